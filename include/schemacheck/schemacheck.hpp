@@ -1,0 +1,10 @@
+#pragma once
+
+#include <schemacheck/diagnostic.hpp>
+#include <schemacheck/format.hpp>
+#include <schemacheck/formatter.hpp>
+#include <schemacheck/options.hpp>
+#include <schemacheck/parse.hpp>
+#include <schemacheck/rules.hpp>
+#include <schemacheck/schema.hpp>
+#include <schemacheck/validate.hpp>

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "files/language.hpp"
+
+namespace schemacheck::files {
+
+struct WalkOptions {
+  std::vector<std::string> exclude;  // in .gitignore syntax
+  bool honour_gitignore = true;
+  unsigned jobs = 1;
+};
+
+struct FoundFile {
+  std::string path;
+  Language language = Language::List;
+  /// Named on the command line, so it is read whatever it holds. An unknown ending makes it a list.
+  bool is_named = false;
+};
+
+struct WalkResult {
+  std::vector<FoundFile> files;     // sorted by path, each file once
+  std::vector<std::string> errors;  // each names a path and the cause
+};
+
+/// Expands files and directories to the files that may hold schemas.
+WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& options);
+
+}  // namespace schemacheck::files

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <schemacheck/diagnostic.hpp>
+
+#include "sources/mapped_text.hpp"
+
+/// What the readers find in one file. Every span is an offset into the file's decoded text.
+namespace schemacheck::sources {
+
+/// The namespace of the library that a `def` or an `impl` is called on.
+struct LibraryNamespace {
+  enum class Kind : std::uint8_t {
+    Unknown,    // the library object comes from elsewhere
+    Literal,    // `name` is the namespace
+    FromBuild,  // `name` is a macro or an expression, meaningful within one sub-project
+  };
+
+  Kind kind = Kind::Unknown;
+  std::string name;
+  Span span{};
+};
+
+/// One arm of a conditional (`#if`, Python's `if` or `try`, a YAML section) around a statement.
+struct Branch {
+  std::uint32_t conditional = 0;  // unique within the file
+  std::uint32_t arm = 0;
+};
+
+/// A static schema string that defines an operator.
+struct Definition {
+  MappedText schema;  // always starts with a name, even where the source gives it apart
+  LibraryNamespace library{};
+  std::vector<Branch> branches{};  // outermost first
+  Span statement{};                // the whole call or entry, for suppression comments
+  std::optional<Span> out_tag{};
+  std::optional<Span> inplace_tag{};
+};
+
+/// A definition with no static schema.
+struct Skipped {
+  Span span;
+  std::string_view reason;  // static text, such as "inferred from type hints"
+  LibraryNamespace library{};
+  /// What is known of `name.overload`, with `*` for each unknown part.
+  std::string name_pattern = "*";
+};
+
+/// `TORCH_LIBRARY` and its family, or a Python `Library(...)`.
+struct LibraryBlock {
+  enum class Kind : std::uint8_t { Def, Fragment, Impl };
+
+  Kind kind = Kind::Def;
+  LibraryNamespace library;
+  std::vector<Branch> branches{};
+};
+
+/// A kernel bound to an operator by `impl`, by `def` with a function, or by a decorator.
+struct KernelBinding {
+  MappedText operator_name;  // `name.overload`, with a namespace if one is written
+  LibraryNamespace library{};
+  std::vector<Branch> branches{};
+  std::string kernel{};  // the function's name; empty if there is no plain one
+  Span kernel_span{};
+};
+
+struct SourceFacts {
+  std::vector<Definition> definitions;
+  std::vector<Skipped> skipped;
+  std::vector<LibraryBlock> libraries;
+  std::vector<KernelBinding> bindings;
+  /// The comments that contain `schemacheck:`.
+  std::vector<Span> directive_comments;
+  /// Why the file could not be read to its end, such as broken YAML.
+  std::optional<Diagnostic> malformed;
+};
+
+struct ReaderOptions {
+  /// Python functions of the project's own that take a schema string.
+  std::vector<std::string> python_wrappers;
+};
+
+}  // namespace schemacheck::sources

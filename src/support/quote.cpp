@@ -1,0 +1,26 @@
+#include "support/quote.hpp"
+
+#include <fmt/format.h>
+
+#include "support/utf8.hpp"
+
+namespace schemacheck::support {
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t longest = 80;
+  std::string quoted = "`";
+  while (!text.empty() && quoted.size() <= longest) {
+    const CodePoint character = decode_utf8(text);
+    const bool is_control =
+        character.value < 0x20 || (character.value >= 0x7F && character.value < 0xA0);
+    if (!character.is_valid || is_control) {
+      quoted += fmt::format("\\x{:02X}", static_cast<unsigned>(character.value));
+    } else {
+      quoted += text.substr(0, character.length);
+    }
+    text.remove_prefix(character.length);
+  }
+  return quoted += text.empty() ? "`" : "...`";
+}
+
+}  // namespace schemacheck::support

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace schemacheck::support {
+
+/// Users' text for a message: in backticks, cut short if long, on one line, and valid UTF-8.
+std::string quote(std::string_view text);
+
+}  // namespace schemacheck::support

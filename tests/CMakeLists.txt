@@ -1,0 +1,47 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+set(SCHEMACHECK_REFERENCE_DATA "${PROJECT_SOURCE_DIR}/../shared"
+    CACHE PATH "A folder with registries/ and cases/; the tests that read it skip without it")
+
+# Each folder of *_test.cpp files is one GoogleTest program.
+file(GLOB cpp_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
+list(TRANSFORM cpp_tests REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  add_executable(${folder}_tests)
+  schemacheck_configure_target(${folder}_tests)
+  schemacheck_add_folders(${folder}_tests ${folder})
+  # Test bodies gain nothing from optimisation, and take several times as long to compile with it.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  target_link_libraries(${folder}_tests PRIVATE schemacheck_tool GTest::gtest_main rapidcheck)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX "${folder}."
+                       PROPERTIES LABELS unit)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+# Each test_*.py is one test of the built command. Those in peer/ run in the peer's Python.
+file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
+foreach(script IN LISTS python_tests)
+  string(REGEX MATCH "^(.*)/test_(.*)\\.py$" matched "${script}")
+  set(folder "${CMAKE_MATCH_1}")
+  set(name "${folder}.${CMAKE_MATCH_2}")
+  set(python "${Python3_EXECUTABLE}")
+  if(folder STREQUAL "peer" AND SCHEMACHECK_TORCH_PYTHON)
+    set(python "${SCHEMACHECK_TORCH_PYTHON}")
+  endif()
+  add_test(NAME ${name} COMMAND "${python}" "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+  set(environment
+      "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support"
+      "PYTHONDONTWRITEBYTECODE=1"
+      "SCHEMACHECK_BUILD_DIR=${PROJECT_BINARY_DIR}"
+      "SCHEMACHECK_REFERENCE_DATA=${SCHEMACHECK_REFERENCE_DATA}"
+      "SCHEMACHECK_SANITIZE=${SCHEMACHECK_SANITIZE}"
+      "SCHEMACHECK_TORCH_PREFIX=${SCHEMACHECK_TORCH_PREFIX}")
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 77
+                                          ENVIRONMENT "${environment}")
+endforeach()
