@@ -1,5 +1,7 @@
 #pragma once
 
+#include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,11 +28,27 @@ struct LibraryNamespace {
   Span span{};
 };
 
-/// One arm of a conditional (`#if`, Python's `if` or `try`, a YAML section) around a statement.
+/// One arm of a conditional (`#if`, Python's `if` or `try`, a YAML section, a function that may
+/// never be called) around a statement. Two statements surely run together only if the branches of
+/// one begin with all the branches of the other.
 struct Branch {
   std::uint32_t conditional = 0;  // unique within the file
   std::uint32_t arm = 0;
+
+  friend constexpr auto operator<=>(Branch, Branch) = default;
 };
+
+/// The most branches that a statement records, so that deep nesting costs linear memory.
+inline constexpr std::size_t max_branches = 16;
+
+/// What a statement records of the `open` branches around it. Past the limit the innermost stands
+/// for all the rest, which can hide a duplicate but never invents one.
+inline std::vector<Branch> recorded_branches(const std::vector<Branch>& open) {
+  if (open.size() <= max_branches) return open;
+  std::vector<Branch> recorded(open.begin(), open.begin() + max_branches);
+  recorded.back() = open.back();
+  return recorded;
+}
 
 /// A static schema string that defines an operator.
 struct Definition {
@@ -40,6 +58,8 @@ struct Definition {
   Span statement{};                // the whole call or entry, for suppression comments
   std::optional<Span> out_tag{};
   std::optional<Span> inplace_tag{};
+  /// Given to C++'s `def` together with a kernel, so PyTorch parses it as `Dialect::Script`.
+  bool is_lenient = false;
 };
 
 /// A definition with no static schema.
@@ -67,6 +87,8 @@ struct KernelBinding {
   std::vector<Branch> branches{};
   std::string kernel{};  // the function's name; empty if there is no plain one
   Span kernel_span{};
+  /// From `def` with a bare name: PyTorch infers the schema from the kernel, and marks no write.
+  bool infers_schema = false;
 };
 
 struct SourceFacts {
