@@ -11,6 +11,8 @@ struct WalkOptions {
   std::vector<std::string> exclude;  // in .gitignore syntax
   bool honour_gitignore = true;
   unsigned jobs = 1;
+  /// An `exclude` pattern with a slash starts from this folder, or from the folder being walked.
+  std::string exclude_base = ".";
 };
 
 struct FoundFile {
@@ -25,7 +27,7 @@ struct WalkResult {
   std::vector<std::string> errors;  // each names a path and the cause
 };
 
-/// Expands files and directories to the files that may hold schemas.
+/// Expands files and directories to the files that may hold schemas. `-` passes through.
 WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& options);
 
 }  // namespace schemacheck::files
