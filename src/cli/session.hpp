@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "check/run.hpp"
+#include "report/output.hpp"
+#include "settings/settings.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace schemacheck::cli {
+
+inline constexpr int exit_clean = 0;
+inline constexpr int exit_findings = 1;
+inline constexpr int exit_failure = 2;
+
+/// The options that the commands share, as they were typed.
+struct SharedFlags {
+  std::map<std::string, std::vector<std::string>, std::less<>> values;  // by settings key
+  std::string config;
+  std::string stdin_filename;
+  bool isolated = false;
+};
+
+/// Adds `--format`, `--dialect`, `--torch`, `--select`, `--jobs`, `--config` and the rest.
+void add_shared_flags(CLI::App& command, SharedFlags& flags);
+
+/// What one command needs: its settings, its inputs and its two streams.
+/// To give up, throw `std::runtime_error`: `main` prints the message and exits with 2.
+class Session {
+ public:
+  /// Reads the settings file that is nearest to `paths`, then applies the flags.
+  Session(const SharedFlags& flags, const std::vector<std::string>& paths);
+
+  /// Expands files, directories and `-`. A path that cannot be read is a failure.
+  std::vector<check::Input> find_inputs(const std::vector<std::string>& paths);
+  /// Prints on stderr why a part of the job could not be done. The exit status will be 2.
+  void fail(std::span<const std::string> messages);
+  [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }
+  /// The format, and whether to use colour on that stream.
+  [[nodiscard]] report::TextOptions text_options(const report::Output& stream) const;
+  /// Flushes both streams and gives the exit status: `status`, or 2 after any failure.
+  int finish(int status);
+
+  settings::Settings settings;
+  report::Output out{1};
+  report::Output err{2};
+
+ private:
+  std::string stdin_filename_;
+  std::vector<std::string> failures_;
+};
+
+}  // namespace schemacheck::cli

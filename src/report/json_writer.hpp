@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "report/output.hpp"
+
+namespace schemacheck::report {
+
+/// Streams one JSON document, so that a million findings need no tree in memory.
+/// Each call writes a member of the open object or, with no key, an item of the open array.
+class JsonWriter {
+ public:
+  explicit JsonWriter(Output& output) : output_(output) {}
+
+  /// `write_members` fills the object. The outermost one ends the line.
+  template <typename Write>
+  void object(std::string_view key, const Write& write_members) {
+    open(key, "{");
+    write_members();
+    close("}");
+  }
+  template <typename Write>
+  void array(std::string_view key, const Write& write_items) {
+    open(key, "[");
+    write_items();
+    close("]");
+  }
+  /// Bytes that are not UTF-8 become U+FFFD.
+  void string(std::string_view key, std::string_view value);
+  void number(std::string_view key, std::int64_t value);
+  void count(std::string_view key, std::size_t value) {
+    number(key, static_cast<std::int64_t>(value));
+  }
+  void boolean(std::string_view key, bool value);
+  void null(std::string_view key);
+
+ private:
+  void start(std::string_view key);
+  void open(std::string_view key, std::string_view bracket);
+  void close(std::string_view bracket);
+
+  Output& output_;
+  unsigned depth_ = 0;
+  bool is_first_ = true;
+};
+
+}  // namespace schemacheck::report

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "files/locator.hpp"
+#include "files/source.hpp"
+#include "report/finding.hpp"
+
+namespace schemacheck::report {
+
+struct File {
+  std::string path;
+  files::Source source{};  // empty where nothing refers to the file
+};
+
+struct Place {
+  std::string_view path;
+  files::Position begin;
+  files::Position end;
+};
+
+/// Says where in a run's files a span lies.
+class Places {
+ public:
+  /// `files` is indexed by FileId and must outlive this object.
+  explicit Places(std::span<const File> files) : files_(files) {}
+
+  Place locate(FileId file, Span span) {
+    files::Locator& locator = locators_.try_emplace(file, files_[file].source).first->second;
+    return {files_[file].path, locator.locate(span.begin), locator.locate(span.end)};
+  }
+  [[nodiscard]] std::string_view text(FileId file) const { return files_[file].source.text(); }
+
+ private:
+  std::span<const File> files_;
+  std::unordered_map<FileId, files::Locator> locators_;
+};
+
+}  // namespace schemacheck::report

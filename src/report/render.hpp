@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "report/finding.hpp"
+#include "report/json_writer.hpp"
+#include "report/output.hpp"
+#include "report/places.hpp"
+
+namespace schemacheck::report {
+
+/// Only `diff` has `Markdown`.
+enum class Format : std::uint8_t { Human, Short, Json, Sarif, Github, Markdown };
+
+struct TextOptions {
+  Format format = Format::Human;
+  bool color = false;
+  /// More findings than this are counted and not shown, errors last to go. 0 shows all.
+  std::size_t max_findings = 1000;
+};
+
+/// The `human`, `short` or `github` form of the findings, with no summary.
+void write_text(Output& output, Places& places, std::span<const Finding> findings,
+                const TextOptions& options);
+
+/// A whole SARIF 2.1.0 document. `failures` are the reasons why the tool could not do its job.
+void write_sarif(Output& output, Places& places, std::span<const Finding> findings,
+                 std::span<const std::string> failures = {});
+
+/// An array of diagnostics under `key`, in the open object.
+void write_diagnostics(JsonWriter& json, std::string_view key, Places& places,
+                       std::span<const Finding> findings);
+
+/// `file`, `line`, `column`, `end_line`, `end_column`, `offset` and `end_offset`.
+void write_place(JsonWriter& json, const Place& place);
+
+}  // namespace schemacheck::report
