@@ -89,6 +89,10 @@ struct KernelBinding {
   Span kernel_span{};
   /// From `def` with a bare name: PyTorch infers the schema from the kernel, and marks no write.
   bool infers_schema = false;
+  /// Takes its arguments from a stack, so PyTorch does not compare its signature with the schema.
+  bool is_boxed = false;
+  /// A C++ lambda, which `kernel_span` covers.
+  bool is_lambda = false;
 };
 
 struct SourceFacts {
