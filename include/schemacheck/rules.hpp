@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <cstddef>
 #include <span>
 #include <string_view>
 
@@ -37,6 +38,10 @@ class SCHEMACHECK_API RuleSet {
   bool enable(std::string_view name) noexcept;
   bool disable(std::string_view name) noexcept;
   [[nodiscard]] bool contains(std::string_view code) const noexcept;
+  /// The same without a search, for the rule at a position in `rules()`.
+  [[nodiscard]] bool contains_at(std::size_t position) const noexcept {
+    return position < enabled_.size() && enabled_[position];
+  }
 
  private:
   std::bitset<256> enabled_;  // by position in rules()

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -25,5 +28,18 @@ struct ValidateOptions {
 /// held to torchgen's rules.
 SCHEMACHECK_API std::vector<Diagnostic> validate(const Schema& schema,
                                                  const ValidateOptions& options = {});
+
+/// A diagnostic of one schema among many. Its spans are offsets into that schema's text.
+struct RegistryDiagnostic {
+  std::size_t schema = 0;  ///< A position in the validated sequence.
+  Diagnostic diagnostic;
+  /// For `duplicate-operator`, the position of the schema that defines the operator first.
+  std::optional<std::size_t> first_definition{};
+};
+
+/// Validates schemas that are registered together: each on its own, and `duplicate-operator`.
+/// In the order of the schemas, then in text order.
+SCHEMACHECK_API std::vector<RegistryDiagnostic> validate(std::span<const Schema> schemas,
+                                                         const ValidateOptions& options = {});
 
 }  // namespace schemacheck

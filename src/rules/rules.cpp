@@ -6,31 +6,12 @@
 #include <cstdint>
 #include <numeric>
 
-#include "rules/catalog/calls.hpp"
-#include "rules/catalog/compile.hpp"
-#include "rules/catalog/correctness.hpp"
-#include "rules/catalog/kernel.hpp"
-#include "rules/catalog/native.hpp"
-#include "rules/catalog/parse.hpp"
-#include "rules/catalog/registration.hpp"
-#include "rules/catalog/style.hpp"
+#include "rules/table.hpp"
 
 namespace schemacheck {
 namespace {
 
-template <std::size_t... Sizes>
-constexpr auto join_groups(const Rule (&... groups)[Sizes]) {
-  std::array<Rule, (Sizes + ...)> joined{};
-  auto next = joined.begin();
-  ((next = std::copy_n(groups, Sizes, next)), ...);
-  return joined;
-}
-
-constexpr auto rule_table =
-    join_groups(catalog::parse_rules, catalog::correctness_rules, catalog::compile_rules,
-                catalog::registration_rules, catalog::kernel_rules, catalog::calls_rules,
-                catalog::native_rules, catalog::style_rules);
-static_assert(rule_table.size() <= 256, "a RuleSet has 256 bits");
+using catalog::rule_table;
 
 constexpr std::string_view code_at(std::uint8_t position) { return rule_table[position].code; }
 
@@ -99,7 +80,7 @@ bool RuleSet::disable(std::string_view name) noexcept {
 
 bool RuleSet::contains(std::string_view code) const noexcept {
   const Rule* rule = find_rule(code);
-  return rule != nullptr && enabled_[static_cast<std::size_t>(rule - rule_table.data())];
+  return rule != nullptr && contains_at(static_cast<std::size_t>(rule - rule_table.data()));
 }
 
 }  // namespace schemacheck
