@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include <schemacheck/validate.hpp>
+
+#include "rules/context.hpp"
+#include "rules/names.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck {
+namespace lint {
+namespace {
+
+std::string registered_name(const Schema& schema, const ValidateOptions& options) {
+  const std::string_view space = effective_namespace(schema, options);
+  return fmt::format("{}{}{}{}{}", space, space.empty() ? "" : "::", schema.base_name(),
+                     schema.overload().empty() ? "" : ".", schema.overload());
+}
+
+void add_duplicates(std::span<const Schema> schemas, const ValidateOptions& options,
+                    std::vector<RegistryDiagnostic>& found) {
+  std::vector<std::string> names;
+  names.reserve(schemas.size());  // the index holds views of them
+  NameIndex index;
+  for (const Schema& schema : schemas) {
+    names.push_back(registered_name(schema, options));
+    index.add(
+        {names.back(), {schema.name_span().begin, schema.overload_span().end}, names.size() - 1});
+  }
+  index.sort();
+  index.for_each_repeat([&](const Name& first, const Name& repeat) {
+    const Schema& schema = schemas[repeat.owner];
+    Context context(schema, options);
+    context
+        .report("duplicate-operator", repeat.span,
+                fmt::format("operator {} is defined twice", support::quote(repeat.text)))
+        .help(schema == schemas[first.owner] ? "remove one of the definitions"
+                                             : "give each definition its own overload name");
+    found.push_back({repeat.owner, std::move(context.take_diagnostics().front()), first.owner});
+  });
+}
+
+}  // namespace
+}  // namespace lint
+
+std::vector<RegistryDiagnostic> validate(std::span<const Schema> schemas,
+                                         const ValidateOptions& options) {
+  std::vector<RegistryDiagnostic> found;
+  if (options.rules.contains("duplicate-operator")) lint::add_duplicates(schemas, options, found);
+  for (std::size_t i = 0; i < schemas.size(); ++i) {
+    for (Diagnostic& diagnostic : validate(schemas[i], options)) {
+      found.push_back({i, std::move(diagnostic)});
+    }
+  }
+  std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.schema, a.diagnostic.span.begin) <
+           std::pair(b.schema, b.diagnostic.span.begin);
+  });
+  return found;
+}
+
+}  // namespace schemacheck
