@@ -1,6 +1,7 @@
 #pragma once
 
 #include <schemacheck/call.hpp>
+#include <schemacheck/compatibility.hpp>
 #include <schemacheck/diagnostic.hpp>
 #include <schemacheck/format.hpp>
 #include <schemacheck/formatter.hpp>

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "rules/catalog/calls.hpp"
+#include "rules/catalog/compatibility.hpp"
 #include "rules/catalog/compile.hpp"
 #include "rules/catalog/correctness.hpp"
 #include "rules/catalog/kernel.hpp"
@@ -25,7 +26,7 @@ constexpr auto join_groups(const Rule (&... groups)[Sizes]) {
 
 inline constexpr auto rule_table =
     join_groups(parse_rules, correctness_rules, compile_rules, registration_rules, kernel_rules,
-                calls_rules, native_rules, style_rules);
+                calls_rules, native_rules, style_rules, compatibility_rules);
 static_assert(rule_table.size() <= 256, "a RuleSet has 256 bits");
 
 }  // namespace schemacheck::catalog
