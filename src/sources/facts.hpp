@@ -50,6 +50,18 @@ inline std::vector<Branch> recorded_branches(const std::vector<Branch>& open) {
   return recorded;
 }
 
+/// The `mutates_args` of a Python `custom_op`.
+struct MutatedArguments {
+  struct Name {
+    std::string text;
+    Span span;
+  };
+
+  Span span;
+  std::vector<Name> names{};
+  bool is_string = false;  // a bare string such as "unknown", not a collection of names
+};
+
 /// A static schema string that defines an operator.
 struct Definition {
   MappedText schema;  // always starts with a name, even where the source gives it apart
@@ -60,6 +72,9 @@ struct Definition {
   std::optional<Span> inplace_tag{};
   /// Given to C++'s `def` together with a kernel, so PyTorch parses it as `Dialect::Script`.
   bool is_lenient = false;
+  std::optional<MutatedArguments> mutates_args{};
+  /// Why PyTorch refuses the name and signature as they are passed, even if together they parse.
+  std::optional<Diagnostic> wrong_form{};
 };
 
 /// A definition with no static schema.
@@ -95,11 +110,24 @@ struct KernelBinding {
   bool is_lambda = false;
 };
 
+/// A Python function that computes an operator on real tensors.
+struct PythonKernel {
+  std::string operator_name;
+  LibraryNamespace library{};
+  std::uint32_t statement = 0;  // its `def`, if that is in this file
+  std::string import_path{};    // otherwise such as `.kernels.blur`
+  /// Set where PyTorch infers the schema from the function.
+  std::optional<MutatedArguments> mutates_args{};
+};
+
 struct SourceFacts {
   std::vector<Definition> definitions;
   std::vector<Skipped> skipped;
   std::vector<LibraryBlock> libraries;
   std::vector<KernelBinding> bindings;
+  std::vector<PythonKernel> python_kernels;
+  /// What follows `.ops.` in Python text, as `ns.name` or `ns`: a hint of which files hold calls.
+  std::vector<std::string> mentioned_operators;
   /// The comments that contain `schemacheck:`.
   std::vector<Span> directive_comments;
   /// Why the file could not be read to its end, such as broken YAML.

@@ -33,6 +33,25 @@ lib.define("double_(Tensor(a!) x) -> ()", tags=[torch.Tag.inplace]))py",
      .good = R"py(# ops.py
 lib = torch.library.Library("lab", "DEF")
 lib.define("double_(Tensor(a!) x) -> Tensor(a!)", tags=[torch.Tag.inplace]))py"},
+    {.code = "mutates-args-mismatch",
+     .group = "registration",
+     .summary = "A `custom_op` whose `mutates_args` are not the arguments that it marks with `!`",
+     .harm = "PyTorch raises a `ValueError` when the module is imported.",
+     .bad = R"py(# ops.py
+@torch.library.custom_op("lab::clear", mutates_args=(), schema="(Tensor(a!) x) -> ()")
+def clear(x): x.zero_())py",
+     .good = R"py(# ops.py
+@torch.library.custom_op("lab::clear", mutates_args=["x"], schema="(Tensor(a!) x) -> ()")
+def clear(x): x.zero_())py"},
+    {.code = "definition-form",
+     .group = "registration",
+     .summary = "A name or signature that `torch.library.define` or `custom_op` refuses",
+     .harm = "These take `namespace::name` apart from a signature that starts at `(`, and raise "
+             "otherwise. `define` also wants one line, with one space on each side of `->`.",
+     .bad = R"py(# ops.py
+torch.library.define("lab::blur", "(Tensor x)->Tensor"))py",
+     .good = R"py(# ops.py
+torch.library.define("lab::blur", "(Tensor x) -> Tensor"))py"},
     {.code = "conflicting-definition",
      .group = "registration",
      .severity = Severity::Warning,
