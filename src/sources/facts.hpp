@@ -104,6 +104,8 @@ struct KernelBinding {
   Span kernel_span{};
   /// From `def` with a bare name: PyTorch infers the schema from the kernel, and marks no write.
   bool infers_schema = false;
+  /// From `def` with a whole schema, which is among the definitions too.
+  bool is_part_of_def = false;
   /// Takes its arguments from a stack, so PyTorch does not compare its signature with the schema.
   bool is_boxed = false;
   /// A C++ lambda, which `kernel_span` covers.

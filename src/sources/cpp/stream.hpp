@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sources/cpp/lexer.hpp"
+#include "sources/cpp/macros.hpp"
+#include "sources/facts.hpp"
+
+namespace schemacheck::sources::cpp {
+
+/// The tokens of every arm of a file that some build could compile. Directives are consumed, and
+/// each live arm's edges appear as `If`, `Else` and `EndIf` tokens.
+class Stream {
+ public:
+  explicit Stream(std::string_view text);
+
+  Token next();
+  /// The arm that the latest `If` or `Else` opened. Equal conditions give equal branches.
+  [[nodiscard]] Branch latest_arm() const { return latest_arm_; }
+  /// A branch that is unlike any other.
+  Branch new_branch() { return {conditional_count_++, 0}; }
+  [[nodiscard]] Macros& macros() { return macros_; }
+  [[nodiscard]] const Lexer& lexer() const { return lexer_; }
+
+ private:
+  struct Conditional {
+    bool is_live = false;     // the current arm
+    bool is_settled = false;  // an arm was sure to be taken, so the later ones are dead
+    bool has_edges = false;
+    Branch arm{};
+    std::string_view undefined_name{};  // of `#ifndef`
+  };
+
+  Token take();
+  [[nodiscard]] bool is_live() const { return open_.empty() || open_.back().is_live; }
+  Token read_directive();
+  Token read_template_statement(const Token& statement);
+  Token apply(std::string_view directive, Tokens line);
+  Token enter_arm(std::string_view directive, Tokens condition);
+  Branch branch_for(std::string_view directive, Tokens condition);
+
+  Lexer lexer_;
+  Token ahead_;
+  Token queued_;  // a Jinja statement, which follows the edge that it makes
+  Macros macros_;
+  std::vector<Conditional> open_;
+  Branch latest_arm_;
+  std::uint32_t conditional_count_ = 0;
+  std::map<std::string, std::uint32_t> conditionals_;  // by condition, since macros last changed
+};
+
+}  // namespace schemacheck::sources::cpp
