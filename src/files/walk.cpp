@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdlib>
+#include <filesystem>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <system_error>
 #include <unordered_set>
@@ -74,12 +75,14 @@ struct WalkFindings {
   }
 };
 
-/// The path itself where it has no real one, as with the pipe behind `/dev/fd/63`.
+/// The part that does not exist, as with the pipe behind `/dev/fd/63`, stays as it is written.
 std::string real_path_of(const std::string& path) {
-  char* resolved = ::realpath(path.c_str(), nullptr);
-  std::string real = resolved != nullptr ? resolved : path;
-  std::free(resolved);
-  return real == "/" ? "" : real;
+  std::error_code error;
+  std::string real =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  if (error) real = path;
+  if (real.ends_with('/')) real.pop_back();
+  return real;
 }
 
 /// Without `.` parts and repeated slashes. A folder's path is empty or ends in a slash.
@@ -131,22 +134,26 @@ class Walker {
     if (path == "-") return found.files.push_back({{path, Language::List, true}, path});
     const unsigned char type = entry_type_of(AT_FDCWD, path.c_str(), 0);
     if (type == DT_UNKNOWN) return found.fail(path.empty() ? "\"\"" : path);
-    const std::string shown = shown_path_of(path, type == DT_DIR);
+    if (type == DT_DIR) return found.folders.push_back(named_folder(path));
+    const Language language = language_of(path).value_or(Language::List);
+    found.files.push_back({{shown_path_of(path, false), language, true}, real_path_of(path)});
+  }
+
+  [[nodiscard]] PendingFolder named_folder(const std::string& path) const {
     const std::string real = real_path_of(path);
-    if (type == DT_DIR) {
-      found.folders.push_back(
-          {shown, real, split_path(real).size(),
-           options_.honour_gitignore ? IgnoreChain::above(real) : IgnoreChain()});
-    } else {
-      found.files.push_back({{shown, language_of(path).value_or(Language::List), true}, real});
-    }
+    return {shown_path_of(path, true), real, split_path(real).size(),
+            options_.honour_gitignore ? IgnoreChain::above(real) : IgnoreChain()};
   }
 
   void visit(const PendingFolder& folder, WalkFindings& found) const {
     const auto entries = list_folder(folder.shown);
-    if (!entries) return found.fail(folder.shown);
+    return entries ? visit(folder, *entries, found) : found.fail(folder.shown);
+  }
+
+  void visit(const PendingFolder& folder, const std::vector<FolderEntry>& entries,
+             WalkFindings& found) const {
     const auto has = [&](std::string_view name) {
-      return std::any_of(entries->begin(), entries->end(),
+      return std::any_of(entries.begin(), entries.end(),
                          [&](const FolderEntry& entry) { return entry.name == name; });
     };
     std::vector<std::string_view> names = split_path(folder.real);
@@ -160,7 +167,7 @@ class Walker {
       if (has(".gitignore")) ignored = ignored.entering(folder.real);
     }
     names.emplace_back();
-    for (const FolderEntry& entry : *entries) {
+    for (const FolderEntry& entry : entries) {
       if (!is_of_interest(entry)) continue;
       names.back() = entry.name;
       const bool is_folder = entry.type == DT_DIR;
@@ -251,6 +258,35 @@ WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& option
   std::sort(found.errors.begin(), found.errors.end());
   found.errors.erase(std::unique(found.errors.begin(), found.errors.end()), found.errors.end());
   return {each_file_once(std::move(found.files)), std::move(found.errors)};
+}
+
+std::vector<FoundFile> walk_listed(const std::string& folder,
+                                   const std::vector<std::string>& files_below,
+                                   const WalkOptions& options) {
+  const Walker walker(options);
+  WalkFindings found{{walker.named_folder(folder.empty() ? "." : folder)}};
+  std::map<std::string, std::vector<FolderEntry>> listings;
+  for (const std::string& file : files_below) {
+    const std::vector<std::string_view> names = split_path(file);
+    std::string parent = found.folders.front().shown;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      std::vector<FolderEntry>& siblings = listings[parent];
+      parent.append(names[i]).push_back('/');
+      const bool is_file = i + 1 == names.size();
+      if (is_file || listings.try_emplace(parent).second) {
+        siblings.push_back(
+            {std::string(names[i]), is_file ? std::uint8_t{DT_REG} : std::uint8_t{DT_DIR}});
+      }
+    }
+  }
+  while (!found.folders.empty()) {
+    const PendingFolder next = std::move(found.folders.back());
+    found.folders.pop_back();
+    // The ignore files on disk decide, as they do for `walk`.
+    listings[next.shown].push_back({".gitignore", DT_REG});
+    walker.visit(next, listings[next.shown], found);
+  }
+  return each_file_once(std::move(found.files));
 }
 
 }  // namespace schemacheck::files

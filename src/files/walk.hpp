@@ -30,4 +30,9 @@ struct WalkResult {
 /// Expands files and directories to the files that may hold schemas. `-` passes through.
 WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& options);
 
+/// Those of `files_below` that a walk of `folder` would keep, whether or not they exist.
+std::vector<FoundFile> walk_listed(const std::string& folder,
+                                   const std::vector<std::string>& files_below,
+                                   const WalkOptions& options);
+
 }  // namespace schemacheck::files
