@@ -52,6 +52,14 @@ def clear(x): x.zero_())py"},
 torch.library.define("lab::blur", "(Tensor x)->Tensor"))py",
      .good = R"py(# ops.py
 torch.library.define("lab::blur", "(Tensor x) -> Tensor"))py"},
+    {.code = "invalid-yaml",
+     .group = "registration",
+     .summary = "A YAML file with `func:` entries that cannot be read to its end",
+     .harm = "The code generator refuses the file, and the schemas after the fault go unchecked.",
+     .bad = R"yaml(# ops.yaml
+- func: "lab::blur(Tensor x) -> Tensor)yaml",
+     .good = R"yaml(# ops.yaml
+- func: "lab::blur(Tensor x) -> Tensor")yaml"},
     {.code = "conflicting-definition",
      .group = "registration",
      .severity = Severity::Warning,
