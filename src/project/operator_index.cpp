@@ -135,7 +135,8 @@ QualifiedName OperatorIndex::resolve(report::FileId file, const sources::Library
   } else if (library.kind == Namespace::Kind::Literal) {
     name.space = Namespace::literal(library.name);
   } else if (library.kind == Namespace::Kind::FromBuild) {
-    name.space = {library.kind, library.name, sub_project(file)};
+    const std::string folder(folder_of(files_[file].path));
+    name.space = {library.kind, library.name, build_root(file).value_or(folder)};
   }
   if (colons != std::string_view::npos) written.remove_prefix(colons + 2);
   const std::size_t dot = written.find('.');
@@ -188,15 +189,15 @@ bool OperatorIndex::could_define(const QualifiedName& name, bool any_overload) c
   });
 }
 
-const std::string& OperatorIndex::sub_project(report::FileId file) const {
-  const std::string_view own = folder_of(files_[file].path);
-  const auto [entry, is_new] = sub_projects_.try_emplace(std::string(own), own);
-  for (std::string_view folder = own; is_new;
-       folder = folder_of(folder.substr(0, folder.size() - 1))) {
-    if (has_build_file(folder)) return entry->second = folder;
-    if (folder.empty() || folder == "/") break;
+const std::optional<std::string>& OperatorIndex::build_root(report::FileId file) const {
+  std::string_view folder = folder_of(files_[file].path);
+  if (const auto known = build_roots_.find(folder); known != build_roots_.end())
+    return known->second;
+  std::optional<std::string>& root = build_roots_[std::string(folder)];
+  for (; !has_build_file(folder); folder = folder_of(folder.substr(0, folder.size() - 1))) {
+    if (folder.empty() || folder == "/" || folder == "../") return root;
   }
-  return entry->second;
+  return root = folder;
 }
 
 }  // namespace schemacheck::project

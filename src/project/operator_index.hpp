@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -18,7 +19,7 @@ struct Namespace {
 
   Kind kind = Kind::Unknown;
   std::string name{};
-  std::string sub_project{};  // only for `Kind::FromBuild`
+  std::string sub_project{};  // for `Kind::FromBuild`: the build root, or else the folder
 
   static Namespace literal(std::string_view name) { return {Kind::Literal, std::string(name)}; }
   /// Whether the two may turn out to be one namespace when the project is built.
@@ -75,9 +76,9 @@ class OperatorIndex {
   /// The same for any overload of the name.
   [[nodiscard]] bool could_define_overload(const Namespace& space, std::string_view base) const;
 
-  /// The nearest folder above the file with a `setup.py`, `pyproject.toml` or `build.toml`, or
-  /// else the file's own folder. Not safe to call from several threads.
-  [[nodiscard]] const std::string& sub_project(report::FileId file) const;
+  /// The nearest folder above the file with a `setup.py`, `pyproject.toml` or `build.toml`.
+  /// Like `resolve`, it is not safe to call from several threads.
+  [[nodiscard]] const std::optional<std::string>& build_root(report::FileId file) const;
 
  private:
   struct Pattern {
@@ -98,7 +99,7 @@ class OperatorIndex {
   NamesByBase read_by_base_;
   NamesByBase unread_by_base_;  // of schemas that are skipped or do not parse
   std::set<Pattern> patterns_;
-  mutable std::map<std::string, std::string, std::less<>> sub_projects_;  // by folder
+  mutable std::map<std::string, std::optional<std::string>, std::less<>> build_roots_;  // by folder
 };
 
 }  // namespace schemacheck::project

@@ -93,6 +93,7 @@ struct LibraryBlock {
   Kind kind = Kind::Def;
   LibraryNamespace library;
   std::vector<Branch> branches{};
+  bool is_stable_abi = false;
 };
 
 /// A kernel bound to an operator by `impl`, by `def` with a function, or by a decorator.

@@ -33,6 +33,10 @@ class MappedText {
   void append(const MappedText& other);
 
   [[nodiscard]] const std::string& text() const { return text_; }
+  /// Where the file spells the whole text.
+  [[nodiscard]] Span span_in_file() const {
+    return to_file(Span{0, static_cast<std::uint32_t>(text_.size())});
+  }
   /// An empty span maps to right after the byte before it. A span whose parts are not in file order
   /// is cut to its first part.
   [[nodiscard]] Span to_file(Span span) const;

@@ -22,7 +22,7 @@ class Cursor {
   /// Scopes are numbered from 1 in the order they are opened; 0 is the file.
   using ScopeId = std::uint32_t;
 
-  explicit Cursor(std::string_view text) : stream_(text) {}
+  explicit Cursor(std::string_view text, std::size_t start = 0) : stream_(text, start) {}
 
   Token next();
   const Token& peek();

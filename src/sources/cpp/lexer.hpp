@@ -11,7 +11,7 @@ namespace schemacheck::sources::cpp {
 /// Splits any bytes into C++ tokens. A literal that is never closed ends with its line.
 class Lexer {
  public:
-  explicit Lexer(std::string_view text) : text_(text) {}
+  explicit Lexer(std::string_view text, std::size_t start = 0) : text_(text), position_(start) {}
 
   Token next();
   /// The comments so far that contain `schemacheck:`.
@@ -33,7 +33,7 @@ class Lexer {
   TokenKind scan_punctuator();
 
   std::string_view text_;
-  std::size_t position_ = 0;
+  std::size_t position_;
   bool is_template_ = false;  // a Jinja statement was seen, so `{# #}` is a comment
   std::vector<Span> directive_comments_;
 };

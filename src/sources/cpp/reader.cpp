@@ -170,8 +170,8 @@ class FileReader {
       receiver.function_branch = cursor_.stream().new_branch();
       return open(receiver);
     }
-    facts_.libraries.push_back(
-        {receiver.block, receiver.library, recorded_branches(cursor_.branches())});
+    facts_.libraries.push_back({receiver.block, receiver.library,
+                                recorded_branches(cursor_.branches()), receiver.is_stable_abi});
     // Two arms of an `#if` may each give the head of one block.
     if (pending_ && pending_->library.name != receiver.library.name) receiver.library = {};
     if (rival_ != 0 && receivers_[rival_].library.name != receiver.library.name) {

@@ -19,7 +19,8 @@ std::optional<bool> constant_condition(std::string_view directive, Tokens condit
 
 }  // namespace
 
-Stream::Stream(std::string_view text) : lexer_(text), ahead_(lexer_.next()), macros_(text.size()) {}
+Stream::Stream(std::string_view text, std::size_t start)
+    : lexer_(text, start), ahead_(lexer_.next()), macros_(text.size()) {}
 
 Token Stream::take() { return std::exchange(ahead_, lexer_.next()); }
 

@@ -16,7 +16,7 @@ namespace schemacheck::sources::cpp {
 /// each live arm's edges appear as `If`, `Else` and `EndIf` tokens.
 class Stream {
  public:
-  explicit Stream(std::string_view text);
+  Stream(std::string_view text, std::size_t start);
 
   Token next();
   /// The arm that the latest `If` or `Else` opened. Equal conditions give equal branches.
