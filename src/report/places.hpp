@@ -20,6 +20,9 @@ struct Place {
   std::string_view path;
   files::Position begin;
   files::Position end;
+
+  /// `file:line:column`
+  [[nodiscard]] std::string name() const;
 };
 
 /// Says where in a run's files a span lies.
@@ -32,6 +35,8 @@ class Places {
     files::Locator& locator = locators_.try_emplace(file, files_[file].source).first->second;
     return {files_[file].path, locator.locate(span.begin), locator.locate(span.end)};
   }
+  /// `file:line:column: message`
+  std::string describe(const Related& related);
   [[nodiscard]] std::string_view text(FileId file) const { return files_[file].source.text(); }
 
  private:

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "report/finding.hpp"
@@ -19,7 +21,10 @@ struct TextOptions {
   Format format = Format::Human;
   bool color = false;
   /// More findings than this are counted and not shown, errors last to go. 0 shows all.
-  std::size_t max_findings = 1000;
+  /// The default is 10,000 for `short` and 1,000 for the others.
+  std::optional<std::size_t> max_findings{};
+  /// How many terminal columns of a source line are shown.
+  std::size_t line_width = 140;
 };
 
 /// The `human`, `short` or `github` form of the findings, with no summary.

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "report/finding.hpp"
+
+/// What all formats say about a finding's notes and other places.
+namespace schemacheck::report {
+
+inline std::string_view label_of(const Note& note) {
+  return note.kind == Note::Kind::Help ? "help" : "note";
+}
+
+/// The notes that have a place of their own, then the related places.
+inline std::vector<Related> other_places(const Finding& finding) {
+  std::vector<Related> places;
+  for (const Note& note : finding.diagnostic.notes) {
+    if (note.span) places.push_back({finding.file, *note.span, note.message});
+  }
+  places.insert(places.end(), finding.related.begin(), finding.related.end());
+  return places;
+}
+
+/// The message with a line for each note that has no place.
+inline std::string message_with_notes(const Diagnostic& diagnostic) {
+  std::string message = diagnostic.message;
+  for (const Note& note : diagnostic.notes) {
+    if (!note.span) message += fmt::format("\n{}: {}", label_of(note), note.message);
+  }
+  return message;
+}
+
+}  // namespace schemacheck::report

@@ -1,0 +1,13 @@
+#include "report/places.hpp"
+
+#include <fmt/core.h>
+
+namespace schemacheck::report {
+
+std::string Place::name() const { return fmt::format("{}:{}:{}", path, begin.line, begin.column); }
+
+std::string Places::describe(const Related& related) {
+  return fmt::format("{}: {}", locate(related.file, related.span).name(), related.message);
+}
+
+}  // namespace schemacheck::report

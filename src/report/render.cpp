@@ -1,0 +1,83 @@
+#include "report/render.hpp"
+
+#include <algorithm>
+
+#include "report/annotations.hpp"
+#include "report/human.hpp"
+#include "report/palette.hpp"
+#include "report/text.hpp"
+
+namespace schemacheck::report {
+namespace {
+
+void write_short(Output& output, Places& places, const Finding& finding, Palette palette) {
+  const Diagnostic& diagnostic = finding.diagnostic;
+  const std::string label = fmt::format("{}[{}]", name_of(diagnostic.severity), diagnostic.code);
+  output.print(
+      "{}: {}: {}\n",
+      palette.paint(style::bold, printable(places.locate(finding.file, diagnostic.span).name())),
+      palette.paint(style::of(diagnostic.severity), label), printable(diagnostic.message));
+}
+
+/// Text for a workflow command, with each of the `reserved` characters percent-encoded.
+std::string github_escaped(std::string_view text, std::string_view reserved) {
+  std::string escaped;
+  for (const char c : text) {
+    if (reserved.find(c) == std::string_view::npos) {
+      escaped += c;
+    } else {
+      escaped += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+  }
+  return printable(escaped);
+}
+
+void write_github(Output& output, Places& places, const Finding& finding) {
+  const Diagnostic& diagnostic = finding.diagnostic;
+  const Place place = places.locate(finding.file, diagnostic.span);
+  std::string message = message_with_notes(diagnostic);
+  for (const Related& related : other_places(finding)) message += '\n' + places.describe(related);
+
+  output.print("::{} file={},line={},",
+               diagnostic.severity == Severity::Note ? "notice" : name_of(diagnostic.severity),
+               github_escaped(place.path, "%\r\n:,"), place.begin.line);
+  // GitHub takes columns only for an annotation on one line.
+  if (place.begin.line == place.end.line) {
+    output.print("col={},endColumn={},", place.begin.column, place.end.column);
+  }
+  output.print("endLine={},title=schemacheck ({})::{}\n", place.end.line, diagnostic.code,
+               github_escaped(message, "%\r\n"));
+}
+
+bool is_error_finding(const Finding& finding) {
+  return finding.diagnostic.severity == Severity::Error;
+}
+
+}  // namespace
+
+void write_text(Output& output, Places& places, std::span<const Finding> findings,
+                const TextOptions& options) {
+  const std::size_t limit =
+      options.max_findings.value_or(options.format == Format::Short ? 10'000 : 1'000);
+  const std::size_t shown = limit == 0 ? findings.size() : std::min(limit, findings.size());
+  std::size_t room_for_errors = std::min<std::size_t>(
+      shown, std::count_if(findings.begin(), findings.end(), is_error_finding));
+  std::size_t room_for_others = shown - room_for_errors;
+  for (const Finding& finding : findings) {
+    std::size_t& room = is_error_finding(finding) ? room_for_errors : room_for_others;
+    if (room == 0) continue;
+    --room;
+    switch (options.format) {
+      case Format::Short: write_short(output, places, finding, {options.color}); break;
+      case Format::Github: write_github(output, places, finding); break;
+      default: write_human(output, places, finding, options);
+    }
+  }
+  if (shown < findings.size()) {
+    output.print("{}{} not shown; `--max-findings=0` or `--format=json` gives all\n",
+                 options.format == Format::Github ? "::notice::" : "",
+                 counted(findings.size() - shown, "more finding"));
+  }
+}
+
+}  // namespace schemacheck::report

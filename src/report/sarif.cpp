@@ -1,0 +1,147 @@
+#include <algorithm>
+
+#include <schemacheck/rules.hpp>
+
+#include "report/annotations.hpp"
+#include "report/render.hpp"
+#include "report/text.hpp"
+#include "support/ascii.hpp"
+
+namespace schemacheck::report {
+namespace {
+
+std::string uri_of(std::string_view path) {
+  std::string uri = path.starts_with('/') ? "file://" : "";
+  for (const char c : path) {
+    if (support::is_word_part(c) || c == '/' || c == '.' || c == '-' || c == '~') {
+      uri += c;
+    } else {
+      uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+  }
+  return uri;
+}
+
+class SarifWriter {
+ public:
+  SarifWriter(Output& output, Places& places) : json_(output), places_(places) {}
+
+  void write(std::span<const Finding> findings, std::span<const std::string> failures) {
+    json_.object({}, [&] {
+      json_.string("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+      json_.string("version", "2.1.0");
+      array_of_one("runs", [&] {
+        json_.object("tool", [&] { json_.object("driver", [&] { driver(); }); });
+        array_of_one("invocations", [&] { invocation(failures); });
+        json_.string("columnKind", "unicodeCodePoints");
+        array_of("results", findings, [&](const Finding& finding) { result(finding); });
+      });
+    });
+  }
+
+ private:
+  template <typename Write>
+  void array_of_one(std::string_view key, const Write& write_members) {
+    json_.array(key, [&] { json_.object({}, write_members); });
+  }
+
+  template <typename Items, typename Write>
+  void array_of(std::string_view key, const Items& items, const Write& write_members) {
+    json_.array(key, [&] {
+      for (const auto& item : items) json_.object({}, [&] { write_members(item); });
+    });
+  }
+
+  void text(std::string_view key, std::string_view value) {
+    json_.object(key, [&] { json_.string("text", value); });
+  }
+
+  void driver() {
+    json_.string("name", "schemacheck");
+    json_.string("version", SCHEMACHECK_VERSION);
+    array_of("rules", rules(), [&](const Rule& rule) {
+      json_.string("id", rule.code);
+      text("shortDescription", rule.summary);
+      text("fullDescription", rule.harm);
+      json_.object("defaultConfiguration", [&] {
+        json_.boolean("enabled", rule.on_by_default);
+        json_.string("level", name_of(rule.severity));
+      });
+      json_.object("properties",
+                   [&] { json_.array("tags", [&] { json_.string({}, rule.group); }); });
+    });
+  }
+
+  void invocation(std::span<const std::string> failures) {
+    json_.boolean("executionSuccessful", failures.empty());
+    array_of("toolExecutionNotifications", failures, [&](const std::string& failure) {
+      json_.string("level", "error");
+      text("message", failure);
+    });
+  }
+
+  void result(const Finding& finding) {
+    const Diagnostic& diagnostic = finding.diagnostic;
+    json_.string("ruleId", diagnostic.code);
+    if (const Rule* rule = find_rule(diagnostic.code))
+      json_.number("ruleIndex", rule - rules().data());
+    json_.string("level", name_of(diagnostic.severity));
+    text("message", message_with_notes(diagnostic));
+    array_of_one("locations", [&] { physical_location(finding.file, diagnostic.span); });
+    std::int64_t id = 0;
+    array_of("relatedLocations", other_places(finding), [&](const Related& related) {
+      json_.number("id", id++);
+      text("message", related.message);
+      physical_location(related.file, related.span);
+    });
+    if (diagnostic.fix && !diagnostic.fix->edits.empty()) {
+      array_of_one("fixes", [&] { fix(finding.file, *diagnostic.fix); });
+    }
+  }
+
+  void fix(FileId file, const Fix& repair) {
+    text("description", repair.safe ? "safe fix" : "unsafe fix");
+    array_of_one("artifactChanges", [&] {
+      artifact_location(file);
+      array_of("replacements", repair.edits, [&](const Edit& edit) {
+        region("deletedRegion", places_.locate(file, edit.span));
+        text("insertedContent", edit.text);
+      });
+    });
+  }
+
+  void physical_location(FileId file, Span span) {
+    json_.object("physicalLocation", [&] {
+      artifact_location(file);
+      region("region", places_.locate(file, span));
+    });
+  }
+
+  void artifact_location(FileId file) {
+    json_.object("artifactLocation",
+                 [&] { json_.string("uri", uri_of(places_.locate(file, {}).path)); });
+  }
+
+  void region(std::string_view key, const Place& place) {
+    json_.object(key, [&] {
+      json_.number("startLine", place.begin.line);
+      json_.number("startColumn", place.begin.column);
+      json_.number("endLine", place.end.line);
+      json_.number("endColumn", place.end.column);
+      json_.number("byteOffset", place.begin.offset);
+      json_.number("byteLength", place.end.offset - place.begin.offset);
+    });
+  }
+
+  JsonWriter json_;
+  Places& places_;
+};
+
+}  // namespace
+
+void write_sarif(Output& output, Places& places, std::span<const Finding> findings,
+                 std::span<const std::string> failures) {
+  SarifWriter(output, places).write(findings, failures);
+}
+
+}  // namespace schemacheck::report
