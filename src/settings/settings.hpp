@@ -23,6 +23,9 @@ struct Settings {
   sources::ReaderOptions readers;
   RuleSet rules = RuleSet::defaults();
   std::vector<std::string> exclude;
+  /// Where the `exclude` patterns that have a slash start: the settings file's folder, if it has
+  /// any.
+  std::string exclude_base = ".";
   std::uint32_t max_file_bytes = 256U << 20U;
   unsigned jobs = 1;
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace schemacheck::settings {
+
+bool is_code_or_group(std::string_view name);
+
+/// What to tell someone who wrote an unknown rule name: the nearest one, or where to look.
+std::string rule_hint(std::string_view unknown);
+
+}  // namespace schemacheck::settings

@@ -1,0 +1,163 @@
+#include "settings/settings_file.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include "files/io.hpp"
+#include "files/source.hpp"
+#include "settings/options.hpp"
+#include "support/quote.hpp"
+#include "support/suggest.hpp"
+
+namespace schemacheck::settings {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_settings_bytes = std::size_t{1} << 20U;
+/// toml++ recurses once for each part of a dotted key, and has no limit of its own for that.
+constexpr std::ptrdiff_t max_settings_dots = 10'000;
+
+[[noreturn]] void fail_at(const toml::source_region& where, std::string_view message) {
+  throw std::runtime_error(fmt::format("{}:{}:{}: {}", where.path ? *where.path : "settings",
+                                       where.begin.line, where.begin.column, message));
+}
+
+void require_type(const Option& option, const toml::node& node, bool is_right,
+                  std::string_view wanted) {
+  if (!is_right) fail_at(node.source(), fmt::format("`{}` must be {}", option.key, wanted));
+}
+
+/// A value or a list's item, as it would be typed after the flag.
+std::string flag_text_of(const Option& option, const toml::node& node) {
+  switch (option.kind) {
+    case Option::Kind::Switch:
+      require_type(option, node, node.is_boolean(), "`true` or `false`");
+      return node.value_or(false) ? "true" : "false";
+    case Option::Kind::Number:
+      require_type(option, node, node.is_integer(), "an integer");
+      return fmt::to_string(node.value_or(std::int64_t{0}));
+    case Option::Kind::Word:
+      require_type(option, node, node.is_string(), "a string, in quotes");
+      break;
+    default: require_type(option, node, node.is_string(), "an array of strings");
+  }
+  return node.value_or(std::string());
+}
+
+void apply_item(const Option& option, const toml::node& node, Settings& settings) {
+  try {
+    option.apply(settings, flag_text_of(option, node));
+  } catch (const std::invalid_argument& error) {
+    fail_at(node.source(), fmt::format("invalid `{}`: {}", option.key, error.what()));
+  }
+}
+
+void apply_node(const Option& option, const toml::node& node, Settings& settings) {
+  if (option.prepare != nullptr) option.prepare(settings);
+  if (option.kind != Option::Kind::Names && option.kind != Option::Kind::Patterns) {
+    return apply_item(option, node, settings);
+  }
+  require_type(option, node, node.is_array(), "an array of strings");
+  for (const toml::node& item : *node.as_array()) apply_item(option, item, settings);
+}
+
+void require_known(const toml::key& key) {
+  support::Suggester suggester(key.str());
+  for (const Option& option : options()) {
+    if (option.key == key.str()) return;
+    suggester.consider(option.key);
+  }
+  const std::optional<std::string_view> nearest = suggester.best();
+  fail_at(key.source(), fmt::format("unknown setting {}{}", support::quote(key.str()),
+                                    nearest ? fmt::format("; did you mean `{}`?", *nearest) : ""));
+}
+
+void apply_table(const toml::table& table, Settings& settings) {
+  for (const auto& entry : table) require_known(entry.first);
+  for (const Option& option : options()) {
+    if (const toml::node* node = table.get(option.key)) apply_node(option, *node, settings);
+  }
+}
+
+toml::table parse_toml(std::string_view text, const std::string& path) {
+  if (std::count(text.begin(), text.end(), '.') > max_settings_dots) {
+    throw files::FileError("read", path,
+                           fmt::format("it has more than {} dots", max_settings_dots));
+  }
+  try {
+    return toml::parse(text, std::string_view(path));
+  } catch (const toml::parse_error& error) {
+    fail_at(error.source(), fmt::format("invalid TOML: {}", error.description()));
+  }
+}
+
+bool try_file(const std::string& path, Settings& settings) {
+  return apply_text(files::Source(files::read_file(path, max_settings_bytes)).text(), path,
+                    settings);
+}
+
+/// The deepest path that leads to all of `paths`.
+fs::path common_ancestor(const std::vector<std::string>& paths, const fs::path& current) {
+  std::optional<fs::path> common;
+  for (const std::string& path : paths) {
+    const fs::path absolute = (current / path).lexically_normal();
+    if (!common) common = absolute;
+    const auto end =
+        std::mismatch(absolute.begin(), absolute.end(), common->begin(), common->end());
+    fs::path shared;
+    for (auto part = absolute.begin(); part != end.first; ++part) shared /= *part;
+    common = shared;
+  }
+  return common.value_or(current);
+}
+
+bool apply_first_above(fs::path folder, const fs::path& current, Settings& settings) {
+  for (;; folder = folder.parent_path()) {
+    for (const char* name : {"schemacheck.toml", "pyproject.toml"}) {
+      std::error_code ignored;
+      if (!fs::is_regular_file(folder / name, ignored)) continue;
+      const fs::path relative = (folder / name).lexically_relative(current);
+      const bool is_below = !relative.empty() && *relative.begin() != "..";
+      if (try_file(is_below ? relative : folder / name, settings)) return true;
+    }
+    if (!folder.has_relative_path()) return false;
+  }
+}
+
+}  // namespace
+
+bool apply_text(std::string_view text, const std::string& path, Settings& settings) {
+  const bool is_shared = fs::path(path).filename() == "pyproject.toml";
+  if (is_shared && text.find("schemacheck") == std::string_view::npos) return false;
+  const toml::table document = parse_toml(text, path);
+  const toml::node* ours = document["tool"]["schemacheck"].node();
+  if (is_shared && ours == nullptr) return false;
+  if (ours != nullptr && !ours->is_table())
+    fail_at(ours->source(), "`tool.schemacheck` must be a table");
+  // A file of our own may use the header of a `pyproject.toml`, but not mix the two layouts.
+  const bool has_header = ours != nullptr && (is_shared || document.size() == 1);
+  apply_table(has_header ? *ours->as_table() : document, settings);
+  settings.file = path;
+  if (!settings.exclude.empty()) settings.exclude_base = fs::path(path).parent_path() / ".";
+  return true;
+}
+
+void apply_file(const std::string& path, Settings& settings) {
+  if (try_file(path, settings)) return;
+  throw files::FileError("use", path, "it has no `[tool.schemacheck]` table");
+}
+
+void apply_nearest_file(const std::vector<std::string>& paths, Settings& settings) {
+  std::error_code error;
+  const fs::path current = fs::current_path(error);
+  if (!apply_first_above(common_ancestor(paths, current), current, settings)) {
+    apply_first_above(current, current, settings);
+  }
+}
+
+}  // namespace schemacheck::settings
