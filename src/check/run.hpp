@@ -61,6 +61,9 @@ struct Run {
 /// Called from any thread as files, or parts of a large one, are done.
 using Progress = std::function<void(std::string_view unit, std::size_t done, std::size_t total)>;
 
+/// The settings' parse options, with the dialect that a file's name implies if they choose none.
+ParseOptions parse_options_for(std::string_view path, const settings::Settings& settings);
+
 /// Parses and applies the selected rules and the suppression comments.
 Run check(const std::vector<Input>& inputs, const settings::Settings& settings,
           const Progress& progress = {});

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "check/run.hpp"
+#include "cli/progress_line.hpp"
 #include "report/output.hpp"
 #include "settings/settings.hpp"
 
@@ -30,6 +31,9 @@ struct SharedFlags {
 /// Adds `--format`, `--dialect`, `--torch`, `--select`, `--jobs`, `--config` and the rest.
 void add_shared_flags(CLI::App& command, SharedFlags& flags);
 
+/// `schemacheck: error: ...`, at once.
+void print_failure(report::Output& stream, bool color, std::string_view message);
+
 /// What one command needs: its settings, its inputs and its two streams.
 /// To give up, throw `std::runtime_error`: `main` prints the message and exits with 2.
 class Session {
@@ -37,13 +41,18 @@ class Session {
   /// Reads the settings file that is nearest to `paths`, then applies the flags.
   Session(const SharedFlags& flags, const std::vector<std::string>& paths);
 
-  /// Expands files, directories and `-`. A path that cannot be read is a failure.
+  /// Expands files, directories and `-`, which alone comes with its bytes.
+  /// A path that cannot be read is a failure.
   std::vector<check::Input> find_inputs(const std::vector<std::string>& paths);
   /// Prints on stderr why a part of the job could not be done. The exit status will be 2.
+  void fail(const std::string& message);
   void fail(std::span<const std::string> messages);
   [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }
   /// The format, and whether to use colour on that stream.
   [[nodiscard]] report::TextOptions text_options(const report::Output& stream) const;
+  /// Shows a long run's progress if stderr is a terminal. Call `end_progress` before any output.
+  [[nodiscard]] check::Progress progress();
+  void end_progress() { progress_line_.clear(); }
   /// Flushes both streams and gives the exit status: `status`, or 2 after any failure.
   int finish(int status);
 
@@ -53,6 +62,7 @@ class Session {
 
  private:
   std::string stdin_filename_;
+  ProgressLine progress_line_;
   std::vector<std::string> failures_;
 };
 

@@ -1,0 +1,89 @@
+#include <utility>
+
+#include <schemacheck/parse.hpp>
+#include <schemacheck/validate.hpp>
+
+#include "check/file_result.hpp"
+
+namespace schemacheck::check {
+namespace {
+
+sources::SourceFacts read_facts(const FileTask& task, files::Language language) {
+  switch (language) {
+    case files::Language::Cpp:
+    case files::Language::Python:
+    case files::Language::Yaml:
+    case files::Language::List: break;
+  }
+  (void)task;
+  return {};
+}
+
+std::string_view literal_namespace(const sources::Definition& definition) {
+  if (definition.library.kind != sources::LibraryNamespace::Kind::Literal) return {};
+  return definition.library.name;
+}
+
+ParseResult parse_definition(const FileTask& task, const sources::Definition& definition) {
+  if (!definition.is_lenient || task.parse.dialect != Dialect::Library) {
+    return parse(definition.schema.text(), task.parse);
+  }
+  ParseOptions lenient = task.parse;
+  lenient.dialect = Dialect::Script;
+  return parse(definition.schema.text(), lenient);
+}
+
+std::vector<Diagnostic> validate_definition(const FileTask& task, const Schema& schema,
+                                            const sources::Definition& definition) {
+  return validate(schema, {.rules = task.settings.rules,
+                           .torch = task.parse.torch,
+                           .library_namespace = literal_namespace(definition),
+                           .has_out_tag = definition.out_tag.has_value(),
+                           .has_inplace_tag = definition.inplace_tag.has_value()});
+}
+
+}  // namespace
+
+Span LoadedSchema::to_file(Span span) const {
+  if (definition != nullptr) return definition->schema.to_file(span);
+  return {span.begin + offset, span.end + offset};
+}
+
+std::string LoadedSchema::implied_prefix() const {
+  if (definition == nullptr || !schema.namespace_name().empty()) return {};
+  const std::string name(literal_namespace(*definition));
+  return name.empty() ? name : name + "::";
+}
+
+FileResult examine_source(const FileTask& task, project::File& content) {
+  content.facts = read_facts(task, content.language);
+  FileResult result;
+  result.directive_comments = content.facts.directive_comments;
+  result.tally.schemas = content.facts.definitions.size();
+  if (content.facts.malformed) result.findings.push_back({task.file, *content.facts.malformed});
+
+  for (const sources::Definition& definition : content.facts.definitions) {
+    const auto report = [&](std::vector<Diagnostic> diagnostics) {
+      for (Diagnostic& diagnostic : diagnostics) {
+        result.findings.push_back({task.file, definition.schema.to_file(std::move(diagnostic))});
+      }
+    };
+    result.statements.push_back(definition.statement);
+    ParseResult parsed = parse_definition(task, definition);
+    if (!parsed) {
+      report(std::move(parsed).diagnostics());
+      if (task.goal == Goal::Check) content.schemas.emplace_back();
+      continue;
+    }
+    ++result.tally.parsed;
+    if (task.goal == Goal::Load) {
+      result.schemas.push_back({task.file, *std::move(parsed), &definition});
+    } else {
+      report(validate_definition(task, *parsed, definition));
+      content.schemas.emplace_back(*std::move(parsed));
+    }
+  }
+  return result;
+}
+
+}  // namespace schemacheck::check

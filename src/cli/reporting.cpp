@@ -1,0 +1,113 @@
+#include "cli/reporting.hpp"
+
+#include <vector>
+
+#include "report/render.hpp"
+#include "report/text.hpp"
+
+namespace schemacheck::cli {
+namespace {
+
+template <typename Visit>
+void for_each_skipped(const check::Run& run, const Visit& visit) {
+  for (report::FileId file = 0; file < run.contents.size(); ++file) {
+    for (const sources::Skipped& skipped : run.contents[file].facts.skipped) visit(file, skipped);
+  }
+}
+
+std::vector<report::Finding> skipped_as_notes(const check::Run& run) {
+  std::vector<report::Finding> notes;
+  for_each_skipped(run, [&](report::FileId file, const sources::Skipped& skipped) {
+    notes.push_back({file,
+                     {"skipped", Severity::Note, skipped.span,
+                      fmt::format("not checked: {}", skipped.reason)}});
+  });
+  return notes;
+}
+
+void write_json_skipped(report::JsonWriter& json, report::Places& places, const check::Run& run) {
+  json.array("skipped", [&] {
+    for_each_skipped(run, [&](report::FileId file, const sources::Skipped& skipped) {
+      json.object({}, [&] {
+        report::write_place(json, places.locate(file, skipped.span));
+        json.string("name", skipped.name_pattern);
+        json.string("reason", skipped.reason);
+      });
+    });
+  });
+}
+
+void write_json_run(const Session& session, report::Output& stream, const check::Run& run,
+                    const JsonMembers& write_own_members) {
+  report::Places places(run.files);
+  report::JsonWriter json(stream);
+  json.object({}, [&] {
+    json.number("version", 1);
+    if (write_own_members) write_own_members(json, places);
+    report::write_diagnostics(json, "diagnostics", places, run.findings);
+    if (session.settings.show_skipped) write_json_skipped(json, places, run);
+    json.array("failures", [&] {
+      for (const std::string& failure : session.failures()) json.string({}, failure);
+    });
+    const Summary summary(run);
+    json.object("summary", [&] {
+      json.count("files", summary.files);
+      json.count("schemas", summary.schemas);
+      json.count("skipped", summary.skipped);
+      json.count("errors", summary.errors);
+      json.count("warnings", summary.warnings);
+    });
+  });
+}
+
+}  // namespace
+
+Summary::Summary(const check::Run& run) {
+  for (const check::Tally& tally : run.tallies) {
+    files += tally.was_read ? 1 : 0;
+    schemas += tally.schemas;
+  }
+  for (const project::File& content : run.contents) skipped += content.facts.skipped.size();
+  for (const report::Finding& finding : run.findings) {
+    errors += finding.diagnostic.severity == Severity::Error ? 1 : 0;
+    warnings += finding.diagnostic.severity == Severity::Warning ? 1 : 0;
+  }
+}
+
+std::string Summary::describe_scope(bool shows_skipped) const {
+  std::string scope = fmt::format(
+      "{} in {}", schemas == 0 ? "no schemas found" : report::counted(schemas, "schema"),
+      report::counted(files, "file"));
+  if (skipped > 0) {
+    scope += fmt::format(" ({} skipped{})", skipped, shows_skipped ? "" : "; see `--show-skipped`");
+  }
+  return scope;
+}
+
+void report_run(Session& session, report::Output& stream, const check::Run& run,
+                const JsonMembers& write_own_members) {
+  session.end_progress();
+  const report::Format format = session.settings.output.format;
+  if (format == report::Format::Json)
+    return write_json_run(session, stream, run, write_own_members);
+
+  report::Places places(run.files);
+  std::vector<report::Finding> with_skipped;
+  if (session.settings.show_skipped) {
+    with_skipped = skipped_as_notes(run);
+    with_skipped.insert(with_skipped.end(), run.findings.begin(), run.findings.end());
+  }
+  const auto& findings = session.settings.show_skipped ? with_skipped : run.findings;
+  if (format == report::Format::Sarif) {
+    report::write_sarif(stream, places, findings, session.failures());
+  } else {
+    report::write_text(stream, places, findings, session.text_options(stream));
+  }
+}
+
+bool is_document(const Session& session) {
+  const report::Format format = session.settings.output.format;
+  return format == report::Format::Json || format == report::Format::Sarif;
+}
+
+}  // namespace schemacheck::cli

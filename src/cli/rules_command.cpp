@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+
+#include <schemacheck/rules.hpp>
+
+#include "cli/commands.hpp"
+#include "report/palette.hpp"
+#include "report/text.hpp"
+#include "settings/rule_names.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::cli {
+namespace {
+
+std::string_view default_level(const Rule& rule) {
+  return rule.on_by_default ? report::name_of(rule.severity) : "off";
+}
+
+void write_json_rules(report::Output& stream, std::span<const Rule> chosen) {
+  report::JsonWriter json(stream);
+  json.object({}, [&] {
+    json.number("version", 1);
+    json.array("rules", [&] {
+      for (const Rule& rule : chosen) {
+        json.object({}, [&] {
+          json.string("code", rule.code);
+          json.string("group", rule.group);
+          json.string("severity", report::name_of(rule.severity));
+          json.boolean("on_by_default", rule.on_by_default);
+          json.string("summary", rule.summary);
+          json.string("harm", rule.harm);
+          json.string("bad", rule.bad);
+          json.string("good", rule.good);
+        });
+      }
+    });
+  });
+}
+
+int print_rule_table(Session& session, std::span<const Rule> chosen) {
+  if (session.settings.output.format == report::Format::Json) {
+    write_json_rules(session.out, chosen);
+    return exit_clean;
+  }
+  std::size_t code_width = 0;
+  std::size_t group_width = 0;
+  for (const Rule& rule : chosen) {
+    code_width = std::max(code_width, rule.code.size());
+    group_width = std::max(group_width, rule.group.size());
+  }
+  for (const Rule& rule : chosen) {
+    session.out.print("{:{}}  {:{}}  {:7}  {}\n", rule.code, code_width, rule.group, group_width,
+                      default_level(rule), rule.summary);
+  }
+  return exit_clean;
+}
+
+/// Breaks prose at spaces, but not inside backticks.
+std::string wrapped(std::string_view prose) {
+  constexpr std::size_t width = 80;
+  std::string text(prose);
+  std::size_t line_start = 0;
+  std::size_t last_space = 0;
+  bool is_in_code = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '`') is_in_code = !is_in_code;
+    if (text[i] == '\n') line_start = i + 1;
+    if (text[i] == ' ' && !is_in_code) last_space = i;
+    if (i >= line_start + width && last_space > line_start) {
+      text[last_space] = '\n';
+      line_start = last_space + 1;
+    }
+  }
+  return text;
+}
+
+void print_example(report::Output& stream, std::string_view heading, std::string_view example) {
+  if (example.empty()) return;
+  stream.print("\n{}\n", heading);
+  while (!example.empty()) {
+    const std::string_view line = example.substr(0, example.find('\n'));
+    stream.print("{}{}\n", line.empty() ? "" : "    ", line);
+    example.remove_prefix(std::min(line.size() + 1, example.size()));
+  }
+}
+
+}  // namespace
+
+int run_rules(Session& session) { return print_rule_table(session, rules()); }
+
+int run_explain(Session& session, const std::string& code) {
+  if (!settings::is_code_or_group(code)) {
+    throw std::runtime_error(
+        fmt::format("unknown rule {}; {}", support::quote(code), settings::rule_hint(code)));
+  }
+  const Rule* rule = find_rule(code);
+  if (rule == nullptr) {
+    std::vector<Rule> group(rules().begin(), rules().end());
+    std::erase_if(group, [&](const Rule& member) { return member.group != code; });
+    return print_rule_table(session, group);
+  }
+  if (session.settings.output.format == report::Format::Json)
+    return print_rule_table(session, {rule, 1});
+
+  const report::Palette palette{session.text_options(session.out).color};
+  session.out.print("{} (group {}, {} by default)\n\n{}.\n\n{}\n",
+                    palette.paint(report::style::bold, rule->code), rule->group,
+                    default_level(*rule), wrapped(rule->summary), wrapped(rule->harm));
+  print_example(session.out, palette.paint(report::style::error, "Bad:"), rule->bad);
+  print_example(session.out, palette.paint(report::style::good, "Good:"), rule->good);
+  return exit_clean;
+}
+
+}  // namespace schemacheck::cli
