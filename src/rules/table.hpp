@@ -13,6 +13,7 @@
 #include "rules/catalog/parse.hpp"
 #include "rules/catalog/registration.hpp"
 #include "rules/catalog/style.hpp"
+#include "rules/catalog/suppression.hpp"
 
 namespace schemacheck::catalog {
 
@@ -26,7 +27,7 @@ constexpr auto join_groups(const Rule (&... groups)[Sizes]) {
 
 inline constexpr auto rule_table =
     join_groups(parse_rules, correctness_rules, compile_rules, registration_rules, kernel_rules,
-                calls_rules, native_rules, style_rules, compatibility_rules);
+                calls_rules, native_rules, style_rules, suppression_rules, compatibility_rules);
 static_assert(rule_table.size() <= 256, "a RuleSet has 256 bits");
 
 }  // namespace schemacheck::catalog
