@@ -4,18 +4,20 @@
 #include <schemacheck/validate.hpp>
 
 #include "check/file_result.hpp"
+#include "sources/cpp/reader.hpp"
+#include "sources/python/reader.hpp"
+#include "sources/yaml/reader.hpp"
 
 namespace schemacheck::check {
 namespace {
 
 sources::SourceFacts read_facts(const FileTask& task, files::Language language) {
   switch (language) {
-    case files::Language::Cpp:
-    case files::Language::Python:
-    case files::Language::Yaml:
+    case files::Language::Cpp: return sources::cpp::read(task.text);
+    case files::Language::Python: return sources::python::read(task.text, task.settings.readers);
+    case files::Language::Yaml: return sources::yaml::read(task.text);
     case files::Language::List: break;
   }
-  (void)task;
   return {};
 }
 
