@@ -89,9 +89,7 @@ Session::Session(const SharedFlags& flags, const std::vector<std::string>& paths
 }
 
 std::vector<check::Input> Session::find_inputs(const std::vector<std::string>& paths) {
-  files::WalkResult found = files::walk(
-      paths,
-      {.exclude = settings.exclude, .jobs = settings.jobs, .exclude_base = settings.exclude_base});
+  files::WalkResult found = files::walk(paths, walk_options());
   fail(found.errors);
   std::vector<check::Input> inputs;
   inputs.reserve(found.files.size());

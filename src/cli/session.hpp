@@ -41,6 +41,10 @@ class Session {
   /// Reads the settings file that is nearest to `paths`, then applies the flags.
   Session(const SharedFlags& flags, const std::vector<std::string>& paths);
 
+  [[nodiscard]] files::WalkOptions walk_options() const {
+    return {
+        .exclude = settings.exclude, .jobs = settings.jobs, .exclude_base = settings.exclude_base};
+  }
   /// Expands files, directories and `-`, which alone comes with its bytes.
   /// A path that cannot be read is a failure.
   std::vector<check::Input> find_inputs(const std::vector<std::string>& paths);

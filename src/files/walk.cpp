@@ -85,16 +85,6 @@ std::string real_path_of(const std::string& path) {
   return real;
 }
 
-/// Without `.` parts and repeated slashes. A folder's path is empty or ends in a slash.
-std::string shown_path_of(std::string_view path, bool is_folder) {
-  std::string shown = path.starts_with('/') ? "/" : "";
-  for (const std::string_view name : split_path(path)) {
-    if (name != ".") shown.append(name).push_back('/');
-  }
-  if (!is_folder) shown.pop_back();
-  return !is_folder && shown == "-" ? "./-" : shown;
-}
-
 unsigned char entry_type_of(int folder, const char* path, int flags) {
   struct stat status {};
   if (::fstatat(folder, path, &status, flags) != 0) return DT_UNKNOWN;
@@ -241,6 +231,15 @@ std::vector<FoundFile> each_file_once(std::vector<WalkedFile> walked) {
 }
 
 }  // namespace
+
+std::string shown_path_of(std::string_view path, bool is_folder) {
+  std::string shown = path.starts_with('/') ? "/" : "";
+  for (const std::string_view name : split_path(path)) {
+    if (name != ".") shown.append(name).push_back('/');
+  }
+  if (!is_folder) shown.pop_back();
+  return !is_folder && shown == "-" ? "./-" : shown;
+}
 
 WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& options) {
   const Walker walker(options);

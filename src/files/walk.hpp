@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "files/language.hpp"
@@ -29,6 +30,9 @@ struct WalkResult {
 
 /// Expands files and directories to the files that may hold schemas. `-` passes through.
 WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& options);
+
+/// Without `.` parts and repeated slashes. A folder's path is empty or ends in a slash.
+std::string shown_path_of(std::string_view path, bool is_folder);
 
 /// Those of `files_below` that a walk of `folder` would keep, whether or not they exist.
 std::vector<FoundFile> walk_listed(const std::string& folder,

@@ -23,6 +23,8 @@ void write_json_fix(JsonWriter& json, Places& places, const Finding& finding) {
   });
 }
 
+}  // namespace
+
 void write_json_finding(JsonWriter& json, Places& places, const Finding& finding) {
   const Diagnostic& diagnostic = finding.diagnostic;
   json.string("code", diagnostic.code);
@@ -44,8 +46,6 @@ void write_json_finding(JsonWriter& json, Places& places, const Finding& finding
   });
   write_json_fix(json, places, finding);
 }
-
-}  // namespace
 
 void write_place(JsonWriter& json, const Place& place) {
   json.string("file", place.path);

@@ -35,6 +35,9 @@ void write_text(Output& output, Places& places, std::span<const Finding> finding
 void write_sarif(Output& output, Places& places, std::span<const Finding> findings,
                  std::span<const std::string> failures = {});
 
+/// One diagnostic's members, in the open object.
+void write_json_finding(JsonWriter& json, Places& places, const Finding& finding);
+
 /// An array of diagnostics under `key`, in the open object.
 void write_diagnostics(JsonWriter& json, std::string_view key, Places& places,
                        std::span<const Finding> findings);
