@@ -9,6 +9,7 @@
 #include <schemacheck/rules.hpp>
 
 #include "report/render.hpp"
+#include "settings/allowance.hpp"
 #include "sources/facts.hpp"
 
 namespace schemacheck::settings {
@@ -34,9 +35,11 @@ struct Settings {
   bool deny_warnings = false;
   bool show_skipped = false;
   bool unsafe_fixes = false;
+  std::vector<Allowance> allow_breaking;
 
   /// The settings file in use, if any.
   std::string file;
+  std::string file_text;
 };
 
 }  // namespace schemacheck::settings

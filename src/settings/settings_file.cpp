@@ -9,6 +9,7 @@
 
 #include "files/io.hpp"
 #include "files/source.hpp"
+#include "settings/allowance_table.hpp"
 #include "settings/options.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
@@ -67,7 +68,9 @@ void apply_node(const Option& option, const toml::node& node, Settings& settings
 }
 
 void require_known(const toml::key& key) {
+  if (key == allow_breaking_key) return;
   support::Suggester suggester(key.str());
+  suggester.consider(allow_breaking_key);
   for (const Option& option : options()) {
     if (option.key == key.str()) return;
     suggester.consider(option.key);
@@ -79,6 +82,9 @@ void require_known(const toml::key& key) {
 
 void apply_table(const toml::table& table, Settings& settings) {
   for (const auto& entry : table) require_known(entry.first);
+  if (const toml::node* node = table.get(allow_breaking_key)) {
+    settings.allow_breaking = read_allowances(*node, settings.file_text, fail_at);
+  }
   for (const Option& option : options()) {
     if (const toml::node* node = table.get(option.key)) apply_node(option, *node, settings);
   }
@@ -141,6 +147,7 @@ bool apply_text(std::string_view text, const std::string& path, Settings& settin
     fail_at(ours->source(), "`tool.schemacheck` must be a table");
   // A file of our own may use the header of a `pyproject.toml`, but not mix the two layouts.
   const bool has_header = ours != nullptr && (is_shared || document.size() == 1);
+  settings.file_text = text;
   apply_table(has_header ? *ours->as_table() : document, settings);
   settings.file = path;
   if (!settings.exclude.empty()) settings.exclude_base = fs::path(path).parent_path() / ".";
