@@ -1,0 +1,121 @@
+#include "cli/diff_command.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <iterator>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include "cli/reporting.hpp"
+#include "diff/diff.hpp"
+#include "diff/render.hpp"
+#include "diff/revision.hpp"
+
+namespace schemacheck::cli {
+namespace {
+
+/// The inputs of one version.
+struct VersionInputs {
+  std::vector<check::Input> inputs;
+  std::string root{};
+  bool is_complete = true;
+};
+
+using BothVersions = std::pair<VersionInputs, VersionInputs>;
+
+VersionInputs version_at(Session& session, const std::vector<std::string>& paths) {
+  const std::size_t failures = session.failures().size();
+  std::vector<check::Input> inputs = session.find_inputs(paths);
+  return {std::move(inputs), {}, session.failures().size() == failures};
+}
+
+BothVersions named_versions(Session& session, const std::vector<std::string>& paths) {
+  if (paths.size() != 2) {
+    throw std::runtime_error("`diff` takes OLD and NEW, or `--against REF` and any paths");
+  }
+  if (paths[0] == "-" && paths[1] == "-") {
+    throw std::runtime_error("only one of OLD and NEW can be standard input");
+  }
+  BothVersions versions{version_at(session, {paths[0]}), version_at(session, {paths[1]})};
+  versions.first.root = files::shown_path_of(paths[0], true);
+  versions.second.root = files::shown_path_of(paths[1], true);
+  return versions;
+}
+
+BothVersions versions_against(Session& session, const std::string& ref,
+                              std::vector<std::string> paths) {
+  if (paths.empty()) paths.emplace_back(".");
+  if (std::find(paths.begin(), paths.end(), "-") != paths.end()) {
+    throw std::runtime_error("`--against` compares files of the work tree, not standard input");
+  }
+  diff::Revision revision = diff::read_revision(ref, paths, session.walk_options());
+  session.fail(revision.failures);
+  VersionInputs now = version_at(session, revision.present);
+  std::erase_if(now.inputs, [&](const check::Input& input) {
+    return revision.is_in_submodule(input.file.path);
+  });
+  return {{std::move(revision.inputs), {}, revision.failures.empty()}, std::move(now)};
+}
+
+diff::SideFiles append_side(std::vector<check::Input>& inputs, VersionInputs version) {
+  const auto begin = static_cast<report::FileId>(inputs.size());
+  std::move(version.inputs.begin(), version.inputs.end(), std::back_inserter(inputs));
+  return {begin, static_cast<report::FileId>(inputs.size()), std::move(version.root),
+          version.is_complete};
+}
+
+std::string today_in_utc() {
+  const std::time_t now = std::time(nullptr);
+  std::tm day{};
+  ::gmtime_r(&now, &day);
+  return fmt::format("{:04}-{:02}-{:02}", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
+}
+
+}  // namespace
+
+void add_diff_flags(CLI::App& command, DiffFlags& flags) {
+  command
+      .add_option_function<std::string>(
+          "--against", [&flags](const std::string& ref) { flags.against = ref; },
+          "Take OLD from this git ref; the paths default to `.`")
+      ->type_name("REF");
+  command.add_flag("--forward", flags.forward, "Also fail if callers of NEW could break on OLD");
+}
+
+int run_diff(Session& session, const std::vector<std::string>& paths, const DiffFlags& flags) {
+  auto [before, after] = flags.against ? versions_against(session, *flags.against, paths)
+                                       : named_versions(session, paths);
+  if (!flags.against && (before.inputs.empty() || after.inputs.empty()) &&
+      !session.failures().empty()) {
+    return exit_failure;
+  }
+  std::vector<check::Input> inputs;
+  diff::Request request{.before = append_side(inputs, std::move(before)),
+                        .after = append_side(inputs, std::move(after)),
+                        .forward = flags.forward,
+                        .settings_file = static_cast<report::FileId>(inputs.size()),
+                        .today = today_in_utc()};
+  check::Run run = check::load(inputs, session.settings, session.progress());
+  session.end_progress();
+  session.fail(run.failures);
+  // A file that could not be read may define anything.
+  if (!run.failures.empty()) request.before.is_complete = request.after.is_complete = false;
+  for (report::FileId file = 0; flags.against && file < request.before.end; ++file) {
+    run.files[file].path.insert(0, *flags.against + ':');
+  }
+  run.files.push_back({session.settings.file, files::Source(session.settings.file_text)});
+
+  const diff::Outcome outcome = diff::compare_sides(run, request, session.settings);
+  report::Places places(run.files);
+  diff::write_outcome(session.out, places, outcome, session.text_options(session.out),
+                      session.failures());
+  const diff::Summary& summary = outcome.summary;
+  const bool fails = summary.breaking + summary.errors > 0 ||
+                     (session.settings.deny_warnings && summary.warnings > 0);
+  return fails ? exit_findings : exit_clean;
+}
+
+}  // namespace schemacheck::cli

@@ -1,0 +1,65 @@
+#include "diff/allow_list.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "project/findings.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::diff {
+namespace {
+
+bool covers(const settings::Allowance& entry, const std::string& name, std::string_view code) {
+  return ::fnmatch(entry.pattern.c_str(), name.c_str(), 0) == 0 &&
+         (entry.codes.empty() ||
+          std::find(entry.codes.begin(), entry.codes.end(), code) != entry.codes.end());
+}
+
+}  // namespace
+
+AllowList::AllowList(std::span<const settings::Allowance> entries, report::FileId file,
+                     std::string_view today)
+    : entries_(entries), used_(entries.size()), file_(file), today_(today) {}
+
+bool AllowList::has_expired(const settings::Allowance& entry) const {
+  return !entry.expires.empty() && entry.expires < today_;
+}
+
+void AllowList::apply(const std::string& operator_name, PlacedChange& change) {
+  // An entry for a forward break is not stale just because this run lacks `--forward`.
+  if (!change.breaking && !change.breaks_forward) return;
+  for (std::size_t i = 0; i < entries_.size(); ++i) {
+    const settings::Allowance& entry = entries_[i];
+    if (has_expired(entry) || !covers(entry, operator_name, change.finding.diagnostic.code))
+      continue;
+    used_[i] = true;
+    if (!change.fails()) continue;
+    change.allowance = &entry;
+    change.finding.diagnostic.severity = Severity::Note;
+    project::add_note(change.finding, Note::Kind::Context,
+                      fmt::format("allowed{}{}: {}", entry.expires.empty() ? "" : " until ",
+                                  entry.expires, entry.reason));
+  }
+}
+
+std::vector<report::Finding> AllowList::stale_entries() const {
+  std::vector<report::Finding> findings;
+  for (std::size_t i = 0; i < entries_.size(); ++i) {
+    if (used_[i]) continue;
+    const settings::Allowance& entry = entries_[i];
+    const bool expired = has_expired(entry);
+    report::Finding& finding = findings.emplace_back(project::make_finding(
+        "stale-allowance", file_, entry.span,
+        fmt::format("the allowance for {} {}", support::quote(entry.pattern),
+                    expired ? "expired on " + entry.expires : "is stale: it matches no break")));
+    project::add_note(finding, Note::Kind::Help,
+                      expired ? "remove the entry, or give it a later date"
+                              : "remove the entry; a pattern must match all of `ns::op.overload`");
+  }
+  return findings;
+}
+
+}  // namespace schemacheck::diff

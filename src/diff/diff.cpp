@@ -1,0 +1,165 @@
+#include "diff/diff.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "compatibility/compare.hpp"
+#include "diff/allow_list.hpp"
+#include "diff/pairing.hpp"
+#include "project/findings.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::diff {
+namespace {
+
+using Status = OperatorChange::Status;
+
+/// A `select` that names no compatibility rule is meant for `check`, and must not blind `diff`.
+RuleSet rules_in_force(RuleSet selected) {
+  const auto is_selected = [&](const Rule& rule) {
+    return rule.group == "compatibility" && selected.contains(rule.code);
+  };
+  if (std::none_of(rules().begin(), rules().end(), is_selected)) selected.enable("compatibility");
+  return selected;
+}
+
+std::optional<Location> location_of(const Variant* variant, std::optional<Span> span) {
+  if (variant == nullptr || !span) return std::nullopt;
+  return Location{variant->loaded->file, variant->loaded->to_file(*span)};
+}
+
+PlacedChange place_change(Change change, Pair pair, bool forward) {
+  const auto before = location_of(pair.before, change.old_span);
+  const auto after = location_of(pair.after, change.new_span);
+  const Location shown = after.value_or(before.value_or(Location{}));
+  const bool breaking = change.breaking || (forward && change.breaks_forward);
+  report::Finding finding{shown.file,
+                          {change.code, breaking ? Severity::Error : Severity::Note, shown.span,
+                           std::move(change.message)}};
+  project::add_note(finding, breaking ? Note::Kind::Help : Note::Kind::Context,
+                    std::move(change.advice));
+  if (before && after) finding.related.push_back({before->file, before->span, "the old version"});
+  return {std::move(finding), before, after, breaking, change.breaks_forward};
+}
+
+class Comparer {
+ public:
+  Comparer(const check::Run& run, const Request& request, const settings::Settings& settings)
+      : request_(request),
+        rules_(rules_in_force(settings.rules)),
+        before_(run, request.before, request.after),
+        after_(run, request.after, request.before),
+        allow_list_(settings.allow_breaking, request.settings_file, request.today) {
+    outcome_.diagnostics = run.findings;
+    outcome_.summary.old_schemas = before_.variants().size();
+    outcome_.summary.new_schemas = after_.variants().size();
+    for (report::FileId file = request.after.begin; file < request.after.end; ++file) {
+      outcome_.summary.skipped += run.contents[file].facts.skipped.size();
+    }
+  }
+
+  Outcome run() && {
+    for (const OperatorPairs& pairs : pair_variants(before_.variants(), after_.variants())) {
+      OperatorOutcome result;
+      for (const Pair pair : pairs) {
+        if (!is_half_hidden(pair)) compare_pair(pair, result);
+      }
+      if (!result.changes.empty()) record(std::move(result));
+    }
+    for (report::Finding& stale : allow_list_.stale_entries()) add_diagnostic(std::move(stale));
+    for (const report::Finding& finding : outcome_.diagnostics) {
+      outcome_.summary.errors += finding.diagnostic.severity == Severity::Error ? 1 : 0;
+      outcome_.summary.warnings += finding.diagnostic.severity == Severity::Warning ? 1 : 0;
+    }
+    return std::move(outcome_);
+  }
+
+ private:
+  void add_diagnostic(report::Finding finding) {
+    if (rules_.contains(finding.diagnostic.code))
+      outcome_.diagnostics.push_back(std::move(finding));
+  }
+
+  /// Whether the missing half of the pair may be a schema that could not be read; if so, says so.
+  bool is_half_hidden(Pair pair) {
+    if (pair.before != nullptr && pair.after != nullptr) return false;
+    const bool is_old = pair.before != nullptr;
+    const Variant& seen = is_old ? *pair.before : *pair.after;
+    if (!(is_old ? after_ : before_).may_hide(seen)) return false;
+    add_diagnostic(project::make_finding(
+        "operator-not-compared", seen.loaded->file,
+        seen.loaded->to_file(compatibility::full_name_span(seen.schema())),
+        fmt::format("{} was not compared: its {} schema may be one that is not static or does not "
+                    "parse",
+                    support::quote(seen.name), is_old ? "new" : "old")));
+    return true;
+  }
+
+  void compare_pair(Pair pair, OperatorOutcome& result) {
+    const auto schema_of = [](const Variant* one) {
+      return one != nullptr ? &one->schema() : nullptr;
+    };
+    const bool use_old_name =
+        pair.after == nullptr || (pair.before != nullptr && !pair.after->has_namespace());
+    OperatorChange found =
+        compatibility::compare_operator((use_old_name ? pair.before : pair.after)->name,
+                                        schema_of(pair.before), schema_of(pair.after));
+    if (result.changes.empty()) {
+      result.name = std::move(found.name);
+      result.status = found.status;
+      result.before = found.old_schema;
+      result.after = found.new_schema;
+    }
+    result.torch_backward = result.torch_backward && found.comparison.torch_backward;
+    result.torch_forward = result.torch_forward && found.comparison.torch_forward;
+    for (Change& change : found.comparison.changes) {
+      PlacedChange placed = place_change(std::move(change), pair, request_.forward);
+      allow_list_.apply(result.name, placed);
+      if (rules_.contains(placed.finding.diagnostic.code)) {
+        result.changes.push_back(std::move(placed));
+      }
+    }
+  }
+
+  void record(OperatorOutcome result) {
+    Summary& summary = outcome_.summary;
+    switch (result.status) {
+      case Status::Added: ++summary.added; break;
+      case Status::Removed: ++summary.removed; break;
+      case Status::Changed: ++summary.changed; break;
+    }
+    if (result.is_breaking()) ++(result.fails() ? summary.breaking : summary.allowed);
+    outcome_.operators.push_back(std::move(result));
+  }
+
+  const Request& request_;
+  RuleSet rules_;
+  Side before_;
+  Side after_;
+  AllowList allow_list_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+bool OperatorOutcome::is_breaking() const {
+  return std::any_of(changes.begin(), changes.end(), std::mem_fn(&PlacedChange::breaking));
+}
+
+bool OperatorOutcome::breaks_forward() const {
+  return std::any_of(changes.begin(), changes.end(), std::mem_fn(&PlacedChange::breaks_forward));
+}
+
+bool OperatorOutcome::fails() const {
+  return std::any_of(changes.begin(), changes.end(), std::mem_fn(&PlacedChange::fails));
+}
+
+Outcome compare_sides(const check::Run& run, const Request& request,
+                      const settings::Settings& settings) {
+  return Comparer(run, request, settings).run();
+}
+
+}  // namespace schemacheck::diff

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <schemacheck/compatibility.hpp>
+
+#include "report/finding.hpp"
+#include "settings/allowance.hpp"
+
+namespace schemacheck::diff {
+
+struct Location {
+  report::FileId file = 0;
+  Span span;
+};
+
+/// A change, placed in the files.
+struct PlacedChange {
+  report::Finding finding;  // at the new version, where there is one; its first note is the advice
+  std::optional<Location> before;
+  std::optional<Location> after;
+  bool breaking = false;  // with `--forward`, also a forward break
+  bool breaks_forward = false;
+  const settings::Allowance* allowance = nullptr;
+
+  [[nodiscard]] bool fails() const { return breaking && allowance == nullptr; }
+};
+
+struct OperatorOutcome {
+  std::string name;
+  OperatorChange::Status status = OperatorChange::Status::Changed;
+  /// Of several definitions, the first that differs.
+  const Schema* before = nullptr;
+  const Schema* after = nullptr;
+  bool torch_backward = true;
+  bool torch_forward = true;
+  std::vector<PlacedChange> changes{};
+
+  [[nodiscard]] bool is_breaking() const;
+  [[nodiscard]] bool breaks_forward() const;
+  /// Whether it has a break that no allowance covers.
+  [[nodiscard]] bool fails() const;
+};
+
+struct Summary {
+  std::size_t old_schemas = 0;
+  std::size_t new_schemas = 0;
+  std::size_t skipped = 0;  // on the new side
+  std::size_t added = 0;
+  std::size_t removed = 0;
+  std::size_t changed = 0;
+  std::size_t breaking = 0;  // operators that fail the run
+  std::size_t allowed = 0;   // operators whose breaks are all allowed
+  std::size_t errors = 0;    // this and the next count `Outcome::diagnostics`
+  std::size_t warnings = 0;
+};
+
+/// All that a comparison of two versions found. It points into the run and the settings.
+struct Outcome {
+  std::vector<OperatorOutcome> operators;
+  /// Syntax errors, operators that could not be compared, and stale allowances.
+  std::vector<report::Finding> diagnostics;
+  Summary summary;
+};
+
+}  // namespace schemacheck::diff
