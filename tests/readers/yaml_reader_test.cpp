@@ -1,0 +1,60 @@
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "sources/yaml/reader.hpp"
+
+namespace schemacheck::sources {
+namespace {
+
+TEST(YamlReader, MapsEveryScalarStyle) {
+  struct Case {
+    std::string_view text;
+    std::string_view schema;
+  };
+  constexpr Case cases[] = {
+      {"- func: f(int Z) -> ()  # note", "f(int Z) -> ()"},
+      {"# \xC3\xA9\xF0\x9F\x98\x80 \xE9\r\n- func: f(\r\n    int Z) -> ()\r\n", "f( int Z) -> ()"},
+      {"\xEF\xBB\xBF- func: 'f(str s=''\xC3\xA9'', int Z) -> ()'",
+       "f(str s='\xC3\xA9', int Z) -> ()"},
+      {"- func: \"f(str s=\\\"\\u00e9\\\",\\\n  \\ int Z) -> ()\"",
+       "f(str s=\"\xC3\xA9\", int Z) -> ()"},
+      {"- func: >-  # note\n    f(int a,\n    int Z)\n\n    -> ()\n", "f(int a, int Z)\n-> ()"},
+      {"- func: |\n    f(\n      int Z) -> ()\n- op: g", "f(\n  int Z) -> ()"},
+      {"- func: &a !!str\n    f(int Z) -> ()", "f(int Z) -> ()"},
+      {"---\nops: [{\"func\": \"f(int Z) -> ()\"}]", "f(int Z) -> ()"},
+  };
+  for (const Case& one : cases) {
+    const SourceFacts facts = yaml::read(one.text);
+    EXPECT_FALSE(facts.malformed) << one.text;
+    ASSERT_EQ(facts.definitions.size(), 1U) << one.text;
+    const MappedText& schema = facts.definitions[0].schema;
+    ASSERT_EQ(schema.text(), one.schema);
+    const auto at = static_cast<std::uint32_t>(one.schema.find('Z'));
+    EXPECT_EQ(schema.to_file(Span{at, at + 2}).in(one.text), "Z)") << one.text;
+  }
+}
+
+TEST(YamlReader, PassesOverOtherYaml) {
+  for (const char* text :
+       {"- func: add.out\n- op: f(Tensor x) -> ()", "- func: main()\n- [", "a: {{ b",
+        "- myfunc: f(Tensor x) -> ()", "run: |\n  - func: f(Tensor x) -> ()"}) {
+    const SourceFacts facts = yaml::read(text);
+    EXPECT_TRUE(facts.definitions.empty() && !facts.malformed) << text;
+  }
+}
+
+TEST(YamlReader, BoundsNesting) {
+  const auto nested = [](std::size_t depth) {
+    return yaml::read(fmt::format("- func: f() -> ()\n- {}{}", std::string(depth - 1, '['),
+                                  std::string(depth - 1, ']')));
+  };
+  EXPECT_FALSE(nested(yaml::max_depth).malformed);
+  EXPECT_TRUE(nested(yaml::max_depth + 1).malformed);
+  EXPECT_EQ(nested(1'000'000).definitions.size(), 1U);
+}
+
+}  // namespace
+}  // namespace schemacheck::sources
