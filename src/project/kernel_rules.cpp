@@ -144,6 +144,11 @@ class KernelChecker {
   }
 
   void check_signature(const BoundKernel& kernel, Candidates candidates) {
+    const Operator& op = *kernel.operators.front();
+    if (kernel.binding->is_part_of_def && kernel.operators.size() == 1 && op.file == kernel.file) {
+      if (auto variable = find_type_variable(*op.schema))
+        return report_mismatch(kernel, {}, *variable);
+    }
     // Next to a declaration of its own, a file can only see others through a header.
     if (!candidates.empty() && candidates.front().file == kernel.file) {
       std::erase_if(candidates, [&](const Candidate& other) {
@@ -152,19 +157,26 @@ class KernelChecker {
     }
     if (candidates.empty() || any_agrees(candidates, kernel)) return;
     const Candidate& nearest = candidates.front();
-    if (!could_be_meant(nearest, kernel)) return;
+    const std::optional<Mismatch> mismatch = compare_signature(*nearest.function, *op.schema);
+    if (mismatch && could_be_meant(nearest, kernel)) report_mismatch(kernel, nearest, *mismatch);
+  }
+
+  void report_mismatch(const BoundKernel& kernel, const Candidate& declared,
+                       const Mismatch& mismatch) {
     const Operator& op = *kernel.operators.front();
-    std::optional<Mismatch> mismatch = compare_signature(*nearest.function, *op.schema);
-    if (!mismatch) return;
-    report::Finding finding = make_finding(
-        "kernel-mismatch", kernel.file,
-        kernel.binding->is_lambda ? nearest.function->name_span : kernel.binding->kernel_span,
-        fmt::format("the kernel of {} does not fit its schema: {}",
-                    support::quote(kernel.name.display()), mismatch->reason));
-    finding.related = {{op.file, op.definition->schema.to_file(mismatch->in_schema), "the schema"},
-                       {nearest.file, mismatch->in_kernel, "the kernel"}};
+    const Span in_schema = op.definition->schema.to_file(mismatch.in_schema);
+    Span span = kernel.binding->kernel_span;
+    if (kernel.binding->is_lambda) span.end = span.begin + 1;
+    report::Finding finding =
+        make_finding("kernel-mismatch", kernel.file, mismatch.in_kernel ? span : in_schema,
+                     fmt::format("the kernel of {} does not fit its schema: {}",
+                                 support::quote(kernel.name.display()), mismatch.reason));
+    if (mismatch.in_kernel) {
+      finding.related = {{op.file, in_schema, "the schema"},
+                         {declared.file, *mismatch.in_kernel, "the kernel"}};
+    }
     add_note(finding, Note::Kind::Context, "PyTorch refuses it, and the library cannot be loaded");
-    if (!mismatch->help.empty()) add_note(finding, Note::Kind::Help, std::move(mismatch->help));
+    if (!mismatch.help.empty()) add_note(finding, Note::Kind::Help, mismatch.help);
     findings_.push_back(std::move(finding));
   }
 

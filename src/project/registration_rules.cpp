@@ -50,6 +50,10 @@ class Coinciding {
   std::map<std::vector<Branch>, Span> by_prefix_;
 };
 
+bool is_unconditional(const std::vector<Branch>& branches) {
+  return std::all_of(branches.begin(), branches.end(), [](Branch arm) { return arm == Branch{}; });
+}
+
 /// What PyTorch prints after the name, in which a bare `!` and spacing no longer show.
 std::string signature_of(const Schema& schema) {
   const std::string printed = torch_string(schema);
@@ -184,7 +188,7 @@ class RegistrationChecker {
         if (const std::optional<Span> earlier = in_file[space].add(block.branches, first.span)) {
           first.span = *earlier;
           report_duplicate_library(file, block, first);
-        } else if (space.kind == Namespace::Kind::Literal && block.branches.empty()) {
+        } else if (space.kind == Namespace::Kind::Literal && is_unconditional(block.branches)) {
           Namespace scoped = space;
           scoped.sub_project = index_.build_root(file).value_or("");
           const auto [entry, is_new] = unconditional.try_emplace(scoped, first);

@@ -62,10 +62,6 @@ std::string help_for(const Declared& declared, Type type, SymInts symints) {
   if (has_status(declared.type, Status::Refused)) {
     return "a kernel takes `int64_t` for a schema's `int`, and `double` for its `float`";
   }
-  if (type.kind() == TypeKind::Variable) {
-    return fmt::format("{} is no schema type; PyTorch reads it as a type variable",
-                       support::quote(type.name()));
-  }
   if (symints == SymInts::Concrete && types_match(declared.type, type, SymInts::Symbolic)) {
     return "take `SymInt`, `std::optional<SymInt>` and `SymIntArrayRef` by value";
   }
@@ -139,6 +135,21 @@ std::optional<Mismatch> compare_returns(const Declared& returned, const Schema& 
 }
 
 }  // namespace
+
+std::optional<Mismatch> find_type_variable(const Schema& schema) {
+  for (const Range<Argument> arguments : {schema.arguments(), schema.returns()}) {
+    for (const Argument argument : arguments) {
+      Type type = argument.type();
+      while (type.elements().size() == 1) type = type.elements().front();
+      if (type.kind() != TypeKind::Variable) continue;
+      return Mismatch{
+          fmt::format("{} is not a schema type", support::quote(type.name())), type.span(),
+          std::nullopt,
+          "a schema writes `int` for `int64_t`, `float` for `double` and `str` for a string"};
+    }
+  }
+  return std::nullopt;
+}
 
 std::size_t first_argument_of(const Function& kernel) {
   const bool takes_keys = kernel.parameters && !kernel.parameters->empty() &&

@@ -13,13 +13,16 @@ namespace schemacheck::project {
 struct Mismatch {
   std::string reason;
   Span in_schema;
-  Span in_kernel;
+  std::optional<Span> in_kernel;
   std::string help{};
 };
 
 /// Compares as PyTorch does on load. A type that is not known matches anything.
 std::optional<Mismatch> compare_signature(const sources::cpp::Function& kernel,
                                           const Schema& schema);
+
+/// A type such as `double`, which `def` with a kernel lets through but no kernel can have.
+std::optional<Mismatch> find_type_variable(const Schema& schema);
 
 /// How many of the kernel's parameters come before the operator's arguments.
 std::size_t first_argument_of(const sources::cpp::Function& kernel);

@@ -32,7 +32,7 @@ struct LibraryNamespace {
 /// never be called) around a statement. Two statements surely run together only if the branches of
 /// one begin with all the branches of the other.
 struct Branch {
-  std::uint32_t conditional = 0;  // unique within the file
+  std::uint32_t conditional = 0;  // unique within the file; `Branch{}` is no condition at all
   std::uint32_t arm = 0;
 
   friend constexpr auto operator<=>(Branch, Branch) = default;

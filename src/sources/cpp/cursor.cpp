@@ -115,7 +115,9 @@ std::vector<std::vector<Token>> split_by_arm(Tokens tokens) {
     if (tokens[i].is_edge()) edges.push_back(i);
     if (tokens[i].kind == TokenKind::If) ++conditionals;
   }
-  if (conditionals != 1 || edges.size() > most_arms_in_a_call + 1) {
+  const auto is_template = [](const Token& token) { return token.kind == TokenKind::Template; };
+  if (conditionals != 1 || std::any_of(tokens.begin(), tokens.end(), is_template) ||
+      edges.size() > most_arms_in_a_call + 1) {
     return {{tokens.begin(), tokens.end()}};
   }
   const bool is_ended = tokens[edges.back()].kind == TokenKind::EndIf;

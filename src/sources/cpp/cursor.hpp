@@ -81,7 +81,7 @@ class Cursor {
 };
 
 /// The tokens once for each arm of the one conditional among them, without its edges. Tokens with
-/// no conditional, or with several, come back as they are.
+/// no conditional, with several or with one of Jinja's come back as they are.
 std::vector<std::vector<Token>> split_by_arm(Tokens tokens);
 
 }  // namespace schemacheck::sources::cpp

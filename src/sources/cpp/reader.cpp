@@ -104,7 +104,7 @@ class FileReader {
   void on_receiver(const Token& name, Cursor::ScopeId scope) {
     const Receiver& receiver = receivers_[scope];
     if (receiver.kind == Receiver::Kind::LookAlike) return;
-    if (previous_.is_any({"(", ","}) && cursor_.peek().is_any({")", ","})) {
+    if (previous_.is_any({"(", ",", "&"}) && cursor_.peek().is_any({")", ","})) {
       note_caller(callee_, receiver.library);
     }
     Site site = site_of(name, receiver);

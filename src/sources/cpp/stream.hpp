@@ -49,7 +49,7 @@ class Stream {
   Macros macros_;
   std::vector<Conditional> open_;
   Branch latest_arm_;
-  std::uint32_t conditional_count_ = 0;
+  std::uint32_t conditional_count_ = 1;
   std::map<std::string, std::uint32_t> conditionals_;  // by condition, since macros last changed
 };
 
