@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "sources/python/names.hpp"
@@ -15,8 +14,8 @@ class AssignmentReader {
   std::vector<Assignment> run() && {
     for (id_ = 1; id_ < code_.statements().size(); ++id_) read_statement(code_.statement(id_));
     std::sort(found_.begin(), found_.end(), [](const Assignment& a, const Assignment& b) {
-      if (const int order = a.name.compare(b.name); order != 0) return order < 0;
-      return std::tie(a.scope, a.from) < std::tie(b.scope, b.from);
+      const bool is_same_variable = a.scope == b.scope && a.name == b.name;
+      return is_same_variable ? a.from < b.from : comes_before(a, b.name, b.scope);
     });
     return std::move(found_);
   }

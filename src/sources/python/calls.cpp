@@ -4,6 +4,7 @@
 #include <charconv>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "sources/python/code.hpp"
 #include "sources/python/names.hpp"
@@ -59,8 +60,8 @@ class OperatorCallReader {
 
   void read_statement(Tokens tokens) {
     is_conditional_ = false;
-    for (TokenId at = tokens.begin; at < tokens.end; ++at) {
-      is_conditional_ |= is_one_of(code_.word(at), {"if", "and", "or"});
+    for (TokenId at = tokens.begin; at < tokens.end && !stored_.empty(); ++at) {
+      is_conditional_ |= code_.is(at, "if") || code_.is(at, "and") || code_.is(at, "or");
     }
     for (TokenId at = tokens.begin; at < tokens.end; ++at) {
       if (code_.opens_call(at)) {
@@ -73,6 +74,9 @@ class OperatorCallReader {
 
   void read_call(TokenId open) {
     const Tokens callee = code_.dotted_name_ending(open - 1);
+    const bool may_be_operator =
+        code_.is(callee.begin + 2, "ops") || roots_.contains(code_.word(callee.begin));
+    if (!may_be_operator) return;
     std::optional<OperatorCall> found = operator_at(names_.certain_origin(callee));
     if (!found) return;
     found->callee = code_.span(callee);
@@ -145,6 +149,7 @@ class OperatorCallReader {
 
   const Code code_;
   const Names names_;
+  const std::set<std::string_view> roots_ = names_.with_aliases({"ops"});
   std::vector<bool> probes_;  // by statement
   StatementId id_ = 0;
   bool is_conditional_ = false;                // the statement holds a test

@@ -11,6 +11,10 @@
 
 namespace schemacheck::sources::python {
 
+[[gnu::always_inline]] inline bool is_same(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (b.empty() || (a.front() == b.front() && a == b));
+}
+
 /// A run of tokens, usually an expression. The end is exclusive.
 struct Tokens {
   TokenId begin = 0;
@@ -72,16 +76,17 @@ class Code {
   }
 
   /// Positions beyond the ends, even those that wrap around, read as the end of a statement.
-  [[nodiscard]] const Token& token(TokenId id) const {
+  [[nodiscard, gnu::always_inline]] const Token& token(TokenId id) const {
     return lexed_.tokens[id < lexed_.tokens.size() ? id : 0];
   }
   [[nodiscard]] TokenId token_count() const { return static_cast<TokenId>(lexed_.tokens.size()); }
-  [[nodiscard]] std::string_view word(TokenId id) const {
+  [[nodiscard, gnu::always_inline]] std::string_view word(TokenId id) const {
     const Span span = token(id).span;
     return {text_.data() + span.begin, span.size()};
   }
-  [[nodiscard]] bool is(TokenId id, std::string_view spelling) const {
-    return word(id) == spelling;
+  /// Inlined, so that comparing with a literal takes a few instructions.
+  [[nodiscard, gnu::always_inline]] bool is(TokenId id, std::string_view spelling) const {
+    return is_same(word(id), spelling);
   }
   [[nodiscard]] bool is(TokenId id, TokenKind kind) const { return token(id).kind == kind; }
   [[nodiscard]] bool opens(TokenId id, std::string_view bracket) const {
@@ -126,7 +131,8 @@ class Code {
 };
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
+  return std::any_of(words.begin(), words.end(),
+                     [&](std::string_view one) { return is_same(word, one); });
 }
 
 inline bool contains(std::string_view text, std::string_view part) {

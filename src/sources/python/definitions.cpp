@@ -91,6 +91,12 @@ std::optional<PythonKernel> DefinitionReader::read_torch_define(const CallSite& 
 }
 
 std::optional<PythonKernel> DefinitionReader::read_custom_op(const CallSite& call, bool is_torch) {
+  // A function that hands its own `mutates_args` on is read where it is called.
+  const Assignment* source = module_.names.certain(call.arguments.named("mutates_args").begin);
+  if (source != nullptr && source->kind == Assignment::Kind::Parameter &&
+      source->name == "mutates_args") {
+    return std::nullopt;
+  }
   Tokens name_argument = call.arguments.at(0, "name");
   if (name_argument.empty()) name_argument = call.arguments.named("op_name");
   PythonKernel kernel{

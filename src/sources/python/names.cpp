@@ -1,7 +1,6 @@
 #include "sources/python/names.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace schemacheck::sources::python {
 namespace {
@@ -12,10 +11,9 @@ constexpr std::uint32_t max_spelling_bytes = 256;
 }  // namespace
 
 std::span<const Assignment> Names::in_scope(std::string_view name, StatementId scope) const {
-  const auto key = std::tie(name, scope);
   const auto begin =
       std::partition_point(assignments_.begin(), assignments_.end(),
-                           [&](const Assignment& a) { return std::tie(a.name, a.scope) < key; });
+                           [&](const Assignment& a) { return comes_before(a, name, scope); });
   return {begin, std::partition_point(begin, assignments_.end(), [&](const Assignment& a) {
             return a.scope == scope && a.name == name;
           })};
@@ -62,7 +60,11 @@ std::span<const Assignment> Names::possible(Tokens dotted_name) const {
 
 const Assignment* Names::certain(std::string_view name, TokenId at) const {
   const std::span<const Assignment> candidates = possible(name, at);
-  return candidates.size() == 1 ? candidates.data() : nullptr;
+  if (candidates.size() != 1) return nullptr;
+  const Assignment& only = candidates.front();
+  const bool is_still_to_come =
+      only.from > at && only.scope == code_.statement(code_.statement_of(at)).scope;
+  return is_still_to_come ? nullptr : &only;
 }
 
 std::string Names::spelling(Tokens tokens) const {
@@ -104,6 +106,25 @@ std::string Names::certain_origin(Tokens dotted_name) const {
   const std::vector<std::string> all = origins(dotted_name);
   const bool agree = !all.empty() && std::equal(all.begin() + 1, all.end(), all.begin());
   return agree ? all.front() : std::string();
+}
+
+std::set<std::string_view> Names::with_aliases(std::set<std::string_view> words) const {
+  const auto has_word = [&](Tokens tokens) {
+    for (TokenId at = tokens.begin; at < tokens.end && tokens.size() < max_spelling_bytes; ++at) {
+      if (words.contains(code_.word(at))) return true;
+    }
+    return false;
+  };
+  std::size_t known = 0;
+  for (int depth = 0; depth <= max_alias_depth && known < words.size(); ++depth) {
+    known = words.size();
+    for (const Assignment& one : assignments_) {
+      if (code_.is_dotted_name(one.value) && (has_word(one.value) || has_word(one.package))) {
+        words.insert(one.name);
+      }
+    }
+  }
+  return words;
 }
 
 }  // namespace schemacheck::sources::python

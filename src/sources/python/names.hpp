@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,7 +31,13 @@ struct Assignment {
   Tokens package{};
 };
 
-/// Every assignment of a file, sorted by name, scope and position.
+/// The order of assignments: by scope and name, with the cheapest comparisons first.
+inline bool comes_before(const Assignment& a, std::string_view name, StatementId scope) {
+  if (a.scope != scope) return a.scope < scope;
+  return a.name.size() != name.size() ? a.name.size() < name.size() : a.name < name;
+}
+
+/// Every assignment of a file, in that order and then by position.
 std::vector<Assignment> read_assignments(const Code& code);
 
 /// What the names of a file stand for, as far as that is plain without running it.
@@ -56,6 +63,9 @@ class Names {
   [[nodiscard]] std::vector<std::string> origins(Tokens dotted_name) const;
   /// Empty unless all origins are the same.
   [[nodiscard]] std::string certain_origin(Tokens dotted_name) const;
+  /// The words, and each name that an import or an alias makes of one. Only a dotted name with one
+  /// of these can have an origin with one of the words, which is quicker to test.
+  [[nodiscard]] std::set<std::string_view> with_aliases(std::set<std::string_view> words) const;
 
  private:
   [[nodiscard]] std::span<const Assignment> narrowed(std::span<const Assignment> all,

@@ -1,6 +1,7 @@
 #include "sources/python/reader.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "sources/python/bindings.hpp"
@@ -22,7 +23,7 @@ class CallReader {
     for (const Statement& statement : code_.statements()) {
       if (statement.expects_error) continue;
       for (TokenId at = statement.tokens.begin; at < statement.tokens.end; ++at) {
-        if (code_.opens_call(at)) read_call(module_.call_at(at));
+        if (code_.opens_call(at) && may_matter(statement, at)) read_call(module_.call_at(at));
         if (code_.is(at, TokenKind::Unclosed) && code_.is(at - 1, "define")) read_unclosed(at);
       }
     }
@@ -39,6 +40,12 @@ class CallReader {
   }
 
  private:
+  [[nodiscard]] bool may_matter(const Statement& statement, TokenId open) const {
+    const std::string_view name = code_.word(open - 1);
+    return registering_names_.contains(name) || code_.is(statement.tokens.begin, "@") ||
+           sounds_like_definer(name) || !options_.python_wrappers.empty();
+  }
+
   void read_call(const CallSite& call) {
     const std::string function = module_.torch_function(call.callee);
     const bool is_torch = !function.empty();
@@ -98,6 +105,9 @@ class CallReader {
 
   Module module_;
   const Code& code_ = module_.code;
+  const std::set<std::string_view> registering_names_ =
+      module_.names.with_aliases({"Library", "_scoped_library", "define", "custom_op", "triton_op",
+                                  "impl", "register_kernel"});
   const ReaderOptions& options_;
   SourceFacts& facts_;
   DefinitionReader definitions_{module_, facts_};

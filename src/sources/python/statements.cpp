@@ -75,9 +75,10 @@ class StatementReader {
     const Statement& previous = statements_.back();
     statement.expects_error =
         parent.expects_error || (previous.expects_error && code_.is(previous.tokens.begin, "@"));
+    const bool is_decorator = code_.is(tokens.begin, "@");
     for (TokenId at = tokens.begin; at < tokens.end && !statement.expects_error; ++at) {
-      statement.expects_error = is_error_expectation(code_.word(at)) &&
-                                (code_.is(at + 1, "(") || code_.is(tokens.begin, "@"));
+      statement.expects_error =
+          (is_decorator || code_.is(at + 1, "(")) && is_error_expectation(code_.word(at));
     }
     if (statement.expects_error) statements_[statement.scope].tests_errors = true;
     statements_.push_back(statement);

@@ -1,6 +1,7 @@
 #include "sources/python/triggers.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <set>
 
@@ -10,10 +11,25 @@
 namespace schemacheck::sources::python {
 namespace {
 
+/// Like `text.find(word, from)`, but several times as fast as that or `memmem` for a short word:
+/// it tests 16 places at once for the word's first and last bytes.
 std::size_t search(std::string_view text, std::string_view word, std::size_t from = 0) {
-  if (from >= text.size()) return std::string_view::npos;
-  const void* found = ::memmem(text.data() + from, text.size() - from, word.data(), word.size());
-  return found == nullptr ? std::string_view::npos : static_cast<const char*>(found) - text.data();
+  using Bytes = char __attribute__((vector_size(16)));
+  if (word.empty()) return from;
+  for (; from + word.size() + sizeof(Bytes) <= text.size(); from += sizeof(Bytes)) {
+    Bytes firsts;
+    Bytes lasts;
+    std::memcpy(&firsts, text.data() + from, sizeof firsts);
+    std::memcpy(&lasts, text.data() + from + word.size() - 1, sizeof lasts);
+    const auto fits = (firsts == word.front()) & (lasts == word.back());
+    std::uint64_t halves[2];
+    std::memcpy(halves, &fits, sizeof halves);
+    if ((halves[0] | halves[1]) == 0) continue;
+    for (std::size_t i = 0; i < sizeof(Bytes); ++i) {
+      if (fits[i] != 0 && text.substr(from + i).starts_with(word)) return from + i;
+    }
+  }
+  return text.find(word, from);
 }
 
 /// Whether the text before a `(` ends in a name that registers.

@@ -59,6 +59,9 @@ void DefinitionReader::follow_own_wrappers() {
     const OwnWrapper wrapper = std::move(own_wrappers_.back());
     own_wrappers_.pop_back();
     const StatementId function = wrapper.parameter->scope;
+    const bool is_method = code_.statement(code_.statement(function).scope).keyword == "class";
+    // The calls of such a method are read as those of `Library.define` are.
+    if (is_method && code_.is(code_.defined_name(function), "define")) continue;
     const std::vector<TokenId> calls = std::exchange(calls_by_function[function], {});
     const bool has_other_callers = code_.statement(function).scope == 0 &&
                                    !code_.word(code_.defined_name(function)).starts_with('_');
