@@ -24,7 +24,9 @@ namespace {
 namespace python = sources::python;
 using python::WrittenParameter;
 
+/// Past these a kernel is not compared, which bounds the cost of one binding.
 constexpr std::size_t most_definitions_of_kernel = 16;
+constexpr std::size_t most_kernel_parameters = 255;
 
 /// A kernel, the file that binds it, and what it is bound to.
 struct BoundKernel {
@@ -128,6 +130,7 @@ std::vector<report::Finding> check_kernels_in(report::FileId file, std::string_v
     if (function == 0) continue;
     const auto [entry, is_new] = by_function.try_emplace(function);
     if (is_new) entry->second = python::read_writes(code, names, function);
+    if (entry->second.size() > most_kernel_parameters) continue;
     if (const auto& mutated = bound.kernel->mutates_args) {
       check_against_mutates_args(bound, *mutated, entry->second, file, findings);
     }

@@ -11,6 +11,7 @@ constexpr std::uint32_t max_spelling_bytes = 256;
 }  // namespace
 
 std::span<const Assignment> Names::in_scope(std::string_view name, StatementId scope) const {
+  if (name.size() > max_spelling_bytes) return {};
   const auto begin =
       std::partition_point(assignments_.begin(), assignments_.end(),
                            [&](const Assignment& a) { return comes_before(a, name, scope); });

@@ -10,6 +10,9 @@
 namespace schemacheck::sources::yaml {
 namespace {
 
+/// libyaml's time grows with the square of their number, so the rest become comments.
+constexpr std::size_t max_tag_directives = 256;
+
 bool is_printable(support::CodePoint c) {
   if (!c.is_valid) return false;
   if (c.value < 0xA0)
@@ -41,11 +44,15 @@ struct EventStream::Parser {
 
 EventStream::EventStream(std::string_view text) : text_(text), parser_(std::make_unique<Parser>()) {
   // A Latin-1 byte in a comment must not hide the file's schemas.
+  std::size_t tag_directives = 0;
   for (std::size_t at = 0; at < text.size();) {
+    if (text[at] == '%' && text.substr(at).starts_with("%TAG") &&
+        ++tag_directives > max_tag_directives) {
+      repair(at, 1, '#');
+    }
     const support::CodePoint c = support::decode_utf8(text.substr(at));
     if (!is_printable(c)) {
-      if (repaired_.empty()) repaired_ = text;
-      repaired_.replace(at, c.length, c.length, at == 0 && c.value == 0xFEFF ? '\n' : '?');
+      repair(at, c.length, at == 0 && c.value == 0xFEFF ? '\n' : '?');
     } else if (c.length > 1) {
       is_ascii_ = false;
     }
@@ -57,6 +64,11 @@ EventStream::EventStream(std::string_view text) : text_(text), parser_(std::make
   const char* const bytes = text_.empty() ? "" : text_.data();
   yaml_parser_set_input_string(&parser_->state, reinterpret_cast<const unsigned char*>(bytes),
                                text_.size());
+}
+
+void EventStream::repair(std::size_t at, std::size_t length, char replacement) {
+  if (repaired_.empty()) repaired_ = text_;
+  repaired_.replace(at, length, length, replacement);
 }
 
 EventStream::~EventStream() {

@@ -35,6 +35,7 @@ class EventStream {
  private:
   struct Parser;
 
+  void repair(std::size_t at, std::size_t length, char replacement);
   std::uint32_t offset_of(std::size_t character);
   Event error();
 
