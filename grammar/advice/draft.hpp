@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <schemacheck/diagnostic.hpp>
+
+#include "grammar/codes.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::grammar::advice {
+
+using support::quote;
+
+/// An error being put together, one chained call at a time.
+struct Draft : Diagnostic {
+  Draft&& note(std::string text, std::optional<Span> place = std::nullopt);
+  Draft&& help(std::string text);
+  /// A help note with the edit that carries it out.
+  Draft&& repair(bool is_safe, std::string advice, Span place, std::string_view text);
+  Draft&& safe_fix(std::string advice, Span place, std::string_view text) {
+    return repair(true, std::move(advice), place, text);
+  }
+  Draft&& guess(std::string advice, Span place, std::string_view text) {
+    return repair(false, std::move(advice), place, text);
+  }
+  /// Replaces the underlined text, with the help "write `text`".
+  Draft&& rewrite(bool is_safe, std::string_view text);
+  /// A further edit of the same fix, later in the text.
+  Draft&& and_edit(Span place, std::string_view text);
+};
+
+Draft make_error(std::string_view code, Span span, fmt::string_view format,
+                 fmt::format_args values);
+
+template <typename... Values>
+Draft error(std::string_view code, Span span, fmt::format_string<const Values&...> format,
+            const Values&... values) {
+  return make_error(code, span, format, fmt::make_format_args(values...));
+}
+
+}  // namespace schemacheck::grammar::advice

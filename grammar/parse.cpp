@@ -1,0 +1,150 @@
+// The one translation unit that instantiates the grammar.
+
+#include <schemacheck/parse.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+#include "grammar/advice/characters.hpp"
+#include "grammar/advice/draft.hpp"
+#include "grammar/productions.hpp"
+
+namespace schemacheck {
+namespace grammar {
+namespace {
+
+/// Starts a block: its root, then the text and the padding that the scanners rely on.
+void start_block(Builder& builder, std::string_view text) {
+  builder.nodes.allocate(model::text_offset + text.size() + text_padding);
+  auto* schema = new (builder.nodes.data()) model::SchemaNode{};
+  schema->text_size = static_cast<std::uint32_t>(text.size());
+  schema->dialect = builder.options.dialect;
+  char* const copy = &builder.nodes.at<char>(model::text_offset);
+  std::memset(copy + text.size(), 0, text_padding);
+  std::copy(text.begin(), text.end(), copy);
+  builder.text = {copy, text.size()};
+}
+
+void reset(Builder& builder) {
+  static_cast<Progress&>(builder) = {};
+  builder.errors.clear();
+  builder.token_list.reset();
+  builder.stack.clear();
+  builder.nodes.clear();
+}
+
+template <const auto& Production>
+[[gnu::flatten, gnu::noinline]] void run(Builder& builder, std::string_view text) {
+  start_block(builder, text);
+  const char* first = skip_blanks(builder, builder.text.data());
+  const char* const last = builder.text.data() + text.size();
+  // Every way to fail is recorded in `builder.errors`.
+  Production.parse(first, last, x3::make_context<BuilderTag>(builder), x3::unused, x3::unused);
+}
+
+using Run = void (*)(Builder&, std::string_view);
+
+/// Mistakes below the level of tokens derail the grammar, so it reads a mended copy again.
+[[gnu::cold]] void look_at_characters(Builder& builder, std::string_view text, Run run_grammar) {
+  advice::MendedText mended = advice::mend_characters(text);
+  if (!mended.errors.empty()) {
+    reset(builder);
+    run_grammar(builder, mended.text);
+    advice::merge_errors(mended, builder.errors);
+  }
+  if (builder.errors.empty() && text.find('\n') != std::string_view::npos) {
+    builder.errors = advice::find_stray_line_breaks(builder.tokens(), text);
+  }
+  std::ranges::stable_sort(builder.errors, {}, [](const auto& error) { return error.span.begin; });
+}
+
+[[gnu::cold]] Diagnostic too_long(std::string_view text, std::uint32_t limit) {
+  // The first character that is over the limit, whole.
+  const auto is_continuation = [&](std::uint32_t at) {
+    return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80;
+  };
+  Span span{limit, limit + 1};
+  while (span.begin > 0 && limit - span.begin < 3 && is_continuation(span.begin)) --span.begin;
+  while (span.end - limit < 4 && is_continuation(span.end)) ++span.end;
+  return advice::error(codes::schema_too_long, span, "the schema has {} bytes; the limit is {}",
+                       text.size(), limit);
+}
+
+/// Leaves a whole block in `builder.nodes` and returns true, or leaves `builder.errors`.
+bool build(Builder& builder, std::string_view text, Run run_grammar) {
+  constexpr std::uint32_t safe_for_offsets = 16U << 20U;
+  const std::uint32_t limit = std::min(builder.options.max_bytes, safe_for_offsets);
+  if (text.size() > limit) [[unlikely]] {
+    builder.report(too_long(text, limit));
+    return false;
+  }
+  run_grammar(builder, text);
+  if (builder.saw_unusual_blank || !builder.errors.empty()) [[unlikely]] {
+    look_at_characters(builder, text, run_grammar);
+    if (!builder.errors.empty()) return false;
+  }
+  if (builder.last_dropped != 0) list_dropped_aliases(builder);
+  builder.schema().block_size = builder.nodes.size();
+  return true;
+}
+
+Schema copy_block(const Builder& builder, std::size_t capacity) {
+  auto* block = static_cast<std::byte*>(::operator new(capacity));
+  std::memcpy(block, builder.nodes.data(), builder.nodes.size());
+  return detail::Access::adopt(block);
+}
+
+}  // namespace
+}  // namespace grammar
+
+ParseResult parse(std::string_view text, const ParseOptions& options) {
+  grammar::Builder builder(options);
+  if (!grammar::build(builder, text, grammar::run<grammar::productions::schema>)) {
+    return ParseResult(std::move(builder.errors));
+  }
+  return ParseResult(grammar::copy_block(builder, builder.nodes.size()));
+}
+
+Result<OperatorName> parse_name(std::string_view text, const ParseOptions& options) {
+  grammar::Builder builder(options);
+  if (!grammar::build(builder, text, grammar::run<grammar::productions::bare_name>)) {
+    return Result<OperatorName>(std::move(builder.errors));
+  }
+  const model::SchemaNode& schema = builder.schema();
+  return Result(OperatorName{std::string(model::text_at(builder.nodes.data(), schema.name)),
+                             std::string(schema.overload_span.in(text))});
+}
+
+struct Parser::State {
+  explicit State(ParseOptions parse_options) : options(std::move(parse_options)) {}
+
+  ParseOptions options;
+  grammar::Builder builder{options};
+  ParseResult refused{std::vector<Diagnostic>()};
+  ParseResult accepted{std::vector<Diagnostic>()};
+  std::size_t capacity = 0;  // of the block in `accepted`, which is overwritten for each schema
+};
+
+Parser::Parser(ParseOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Parser::Parser(Parser&&) noexcept = default;
+Parser& Parser::operator=(Parser&&) noexcept = default;
+Parser::~Parser() = default;
+
+const ParseResult& Parser::parse(std::string_view text) {
+  grammar::Builder& builder = state_->builder;
+  grammar::reset(builder);
+  if (!grammar::build(builder, text, grammar::run<grammar::productions::schema>)) {
+    return state_->refused = ParseResult(std::move(builder.errors));
+  }
+  if (builder.nodes.size() > state_->capacity) {
+    const std::size_t capacity = std::max<std::size_t>(2 * builder.nodes.size(), 8192);
+    state_->accepted = ParseResult(grammar::copy_block(builder, capacity));
+    state_->capacity = capacity;
+  } else {
+    std::memcpy(detail::Access::block(*state_->accepted), builder.nodes.data(),
+                builder.nodes.size());
+  }
+  return state_->accepted;
+}
+
+}  // namespace schemacheck
