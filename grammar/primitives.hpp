@@ -126,7 +126,7 @@ struct Then : Primitive<Then<Action>> {
 /// A parser around a subject, whose behaviour is `Policy::read`.
 template <typename Policy, typename Subject>
 struct Directive : Primitive<Directive<Policy, Subject>>, Policy {
-  constexpr explicit Directive(const Subject& parser) : subject(parser) {}
+  constexpr explicit Directive(const Subject& inner) : subject(inner) {}
   Subject subject;
 };
 
