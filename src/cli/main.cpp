@@ -1,0 +1,184 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <exception>
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/reporting.hpp"
+#include "cli/session.hpp"
+#include "files/io.hpp"
+#include "support/quote.hpp"
+#include "support/suggest.hpp"
+
+namespace schemacheck::cli {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.get_formatter()->column_width(30);
+    app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app_.get_formatter()->label("Positionals", "Arguments");
+
+    check_ = add_file_command("check", "Check schemas (the default command)");
+    check_->add_flag("--fix", fix_, "Apply the safe fixes");
+    check_->add_flag("--diff", diff_, "Print the fixes as a patch, and change nothing");
+    list_ = add_file_command("list", "Print each schema that parses, one a line");
+    fmt_ = add_file_command("fmt", "Format schema lists in place");
+    fmt_->add_flag("--check", check_only_,
+                   "Change nothing, and exit with 1 if a file would change");
+    fmt_->add_flag("--diff", diff_, "Like --check, and print the changes as a patch");
+    rules_ = add_command("rules", "List the rules");
+    add_command("explain", "Explain a rule, with examples")
+        ->add_option("CODE", code_, "A rule's code, or a group")
+        ->type_name("")
+        ->required();
+  }
+
+  int run(std::vector<std::string> arguments) {
+    if (arguments.empty()) {
+      files::write_all(STDERR_FILENO, overall_help());
+      return exit_failure;
+    }
+    const bool names_command = put_command_first(arguments);
+    try {
+      std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them
+      app_.parse(arguments);
+    } catch (const CLI::CallForHelp&) {
+      return print(names_command ? app_.help() : overall_help());
+    } catch (const CLI::CallForVersion&) {
+      return print("schemacheck " SCHEMACHECK_VERSION "\n");
+    } catch (const CLI::ParseError& error) {
+      throw std::runtime_error(fmt::format("{}; see `schemacheck --help`", error.what()));
+    }
+    return dispatch();
+  }
+
+ private:
+  CLI::App* add_command(const std::string& name, const std::string& description) {
+    CLI::App* command = app_.add_subcommand(name, description)->group("Commands");
+    command->set_version_flag("--version", "", "Print the version and exit");
+    add_shared_flags(*command, flags_);
+    return command;
+  }
+
+  CLI::App* add_file_command(const std::string& name, const std::string& description) {
+    CLI::App* command = add_command(name, description);
+    command->add_option("PATH", paths_, "Files, directories, or `-` for standard input")
+        ->type_name("");
+    return command;
+  }
+
+  std::string overall_help() const {
+    std::string help =
+        fmt::format("{}\n\nUsage: schemacheck [COMMAND] [OPTIONS] PATH...\n\nCommands:\n",
+                    app_.get_description());
+    for (const CLI::App* command : app_.get_subcommands({})) {
+      help += fmt::format("  {:28}{}\n", command->get_name(), command->get_description());
+    }
+    return help + CLI::Formatter().make_groups(check_, CLI::AppFormatMode::Normal) +
+           "\nExit status: 0 no errors, 1 errors, 2 the tool could not do its job.\n";
+  }
+
+  /// Options may precede the command, and `check` may be left out. Gives whether one is named.
+  bool put_command_first(std::vector<std::string>& arguments) const {
+    auto word = arguments.begin();
+    while (word != arguments.end() && word->starts_with('-') && *word != "-" && *word != "--") {
+      const CLI::Option* option = check_->get_option_no_throw(*word++);
+      if (option != nullptr && option->get_items_expected_min() > 0 && word != arguments.end())
+        ++word;
+    }
+    if (word != arguments.end() && is_command(*word)) {
+      std::rotate(arguments.begin(), word, word + 1);
+      return true;
+    }
+    arguments.insert(arguments.begin(), "check");
+    return false;
+  }
+
+  /// Throws for a word that is no file and nearly a command.
+  bool is_command(const std::string& word) const {
+    support::Suggester suggester(word);
+    for (const CLI::App* command : app_.get_subcommands({})) {
+      if (command->get_name() == word) return true;
+      suggester.consider(command->get_name());
+    }
+    const std::optional<std::string_view> nearest = suggester.best();
+    if (!nearest || !suggester.is_certain() || ::access(word.c_str(), F_OK) == 0) return false;
+    throw std::runtime_error(fmt::format("there is no file or command {}; did you mean `{}`?",
+                                         support::quote(word), *nearest));
+  }
+
+  static int print(const std::string& text) {
+    report::Output out(STDOUT_FILENO);
+    out.write(text);
+    if (const int error = out.flush()) throw files::FileError("write", "to stdout", error);
+    return exit_clean;
+  }
+
+  int dispatch() {
+    const bool reads_files = check_->parsed() || list_->parsed() || fmt_->parsed();
+    if (paths_.empty() && !flags_.stdin_filename.empty()) paths_.emplace_back("-");
+    if (reads_files && paths_.empty()) {
+      throw std::runtime_error(
+          "no PATH is given; name files, `.` for this directory, or `-` for standard input");
+    }
+    if (!reads_files && flags_.config.empty()) flags_.isolated = true;
+    Session session(flags_, paths_);
+    if (session.settings.output.format == report::Format::Markdown) {
+      throw std::runtime_error("only `schemacheck diff` has the `markdown` format");
+    }
+    if (!reads_files)
+      return session.finish(rules_->parsed() ? run_rules(session) : run_explain(session, code_));
+
+    std::vector<check::Input> inputs = session.find_inputs(paths_);
+    if (list_->parsed()) return session.finish(run_list(session, inputs));
+    if (check_->parsed())
+      return session.finish(run_check(session, inputs, {fix_ && !diff_, diff_}));
+    return session.finish(run_fmt(session, std::move(inputs), {!check_only_ && !diff_, diff_}));
+  }
+
+  CLI::App app_{"Checks PyTorch operator schemas in lists, C++, Python and YAML.", "schemacheck"};
+  CLI::App* check_ = nullptr;
+  CLI::App* list_ = nullptr;
+  CLI::App* fmt_ = nullptr;
+  CLI::App* rules_ = nullptr;
+
+  SharedFlags flags_;
+  std::vector<std::string> paths_;
+  std::string code_;
+  bool fix_ = false;
+  bool diff_ = false;
+  bool check_only_ = false;
+};
+
+int give_up(std::string_view message) {
+  report::Output err(STDERR_FILENO);
+  print_failure(err, false, message);
+  return exit_failure;
+}
+
+}  // namespace
+}  // namespace schemacheck::cli
+
+int main(int argc, char** argv) {
+  namespace cli = schemacheck::cli;
+  // A closed pipe and a file size limit then show as failed writes, which are handled.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return cli::CommandLine().run({argv + std::min(argc, 1), argv + argc});
+  } catch (const std::bad_alloc&) {
+    return cli::give_up("out of memory");
+  } catch (const std::exception& error) {
+    return cli::give_up(error.what());
+  }
+}
