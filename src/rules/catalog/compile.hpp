@@ -10,8 +10,9 @@ inline constexpr Rule compile_rules[] = {
      .group = "compile",
      .severity = Severity::Warning,
      .summary = "A view or a written return in a custom operator",
-     .harm = "`torch.compile` refuses a custom operator whose return has an alias annotation, "
-             "unless it has `Tag.inplace`, `Tag.out` or a `CompositeImplicitAutograd` kernel.",
+     .harm = "`torch.compile` refuses a custom operator with an annotated return, or with an "
+             "annotated argument and no write. The exceptions are operators with `Tag.inplace`, "
+             "`Tag.out` or a `CompositeImplicitAutograd` kernel.",
      .bad = "lab::double_(Tensor(a!) x) -> Tensor(a!)",
      .good = "lab::double_(Tensor(a!) x) -> ()"},
     {.code = "unsupported-mutation",

@@ -9,24 +9,25 @@ inline constexpr Rule correctness_rules[] = {
     {.code = "misread-number",
      .group = "correctness",
      .summary = "A number that PyTorch reads as another value",
-     .harm = "PyTorch reads only the leading decimal digits of an integer, so `0x10` is 0 and "
-             "`1E3` is 1. It drops the last character of a `complex` default, wraps a list size to "
-             "32 bits and wraps a device index to 8. Callers get the other value with no warning.",
+     .harm =
+         "PyTorch reads only the leading decimal digits of an integer, so `0x10` is 0, `1E3` is 1 "
+         "and `010` is 10. It drops the last character of a `complex` default, wraps a list size "
+         "to 32 bits and wraps a device index to 8. Callers get the other value with no warning.",
      .bad = "lab::hash(Tensor keys, int seed=0x2A) -> Tensor",
      .good = "lab::hash(Tensor keys, int seed=42) -> Tensor"},
     {.code = "duplicate-argument",
      .group = "correctness",
      .summary = "One argument name, or one return name, written twice",
-     .harm = "The operator registers, but a call cannot give the two arguments different values by "
-             "keyword.",
+     .harm = "The operator registers, but any call that names the first of the two raises. That "
+             "includes the call that `torch.compile` makes to an operator that writes.",
      .bad = "lab::crop(Tensor image, int top, int top) -> Tensor",
      .good = "lab::crop(Tensor image, int top, int left) -> Tensor"},
     {.code = "default-type",
      .group = "correctness",
      .severity = Severity::Warning,
      .summary = "A default that is not a value of the argument's type",
-     .harm = "PyTorch stores a default as written, without checking or converting it. The mistake "
-             "shows only in calls that leave the argument out.",
+     .harm = "PyTorch stores a default as written, without checking or converting it. In a call "
+             "that leaves the argument out, the kernel gets a value of the wrong type.",
      .bad = "lab::norm(Tensor x, Tensor weight=None) -> Tensor",
      .good = "lab::norm(Tensor x, Tensor? weight=None) -> Tensor"},
     {.code = "required-after-default",
