@@ -10,8 +10,8 @@
 #include <schemacheck/validate.hpp>
 
 #include "rules/context.hpp"
+#include "rules/duplicate_operator.hpp"
 #include "rules/names.hpp"
-#include "support/quote.hpp"
 
 namespace schemacheck {
 namespace lint {
@@ -35,14 +35,7 @@ void add_duplicates(std::span<const Schema> schemas, const ValidateOptions& opti
   }
   index.sort();
   index.for_each_repeat([&](const Name& first, const Name& repeat) {
-    const Schema& schema = schemas[repeat.owner];
-    Context context(schema, options);
-    context
-        .report("duplicate-operator", repeat.span,
-                fmt::format("operator {} is defined twice", support::quote(repeat.text)))
-        .help(schema == schemas[first.owner] ? "remove one of the definitions"
-                                             : "give each definition its own overload name");
-    found.push_back({repeat.owner, std::move(context.take_diagnostics().front()), first.owner});
+    found.push_back({repeat.owner, duplicate_operator(repeat.text, repeat.span), first.owner});
   });
 }
 
