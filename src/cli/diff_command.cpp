@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
-#include "cli/reporting.hpp"
 #include "diff/diff.hpp"
 #include "diff/render.hpp"
 #include "diff/revision.hpp"
@@ -74,6 +73,15 @@ std::string today_in_utc() {
   return fmt::format("{:04}-{:02}-{:02}", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
 }
 
+void print_diff_summary(Session& session, const diff::Summary& summary) {
+  const report::Format format = session.settings.output.format;
+  if (format == report::Format::Human) {
+    session.out.print("{}\n", diff::summary_line(summary));
+  } else if (format != report::Format::Markdown && summary.found_nothing()) {
+    session.err.print("{}\n", diff::summary_line(summary));
+  }
+}
+
 }  // namespace
 
 void add_diff_flags(CLI::App& command, DiffFlags& flags) {
@@ -113,6 +121,7 @@ int run_diff(Session& session, const std::vector<std::string>& paths, const Diff
   diff::write_outcome(session.out, places, outcome, session.text_options(session.out),
                       session.failures());
   const diff::Summary& summary = outcome.summary;
+  print_diff_summary(session, summary);
   const bool fails = summary.breaking + summary.errors > 0 ||
                      (session.settings.deny_warnings && summary.warnings > 0);
   return fails ? exit_findings : exit_clean;

@@ -11,6 +11,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/diff_command.hpp"
 #include "cli/reporting.hpp"
 #include "cli/session.hpp"
 #include "files/io.hpp"
@@ -36,6 +37,8 @@ class CommandLine {
     fmt_->add_flag("--check", check_only_,
                    "Change nothing, and exit with 1 if a file would change");
     fmt_->add_flag("--diff", diff_, "Like --check, and print the changes as a patch");
+    compare_ = add_file_command("diff", "Say what breaks between OLD and NEW, or since a git ref");
+    add_diff_flags(*compare_, diff_flags_);
     rules_ = add_command("rules", "List the rules");
     add_command("explain", "Explain a rule, with examples")
         ->add_option("CODE", code_, "A rule's code, or a group")
@@ -125,6 +128,10 @@ class CommandLine {
   }
 
   int dispatch() {
+    if (compare_->parsed()) {
+      Session session(flags_, paths_);
+      return session.finish(run_diff(session, paths_, diff_flags_));
+    }
     const bool reads_files = check_->parsed() || list_->parsed() || fmt_->parsed();
     if (paths_.empty() && !flags_.stdin_filename.empty()) paths_.emplace_back("-");
     if (reads_files && paths_.empty()) {
@@ -150,9 +157,11 @@ class CommandLine {
   CLI::App* check_ = nullptr;
   CLI::App* list_ = nullptr;
   CLI::App* fmt_ = nullptr;
+  CLI::App* compare_ = nullptr;
   CLI::App* rules_ = nullptr;
 
   SharedFlags flags_;
+  DiffFlags diff_flags_;
   std::vector<std::string> paths_;
   std::string code_;
   bool fix_ = false;

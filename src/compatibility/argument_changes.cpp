@@ -31,13 +31,21 @@ std::size_t shared_positional_end(Range<Argument> own, Range<Argument> others,
   return 0;
 }
 
+/// One past the last new argument that the old version has too, out arguments aside.
+std::size_t kept_inputs_end(const Alignment& list) {
+  std::size_t end = list.news.size();
+  while (end > 0 && (!list.to_old[end - 1] || list.news[end - 1].is_out())) --end;
+  return end;
+}
+
 class ArgumentChanges {
  public:
   explicit ArgumentChanges(Versions& versions)
       : versions_(versions),
         list_(versions.arguments),
         old_shared_end_(shared_positional_end(list_.olds, list_.news, list_.to_new)),
-        new_shared_end_(shared_positional_end(list_.news, list_.olds, list_.to_old)) {}
+        new_shared_end_(shared_positional_end(list_.news, list_.olds, list_.to_old)),
+        new_inputs_end_(kept_inputs_end(list_)) {}
 
   void run() {
     std::optional<std::size_t> partner;
@@ -98,14 +106,14 @@ class ArgumentChanges {
           "default";
     } else if (!value) {
       change.advice = "no existing caller passes it; give it a default, or add an overload";
-    } else if (value->kind() == ValueKind::List) {
+    } else if (value->kind() == ValueKind::List || argument.is_out()) {
       change.advice =
-          "existing callers work, but a saved program spells out a list default, which the old "
-          "version refuses; make it optional, with the default `None`";
-    } else if (argument.is_out()) {
+          "existing callers work, but PyTorch does not promise to leave a list default or an out "
+          "argument out of a saved program; add an overload if the old version must run those";
+    } else if (index < new_inputs_end_) {
       change.advice =
-          "existing callers work, but a saved program passes every out argument, which the old "
-          "version refuses; add an overload for it";
+          "existing callers work, but TorchScript saves it with any later argument, and the old "
+          "version refuses it; put it last";
     } else {
       change.breaks_forward = false;
       change.advice = "existing callers get the default";
@@ -250,6 +258,7 @@ class ArgumentChanges {
   const Alignment& list_;
   std::size_t old_shared_end_;
   std::size_t new_shared_end_;
+  std::size_t new_inputs_end_;
 };
 
 }  // namespace

@@ -56,6 +56,8 @@ struct Summary {
   std::size_t allowed = 0;   // operators whose breaks are all allowed
   std::size_t errors = 0;    // this and the next count `Outcome::diagnostics`
   std::size_t warnings = 0;
+
+  [[nodiscard]] bool found_nothing() const { return old_schemas + new_schemas + errors == 0; }
 };
 
 /// All that a comparison of two versions found. It points into the run and the settings.

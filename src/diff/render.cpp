@@ -104,13 +104,12 @@ std::vector<report::Finding> all_findings(const Outcome& outcome) {
 }  // namespace
 
 std::string summary_line(const Summary& summary) {
-  if (summary.old_schemas + summary.new_schemas + summary.errors + summary.skipped == 0) {
-    return "no schema found on either side";
+  std::string line = "no schemas found on either side";
+  if (!summary.found_nothing()) {
+    line = fmt::format("{} before, {} now: {} added, {} removed, {} changed, {} breaking",
+                       report::counted(summary.old_schemas, "schema"), summary.new_schemas,
+                       summary.added, summary.removed, summary.changed, summary.breaking);
   }
-  std::string line =
-      fmt::format("{} before, {} now: {} added, {} removed, {} changed, {} breaking",
-                  report::counted(summary.old_schemas, "schema"), summary.new_schemas,
-                  summary.added, summary.removed, summary.changed, summary.breaking);
   if (summary.allowed > 0) line += fmt::format(", {} allowed", summary.allowed);
   if (summary.skipped > 0) line += fmt::format("; {} skipped as not static", summary.skipped);
   if (summary.errors > 0) line += "; " + report::counted(summary.errors, "syntax error");
