@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include <schemacheck/parse.hpp>
@@ -27,12 +28,14 @@ std::string_view literal_namespace(const sources::Definition& definition) {
 }
 
 ParseResult parse_definition(const FileTask& task, const sources::Definition& definition) {
-  if (!definition.is_lenient || task.parse.dialect != Dialect::Library) {
-    return parse(definition.schema.text(), task.parse);
+  const bool is_lenient = definition.is_lenient && task.parse.dialect == Dialect::Library;
+  if (!is_lenient && !definition.last_torch) return parse(definition.schema.text(), task.parse);
+  ParseOptions own = task.parse;
+  if (is_lenient) own.dialect = Dialect::Script;
+  if (const auto last = definition.last_torch) {
+    own.torch = {std::min(own.torch.oldest, *last), std::min(own.torch.newest, *last)};
   }
-  ParseOptions lenient = task.parse;
-  lenient.dialect = Dialect::Script;
-  return parse(definition.schema.text(), lenient);
+  return parse(definition.schema.text(), own);
 }
 
 std::vector<Diagnostic> validate_definition(const FileTask& task, const Schema& schema,

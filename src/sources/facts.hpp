@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <schemacheck/diagnostic.hpp>
+#include <schemacheck/options.hpp>
 
 #include "sources/mapped_text.hpp"
 
@@ -72,6 +73,8 @@ struct Definition {
   std::optional<Span> inplace_tag{};
   /// Given to C++'s `def` together with a kernel, so PyTorch parses it as `Dialect::Script`.
   bool is_lenient = false;
+  /// The last release that a version-gated YAML entry is for.
+  std::optional<TorchVersion> last_torch{};
   std::optional<MutatedArguments> mutates_args{};
   /// Why PyTorch refuses the name and signature as they are passed, even if together they parse.
   std::optional<Diagnostic> wrong_form{};
