@@ -66,6 +66,18 @@ diff::SideFiles append_side(std::vector<check::Input>& inputs, VersionInputs ver
           version.is_complete};
 }
 
+check::Run load_sides(Session& session, std::vector<check::Input>& inputs, diff::Request& request) {
+  check::Run run = check::load(inputs, session.settings, session.progress());
+  const bool missed_old = diff::name_passed_over_lists(run, request.before, request.after, inputs);
+  const bool missed_new = diff::name_passed_over_lists(run, request.after, request.before, inputs);
+  if (missed_old || missed_new) run = check::load(inputs, session.settings, session.progress());
+  session.end_progress();
+  session.fail(run.failures);
+  // A file that could not be read may define anything.
+  if (!run.failures.empty()) request.before.is_complete = request.after.is_complete = false;
+  return run;
+}
+
 std::string today_in_utc() {
   const std::time_t now = std::time(nullptr);
   std::tm day{};
@@ -106,11 +118,7 @@ int run_diff(Session& session, const std::vector<std::string>& paths, const Diff
                         .forward = flags.forward,
                         .settings_file = static_cast<report::FileId>(inputs.size()),
                         .today = today_in_utc()};
-  check::Run run = check::load(inputs, session.settings, session.progress());
-  session.end_progress();
-  session.fail(run.failures);
-  // A file that could not be read may define anything.
-  if (!run.failures.empty()) request.before.is_complete = request.after.is_complete = false;
+  check::Run run = load_sides(session, inputs, request);
   for (report::FileId file = 0; flags.against && file < request.before.end; ++file) {
     run.files[file].path.insert(0, *flags.against + ':');
   }

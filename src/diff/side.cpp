@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -102,6 +103,23 @@ std::vector<project::File> unread_definitions(const check::Run& run, const SideF
 }
 
 }  // namespace
+
+bool name_passed_over_lists(const check::Run& run, const SideFiles& side, const SideFiles& other,
+                            std::vector<check::Input>& inputs) {
+  std::set<std::string_view> read;
+  for (FileId file = other.begin; file < other.end; ++file) {
+    if (run.tallies[file].schemas > 0) read.insert(below(other.root, inputs[file].file.path));
+  }
+  bool found_any = false;
+  for (FileId file = side.begin; file < side.end; ++file) {
+    files::FoundFile& found = inputs[file].file;
+    if (found.language == files::Language::List && !found.is_named && !run.tallies[file].was_read &&
+        read.contains(below(side.root, found.path))) {
+      found_any = found.is_named = true;
+    }
+  }
+  return found_any;
+}
 
 Side::Side(const check::Run& run, const SideFiles& files, const SideFiles& other)
     : unread_(unread_definitions(run, files, other)),

@@ -18,6 +18,11 @@ struct SideFiles {
   bool is_complete = true;  // false if some file could not be read
 };
 
+/// A `.txt` file in a folder is read only if it looks like a list. Marks as named each one that the
+/// run passed over though it read its other version, and says whether there was any.
+bool name_passed_over_lists(const check::Run& run, const SideFiles& side, const SideFiles& other,
+                            std::vector<check::Input>& inputs);
+
 /// One definition of an operator. An operator may have several.
 struct Variant {
   const check::LoadedSchema* loaded = nullptr;

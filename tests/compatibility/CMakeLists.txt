@@ -1,0 +1,4 @@
+# Lets peer/test_binding.py reach `bind_call`.
+add_executable(bind_driver driver/bind_driver.cpp)
+schemacheck_configure_target(bind_driver)
+target_link_libraries(bind_driver PRIVATE schemacheck)
