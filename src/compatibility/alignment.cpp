@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
+
+#include <fmt/ranges.h>
 
 namespace schemacheck::compatibility {
 namespace {
@@ -18,14 +21,30 @@ void pair_up(Alignment& alignment, std::size_t old_index, std::size_t new_index)
   alignment.to_old[new_index] = old_index;
 }
 
-/// A name that repeats is paired in order of appearance.
-void pair_by_name(Alignment& alignment) {
-  std::unordered_map<std::string_view, std::vector<std::size_t>> waiting;  // last index first
-  for (std::size_t i = alignment.olds.size(); i-- > 0;) {
-    if (!alignment.olds[i].name().empty()) waiting[alignment.olds[i].name()].push_back(i);
+std::string name_as_written(Argument item) { return std::string(item.name()); }
+
+/// The same for `scale_q`, `q_scale` and `q_scale_`.
+std::string words_of_name(Argument item) {
+  std::vector<std::string_view> words;
+  for (std::string_view rest = item.name(); !rest.empty();) {
+    const std::string_view word = rest.substr(0, rest.find('_'));
+    if (!word.empty()) words.push_back(word);
+    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
   }
+  std::sort(words.begin(), words.end());
+  return fmt::to_string(fmt::join(words, "_"));
+}
+
+/// Pairs the open items with equal keys, in order of appearance. An empty key pairs nothing.
+void pair_by(Alignment& alignment, std::string (*key_of)(Argument)) {
+  std::unordered_map<std::string, std::vector<std::size_t>> waiting;  // last index first
+  for (std::size_t i = alignment.olds.size(); i-- > 0;) {
+    if (!alignment.to_new[i]) waiting[key_of(alignment.olds[i])].push_back(i);
+  }
+  waiting.erase("");
   for (std::size_t i = 0; i < alignment.news.size(); ++i) {
-    const auto found = waiting.find(alignment.news[i].name());
+    if (alignment.to_old[i]) continue;
+    const auto found = waiting.find(key_of(alignment.news[i]));
     if (found == waiting.end() || found->second.empty()) continue;
     pair_up(alignment, found->second.back(), i);
     found->second.pop_back();
@@ -91,7 +110,8 @@ void pair_gap(Alignment& alignment, std::span<const std::size_t> olds,
   const auto alike = [&](std::size_t old_index, std::size_t new_index) {
     const Argument before = alignment.olds[old_index];
     const Argument after = alignment.news[new_index];
-    return before.type() == after.type() && before.is_kwarg_only() == after.is_kwarg_only();
+    return before.type() == after.type() && before.is_kwarg_only() == after.is_kwarg_only() &&
+           (role == Role::Argument || before.alias().has_value() == after.alias().has_value());
   };
   while (!olds.empty() && !news.empty()) {
     if (!alike(olds.front(), news.front()) && alike(olds.back(), news.back())) {
@@ -114,7 +134,8 @@ Alignment align(Range<Argument> olds, Range<Argument> news, Role role) {
   Alignment alignment{olds, news, {}, {}, std::vector<bool>(news.size())};
   alignment.to_new.resize(olds.size());
   alignment.to_old.resize(news.size());
-  pair_by_name(alignment);
+  pair_by(alignment, name_as_written);
+  pair_by(alignment, words_of_name);
   std::vector<IndexPair> anchors = find_anchors(alignment);
   anchors.push_back({olds.size(), news.size()});
   IndexPair start{0, 0};

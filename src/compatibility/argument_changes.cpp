@@ -57,12 +57,15 @@ class ArgumentChanges {
       }
     }
     partner.reset();
+    std::size_t next_kept = 0;
     for (std::size_t i = 0; i < list_.news.size(); ++i) {
+      while (next_kept < list_.news.size() && (next_kept < i || !list_.to_old[next_kept]))
+        ++next_kept;
       if (const auto old_index = list_.to_old[i]) {
         partner = old_index;
         kept(*old_index, i);
       } else {
-        added(i, place_after(partner, versions_.before));
+        added(i, next_kept, place_after(partner, versions_.before));
       }
     }
   }
@@ -89,7 +92,7 @@ class ArgumentChanges {
                          "without it"});
   }
 
-  void added(std::size_t index, Span place) {
+  void added(std::size_t index, std::size_t next_kept, Span place) {
     const Argument argument = list_.news[index];
     const auto value = argument.default_value();
     Change change{.code = "argument-added",
@@ -100,7 +103,7 @@ class ArgumentChanges {
                   .message = fmt::format("{} {} was added", value ? "optional" : "required",
                                          subject(argument))};
     if (index < new_shared_end_) {
-      change.message += fmt::format(" before {}", quote(list_.news[index + 1].name()));
+      change.message += fmt::format(" before {}", quote(list_.news[next_kept].name()));
       change.advice =
           "callers that pass later arguments by position now fill this one; put it last, with a "
           "default";

@@ -75,6 +75,8 @@ constexpr ChangeCase change_cases[] = {
     {"f(int b, *, int a) -> ()", "f(int a, int b) -> ()",
      "argument-made-positional BF 12[int a] 2[int a]"},
     {"f(int a, ...) -> ()", "f(int a) -> ()", "variadic-changed BF 1[(int a, ...)] 1[(int a)]"},
+    {"f(int k_dim) -> ()", "f(int n, int dim_k) -> ()",
+     "argument-added BF 2[] 2[int n]; argument-renamed BF 6[k_dim] 13[dim_k]"},
     // Types
     {"f(int a=1) -> ()", "f(float a=1) -> ()", "argument-retyped BF 2[int] 2[float]"},
     {"f(int a) -> ()", "f(int? a) -> ()", "argument-retyped .F 2[int] 2[int?]"},
@@ -96,6 +98,7 @@ constexpr ChangeCase change_cases[] = {
     {"f() -> (int a, int b)", "f() -> (int b, int a)", "return-moved BF 15[int b] 8[int b]"},
     {"f() -> (int a, int b)", "f() -> (int a, int c)", "return-renamed BF 19[b] 19[c]"},
     {"f() -> int", "f() -> int n", "return-renamed .. 7[int] 11[n]"},
+    {"f() -> (Tensor(a), Tensor)", "f() -> Tensor", "return-removed BF 8[Tensor(a)] 7[Tensor]"},
     // Writes and aliases
     {"f(Tensor x) -> ()", "f(Tensor(a!) x) -> ()", "write-added BF 2[Tensor] 8[(a!)]"},
     {"f(Tensor(a!)[] x) -> ()", "f(Tensor[] x) -> ()", "write-removed BF 8[(a!)] 2[Tensor[]]"},
@@ -119,6 +122,12 @@ TEST(Compare, NamesEachChangeOnceWithBothPlaces) {
     EXPECT_EQ(changes_between(row.before, row.after), row.changes)
         << row.before << " to " << row.after;
   }
+}
+
+TEST(Compare, NamesTheOldArgumentThatAnInsertionDisplaces) {
+  const auto found =
+      compare(schema_of("f(int a) -> ()"), schema_of("f(str x, str y, int a) -> ()"));
+  EXPECT_EQ(found.changes.at(0).message, "required argument `x` of `f` was added before `a`");
 }
 
 TEST(Compare, KeepsPyTorchsVerdictsWhereOursDiffer) {
