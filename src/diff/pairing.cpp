@@ -167,16 +167,15 @@ std::vector<Pair> pair_group(const Group& group) {
   return pairs;
 }
 
-/// Splits a name's pairs by sub-project, and keeps one of the pairs that read the same.
+/// Splits a name's pairs by sub-project, and keeps one of those that would give the same findings.
 void append_operators(const std::vector<Pair>& pairs, std::vector<OperatorPairs>& operators) {
   std::unordered_map<std::string_view, std::size_t> by_scope;
-  std::set<std::array<std::string, 3>> seen;
+  std::set<std::pair<std::string_view, std::string>> seen;
   for (const Pair pair : pairs) {
     const std::string_view scope = (pair.before != nullptr ? pair.before : pair.after)->scope;
-    const auto text_of = [](const Variant* one) { return one != nullptr ? signature(*one) : ""; };
-    if (!seen.insert({std::string(scope), text_of(pair.before), text_of(pair.after)}).second) {
-      continue;
-    }
+    const bool is_whole = pair.before != nullptr && pair.after != nullptr;
+    const std::string texts = is_whole ? signature(*pair.before) + signature(*pair.after) : "";
+    if (!seen.emplace(scope, texts).second) continue;
     const auto [entry, is_new] = by_scope.try_emplace(scope, operators.size());
     if (is_new) operators.emplace_back();
     operators[entry->second].push_back(pair);

@@ -152,6 +152,16 @@ class RepeatedDefinitionTest(DiffTest):
             )
             self.assertEqual(self.outline(*arguments)[1], expected)
 
+    def test_unlike_twins_are_removed_once(self):
+        old = {"a.cpp": library(self.INT), "b.cpp": library(self.STR)}
+        arguments = self.trees(old, {"a.cpp": ""})
+        self.assertEqual(self.outline(*arguments)[1], [("lab::f", "operator-removed")])
+
+    def test_a_new_branch_matters_only_where_it_takes_callers_over(self):
+        new = library("#if GPU", self.INT, "#else", self.STR, "#endif")
+        for old, status in [(library("#if GPU", self.INT, "#endif"), 0), (library(self.INT), 1)]:
+            self.assertEqual(self.outline(*self.trees({"a.cpp": old}, {"a.cpp": new}))[0], status)
+
     def test_sub_projects_with_a_namespace_from_the_build(self):
         def project(*schemas):
             return library(*schemas, opening="TORCH_LIBRARY_EXPAND(TORCH_EXTENSION_NAME, m)")
