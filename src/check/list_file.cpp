@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <utility>
 
@@ -30,6 +31,16 @@ Diagnostic shifted(Diagnostic diagnostic, std::uint32_t offset) {
     for (Edit& edit : diagnostic.fix->edits) shift(edit.span);
   }
   return diagnostic;
+}
+
+/// Whether a fix would change one of a wrapped schema's comments, which are in order.
+bool touches_comment(const Fix& fix, const std::vector<Span>& comments) {
+  return std::any_of(fix.edits.begin(), fix.edits.end(), [&](const Edit& edit) {
+    const auto next = std::partition_point(comments.begin(), comments.end(), [&](Span comment) {
+      return comment.end <= edit.span.begin;
+    });
+    return next != comments.end() && next->begin < edit.span.end;
+  });
 }
 
 /// Where the first schema starts, if only a few lines of prose stand above it; otherwise 0.
@@ -66,7 +77,9 @@ class ListExaminer {
     FileResult result;
     keys_.clear();
     list::Reader reader(task_.text, part);
-    while (const std::optional<Span> entry = reader.next()) examine_entry(*entry, result);
+    while (const std::optional<Span> entry = reader.next()) {
+      examine_entry(*entry, reader.inner_comments(), result);
+    }
     result.directive_comments = reader.directive_comments();
     result.statements = reader.wrapped_schemas();
     keys = keys_;  // a copy has no spare capacity
@@ -74,16 +87,19 @@ class ListExaminer {
   }
 
  private:
-  void examine_entry(Span entry, FileResult& result) {
+  void examine_entry(Span entry, const std::vector<Span>& comments, FileResult& result) {
+    const auto report = [&](Diagnostic diagnostic) {
+      diagnostic = shifted(std::move(diagnostic), entry.begin);
+      if (diagnostic.fix && touches_comment(*diagnostic.fix, comments)) diagnostic.fix.reset();
+      result.findings.push_back({task_.file, std::move(diagnostic)});
+    };
     if (entry.begin < titles_end_) {
       result.findings.push_back({task_.file, title_diagnostic(task_.text, entry)});
       return;
     }
     ++result.tally.schemas;
     const ParseResult& parsed = parser_.parse(entry.in(task_.text));
-    for (const Diagnostic& error : parsed.diagnostics()) {
-      result.findings.push_back({task_.file, shifted(error, entry.begin)});
-    }
+    for (const Diagnostic& error : parsed.diagnostics()) report(error);
     if (!parsed) return;
     ++result.tally.parsed;
     if (task_.goal == Goal::Load) {
@@ -91,9 +107,7 @@ class ListExaminer {
       return;
     }
     keys_.emplace_back(*parsed, entry.begin);
-    for (Diagnostic& diagnostic : validate(*parsed, validation_)) {
-      result.findings.push_back({task_.file, shifted(std::move(diagnostic), entry.begin)});
-    }
+    for (Diagnostic& diagnostic : validate(*parsed, validation_)) report(std::move(diagnostic));
   }
 
   const FileTask& task_;

@@ -65,9 +65,8 @@ void add_shared_flags(CLI::App& command, SharedFlags& flags) {
           ->each(take);
     }
   }
-  CLI::Option* config =
-      command.add_option("--config", flags.config, "Use this settings file")->type_name("FILE");
-  command.add_flag("--isolated", flags.isolated, "Use no settings file")->excludes(config);
+  command.add_option("--config", flags.config, "Use this settings file")->type_name("FILE");
+  command.add_flag("--isolated", flags.isolated, "Use no settings file");
   command
       .add_option("--stdin-filename", flags.stdin_filename, "The name, and so the language, of `-`")
       ->type_name("PATH");
@@ -76,6 +75,7 @@ void add_shared_flags(CLI::App& command, SharedFlags& flags) {
 Session::Session(const SharedFlags& flags, const std::vector<std::string>& paths)
     : settings(settings::default_settings()), stdin_filename_(flags.stdin_filename) {
   if (!flags.config.empty()) {
+    if (flags.isolated) throw std::runtime_error("`--config` and `--isolated` exclude each other");
     settings::apply_file(flags.config, settings);
   } else if (!flags.isolated) {
     std::vector<std::string> named = paths;

@@ -87,7 +87,8 @@ class Settler {
     }
     for (auto& entry : changes_) {
       Change& change = entry.second;
-      change.after = outcome_.run.files[change.file].source.bytes();
+      // Not from the run, which drops the text of a file that it has nothing to say about.
+      change.after = std::move(inputs_[change.file].bytes).value_or(change.before);
       if (change.after != change.before) outcome_.changes.push_back(std::move(change));
     }
     return std::move(outcome_);

@@ -59,7 +59,7 @@ std::optional<Edit> format_in_list(const check::LoadedSchema& loaded, std::strin
       reader.inner_comments().empty()
           ? format(loaded.schema)
           : format_wrapped(loaded.schema, reader.inner_comments(), line_end, options);
-  if (!formatted) return std::nullopt;
+  if (!formatted || formatted->size() > options.max_bytes) return std::nullopt;
 
   Span span{list::line_around(text, loaded.offset).begin,
             loaded.offset + static_cast<std::uint32_t>(written.size())};

@@ -18,7 +18,7 @@ struct SnippetLine {
 };
 
 /// The lines that `mark` touches, from line `number` on, each cut to `width` columns around it.
-/// The cost does not depend on how long the lines are.
+/// Of a long line it reads only what is near the mark.
 std::vector<SnippetLine> snippet(std::string_view text, std::uint32_t number, Span mark,
                                  char mark_character, std::size_t width);
 

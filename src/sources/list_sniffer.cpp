@@ -16,12 +16,13 @@ bool mentions(std::string_view text, std::string_view part) {
 bool is_name_part(char c) { return support::is_word_part(c) || c == ':' || c == '.'; }
 
 /// Signatures in other notations have arrows too, but write `x: int` or bare names.
-bool has_schema_style_arguments(std::string_view entry) {
+bool is_in_schema_notation(std::string_view entry) {
   const std::string_view rest = entry.substr(entry.find('(') + 1);
   if (mentions(rest, ": ")) return false;
   constexpr auto marks = std::to_array<std::string_view>(
       {"Tensor", "Scalar", "SymInt", "int ", "int[", "float ", "bool ", "str ", "-> ()"});
-  return mentions(entry.substr(0, entry.find('(')), "::") ||
+  if (mentions(entry.substr(0, entry.find('(')), "::")) return true;
+  return mentions(rest, "->") &&
          std::any_of(marks.begin(), marks.end(),
                      [&](std::string_view mark) { return mentions(rest, mark); });
 }
@@ -53,7 +54,7 @@ bool looks_like_list(std::string_view text) {
     const std::string_view entry = span->in(text);
     if (!looks_like_schema(entry)) continue;
     ++shaped;
-    has_schema_style |= mentions(entry, "->") && has_schema_style_arguments(entry);
+    has_schema_style |= is_in_schema_notation(entry);
   }
   return has_schema_style && shaped * 2 >= entries;
 }
