@@ -35,8 +35,13 @@ bool is_in_named_class(std::string_view name, char c) {
   return false;
 }
 
-/// Matches `c` against the `[...]` whose content starts at `at`, and gives the position after it.
-std::size_t match_bracket(std::string_view glob, std::size_t at, char c) {
+struct BracketMatch {
+  std::size_t end = no_match;  // stays so if the bracket is never closed
+  bool matches = false;
+};
+
+/// Matches `c` against the `[...]` whose content starts at `at`.
+BracketMatch match_bracket(std::string_view glob, std::size_t at, char c) {
   const bool is_negated = at < glob.size() && (glob[at] == '!' || glob[at] == '^');
   if (is_negated) ++at;
   const auto take = [&] {
@@ -46,7 +51,7 @@ std::size_t match_bracket(std::string_view glob, std::size_t at, char c) {
   const auto byte = static_cast<unsigned char>(c);
   bool found = false;
   for (const std::size_t first = at; at < glob.size();) {
-    if (glob[at] == ']' && at != first) return found != is_negated ? at + 1 : no_match;
+    if (glob[at] == ']' && at != first) return {at + 1, found != is_negated};
     if (glob.substr(at).starts_with("[:")) {
       std::size_t end = at + 2;
       while (end < glob.size() && support::is_lower(glob[end])) ++end;
@@ -64,14 +69,17 @@ std::size_t match_bracket(std::string_view glob, std::size_t at, char c) {
       found |= byte >= low && byte <= high;
     }
   }
-  return no_match;
+  return {};
 }
 
 /// Matches `c` against the element of `glob` at `at`, and gives the position after it.
 std::size_t match_character(std::string_view glob, std::size_t at, char c) {
   switch (glob[at]) {
     case '?': return at + 1;
-    case '[': return match_bracket(glob, at + 1, c);
+    case '[': {
+      const BracketMatch bracket = match_bracket(glob, at + 1, c);
+      return bracket.matches ? bracket.end : no_match;
+    }
     case '\\': return at + 1 < glob.size() && glob[at + 1] == c ? at + 2 : no_match;
     default: return glob[at] == c ? at + 1 : no_match;
   }
@@ -131,6 +139,25 @@ std::string_view without_unescaped_trailing_spaces(std::string_view line) {
   return line.substr(0, end);
 }
 
+/// The parts between the slashes that are outside brackets. None if nothing can match them.
+std::vector<std::string> split_globs(std::string_view pattern) {
+  std::vector<std::string> globs;
+  for (std::size_t begin = 0, at = 0; at <= pattern.size();) {
+    if (at < pattern.size() && pattern[at] != '/') {
+      at = pattern[at] == '[' ? match_bracket(pattern, at + 1, '/').end
+                              : at + (pattern[at] == '\\' ? 2 : 1);
+      if (at > pattern.size()) return {};
+      continue;
+    }
+    const std::string_view glob = pattern.substr(begin, at - begin);
+    if (glob.empty()) return {};
+    const bool is_stars = glob.size() > 1 && glob.find_first_not_of('*') == std::string_view::npos;
+    globs.emplace_back(is_stars ? "**" : glob);
+    begin = ++at;
+  }
+  return globs;
+}
+
 }  // namespace
 
 std::vector<std::string_view> split_path(std::string_view path) {
@@ -156,7 +183,6 @@ void IgnoreRules::add_line(std::string_view line) {
   if (line.starts_with('#')) return;
   if (line.ends_with('\r')) line.remove_suffix(1);
   line = without_unescaped_trailing_spaces(line);
-  if (line.find("//") != std::string_view::npos) return;  // no path has an empty name
 
   Pattern pattern;
   pattern.is_negated = line.starts_with('!');
@@ -164,10 +190,7 @@ void IgnoreRules::add_line(std::string_view line) {
   pattern.needs_folder = line.ends_with('/');
   if (pattern.needs_folder) line.remove_suffix(1);
   pattern.is_anchored = line.find('/') != std::string_view::npos;
-  for (const std::string_view glob : split_path(line)) {
-    const bool is_stars = glob.size() > 1 && glob.find_first_not_of('*') == std::string_view::npos;
-    pattern.globs.emplace_back(is_stars ? "**" : glob);
-  }
+  pattern.globs = split_globs(line.substr(line.starts_with('/') ? 1 : 0));
   if (pattern.globs.empty()) return;
   // `a/**` is everything inside `a`, but not `a` itself.
   if (pattern.is_anchored && pattern.globs.back() == "**") pattern.globs.emplace_back("*");

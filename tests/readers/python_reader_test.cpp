@@ -76,7 +76,7 @@ TEST(PythonReader, ResolvesOnlyConstantsThatAreCertain) {
           {"n = 'f'\nn += 'g'\nm.define(f'{n}() -> ()')", "lab?*;"},
           {"n = 'f'\ndef go(n):\n  m.define(f'{n}() -> ()')", "lab?*;"},
           {"n = 'f'\nm.define(f'g({n!r}) -> ()')", "lab?g;"},
-          {"n = n + 'f'\nm.define(n)", "lab?*;"},
+          {"n = n + 'f'\nm.define(n)", "lab?*f;"},
       });
 }
 

@@ -9,7 +9,7 @@ PRELUDE = 'import torch\nlib = torch.library.Library("lab", "DEF")\n'
 
 
 class MarkedTest(harness.FolderTest):
-    def expect(self, code, marked, name="ops.py", prelude=PRELUDE, select=None):
+    def expect(self, code, marked, name="ops.py", prelude=PRELUDE):
         """Asserts that a run over the folder finds `code` at the marks, and nothing else."""
         marked = prelude + textwrap.dedent(marked)
         expected = []
@@ -17,7 +17,7 @@ class MarkedTest(harness.FolderTest):
             begin = len(re.sub("[«»]", "", marked[: match.start()]).encode())
             expected.append((code, name, begin, begin + len(match[1].encode())))
         self.write(name, re.sub("[«»]", "", marked))
-        found = self.json(".", f"--select={select or code},parse")["diagnostics"]
+        found = self.json(".", f"--select={code},parse")["diagnostics"]
         actual = [(d["code"], d["file"], d["offset"], d["end_offset"]) for d in found]
         self.assertEqual(actual, expected, marked)
         return found
@@ -29,7 +29,7 @@ class DefinitionTest(MarkedTest):
             "misread-number",
             """
             TAIL = "int n=«0x10») -> Tensor"
-            lib.define("f(str s='\\x41é', "  # é
+            lib.define("f(*, str s='\\x41é', "  # é
                        f"Tensor x, {TAIL}")
             torch.library.define("lab::g", "(int n=«\\x30x10») -> Tensor")
             """,
@@ -57,10 +57,19 @@ class DefinitionTest(MarkedTest):
             if not hasattr(torch.ops.lab, "h"):
                 lib.define("h() -> int")
             lib.define("«h»() -> int")
+            from .base import one_lib, other_lib
+            one_lib.define("i() -> int")
+            other_lib.define("i() -> int")
+            one_lib.define("«i»() -> int")
             lib._destroy()
             lib.define("h() -> int")
             """,
         )
+
+    def test_libraries_of_scripts_do_not_clash(self):
+        self.write("a.py", PRELUDE)
+        self.write("script.py", PRELUDE + 'if __name__ == "__main__": run()')
+        self.expect("duplicate-library", PRELUDE.replace('"lab"', '«"lab"»'), prelude="")
 
     def test_mutates_args(self):
         for names in ('["x", «"y"»]', '{«"z"»}', "«()»", '«"unknown"»', '("x",)', "compute()"):
@@ -255,6 +264,11 @@ class YamlTest(MarkedTest):
               - func: g(Tensor x) -> Tensor
             """
         self.expect("duplicate-operator", marked, "ops.yaml", "")
+
+    def test_a_gated_entry_is_parsed_as_its_last_release_does(self):
+        entry = "- func: {}(Tensor x, Dimname d) -> Tensor\n  api: [v2.1, {}]\n"
+        self.write("ops.yaml", entry.format("f", "v2.8") + entry.format("g", "newest"))
+        self.assertEqual(self.findings("."), [("not-in-release", "ops.yaml", 3, 21)])
 
     def test_suppressions(self):
         marked = """

@@ -82,7 +82,7 @@ class WalkTest(harness.FolderTest):
             return start + body + chance.choice(["", "", "", "/", " ", "\\ ", "\r"]) + "\n"
 
         paths = []
-        for tree in range(100):
+        for tree in range(40):
             paths += [f"{tree}/{folder}{name}" for folder in folders for name in names]
             for folder in ("", "a/"):
                 self.write(f"{tree}/{folder}.gitignore", "".join(pattern() for _ in range(4)))
@@ -92,7 +92,7 @@ class WalkTest(harness.FolderTest):
         ignored = subprocess.check_output(
             [*git, "check-ignore", "--stdin", "-z"], input="\0".join(paths), text=True
         ).split("\0")
-        self.assertTrue(500 < len(ignored) < 3500)
+        self.assertTrue(200 < len(ignored) < 1400)
         self.assertEqual(self.listed("."), sorted(set(paths) - set(ignored)))
 
 

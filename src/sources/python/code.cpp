@@ -34,6 +34,11 @@ Span Code::span(Tokens tokens) const {
   return {begin, tokens.empty() ? begin : token(tokens.end - 1).span.end};
 }
 
+Span Code::span_of(std::string_view part) const {
+  const auto begin = static_cast<std::uint32_t>(part.data() - text_.data());
+  return {begin, begin + static_cast<std::uint32_t>(part.size())};
+}
+
 TokenId Code::find(Tokens tokens, std::string_view spelling) const {
   TokenId at = tokens.begin;
   while (at < tokens.end && !is(at, spelling)) at = after(at);

@@ -96,6 +96,8 @@ class Code {
   [[nodiscard]] TokenId after(TokenId id) const { return std::max(id, token(id).partner) + 1; }
   [[nodiscard]] Tokens inside(TokenId open) const { return {open + 1, token(open).partner}; }
   [[nodiscard]] Span span(Tokens tokens) const;
+  /// Where a view into the text lies.
+  [[nodiscard]] Span span_of(std::string_view part) const;
 
   /// The first `spelling` outside brackets, or else the end.
   [[nodiscard]] TokenId find(Tokens tokens, std::string_view spelling) const;

@@ -47,7 +47,7 @@ class DefinitionReader {
                         Signature form);
   std::optional<MutatedArguments> mutated_arguments(Tokens expression);
   void read_tags(Tokens tags, Definition& definition) const;
-  LibraryNamespace library_among(const Arguments& arguments);
+  LibraryNamespace library_among(const CallSite& call);
   void read_calls_of(const OwnWrapper& wrapper, const std::vector<TokenId>& calls);
 
   Module& module_;

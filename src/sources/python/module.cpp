@@ -76,6 +76,7 @@ const Library& Module::library_made_by(TokenId open) {
   const auto [entry, is_new] = libraries_.try_emplace(open);
   Library& made = entry->second;
   if (!is_new) return made;
+  made.space.span = code.token(open).span;
   const CallSite call = call_at(open);
   const std::string_view maker = code.word(open - 1);
   const bool is_torch = is_one_of(torch_function(call.callee), {"Library", "_scoped_library"});
@@ -99,7 +100,8 @@ Library Module::library(Tokens expression, int depth) {
     return library_made_by(open);
   }
   const bool is_item = code.opens(open, "[");
-  if (!is_item && !code.is_dotted_name(expression)) return {};
+  if (!is_item && !code.is_dotted_name(expression))
+    return {.space = {.span = code.span(expression)}};
 
   std::optional<Library> agreed;
   const std::span<const Assignment> candidates = names.possible(expression);
@@ -114,6 +116,11 @@ Library Module::library(Tokens expression, int depth) {
   }
   Library found = agreed.value_or(Library{});
   if (last_few(candidates).size() < candidates.size()) found.space = {};
+  // Libraries of unknown namespace are told apart by where they are introduced.
+  if (found.space.name.empty() && (found.space.span.empty() || candidates.size() != 1)) {
+    found.space.span =
+        candidates.size() == 1 ? code.span_of(candidates.front().name) : code.span(expression);
+  }
   if (found.evidence == Library::Evidence::None &&
       sounds_like_library(code.word(is_item ? open - 1 : last).substr(0, max_namespace_bytes))) {
     found.evidence = Library::Evidence::Spelling;

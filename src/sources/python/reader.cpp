@@ -13,6 +13,9 @@
 namespace schemacheck::sources::python {
 namespace {
 
+/// Stands for "if this file is the one that runs".
+constexpr Branch own_process{~0U, 0};
+
 /// Hands each call of a file to the reader for its kind.
 class CallReader {
  public:
@@ -74,6 +77,7 @@ class CallReader {
                                 : kind == "DEF" && is_lasting ? Def
                                                               : Fragment,
                                 space, module_.branches(call.open)});
+    if (is_program_) facts_.libraries.back().branches.push_back(own_process);
   }
 
   void read_unclosed(TokenId open) {
@@ -108,6 +112,9 @@ class CallReader {
   const std::set<std::string_view> registering_names_ =
       module_.names.with_aliases({"Library", "_scoped_library", "define", "custom_op", "triton_op",
                                   "impl", "register_kernel"});
+  /// A script or a test, whose libraries never meet those of another.
+  const bool is_program_ =
+      mentions(code_.text(), "__main__") || mentions(code_.text(), "def test_");
   const ReaderOptions& options_;
   SourceFacts& facts_;
   DefinitionReader definitions_{module_, facts_};

@@ -58,6 +58,8 @@ std::string name_pattern_of(std::string_view text) {
   std::string pattern(leading_name(text));
   const std::string_view rest = from_first_word(text.substr(pattern.size()));
   if (pattern.empty() || (!rest.empty() && !rest.starts_with('('))) pattern += '*';
+  const auto are_stars = [](char a, char b) { return a == '*' && b == '*'; };
+  pattern.erase(std::unique(pattern.begin(), pattern.end(), are_stars), pattern.end());
   return pattern;
 }
 

@@ -16,7 +16,7 @@ std::vector<Branch> branches_apart(const CallSite& call) { return {{0, ~call.ope
 
 void DefinitionReader::read_wrapper(const CallSite& call) {
   wrapper_calls_.insert(call.open);
-  const LibraryNamespace library = library_among(call.arguments);
+  const LibraryNamespace library = library_among(call);
   Tokens schema = call.arguments.named("schema");
   Tokens name;
   for (const WrittenArgument& argument : call.arguments.all) {
@@ -40,7 +40,7 @@ void DefinitionReader::read_decorator(const CallSite& call) {
   const Tokens argument = call.arguments.at(takes_library ? 1 : 0);
   StringValue schema = module_.strings.evaluate(argument);
   if (!schema.is_static || !is_plainly_schema(schema.text())) return;
-  add(call, std::move(schema), code_.span(argument), library_among(call.arguments))->branches =
+  add(call, std::move(schema), code_.span(argument), library_among(call))->branches =
       branches_apart(call);
 }
 
@@ -85,20 +85,19 @@ void DefinitionReader::read_calls_of(const OwnWrapper& wrapper, const std::vecto
                               ? call.arguments.at(parameter - parameters.begin(), name)
                               : call.arguments.named(name);
     const std::size_t count = facts_.definitions.size();
-    define(call, schema,
-           wrapper.library.name.empty() ? library_among(call.arguments) : wrapper.library);
+    define(call, schema, wrapper.library.name.empty() ? library_among(call) : wrapper.library);
     if (facts_.definitions.size() > count && !wrapper.always_defines) {
       facts_.definitions.back().branches = branches_apart(call);
     }
   }
 }
 
-LibraryNamespace DefinitionReader::library_among(const Arguments& arguments) {
-  for (const WrittenArgument& argument : arguments.all) {
+LibraryNamespace DefinitionReader::library_among(const CallSite& call) {
+  for (const WrittenArgument& argument : call.arguments.all) {
     Library library = module_.library(argument.value);
     if (!library.space.name.empty()) return std::move(library.space);
   }
-  return {};
+  return {.span = module_.span(call)};
 }
 
 }  // namespace schemacheck::sources::python

@@ -45,11 +45,24 @@ bool is_about_schemas(std::string_view text) {
   return false;
 }
 
-/// `v2.1`, `2.4`, `all_version`.
+/// A version gate of op-plugin's: `v2.1`, `newest` or `all_version`.
 bool is_version(std::string_view value) {
   if (value == "all_version" || value == "newest") return true;
-  if (value.starts_with('v')) value.remove_prefix(1);
-  return has(value, ".") && value.find_first_not_of("0123456789.") == absent;
+  return value.starts_with('v') && has(value, ".") &&
+         value.find_first_not_of("0123456789.", 1) == absent;
+}
+
+/// The newest of some versions, each followed by a space; empty if they have no known end.
+std::optional<TorchVersion> last_version_of(std::string_view versions) {
+  std::optional<TorchVersion> last;
+  while (!versions.empty()) {
+    const std::string_view version = versions.substr(0, versions.find(' '));
+    versions.remove_prefix(version.size() + 1);
+    const auto known = parse_torch_range(version.substr(1));
+    if (!known) return std::nullopt;
+    last = std::max(last.value_or(oldest_torch), known->newest);
+  }
+  return last;
 }
 
 std::string_view name_in(const Definition& definition) {
@@ -119,6 +132,7 @@ class EntryReader {
     if (closed.definition) {
       Definition& definition = facts_.definitions[*closed.definition];
       definition.statement.end = std::max(definition.statement.end, scalars_end_);
+      definition.last_torch = last_version_of(closed.versions);
       // Entries are duplicates only in one list, and for the same versions.
       const auto next = static_cast<std::uint32_t>(version_sets_.size());
       definition.branches.push_back(
