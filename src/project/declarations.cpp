@@ -9,9 +9,6 @@
 namespace schemacheck::project {
 namespace {
 
-/// A name with more declarations than this says nothing about which one is meant.
-constexpr std::size_t most_candidates = 256;
-
 std::string_view unqualified(std::string_view path) {
   const std::size_t colon = path.rfind(':');
   return colon == std::string_view::npos ? path : path.substr(colon + 1);
@@ -33,7 +30,8 @@ template <typename Map, typename Key>
 std::vector<Candidate> named_by(const Map& map, const Key& key, std::string_view path) {
   std::vector<Candidate> named;
   const auto found = map.find(key);
-  if (found == map.end() || found->second.size() > most_candidates) return named;
+  if (found == map.end() || found->second.size() >= sources::cpp::most_functions_of_one_name)
+    return named;
   for (const Candidate& candidate : found->second) {
     if (is_named_by(*candidate.function, path)) named.push_back(candidate);
   }

@@ -19,7 +19,8 @@ namespace {
 using Candidates = std::vector<Candidate>;
 
 /// An operator with more variants than this is left alone, which keeps the work linear.
-constexpr std::size_t most_variants = 64;
+constexpr std::size_t most_variants = 16;
+constexpr std::size_t most_scope_searches = 1024;
 
 bool is_header(std::string_view path) {
   const std::string_view ending = path.substr(path.rfind('.') + 1);
@@ -184,6 +185,7 @@ class KernelChecker {
   [[nodiscard]] bool could_be_meant(const Candidate& candidate, const BoundKernel& kernel) {
     const std::vector<std::string>& scope = candidate.function->scope;
     if (candidate.file == kernel.file || scope.empty()) return true;
+    if (named_scopes_.size() > most_scope_searches) return false;
     if (text_file_ != kernel.file) text_ = project_.read_text(kernel.file).value_or("");
     text_file_ = kernel.file;
     const auto [entry, is_new] = named_scopes_.try_emplace({kernel.file, scope.back()}, false);

@@ -161,14 +161,19 @@ std::span<const Operator> OperatorIndex::find(const QualifiedName& name) const {
 }
 
 bool OperatorIndex::could_define(const QualifiedName& name) const {
-  return could_define(name, false);
+  return could_define(name, Search::Name);
+}
+
+bool OperatorIndex::is_hinted_at(const QualifiedName& name) const {
+  return could_define(name, Search::HintedName);
 }
 
 bool OperatorIndex::could_define_overload(const Namespace& space, std::string_view base) const {
-  return could_define({space, std::string(base)}, true);
+  return could_define({space, std::string(base)}, Search::AnyOverload);
 }
 
-bool OperatorIndex::could_define(const QualifiedName& name, bool any_overload) const {
+bool OperatorIndex::could_define(const QualifiedName& name, Search search) const {
+  const bool any_overload = search == Search::AnyOverload;
   const auto has_name = [&](const NamesByBase& names, bool in_same_namespace) {
     const auto found = names.find(name.base);
     if (found == names.end()) return false;
@@ -184,7 +189,7 @@ bool OperatorIndex::could_define(const QualifiedName& name, bool any_overload) c
   if (patterns_.size() > most_guesses || local.size() > longest_compared_name) return true;
   return std::any_of(patterns_.begin(), patterns_.end(), [&](const Pattern& pattern) {
     const std::string_view glob = pattern.glob;
-    return pattern.space.could_be(name.space) &&
+    return pattern.space.could_be(name.space) && (search != Search::HintedName || glob != "*") &&
            glob_matches(any_overload ? glob.substr(0, glob.find('.')) : glob, local);
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -73,7 +74,9 @@ class OperatorIndex {
   /// Whether something that `find` does not return may define the name: a skipped or broken
   /// schema, or one whose namespace is not known for sure.
   [[nodiscard]] bool could_define(const QualifiedName& name) const;
-  /// The same for any overload of the name.
+  /// The same, but only by a definition that shows some of its name.
+  [[nodiscard]] bool is_hinted_at(const QualifiedName& name) const;
+  /// `could_define` for any overload of the name.
   [[nodiscard]] bool could_define_overload(const Namespace& space, std::string_view base) const;
 
   /// The nearest folder above the file with a `setup.py`, `pyproject.toml` or `build.toml`.
@@ -88,11 +91,12 @@ class OperatorIndex {
     friend auto operator<=>(const Pattern&, const Pattern&) = default;
   };
 
+  enum class Search : std::uint8_t { Name, HintedName, AnyOverload };
   using NamesByBase = std::map<std::string, std::set<QualifiedName>, std::less<>>;
 
   void add_file(report::FileId id);
   void add_unsure(const QualifiedName& name);
-  [[nodiscard]] bool could_define(const QualifiedName& name, bool any_overload) const;
+  [[nodiscard]] bool could_define(const QualifiedName& name, Search search) const;
 
   const std::vector<File>& files_;
   std::vector<Operator> operators_;

@@ -1,6 +1,8 @@
 #include "project/registration_rules.hpp"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
@@ -11,8 +13,8 @@
 #include <schemacheck/format.hpp>
 
 #include "project/findings.hpp"
+#include "rules/duplicate_operator.hpp"
 #include "support/quote.hpp"
-#include "support/suggest.hpp"
 
 namespace schemacheck::project {
 namespace {
@@ -22,9 +24,6 @@ using report::Finding;
 using sources::Branch;
 using sources::LibraryBlock;
 using support::quote;
-
-/// The most names compared for all suggestions of a run, which keeps it linear.
-constexpr std::size_t suggestion_budget = 2'000'000;
 
 /// Statements of one file, looked up by whether they surely run together with another.
 class Coinciding {
@@ -76,6 +75,34 @@ Span first_difference(const Schema& schema, const Schema& other) {
                     .value_or(schema.name_span()));
 }
 
+std::set<FileId> files_that_create_a_library(const std::vector<File>& files) {
+  std::set<FileId> creators;
+  for (FileId file = 0; file < files.size(); ++file) {
+    for (const LibraryBlock& block : files[file].facts.libraries) {
+      if (block.kind == LibraryBlock::Kind::Def) creators.insert(file);
+    }
+  }
+  return creators;
+}
+
+bool is_test_or_example(std::string_view path) {
+  const std::string words = fmt::format("/{}", path);
+  constexpr std::array marks{"/test/", "/tests/", "/test_", "_test.", "/example/", "/examples/"};
+  return std::any_of(marks.begin(), marks.end(),
+                     [&](const char* mark) { return words.find(mark) != std::string::npos; });
+}
+
+/// The length of the folder that holds all the files, whose name says nothing about any of them.
+std::size_t common_folder_length(const std::vector<File>& files) {
+  std::string_view common = files.empty() ? std::string_view() : files.front().path;
+  for (const File& file : files) {
+    const auto end =
+        std::mismatch(common.begin(), common.end(), file.path.begin(), file.path.end());
+    common = common.substr(0, end.first - common.begin());
+  }
+  return common.rfind('/') + 1;
+}
+
 class RegistrationChecker {
  public:
   RegistrationChecker(const Project& project, const OperatorIndex& index,
@@ -86,7 +113,6 @@ class RegistrationChecker {
     if (project_.rules.contains("duplicate-operator")) check_duplicate_operators();
     if (project_.rules.contains("conflicting-definition")) check_conflicts();
     if (project_.rules.contains("duplicate-library")) check_duplicate_libraries();
-    if (project_.rules.contains("impl-without-def")) check_impls();
   }
 
  private:
@@ -98,16 +124,20 @@ class RegistrationChecker {
   void check_duplicate_operators() {
     // Libraries of unknown namespace are told apart by where they are introduced.
     std::map<std::tuple<FileId, QualifiedName, std::uint32_t>, std::vector<Statement>> groups;
-    const auto add = [&](FileId file, const QualifiedName& name, const auto& fact, Span span) {
+    const auto group = [&](FileId file, const QualifiedName& name, const auto& fact, Span span) {
       const bool is_unknown = name.space.kind == Namespace::Kind::Unknown;
       const std::uint32_t library = is_unknown ? fact.library.span.begin : 0;
       groups[{file, name, library}].push_back({span, &fact.branches});
     };
-    for (const Operator& op : index_.all()) add(op.file, op.name, *op.definition, op.name_span());
-    for_each_binding([&](FileId file, const sources::KernelBinding& binding) {
-      if (!binding.infers_schema) return;
-      add(file, name_of(file, binding), binding, binding.operator_name.span_in_file());
-    });
+    for (const Operator& op : index_.all()) group(op.file, op.name, *op.definition, op.name_span());
+    for (FileId file = 0; file < project_.files.size(); ++file) {
+      for (const sources::KernelBinding& binding : project_.files[file].facts.bindings) {
+        if (!binding.infers_schema) continue;
+        const sources::MappedText& name = binding.operator_name;
+        group(file, index_.resolve(file, binding.library, name.text()), binding,
+              name.span_in_file());
+      }
+    }
     for (auto& [key, statements] : groups) {
       if (statements.size() > 1) report_duplicates(std::get<0>(key), std::get<1>(key), statements);
     }
@@ -121,21 +151,15 @@ class RegistrationChecker {
     for (const Statement& statement : statements) {
       const std::optional<Span> first = seen.add(*statement.branches, statement.name);
       if (!first) continue;
-      Finding& finding = add("duplicate-operator", file, statement.name,
-                             fmt::format("{} is defined twice", quote(name.display())));
-      finding.related.push_back({file, *first, "first defined here"});
-      add_note(finding, Note::Kind::Help,
-               "remove one definition, or give it an overload name such as `.out`");
+      findings_.push_back({file,
+                           lint::duplicate_operator(name.display(), statement.name),
+                           {{file, *first, "first defined here"}}});
     }
   }
 
-  /// Whether the file creates the library that a namespace from the build names. Two such files
-  /// belong to different extensions, as they could not be loaded into one.
-  [[nodiscard]] bool creates_library(FileId file) const {
-    const std::vector<LibraryBlock>& blocks = project_.files[file].facts.libraries;
-    return std::any_of(blocks.begin(), blocks.end(), [](const LibraryBlock& block) {
-      return block.kind == LibraryBlock::Kind::Def;
-    });
+  /// A test or an example is a program of its own, and clashes with no other file.
+  [[nodiscard]] bool stands_alone(FileId file) const {
+    return is_test_or_example(std::string_view(project_.files[file].path).substr(common_folder_));
   }
 
   void check_conflicts() {
@@ -144,7 +168,10 @@ class RegistrationChecker {
       rest = rest.subspan(same.size());
       const Namespace& space = same.front().name.space;
       if (same.front().file == same.back().file || space.kind == Namespace::Kind::Unknown) continue;
-      report_conflicts(same);
+      std::vector<Operator> shared;
+      std::copy_if(same.begin(), same.end(), std::back_inserter(shared),
+                   [&](const Operator& op) { return !stands_alone(op.file); });
+      if (!shared.empty()) report_conflicts(shared);
     }
   }
 
@@ -164,7 +191,9 @@ class RegistrationChecker {
       }
     }
     for (const auto& [file, op] : differing) {
-      if (!op || (is_from_build && creates_library(first.file) && creates_library(file))) continue;
+      // Two files that each create the library belong to different extensions of one build.
+      if (!op || (is_from_build && creators_.contains(first.file) && creators_.contains(file)))
+        continue;
       Finding& finding =
           add("conflicting-definition", file,
               op->definition->schema.to_file(first_difference(*op->schema, *first.schema)),
@@ -188,7 +217,8 @@ class RegistrationChecker {
         if (const std::optional<Span> earlier = in_file[space].add(block.branches, first.span)) {
           first.span = *earlier;
           report_duplicate_library(file, block, first);
-        } else if (space.kind == Namespace::Kind::Literal && is_unconditional(block.branches)) {
+        } else if (space.kind == Namespace::Kind::Literal && is_unconditional(block.branches) &&
+                   !stands_alone(file)) {
           Namespace scoped = space;
           scoped.sub_project = index_.build_root(file).value_or("");
           const auto [entry, is_new] = unconditional.try_emplace(scoped, first);
@@ -219,58 +249,6 @@ class RegistrationChecker {
                          is_cpp ? "`TORCH_LIBRARY_FRAGMENT`" : "`\"FRAGMENT\"`"));
   }
 
-  void check_impls() {
-    for_each_binding([&](FileId file, const sources::KernelBinding& binding) {
-      if (binding.infers_schema || binding.is_part_of_def) return;
-      const QualifiedName name = name_of(file, binding);
-      // A namespace with no definition in sight belongs to another project.
-      if (name.space.kind == Namespace::Kind::Unknown || name.space.is_builtin() ||
-          index_.in(name.space).empty() || !index_.find(name).empty() ||
-          index_.could_define(name)) {
-        return;
-      }
-      Finding& finding =
-          add("impl-without-def", file, binding.operator_name.span_in_file(),
-              fmt::format("{} has a kernel but no definition", quote(name.display())));
-      add_note(finding, Note::Kind::Context, "PyTorch accepts the kernel, and never calls it");
-      suggest(name, binding.operator_name, finding);
-    });
-  }
-
-  void suggest(const QualifiedName& name, const sources::MappedText& written, Finding& finding) {
-    const std::span<const Operator> known = index_.in(name.space);
-    if (known.size() > comparisons_left_) return;
-    comparisons_left_ -= known.size();
-    std::vector<std::string> names;
-    names.reserve(known.size());
-    const std::string local = name.local();
-    support::Suggester suggester(local);
-    for (const Operator& op : known) suggester.consider(names.emplace_back(op.name.local()));
-    const std::span<const Operator> overloads = index_.overloads(name.space, name.base);
-    if (!suggester.best() && overloads.empty()) return;
-    const Operator& meant =
-        suggester.best()
-            ? known[std::find(names.begin(), names.end(), *suggester.best()) - names.begin()]
-            : overloads.front();
-    add_note(finding, Note::Kind::Help, fmt::format("did you mean {}?", quote(meant.name.local())));
-    finding.related.push_back({meant.file, meant.name_span(), "defined here"});
-    if (!written.text().ends_with(local)) return;
-    const auto end = static_cast<std::uint32_t>(written.text().size());
-    const Span replaced{end - static_cast<std::uint32_t>(local.size()), end};
-    finding.diagnostic.fix = written.to_file(Fix{false, {{replaced, meant.name.local()}}});
-  }
-
-  template <typename Visit>
-  void for_each_binding(Visit visit) const {
-    for (FileId file = 0; file < project_.files.size(); ++file) {
-      for (const auto& binding : project_.files[file].facts.bindings) visit(file, binding);
-    }
-  }
-
-  [[nodiscard]] QualifiedName name_of(FileId file, const sources::KernelBinding& binding) const {
-    return index_.resolve(file, binding.library, binding.operator_name.text());
-  }
-
   Finding& add(std::string_view code, FileId file, Span span, std::string message) {
     return findings_.emplace_back(make_finding(code, file, span, std::move(message)));
   }
@@ -278,7 +256,8 @@ class RegistrationChecker {
   const Project& project_;
   const OperatorIndex& index_;
   std::vector<Finding>& findings_;
-  std::size_t comparisons_left_ = suggestion_budget;
+  const std::size_t common_folder_ = common_folder_length(project_.files);
+  const std::set<FileId> creators_ = files_that_create_a_library(project_.files);
 };
 
 }  // namespace

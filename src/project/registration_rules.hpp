@@ -6,7 +6,7 @@
 
 namespace schemacheck::project {
 
-/// `duplicate-operator`, `conflicting-definition`, `duplicate-library` and `impl-without-def`.
+/// `duplicate-operator`, `conflicting-definition` and `duplicate-library`.
 void check_registrations(const Project& project, const OperatorIndex& index,
                          std::vector<report::Finding>& findings);
 

@@ -106,6 +106,7 @@ struct KernelBinding {
   std::vector<Branch> branches{};
   std::string kernel{};  // the function's name; empty if there is no plain one
   Span kernel_span{};
+  Span statement{};  // the whole call, for suppression comments
   /// From `def` with a bare name: PyTorch infers the schema from the kernel, and marks no write.
   bool infers_schema = false;
   /// From `def` with a whole schema, which is among the definitions too.

@@ -1,5 +1,6 @@
 #include "sources/cpp/functions.hpp"
 
+#include <map>
 #include <utility>
 
 #include "sources/cpp/cursor.hpp"
@@ -65,7 +66,8 @@ void read_rest(Cursor& cursor, const Shadowed& shadowed, Function& function) {
   if (!cursor.accept("{")) return;
   const Group body = cursor.take_block(most_body_tokens);
   function.has_body = true;
-  if (function.parameters) function.writes = find_writes(body.tokens, *function.parameters);
+  if (function.parameters)
+    function.writes = find_writes(body.tokens, *function.parameters, function.returned);
 }
 
 /// Walks the declarations of a file, and skips the bodies of other functions.
@@ -163,7 +165,8 @@ class FunctionFinder {
     std::reverse(function.scope.begin(), function.scope.end());
     function.returned = read_return_type(head, shadowed);
     read_rest(cursor_, shadowed, function);
-    functions_.push_back(std::move(function));
+    if (++counts_[name.text] <= most_functions_of_one_name)
+      functions_.push_back(std::move(function));
   }
 
   Cursor cursor_;
@@ -171,6 +174,7 @@ class FunctionFinder {
   std::vector<Token> head_;  // the declaration so far
   std::vector<Scope> scopes_{Scope{}};
   Shadowed shadowed_;
+  std::map<std::string_view, std::size_t> counts_;
   std::vector<Function> functions_;
 };
 

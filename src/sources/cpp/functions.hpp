@@ -44,7 +44,10 @@ class FunctionNames {
   std::bitset<65536> endings_;  // the last two bytes of each name
 };
 
-/// The functions with those names that `text` declares outside any function.
+/// A name with this many declarations says nothing about which one is meant.
+inline constexpr std::size_t most_functions_of_one_name = 64;
+
+/// The functions with those names that `text` declares outside any function, up to that limit.
 std::vector<Function> find_functions(std::string_view text, const FunctionNames& names);
 
 /// The lambda at `span`, whose return type is unknown unless it is written.

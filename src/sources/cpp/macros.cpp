@@ -7,6 +7,7 @@ namespace {
 
 constexpr unsigned deepest_expansion = 64;
 constexpr std::size_t most_macro_parameters = 128;
+constexpr std::size_t most_defined_tokens = std::size_t{1} << 20U;
 /// Budgets count the bytes of the tokens that expansion handles.
 constexpr std::size_t budget_of_one_use = std::size_t{1} << 20U;
 constexpr std::size_t base_budget_of_file = std::size_t{1} << 22U;
@@ -62,7 +63,10 @@ void Macros::define(Tokens line, bool is_conditional, bool is_overridable) {
   macro.is_function_like = line.size() > 2 && line[1].is("(") && !line[1].follows_space;
   const std::size_t body_start = macro.is_function_like ? after_group(line, 1) : 1;
   if (macro.is_function_like) read_macro_parameters(line.subspan(2, body_start - 3), macro);
-  if (macro.parameters.size() > most_macro_parameters) return;
+  defined_tokens_ += line.size();
+  if (macro.parameters.size() > most_macro_parameters || defined_tokens_ > most_defined_tokens) {
+    return undefine(line[0].text);
+  }
   for (Token token : line.subspan(body_start)) {
     const Macro* inner = find(token);
     macro.registers = macro.registers || (inner && inner->registers) || token.mentions("LIBRARY") ||

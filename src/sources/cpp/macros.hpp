@@ -48,6 +48,7 @@ class Macros {
   std::unordered_map<std::string_view, Macro> macros_;
   std::vector<const Macro*> active_;    // those being expanded, which must not expand again
   std::deque<std::string> made_texts_;  // of stringified and pasted tokens
+  std::size_t defined_tokens_ = 0;
   std::size_t file_budget_;
   std::size_t use_budget_ = 0;
 };

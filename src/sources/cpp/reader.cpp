@@ -13,6 +13,7 @@ namespace schemacheck::sources::cpp {
 namespace {
 
 constexpr unsigned most_scopes_searched = 32;
+constexpr std::size_t most_doubtful_blocks = 65536;
 /// A namespace is copied into every fact of its block, so an absurd one counts as unknown.
 constexpr std::size_t longest_namespace = 256;
 
@@ -206,6 +207,8 @@ class FileReader {
   }
 
   void open(Receiver receiver) {
+    if (receiver.kind == Receiver::Kind::Doubtful && receivers_.size() > most_doubtful_blocks)
+      return;
     if (receiver.library.name.size() > longest_namespace) receiver.library = {};
     cursor_.open_scope();
     receivers_.push_back(std::move(receiver));

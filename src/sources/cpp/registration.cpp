@@ -81,6 +81,7 @@ void read_kernel(Tokens tokens, KernelBinding& binding) {
 
 KernelBinding& add_binding(MappedText name, Tokens kernel, const Site& site, SourceFacts& facts) {
   KernelBinding binding{std::move(name), site.library, site.branches};
+  binding.statement = site.statement;
   binding.is_boxed = site.is_stable_abi;
   read_kernel(kernel, binding);
   facts.bindings.push_back(std::move(binding));

@@ -30,6 +30,12 @@ bool is_in_place_name(const Token& word) {
          !word.is_any({"requires_grad_", "share_memory_", "detach_"});
 }
 
+/// On a view, these change only the view.
+bool changes_only_shape(const Token& method) {
+  return method.is_any({"resize_", "resize_as_", "squeeze_", "unsqueeze_", "t_", "transpose_",
+                        "as_strided_", "set_"});
+}
+
 bool is_compound_assignment(const Token& token) {
   return token.is_any({"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="});
 }
@@ -40,7 +46,7 @@ Shape result_of(const Token& method, Shape shape) {
   if (shape == Shape::List)
     return method.is_any({"at", "front", "back"}) ? Shape::Tensor : Shape::Other;
   if (shape != Shape::Tensor) return Shape::Other;
-  if (method.is_any({"data_ptr", "data", "accessor"})) return Shape::Elements;
+  if (method.is_any({"data_ptr", "mutable_data_ptr", "data", "accessor"})) return Shape::Elements;
   return method.is_any({"view", "view_as", "narrow", "select", "slice", "squeeze", "unsqueeze", "t",
                         "transpose", "permute", "diagonal", "as_strided", "detach"})
              ? Shape::Tensor
@@ -51,8 +57,10 @@ Shape result_of(const Token& method, Shape shape) {
 struct Chain {
   Shape shape;
   std::size_t end = 1;
+  bool is_view = false;
   bool ends_in_item = false;
   bool writes = false;
+  std::size_t mutable_pointer_end = 0;
 };
 
 Chain follow(Tokens tokens, Shape shape) {
@@ -61,6 +69,7 @@ Chain follow(Tokens tokens, Shape shape) {
   while (i + 1 < tokens.size() && chain.shape != Shape::Other) {
     if (tokens[i].is("[")) {
       chain.ends_in_item = chain.shape != Shape::List;
+      chain.is_view = chain.ends_in_item;
       if (chain.shape == Shape::List) chain.shape = Shape::Tensor;
       i = after_group(tokens, i);
       continue;
@@ -68,9 +77,12 @@ Chain follow(Tokens tokens, Shape shape) {
     if (!tokens[i].is_any({".", "->"})) break;
     i += tokens[i + 1].is("template") && i + 2 < tokens.size() ? 2 : 1;
     const Token& method = tokens[i++];
-    chain.writes =
-        chain.shape == Shape::Tensor && (is_in_place_name(method) || method.is("mutable_data_ptr"));
+    chain.writes = chain.shape == Shape::Tensor && is_in_place_name(method);
+    if (chain.shape == Shape::Tensor && method.is("mutable_data_ptr"))
+      chain.mutable_pointer_end = i;
+    if (chain.is_view && changes_only_shape(method)) return {Shape::Other};
     if (chain.writes) return chain;
+    chain.is_view = chain.is_view || (chain.shape == Shape::Tensor && !method.is("value"));
     chain.shape = result_of(method, chain.shape);
     chain.ends_in_item = false;
     if (i < tokens.size() && tokens[i].is("<")) i = after_group(tokens, i);
@@ -81,7 +93,8 @@ Chain follow(Tokens tokens, Shape shape) {
 
 class WriteFinder {
  public:
-  WriteFinder(Tokens body, const std::vector<Declared>& parameters) : body_(body) {
+  WriteFinder(Tokens body, const std::vector<Declared>& parameters, const Declared& returned)
+      : body_(body) {
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       const Declared& parameter = parameters[i];
       const Shape shape = shape_of(parameter.type);
@@ -89,6 +102,7 @@ class WriteFinder {
           parameter.name.starts_with("out") || (parameter.is_reference && !parameter.is_const);
       if (shape != Shape::Other) tracked_[parameter.name] = {i, shape, is_likely_output};
     }
+    trusts_mutable_pointers_ = returned.type_spelling.ends_with("void") || tells_pointers_apart();
   }
 
   std::vector<Write> find() && {
@@ -114,8 +128,21 @@ class WriteFinder {
     return body_.subspan(i, std::min(longest_expression, body_.size() - i));
   }
 
+  /// Some kernels take a mutable pointer to every tensor, their own fresh result among them, and
+  /// never a const one. There it says nothing about what is written.
+  [[nodiscard]] bool tells_pointers_apart() const {
+    bool has_own_result = false;
+    for (std::size_t i = 0; i < body_.size(); ++i) {
+      if (body_[i].is("const_data_ptr")) return true;
+      const bool is_local = before(i, 2).is_word() && !tracked_.contains(before(i, 2).text);
+      has_own_result = has_own_result || (body_[i].is("mutable_data_ptr") && is_local);
+    }
+    return !has_own_result;
+  }
+
   /// Whether the name at `i` is being declared anew.
   [[nodiscard]] bool is_declared(std::size_t i) const {
+    if (!after(i).is_any({"=", ";", ",", ")", ":", "{", "("})) return false;
     const Token type = before(i, before(i).is_any({"&", "*"}) ? 2 : 1);
     return (type.is_word() && !type.is_any({"return", "else", "do"})) || before(i).is(">");
   }
@@ -134,7 +161,9 @@ class WriteFinder {
     const bool is_assigned =
         (is_item && next.is("=")) ||
         ((is_item || chain.shape == Shape::Tensor) && is_compound_assignment(next));
-    if (chain.writes || (is_assigned && chain.shape != Shape::Other)) {
+    if (chain.mutable_pointer_end > 0 && trusts_mutable_pointers_) {
+      first_writes_.try_emplace(name.parameter, span_of(tokens.first(chain.mutable_pointer_end)));
+    } else if (chain.writes || (is_assigned && chain.shape != Shape::Other)) {
       first_writes_.try_emplace(name.parameter, span_of(tokens.first(chain.end)));
     } else if (chain.shape == Shape::Elements && !is_item && next.is(";") && before(i).is("=") &&
                before(i, 2).is_word() && is_declared(i - 2)) {
@@ -168,14 +197,16 @@ class WriteFinder {
   }
 
   Tokens body_;
+  bool trusts_mutable_pointers_ = true;
   std::map<std::string_view, Tracked> tracked_;
   std::map<std::size_t, Span> first_writes_;
 };
 
 }  // namespace
 
-std::vector<Write> find_writes(Tokens body, const std::vector<Declared>& parameters) {
-  return WriteFinder(body, parameters).find();
+std::vector<Write> find_writes(Tokens body, const std::vector<Declared>& parameters,
+                               const Declared& returned) {
+  return WriteFinder(body, parameters, returned).find();
 }
 
 }  // namespace schemacheck::sources::cpp

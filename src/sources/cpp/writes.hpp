@@ -8,6 +8,7 @@ namespace schemacheck::sources::cpp {
 
 /// The first plain write of each tensor parameter. A parameter is followed until its name is
 /// assigned or declared again.
-std::vector<Write> find_writes(Tokens body, const std::vector<Declared>& parameters);
+std::vector<Write> find_writes(Tokens body, const std::vector<Declared>& parameters,
+                               const Declared& returned);
 
 }  // namespace schemacheck::sources::cpp
