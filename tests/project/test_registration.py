@@ -1,0 +1,101 @@
+"""The `registration` rules, on C++ and across languages."""
+
+import harness
+
+BLUR = '  m.def("blur(Tensor x) -> Tensor");\n'
+WIDER = '  m.def("blur(Tensor x, int n) -> Tensor");\n'
+
+
+def block(body, head="TORCH_LIBRARY_FRAGMENT(demo, m)"):
+    return f"{head} {{\n{body}}}\n"
+
+
+def kernels(name, namespace="demo"):
+    return block(f'  m.impl("{name}", run);\n', f"TORCH_LIBRARY_IMPL({namespace}, CPU, m)")
+
+
+class Registration(harness.FolderTest):
+    def check(self, **files):
+        for old in self.folder.glob("*.cpp"):
+            old.unlink()
+        for name, text in files.items():
+            self.write(f"{name}.cpp", text)
+        return self.findings(".", "--select=registration")
+
+    def test_duplicates_are_those_that_surely_build_together(self):
+        cases = {
+            "@@": 3,
+            "@#if A\n@#endif\n": 4,
+            "#ifdef A\n@#endif\n#ifdef A\n@#endif\n": 6,
+            '@  m.def("blur", &run);\n': 3,
+            "#if A\n@#elif B\n@#else\n@#endif\n": None,
+            "#ifdef A\n@#endif\n#ifndef A\n@#endif\n": None,
+            "#if V == 1\n@#endif\n#if V == 2\n@#endif\n": None,
+            "if (a)\n@else\n@": None,
+            "if (a) {\n@} else {\n@}\n": None,
+            "{% if a %}\n@{% else %}\n@{% endif %}\n": None,
+            '@  m.def("blur.two(Tensor x) -> Tensor");\n': None,
+        }
+        for body, line in cases.items():
+            with self.subTest(body):
+                expected = [("duplicate-operator", "a.cpp", line, 10)] if line else []
+                self.assertEqual(self.check(a=block(body.replace("@", BLUR))), expected)
+
+    def test_functions_may_each_define_one_operator(self):
+        text = "".join(block(BLUR, f"void {name}(torch::Library& m)") for name in ("one", "two"))
+        self.assertEqual(self.check(a=text), [])
+
+    def test_a_conflict_names_both_places(self):
+        self.assertEqual(self.check(a=block(BLUR), b=block(BLUR.replace("(T", "( T"))), [])
+        found = self.check(a=block(BLUR), b=block(WIDER))
+        self.assertEqual(found, [("conflicting-definition", "b.cpp", 2, 25)])
+        self.assertIn("a.cpp:2:14", self.command(".").stdout)
+
+    def test_tests_and_examples_clash_with_nothing(self):
+        for name in ("examples/a.cpp", "src/b_test.cpp", "tests/c.cpp"):
+            self.write(name, block(WIDER, "TORCH_LIBRARY(demo, m)"))
+        self.assertEqual(self.check(ops=block(BLUR, "TORCH_LIBRARY(demo, m)")), [])
+
+    def test_a_library_is_created_once(self):
+        classic = block("", "TORCH_LIBRARY(demo, m)")
+        self.assertEqual(self.check(a=classic, b=classic), [("duplicate-library", "b.cpp", 1, 15)])
+        self.assertEqual(self.check(a=classic * 2), [("duplicate-library", "a.cpp", 3, 15)])
+        self.assertEqual(self.check(a=classic, b="STABLE_" + classic), [])
+        self.assertEqual(self.check(a=f"#if A\n{classic}#else\n{classic}#endif\n"), [])
+        self.write("ops.py", 'import torch\nlib = torch.library.Library("demo", "DEF")\n')
+        self.assertEqual(self.check(a=classic), [("duplicate-library", "ops.py", 2, 29)])
+
+    def test_a_misspelt_impl_gets_a_suggestion_and_a_fix(self):
+        found = self.check(a=block(BLUR), b=kernels("bulr"))
+        self.assertEqual(found, [("impl-without-def", "b.cpp", 2, 11)])
+        self.assertEqual(self.check(a=block(BLUR + "m.def(computed);"), b=kernels("bulr")), found)
+        self.assertIn("did you mean `blur`?", self.command(".").stdout)
+        self.command(".", "--fix", "--unsafe-fixes")
+        self.assertEqual((self.folder / "b.cpp").read_text(), kernels("blur"))
+
+    def test_an_impl_is_quiet_if_anything_could_define_it(self):
+        for other in ('m.def("crop", &f);', 'm.def("cr" MORE);', "m.def(s);"):
+            with self.subTest(other):
+                self.assertEqual(self.check(a=block(BLUR + other), b=kernels("crop")), [])
+        broken = self.check(a=block(BLUR + 'm.def("crop(");'), b=kernels("crop"))
+        self.assertEqual([file for _, file, *_ in broken], ["a.cpp"])
+        self.assertEqual(self.check(a=block(BLUR), b=kernels("crop", "foreign")), [])
+        self.assertEqual(len(self.check(a=block(BLUR + 'm.def("x" Y);'), b=kernels("crop"))), 1)
+        self.write("ops.py", 'import torch\ntorch.library.define("demo::crop", "() -> ()")\n')
+        self.assertEqual(self.check(a=block(BLUR), b=kernels("crop")), [])
+
+    def test_a_namespace_from_the_build_stays_in_its_sub_project(self):
+        head = "TORCH_LIBRARY_EXPAND(TORCH_EXTENSION_NAME, m)"
+        for name, body in (("one", BLUR), ("two", WIDER + '  m.def("crop() -> ()");\n')):
+            self.write(f"{name}/pyproject.toml", "")
+            self.write(f"{name}/src/ops.cpp", block(body, head))
+            self.write(f"{name}/gpu/k.cu", kernels("crop", "TORCH_EXTENSION_NAME"))
+        self.assertEqual(self.check(), [("impl-without-def", "one/gpu/k.cu", 2, 11)])
+
+    def test_the_block_and_the_tags_reach_validation(self):
+        body = '  m.def("other::f() -> ()");\n  m.def("g(Tensor x) -> Tensor", {at::Tag::out});\n'
+        found = [(code, line) for code, _, line, _ in self.check(a=block(body))]
+        self.assertEqual(found, [("namespace-mismatch", 2), ("tag-mismatch", 3)])
+
+
+harness.main()
