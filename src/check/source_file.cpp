@@ -67,6 +67,9 @@ FileResult examine_source(const FileTask& task, project::File& content) {
   result.tally.schemas = content.facts.definitions.size();
   if (content.facts.malformed) result.findings.push_back({task.file, *content.facts.malformed});
 
+  for (const sources::KernelBinding& binding : content.facts.bindings) {
+    if (!binding.statement.empty()) result.statements.push_back(binding.statement);
+  }
   for (const sources::Definition& definition : content.facts.definitions) {
     const auto report = [&](std::vector<Diagnostic> diagnostics) {
       for (Diagnostic& diagnostic : diagnostics) {
