@@ -7,7 +7,6 @@ namespace schemacheck::lint {
 
 void check_dropped_annotation(Context& context) {
   for (const Alias alias : context.schema.dropped_aliases()) {
-    if (alias.span().empty()) continue;  // implied by an element's, which is listed too
     context
         .report("dropped-annotation", alias.span(),
                 fmt::format("PyTorch discards the annotation {} inside a container",

@@ -26,7 +26,10 @@ void report_unbound(Context& context, AliasSet set) {
 
 void check_unbound_alias(Context& context) {
   // These say which argument the return has to match.
-  if (context.has_reported("tag-mismatch") || context.has_reported("native-mutation")) return;
+  if (context.has_reported("tag-mismatch") || context.has_reported("native-inplace") ||
+      context.has_reported("native-out") || context.has_reported("native-mutation")) {
+    return;
+  }
   NameIndex bound;
   add_argument_sets(context.schema, bound);
   bound.sort();
