@@ -1,5 +1,7 @@
 #include "rules/alias_sets.hpp"
 
+#include <optional>
+
 #include <fmt/format.h>
 
 namespace schemacheck::lint {

@@ -1,25 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 
-#include <schemacheck/argument.hpp>
 #include <schemacheck/schema.hpp>
 
 #include "rules/names.hpp"
 
 namespace schemacheck::lint {
-
-/// Calls `visit(set)` for each set but `*` that a value, or its elements, is in before the call.
-template <typename Visit>
-void for_each_named_set(std::optional<Alias> alias, const Visit& visit) {
-  for (; alias; alias = alias->element()) {
-    for (const AliasSet set : alias->before()) {
-      if (set.name() != "*") visit(set);
-    }
-  }
-}
 
 /// Adds every set that the arguments mention, even in an annotation that PyTorch drops.
 void add_argument_sets(const Schema& schema, NameIndex& sets);

@@ -36,7 +36,8 @@ void check_no_effect(Context& context) {
           "no-effect", context.schema.returns_span(),
           fmt::format("{} returns nothing and writes nothing, so `torch.compile` drops the call",
                       support::quote(context.schema.name())))
-      .help("mark each argument that the kernel writes, as in `Tensor(a!)`");
+      .help("mark each argument that the kernel writes, as in `Tensor(a!)`")
+      .help("if the effect is elsewhere, such as in a file, keep the call out of compiled code");
 }
 
 }  // namespace schemacheck::lint

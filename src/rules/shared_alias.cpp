@@ -7,6 +7,7 @@
 #include "rules/alias_sets.hpp"
 #include "rules/checks.hpp"
 #include "rules/names.hpp"
+#include "rules/shapes.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::lint {
@@ -14,10 +15,14 @@ namespace schemacheck::lint {
 void check_shared_alias(Context& context) {
   NameIndex written;
   for (std::size_t i = 0; i < context.arguments.size(); ++i) {
-    if (!context.arguments[i].is_write()) continue;
-    for_each_named_set(context.arguments[i].alias(), [&](AliasSet set) {
-      written.add({set.name(), set.span(), i});
-    });
+    const Argument argument = context.arguments[i];
+    // TorchScript's containers share a set to say that elements move between them.
+    if (!argument.is_write() || !is_tensor_like(argument.type())) continue;
+    for (std::optional<Alias> alias = argument.alias(); alias; alias = alias->element()) {
+      for (const AliasSet set : alias->before()) {
+        if (set.name() != "*") written.add({set.name(), set.span(), i});
+      }
+    }
   }
   written.sort();
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <optional>
+
 #include <fmt/format.h>
 
 #include "rules/alias_sets.hpp"
@@ -25,6 +28,7 @@ void report_unbound(Context& context, AliasSet set) {
 }  // namespace
 
 void check_unbound_alias(Context& context) {
+  if (context.schema.is_vararg()) return;
   // These say which argument the return has to match.
   if (context.has_reported("tag-mismatch") || context.has_reported("native-inplace") ||
       context.has_reported("native-out") || context.has_reported("native-mutation")) {
@@ -33,10 +37,17 @@ void check_unbound_alias(Context& context) {
   NameIndex bound;
   add_argument_sets(context.schema, bound);
   bound.sort();
+  const auto is_bound = [&](AliasSet set) {
+    return set.name() == "*" || bound.contains(set.name());
+  };
   for (const Argument returned : context.returns) {
-    for_each_named_set(returned.alias(), [&](AliasSet set) {
-      if (!bound.contains(set.name())) report_unbound(context, set);
-    });
+    for (std::optional<Alias> alias = returned.alias(); alias; alias = alias->element()) {
+      // One known set is enough: `Tensor(a|b)` is how a schema says "`a`, or a new tensor".
+      const Range<AliasSet> sets = alias->before();
+      if (!sets.empty() && std::none_of(sets.begin(), sets.end(), is_bound)) {
+        report_unbound(context, sets.front());
+      }
+    }
   }
 }
 

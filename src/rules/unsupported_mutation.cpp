@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <schemacheck/format.hpp>
@@ -7,6 +9,12 @@
 #include "support/quote.hpp"
 
 namespace schemacheck::lint {
+namespace {
+
+// An operator that returns text cannot be in a graph, whether or not it writes.
+bool is_text(Argument returned) { return base_type(returned.type()).kind() == TypeKind::Str; }
+
+}  // namespace
 
 void check_unsupported_mutation(Context& context) {
   for (const Argument argument : context.arguments) {
@@ -20,6 +28,7 @@ void check_unsupported_mutation(Context& context) {
             "only a tensor or a list of tensors can be written; remove the mark, or pass a tensor");
   }
   if (context.has_reported("unsupported-mutation") || is_lone_none(context.returns)) return;
+  if (std::any_of(context.returns.begin(), context.returns.end(), is_text)) return;
   for (const Argument returned : context.returns) {
     if (returned.alias() || is_plain_tensor(returned)) continue;
     context

@@ -1,5 +1,6 @@
 #include <schemacheck/validate.hpp>
 
+#include <cstddef>
 #include <optional>
 
 #include "rules/checks.hpp"
@@ -32,6 +33,7 @@ void check_each_argument(Context& context, Survey& survey) {
       }
     } else if (last_defaulted && !argument.is_kwarg_only()) {
       report_required_after_default(context, argument, *last_defaulted);
+      last_defaulted.reset();  // one misplaced default is one mistake
     }
   }
 }

@@ -1,4 +1,4 @@
-"""The native dialect accepts a schema exactly when torchgen and the runtime parser both do."""
+"""The native dialect accepts a schema exactly when torchgen and PyTorch read it alike."""
 
 import os
 import random
@@ -55,19 +55,25 @@ def mutate(text, rng):
     return "".join(tokens)
 
 
-def accepts(parser, *arguments):
-    try:
-        parser(*arguments)
-    except Exception:
-        return False
-    return True
-
-
-def loads(text):
+def runtime_reading(text):
+    """The names and keyword-only flags that PyTorch reads, or None if it refuses."""
     # These two exist only in torchgen. `Stream` likewise takes any suffix and no default.
-    return accepts(
-        torch._C.parse_schema, re.sub(r"\b(DimVector|GraphModule)\b", "Stream", text), False
-    )
+    text = re.sub(r"\b(DimVector|GraphModule)\b(?! ?[,)=])", "Stream", text)
+    try:
+        schema = torch._C.parse_schema(text, False)
+    except (RuntimeError, IndexError, ValueError):
+        return None
+    return [(a.name, a.kwarg_only) for a in schema.arguments], [r.name for r in schema.returns]
+
+
+def torchgen_reading(text):
+    try:
+        schema = FunctionSchema.parse(text)
+    except Exception:
+        return None
+    positional = len(schema.arguments.flat_positional)
+    arguments = [(a.name, i >= positional) for i, a in enumerate(schema.arguments.flat_all)]
+    return arguments, [r.name or "" for r in schema.returns]
 
 
 class Torchgen(harness.FolderTest):
@@ -91,10 +97,12 @@ class Torchgen(harness.FolderTest):
             # In a list, these would continue the line before.
             mutants.add(text.lstrip(") ").rstrip())
         schemas = sorted(mutants)
-        loading = set(filter(loads, schemas))
-        accepted = {text for text in loading if accepts(FunctionSchema.parse, text)}
-        print(f"{len(schemas)} mutants: {len(loading)} load, {len(accepted)} pass both")
-        self.assertGreater(min(len(accepted), len(loading - accepted)), MUTANTS // 20)
+        loading = {text: read for text in schemas if (read := runtime_reading(text))}
+        generating = {text: read for text in loading if (read := torchgen_reading(text))}
+        # torchgen takes `Tensor ?x` for a `Tensor` named `?x`, which is no acceptance to rely on.
+        accepted = {text for text, read in generating.items() if read == loading[text]}
+        print(f"{len(loading)} load, {len(generating)} pass torchgen, {len(accepted)} read alike")
+        self.assertGreater(min(len(accepted), len(loading) - len(accepted)), MUTANTS // 20)
         self.assertEqual(self.refused(schemas), mutants - accepted)
 
 

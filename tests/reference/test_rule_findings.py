@@ -31,7 +31,10 @@ class Registries(harness.FolderTest):
     def errors(self, path):
         """Each error as (code, operator, underlined text)."""
         release = path.stem.removeprefix("torch-")
-        options = ["--dialect=script", f"--torch={release}"] if release[0].isdigit() else []
+        # The extensions use `Dimname`, and their lists merge files that are never loaded together.
+        options = ["--torch=2.8", "--ignore=duplicate-operator"]
+        if release[0].isdigit():
+            options = [f"--torch={release}", "--dialect=script"]
         text = path.read_bytes()
         lines = text.decode().split("\n")
         return [
@@ -41,8 +44,12 @@ class Registries(harness.FolderTest):
         ]
 
     def test_the_only_errors_are_the_real_ones(self):
+        repeat = ("duplicate-argument", "static_runtime::clamp_nan_to_num", b"posinf")
+        mask = ("misread-number", "fbgemm::transpose_embedding_input", b"0x2FFFFFF")
+        expected = {f"torch-{r}": [repeat] for r in ["2.1.2", "2.4.1", "2.8.0", "2.14.1"]}
+        expected["FBGEMM"] = [mask]
         errors = {path.stem: self.errors(path) for path in (DATA / "registries").glob("*.txt")}
-        self.assertEqual({name: found for name, found in errors.items() if found}, {})
+        self.assertEqual({name: found for name, found in errors.items() if found}, expected)
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ TEST(Rules, NamesAndOrder) {
   expect_cases({
       {"duplicate-argument", "f(int a, int b, *, float «a») -> int"},
       {"duplicate-argument", "f(int a) -> (int a, int, int, int «a»)"},
-      {"required-after-default", "f(int a=1, Tensor?[] «b») -> int"},
+      {"required-after-default", "f(int a=1, Tensor?[] «b», int[] c) -> int"},
       {"", "f(int a=1, *, int[] b) -> int"},
       {"python-keyword", "f(Tensor! x, *, int «yield») -> ()"},
       {"", "f(Tensor x, int from) -> Tensor"},
@@ -91,6 +91,9 @@ TEST(Rules, Aliases) {
       {"dropped-annotation", "f(Tensor«(a!)»[](b) xs) -> ()"},
       {"dropped-annotation", "f(Tensor«(a!)»[][](b) xs) -> ()"},
       {"unbound-alias", "f(Tensor(a!) x) -> Tensor(«b»!)"},
+      {"", "aten::f(Tensor(a) x) -> Tensor(a|b)"},
+      {"", "aten::f(...) -> Tensor(a)"},
+      {"", "aten::f(int[](a!) x, int[](a!) y) -> ()"},
       {"unbound-alias", "f(Tensor! x) -> Tensor«!»"},
       {"unbound-alias", "f(Tensor x) -> Tensor(«a»)[]"},
       {"", "aten::f(Tensor(a -> b) x, Tensor(c)[] y) -> (Tensor(b), Tensor(c), Tensor(*))"},
@@ -114,6 +117,7 @@ TEST(Rules, Effects) {
       {"", "f.out(Tensor x, *, Tensor(a!) y) -> Tensor(a!)"},
       {"unsupported-mutation", "f(Tensor«(a!)»[][] x) -> ()"},
       {"unsupported-mutation", "f(Tensor! x) -> (Tensor, «Tensor?», int)"},
+      {"", "f(Tensor! handle) -> str"},
       {"", "f(Tensor(a!)?[]? x, Tensor[](b!) y) -> (Tensor, Tensor)"},
   });
 }
