@@ -9,10 +9,10 @@
 namespace schemacheck::lint {
 namespace {
 
+// Whole names only: `attention_out` is nearly always an earlier step's output, passed in.
 bool is_named_like_an_output(std::string_view name) {
-  const std::string_view last_word = name.substr(name.rfind('_') + 1);
-  return is_one_of(last_word, {"out", "outs", "output", "outputs", "dst", "result"}) &&
-         !has_part(name, "grad");
+  if (name.ends_with("_tensor")) name = name.substr(0, name.rfind('_'));
+  return is_one_of(name, {"out", "outs", "output", "outputs", "dst", "result"});
 }
 
 // A backward operator reads the output of its forward one.

@@ -55,12 +55,15 @@ def mutate(text, rng):
     return "".join(tokens)
 
 
+def loadable(text):
+    # These two exist only in torchgen. `Stream` likewise takes any suffix and no default.
+    return re.sub(r"\b(DimVector|GraphModule)\b", "Stream", text)
+
+
 def runtime_reading(text):
     """The names and keyword-only flags that PyTorch reads, or None if it refuses."""
-    # These two exist only in torchgen. `Stream` likewise takes any suffix and no default.
-    text = re.sub(r"\b(DimVector|GraphModule)\b(?! ?[,)=])", "Stream", text)
     try:
-        schema = torch._C.parse_schema(text, False)
+        schema = torch._C.parse_schema(loadable(text), False)
     except (RuntimeError, IndexError, ValueError):
         return None
     return [(a.name, a.kwarg_only) for a in schema.arguments], [r.name for r in schema.returns]
@@ -71,9 +74,13 @@ def torchgen_reading(text):
         schema = FunctionSchema.parse(text)
     except Exception:
         return None
+    if any((a.default or "").rstrip().endswith("*") for a in schema.arguments.flat_all):
+        return [], []  # `n=1,*` read as the default `1,*`
     positional = len(schema.arguments.flat_positional)
-    arguments = [(a.name, i >= positional) for i, a in enumerate(schema.arguments.flat_all)]
-    return arguments, [r.name or "" for r in schema.returns]
+    arguments = [
+        (loadable(a.name), i >= positional) for i, a in enumerate(schema.arguments.flat_all)
+    ]
+    return arguments, [loadable(r.name or "") for r in schema.returns]
 
 
 class Torchgen(harness.FolderTest):

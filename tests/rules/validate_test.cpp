@@ -163,7 +163,7 @@ TEST(Rules, StyleIsOffUntilChosen) {
       {{"prefer-symint", "f(«int»[]? out_shape) -> int", "guess f(SymInt[]? out_shape) -> int"},
        {"output-name", "f(Tensor(a!) x, Tensor? «dst») -> ()",
         "guess f(Tensor(a!) x, Tensor(b!)? dst) -> ()"},
-       {"", "f(int dim, SymInt size, Tensor grad_out) -> int"},
+       {"", "f(int dim, SymInt size, Tensor attention_out) -> int"},
        {"", "f_backward(Tensor out) -> Tensor"}},
       options);
 }

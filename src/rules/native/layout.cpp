@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -114,16 +114,23 @@ void check_return_list(Context& context) {
   expect_spelling(context, {end, list.end - 1}, "");
 }
 
+std::string describe(std::string_view text) {
+  if (text.find_first_not_of(' ') != std::string_view::npos) return support::quote(text);
+  return text.size() == 1 ? "one space" : fmt::format("{} spaces", text.size());
+}
+
+std::string spelling_message(std::string_view written, std::string_view wanted) {
+  if (wanted.empty()) return fmt::format("torchgen needs nothing here, not {}", describe(written));
+  if (written.empty()) return fmt::format("torchgen needs {} here", describe(wanted));
+  return fmt::format("torchgen needs {}, not {}", describe(wanted), describe(written));
+}
+
 }  // namespace
 
 bool expect_spelling(Context& context, Span span, std::string_view wanted) {
   const std::string_view written = context.text(span);
   if (written == wanted) return true;
-  const std::string message =
-      wanted.empty()    ? fmt::format("torchgen takes no {} here", support::quote(written))
-      : written.empty() ? fmt::format("torchgen needs {} here", support::quote(wanted))
-                        : fmt::format("torchgen needs {}, not {}", support::quote(wanted),
-                                      support::quote(written));
+  const std::string message = spelling_message(written, wanted);
 
   std::string_view extra = written;
   while (!extra.empty() && wanted.starts_with(extra.front())) {
