@@ -68,8 +68,9 @@ def real_answer(packet, call):
     positional = [VALUES[kind] for keyword, kind in call if not keyword]
     try:
         overload = packet(*positional, **{key: VALUES[kind] for key, kind in call if key})
-    except (RuntimeError, TypeError):
-        return "refused"
+    except (RuntimeError, TypeError) as error:
+        # An overload that gets a defaulted argument twice trips an assertion, ending the search.
+        return None if "!argument.default_value() INTERNAL ASSERT" in str(error) else "refused"
     keywords = [keyword for keyword, _ in call]
     sources = [
         index if index < len(positional) else keywords.index(a.name) if a.name in keywords else None
@@ -80,7 +81,7 @@ def real_answer(packet, call):
 
 class BindingTest(unittest.TestCase):
     def setUp(self):
-        self.lines, self.expected = [], []
+        self.lines, self.expected, self.set_aside = [], [], 0
 
     def define(self, name, signatures):
         schemas = [f"{name}.o{index}{text}" for index, text in enumerate(signatures)]
@@ -92,8 +93,12 @@ class BindingTest(unittest.TestCase):
 
     def call(self, operator, call):
         name, schemas = operator
+        answer = real_answer(getattr(torch.ops.binding, name), call)
+        if answer is None:
+            self.set_aside += 1
+            return
         self.lines.append(schemas + "\t" + ";".join(f"{key}={kind}" for key, kind in call))
-        self.expected.append(real_answer(getattr(torch.ops.binding, name), call))
+        self.expected.append(answer)
 
     def assert_agreement(self):
         text = "".join(line + "\n" for line in self.lines)
@@ -103,7 +108,7 @@ class BindingTest(unittest.TestCase):
         wrong = [row for row in zip(self.lines, self.expected, answers) if row[1] != row[2]]
         self.assertEqual(wrong[:10], [])
         refused = self.expected.count("refused")
-        print(f"{len(answers)} calls agree, {refused} of them refused")
+        print(f"{len(answers)} calls agree, {refused} of them refused; {self.set_aside} set aside")
         self.assertTrue(0.1 < refused / len(answers) < 0.9)
 
     def test_every_value_for_every_type(self):
@@ -124,7 +129,11 @@ class BindingTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    harness.main()
+    status = 0
+    try:
+        harness.main()
+    except SystemExit as stop:
+        status = stop.code
     # PyTorch can abort while it takes these operators down again, so it is given no chance to.
     sys.stdout.flush()
-    os._exit(0)
+    os._exit(status)
