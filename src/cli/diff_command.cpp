@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include "cli/reporting.hpp"
 #include "diff/diff.hpp"
 #include "diff/render.hpp"
 #include "diff/revision.hpp"
@@ -75,6 +76,9 @@ check::Run load_sides(Session& session, std::vector<check::Input>& inputs, diff:
   session.fail(run.failures);
   // A file that could not be read may define anything.
   if (!run.failures.empty()) request.before.is_complete = request.after.is_complete = false;
+  if (session.settings.show_skipped) {
+    for (report::Finding& note : skipped_as_notes(run)) run.findings.push_back(std::move(note));
+  }
   return run;
 }
 
@@ -97,6 +101,8 @@ void print_diff_summary(Session& session, const diff::Summary& summary) {
 }  // namespace
 
 void add_diff_flags(CLI::App& command, DiffFlags& flags) {
+  command.get_option("PATH")->description("OLD and NEW, or with --against the paths to compare");
+  command.get_option("--format")->description("human, short, json, sarif, github or markdown");
   command
       .add_option_function<std::string>(
           "--against", [&flags](const std::string& ref) { flags.against = ref; },

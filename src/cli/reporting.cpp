@@ -15,16 +15,6 @@ void for_each_skipped(const check::Run& run, const Visit& visit) {
   }
 }
 
-std::vector<report::Finding> skipped_as_notes(const check::Run& run) {
-  std::vector<report::Finding> notes;
-  for_each_skipped(run, [&](report::FileId file, const sources::Skipped& skipped) {
-    notes.push_back({file,
-                     {"skipped", Severity::Note, skipped.span,
-                      fmt::format("not checked: {}", skipped.reason)}});
-  });
-  return notes;
-}
-
 void write_json_skipped(report::JsonWriter& json, report::Places& places, const check::Run& run) {
   json.array("skipped", [&] {
     for_each_skipped(run, [&](report::FileId file, const sources::Skipped& skipped) {
@@ -61,6 +51,16 @@ void write_json_run(const Session& session, report::Output& stream, const check:
 }
 
 }  // namespace
+
+std::vector<report::Finding> skipped_as_notes(const check::Run& run) {
+  std::vector<report::Finding> notes;
+  for_each_skipped(run, [&](report::FileId file, const sources::Skipped& skipped) {
+    notes.push_back({file,
+                     {"skipped", Severity::Note, skipped.span,
+                      fmt::format("not checked: {}", skipped.reason)}});
+  });
+  return notes;
+}
 
 Summary::Summary(const check::Run& run) {
   for (const check::Tally& tally : run.tallies) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "cli/session.hpp"
 
@@ -27,6 +28,9 @@ using JsonMembers = std::function<void(report::JsonWriter&, report::Places&)>;
 /// Writes a run's findings in the chosen format, and on request its skipped definitions.
 void report_run(Session& session, report::Output& stream, const check::Run& run,
                 const JsonMembers& write_own_members = {});
+
+/// One note for each definition that has no static schema.
+std::vector<report::Finding> skipped_as_notes(const check::Run& run);
 
 /// Whether the chosen format is one document, beside which nothing may be printed.
 bool is_document(const Session& session);

@@ -118,6 +118,7 @@ class UnreadTest(DiffTest):
         arguments = self.trees({"a.py": static("f") + static("g")}, {"a.py": computed})
         expected = (1, [("lab::g", "operator-removed")], ["operator-not-compared"])
         self.assertEqual(self.outline(*arguments), expected)
+        self.assertIn("skipped", self.outline(*arguments, "--show-skipped")[2])
 
     def test_a_nameless_definition_hides_removals_only_when_it_is_new(self):
         start = 'lib = torch.library.Library("lab", "DEF")\n'
