@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/releases.hpp"
 #include "rules/checks.hpp"
 #include "rules/names.hpp"
 #include "rules/shapes.hpp"
@@ -12,7 +13,7 @@
 namespace schemacheck::lint {
 namespace {
 
-constexpr TorchVersion first_with_tags{2, 13};
+constexpr TorchRange releases_with_tags = model::since({2, 13});
 
 struct Refusal {
   Span span;
@@ -87,15 +88,14 @@ std::optional<Refusal> refuse_inplace_tag(const Context& context) {
 
 void check_tag(Context& context, std::string_view tag, const std::optional<Refusal>& refusal) {
   const TorchRange range = context.options.torch;
-  if (refusal && range.newest >= first_with_tags) {
+  if (refusal && model::overlaps(releases_with_tags, range)) {
     context.report("tag-mismatch", refusal->span, fmt::format("`{}` needs {}", tag, refusal->need));
-  } else if (range.oldest < first_with_tags) {
+  } else if (!model::covers(releases_with_tags, range)) {
     context
         .report("tag-mismatch", context.schema.name_span(),
-                fmt::format("`{}` does not exist before PyTorch {}.{}", tag,
-                            first_with_tags.major_number, first_with_tags.minor_number))
-        .note(fmt::format("the oldest release to support is {}.{}", range.oldest.major_number,
-                          range.oldest.minor_number));
+                fmt::format("PyTorch {} has no `{}`",
+                            model::describe_lacking(releases_with_tags, range), tag))
+        .note(fmt::format("the tag is in PyTorch {}", model::describe(releases_with_tags)));
   }
 }
 
