@@ -29,6 +29,10 @@ include(TorchPeer)
 
 add_subdirectory(src)
 
+if(TARGET torch_peer AND (BUILD_TESTING OR SCHEMACHECK_BUILD_FUZZERS))
+  add_subdirectory(tests/oracle)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -6,6 +6,8 @@ include(GoogleTest)
 set(SCHEMACHECK_REFERENCE_DATA "${PROJECT_SOURCE_DIR}/../shared"
     CACHE PATH "A folder with registries/ and cases/; the tests that read it skip without it")
 
+add_subdirectory(probe)
+
 # Each folder of *_test.cpp files is one GoogleTest program.
 file(GLOB cpp_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
 list(TRANSFORM cpp_tests REPLACE "/.*" "" OUTPUT_VARIABLE folders)
