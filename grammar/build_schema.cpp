@@ -47,7 +47,7 @@ void check_required_after_default(Builder& builder) {
   // After an error, what looks like the end of the argument may not be.
   const Token next = next_token(builder.text, builder.token.end);
   const bool is_whole = next.is_any(",)") || next.is(TokenKind::End) || next.is(TokenKind::Arrow);
-  if (builder.has_bad_type() || !is_whole) return;
+  if (builder.has_bad_type() || builder.last_error > builder.name.begin || !is_whole) return;
   builder.report(
       advice::error(codes::argument_order, builder.name,
                     "the required argument {} follows an argument with a default",

@@ -128,6 +128,8 @@ Advice on_value_word(const Site& site, std::size_t first) {
   } else if (end == name_end + 3 && tokens[name_end + 1].is(TokenKind::String) &&
              kind == TypeKind::Device) {
     draft.rewrite(true, tokens[name_end + 1].text);
+  } else if (find_constant(dtype_constants, name) != nullptr) {
+    draft.note("the name of a dtype is a default only for a `ScalarType`");
   } else if (means_infinity_or_nan(text)) {
     draft.help("a schema cannot spell infinity or NaN; make the argument optional, with `=None`");
   } else if (const auto nearest = is_name ? nearest_constant(site, name) : std::nullopt) {
