@@ -33,6 +33,10 @@ if(TARGET torch_peer AND (BUILD_TESTING OR SCHEMACHECK_BUILD_FUZZERS))
   add_subdirectory(tests/oracle)
 endif()
 
+if(SCHEMACHECK_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -85,7 +85,7 @@ void normalise(Builder& builder, UnionOutcome (*step)(Builder&)) {
     case UnionOutcome::TooManyMembers:
       builder.report_in_type(advice::error(codes::union_too_large, span,
                                            "this union has more than {} different members",
-                                           max_union_members));
+                                           builder.options.max_union_members));
       break;
   }
 }

@@ -141,7 +141,7 @@ class Normaliser {
       if (merge_backwards(members, index)) {
         members[index] = members.back();
         members.pop_back();
-      } else if (members.size() - index >= max_union_members) {
+      } else if (members.size() - index >= builder_.options.max_union_members) {
         failure_ = UnionOutcome::TooManyMembers;
         return false;
       }

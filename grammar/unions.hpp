@@ -1,15 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include "grammar/builder.hpp"
 
 /// PyTorch's normal form for unions, of which optionals are a special case.
 namespace schemacheck::grammar {
-
-/// Merging compares members in pairs, so their number is bounded.
-inline constexpr std::size_t max_union_members = 128;
 
 enum class UnionOutcome : std::uint8_t { Fine, OneMember, TooManyMembers };
 

@@ -51,6 +51,8 @@ struct SCHEMACHECK_ABI_TAG ParseOptions {
   std::uint32_t max_depth = 64;
   /// The largest N for which `int[N] x=1` may repeat its default.
   std::uint32_t max_repeat = 1024;
+  /// Different types in one `Union`. Merging them takes time that grows with the square of this.
+  std::uint32_t max_union_members = 128;
 };
 
 }  // namespace schemacheck

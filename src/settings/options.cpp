@@ -112,6 +112,8 @@ constexpr Option option_table[] = {
      [](Settings& s, Text text) { s.parse.opaque_types.emplace_back(text); }},
     {"max-findings", Kind::Number, "N", "The most findings that a text format shows; 0 for all",
      [](Settings& s, Text text) { s.output.max_findings = read_number(text, 0, gibibyte); }},
+    {"max-union-members", Kind::Number, "N", "The most different types in a `Union`",
+     [](Settings& s, Text text) { s.parse.max_union_members = read_number(text, 2, 4096); }},
     {"max-file-bytes", Kind::Number, "N", "The largest file",
      [](Settings& s, Text text) { s.max_file_bytes = read_number(text, 1, 2 * gibibyte); }},
     {"max-schema-bytes", Kind::Number, "N", "The longest schema",

@@ -9,7 +9,8 @@ namespace {
 
 using cases::repeated;
 
-void expect_one(const std::string& text, std::string_view code, Span span, const ParseOptions& options = {}) {
+void expect_one(const std::string& text, std::string_view code, Span span,
+                const ParseOptions& options = {}) {
   const std::vector<Diagnostic> errors = parse(text, options).diagnostics();
   ASSERT_EQ(errors.size(), 1U) << text.substr(0, 80);
   EXPECT_EQ(errors[0].code, code);
@@ -49,9 +50,11 @@ TEST(Limits, NoOptionLetsNestingExhaustTheStack) {
 }
 
 TEST(Limits, RepeatedDefault) {
-  EXPECT_EQ(parse("f(int[1024] x=1) -> ()")->arguments()[0].default_value()->elements().size(), 1024U);
+  EXPECT_EQ(parse("f(int[1024] x=1) -> ()")->arguments()[0].default_value()->elements().size(),
+            1024U);
   expect_one("f(int[1025] x=1) -> ()", "repeat-too-large", {6, 10});
-  expect_one("f(int[2147483648] x=1) -> ()", "repeat-too-large", {6, 16}, {.max_repeat = UINT32_MAX});
+  expect_one("f(int[2147483648] x=1) -> ()", "repeat-too-large", {6, 16},
+             {.max_repeat = UINT32_MAX});
   EXPECT_TRUE(parse("f(int[2147483647] x) -> ()"));
 }
 

@@ -12,8 +12,8 @@ namespace {
 Schema script(std::string_view text) { return *parse(text, {.dialect = Dialect::Script}); }
 
 TEST(Model, EveryPartHasItsSpanAndOutlivesTheText) {
-  const Schema schema =
-      *parse(std::string(" lab::pool.out(Tensor(a|b!)[]? xs , *, int[ 2 ] hw=[0x10, - 3]) -> (int n, Tensor) "));
+  const Schema schema = *parse(std::string(
+      " lab::pool.out(Tensor(a|b!)[]? xs , *, int[ 2 ] hw=[0x10, - 3]) -> (int n, Tensor) "));
   const auto at = [&](Span span) { return span.in(schema.text()); };
   EXPECT_EQ(at(schema.name_span()), "lab::pool");
   EXPECT_EQ(schema.namespace_name(), "lab");
@@ -35,8 +35,10 @@ TEST(Model, EveryPartHasItsSpanAndOutlivesTheText) {
   EXPECT_TRUE(hw.is_kwarg_only());
   EXPECT_EQ(at(hw.list_size_span()), "2");
   const Range<Value> values = hw.default_value()->elements();
-  EXPECT_EQ(std::pair(values[0].spelling(), values[0].integer()), std::pair(std::string_view("0x10"), 0L));
-  EXPECT_EQ(std::pair(values[1].spelling(), values[1].integer()), std::pair(std::string_view("- 3"), -3L));
+  EXPECT_EQ(std::pair(values[0].spelling(), values[0].integer()),
+            std::pair(std::string_view("0x10"), 0L));
+  EXPECT_EQ(std::pair(values[1].spelling(), values[1].integer()),
+            std::pair(std::string_view("- 3"), -3L));
   EXPECT_EQ(schema.returns()[0].name(), "n");
   EXPECT_EQ(at(schema.returns()[1].span()), "Tensor");
 }
@@ -62,7 +64,9 @@ TEST(Model, ViewsSurviveAMoveAndCopiesAreIndependent) {
 
 TEST(Model, EqualityIsPyTorchs) {
   const auto distinct = [](const std::string& left, const std::string& right) {
-    return std::unordered_set<Schema>{script("f(" + left + ") -> ()"), script("f(" + right + ") -> ()")}.size() == 2;
+    return std::unordered_set<Schema>{script("f(" + left + ") -> ()"),
+                                      script("f(" + right + ") -> ()")}
+               .size() == 2;
   };
   EXPECT_FALSE(distinct("SymInt[] x", "int[] x"));
   EXPECT_FALSE(distinct("t x", "u x"));
@@ -77,8 +81,10 @@ TEST(Model, EqualityIsPyTorchs) {
 }
 
 TEST(Model, FormatKeepsSpellingAndOnlyMendsSpacing) {
-  const Schema schema = script("a :: b( Tensor !x,int[ ]r = [ Mean,-  1 ] ,*,Tensor( a->* )y,float e=1e-5 )->( t )");
-  EXPECT_EQ(fmt::format("{}", schema), "a::b(Tensor! x, int[] r=[Mean, -1], *, Tensor(a -> *) y, float e=1e-5) -> (t)" );
+  const Schema schema =
+      script("a :: b( Tensor !x,int[ ]r = [ Mean,-  1 ] ,*,Tensor( a->* )y,float e=1e-5 )->( t )");
+  EXPECT_EQ(fmt::format("{}", schema),
+            "a::b(Tensor! x, int[] r=[Mean, -1], *, Tensor(a -> *) y, float e=1e-5) -> (t)");
 }
 
 TEST(Model, NonAsciiStringsAreNotGarbled) {
@@ -89,7 +95,8 @@ TEST(Model, AReusedParserGivesTheSameResultsWhateverCameBefore) {
   const std::string large = "f(" + cases::repeated("Tensor(a!)[]? x, ", 2000) + "int y=1) -> ()";
   Parser parser;
   const Schema kept = *parser.parse("g(Tensor! x) -> int");
-  for (const std::string& text : {large, std::string("f(int a b"), std::string("h(Tensor! x) -> ()"), large}) {
+  for (const std::string& text :
+       {large, std::string("f(int a b"), std::string("h(Tensor! x) -> ()"), large}) {
     const ParseResult& reused = parser.parse(text);
     const ParseResult fresh = parse(text);
     ASSERT_EQ(reused.has_value(), fresh.has_value());

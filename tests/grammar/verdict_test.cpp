@@ -75,11 +75,13 @@ TEST(Recovery, MessagesSayWhatWasExpectedAndWhatWasFound) {
             "expected `,` or `)`, found `int`");
   EXPECT_EQ(parse("f(int a)").diagnostics().at(0).message,
             "expected `->` and the returns, found the end of the schema");
-  EXPECT_EQ(parse("f(int a\xFF) -> ()").diagnostics().at(0).message, "expected ASCII, found `\\xFF`");
+  EXPECT_EQ(parse("f(int a\xFF) -> ()").diagnostics().at(0).message,
+            "expected ASCII, found `\\xFF`");
 }
 
 TEST(Recovery, EveryErrorOfALongSchemaIsReported) {
-  EXPECT_EQ(parse("f(" + cases::repeated("double a, ", 5000) + "int b) -> ()").diagnostics().size(), 5000U);
+  EXPECT_EQ(parse("f(" + cases::repeated("double a, ", 5000) + "int b) -> ()").diagnostics().size(),
+            5000U);
 }
 
 TEST(Names, BareOperatorNames) {
@@ -101,8 +103,8 @@ TEST(Dialects, TypeVariablesNeedScriptOrPyTorchsOwnPrefix) {
 }
 
 TEST(Dialects, OpaqueTypesComeFromTheOptionsAndShadowBuiltInOnes) {
-  const ParseResult parsed = parse("f(lab . Queue(a!)[] q, Stream s) -> ()",
-                                   {.opaque_types = {"lab.Queue", "Stream"}});
+  const ParseResult parsed =
+      parse("f(lab . Queue(a!)[] q, Stream s) -> ()", {.opaque_types = {"lab.Queue", "Stream"}});
   ASSERT_TRUE(parsed);
   EXPECT_EQ(torch_string(*parsed), "f(PyObject(a!)[] q, PyObject s) -> ()");
   EXPECT_EQ(parsed->arguments()[0].type().elements()[0].name(), "lab.Queue");
@@ -111,15 +113,17 @@ TEST(Dialects, OpaqueTypesComeFromTheOptionsAndShadowBuiltInOnes) {
 TEST(Releases, AMessageNamesTheReleasesThatRefuse) {
   const auto message = [](std::string_view text, std::string_view releases) {
     const auto errors = parse(text, {.torch = parse_torch_range(releases).value()}).diagnostics();
-    return errors.empty() ? "" : cases::marked(std::string(text), errors) + ": " + errors[0].message;
+    return errors.empty() ? ""
+                          : cases::marked(std::string(text), errors) + ": " + errors[0].message;
   };
   EXPECT_EQ(message("f(SymBool b) -> ()", "2.9..2.14"), "");
   EXPECT_EQ(message("f(SymBool b) -> ()", "2.4..2.14"),
             "f(«SymBool» b) -> (): the type `SymBool` is refused by PyTorch 2.4 to 2.8");
   EXPECT_EQ(message("f(Await(int) a) -> ()", "1.13..2.1"),
             "f(«Await»(int) a) -> (): the type `Await` is refused by PyTorch 1.13");
-  EXPECT_EQ(message("f(PyObject o) -> ()", "2.10..2.14"),
-            "f(«PyObject» o) -> (): the type `PyObject` is refused by PyTorch 2.10 and 2.13 to 2.14");
+  EXPECT_EQ(
+      message("f(PyObject o) -> ()", "2.10..2.14"),
+      "f(«PyObject» o) -> (): the type `PyObject` is refused by PyTorch 2.10 and 2.13 to 2.14");
   EXPECT_EQ(message("f(double x) -> ()", "2.1..2.5"),
             "f(«double» x) -> (): unknown type `double` in PyTorch 2.4 to 2.5");
 }
@@ -127,7 +131,8 @@ TEST(Releases, AMessageNamesTheReleasesThatRefuse) {
 TEST(Releases, OnlyKnownRangesAreRead) {
   EXPECT_EQ(parse_torch_range("2.8.1"), (TorchRange{{2, 8}, {2, 8}}));
   EXPECT_EQ(parse_torch_range("1.13..2.10"), (TorchRange{{1, 13}, {2, 10}}));
-  for (const char* text : {"", "2", "2.", "1.12", "1.14", "2.15", "2.8..2.4", "2.4..", "2.8x", "-2.8"}) {
+  for (const char* text :
+       {"", "2", "2.", "1.12", "1.14", "2.15", "2.8..2.4", "2.4..", "2.8x", "-2.8"}) {
     EXPECT_FALSE(parse_torch_range(text)) << text;
   }
 }

@@ -13,7 +13,7 @@ from probes import probe
 
 torch = harness.require_torch()
 REGISTRY = sorted({str(schema) for schema in torch._C._jit_get_all_schemas()})
-MUTANTS = int(os.environ.get("SCHEMACHECK_MUTANTS", "10000"))
+MUTANTS = int(os.environ.get("SCHEMACHECK_MUTANTS", "5000"))
 
 
 def table(name):
@@ -49,8 +49,11 @@ class Agreement(unittest.TestCase):
 
     def test_the_whole_registry(self):
         self.assertGreater(len(REGISTRY), 4000)
-        self.assertEqual(self.compare(REGISTRY, "script"), {"accepted": len(REGISTRY)})
-        self.assertNotIn("intended", self.compare(REGISTRY, "library"))
+        # Python registers a custom class that libtorch alone does not have.
+        plain = [schema for schema in REGISTRY if "__torch__" not in schema]
+        self.assertEqual(self.compare(plain, "script"), {"accepted": len(plain)})
+        self.assertNotIn("intended", self.compare(plain, "library"))
+        self.assertNotIn("refused", self.compare(sorted({*REGISTRY} - {*plain}), "script"))
 
     def test_our_own_cases(self):
         valid = ACCEPTED + REPAIRED

@@ -11,7 +11,8 @@
 int main(int count, char** words) try {
   using namespace schemacheck;
   if (count != 2) return 2;
-  const Dialect dialect = std::string_view(words[1]) == "script" ? Dialect::Script : Dialect::Library;
+  const Dialect dialect =
+      std::string_view(words[1]) == "script" ? Dialect::Script : Dialect::Library;
   constexpr std::array kinds{"accepted", "refused", "intended", "disagree"};
   probe::for_each_case([&](const std::string& text) {
     const oracle::Agreement agreement = oracle::compare_with_torch(text, dialect);
