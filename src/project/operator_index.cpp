@@ -189,7 +189,7 @@ bool OperatorIndex::could_define(const QualifiedName& name, Search search) const
   if (patterns_.size() > most_guesses || local.size() > longest_compared_name) return true;
   return std::any_of(patterns_.begin(), patterns_.end(), [&](const Pattern& pattern) {
     const std::string_view glob = pattern.glob;
-    return pattern.space.could_be(name.space) && (search != Search::HintedName || glob != "*") &&
+    return pattern.space.could_be(name.space) && (search == Search::Name || glob != "*") &&
            glob_matches(any_overload ? glob.substr(0, glob.find('.')) : glob, local);
   });
 }

@@ -76,7 +76,7 @@ class OperatorIndex {
   [[nodiscard]] bool could_define(const QualifiedName& name) const;
   /// The same, but only by a definition that shows some of its name.
   [[nodiscard]] bool is_hinted_at(const QualifiedName& name) const;
-  /// `could_define` for any overload of the name.
+  /// `is_hinted_at` for any overload of the name.
   [[nodiscard]] bool could_define_overload(const Namespace& space, std::string_view base) const;
 
   /// The nearest folder above the file with a `setup.py`, `pyproject.toml` or `build.toml`.
