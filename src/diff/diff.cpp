@@ -85,7 +85,7 @@ class Comparer {
 
   /// Whether the missing half of the pair may be a schema that could not be read; if so, says so.
   bool is_half_hidden(Pair pair) {
-    if (pair.before != nullptr && pair.after != nullptr) return false;
+    if (pair.before != nullptr && pair.after != nullptr && !pair.is_stand_in) return false;
     const bool is_old = pair.before != nullptr;
     const Variant& seen = is_old ? *pair.before : *pair.after;
     if (!(is_old ? after_ : before_).may_hide(seen)) return false;

@@ -158,7 +158,12 @@ std::vector<Pair> pair_group(const Group& group) {
   for (const Likeness likeness : likenesses) pair_alike(open, likeness, pairs);
   // The callers of a dropped twin or `#if` branch get one of those that remain.
   const StandIns remaining(group.news);
-  for (const Variant* before : open.olds) pairs.push_back({before, remaining.closest_to(*before)});
+  for (const Variant* before : open.olds) {
+    const Variant* after = remaining.closest_to(*before);
+    if (after == nullptr || signature(*after) != signature(*before)) {
+      pairs.push_back({before, after, after != nullptr});
+    }
+  }
   const StandIns known(group.olds);
   for (const Variant* after : open.news) {
     const Variant* before = known.closest_to(*after);

@@ -10,6 +10,8 @@ namespace schemacheck::diff {
 struct Pair {
   const Variant* before = nullptr;
   const Variant* after = nullptr;
+  /// `before` has no counterpart of its own, and `after` is the closest twin that remains.
+  bool is_stand_in = false;
 };
 
 /// The pairs of one operator: one, unless it is defined more than once.

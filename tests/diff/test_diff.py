@@ -158,6 +158,13 @@ class RepeatedDefinitionTest(DiffTest):
         arguments = self.trees(old, {"a.cpp": ""})
         self.assertEqual(self.outline(*arguments)[1], [("lab::f", "operator-removed")])
 
+    def test_a_dropped_twin_is_held_against_the_other_unless_it_is_only_not_static(self):
+        old = {"a.cpp": library(self.INT), "b.cpp": library(self.STR)}
+        arguments = self.trees(old, {**old, "b.cpp": ""})
+        self.assertEqual(self.outline(*arguments), (1, [("lab::f", "argument-retyped")], []))
+        self.write("new/b.cpp", 'TORCH_LIBRARY_FRAGMENT(lab, m) { m.def("f", &f); }')
+        self.assertEqual(self.outline(*arguments), (0, [], ["operator-not-compared"]))
+
     def test_a_new_branch_matters_only_where_it_takes_callers_over(self):
         new = library("#if GPU", self.INT, "#else", self.STR, "#endif")
         for old, status in [(library("#if GPU", self.INT, "#endif"), 0), (library(self.INT), 1)]:
@@ -204,6 +211,13 @@ class AllowListTest(DiffTest):
         unchanged = self.lists(FOUR, FOUR)
         self.assertEqual(self.outline(*unchanged), (0, [], ["stale-allowance"]))
         self.assertEqual(self.command(*unchanged, "--deny-warnings").returncode, 1)
+
+    def test_an_entry_is_placed_however_the_file_is_saved(self):
+        text = '# é\r\n[tool.schemacheck]\r\nallow-breaking = [{reason="é", operator="f"}]'
+        for encoding in ["utf-8", "utf-8-sig", "utf-16"]:
+            self.write("pyproject.toml", text.encode(encoding))
+            [stale] = self.json(*self.lists(FOUR, FOUR))["diagnostics"]
+            self.assertEqual(place(stale), ("pyproject.toml", 3, 41, 44))
 
     def test_a_malformed_entry_exits_2(self):
         whole = 'operator = "f"\nreason = "x"\n'
