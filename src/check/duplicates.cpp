@@ -7,11 +7,9 @@
 #include <string>
 #include <unordered_map>
 
-#include <fmt/core.h>
-
+#include "rules/duplicate_operator.hpp"
 #include "sources/list_reader.hpp"
 #include "support/ascii.hpp"
-#include "support/quote.hpp"
 
 namespace schemacheck::check {
 namespace {
@@ -28,16 +26,6 @@ WrittenName name_at(std::string_view text, std::uint32_t offset) {
   std::remove_copy_if(spelling.begin(), spelling.end(), std::back_inserter(written.name),
                       support::is_blank);
   return written;
-}
-
-report::Finding duplicate_finding(report::FileId file, const WrittenName& repeat, Span first) {
-  return {
-      file,
-      {.code = "duplicate-operator",
-       .span = repeat.span,
-       .message = fmt::format("operator {} is defined twice", support::quote(repeat.name)),
-       .notes = {{Note::Kind::Help, "remove one of them, or give it an overload name of its own"}}},
-      {{file, first, "first defined here"}}};
 }
 
 /// An open-addressing set. Names are read back from the text only where hashes are equal.
@@ -93,7 +81,10 @@ std::vector<report::Finding> find_duplicates(report::FileId file, std::string_vi
     for (std::size_t i = 0; i < keys.size(); ++i) {
       if (i + lookahead < keys.size()) table.prefetch(keys[i + lookahead]);
       if (const WrittenName* first = table.insert(keys[i])) {
-        findings.push_back(duplicate_finding(file, name_at(text, keys[i].offset), first->span));
+        const WrittenName repeat = name_at(text, keys[i].offset);
+        findings.push_back({file,
+                            lint::duplicate_operator(repeat.name, repeat.span),
+                            {{file, first->span, "first defined here"}}});
       }
     }
   }

@@ -26,8 +26,9 @@ void print_fix_offer(report::Output& stream, const check::Run& run,
     if (!finding.diagnostic.fix) continue;
     ++(fixes::is_applicable(finding.diagnostic, chosen) ? applicable : guesses);
   }
-  if (applicable > 0)
+  if (applicable > 0) {
     stream.print("{} can be fixed with `--fix`{}", applicable, guesses > 0 ? ", and " : "\n");
+  }
   if (guesses > 0) {
     stream.print("{} {} with `--fix --unsafe-fixes`\n", guesses,
                  applicable > 0 ? "more" : "can be fixed");
@@ -43,14 +44,16 @@ void print_summary(Session& session, report::Output& stream, const check::Run& r
   }
   const report::Palette palette{session.text_options(stream).color};
   std::string verdict;
-  if (summary.errors > 0)
+  if (summary.errors > 0) {
     verdict = palette.paint(report::style::error, counted(summary.errors, "error"));
+  }
   if (summary.warnings > 0) {
     verdict += verdict.empty() ? "" : ", ";
     verdict += palette.paint(report::style::warning, counted(summary.warnings, "warning"));
   }
-  if (verdict.empty() && summary.schemas > 0)
+  if (verdict.empty() && summary.schemas > 0) {
     verdict = palette.paint(report::style::good, "no problems");
+  }
   if (summary.files == 0 && !session.failures().empty()) return;
   stream.print("{}{}{}{}\n", summary.schemas > 0 ? "checked " : "", scope,
                verdict.empty() ? "" : ": ", verdict);

@@ -47,8 +47,9 @@ void write_argument(report::JsonWriter& json, Argument argument) {
 
 void write_arguments(report::JsonWriter& json, std::string_view key, Range<Argument> arguments) {
   json.array(key, [&] {
-    for (const Argument argument : arguments)
+    for (const Argument argument : arguments) {
       json.object({}, [&] { write_argument(json, argument); });
+    }
   });
 }
 

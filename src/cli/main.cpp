@@ -96,8 +96,9 @@ class CommandLine {
     auto word = arguments.begin();
     while (word != arguments.end() && word->starts_with('-') && *word != "-" && *word != "--") {
       const CLI::Option* option = check_->get_option_no_throw(*word++);
-      if (option != nullptr && option->get_items_expected_min() > 0 && word != arguments.end())
+      if (option != nullptr && option->get_items_expected_min() > 0 && word != arguments.end()) {
         ++word;
+      }
     }
     if (word != arguments.end() && is_command(*word)) {
       std::rotate(arguments.begin(), word, word + 1);
@@ -143,13 +144,15 @@ class CommandLine {
     if (session.settings.output.format == report::Format::Markdown) {
       throw std::runtime_error("only `schemacheck diff` has the `markdown` format");
     }
-    if (!reads_files)
+    if (!reads_files) {
       return session.finish(rules_->parsed() ? run_rules(session) : run_explain(session, code_));
+    }
 
     std::vector<check::Input> inputs = session.find_inputs(paths_);
     if (list_->parsed()) return session.finish(run_list(session, inputs));
-    if (check_->parsed())
+    if (check_->parsed()) {
       return session.finish(run_check(session, inputs, {fix_ && !diff_, diff_}));
+    }
     return session.finish(run_fmt(session, std::move(inputs), {!check_only_ && !diff_, diff_}));
   }
 

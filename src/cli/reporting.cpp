@@ -88,8 +88,9 @@ void report_run(Session& session, report::Output& stream, const check::Run& run,
                 const JsonMembers& write_own_members) {
   session.end_progress();
   const report::Format format = session.settings.output.format;
-  if (format == report::Format::Json)
+  if (format == report::Format::Json) {
     return write_json_run(session, stream, run, write_own_members);
+  }
 
   report::Places places(run.files);
   std::vector<report::Finding> with_skipped;

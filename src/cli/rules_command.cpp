@@ -100,8 +100,9 @@ int run_explain(Session& session, const std::string& code) {
     std::erase_if(group, [&](const Rule& member) { return member.group != code; });
     return print_rule_table(session, group);
   }
-  if (session.settings.output.format == report::Format::Json)
+  if (session.settings.output.format == report::Format::Json) {
     return print_rule_table(session, {rule, 1});
+  }
 
   const report::Palette palette{session.text_options(session.out).color};
   session.out.print("{} (group {}, {} by default)\n\n{}.\n\n{}\n",

@@ -54,8 +54,9 @@ Pass plan_pass(const check::Run& run, FileId file, const settings::Settings& set
             .parsed_before = run.tallies[file].parsed,
             .errors_before = count_errors(findings)};
   for (const Fix* fix : candidates) {
-    if (!pass.edits.empty() && fix->edits.front().span.begin <= pass.edits.back().span.end)
+    if (!pass.edits.empty() && fix->edits.front().span.begin <= pass.edits.back().span.end) {
       continue;
+    }
     pass.edits.insert(pass.edits.end(), fix->edits.begin(), fix->edits.end());
     ++pass.fixes;
   }

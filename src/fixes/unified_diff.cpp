@@ -131,8 +131,9 @@ std::string unified_diff(std::string_view path, std::string_view before, std::st
       fmt::format("--- {}\n+++ {}\n", header_name("a", path), header_name("b", path));
   for (auto first = changes.begin(); first != changes.end();) {
     auto last = first + 1;
-    while (last != changes.end() && last->begin.before - last[-1].end.before <= 2 * context_lines)
+    while (last != changes.end() && last->begin.before - last[-1].end.before <= 2 * context_lines) {
       ++last;
+    }
     append_hunk(patch, old_lines, new_lines, {first, last});
     first = last;
   }

@@ -83,8 +83,9 @@ class SarifWriter {
   void result(const Finding& finding) {
     const Diagnostic& diagnostic = finding.diagnostic;
     json_.string("ruleId", diagnostic.code);
-    if (const Rule* rule = find_rule(diagnostic.code))
+    if (const Rule* rule = find_rule(diagnostic.code)) {
       json_.number("ruleIndex", rule - rules().data());
+    }
     json_.string("level", name_of(diagnostic.severity));
     text("message", message_with_notes(diagnostic));
     array_of_one("locations", [&] { physical_location(finding.file, diagnostic.span); });

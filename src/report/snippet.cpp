@@ -102,8 +102,9 @@ SnippetLine snippet_line(std::string_view text, std::size_t focus, std::span<con
   const bool has_mark = line.underline.find(mark_character) != std::string::npos;
   if (!has_mark && is_marked(focus)) {
     line.underline.resize(line.text.starts_with(ellipsis) ? ellipsis.size() : 0);
-    for (const Cell& cell : window)
+    for (const Cell& cell : window) {
       line.underline.append(cell.offset < focus ? cell.width : 0, ' ');
+    }
     line.underline += mark_character;
   }
   line.underline.erase(line.underline.find_last_not_of(' ') + 1);

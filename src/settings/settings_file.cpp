@@ -143,8 +143,9 @@ bool apply_text(std::string_view text, const std::string& path, Settings& settin
   const toml::table document = parse_toml(text, path);
   const toml::node* ours = document["tool"]["schemacheck"].node();
   if (is_shared && ours == nullptr) return false;
-  if (ours != nullptr && !ours->is_table())
+  if (ours != nullptr && !ours->is_table()) {
     fail_at(ours->source(), "`tool.schemacheck` must be a table");
+  }
   // A file of our own may use the header of a `pyproject.toml`, but not mix the two layouts.
   const bool has_header = ours != nullptr && (is_shared || document.size() == 1);
   settings.file_text = text;
