@@ -1,7 +1,10 @@
 #include "files/language.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
+
+#include "support/ascii.hpp"
 
 namespace schemacheck::files {
 
@@ -16,8 +19,10 @@ std::optional<Language> language_of(std::string_view path) {
   const std::size_t dot = path.find_last_of("./");
   if (dot == std::string_view::npos || path[dot] != '.') return std::nullopt;
   const std::string_view written = path.substr(dot + 1);
+  const auto is_same_letter = [](char lower, char c) { return lower == support::to_lower(c); };
   for (const auto& [ending, language] : endings) {
-    if (ending == written) return language;
+    if (std::equal(ending.begin(), ending.end(), written.begin(), written.end(), is_same_letter))
+      return language;
   }
   return std::nullopt;
 }

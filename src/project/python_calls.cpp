@@ -83,13 +83,18 @@ Refusal refusal_of_use(const Operator& op, const ResultUse& use) {
           true};
 }
 
+/// A mismatch starts with the name as the schema writes it, which may lack the namespace.
+std::string with_full_name(const Operator& op, std::string_view message) {
+  return support::quote(op.name.display()).append(message.substr(message.find("` ") + 1));
+}
+
 std::optional<Refusal> refusal_of(const Operator& op, const OperatorCall& call) {
   if (!call.has_star && !op.schema->is_vararg()) {
     BindResult bound = bind_call(*op.schema, call.call);
     if (!bound) {
-      CallMismatch& mismatch = bound.mismatches.front();
+      const CallMismatch& mismatch = bound.mismatches.front();
       return Refusal{&op, mismatch.argument ? call.argument_spans[*mismatch.argument] : call.callee,
-                     std::move(mismatch.message)};
+                     with_full_name(op, mismatch.message)};
     }
   }
   for (const ResultUse& use : call.uses) {
@@ -113,10 +118,10 @@ report::Finding describe_refusals(report::FileId file, const OperatorCall& call,
     finding.related.push_back({first.op->file, first.op->name_span(), "defined here"});
     return finding;
   }
-  report::Finding finding =
-      make_finding("call-mismatch", file, call.callee,
-                   fmt::format("no overload of {} can take this call",
-                               support::quote(fmt::format("{}::{}", call.space, call.name))));
+  report::Finding finding = make_finding(
+      "call-mismatch", file, call.callee,
+      fmt::format("no overload of {} can take this call: {}",
+                  support::quote(fmt::format("{}::{}", call.space, call.name)), first.message));
   refusals.resize(std::min(refusals.size(), most_shown_candidates));
   for (const Refusal& refusal : refusals) {
     finding.related.push_back({refusal.op->file, refusal.op->name_span(), refusal.message});
@@ -124,31 +129,48 @@ report::Finding describe_refusals(report::FileId file, const OperatorCall& call,
   return finding;
 }
 
-/// Every definition that a call may reach; none if one may be missing.
-std::span<const Operator> call_candidates(const OperatorIndex& index, const OperatorCall& call) {
-  if (is_filled_by_torch(call.space)) return {};
-  const QualifiedName name{Namespace::literal(call.space), call.name,
-                           call.overload == "default" ? "" : call.overload};
-  const bool is_packet = call.overload.empty();
-  const std::span<const Operator> found =
-      is_packet ? index.overloads(name.space, name.base) : index.find(name);
-  if (found.empty() || found.size() > most_call_candidates) return {};
-  const bool is_unsure =
-      is_packet ? index.could_define_overload(name.space, name.base) : index.could_define(name);
-  return is_unsure ? std::span<const Operator>() : found;
-}
-
-std::optional<report::Finding> check_call(const OperatorIndex& index, report::FileId file,
-                                          const OperatorCall& call) {
-  std::vector<Refusal> refusals;
-  for (const Operator& op : call_candidates(index, call)) {
-    std::optional<Refusal> refusal = refusal_of(op, call);
-    if (!refusal) return std::nullopt;
-    refusals.push_back(*std::move(refusal));
+class CallChecker {
+ public:
+  CallChecker(const Project& project, const OperatorIndex& index) : index_(index) {
+    for (const File& file : project.files) {
+      const std::vector<sources::Skipped>& skipped = file.facts.skipped;
+      has_nameless_.push_back(std::any_of(skipped.begin(), skipped.end(), [](const auto& one) {
+        return one.name_pattern == "*" || one.name_pattern.ends_with("::*");
+      }));
+    }
   }
-  if (refusals.empty()) return std::nullopt;
-  return describe_refusals(file, call, std::move(refusals));
-}
+
+  [[nodiscard]] std::optional<report::Finding> check(report::FileId file,
+                                                     const OperatorCall& call) const {
+    std::vector<Refusal> refusals;
+    for (const Operator& op : candidates(call)) {
+      std::optional<Refusal> refusal = refusal_of(op, call);
+      // A definition that tells nothing of its name is taken for an overload only in its own file.
+      if (!refusal || (call.overload.empty() && has_nameless_[op.file])) return std::nullopt;
+      refusals.push_back(*std::move(refusal));
+    }
+    if (refusals.empty()) return std::nullopt;
+    return describe_refusals(file, call, std::move(refusals));
+  }
+
+ private:
+  /// Every definition that a call may reach; none if one may be missing.
+  [[nodiscard]] std::span<const Operator> candidates(const OperatorCall& call) const {
+    if (is_filled_by_torch(call.space)) return {};
+    const QualifiedName name{Namespace::literal(call.space), call.name,
+                             call.overload == "default" ? "" : call.overload};
+    const bool is_packet = call.overload.empty();
+    const std::span<const Operator> found =
+        is_packet ? index_.overloads(name.space, name.base) : index_.find(name);
+    if (found.empty() || found.size() > most_call_candidates) return {};
+    const bool is_unsure =
+        is_packet ? index_.could_define_overload(name.space, name.base) : index_.is_hinted_at(name);
+    return is_unsure ? std::span<const Operator>() : found;
+  }
+
+  const OperatorIndex& index_;
+  std::vector<bool> has_nameless_;  // by file
+};
 
 bool mentions_known_operator(const OperatorIndex& index, const File& file) {
   const std::vector<std::string>& mentioned = file.facts.mentioned_operators;
@@ -170,11 +192,12 @@ void check_python_calls(const Project& project, const OperatorIndex& index,
   for (report::FileId id = 0; id < project.files.size(); ++id) {
     if (mentions_known_operator(index, project.files[id])) callers.push_back(id);
   }
+  const CallChecker checker(project, index);
   std::vector<std::vector<report::Finding>> by_caller(callers.size());
   support::parallel_for(callers.size(), project.jobs, [&](std::size_t i) {
     const std::string text = project.read_text(callers[i]).value_or("");
     for (const OperatorCall& call : sources::python::read_calls(text)) {
-      if (auto finding = check_call(index, callers[i], call))
+      if (auto finding = checker.check(callers[i], call))
         by_caller[i].push_back(*std::move(finding));
     }
   });

@@ -22,7 +22,7 @@ class PeerTest(harness.FolderTest):
         import yaml
 
         path = Path(torchgen.__file__).parent / "packaged/ATen/native/native_functions.yaml"
-        entries = yaml.safe_load(path.read_text())
+        entries = yaml.load(path.read_text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         names = [s["name"] + "." + s["overload"] for s in self.json("list", path)["schemas"]]
         self.assertEqual(
             [name.rstrip(".") for name in names],

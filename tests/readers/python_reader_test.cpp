@@ -76,6 +76,7 @@ TEST(PythonReader, ResolvesOnlyConstantsThatAreCertain) {
           {"n = 'f'\nn += 'g'\nm.define(f'{n}() -> ()')", "lab?*;"},
           {"n = 'f'\ndef go(n):\n  m.define(f'{n}() -> ()')", "lab?*;"},
           {"n = 'f'\nm.define(f'g({n!r}) -> ()')", "lab?g;"},
+          {"all = ['f', g()]\nfor s in all: m.define(s)", "lab|f;lab?*;"},
           {"n = n + 'f'\nm.define(n)", "lab?*f;"},
       });
 }
@@ -147,8 +148,13 @@ TEST(PythonReader, GivesUpOnRunawayInput) {
   std::string doubling = std::string(python_prelude) + "a = 'x'\n";
   for (int i = 0; i < 100; ++i) doubling += "a = a + a\n";
   EXPECT_TRUE(python::read(doubling + "m.define(a)").definitions.empty());
-  const std::string nested = std::string(100'000, '(') + "'f'" + std::string(100'000, ')');
-  EXPECT_EQ(python_summary(fmt::format("{}m.define({})", python_prelude, nested)), "lab?*;");
+  const auto parenthesised = [](std::size_t depth) {
+    return python_summary(fmt::format("{}m.define({}'f'{})", python_prelude,
+                                      std::string(depth, '('), std::string(depth, ')')));
+  };
+  EXPECT_EQ(parenthesised(32), "lab|f;");
+  EXPECT_EQ(parenthesised(33), "lab?*;");
+  EXPECT_EQ(parenthesised(100'000), "lab?*;");
 }
 
 }  // namespace

@@ -192,10 +192,10 @@ class CallTest(MarkedTest):
               m.def("blur(Tensor x) -> Tensor");
               m.def("blur.sized(Tensor x, int radius) -> Tensor[]");
               m.def("tile(Tensor x) -> Tensor");
-              m.def(("tile." + suffix).c_str());
             }
             TORCH_LIBRARY_FRAGMENT(aten, m) { m.def("add.ours(Tensor x) -> Tensor"); }""",
         )
+        self.write("more.py", PRELUDE + 'lib.define(f"tile.{kind()}(Tensor x, int n) -> Tensor")')
 
     def expect_calls(self, marked):
         return self.expect("call-mismatch", marked, "use.py", "import torch\n")
@@ -220,6 +220,14 @@ class CallTest(MarkedTest):
             torch.ops.lab.blur.default(x, «1»)
             ours = torch.ops.lab
             «ours.blur»(x, 1, 2)
+        """)
+
+    def test_a_nameless_definition_may_be_an_overload_in_its_own_file(self):
+        self.write("more.py", PRELUDE + 'lib.define("pad(Tensor x) -> Tensor")\nlib.define(made())')
+        self.expect_calls("""
+            torch.ops.lab.pad(x, 1)
+            torch.ops.lab.pad.default(x, «1»)
+            «torch.ops.lab.stats»()
         """)
 
     def test_quiet_when_right_or_uncertain(self):

@@ -29,14 +29,14 @@ class WalkTest(harness.FolderTest):
         self.assertEqual(self.listed("./env/", "ops.md"), ["env/a.txt", "ops.md"])
 
     def test_reads_each_file_once_and_survives_odd_entries(self):
-        self.fill("src/ops.txt")
+        self.fill("src/ops.txt", "src/MORE.TXT")
         (self.folder / "src/loop").symlink_to("..")
         (self.folder / "alias.txt").symlink_to("src/ops.txt")
         (self.folder / "dangling.txt").symlink_to("nowhere")
         (self.folder / "self.txt").symlink_to("self.txt")
         os.mkfifo(self.folder / "pipe.txt")
         os.mkfifo(self.folder / ".gitignore")
-        self.assertEqual(self.listed(".", "src", "./src/"), ["src/ops.txt"])
+        self.assertEqual(self.listed(".", "src", "./src/"), ["src/MORE.TXT", "src/ops.txt"])
 
     def test_reports_a_folder_that_cannot_be_read_and_goes_on(self):
         self.fill("ops.txt")

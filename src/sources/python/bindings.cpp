@@ -59,6 +59,7 @@ void BindingReader::bind(const CallSite& call, Tokens name, const LibraryNamespa
       library};
   if (value.is_static && !module_.is_guarded(call.open)) {
     facts_.bindings.push_back({std::move(value.mapped), library, module_.branches(call.open)});
+    facts_.bindings.back().statement = module_.span(call);
   }
   // A meta kernel has no data to write.
   if (!is_one_of(module_.strings.evaluate(dispatch_key).text(), {"Meta", "meta"})) {

@@ -50,6 +50,18 @@ Tokens through_constant(const Module& module, Tokens expression) {
   return is_value && constant->value.size() <= max_collection_tokens ? constant->value : expression;
 }
 
+/// The items of `for variable in [...]`; empty for any other assignment.
+Tokens looped_items(const Module& module, const Assignment* variable) {
+  if (variable == nullptr) return {};
+  const Code& code = module.code;
+  const Statement& loop = code.statement(variable->statement);
+  const TokenId first = loop.tokens.begin;
+  if (loop.keyword != "for" || !code.is(first + 1, variable->name) || !code.is(first + 2, "in"))
+    return {};
+  const Tokens items = through_constant(module, {first + 3, loop.tokens.end});
+  return code.is_bracketed(items) ? code.inside(items.begin) : Tokens{};
+}
+
 /// The string of `prefixed("blur")`, where only the namespace is taken to be computed.
 Tokens own_name(const Code& code, Tokens name) {
   const TokenId open = name.begin + 1;
@@ -120,7 +132,13 @@ void DefinitionReader::define(const CallSite& call, Tokens schema,
                               const LibraryNamespace& library) {
   const Span span = schema.empty() ? module_.span(call) : code_.span(schema);
   const Assignment* source = schema.size() == 1 ? module_.names.certain(schema.begin) : nullptr;
-  if (source == nullptr || source->kind != Assignment::Kind::Parameter) {
+  if (const Tokens items = looped_items(module_, source); !items.empty()) {
+    if (!loop_variables_.insert(source).second) return;
+    for (const Tokens item : code_.split(items, ",")) {
+      Definition* definition = add(call, module_.strings.evaluate(item), code_.span(item), library);
+      if (definition != nullptr) definition->statement = code_.span(item);
+    }
+  } else if (source == nullptr || source->kind != Assignment::Kind::Parameter) {
     add(call, module_.strings.evaluate(schema), span, library);
   } else if (wrapper_parameters_.insert(source).second) {
     const Statement& statement = code_.statement(code_.statement_of(call.open));

@@ -55,6 +55,7 @@ class DefinitionReader {
   SourceFacts& facts_;
   std::vector<OwnWrapper> own_wrappers_;
   std::set<const Assignment*> wrapper_parameters_;
+  std::set<const Assignment*> loop_variables_;
   std::set<TokenId> wrapper_calls_;  // those already read
 };
 

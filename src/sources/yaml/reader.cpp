@@ -155,7 +155,7 @@ class EntryReader {
     Collection& holder = open_.back();
     if (holder.is_mapping && holder.expects_key) {
       holder.key = scalar.value;
-    } else if (holder.key == "func" && has_signature(scalar.value)) {
+    } else if (holder.key == "func" && (has(scalar.value, "(") || has(scalar.value, "->"))) {
       add_definition(scalar);
     } else if (is_version(scalar.value)) {
       holder.versions.append(scalar.value).push_back(' ');
