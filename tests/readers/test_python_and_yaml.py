@@ -146,7 +146,8 @@ class KernelTest(MarkedTest):
             "y = t[mask].add_(1)",
             "t.requires_grad_()",
             "y[t] = other.t.add_(t)",
-            "backward(out=t)",
+            "helper(out=t)",
+            "torch.ops.aten.blur_backward(out=t)",
             "[t.zero_() for t in fresh()]",
             "n += t[0] == 1",
         ):

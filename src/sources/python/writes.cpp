@@ -99,7 +99,8 @@ class WriteFinder {
     const bool is_aten = origin.starts_with("torch.ops.aten.");
     if (!origin.starts_with("torch.") || (origin.starts_with("torch.ops.") && !is_aten)) return;
     const Arguments arguments = code_.arguments(open);
-    Tokens out = arguments.named("out");
+    // A backward function takes the forward result as its input `out`.
+    Tokens out = contains(origin, "backward") ? Tokens{} : arguments.named("out");
     if (code_.is_bracketed(out)) out = code_.inside(out.begin);
     for (const Tokens target : code_.split(out, ",")) record_argument(target, 1);
     const bool writes_first = is_in_place(last_name(origin)) ||
