@@ -70,12 +70,14 @@ ARGUMENT_TYPES = """
     Tensor Tensor(a!) Tensor? Tensor[] Tensor?[] int int? int[] int[2] int[]? float bool bool[3]
     Scalar complex str ScalarType ScalarType? Layout MemoryFormat Device Storage Stream QScheme
     Generator Generator? Any Dict(str,Tensor) (int,float) SymBool SymInt SymInt? SymInt[] SymInt[]?
-""".split()
-RETURN_TYPES = "() None Tensor (Tensor,Tensor) ((Tensor,Tensor)) Tensor[] int SymInt".split()
+"""
+RETURN_TYPES = "() None Tensor (Tensor,Tensor) ((Tensor,Tensor)) Tensor[] int SymInt"
 
 KERNELS = [f"void kernel{i}({p})" for i, p in enumerate(PARAMETERS)]
 KERNELS += [f"{r} kernel{i}()" for i, r in enumerate(RETURNS, len(KERNELS))]
-SIGNATURES = [f"({t} a) -> ()" for t in ARGUMENT_TYPES] + [f"() -> {t}" for t in RETURN_TYPES]
+SIGNATURES = [f"({t} a) -> ()" for t in ARGUMENT_TYPES.split()] + [
+    f"() -> {t}" for t in RETURN_TYPES.split()
+]
 SIGNATURES += [f"({a} a, {b} b) -> ()" for a in ("int", "SymInt") for b in ("int", "SymInt")]
 DEFINITIONS = "".join(f"{kernel} {{ std::abort(); }}\n" for kernel in KERNELS)
 PAIRS = list(itertools.product(range(len(KERNELS)), SIGNATURES))

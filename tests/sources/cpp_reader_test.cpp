@@ -128,6 +128,17 @@ std::string repeat_source(std::string_view part, int count) {
   return text;
 }
 
+TEST(CppReader, SkimsCodeWithoutLosingItsPlace) {
+  const std::string code = repeat_source(
+      "void g() { a = 1'0 / '{'; b = R\"(\"{)\"; // {\n#if 0\n}\n#endif\n  #define NS n\n}\n", 40);
+  EXPECT_EQ(summary_of(code + "TORCH_LIBRARY(NS, m) { m.def(\"f()\"); }"), "n:f();");
+  FunctionNames names;
+  names.add("f");
+  const std::vector<Function> found = find_functions(code + "at::Tensor f();", names);
+  ASSERT_EQ(found.size(), 1U);
+  EXPECT_EQ(found[0].returned.type_spelling, "at::Tensor");
+}
+
 TEST(CppReader, BoundsDepthAndExpansion) {
   const SourceFacts deep = read(in_block(repeat_source("#if A\nm.def(\"f()\");\n", 5000)));
   ASSERT_EQ(deep.definitions.size(), 5000U);

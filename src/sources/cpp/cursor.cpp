@@ -95,6 +95,12 @@ Group Cursor::take_block(std::size_t limit) {
   return group;
 }
 
+void Cursor::skip_block() {
+  stream_.skim_until(std::string_view::npos);
+  take_block(0);
+  stream_.skim_until(0);
+}
+
 void Cursor::replace_latest(Tokens tokens, const Token& before) {
   latest_ = before;
   for (auto token = tokens.rbegin(); token != tokens.rend(); ++token) {

@@ -32,6 +32,8 @@ class Cursor {
   Group take_parenthesised();
   /// Takes tokens until the `{` just taken is closed, and keeps the first `limit`.
   Group take_block(std::size_t limit);
+  /// The same without keeping any, and several times as fast.
+  void skip_block();
   /// Makes `tokens` the next to be read, as if they came right after `before`.
   void replace_latest(Tokens tokens, const Token& before);
   /// The last two tokens taken, edges aside.

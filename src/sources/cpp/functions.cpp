@@ -121,7 +121,7 @@ class FunctionFinder {
     const bool is_linkage = !head.empty() && head.back().is_string();
     if (!is_linkage &&
         (keyword == head.end() || std::any_of(keyword, head.end(), is_parenthesis))) {
-      cursor_.take_block(0);
+      cursor_.skip_block();
       return;
     }
     Scope scope{.is_class = !is_linkage && !keyword->is("namespace")};

@@ -1,5 +1,7 @@
 #include "sources/cpp/lexer.hpp"
 
+#include <array>
+
 #include "support/ascii.hpp"
 
 namespace schemacheck::sources::cpp {
@@ -9,6 +11,12 @@ constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 constexpr bool continues_word(char c) {
   return support::is_word_part(c) || c == '$' || !support::is_ascii(c);
 }
+
+constexpr std::array<bool, 256> stops_skimming = [] {
+  std::array<bool, 256> stops{};
+  for (const char c : std::string_view("{}\"'/#\\")) stops[static_cast<unsigned char>(c)] = true;
+  return stops;
+}();
 
 Span span_between(std::size_t begin, std::size_t end) {
   return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
@@ -36,6 +44,20 @@ Token Lexer::next() {
   token.text = text_.substr(begin, position_ - begin);
   token.span = span_between(begin, position_);
   return token;
+}
+
+void Lexer::skim(std::size_t limit) {
+  limit = std::min(limit, text_.size());
+  if (position_ >= limit || position_ < skimmed_to_) return;
+  std::size_t stop = position_;
+  while (stop < limit && !stops_skimming[static_cast<unsigned char>(text_[stop])]) ++stop;
+  skimmed_to_ = stop;
+  if (stop == limit) return;
+  // A quote needs its prefix or digits, and a `#` the line break before it.
+  while (stop > position_ && (continues_word(text_[stop - 1]) || text_[stop - 1] == '.')) --stop;
+  while (stop > position_ && (text_[stop - 1] == '\n' || support::is_blank(text_[stop - 1])))
+    --stop;
+  position_ = stop;
 }
 
 std::size_t Lexer::after(std::string_view closer, std::size_t from) const {

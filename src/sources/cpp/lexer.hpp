@@ -14,6 +14,9 @@ class Lexer {
   explicit Lexer(std::string_view text, std::size_t start = 0) : text_(text), position_(start) {}
 
   Token next();
+  /// Passes over plain code up to the next brace, literal, comment or `#`, if that is before
+  /// `limit`.
+  void skim(std::size_t limit);
   /// The comments so far that contain `schemacheck:`.
   [[nodiscard]] const std::vector<Span>& directive_comments() const { return directive_comments_; }
 
@@ -34,6 +37,7 @@ class Lexer {
 
   std::string_view text_;
   std::size_t position_;
+  std::size_t skimmed_to_ = 0;
   bool is_template_ = false;  // a Jinja statement was seen, so `{# #}` is a comment
   std::vector<Span> directive_comments_;
 };

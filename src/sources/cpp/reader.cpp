@@ -17,17 +17,32 @@ constexpr std::size_t most_doubtful_blocks = 65536;
 /// A namespace is copied into every fact of its block, so an absurd one counts as unknown.
 constexpr std::size_t longest_namespace = 256;
 
-bool may_register(std::string_view text) {
-  const auto has = [&](std::string_view word) {
-    return !text.empty() && ::memmem(text.data(), text.size(), word.data(), word.size()) != nullptr;
-  };
-  return has("TORCH_LIBRARY") || has("Library") || has("TORCH_SELECTIVE_SCHEMA") || has(".def(");
+/// How far before a trigger word the declaration that holds it may start.
+constexpr std::size_t longest_lead_in = 1024;
+
+std::size_t find_word(std::string_view text, std::string_view word) {
+  if (text.empty()) return std::string_view::npos;
+  const void* found = ::memmem(text.data(), text.size(), word.data(), word.size());
+  return found ? static_cast<const char*>(found) - text.data() : std::string_view::npos;
+}
+
+/// The offset before which nothing is registered, or `npos` if nothing is at all.
+std::size_t start_of_registrations(std::string_view text) {
+  std::size_t first = std::string_view::npos;
+  for (const std::string_view word : {"TORCH_LIBRARY", "Library", "TORCH_SELECTIVE_SCHEMA"}) {
+    first = std::min(first, find_word(text.substr(0, first), word));
+  }
+  // A block that a macro from a header opens can start anywhere before its first `def`.
+  if (find_word(text.substr(0, first), ".def(") != std::string_view::npos) return 0;
+  return first == std::string_view::npos ? first : first - std::min(first, longest_lead_in);
 }
 
 /// Finds the objects that are libraries, and the calls on them.
 class FileReader {
  public:
-  explicit FileReader(std::string_view text) : cursor_(text) {}
+  FileReader(std::string_view text, std::size_t start) : cursor_(text) {
+    cursor_.stream().skim_until(start);
+  }
 
   SourceFacts read() && {
     while (cursor_.peek().kind != TokenKind::End) {
@@ -277,7 +292,8 @@ class FileReader {
 }  // namespace
 
 SourceFacts read(std::string_view text) {
-  return may_register(text) ? FileReader(text).read() : SourceFacts{};
+  const std::size_t start = start_of_registrations(text);
+  return start == std::string_view::npos ? SourceFacts{} : FileReader(text, start).read();
 }
 
 }  // namespace schemacheck::sources::cpp

@@ -27,6 +27,7 @@ Token Stream::take() { return std::exchange(ahead_, lexer_.next()); }
 Token Stream::next() {
   if (queued_.kind != TokenKind::End) return std::exchange(queued_, {});
   while (ahead_.kind != TokenKind::End) {
+    if (skim_limit_ > 0 && !ahead_.is("#") && !ahead_.is("}")) lexer_.skim(skim_limit_);
     const Token token = take();
     if (token.starts_line && token.is("#")) {
       Token edge = read_directive();

@@ -19,6 +19,9 @@ class Stream {
   Stream(std::string_view text, std::size_t start);
 
   Token next();
+  /// Before this offset only braces, directives and comments matter, so other tokens may be left
+  /// out. The token after a `}` never is, so the end of a block can switch this off in time.
+  void skim_until(std::size_t offset) { skim_limit_ = offset; }
   /// The arm that the latest `If` or `Else` opened. Equal conditions give equal branches.
   [[nodiscard]] Branch latest_arm() const { return latest_arm_; }
   /// A branch that is unlike any other.
@@ -45,6 +48,7 @@ class Stream {
 
   Lexer lexer_;
   Token ahead_;
+  std::size_t skim_limit_ = 0;
   Token queued_;  // a Jinja statement, which follows the edge that it makes
   Macros macros_;
   std::vector<Conditional> open_;

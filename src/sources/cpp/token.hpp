@@ -38,7 +38,9 @@ struct Token {
 
   /// Whether this is the given word or punctuator.
   [[nodiscard]] bool is(std::string_view spelling) const {
-    return text == spelling && (kind == TokenKind::Word || kind == TokenKind::Punctuator);
+    return (kind == TokenKind::Word || kind == TokenKind::Punctuator) &&
+           text.size() == spelling.size() && text[0] == spelling[0] &&
+           (text.size() == 1 || text == spelling);
   }
   [[nodiscard]] bool is_any(std::initializer_list<std::string_view> spellings) const {
     return std::any_of(spellings.begin(), spellings.end(), [&](auto s) { return is(s); });
