@@ -31,3 +31,36 @@ function(schemacheck_add_folders target)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP "${group}")
   endforeach()
 endfunction()
+
+# A library that users link. If it is shared, it exports only what `version_script` lists.
+function(schemacheck_configure_library target version_script)
+  schemacheck_configure_target(${target})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL "SHARED_LIBRARY")
+    return()
+  endif()
+  set(script "${CMAKE_CURRENT_SOURCE_DIR}/${version_script}")
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${script}" LINKER:--gc-sections)
+  # Before 1.0, any minor release may change the ABI.
+  set_target_properties(
+    ${target}
+    PROPERTIES VERSION ${PROJECT_VERSION}
+               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+               LINK_DEPENDS "${script}")
+endfunction()
+
+# A symbol that is imported from libstdc++.so can be replaced by the host's copy. One that is linked
+# in and hidden cannot. Sanitizers have to replace some, so they keep the shared runtime.
+function(schemacheck_embed_cxx_runtime target)
+  if(SCHEMACHECK_SANITIZE OR SCHEMACHECK_BUILD_FUZZERS OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+    return()
+  endif()
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -static-libstdc++ SCHEMACHECK_HAS_STATIC_CXX_RUNTIME)
+  if(SCHEMACHECK_HAS_STATIC_CXX_RUNTIME)
+    target_link_options(${target} PRIVATE -static-libstdc++)
+  else()
+    message(WARNING "No static libstdc++: ${target} will share the C++ runtime of its host")
+  endif()
+endfunction()
