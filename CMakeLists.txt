@@ -5,29 +5,47 @@ project(
   DESCRIPTION "Parses, validates and compares PyTorch operator schemas"
   LANGUAGES C CXX)
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
-option(SCHEMACHECK_BUILD_COMMAND "Build the schemacheck command" ON)
+option(SCHEMACHECK_BUILD_COMMAND "Build the schemacheck command" ${PROJECT_IS_TOP_LEVEL})
+option(SCHEMACHECK_SELF_CONTAINED "Link the command with no shared library but the C library" OFF)
+option(SCHEMACHECK_INSTALL "Define the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SCHEMACHECK_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(SCHEMACHECK_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 option(SCHEMACHECK_UNITY_BUILD "Compile each source folder as one unit" ON)
 option(SCHEMACHECK_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 set(SCHEMACHECK_SANITIZE "" CACHE STRING "Sanitizers for all code, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(ProjectTargets)
+include(SchemacheckCheckTarget)
+
+add_subdirectory(src)
+
+if(SCHEMACHECK_INSTALL)
+  include(InstallRules)
+endif()
+
+# A parent project gets none of what follows, whatever its own BUILD_TESTING says.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+option(BUILD_TESTING "Build the tests" ON)
+option(SCHEMACHECK_TEST_INSTALL_ROUTES "Also test each way to install, which is slow" OFF)
 set(SCHEMACHECK_TORCH_PREFIX "$ENV{SCHEMACHECK_TORCH_PREFIX}"
     CACHE PATH "A conda prefix with PyTorch, the peer of tests, benchmarks and fuzzers")
 
-if(PROJECT_IS_TOP_LEVEL)
-  option(BUILD_TESTING "Build the tests" ON)
-  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
-  endif()
+if(SCHEMACHECK_INSTALL)
+  include(Packages)
 endif()
 
-include(GNUInstallDirs)
-include(ProjectTargets)
-include(TorchPeer)
-
-add_subdirectory(src)
+if(BUILD_TESTING OR SCHEMACHECK_BUILD_FUZZERS OR SCHEMACHECK_BUILD_BENCHMARKS)
+  include(TorchPeer)
+endif()
 
 if(TARGET torch_peer AND (BUILD_TESTING OR SCHEMACHECK_BUILD_FUZZERS))
   add_subdirectory(tests/oracle)
@@ -37,7 +55,10 @@ if(SCHEMACHECK_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+if(BUILD_TESTING)
+  if(NOT SCHEMACHECK_BUILD_COMMAND)
+    message(FATAL_ERROR "The tests need the command: set SCHEMACHECK_BUILD_COMMAND=ON or BUILD_TESTING=OFF")
+  endif()
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,20 @@
+# Defines schemacheck::schemacheck (component `cxx`), schemacheck::c (`c`), schemacheck::command
+# (`command`) and schemacheck_check_target(). Only the first needs fmt.
+
+include(CMakeFindDependencyMacro)
+if("cxx" IN_LIST schemacheck_FIND_COMPONENTS
+   OR (NOT schemacheck_FIND_COMPONENTS AND CMAKE_CXX_COMPILER_LOADED))
+  find_dependency(fmt)
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/schemacheckTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SchemacheckCheckTarget.cmake")
+
+foreach(_schemacheck_part IN LISTS schemacheck_FIND_COMPONENTS)
+  if(_schemacheck_part STREQUAL "cxx" OR TARGET schemacheck::${_schemacheck_part})
+    set(schemacheck_${_schemacheck_part}_FOUND TRUE)
+  elseif(schemacheck_FIND_REQUIRED_${_schemacheck_part})
+    set(schemacheck_FOUND FALSE)
+    set(schemacheck_NOT_FOUND_MESSAGE "The component `${_schemacheck_part}` is not installed")
+  endif()
+endforeach()

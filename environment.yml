@@ -1,0 +1,21 @@
+# Everything that builds and tests schemacheck on a machine without apt.
+name: schemacheck
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - cli11
+  - fmt
+  - libboost-devel
+  - libutf8proc
+  - tomlplusplus
+  - yaml
+  # Only for the tests.
+  - gtest
+  - python
+  - rapidcheck
