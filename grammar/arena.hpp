@@ -18,7 +18,7 @@ class Arena {
  public:
   static constexpr std::uint32_t alignment = 4;
 
-  Arena() {}  // `= default` would let `Arena{}` zero the buffer
+  Arena() { data_ = inline_buffer_.data(); }  // `= default` would let `Arena{}` zero the buffer
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
@@ -70,7 +70,7 @@ class Arena {
     capacity_ = static_cast<std::uint32_t>(2 * needed);
   }
 
-  std::byte* data_ = inline_buffer_.data();
+  std::byte* data_;
   std::uint32_t size_ = 0;
   std::uint32_t capacity_ = InlineSize;
   std::vector<std::unique_ptr<std::byte[]>> buffers_;
