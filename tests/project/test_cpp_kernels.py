@@ -62,6 +62,12 @@ class Mismatch(Kernels):
         self.write("include/more.h", "void run(int64_t n);\n")
         self.assertEqual(self.check(library("(int n) -> ()")), [])
 
+    def test_a_comment_covers_a_wrapped_impl(self):
+        text = library("(int n) -> ()", "\n    run") + "void run();"
+        self.assertEqual(self.check(text), [("kernel-mismatch", "ops.cpp", 4, 5)])
+        comment = "// schemacheck: ignore[kernel-mismatch]\n"
+        self.assertEqual(self.check(text.replace("m.impl", comment + "m.impl")), [])
+
     def test_a_function_in_an_unrelated_namespace_is_not_the_kernel(self):
         self.write("other.h", "namespace unrelated { void run(double n); }")
         self.assertEqual(self.check(library("(int n) -> ()")), [])
