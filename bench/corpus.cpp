@@ -1,0 +1,65 @@
+#include "bench/corpus.hpp"
+
+#include <array>
+#include <fstream>
+#include <stdexcept>
+
+#include <schemacheck/parse.hpp>
+
+namespace schemacheck::bench {
+namespace {
+
+struct Mistake {
+  std::string_view right;
+  std::string_view wrong;
+};
+
+constexpr auto mistakes = std::to_array<Mistake>({
+    {"Tensor ", "Tensr "},
+    {", ", " "},
+    {"=False", "=false"},
+    {") ->", " ->"},
+    {"int ", "List[int] "},
+    {"=None", "=nullptr"},
+    {") ->", ",) ->"},
+    {"Tensor ", "const at::Tensor& "},
+    {"(a!)", "(!a)"},
+    {"->", "=>"},
+});
+
+/// Plants the `turn`-th kind of mistake, or the next kind that this schema has a place for.
+std::string with_mistake(const std::string& schema, std::size_t turn, const ParseOptions& options) {
+  for (std::size_t tried = 0; tried < mistakes.size(); ++tried) {
+    const Mistake& mistake = mistakes[(turn + tried) % mistakes.size()];
+    const std::size_t at = schema.rfind(mistake.right);
+    if (at == std::string::npos) continue;
+    std::string broken = std::string(schema).replace(at, mistake.right.size(), mistake.wrong);
+    if (!parse(broken, options)) return broken;
+  }
+  return "(" + schema;
+}
+
+}  // namespace
+
+Corpus read_corpus(const std::string& path, bool (*peer_accepts)(const std::string&)) {
+  std::ifstream file(path);
+  if (!file) throw std::runtime_error("cannot read " + path);
+  const std::string file_name = path.substr(path.rfind('/') + 1);
+  Corpus corpus{file_name.substr(0, file_name.rfind('.'))};
+  const ParseOptions options{.dialect = Dialect::Script};
+  for (std::string line; std::getline(file, line);) {
+    if (line.empty() || line.starts_with('#')) continue;
+    ParseResult parsed = parse(line, options);
+    if (!parsed || (peer_accepts != nullptr && !peer_accepts(line))) {
+      ++corpus.left_out;
+      continue;
+    }
+    corpus.parsed.push_back(*std::move(parsed));
+    corpus.invalid.push_back(with_mistake(line, corpus.valid.size(), options));
+    corpus.valid.push_back(line);
+  }
+  if (corpus.valid.empty()) throw std::runtime_error("no line of " + path + " is a valid schema");
+  return corpus;
+}
+
+}  // namespace schemacheck::bench

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace schemacheck::bench {
+
+/// `torch::jit::parseSchema`, with its result destroyed or its exception caught.
+bool libtorch_accepts(const std::string& text);
+
+/// The floor: a scalar pass that only finds where tokens end, and counts them.
+std::size_t count_tokens(std::string_view text);
+
+}  // namespace schemacheck::bench
