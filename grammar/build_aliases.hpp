@@ -6,10 +6,10 @@
 /// takes the previous one, which belongs to the elements of a list, as its `element`.
 namespace schemacheck::grammar {
 
-void add_fresh_alias(Builder& builder);
-[[gnu::cold]] model::RefList take_several_sets(Builder& builder, Group group);
+[[gnu::noinline]] void add_fresh_alias(Builder& builder);
+[[gnu::cold, gnu::noinline]] model::RefList take_several_sets(Builder& builder, Group group);
 /// Lists the annotations that PyTorch discards in the finished schema.
-[[gnu::cold]] void list_dropped_aliases(Builder& builder);
+[[gnu::cold, gnu::noinline]] void list_dropped_aliases(Builder& builder);
 
 inline model::AliasNode& current_alias(Builder& builder) {
   return builder.nodes.at<model::AliasNode>(builder.alias);

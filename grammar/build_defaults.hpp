@@ -7,15 +7,15 @@
 namespace schemacheck::grammar {
 
 /// False for a word that is no value.
-bool add_named_value(Builder& builder);
-void add_number(Builder& builder, Group group);
-void add_string(Builder& builder);
+[[gnu::noinline]] bool add_named_value(Builder& builder);
+[[gnu::noinline]] void add_number(Builder& builder, Group group);
+[[gnu::noinline]] void add_string(Builder& builder);
 /// Takes the place of a value that could not be read.
-void add_stand_in_value(Builder& builder);
+[[gnu::noinline]] void add_stand_in_value(Builder& builder);
 
-void push_element(Builder& builder);
+[[gnu::noinline]] void push_element(Builder& builder);
 /// These two hold a whole default against the argument's type.
-void finish_list_default(Builder& builder, Group group);
-void finish_single_default(Builder& builder);
+[[gnu::noinline]] void finish_list_default(Builder& builder, Group group);
+[[gnu::noinline]] void finish_single_default(Builder& builder);
 
 }  // namespace schemacheck::grammar

@@ -5,11 +5,11 @@
 /// The grammar's actions for the operator's name, its arguments and its returns.
 namespace schemacheck::grammar {
 
-[[gnu::cold]] void join_spaced_name(Builder& builder);
-[[gnu::cold]] void report_overload(Builder& builder);
-[[gnu::cold]] void check_required_after_default(Builder& builder);
-[[gnu::cold]] void check_ellipsis(Builder& builder, Group group);
-[[gnu::cold]] void report_repeated_ellipsis(Builder& builder);
+[[gnu::cold, gnu::noinline]] void join_spaced_name(Builder& builder);
+[[gnu::cold, gnu::noinline]] void report_overload(Builder& builder);
+[[gnu::cold, gnu::noinline]] void check_required_after_default(Builder& builder);
+[[gnu::cold, gnu::noinline]] void check_ellipsis(Builder& builder, Group group);
+[[gnu::cold, gnu::noinline]] void report_repeated_ellipsis(Builder& builder);
 
 inline void set_name(Builder& builder) {
   model::SchemaNode& schema = builder.schema();

@@ -8,15 +8,15 @@
 namespace schemacheck::grammar {
 
 /// False for a name that is no type.
-bool add_named_type(Builder& builder, Group group);
-void add_class(Builder& builder, Group group);
-void add_tuple(Builder& builder, Group group);
+[[gnu::noinline]] bool add_named_type(Builder& builder, Group group);
+[[gnu::noinline]] void add_class(Builder& builder, Group group);
+[[gnu::noinline]] void add_tuple(Builder& builder, Group group);
 /// `Future`, `RRef`, `Await`, `Dict` or `Union`.
-void add_container(Builder& builder, Group group);
-void set_list_size(Builder& builder);
-[[gnu::cold]] void make_union_optional(Builder& builder);
+[[gnu::noinline]] void add_container(Builder& builder, Group group);
+[[gnu::noinline]] void set_list_size(Builder& builder);
+[[gnu::cold, gnu::noinline]] void make_union_optional(Builder& builder);
 /// Always false.
-[[gnu::cold]] bool refuse_depth(Builder& builder);
+[[gnu::cold, gnu::noinline]] bool refuse_depth(Builder& builder);
 
 inline std::uint32_t depth_limit(const ParseOptions& options) {
   constexpr std::uint32_t safe_for_the_stack = 256;

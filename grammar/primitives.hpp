@@ -190,6 +190,7 @@ struct OutOfLine {
   }
 
   /// The position goes in and out by value, so that the caller can keep it in a register.
+  /// `flatten` inlines all that it can see, so every action that is not small is `noinline`.
   template <typename Subject>
   [[gnu::noinline, gnu::flatten]] static const char* call(const char* at, Subject subject) {
     return subject(at) ? at : nullptr;
