@@ -28,6 +28,9 @@ endforeach()
 
 # Each test_*.py is one test of the built command. Those in peer/ run in the peer's Python.
 file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
+if(NOT SCHEMACHECK_TEST_INSTALL_ROUTES)
+  list(FILTER python_tests EXCLUDE REGEX "^install/")
+endif()
 foreach(script IN LISTS python_tests)
   string(REGEX MATCH "^(.*)/test_(.*)\\.py$" matched "${script}")
   set(folder "${CMAKE_MATCH_1}")
