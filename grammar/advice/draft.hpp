@@ -40,7 +40,11 @@ Draft make_error(std::string_view code, Span span, fmt::string_view format,
 template <typename... Values>
 Draft error(std::string_view code, Span span, fmt::format_string<const Values&...> format,
             const Values&... values) {
+#if FMT_VERSION >= 100000  // which adds `get`; the conversion is deprecated later
+  return make_error(code, span, format.get(), fmt::make_format_args(values...));
+#else
   return make_error(code, span, format, fmt::make_format_args(values...));
+#endif
 }
 
 }  // namespace schemacheck::grammar::advice

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "grammar/advice/advice.hpp"
+#include "support/ascii.hpp"
 #include "support/suggest.hpp"
 
 namespace schemacheck::grammar::advice {

@@ -3,6 +3,7 @@
 #include "grammar/advice/advice.hpp"
 #include "grammar/advice/foreign_types.hpp"
 #include "model/releases.hpp"
+#include "support/ascii.hpp"
 
 namespace schemacheck::grammar::advice {
 namespace {

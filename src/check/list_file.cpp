@@ -5,7 +5,7 @@
 #include <schemacheck/parse.hpp>
 #include <schemacheck/validate.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/duplicates.hpp"
 #include "check/file_result.hpp"

@@ -15,7 +15,7 @@
 #include <system_error>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace schemacheck::files {
 namespace {

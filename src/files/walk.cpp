@@ -15,7 +15,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "files/gitignore.hpp"
 #include "files/gitignore_chain.hpp"

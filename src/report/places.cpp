@@ -1,6 +1,6 @@
 #include "report/places.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace schemacheck::report {
 

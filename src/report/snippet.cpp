@@ -1,6 +1,7 @@
 #include "report/snippet.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <utf8proc.h>
 

@@ -4,7 +4,7 @@
 
 #include <schemacheck/rules.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/suggest.hpp"
 

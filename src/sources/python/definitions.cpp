@@ -1,6 +1,6 @@
 #include "sources/python/definitions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sources/python/shapes.hpp"
 #include "support/quote.hpp"
