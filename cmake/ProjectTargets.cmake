@@ -4,6 +4,8 @@ function(schemacheck_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                            -Wno-sign-conversion -Wno-missing-field-initializers)
+  # When it optimises, GCC sees uninitialised reads in every moved std::string and std::optional.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   set_target_properties(
     ${target}
     PROPERTIES CXX_EXTENSIONS OFF
