@@ -4,6 +4,11 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
+if(SKBUILD) # In a wheel, pip chooses the folders.
+  set(CMAKE_INSTALL_BINDIR "${SKBUILD_SCRIPTS_DIR}")
+  set(CMAKE_INSTALL_DATADIR "${SKBUILD_DATA_DIR}/share")
+endif()
+
 if(TARGET schemacheck_command)
   install(TARGETS schemacheck_command EXPORT schemacheck COMPONENT command)
   install(FILES examples/dump_registry.py DESTINATION "${CMAKE_INSTALL_DATADIR}/schemacheck"
