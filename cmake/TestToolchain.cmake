@@ -1,7 +1,9 @@
 # Tells the Python tests that compile programs of their own how this build was made.
 
 find_package(fmt REQUIRED)
-set(sanitize "$<$<BOOL:${SCHEMACHECK_SANITIZE}>:-fsanitize=${SCHEMACHECK_SANITIZE}>")
+if(SCHEMACHECK_SANITIZE)
+  set(sanitize "-fsanitize=${SCHEMACHECK_SANITIZE}")
+endif()
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/toolchain.txt" CONTENT
 "version=${PROJECT_VERSION}
 cmake=${CMAKE_COMMAND}
