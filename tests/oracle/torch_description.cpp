@@ -10,8 +10,23 @@
 
 #include "tests/oracle/description.hpp"
 
+// LeakSanitizer's switch, which is null in a program without it.
+extern "C" [[gnu::weak]] void __lsan_disable();
+extern "C" [[gnu::weak]] void __lsan_enable();
+
 namespace schemacheck::oracle {
 namespace {
+
+/// libtorch leaks on each `int[]?`. This hides its leaks, and none of ours.
+struct IgnoreLeaks {
+  IgnoreLeaks() {
+    if (__lsan_disable != nullptr) __lsan_disable();
+  }
+  IgnoreLeaks(const IgnoreLeaks&) = delete;
+  ~IgnoreLeaks() {
+    if (__lsan_enable != nullptr) __lsan_enable();
+  }
+};
 
 struct IgnoreWarnings : c10::WarningHandler {
   void process(const c10::Warning&) override {}
@@ -76,6 +91,7 @@ void write_arguments(std::ostream& out, const std::vector<c10::Argument>& argume
 }  // namespace
 
 Description describe_with_torch(const std::string& text, bool allows_type_variables) {
+  const IgnoreLeaks leaks;
   IgnoreWarnings handler;
   const c10::WarningUtils::WarningHandlerGuard guard(&handler);
   std::optional<c10::FunctionSchema> schema;
@@ -92,6 +108,7 @@ Description describe_with_torch(const std::string& text, bool allows_type_variab
 }
 
 bool equal_in_torch(const std::string& left, const std::string& right) {
+  const IgnoreLeaks leaks;
   IgnoreWarnings handler;
   const c10::WarningUtils::WarningHandlerGuard guard(&handler);
   return torch::jit::parseSchema(left) == torch::jit::parseSchema(right);
