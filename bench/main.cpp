@@ -59,7 +59,8 @@ void add_all(const Corpus& corpus) {
   add(corpus, "validate", corpus.parsed,
       [rules = ValidateOptions{}](const Schema& schema) { return validate(schema, rules); });
   add(corpus, "format", corpus.parsed, [](const Schema& schema) { return format(schema); });
-  add(corpus, "torch_string", corpus.parsed, [](const Schema& schema) { return torch_string(schema); });
+  add(corpus, "torch_string", corpus.parsed,
+      [](const Schema& schema) { return torch_string(schema); });
 #ifdef SCHEMACHECK_HAS_PEER
   add(corpus, "libtorch", corpus.valid, peer_accepts);
   add(corpus, "libtorch_invalid", corpus.invalid, peer_accepts);
@@ -77,7 +78,8 @@ int main(int count, char** words) try {
   benchmark::AddCustomContext("peer", "missing; configure with SCHEMACHECK_TORCH_PREFIX");
 #endif
   std::deque<Corpus> corpora;
-  for (int i = 1; i < count; ++i) add_all(corpora.emplace_back(read_corpus(words[i], peer_accepts)));
+  for (int i = 1; i < count; ++i)
+    add_all(corpora.emplace_back(read_corpus(words[i], peer_accepts)));
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
   return 0;

@@ -12,7 +12,7 @@ void add_fresh_alias(Builder& builder) {
   std::array<char, 16> name{};
   const char* end = fmt::format_to(name.data(), "${}", builder.fresh_sets++);
   const Ref set =
-      builder.nodes.add(model::AliasSetNode{builder.token, builder.add_text({name.data(), end})});
+      builder.nodes.add<model::AliasSetNode>(builder.token(), builder.add_text({name.data(), end}));
   open_alias(builder);
   current_alias(builder).before = {1, set};
   mark_write(builder);
@@ -42,7 +42,7 @@ void list_dropped_aliases(Builder& builder) {
   const Group group{builder.stack.size(), 0};
   for (Ref alias = builder.last_dropped; alias != 0;
        alias = builder.nodes.at<model::AliasNode>(alias).previous_dropped) {
-    builder.stack.add(alias);
+    builder.stack.add<Ref>(alias);
   }
   std::reverse(&builder.stack.at<Ref>(group.mark), &builder.stack.at<Ref>(builder.stack.size()));
   const model::RefList dropped = builder.take_group(group);

@@ -16,22 +16,23 @@ inline model::AliasNode& current_alias(Builder& builder) {
 }
 
 inline void open_alias(Builder& builder) {
-  builder.alias = builder.nodes.add(model::AliasNode{builder.token, {}, {}, builder.alias});
+  builder.alias = builder.nodes.add<model::AliasNode>(builder.token(), model::RefList{},
+                                                      model::RefList{}, builder.alias);
   if (builder.open_containers != 0) {
     current_alias(builder).previous_dropped = std::exchange(builder.last_dropped, builder.alias);
   }
 }
 
 inline void close_alias(Builder& builder) {
-  current_alias(builder).span.end = builder.token.end;
-  builder.type_node(builder.type).span.end = builder.token.end;
+  current_alias(builder).span.end = builder.token().end;
+  builder.type_node(builder.type).span.end = builder.token().end;
 }
 
 inline void mark_write(Builder& builder) { current_alias(builder).is_write = true; }
 
 inline void add_set(Builder& builder) {
-  builder.stack.add(
-      builder.nodes.add(model::AliasSetNode{builder.token, model::text_of(builder.token)}));
+  builder.stack.add<Ref>(
+      builder.nodes.add<model::AliasSetNode>(builder.token(), model::text_of(builder.token())));
 }
 
 inline model::RefList take_sets(Builder& builder, Group group) {
@@ -53,9 +54,10 @@ inline void finish_after(Builder& builder, Group group) {
 /// A list of annotated elements has an annotation even when none is written.
 inline void imply_list_alias(Builder& builder) {
   if (builder.alias == 0) return;
-  const Span nowhere{builder.token.end, builder.token.end};
-  builder.alias = builder.nodes.add(
-      model::AliasNode{nowhere, {}, {}, builder.alias, 0, current_alias(builder).is_write});
+  const Span nowhere{builder.token().end, builder.token().end};
+  builder.alias =
+      builder.nodes.add<model::AliasNode>(nowhere, model::RefList{}, model::RefList{},
+                                          builder.alias, Ref{0}, current_alias(builder).is_write);
 }
 
 }  // namespace schemacheck::grammar

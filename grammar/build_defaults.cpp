@@ -13,12 +13,6 @@ namespace {
 
 using model::ValueNode;
 
-template <typename Number>
-void add_value(Builder& builder, ValueKind kind, Span span, Number number) {
-  builder.value = builder.nodes.add(
-      ValueNode{span, kind, false, std::bit_cast<decltype(ValueNode::bits)>(number), {}});
-}
-
 ValueNode& current_value(Builder& builder) { return builder.nodes.at<ValueNode>(builder.value); }
 
 Value value_view(const Builder& builder) { return Value({builder.nodes.data(), builder.value}); }
@@ -72,7 +66,7 @@ void make_device(Builder& builder) {
   builder.require(device->type->releases, text.span(), "the device");
   ValueNode& value = current_value(builder);
   value.kind = ValueKind::Device;
-  value.bits = std::bit_cast<decltype(value.bits)>(std::int64_t{device->index});
+  value.bits = std::bit_cast<ValueBits>(std::int64_t{device->index});
   value.string.size = static_cast<std::uint32_t>(device->type->name.size());
 }
 
@@ -95,8 +89,8 @@ void repeat_value(Builder& builder) {
         codes::repeat_too_large, size.span, "a default can be repeated at most {} times, not {}",
         builder.options.max_repeat, advice::quote(size.span.in(builder.text))));
   }
-  builder.value =
-      builder.nodes.add(ValueNode{value.span, ValueKind::List, true, {}, {{count, builder.value}}});
+  builder.value = builder.nodes.add<ValueNode>(value.span, ValueKind::List, true, ValueBits{},
+                                               model::RefList{count, builder.value});
 }
 
 model::TextRef resolve_escapes(Builder& builder, Span content) {
@@ -118,34 +112,25 @@ model::TextRef resolve_escapes(Builder& builder, Span content) {
 
 }  // namespace
 
-bool add_named_value(Builder& builder) {
-  const Role role = builder.word->role;
+bool add_constant(Builder& builder) {
   const std::string_view name = builder.token_text();
-  if (role == Role::True || role == Role::False) {
-    add_value(builder, ValueKind::Bool, builder.token, std::int64_t{role == Role::True});
-    return true;
-  }
-  if (name == "None") {
-    add_value(builder, ValueKind::None, builder.token, std::int64_t{0});
-    return true;
-  }
   const Constant* constant = find_constant(general_constants, name);
   if (constant == nullptr && (takes_dtype_names(builder) || builder.has_bad_type())) {
     constant = find_constant(dtype_constants, name);
   }
   // `float("inf")` is one mistake, not the constant `float` and a stray parenthesis.
-  if (constant == nullptr || builder.text.data()[builder.token.end] == '(') return false;
+  if (constant == nullptr || *builder.token_end == '(') return false;
   if (!model::covers(constant->releases, builder.options.torch)) [[unlikely]] {
-    builder.require(constant->releases, builder.token, "the constant");
+    builder.require(constant->releases, builder.token(), "the constant");
     advice::offer_number(builder.errors.back(), *constant);
   }
-  add_value(builder, ValueKind::Int, builder.token, constant->value);
+  add_value(builder, ValueKind::Int, builder.token(), constant->value);
   return true;
 }
 
 void add_number(Builder& builder, Group group) {
-  const Span span{group.begin, builder.token.end};
-  const bool is_negative = span.begin != builder.token.begin;
+  const Span span{group.begin, builder.token().end};
+  const bool is_negative = span.begin != builder.token().begin;
   std::string_view text = builder.token_text();
   const TypeKind type = value_type(builder).kind;
   ValueKind kind = ValueKind::Int;
@@ -170,16 +155,16 @@ void add_number(Builder& builder, Group group) {
 
 void add_string(Builder& builder) {
   const std::uint32_t quotes = quote_length(builder.token_text().data());
-  const Span content{builder.token.begin + quotes, builder.token.end - quotes};
+  const Span content{builder.token().begin + quotes, builder.token().end - quotes};
   const bool has_escapes = content.in(builder.text).find('\\') != std::string_view::npos;
   const model::TextRef string =
       has_escapes ? resolve_escapes(builder, content) : model::text_of(content);
-  add_value(builder, ValueKind::String, builder.token, std::int64_t{0});
+  add_value(builder, ValueKind::String, builder.token(), std::int64_t{0});
   current_value(builder).string = string;
 }
 
 void add_stand_in_value(Builder& builder) {
-  add_value(builder, ValueKind::None, {builder.item, builder.token.end}, std::int64_t{0});
+  add_value(builder, ValueKind::None, {builder.item, builder.token().end}, std::int64_t{0});
 }
 
 void push_element(Builder& builder) {
@@ -188,29 +173,22 @@ void push_element(Builder& builder) {
       builder.type_node(builder.type).kind == TypeKind::List) [[unlikely]] {
     report_element(builder);
   }
-  builder.stack.add(builder.value);
+  builder.stack.add<Ref>(builder.value);
 }
 
 void finish_list_default(Builder& builder, Group group) {
-  const Span span{group.begin, builder.token.end};
-  builder.value =
-      builder.nodes.add(ValueNode{span, ValueKind::List, false, {}, {builder.take_group(group)}});
+  const Span span{group.begin, builder.token().end};
+  builder.value = builder.nodes.add<ValueNode>(span, ValueKind::List, false, ValueBits{},
+                                               builder.take_group(group));
   if (builder.type_node(builder.type).kind != TypeKind::List ||
       element_kind(value_type(builder).kind) == ValueKind::None) [[unlikely]] {
     report_mismatch(builder);
   }
 }
 
-void finish_single_default(Builder& builder) {
+void finish_restricted_default(Builder& builder) {
   const ValueKind kind = current_value(builder).kind;
-  switch (model::fake_kind_of(builder.type_node(builder.type).kind)) {
-    case TypeKind::Int:
-    case TypeKind::Float:
-    case TypeKind::Complex:
-    case TypeKind::Bool:
-    case TypeKind::Str:
-    case TypeKind::Scalar:
-    case TypeKind::Optional: return;
+  switch (builder.type_node(builder.type).kind) {
     case TypeKind::Tensor:
     case TypeKind::Generator:
     case TypeKind::Quantizer:

@@ -22,19 +22,19 @@ void join_spaced_name(Builder& builder) {
 
 void report_overload(Builder& builder) {
   const std::string_view overload = builder.token_text();
-  const Span with_dot{builder.schema().name_span.end, builder.token.end};
+  const Span with_dot{builder.schema().name_span.end, builder.token().end};
   if (overload == "default") {
     builder.report(
-        advice::error(codes::invalid_name, builder.token, "an overload cannot be named `default`")
+        advice::error(codes::invalid_name, builder.token(), "an overload cannot be named `default`")
             .safe_fix("remove it: Python calls the unnamed overload `default`", with_dot, ""));
     return;
   }
-  advice::Draft error = advice::error(codes::invalid_name, builder.token,
+  advice::Draft error = advice::error(codes::invalid_name, builder.token(),
                                       "the overload name {} starts with `__`, which is reserved",
                                       advice::quote(overload));
   const std::size_t underscores = overload.find_first_not_of('_');
   if (underscores != std::string_view::npos) {
-    error.guess("keep one leading underscore", builder.token, overload.substr(underscores - 1));
+    error.guess("keep one leading underscore", builder.token(), overload.substr(underscores - 1));
   }
   builder.report(std::move(error));
 }
@@ -45,7 +45,7 @@ void check_required_after_default(Builder& builder) {
   // One misplaced default is one mistake, however many required arguments follow it.
   builder.defaulted = 0;
   // After an error, what looks like the end of the argument may not be.
-  const Token next = next_token(builder.text, builder.token.end);
+  const Token next = next_token(builder.text, builder.token().end);
   const bool is_whole = next.is_any(",)") || next.is(TokenKind::End) || next.is(TokenKind::Arrow);
   if (builder.has_bad_type() || builder.last_error > builder.name.begin || !is_whole) return;
   builder.report(

@@ -13,26 +13,26 @@ namespace schemacheck::grammar {
 
 inline void set_name(Builder& builder) {
   model::SchemaNode& schema = builder.schema();
-  schema.name = model::text_of(builder.token);
-  schema.name_span = builder.token;
-  schema.namespace_span = {builder.token.begin, builder.token.begin};
-  schema.overload_span = {builder.token.end, builder.token.end};
+  schema.name = model::text_of(builder.token());
+  schema.name_span = builder.token();
+  schema.namespace_span = {builder.token().begin, builder.token().begin};
+  schema.overload_span = {builder.token().end, builder.token().end};
 }
 
 /// The word taken for the name turns out to be the namespace.
 inline void qualify_name(Builder& builder) {
   model::SchemaNode& schema = builder.schema();
   schema.namespace_span = schema.name_span;
-  schema.name_span.end = builder.token.end;
+  schema.name_span.end = builder.token().end;
   schema.name = model::text_of(schema.name_span);
-  schema.overload_span = {builder.token.end, builder.token.end};
-  if (builder.token.begin != schema.namespace_span.end + 2) [[unlikely]] {
+  schema.overload_span = {builder.token().end, builder.token().end};
+  if (builder.token().begin != schema.namespace_span.end + 2) [[unlikely]] {
     join_spaced_name(builder);
   }
 }
 
 inline void set_overload(Builder& builder) {
-  builder.schema().overload_span = builder.token;
+  builder.schema().overload_span = builder.token();
   const std::string_view overload = builder.token_text();
   if (overload == "default" || overload.starts_with("__")) [[unlikely]] {
     report_overload(builder);
@@ -55,19 +55,19 @@ inline void add_ellipsis(Builder& builder) {
   if (!builder.ellipsis.empty()) [[unlikely]] {
     report_repeated_ellipsis(builder);
   }
-  builder.ellipsis = builder.token;
+  builder.ellipsis = builder.token();
 }
 
-inline void keep_name(Builder& builder) { builder.name = builder.token; }
+inline void keep_name(Builder& builder) { builder.name = builder.token(); }
 
 inline void leave_unnamed(Builder& builder) {
-  builder.name = {builder.token.end, builder.token.end};
+  builder.name = {builder.token().end, builder.token().end};
 }
 
 inline Ref push_item(Builder& builder, Ref value) {
-  const Ref item = builder.nodes.add(model::ArgumentNode{
-      builder.name, builder.type, builder.alias, builder.list_size, value, builder.is_kwarg_only});
-  builder.stack.add(item);
+  const Ref item = builder.nodes.add<model::ArgumentNode>(
+      builder.name, builder.type, builder.alias, builder.list_size, value, builder.is_kwarg_only);
+  builder.stack.add<Ref>(item);
   return item;
 }
 
@@ -104,7 +104,7 @@ inline void finish_arguments(Builder& builder, Group group) {
   const model::RefList arguments = builder.take_group(group);
   model::SchemaNode& schema = builder.schema();
   schema.arguments = arguments;
-  schema.arguments_span = {group.begin, builder.token.end};
+  schema.arguments_span = {group.begin, builder.token().end};
   schema.is_vararg = is_vararg;
   builder.is_kwarg_only = false;
 }
@@ -114,7 +114,7 @@ inline void finish_returns(Builder& builder, Group group) {
   const model::RefList returns = builder.take_group(group);
   model::SchemaNode& schema = builder.schema();
   schema.returns = returns;
-  schema.returns_span = {group.begin, builder.token.end};
+  schema.returns_span = {group.begin, builder.token().end};
   schema.is_varret = is_varret;
 }
 

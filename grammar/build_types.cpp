@@ -4,7 +4,6 @@
 
 #include "grammar/advice/draft.hpp"
 #include "grammar/literals.hpp"
-#include "grammar/scan.hpp"
 #include "grammar/unions.hpp"
 
 namespace schemacheck::grammar {
@@ -13,7 +12,7 @@ namespace {
 /// A dotted name without the blanks that may stand around its dots.
 model::TextRef compact_name(Builder& builder, Span span) {
   const std::string_view spelling = span.in(builder.text);
-  if (std::ranges::none_of(spelling, may_start_blank)) return model::text_of(span);
+  if (spelling.find(' ') == std::string_view::npos) return model::text_of(span);
   std::string name;
   for (Token token = next_token(builder.text, span.begin);
        !token.is(TokenKind::End) && token.span.begin < span.end;
@@ -60,8 +59,9 @@ void check_key(Builder& builder, Type key) {
 }
 
 void add_grouped_type(Builder& builder, TypeKind kind, Group group) {
-  const Span span{group.begin, builder.token.end};
-  builder.type = builder.nodes.add(model::TypeNode{span, kind, 0, {builder.take_group(group)}});
+  const Span span{group.begin, builder.token().end};
+  builder.type =
+      builder.nodes.add<model::TypeNode>(span, kind, std::uint16_t{0}, builder.take_group(group));
   builder.alias = 0;
   std::uint16_t depth = 0;
   for (const Type element : builder.type_view(builder.type).elements()) {
@@ -93,8 +93,8 @@ void normalise(Builder& builder, UnionOutcome (*step)(Builder&)) {
 }  // namespace
 
 bool add_named_type(Builder& builder, Group group) {
-  const Span span{group.begin, builder.token.end};
-  const bool is_dotted = span.begin != builder.token.begin;
+  const Span span{group.begin, builder.token().end};
+  const bool is_dotted = span.begin != builder.token().begin;
   const model::TextRef name_ref = compact_name(builder, span);
   const std::string_view name = model::text_at(builder.nodes.data(), name_ref);
   const auto& opaque_types = builder.options.opaque_types;
@@ -118,7 +118,7 @@ bool add_named_type(Builder& builder, Group group) {
 }
 
 void add_class(Builder& builder, Group group) {
-  const Span span{group.begin, builder.token.end};
+  const Span span{group.begin, builder.token().end};
   add_type_named(builder, TypeKind::Class, span, compact_name(builder, span));
 }
 
@@ -138,19 +138,19 @@ void make_union_optional(Builder& builder) { normalise(builder, normalise_option
 void set_list_size(Builder& builder) {
   const std::optional<std::int64_t> size = read_integer(builder.token_text(), false);
   if (!size) {
-    builder.report_in_type(advice::error(codes::invalid_number, builder.token,
+    builder.report_in_type(advice::error(codes::invalid_number, builder.token(),
                                          "expected a list size below 2^63, found {}",
                                          advice::quote(builder.token_text())));
   }
   // PyTorch narrows the size without a check.
-  builder.list_size = builder.nodes.add(
-      model::ListSizeNode{builder.token, static_cast<std::int32_t>(size.value_or(0))});
+  builder.list_size = builder.nodes.add<model::ListSizeNode>(
+      builder.token(), static_cast<std::int32_t>(size.value_or(0)));
 }
 
 bool refuse_depth(Builder& builder) {
   // Of a `[]` suffix, the grammar has just read the `]`.
   const Tokens& tokens = builder.tokens();
-  Span span = builder.token;
+  Span span = builder.token();
   std::size_t index = tokens.index_at(span.begin);
   if (tokens[index].is(']')) {
     while (index > 0 && !tokens[index].is('[')) --index;

@@ -38,9 +38,7 @@ inline bool token_is_classes(Builder& builder) { return builder.token_text() == 
 
 /// Whether the last word is a whole built-in type that no option can change.
 inline bool word_is_plain_type(Builder& builder, const char* next) {
-  if (builder.word->role != Role::Type) return false;
-  return builder.word->kind == TypeKind::Tensor ||
-         (*next != '.' && builder.options.opaque_types.empty());
+  return builder.word->role == Role::Type && *next != '.' && builder.options.opaque_types.empty();
 }
 
 inline void start_slot(Builder& builder) { builder.list_size = 0; }
@@ -48,12 +46,14 @@ inline void start_slot(Builder& builder) { builder.list_size = 0; }
 inline void add_leaf(Builder& builder, TypeKind kind, Span span) {
   // Inside parentheses PyTorch keeps only the fake type.
   if (builder.open_containers != 0) kind = model::fake_kind_of(kind);
-  builder.type = builder.nodes.add(model::TypeNode{span, kind, 0, {}});
+  builder.type = builder.nodes.add<model::TypeNode>(span, kind, std::uint16_t{0}, model::RefList{});
   builder.alias = 0;
 }
 
+inline void add_tensor(Builder& builder) { add_leaf(builder, TypeKind::Tensor, builder.token()); }
+
 inline void add_plain_type(Builder& builder) {
-  add_leaf(builder, builder.word->kind, builder.token);
+  add_leaf(builder, builder.word->kind, builder.token());
 }
 
 inline bool wrap_type(Builder& builder, TypeKind kind) {
@@ -62,8 +62,9 @@ inline bool wrap_type(Builder& builder, TypeKind kind) {
   if (builder.open_containers + depth > depth_limit(builder.options)) [[unlikely]] {
     return refuse_depth(builder);
   }
-  const Span span{inner.span.begin, builder.token.end};
-  builder.type = builder.nodes.add(model::TypeNode{span, kind, depth, {{1, builder.type}}});
+  const Span span{inner.span.begin, builder.token().end};
+  builder.type =
+      builder.nodes.add<model::TypeNode>(span, kind, depth, model::RefList{1, builder.type});
   return true;
 }
 
@@ -79,6 +80,6 @@ inline bool make_optional(Builder& builder) {
   return true;
 }
 
-inline void push_type(Builder& builder) { builder.stack.add(builder.type); }
+inline void push_type(Builder& builder) { builder.stack.add<Ref>(builder.type); }
 
 }  // namespace schemacheck::grammar

@@ -7,12 +7,12 @@
 
 namespace schemacheck::grammar {
 
-void Builder::report(Diagnostic error) {
+void Builder::report(Diagnostic&& error) {
   last_error = std::max(last_error, error.span.begin + 1);
   errors.push_back(std::move(error));
 }
 
-void Builder::report_in_type(Diagnostic error) {
+void Builder::report_in_type(Diagnostic&& error) {
   last_type_error = std::max(item, error.span.begin) + 1;
   report(std::move(error));
 }
@@ -25,6 +25,10 @@ void Builder::require(TorchRange feature, Span span, std::string_view what) {
              .note(fmt::format("it is accepted by PyTorch {}", model::describe(feature))));
 }
 
-const Tokens& Builder::tokens() { return token_list ? *token_list : token_list.emplace(text); }
+const Tokens& Builder::tokens() {
+  if (tokenised_item != item + 1) item_tokens.start_before(text, item);
+  tokenised_item = item + 1;
+  return item_tokens;
+}
 
 }  // namespace schemacheck::grammar

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -16,9 +15,14 @@
 namespace schemacheck::grammar {
 
 using model::Ref;
+using model::ValueBits;
 
 /// The part of a schema that is being read.
 enum class Place : std::uint8_t { Name, Arguments, ReturnList, LoneReturn };
+
+/// The grammar takes only spaces for blanks, and only ASCII outside strings. On its first failure
+/// the text is searched for other characters; if there are any, it starts over on a mended copy.
+enum class Characters : std::uint8_t { Unexamined, Plain, NeedMending };
 
 /// What a list in the grammar hands to its action: its items lie on the stack from `mark` up.
 struct Group {
@@ -28,7 +32,8 @@ struct Group {
 
 /// What the grammar has read so far. It is reset for each schema.
 struct Progress {
-  Span token;                        // the last one read; backtracking does not undo it
+  const char* token_begin = nullptr;  // the last token read; backtracking does not undo it
+  const char* token_end = nullptr;
   const Word* word = &unknown_word;  // the last one read
   Ref type = 0;                      // the type being read, with its annotation and its size
   Ref alias = 0;
@@ -43,7 +48,7 @@ struct Progress {
   std::uint32_t fresh_sets = 0;
   Place place = Place::Name;
   bool is_kwarg_only = false;
-  bool saw_unusual_blank = false;  // anything but single spaces between tokens
+  Characters characters = Characters::Unexamined;
 
   // Recovery. The offsets are one past the place, so that 0 means "nowhere".
   bool is_failing = false;  // an error is reported, and the grammar is unwinding to a `,` or `)`
@@ -51,6 +56,7 @@ struct Progress {
   std::uint32_t last_error = 0;
   std::uint32_t last_type_error = 0;
   std::uint32_t last_resumed = 0;
+  std::uint32_t tokenised_item = 0;
 };
 
 /// The grammar's context: the block under construction, and the errors so far. The actions that
@@ -61,9 +67,8 @@ struct Builder : Progress {
   [[nodiscard]] std::uint32_t offset_of(const char* at) const {
     return static_cast<std::uint32_t>(at - text.data());
   }
-  [[nodiscard]] std::string_view token_text() const {
-    return {text.data() + token.begin, token.size()};
-  }
+  [[nodiscard]] Span token() const { return {offset_of(token_begin), offset_of(token_end)}; }
+  [[nodiscard]] std::string_view token_text() const { return {token_begin, token_end}; }
   [[nodiscard]] model::SchemaNode& schema() const { return nodes.at<model::SchemaNode>(0); }
   [[nodiscard]] model::TypeNode& type_node(Ref ref) const { return nodes.at<model::TypeNode>(ref); }
   [[nodiscard]] Type type_view(Ref ref) const { return Type({nodes.data(), ref}); }
@@ -76,25 +81,25 @@ struct Builder : Progress {
     const auto count = static_cast<std::uint32_t>(bytes / sizeof(Ref));
     stack.shrink_to(group.mark);
     if (count == 1) return {1, stack.at<Ref>(group.mark)};
-    return {count, nodes.add_bytes(stack.data() + group.mark, bytes)};
+    return {count, nodes.add_bytes_from(stack, group.mark, bytes)};
   }
 
   model::TextRef add_text(std::string_view bytes) {
     return {nodes.add_bytes(bytes.data(), bytes.size()), static_cast<std::uint32_t>(bytes.size())};
   }
 
-  [[gnu::cold]] void report(Diagnostic error);
+  void report(Diagnostic&& error);
   /// Reports an error after which the current item's type is a stand-in.
-  [[gnu::cold]] void report_in_type(Diagnostic error);
+  void report_in_type(Diagnostic&& error);
   /// Reports `what` at `span` unless all the wanted releases have `feature`.
   void require(TorchRange feature, Span span, std::string_view what);
-  /// The text's tokens, found on first use.
+  /// The text's tokens, from the one before the current item on.
   const Tokens& tokens();
 
   const ParseOptions& options;
   std::string_view text;  // the padded copy in the block
   std::vector<Diagnostic> errors;
-  std::optional<Tokens> token_list;
+  Tokens item_tokens;
   Arena<1024> stack;  // of `Ref`
   Arena<8192> nodes;
 };

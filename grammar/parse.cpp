@@ -14,48 +14,58 @@ namespace grammar {
 namespace {
 
 /// Starts a block: its root, then the text and the padding that the scanners rely on.
-void start_block(Builder& builder, std::string_view text) {
+char* start_block(Builder& builder, std::string_view text) {
   builder.nodes.allocate(model::text_offset + text.size() + text_padding);
-  auto* schema = new (builder.nodes.data()) model::SchemaNode{};
-  schema->text_size = static_cast<std::uint32_t>(text.size());
-  schema->dialect = builder.options.dialect;
+  // In two halves, because GCC would clear the whole with a slow `rep stos`.
+  constexpr std::size_t half = 48;
+  static_assert(sizeof(model::SchemaNode) <= 2 * half &&
+                2 * half <= model::text_offset + text_padding);
+  std::memset(builder.nodes.data(), 0, half);
+  std::memset(builder.nodes.data() + half, 0, half);
+  builder.schema().text_size = static_cast<std::uint32_t>(text.size());
+  builder.schema().dialect = builder.options.dialect;
   char* const copy = &builder.nodes.at<char>(model::text_offset);
   std::memset(copy + text.size(), 0, text_padding);
   std::copy(text.begin(), text.end(), copy);
   builder.text = {copy, text.size()};
+  builder.token_begin = builder.token_end = copy;
+  return copy;
 }
 
 void reset(Builder& builder) {
   static_cast<Progress&>(builder) = {};
   builder.errors.clear();
-  builder.token_list.reset();
   builder.stack.clear();
   builder.nodes.clear();
 }
 
 template <const auto& Production>
-[[gnu::flatten, gnu::noinline]] void run(Builder& builder, std::string_view text) {
-  start_block(builder, text);
-  const char* first = skip_blanks(builder, builder.text.data());
-  const char* const last = builder.text.data() + text.size();
+[[gnu::flatten, gnu::noinline]] void run(Builder& builder) {
+  const char* first = skip_spaces(builder.text.data());
+  const char* const last = builder.text.data() + builder.text.size();
   // Every way to fail is recorded in `builder.errors`.
   Production.parse(first, last, x3::make_context<BuilderTag>(builder), x3::unused, x3::unused);
 }
 
-using Run = void (*)(Builder&, std::string_view);
+using Run = void (*)(Builder&);
 
-/// Mistakes below the level of tokens derail the grammar, so it reads a mended copy again.
-[[gnu::cold]] void look_at_characters(Builder& builder, std::string_view text, Run run_grammar) {
-  advice::MendedText mended = advice::mend_characters(text);
-  if (!mended.errors.empty()) {
-    reset(builder);
-    run_grammar(builder, mended.text);
-    advice::merge_errors(mended, builder.errors);
-  }
-  if (builder.errors.empty() && text.find('\n') != std::string_view::npos) {
-    builder.errors = advice::find_stray_line_breaks(builder.tokens(), text);
-  }
-  std::ranges::stable_sort(builder.errors, {}, [](const auto& error) { return error.span.begin; });
+[[gnu::noinline]] void run_on_mended_copy(Builder& builder, std::string_view text,
+                                          Run run_grammar) {
+  reset(builder);
+  builder.characters = Characters::Plain;
+  advice::Mending mending = advice::mend_characters(text, start_block(builder, text));
+  run_grammar(builder);
+  advice::merge_errors(mending, builder.errors);
+  if (!builder.errors.empty()) return;
+  std::ranges::copy(text, &builder.nodes.at<char>(model::text_offset));
+  builder.text =
+      model::text_at(builder.nodes.data(), {model::text_offset, builder.schema().text_size});
+  builder.errors = advice::find_stray_line_breaks(builder.text);
+}
+
+[[gnu::noinline]] void sort_errors(std::vector<Diagnostic>& errors) {
+  const auto begin_of = [](const Diagnostic& error) { return error.span.begin; };
+  if (!std::ranges::is_sorted(errors, {}, begin_of)) std::ranges::stable_sort(errors, {}, begin_of);
 }
 
 [[gnu::cold]] Diagnostic too_long(std::string_view text, std::uint32_t limit) {
@@ -71,17 +81,19 @@ using Run = void (*)(Builder&, std::string_view);
 }
 
 /// Leaves a whole block in `builder.nodes` and returns true, or leaves `builder.errors`.
-bool build(Builder& builder, std::string_view text, Run run_grammar) {
+[[gnu::always_inline]] inline bool build(Builder& builder, std::string_view text, Run run_grammar) {
   constexpr std::uint32_t safe_for_offsets = 16U << 20U;
   const std::uint32_t limit = std::min(builder.options.max_bytes, safe_for_offsets);
   if (text.size() > limit) [[unlikely]] {
     builder.report(too_long(text, limit));
     return false;
   }
-  run_grammar(builder, text);
-  if (builder.saw_unusual_blank || !builder.errors.empty()) [[unlikely]] {
-    look_at_characters(builder, text, run_grammar);
-    if (!builder.errors.empty()) return false;
+  start_block(builder, text);
+  run_grammar(builder);
+  if (builder.characters == Characters::NeedMending) run_on_mended_copy(builder, text, run_grammar);
+  if (!builder.errors.empty()) {
+    sort_errors(builder.errors);
+    return false;
   }
   if (builder.last_dropped != 0) list_dropped_aliases(builder);
   builder.schema().block_size = builder.nodes.size();

@@ -10,7 +10,7 @@
 #include "grammar/scan.hpp"
 
 /// The X3 parsers that the productions are made of. A token parser reads one whole token and the
-/// blanks after it. None has an attribute: actions write to the `Builder` in the context.
+/// spaces after it. None has an attribute: actions write to the `Builder` in the context.
 namespace schemacheck::grammar {
 
 namespace x3 = boost::spirit::x3;
@@ -37,37 +37,30 @@ struct Primitive : x3::parser<Derived> {
   }
 };
 
-[[gnu::noinline]] inline const char* skip_unusual_blanks(Builder& builder, const char* at) {
-  builder.saw_unusual_blank = true;
-  return blanks_end(at, builder.text.data() + builder.text.size());
-}
-
-inline const char* skip_blanks(Builder& builder, const char* at) {
-  if (*at == ' ') ++at;
-  if (may_start_blank(*at)) [[unlikely]] {
-    return skip_unusual_blanks(builder, at);
-  }
+inline const char* skip_spaces(const char* at) {
+  while (*at == ' ') ++at;
   return at;
 }
 
 inline bool accept_token(const char*& first, const char* end, Builder& builder) {
-  builder.token = {builder.offset_of(first), builder.offset_of(end)};
-  first = skip_blanks(builder, end);
+  builder.token_begin = first;
+  builder.token_end = end;
+  first = skip_spaces(end);
   return true;
 }
 
-template <char... Characters>
-struct Symbol : Primitive<Symbol<Characters...>> {
+template <char... Marks>
+struct Symbol : Primitive<Symbol<Marks...>> {
   static bool read(const char*& first, Builder& builder) {
     const char* end = first;
-    return ((*end++ == Characters) && ...) && accept_token(first, end, builder);
+    return ((*end++ == Marks) && ...) && accept_token(first, end, builder);
   }
 };
 
 /// Looks at the next character without reading it.
-template <char... Characters>
-struct Before : Primitive<Before<Characters...>> {
-  static bool read(const char*& first, Builder&) { return ((*first == Characters) || ...); }
+template <char... Marks>
+struct Before : Primitive<Before<Marks...>> {
+  static bool read(const char*& first, Builder&) { return ((*first == Marks) || ...); }
 };
 
 template <bool AcceptsReserved>
@@ -82,6 +75,16 @@ struct WordToken : Primitive<WordToken<AcceptsReserved>> {
       return false;
     }
     return accept_token(first, end, builder);
+  }
+};
+
+/// Half of all types are this word, which needs neither a scan nor a look-up.
+struct TensorToken : Primitive<TensorToken> {
+  static bool read(const char*& first, Builder& builder) {
+    constexpr std::string_view tensor = "Tensor";
+    const char* const end = first + tensor.size();
+    return std::memcmp(first, tensor.data(), tensor.size()) == 0 && !support::is_word_part(*end) &&
+           accept_token(first, end, builder);
   }
 };
 
@@ -155,7 +158,7 @@ template <auto Finish, bool FromLastToken>
 struct Collect {
   static bool read(const char*& first, Builder& builder, const auto& subject) {
     const Group group{builder.stack.size(),
-                      FromLastToken ? builder.token.begin : builder.offset_of(first)};
+                      FromLastToken ? builder.token().begin : builder.offset_of(first)};
     if (subject(first)) return run_action<Finish>(builder, group);
     builder.stack.shrink_to(group.mark);
     return false;
@@ -197,13 +200,14 @@ struct OutOfLine {
   }
 };
 
-template <char... Characters>
-inline constexpr Symbol<Characters...> symbol{};
-template <char... Characters>
-inline constexpr Before<Characters...> before{};
+template <char... Marks>
+inline constexpr Symbol<Marks...> symbol{};
+template <char... Marks>
+inline constexpr Before<Marks...> before{};
 inline constexpr WordToken<true> word{};
 /// A word that is not reserved.
 inline constexpr WordToken<false> identifier{};
+inline constexpr TensorToken tensor{};
 inline constexpr NumberToken number{};
 inline constexpr StringToken string{};
 

@@ -28,7 +28,7 @@ inline constexpr auto ellipsis = symbol<'.', '.', '.'> >> then<add_ellipsis>;
 
 inline constexpr auto value =
     expect<Expected::Value>[
-        (word >> when<add_named_value>)
+        (word >> (when<add_keyword_value> | when<add_constant>))
       | collect<add_number>[-symbol<'-'> >> number]
       | (string >> then<add_string>)];
 
@@ -94,12 +94,12 @@ inline constexpr auto looked_up_type =
     when<word_starts_name> >> collect_from_word<add_named_type>[*(dot >> identifier)];
 
 inline constexpr auto named_type =
-    (when<word_is_plain_type> >> then<add_plain_type>) | out_of_line[looked_up_type];
+    ((tensor >> then<add_tensor>)
+     | (word >> ((when<word_is_plain_type> >> then<add_plain_type>) | out_of_line[looked_up_type])))
+    >> -alias;
 
 inline constexpr auto atom =
-    (word >> ((named_type >> -alias)
-              | out_of_line[wrapper | dictionary | union_type | custom_class]))
-  | (before<'('> >> out_of_line[tuple]);
+    named_type | out_of_line[tuple | (word >> (wrapper | dictionary | union_type | custom_class))];
 
 inline constexpr auto list_of_it = when<make_list> >> (alias | then<imply_list_alias>);
 inline constexpr auto optional_of_it = symbol<'?'> >> when<make_optional>;

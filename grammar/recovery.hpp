@@ -33,11 +33,10 @@ enum class Expected : std::uint8_t {
 };
 
 /// Reports that `expected` is not at `start`. Returns where to read on, or null to give up.
-[[gnu::cold, gnu::noinline]] const char* recover(Builder& builder, Expected expected,
-                                                 const char* start);
+[[gnu::noinline]] const char* recover(Builder& builder, Expected expected, const char* start);
 
 /// Where the item that was given up ends: at a `,`, a `)`, the `->` or the end of the text.
-[[gnu::cold, gnu::noinline]] const char* skip_item(Builder& builder);
+[[gnu::noinline]] const char* skip_item(Builder& builder);
 
 /// Whether the last repair was a missing comma, so that the list goes on without one.
 inline bool take_assumed_comma(Builder& builder) {

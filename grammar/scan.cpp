@@ -1,6 +1,9 @@
 #include "grammar/scan.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
 
 namespace schemacheck::grammar {
 namespace {
@@ -36,6 +39,23 @@ const char* blanks_end(const char* at, const char* last) {
       return at;
     }
   }
+}
+
+bool has_unusual_bytes(std::string_view text) {
+  using Block = std::int8_t __attribute__((vector_size(text_padding)));
+  constexpr Block lanes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  Block found{};
+  for (std::size_t at = 0; at < text.size(); at += sizeof(Block)) {
+    Block bytes;
+    std::memcpy(&bytes, text.data() + at, sizeof bytes);
+    Block unusual =
+        (bytes < ' ') | (bytes == 0x7F) | (bytes == '#') | (bytes == '/') | (bytes == '\\');
+    if (text.size() - at < sizeof(Block))
+      unusual &= lanes < static_cast<std::int8_t>(text.size() - at);
+    found |= unusual;
+  }
+  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(found);
+  return (halves[0] | halves[1]) != 0;
 }
 
 const char* number_end(const char* at) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -30,7 +30,7 @@ inline const char* word_end(const char* at) {
         _mm_or_si128(within(bytes, '0', 10), _mm_cmpeq_epi8(bytes, _mm_set1_epi8('_')));
     const auto mask = static_cast<unsigned>(_mm_movemask_epi8(_mm_or_si128(letters, others)));
     if (mask != 0xFFFF) [[likely]] {
-      return at + std::countr_zero(~mask);
+      return at + static_cast<unsigned>(__builtin_ctz(~mask));
     }
   }
 #else
@@ -46,6 +46,9 @@ constexpr bool may_start_blank(char c) {
 
 /// Skips white space, line breaks, comments and line continuations.
 const char* blanks_end(const char* at, const char* last);
+
+/// Whether the text has more than printable ASCII, or what may start a comment or a continuation.
+bool has_unusual_bytes(std::string_view text);
 
 constexpr bool starts_number(const char* at) {
   return support::is_digit(at[0]) || (at[0] == '.' && support::is_digit(at[1]));

@@ -31,17 +31,45 @@ Token next_token(std::string_view text, std::uint32_t offset) {
   return token(TokenKind::Mark, at + support::decode_utf8({at, last}).length);
 }
 
-Tokens::Tokens(std::string_view text) : text_(text) {
-  tokens_.reserve(std::min<std::size_t>(text.size() / 3, 1024) + 4);
-  tokens_.push_back(next_token(text, 0));
-  while (!tokens_.back().is(TokenKind::End)) {
-    tokens_.push_back(next_token(text, tokens_.back().span.end));
+void Tokens::start_before(std::string_view text, std::uint32_t offset) {
+  std::uint32_t end = offset;
+  while (end > 0 && text[end - 1] == ' ') --end;
+  const std::string_view before = text.substr(0, end);
+  if (before.ends_with("->")) offset = end - 2;
+  if (before.ends_with(',') || before.ends_with('(')) offset = end - 1;
+  text_ = text;
+  scanned_ = offset;
+  entries_.clear();
+}
+
+[[gnu::flatten]] bool Tokens::extend() const {
+  const Token token = next_token(text_, scanned_);
+  if (token.is(TokenKind::End)) return false;
+  entries_.push_back({token.span, token.kind});
+  scanned_ = token.span.end;
+  return true;
+}
+
+Tokens::Entry Tokens::find(std::size_t index) const {
+  const bool is_before_the_first = index > text_.size();
+  while (!is_before_the_first && extend()) {
+    if (index < entries_.size()) return entries_.back();
   }
+  return {{scanned_, scanned_}, TokenKind::End};
 }
 
 std::size_t Tokens::index_at(std::uint32_t offset) const {
-  const auto is_before = [&](const Token& token) { return token.span.begin < offset; };
-  return std::partition_point(tokens_.begin(), tokens_.end() - 1, is_before) - tokens_.begin();
+  while (scanned_ < offset && extend()) {
+  }
+  // The token asked for is nearly always among the last few found.
+  std::size_t index = entries_.size();
+  for (const std::size_t nearest = index - std::min<std::size_t>(index, 8); index > nearest;
+       --index) {
+    if (entries_[index - 1].span.begin < offset) return index;
+  }
+  const auto is_before = [&](const Entry& entry) { return entry.span.begin < offset; };
+  return std::partition_point(entries_.data(), entries_.data() + index, is_before) -
+         entries_.data();
 }
 
 }  // namespace schemacheck::grammar

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include <schemacheck/diagnostic.hpp>
 
@@ -23,7 +25,8 @@ struct Token {
   [[nodiscard]] bool is(std::string_view word) const { return text == word; }
   [[nodiscard]] bool is(TokenKind wanted) const { return kind == wanted; }
   [[nodiscard]] bool is_any(std::string_view marks) const {
-    return kind == TokenKind::Mark && marks.find(text[0]) != std::string_view::npos;
+    return kind == TokenKind::Mark &&
+           std::ranges::any_of(marks, [&](char mark) { return mark == text[0]; });
   }
   [[nodiscard]] const Word& word() const {
     return kind == TokenKind::Word ? find_word(text.data(), text.size()) : unknown_word;
@@ -34,13 +37,16 @@ struct Token {
 /// The first token at or after `offset` in padded text. `End` is empty and lies at `offset`.
 Token next_token(std::string_view text, std::uint32_t offset);
 
-/// All the tokens of a padded text. Any index past the last, -1 included, gives the `End` token.
+/// The tokens of a padded text from some place on, found as far as they are asked for. Any index
+/// past the last gives the `End` token, and so does -1.
 class Tokens {
  public:
-  explicit Tokens(std::string_view text);
+  /// Starts at the punctuation before `offset` if there is some, and otherwise at `offset`.
+  void start_before(std::string_view text, std::uint32_t offset);
 
-  [[nodiscard]] const Token& operator[](std::size_t index) const {
-    return index < tokens_.size() ? tokens_[index] : tokens_.back();
+  [[nodiscard, gnu::always_inline]] Token operator[](std::size_t index) const {
+    const Entry entry = index < entries_.size() ? entries_.data()[index] : find(index);
+    return {entry.kind, entry.span, {text_.data() + entry.span.begin, entry.span.size()}};
   }
   /// The first token that starts at or after `offset`.
   [[nodiscard]] std::size_t index_at(std::uint32_t offset) const;
@@ -57,13 +63,23 @@ class Tokens {
   }
   /// The empty span right after the token before `index`: where missing text belongs.
   [[nodiscard]] Span gap_before(std::size_t index) const {
-    const std::uint32_t offset = index == 0 ? tokens_[0].span.begin : (*this)[index - 1].span.end;
+    const std::uint32_t offset = index == 0 ? (*this)[0].span.begin : (*this)[index - 1].span.end;
     return {offset, offset};
   }
 
  private:
+  struct Entry {
+    Span span;
+    TokenKind kind;
+  };
+
+  Entry find(std::size_t index) const;
+  /// Finds one more token; false at the end of the text.
+  bool extend() const;
+
   std::string_view text_;
-  std::vector<Token> tokens_;
+  mutable std::uint32_t scanned_ = 0;
+  mutable boost::container::small_vector<Entry, 64> entries_;
 };
 
 }  // namespace schemacheck::grammar

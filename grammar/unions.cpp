@@ -62,9 +62,9 @@ class Normaliser {
 
   Ref make(TypeKind new_kind, const Members& elements) {
     const Group group{builder_.stack.size(), 0};
-    for (const Ref ref : elements) builder_.stack.add(ref);
-    return builder_.nodes.add(
-        model::TypeNode{written_.span, new_kind, 0, {builder_.take_group(group)}});
+    for (const Ref ref : elements) builder_.stack.add<Ref>(ref);
+    return builder_.nodes.add<model::TypeNode>(written_.span, new_kind, std::uint16_t{0},
+                                               builder_.take_group(group));
   }
 
   [[nodiscard]] bool has(const Members& members, TypeKind wanted) const {

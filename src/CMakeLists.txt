@@ -8,7 +8,8 @@ schemacheck_configure_target(schemacheck_core)
 schemacheck_add_folders(schemacheck_core ../grammar ../grammar/advice support model rules
                         rules/native compatibility calls)
 set_target_properties(schemacheck_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(schemacheck_core PRIVATE -fno-semantic-interposition)
+# Packing a node's fields into vector stores costs the parser more than it saves.
+target_compile_options(schemacheck_core PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
 target_include_directories(schemacheck_core PUBLIC "${PROJECT_SOURCE_DIR}/include"
                                                    "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
 target_link_libraries(schemacheck_core PRIVATE fmt::fmt-header-only Boost::headers)

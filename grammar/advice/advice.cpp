@@ -29,8 +29,15 @@ Advice advise(Expected expected, const Site& site) {
 }
 
 Draft unexpected(const Token& token, std::string_view what, std::string_view code) {
-  return error(code, token.span, "expected {}, found {}", what,
-               token.is(TokenKind::End) ? "the end of the schema" : quote(token.text));
+  if (token.is(TokenKind::End)) {
+    return plain_error(code, token.span,
+                       joined({"expected ", what, ", found the end of the schema"}));
+  }
+  return mismatch(code, token.span, what, token.text);
+}
+
+Draft mismatch(std::string_view code, Span span, std::string_view what, std::string_view found) {
+  return plain_error(code, span, joined({"expected ", what, ", found ", quote(found)}));
 }
 
 Draft reserved_word(const Token& token, std::string_view role) {

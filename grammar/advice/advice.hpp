@@ -25,13 +25,14 @@ struct Site {
   std::size_t item = 0;        // the start of the argument or return
   std::optional<Type> type{};  // the last type read in this item
   std::size_t type_end = 0;
+  std::uint32_t returns_begin = 0;  // an offset, once the returns are read
   bool has_bad_type = false;
   bool has_default = false;
   bool is_nested = false;  // inside a container's parentheses
 
-  [[nodiscard]] const Token& token() const { return tokens[start]; }
-  [[nodiscard]] const Token& next(std::size_t ahead = 1) const { return tokens[start + ahead]; }
-  [[nodiscard]] const Token& previous() const { return tokens[start - 1]; }
+  [[nodiscard]] Token token() const { return tokens[start]; }
+  [[nodiscard]] Token next(std::size_t ahead = 1) const { return tokens[start + ahead]; }
+  [[nodiscard]] Token previous() const { return tokens[start - 1]; }
   [[nodiscard]] bool is_argument() const { return place == Place::Arguments && !is_nested; }
 };
 
@@ -50,6 +51,7 @@ inline constexpr std::size_t lookahead_limit = 128;
 /// "expected `what`, found `token`".
 Draft unexpected(const Token& token, std::string_view what,
                  std::string_view code = codes::syntax_error);
+Draft mismatch(std::string_view code, Span span, std::string_view what, std::string_view found);
 Draft reserved_word(const Token& token, std::string_view role);
 /// The token after the bracket that closes the one at `open`; empty if there is none nearby.
 std::optional<std::size_t> group_end(const Tokens& tokens, std::size_t open);

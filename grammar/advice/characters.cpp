@@ -5,6 +5,7 @@
 
 #include "grammar/advice/draft.hpp"
 #include "grammar/scan.hpp"
+#include "grammar/tokens.hpp"
 #include "support/utf8.hpp"
 
 namespace schemacheck::grammar::advice {
@@ -58,18 +59,53 @@ std::optional<Replacement> replacement_for(support::CodePoint character) {
   return std::nullopt;
 }
 
+/// The length of the plain or typographic quote that starts `text`, or 0.
+std::uint32_t quote_size(std::string_view text) {
+  if (text.empty()) return 0;
+  if (support::is_ascii(text[0])) return text[0] == '"' || text[0] == '\'' ? 1 : 0;
+  const support::CodePoint character = support::decode_utf8(text);
+  const std::optional<Replacement> replacement = replacement_for(character);
+  const bool is_quote = replacement && (replacement->meant == "\"" || replacement->meant == "'");
+  return is_quote ? static_cast<std::uint32_t>(character.length) : 0;
+}
+
+struct Wrapping {
+  Span opening;
+  Span closing;  // empty for a YAML key
+};
+
+/// `"f() -> ()",` or `m.def("f() -> ()");` or `- func: f() -> ()`
+std::optional<Wrapping> find_wrapping(std::string_view text) {
+  const auto end = static_cast<std::uint32_t>(text.find_last_not_of(" \t\r\n") + 1);
+  const auto begin =
+      static_cast<std::uint32_t>(std::min<std::size_t>(text.find_first_not_of(" \t"), end));
+  if (constexpr std::string_view key = "- func: "; text.substr(begin).starts_with(key)) {
+    return Wrapping{{begin, begin + static_cast<std::uint32_t>(key.size())}, {}};
+  }
+  const auto is_call_part = [](char c) {
+    return support::is_word_part(c) || c == '.' || c == '(' || c == ':';
+  };
+  std::uint32_t open = begin;
+  while (open < end && is_call_part(text[open])) ++open;
+  if (open == end || (open != begin && text[open - 1] != '(')) return std::nullopt;
+  const std::uint32_t length = text[open] == '`' ? 1 : quote_size(text.substr(open));
+  const auto close_end = static_cast<std::uint32_t>(text.find_last_not_of(" \t\r\n,;)") + 1);
+  if (length == 0 || close_end < open + 2 * length) return std::nullopt;
+  const Span content{open + length, close_end - length};
+  const bool is_closed = length == 1 ? text[content.end] == text[open]
+                                     : quote_size(text.substr(content.end)) == length;
+  if (!is_closed || content.in(text).find('(') == std::string_view::npos) return std::nullopt;
+  return Wrapping{{begin, content.begin}, {content.end, end}};
+}
+
 class Mender {
  public:
-  explicit Mender(std::string_view text)
-      : text_(text), end_(static_cast<std::uint32_t>(text.size())) {
-    mended_.text.reserve(text.size() + text_padding);
-    mended_.text.append(text).append(text_padding, '\0');
-  }
+  Mender(std::string_view text, char* copy)
+      : text_(text), copy_(copy), end_(static_cast<std::uint32_t>(text.size())) {}
 
-  MendedText mend() && {
-    unwrap();
+  Mending mend() && {
+    if (const std::optional<Wrapping> wrapping = find_wrapping(text_)) unwrap(*wrapping);
     while (at_ < end_) step();
-    mended_.text.resize(text_.size());
     std::ranges::sort(mended_.overwritten, {}, &Span::begin);
     return std::move(mended_);
   }
@@ -84,21 +120,18 @@ class Mender {
     return at_ + static_cast<std::uint32_t>(line.size()) - (line.ends_with('\r') ? 1 : 0);
   }
 
-  /// The length of the plain or typographic quote at `offset`, or 0.
   [[nodiscard]] std::uint32_t quote_at(std::uint32_t offset) const {
-    if (support::is_ascii(text_[offset]))
-      return text_[offset] == '"' || text_[offset] == '\'' ? 1 : 0;
-    const support::CodePoint character = support::decode_utf8(rest(offset));
-    const std::optional<Replacement> replacement = replacement_for(character);
-    const bool is_quote = replacement && (replacement->meant == "\"" || replacement->meant == "'");
-    return is_quote ? static_cast<std::uint32_t>(character.length) : 0;
+    return quote_size(rest(offset));
+  }
+
+  void blank_up_to(std::uint32_t end) {
+    while (at_ < end) copy_[at_++] = ' ';
   }
 
   /// Fills `span` with blanks and then `text`, which so stays joined to what follows.
   void overwrite(Span span, std::string_view text, char fill = ' ') {
-    std::fill_n(mended_.text.begin() + span.begin, span.size(), fill);
-    std::ranges::copy(text,
-                      mended_.text.begin() + (span.end - static_cast<std::uint32_t>(text.size())));
+    std::fill_n(copy_ + span.begin, span.size(), fill);
+    std::ranges::copy(text, copy_ + (span.end - static_cast<std::uint32_t>(text.size())));
     mended_.overwritten.push_back(span);
   }
 
@@ -108,36 +141,16 @@ class Mender {
     at_ = span.end;
   }
 
-  /// `"f() -> ()",` or `m.def("f() -> ()");` or `- func: f() -> ()`
-  void unwrap() {
-    const auto begin =
-        static_cast<std::uint32_t>(std::min<std::size_t>(text_.find_first_not_of(" \t"), end_));
-    if (constexpr std::string_view key = "- func: "; rest(begin).starts_with(key)) {
-      const Span span{begin, begin + static_cast<std::uint32_t>(key.size())};
-      report(error(codes::syntax_error, span, "expected a schema, found the YAML key `func`")
-                 .safe_fix("remove it", span, ""),
-             span, "");
-      return;
+  void unwrap(Wrapping wrapping) {
+    const auto [opening, closing] = wrapping;
+    blank_up_to(opening.begin);
+    if (closing.empty()) {
+      return report(
+          error(codes::syntax_error, opening, "expected a schema, found the YAML key `func`")
+              .safe_fix("remove it", opening, ""),
+          opening, "");
     }
-    std::uint32_t open = begin;
-    while (open < end_ && (support::is_word_part(text_[open]) || text_[open] == '.' ||
-                           text_[open] == '(' || text_[open] == ':')) {
-      ++open;
-    }
-    if (open == end_ || (open != begin && text_[open - 1] != '(')) return;
-    const std::uint32_t length = text_[open] == '`' ? 1 : quote_at(open);
-    const auto close_end = static_cast<std::uint32_t>(text_.find_last_not_of(" \t\r\n,;)") + 1);
-    if (length == 0 || close_end < open + 2 * length) return;
-    const Span content{open + length, close_end - length};
-    const bool is_closed =
-        length == 1 ? text_[content.end] == text_[open] : quote_at(content.end) == length;
-    if (!is_closed || content.in(text_).find('(') == std::string_view::npos) return;
-    unquote({begin, content.begin}, content);
-  }
-
-  void unquote(Span opening, Span content) {
-    const Span closing{content.end,
-                       static_cast<std::uint32_t>(text_.find_last_not_of(" \t\r\n") + 1)};
+    const Span content{opening.end, closing.begin};
     Draft draft = error(codes::syntax_error, opening,
                         "expected a schema, found a string literal that holds one")
                       .safe_fix("remove the quotes", opening, "");
@@ -145,44 +158,51 @@ class Mender {
       if (text_[offset] != '\\') continue;
       if (text_[offset + 1] == '"' || text_[offset + 1] == '\'') {
         draft.and_edit({offset, offset + 1}, "");
-        mended_.text[offset] = ' ';
+        copy_[offset] = ' ';
       }
       ++offset;
     }
     report(draft.and_edit(closing, ""), opening, "");
     overwrite(closing, "");
+    std::fill(copy_ + closing.end, copy_ + end_, ' ');
     end_ = content.end;
   }
 
   void step() {
-    const char c = mended_.text[at_];
-    if (support::is_word_part(c) || c == ' ') {
-      ++at_;
-    } else if (quote_at(at_) != 0) {
-      string();
+    const char c = copy_[at_];
+    if (c == '\n' || support::is_blank(c)) {
+      blank_up_to(at_ + 1);
     } else if (c == '#') {
       comment();
-    } else if (rest(at_).starts_with("//") || rest(at_).starts_with("/*")) {
+    } else if (c == '/' && (rest(at_).starts_with("//") || rest(at_).starts_with("/*"))) {
       foreign_comment();
-    } else if (rest(at_).starts_with("\\\r\n")) {
-      const Span span{at_, at_ + 2};
-      report(error(codes::invalid_character, span,
-                   "a backslash continues a line only before a bare LF, not CRLF")
-                 .safe_fix("join the lines", {at_, at_ + 3}, " "),
-             {at_, at_ + 3}, "");
-    } else if (!support::is_ascii(c) || c == 0x7F ||
-               (c < ' ' && c != '\n' && !support::is_blank(c))) {
+    } else if (c == '\\') {
+      backslash();
+    } else if (quote_at(at_) != 0) {
+      string();
+    } else if (!support::is_ascii(c) || c == 0x7F || c < ' ') {
       odd_character();
     } else {
       ++at_;
     }
   }
 
+  void backslash() {
+    if (rest(at_).starts_with("\\\n")) return blank_up_to(at_ + 2);
+    if (!rest(at_).starts_with("\\\r\n")) {
+      ++at_;
+      return;
+    }
+    report(error(codes::invalid_character, {at_, at_ + 2},
+                 "a backslash continues a line only before a bare LF, not CRLF")
+               .safe_fix("join the lines", {at_, at_ + 3}, " "),
+           {at_, at_ + 3}, "");
+  }
+
   void string() {
-    const char* const text = mended_.text.data();
     if (quote_at(at_) == 1) {
-      if (const char* end = string_end(text + at_, text + end_)) {
-        at_ = static_cast<std::uint32_t>(end - text);
+      if (const char* end = string_end(copy_ + at_, copy_ + end_)) {
+        at_ = static_cast<std::uint32_t>(end - copy_);
         return;
       }
     }
@@ -192,10 +212,8 @@ class Mender {
     const Span closing{close, close + (close < end_ ? quote_at(close) : 0)};
     if (closing.empty() || (open.size() == 1 && closing.size() == 1)) {
       // The grammar reports a string that is never closed.
-      if (open.size() == 1)
-        at_ = line_end();
-      else
-        odd_character();
+      if (open.size() != 1) return odd_character();
+      at_ = std::max(line_end(), open.end);
       return;
     }
     const Span culprit = open.size() > 1 ? open : closing;
@@ -205,11 +223,12 @@ class Mender {
                                  .safe_fix("write plain quotes", open, "\"")
                                  .and_edit(closing, "\""));
     overwrite({open.begin, closing.end}, "");
-    mended_.text[closing.end - 1] = '"';
+    copy_[closing.end - 1] = '"';
     // Keep the content, which matters for a device, by moving it next to the closing quote.
     const std::string_view content = Span{open.end, close}.in(text_);
-    mended_.text.replace(closing.end - 2 - content.size(), content.size() + 1,
-                         fmt::format("\"{}", content));
+    char* const moved = copy_ + closing.end - 1 - content.size();
+    std::ranges::copy(content, moved);
+    moved[-1] = '"';
     at_ = closing.end;
   }
 
@@ -222,7 +241,7 @@ class Mender {
               .rewrite(true, "#type:"),
           {at_, end}, "");
     }
-    at_ = std::max(at_, end);
+    blank_up_to(end);
   }
 
   void foreign_comment() {
@@ -251,7 +270,7 @@ class Mender {
       const std::string& meant = replacement->meant;
       const bool is_inside_word = meant.empty() && at_ > 0 &&
                                   support::is_word_part(text_[at_ - 1]) &&
-                                  support::is_word_part(mended_.text[span.end]);
+                                  support::is_word_part(copy_[span.end]);
       const bool is_blank = meant.empty() || meant == " ";
       report(error(codes::invalid_character, span, "expected {}, found the {} U+{:04X}",
                    is_blank ? "plain text" : quote(meant), replacement->description, code)
@@ -280,16 +299,19 @@ class Mender {
   }
 
   std::string_view text_;
+  char* copy_;
   std::uint32_t at_ = 0;
   std::uint32_t end_;
-  MendedText mended_;
+  Mending mended_;
 };
 
 }  // namespace
 
-MendedText mend_characters(std::string_view text) { return Mender(text).mend(); }
+bool is_pasted(std::string_view text) { return find_wrapping(text).has_value(); }
 
-void merge_errors(MendedText& mended, std::vector<Diagnostic>& errors) {
+Mending mend_characters(std::string_view text, char* copy) { return Mender(text, copy).mend(); }
+
+void merge_errors(Mending& mended, std::vector<Diagnostic>& errors) {
   const auto is_overwritten = [&](Span span) {
     const auto next = std::ranges::upper_bound(mended.overwritten, span.begin, {}, &Span::end);
     return next != mended.overwritten.end() && next->begin < span.end;
@@ -305,14 +327,17 @@ void merge_errors(MendedText& mended, std::vector<Diagnostic>& errors) {
   std::ranges::move(mended.errors, std::back_inserter(errors));
 }
 
-std::vector<Diagnostic> find_stray_line_breaks(const Tokens& tokens, std::string_view text) {
+std::vector<Diagnostic> find_stray_line_breaks(std::string_view text) {
   std::vector<Diagnostic> errors;
   std::size_t depth = 0;
-  for (std::size_t index = 1; !tokens[index].is(TokenKind::End); ++index) {
-    if (tokens[index - 1].is_any("([")) ++depth;
-    if (tokens[index - 1].is_any(")]")) --depth;
+  Token token = next_token(text, 0);
+  while (true) {
+    const Token previous = std::exchange(token, next_token(text, token.span.end));
+    if (token.is(TokenKind::End)) break;
+    if (previous.is_any("([")) ++depth;
+    if (previous.is_any(")]")) --depth;
     if (depth != 0) continue;
-    const Span gap{tokens[index - 1].span.end, tokens[index].span.begin};
+    const Span gap{previous.span.end, token.span.begin};
     const std::string_view blanks = gap.in(text);
     const std::size_t comment = blanks.find('#');
     std::size_t line_break = blanks.find('\n');
@@ -321,9 +346,8 @@ std::vector<Diagnostic> find_stray_line_breaks(const Tokens& tokens, std::string
     }
     if (line_break == std::string_view::npos) continue;
     const std::uint32_t offset = gap.begin + static_cast<std::uint32_t>(line_break);
-    Draft draft =
-        error(codes::syntax_error, {offset, offset + 1},
-              "expected {}, found a line break outside all brackets", quote(tokens[index].text));
+    Draft draft = error(codes::syntax_error, {offset, offset + 1},
+                        "expected {}, found a line break outside all brackets", quote(token.text));
     errors.push_back(draft.repair(comment == std::string_view::npos, "join the lines", gap, " "));
   }
   return errors;

@@ -1,5 +1,7 @@
 #include "grammar/advice/draft.hpp"
 
+#include <algorithm>
+
 namespace schemacheck::grammar::advice {
 
 Draft&& Draft::note(std::string text, std::optional<Span> place) {
@@ -19,9 +21,10 @@ Draft&& Draft::repair(bool is_safe, std::string advice, Span place, std::string_
 }
 
 Draft&& Draft::rewrite(bool is_safe, std::string_view text) {
-  return repair(is_safe,
-                is_safe ? "write " + quote(text) : fmt::format("did you mean {}?", quote(text)),
-                span, text);
+  return repair(
+      is_safe,
+      is_safe ? joined({"write ", quote(text)}) : joined({"did you mean ", quote(text), "?"}), span,
+      text);
 }
 
 Draft&& Draft::and_edit(Span place, std::string_view text) {
@@ -29,9 +32,18 @@ Draft&& Draft::and_edit(Span place, std::string_view text) {
   return std::move(*this);
 }
 
+std::string joined(std::initializer_list<std::string_view> parts) {
+  std::size_t size = 0;
+  for (const std::string_view part : parts) size += part.size();
+  std::string text(size, ' ');
+  char* end = text.data();
+  for (const std::string_view part : parts) end = std::copy(part.begin(), part.end(), end);
+  return text;
+}
+
 Draft make_error(std::string_view code, Span span, fmt::string_view format,
                  fmt::format_args values) {
-  return {{code, Severity::Error, span, fmt::vformat(format, values)}};
+  return plain_error(code, span, fmt::vformat(format, values));
 }
 
 }  // namespace schemacheck::grammar::advice

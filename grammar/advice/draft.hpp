@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,6 +34,13 @@ struct Draft : Diagnostic {
   /// A further edit of the same fix, later in the text.
   Draft&& and_edit(Span place, std::string_view text);
 };
+
+/// For the commonest messages, where parsing a format string would cost more than the schema did.
+std::string joined(std::initializer_list<std::string_view> parts);
+
+inline Draft plain_error(std::string_view code, Span span, std::string message) {
+  return {{code, Severity::Error, span, std::move(message)}};
+}
 
 Draft make_error(std::string_view code, Span span, fmt::string_view format,
                  fmt::format_args values);

@@ -180,8 +180,7 @@ std::optional<Advice> on_mark_before_type(const Site& site) {
   const std::string_view marks = site.tokens.text(site.start, end);
   const Token& type = site.tokens[end];
   return Advice{
-      error(codes::syntax_error, site.tokens.span(site.start, end),
-            "expected the type first, found {}", quote(marks))
+      mismatch(codes::syntax_error, site.tokens.span(site.start, end), "the type first", marks)
           .safe_fix(fmt::format("write `{}{}`", type.text, marks),
                     site.tokens.span(site.start, end + 1), fmt::format("{}{}", type.text, marks)),
       end + 1};

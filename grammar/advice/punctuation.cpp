@@ -36,15 +36,15 @@ std::optional<Advice> missing_equals(const Site& site) {
     return value.is(TokenKind::Number) || value.is(TokenKind::String) || value.is_any("-[") ||
            value.word().is_reserved;
   };
-  Draft draft = unexpected(token, "`=`, `,` or `)`");
+  const auto draft = [&] { return unexpected(token, "`=`, `,` or `)`"); };
   if (token.is(':') && is_value(site.next())) {
     return Advice{
-        draft.safe_fix("write `=`", {site.previous().span.end, site.next().span.begin}, "=")};
+        draft().safe_fix("write `=`", {site.previous().span.end, site.next().span.begin}, "=")};
   }
   if (!is_value(token) || site.tokens.touches_previous(site.start) || site.next().is_identifier()) {
     return std::nullopt;
   }
-  return Advice{draft.guess("add `=`", {site.previous().span.end, token.span.begin}, "=")};
+  return Advice{draft().guess("add `=`", {site.previous().span.end, token.span.begin}, "=")};
 }
 
 std::optional<Advice> default_on_return(const Site& site) {
@@ -52,30 +52,15 @@ std::optional<Advice> default_on_return(const Site& site) {
   return Advice{error(codes::syntax_error, site.token().span, "a return cannot have a default")};
 }
 
-/// The first token after the schema's `->`.
-std::size_t returns_start(const Tokens& tokens) {
-  std::size_t index = 1;
-  while (!tokens[index].is(TokenKind::End) &&
-         !(tokens[index - 1].is(TokenKind::Arrow) && tokens[index - 2].is(')'))) {
-    ++index;
-  }
-  return index;
-}
-
-std::size_t last_token_end(const Tokens& tokens) { return tokens.index_at(UINT32_MAX); }
-
-Draft&& wrap_returns(Draft& draft, const Tokens& tokens, std::string advice) {
-  const std::size_t first = returns_start(tokens);
-  const std::size_t end = last_token_end(tokens);
-  if (first >= end) return draft.help(std::move(advice));
-  const std::uint32_t begin = tokens[first].span.begin;
+Draft&& wrap_returns(Draft& draft, const Site& site, std::string advice) {
+  const Tokens& tokens = site.tokens;
+  std::size_t end = site.start;
   int depth = 0;
-  for (std::size_t index = first; index < end; ++index) {
-    depth += tokens[index].is('(') ? 1 : tokens[index].is(')') ? -1 : 0;
+  for (; !tokens[end].is(TokenKind::End); ++end) {
+    depth += tokens[end].is('(') ? 1 : tokens[end].is(')') ? -1 : 0;
   }
-  const bool is_closed = depth < 0;
-  draft.safe_fix(std::move(advice), {begin, begin}, "(");
-  return is_closed ? std::move(draft) : draft.and_edit(tokens.gap_before(end), ")");
+  draft.safe_fix(std::move(advice), {site.returns_begin, site.returns_begin}, "(");
+  return depth < 0 ? std::move(draft) : draft.and_edit(tokens.gap_before(end), ")");
 }
 
 }  // namespace
@@ -89,9 +74,9 @@ std::optional<Advice> on_stray_comma(const Site& site, std::string_view what) {
     return Advice{unexpected(token, what).safe_fix("remove the comma", {begin, end}, "")};
   }
   if (!previous.is(',') || !token.is_any(")]")) return std::nullopt;
-  return Advice{error(codes::syntax_error, previous.span, "expected {} after the comma, found {}",
-                      what, quote(token.text))
-                    .safe_fix("remove the trailing comma", previous.span, "")};
+  return Advice{
+      mismatch(codes::syntax_error, previous.span, joined({what, " after the comma"}), token.text)
+          .safe_fix("remove the trailing comma", previous.span, "")};
 }
 
 Advice on_separator(const Site& site) {
@@ -150,8 +135,8 @@ Advice on_arrow(const Site& site) {
   while (end < site.start + 3 && tokens[end].is_any("-=>~:")) ++end;
   if (end != site.start) {
     if (tokens[end].is(TokenKind::Arrow)) ++end;
-    draft = error(codes::syntax_error, tokens.span(site.start, end), "expected `->`, found {}",
-                  quote(tokens.text(site.start, end)));
+    draft = mismatch(codes::syntax_error, tokens.span(site.start, end), "`->`",
+                     tokens.text(site.start, end));
     return {draft.safe_fix("write `->`", draft.span,
                            tokens.touches_previous(site.start) ? " ->" : "->"),
             end};
@@ -191,12 +176,12 @@ Advice on_end(const Site& site) {
     return {draft.safe_fix("remove it", {site.previous().span.end, tokens[end].span.end}, "")};
   }
   if (is_lone && token.is(','))
-    return {wrap_returns(draft, tokens, "put several returns in parentheses")};
+    return {wrap_returns(draft, site, "put several returns in parentheses")};
   if (!is_lone &&
       (token.is_any("?[") || (token.is_identifier() && site.next().is(TokenKind::End)))) {
     draft.note("a `(` after `->` opens the list of returns, not a tuple");
-    wrap_returns(draft, tokens, "for one return that is a tuple, add parentheses around it");
-    if (draft.fix) draft.fix->safe = false;
+    wrap_returns(draft, site, "for one return that is a tuple, add parentheses around it");
+    draft.fix->safe = false;
   } else if (token.is_any(":(.") || site.next().is_any(":(")) {
     draft.note("each schema stands by itself, on a line of its own");
   }

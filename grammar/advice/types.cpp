@@ -15,8 +15,8 @@ constexpr std::string_view common_types =
 
 Draft unknown_type(const Site& site, std::size_t first, std::size_t end) {
   const std::string_view spelling = site.tokens.text(first, end);
-  Draft draft =
-      error(codes::unknown_type, site.tokens.span(first, end), "unknown type {}", quote(spelling));
+  Draft draft = plain_error(codes::unknown_type, site.tokens.span(first, end),
+                            joined({"unknown type ", quote(spelling)}));
   const bool is_variable = end == first + 1 && support::is_lower(spelling[0]);
   if (is_variable && model::overlaps(model::strict_type_variables, site.options.torch)) {
     draft.message += " in PyTorch ";
@@ -225,10 +225,10 @@ Advice on_container_punctuation(const Site& site, std::string_view what) {
 
 Advice on_class_path(const Site& site) {
   const std::size_t end = qualified_name_end(site.tokens, site.start - 1);
-  return {error(codes::invalid_type, site.tokens.span(site.start - 1, end),
-                "expected `__torch__.torch.classes.NAMESPACE.CLASS`, found {}",
-                quote(site.tokens.text(site.start - 1, end))),
-          end};
+  return {
+      mismatch(codes::invalid_type, site.tokens.span(site.start - 1, end),
+               "`__torch__.torch.classes.NAMESPACE.CLASS`", site.tokens.text(site.start - 1, end)),
+      end};
 }
 
 Advice on_list_size(const Site& site) {

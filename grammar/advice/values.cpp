@@ -113,8 +113,8 @@ Advice on_value_word(const Site& site, std::size_t first) {
             end + 1};
   }
 
-  Draft draft = error(codes::invalid_default, tokens.span(site.start, end),
-                      "expected a default value, found {}", quote(text));
+  Draft draft =
+      mismatch(codes::invalid_default, tokens.span(site.start, end), "a default value", text);
   const TypeKind kind = innermost_kind(site);
   const bool is_name = first == site.start && end == name_end;
   const std::optional<std::string> translated =
@@ -158,8 +158,8 @@ Advice on_number_tail(const Site& site, std::size_t number) {
   }
   const std::string_view tail = tokens.text(number + 1, end);
   const Span whole = tokens.span(number, end);
-  Draft draft = error(codes::invalid_number, tokens.span(number + 1, end),
-                      "expected the end of the number, found {}", quote(tail));
+  Draft draft =
+      mismatch(codes::invalid_number, tokens.span(number + 1, end), "the end of the number", tail);
   std::string digits(tokens.text(number, end));
   std::erase(digits, '_');
   const int base = digits.starts_with("0b") ? 2 : digits.starts_with("0o") ? 8 : 0;
@@ -179,8 +179,8 @@ Advice on_number_tail(const Site& site, std::size_t number) {
 /// `(1, 2)`, `{1, 2}` and `{}`
 Advice on_other_brackets(const Site& site, std::size_t end) {
   const Tokens& tokens = site.tokens;
-  Draft draft = error(codes::invalid_default, tokens.span(site.start, end),
-                      "expected a default value, found {}", quote(tokens.text(site.start, end)));
+  Draft draft = mismatch(codes::invalid_default, tokens.span(site.start, end), "a default value",
+                         tokens.text(site.start, end));
   const TypeKind outer = site.type ? site.type->kind() : TypeKind::Any;
   const bool is_empty = end == site.start + 2;
   if (site.token().is('[') || !site.previous().is('=')) {

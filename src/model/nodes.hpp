@@ -60,11 +60,14 @@ struct AliasNode {
   bool is_write;
 };
 
+/// An int64 or a double, kept at the block's alignment.
+using ValueBits = std::array<std::uint32_t, 2>;
+
 struct ValueNode {
   Span span;
   ValueKind kind;
-  bool is_repeated;                   // `elements.first` stands `elements.count` times
-  std::array<std::uint32_t, 2> bits;  // an int64 or a double, kept at the block's alignment
+  bool is_repeated;  // `elements.first` stands `elements.count` times
+  ValueBits bits;
   union {
     RefList elements;
     TextRef string;

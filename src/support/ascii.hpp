@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+
 /// Character classes that, unlike <cctype>, ignore the locale and take any byte.
 namespace schemacheck::support {
 
@@ -11,7 +14,15 @@ constexpr bool is_hex_digit(char c) {
   return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f');
 }
 constexpr bool is_word_start(char c) { return is_lower(c) || is_upper(c) || c == '_'; }
-constexpr bool is_word_part(char c) { return is_word_start(c) || is_digit(c); }
+
+inline constexpr auto word_parts = [] {
+  std::array<bool, 256> table{};
+  for (char c = '0'; c <= 'z'; ++c)
+    table[static_cast<std::size_t>(c)] = is_word_start(c) || is_digit(c);
+  return table;
+}();
+constexpr bool is_word_part(char c) { return word_parts[static_cast<unsigned char>(c)]; }
+
 /// Space, tab, CR, VT and FF, but not LF.
 constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r' && c != '\n'); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }

@@ -1,5 +1,7 @@
 #include "support/quote.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "support/utf8.hpp"
@@ -8,8 +10,19 @@ namespace schemacheck::support {
 
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 80;
+  const auto is_printable = [](char c) { return c >= ' ' && c <= '~'; };
+  if (text.size() <= longest && std::ranges::all_of(text, is_printable)) {
+    std::string whole(text.size() + 2, '`');
+    std::ranges::copy(text, whole.begin() + 1);
+    return whole;
+  }
   std::string quoted = "`";
   while (!text.empty() && quoted.size() <= longest) {
+    if (text.starts_with('\n') || text.starts_with("\r\n")) {
+      text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+      quoted += ' ';
+      continue;
+    }
     const CodePoint character = decode_utf8(text);
     const bool is_control =
         character.value < 0x20 || (character.value >= 0x7F && character.value < 0xA0);

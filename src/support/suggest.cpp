@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "support/ascii.hpp"
@@ -36,15 +37,26 @@ std::size_t edit_distance(std::string_view left, std::string_view right, std::si
   return rows[left.size() % 3][right.size()];
 }
 
+/// The letters in `text`, as bits. Each edit changes at most two of them.
+std::uint32_t letters_of(std::string_view text) {
+  std::uint32_t letters = 0;
+  for (const char c : text) letters |= 1U << (static_cast<unsigned char>(c) & 31U);
+  return letters;
+}
+
 }  // namespace
 
 Suggester::Suggester(std::string_view written)
-    : written_(written), distance_(std::min<std::size_t>(written.size() / 3, 3)) {}
+    : written_(written),
+      letters_(letters_of(written)),
+      distance_(std::min<std::size_t>(written.size() / 3, 3)) {}
 
 void Suggester::consider(std::string_view candidate) {
   const std::size_t longer = std::max(written_.size(), candidate.size());
   const std::size_t shorter = std::min(written_.size(), candidate.size());
-  if (longer > longest_compared || longer - shorter > distance_ || candidate == best_) return;
+  if (longer > longest_compared || longer - shorter > distance_) return;
+  const auto differing = static_cast<std::size_t>(std::popcount(letters_ ^ letters_of(candidate)));
+  if (differing > 2 * distance_ || candidate == best_) return;
   const std::size_t distance = edit_distance(written_, candidate, distance_);
   if (distance > distance_) return;
   tied_ = best_ && distance == distance_;

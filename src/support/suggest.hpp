@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -20,6 +21,7 @@ class Suggester {
 
  private:
   std::string_view written_;
+  std::uint32_t letters_;
   std::optional<std::string_view> best_;
   std::size_t distance_;
   bool tied_ = false;
