@@ -68,6 +68,9 @@ const char* recover(Builder& builder, Expected expected, const char* start) {
     builder.is_failing = true;
     return nullptr;
   }
+  if (expected == Expected::Type) {
+    advice.resume = advice::annotation_end(site.tokens, *advice.resume).value_or(*advice.resume);
+  }
   const char* const next = resume_at(builder, *advice.resume);
   if (*advice.resume > site.stuck) builder.last_resumed = 0;
   builder.is_comma_assumed = advice.assumes_comma;
