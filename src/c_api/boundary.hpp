@@ -12,7 +12,7 @@ namespace schemacheck::c_api {
 /// Runs the body of a C function if no `required` pointer is null, and lets no exception out.
 template <typename Body>
 schemacheck_status guard(Body body, const auto*... required) noexcept {
-  if (((required == nullptr) || ...)) return SCHEMACHECK_NULL_ARGUMENT;
+  if ((!required || ...)) return SCHEMACHECK_NULL_ARGUMENT;
   try {
     return body();
   } catch (const std::bad_alloc&) {
