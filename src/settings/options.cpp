@@ -26,7 +26,9 @@ namespace {
 template <typename Enum>
 Enum read_choice(std::string_view text, std::initializer_list<std::string_view> names) {
   const auto* found = std::find(names.begin(), names.end(), text);
-  if (found == names.end()) refuse(fmt::format("one of `{}`", fmt::join(names, "`, `")), text);
+  if (found == names.end()) {
+    refuse(fmt::format("one of `{}`", fmt::join(names.begin(), names.end(), "`, `")), text);
+  }
   return static_cast<Enum>(found - names.begin());
 }
 
