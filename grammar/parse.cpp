@@ -100,8 +100,8 @@ using Run = void (*)(Builder&);
   return true;
 }
 
-Schema copy_block(const Builder& builder, std::size_t capacity) {
-  auto* block = static_cast<std::byte*>(::operator new(capacity));
+Schema copy_block(const Builder& builder) {
+  auto* const block = static_cast<std::byte*>(::operator new(builder.nodes.size()));
   std::memcpy(block, builder.nodes.data(), builder.nodes.size());
   return detail::Access::adopt(block);
 }
@@ -114,7 +114,7 @@ ParseResult parse(std::string_view text, const ParseOptions& options) {
   if (!grammar::build(builder, text, grammar::run<grammar::productions::schema>)) {
     return ParseResult(std::move(builder.errors));
   }
-  return ParseResult(grammar::copy_block(builder, builder.nodes.size()));
+  return ParseResult(grammar::copy_block(builder));
 }
 
 Result<OperatorName> parse_name(std::string_view text, const ParseOptions& options) {
@@ -129,12 +129,17 @@ Result<OperatorName> parse_name(std::string_view text, const ParseOptions& optio
 
 struct Parser::State {
   explicit State(ParseOptions parse_options) : options(std::move(parse_options)) {}
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State() { lend(nullptr); }
+
+  /// The accepted schema only borrows the builder's block, so it must never free it.
+  void lend(std::byte* block) { detail::Access::rebind(*accepted, block); }
 
   ParseOptions options;
   grammar::Builder builder{options};
   ParseResult refused{std::vector<Diagnostic>()};
-  ParseResult accepted{std::vector<Diagnostic>()};
-  std::size_t capacity = 0;  // of the block in `accepted`, which is overwritten for each schema
+  ParseResult accepted{detail::Access::adopt(nullptr)};
 };
 
 Parser::Parser(ParseOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -144,18 +149,13 @@ Parser::~Parser() = default;
 
 const ParseResult& Parser::parse(std::string_view text) {
   grammar::Builder& builder = state_->builder;
+  // The text may be part of the last result, which is about to be overwritten.
+  if (builder.nodes.contains(text.data())) return parse(std::string(text));
   grammar::reset(builder);
   if (!grammar::build(builder, text, grammar::run<grammar::productions::schema>)) {
     return state_->refused = ParseResult(std::move(builder.errors));
   }
-  if (builder.nodes.size() > state_->capacity) {
-    const std::size_t capacity = std::max<std::size_t>(2 * builder.nodes.size(), 8192);
-    state_->accepted = ParseResult(grammar::copy_block(builder, capacity));
-    state_->capacity = capacity;
-  } else {
-    std::memcpy(detail::Access::block(*state_->accepted), builder.nodes.data(),
-                builder.nodes.size());
-  }
+  state_->lend(builder.nodes.data());
   return state_->accepted;
 }
 
