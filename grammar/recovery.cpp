@@ -25,7 +25,7 @@ bool needs_mending(Builder& builder, const char* at) {
     const bool may_be_pasted =
         builder.place == Place::Name || *at == '"' || *at == '\'' || *at == '`';
     builder.characters =
-        has_unusual_bytes(builder.text) || (may_be_pasted && advice::is_pasted(builder.text))
+        has_unusual_bytes(builder.text.substr(builder.item)) || (may_be_pasted && advice::is_pasted(builder.text))
             ? Characters::NeedMending
             : Characters::Plain;
   }
@@ -36,8 +36,8 @@ advice::Site site_of(Builder& builder, Expected expected, const char* start) {
   const Tokens& tokens = builder.tokens();
   advice::Site site{tokens, builder.options, builder.place};
   site.start = tokens.index_at(builder.offset_of(start));
-  site.stuck = std::max(site.start, tokens.index_at(builder.token().end));
-  site.item = tokens.index_at(builder.item);
+  site.stuck = builder.token_end <= start ? site.start : tokens.index_at(builder.token().end);
+  site.item = tokens[0].span.begin < builder.item ? 1 : 0;
   site.returns_begin = builder.schema().returns_span.begin;
   site.is_nested = builder.open_containers != 0;
   if (builder.type != 0 && builder.type_node(builder.type).span.begin >= builder.item) {

@@ -45,7 +45,7 @@ void Tokens::start_before(std::string_view text, std::uint32_t offset) {
 [[gnu::flatten]] bool Tokens::extend() const {
   const Token token = next_token(text_, scanned_);
   if (token.is(TokenKind::End)) return false;
-  entries_.push_back({token.span, token.kind});
+  entries_.emplace_back(token.span, token.kind);
   scanned_ = token.span.end;
   return true;
 }

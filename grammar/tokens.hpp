@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include <boost/container/small_vector.hpp>
@@ -22,11 +22,15 @@ struct Token {
   std::string_view text;
 
   [[nodiscard]] bool is(char mark) const { return kind == TokenKind::Mark && text[0] == mark; }
-  [[nodiscard]] bool is(std::string_view word) const { return text == word; }
+  [[nodiscard, gnu::always_inline]] bool is(std::string_view word) const {
+    return text.size() == word.size() && std::memcmp(text.data(), word.data(), word.size()) == 0;
+  }
   [[nodiscard]] bool is(TokenKind wanted) const { return kind == wanted; }
-  [[nodiscard]] bool is_any(std::string_view marks) const {
-    return kind == TokenKind::Mark &&
-           std::ranges::any_of(marks, [&](char mark) { return mark == text[0]; });
+  [[nodiscard, gnu::always_inline]] bool is_any(std::string_view marks) const {
+    if (kind != TokenKind::Mark) return false;
+    bool is_found = false;
+    for (const char mark : marks) is_found |= mark == text[0];
+    return is_found;
   }
   [[nodiscard]] const Word& word() const {
     return kind == TokenKind::Word ? find_word(text.data(), text.size()) : unknown_word;
@@ -69,6 +73,7 @@ class Tokens {
 
  private:
   struct Entry {
+    Entry(Span token_span, TokenKind token_kind) : span(token_span), kind(token_kind) {}
     Span span;
     TokenKind kind;
   };

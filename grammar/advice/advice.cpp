@@ -30,14 +30,13 @@ Advice advise(Expected expected, const Site& site) {
 
 Draft unexpected(const Token& token, std::string_view what, std::string_view code) {
   if (token.is(TokenKind::End)) {
-    return plain_error(code, token.span,
-                       joined({"expected ", what, ", found the end of the schema"}));
+    return error(code, token.span, "expected {}, found the end of the schema", what);
   }
   return mismatch(code, token.span, what, token.text);
 }
 
 Draft mismatch(std::string_view code, Span span, std::string_view what, std::string_view found) {
-  return plain_error(code, span, joined({"expected ", what, ", found ", quote(found)}));
+  return plain_error(code, span, quote_between({"expected ", what, ", found "}, found));
 }
 
 Draft reserved_word(const Token& token, std::string_view role) {

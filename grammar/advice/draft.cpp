@@ -2,19 +2,21 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 namespace schemacheck::grammar::advice {
 
-Draft&& Draft::note(std::string text, std::optional<Span> place) {
+Draft&& Draft::note(std::string&& text, std::optional<Span> place) {
   notes.push_back({Note::Kind::Context, std::move(text), place});
   return std::move(*this);
 }
 
-Draft&& Draft::help(std::string text) {
+Draft&& Draft::help(std::string&& text) {
   notes.push_back({Note::Kind::Help, std::move(text)});
   return std::move(*this);
 }
 
-Draft&& Draft::repair(bool is_safe, std::string advice, Span place, std::string_view text) {
+Draft&& Draft::repair(bool is_safe, std::string&& advice, Span place, std::string_view text) {
   fix = Fix{is_safe, {}};
   help(std::move(advice));
   return and_edit(place, text);
@@ -23,7 +25,7 @@ Draft&& Draft::repair(bool is_safe, std::string advice, Span place, std::string_
 Draft&& Draft::rewrite(bool is_safe, std::string_view text) {
   return repair(
       is_safe,
-      is_safe ? joined({"write ", quote(text)}) : joined({"did you mean ", quote(text), "?"}), span,
+      is_safe ? quote_between({"write "}, text) : quote_between({"did you mean "}, text, "?"), span,
       text);
 }
 
@@ -32,13 +34,16 @@ Draft&& Draft::and_edit(Span place, std::string_view text) {
   return std::move(*this);
 }
 
-std::string joined(std::initializer_list<std::string_view> parts) {
-  std::size_t size = 0;
-  for (const std::string_view part : parts) size += part.size();
-  std::string text(size, ' ');
-  char* end = text.data();
-  for (const std::string_view part : parts) end = std::copy(part.begin(), part.end(), end);
-  return text;
+std::string quote_between(std::initializer_list<std::string_view> before, std::string_view text, std::string_view after) {
+  if (!support::is_quoted_whole(text)) return fmt::format("{}{}{}", fmt::join(before, ""), quote(text), after);
+  std::size_t size = text.size() + 2 + after.size();
+  for (const std::string_view part : before) size += part.size();
+  std::string message(size, '`');
+  char* end = message.data();
+  for (const std::string_view part : before) end = std::copy(part.begin(), part.end(), end);
+  end = std::copy(text.begin(), text.end(), end + 1);
+  std::copy(after.begin(), after.end(), end + 1);
+  return message;
 }
 
 Draft make_error(std::string_view code, Span span, fmt::string_view format,

@@ -19,14 +19,14 @@ using support::quote;
 
 /// An error being put together, one chained call at a time.
 struct Draft : Diagnostic {
-  Draft&& note(std::string text, std::optional<Span> place = std::nullopt);
-  Draft&& help(std::string text);
+  Draft&& note(std::string&& text, std::optional<Span> place = std::nullopt);
+  Draft&& help(std::string&& text);
   /// A help note with the edit that carries it out.
-  Draft&& repair(bool is_safe, std::string advice, Span place, std::string_view text);
-  Draft&& safe_fix(std::string advice, Span place, std::string_view text) {
+  Draft&& repair(bool is_safe, std::string&& advice, Span place, std::string_view text);
+  Draft&& safe_fix(std::string&& advice, Span place, std::string_view text) {
     return repair(true, std::move(advice), place, text);
   }
-  Draft&& guess(std::string advice, Span place, std::string_view text) {
+  Draft&& guess(std::string&& advice, Span place, std::string_view text) {
     return repair(false, std::move(advice), place, text);
   }
   /// Replaces the underlined text, with the help "write `text`".
@@ -35,10 +35,11 @@ struct Draft : Diagnostic {
   Draft&& and_edit(Span place, std::string_view text);
 };
 
-/// For the commonest messages, where parsing a format string would cost more than the schema did.
-std::string joined(std::initializer_list<std::string_view> parts);
+/// `before`, then `quote(text)`, then `after`. It serves the commonest messages, where parsing a
+/// format string would cost more than the schema did.
+std::string quote_between(std::initializer_list<std::string_view> before, std::string_view text, std::string_view after = {});
 
-inline Draft plain_error(std::string_view code, Span span, std::string message) {
+inline Draft plain_error(std::string_view code, Span span, std::string&& message) {
   return {{code, Severity::Error, span, std::move(message)}};
 }
 

@@ -62,7 +62,7 @@ constexpr auto generics = std::to_array<Generic>({
 });
 // clang-format on
 
-constexpr bool is_c_integer_word(std::string_view word) {
+[[gnu::always_inline]] constexpr bool is_c_integer_word(std::string_view word) {
   return word == "unsigned" || word == "signed" || word == "long" || word == "short";
 }
 
@@ -88,14 +88,14 @@ class Translator {
 
  private:
   template <typename Wanted>
-  bool take(Wanted wanted) {
+  [[gnu::always_inline]] bool take(Wanted wanted) {
     if (!tokens_[at_].is(wanted)) return false;
     ++at_;
     return true;
   }
 
   /// `const` is also a valid argument name, which is what it is when the item ends after it.
-  bool take_const() { return !tokens_[at_ + 1].is_any(",)=") && take("const"); }
+  bool take_const() { return tokens_[at_].is("const") && !tokens_[at_ + 1].is_any(",)=") && take("const"); }
 
   std::string fail() {
     has_failed_ = true;
@@ -103,9 +103,11 @@ class Translator {
   }
 
   std::string alternatives(bool takes_suffixes) {
-    std::vector<std::string> members{decorated(takes_suffixes)};
+    std::string first = decorated(takes_suffixes);
+    if (has_failed_ || !tokens_[at_].is('|')) return first;
+    std::vector<std::string> members{std::move(first)};
     while (!has_failed_ && take('|')) members.push_back(decorated(true));
-    return members.size() == 1 ? std::move(members[0]) : union_spelling(std::move(members));
+    return union_spelling(std::move(members));
   }
 
   std::string decorated(bool takes_suffixes) {
@@ -118,7 +120,7 @@ class Translator {
     if (at_ != bare_end) type += tokens_.text(bare_end, at_);
     is_const = take_const() || is_const;
     // A mutable reference or a pointer may stand for a write, or for an optional.
-    while (at_ < limit_ && (take('&') || (tokens_[at_ + 1].is_identifier() && take('*')))) {
+    while (at_ < limit_ && (take('&') || (tokens_[at_].is('*') && tokens_[at_ + 1].is_identifier() && take('*')))) {
       is_certain_ = is_certain_ && is_const && tokens_[at_ - 1].is('&');
     }
     return type;
@@ -151,7 +153,7 @@ class Translator {
     const std::size_t first = std::exchange(at_, end);
     if (tokens_[first].word().role == Role::ClassPath) return std::string(tokens_.text(first, end));
     const Token& name = tokens_[end - 1];
-    const auto known = std::ranges::find(generics, name.text, &Generic::foreign);
+    const auto known = tokens_[at_].is_any("<([") ? std::ranges::find(generics, name.text, &Generic::foreign) : generics.end();
     if (known != generics.end()) {
       if (take('<')) return generic(*known, '>');
       if (known->shape != Shape::Complex && take('(')) return generic(*known, ')');

@@ -119,7 +119,7 @@ Advice on_late_annotation(const Site& site, std::size_t end) {
       return {draft.guess("remove it", span, filler(tokens, end))};
     merged.is_write = true;
     const std::string text = merged.text();
-    return {draft.safe_fix("write " + quote(text), tokens.span(*earlier, marked_end), text)
+    return {draft.safe_fix(quote_between({"write "}, text), tokens.span(*earlier, marked_end), text)
                 .and_edit(span, filler(tokens, end))};
   }
   return {error(codes::invalid_annotation, span, "the annotation {} must come before the `?`",
@@ -169,7 +169,7 @@ Advice on_annotation(const Site& site) {
   }
   const std::string text = loose.text();
   return {draft.repair(loose.is_certain,
-                       text.empty() ? "remove the parentheses" : "write " + quote(text), whole,
+                       text.empty() ? "remove the parentheses" : quote_between({"write "}, text), whole,
                        text.empty() ? filler(tokens, loose.end + 1) : text),
           loose.end + 1};
 }

@@ -16,7 +16,7 @@ constexpr std::string_view common_types =
 Draft unknown_type(const Site& site, std::size_t first, std::size_t end) {
   const std::string_view spelling = site.tokens.text(first, end);
   Draft draft = plain_error(codes::unknown_type, site.tokens.span(first, end),
-                            joined({"unknown type ", quote(spelling)}));
+                            quote_between({"unknown type "}, spelling));
   const bool is_variable = end == first + 1 && support::is_lower(spelling[0]);
   if (is_variable && model::overlaps(model::strict_type_variables, site.options.torch)) {
     draft.message += " in PyTorch ";

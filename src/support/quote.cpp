@@ -8,16 +8,18 @@
 
 namespace schemacheck::support {
 
-std::string quote(std::string_view text) {
-  constexpr std::size_t longest = 80;
+namespace {
+constexpr std::size_t longest_quote = 80;
+}
+
+bool is_quoted_whole(std::string_view text) {
   const auto is_printable = [](char c) { return c >= ' ' && c <= '~'; };
-  if (text.size() <= longest && std::ranges::all_of(text, is_printable)) {
-    std::string whole(text.size() + 2, '`');
-    std::ranges::copy(text, whole.begin() + 1);
-    return whole;
-  }
+  return text.size() <= longest_quote && std::all_of(text.begin(), text.end(), is_printable);
+}
+
+std::string quote(std::string_view text) {
   std::string quoted = "`";
-  while (!text.empty() && quoted.size() <= longest) {
+  while (!text.empty() && quoted.size() <= longest_quote) {
     if (text.starts_with('\n') || text.starts_with("\r\n")) {
       text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
       quoted += ' ';

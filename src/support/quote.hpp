@@ -8,4 +8,7 @@ namespace schemacheck::support {
 /// Users' text for a message: in backticks, cut short if long, on one line, and valid UTF-8.
 std::string quote(std::string_view text);
 
+/// Whether `quote` only puts backticks around the text.
+bool is_quoted_whole(std::string_view text);
+
 }  // namespace schemacheck::support
