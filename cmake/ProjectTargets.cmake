@@ -2,8 +2,9 @@
 
 function(schemacheck_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
-                                           -Wno-sign-conversion -Wno-missing-field-initializers)
+  target_compile_options(
+    ${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                      -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-braces>)
   # When it optimises, GCC sees uninitialised reads in every moved std::string and std::optional.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   set_target_properties(

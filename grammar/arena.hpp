@@ -27,7 +27,8 @@ class Arena {
   [[nodiscard]] std::byte* data() const { return data_; }
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] bool contains(const void* address) const {
-    return !std::less<const void*>()(address, data_) && std::less<const void*>()(address, data_ + size_);
+    return !std::less<const void*>()(address, data_) &&
+           std::less<const void*>()(address, data_ + size_);
   }
   void shrink_to(std::uint32_t size) { size_ = size; }
 

@@ -87,6 +87,12 @@ void normalise(Builder& builder, UnionOutcome (*step)(Builder&)) {
                                            "this union has more than {} different members",
                                            builder.options.max_union_members));
       break;
+    case UnionOutcome::TooMuchMerging:
+      builder.report_in_type(
+          advice::error(codes::union_too_large, span,
+                        "the unions of this schema take too many comparisons to merge")
+              .help("write each large union flat, with at most one `?`"));
+      break;
   }
 }
 

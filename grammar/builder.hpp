@@ -46,6 +46,7 @@ struct Progress {
   std::uint32_t item = 0;  // where the current argument or return starts
   std::uint32_t open_containers = 0;
   std::uint32_t fresh_sets = 0;
+  std::uint64_t union_comparisons = 0;  // pairs of members, in all unions so far
   Place place = Place::Name;
   bool is_kwarg_only = false;
   Characters characters = Characters::Unexamined;

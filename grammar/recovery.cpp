@@ -24,10 +24,10 @@ bool needs_mending(Builder& builder, const char* at) {
   if (builder.characters == Characters::Unexamined) {
     const bool may_be_pasted =
         builder.place == Place::Name || *at == '"' || *at == '\'' || *at == '`';
-    builder.characters =
-        has_unusual_bytes(builder.text.substr(builder.item)) || (may_be_pasted && advice::is_pasted(builder.text))
-            ? Characters::NeedMending
-            : Characters::Plain;
+    builder.characters = has_unusual_bytes(builder.text.substr(builder.item)) ||
+                                 (may_be_pasted && advice::is_pasted(builder.text))
+                             ? Characters::NeedMending
+                             : Characters::Plain;
   }
   return builder.characters == Characters::NeedMending;
 }

@@ -120,11 +120,19 @@ class Normaliser {
     return make(kind(left), elements);
   }
 
+  /// Each `?` or `Union` around a union merges its members again, so a limit for one union does not
+  /// bound the time. This one grows with the text, and leaves room for full unions side by side.
+  [[nodiscard]] std::uint64_t comparison_budget() const {
+    const std::uint64_t members = std::max(builder_.options.max_union_members, std::uint32_t{128});
+    return members * (builder_.text.size() + 4096) / 16;
+  }
+
   /// Folds a member into the nearest earlier one that it has a common type with.
   bool merge_backwards(Members& members, std::size_t index) {
     const bool is_none = kind(members[index]) == TypeKind::None;
     for (std::size_t earlier = index; earlier-- > 0;) {
       if (is_none != (kind(members[earlier]) == TypeKind::None)) continue;
+      if (++builder_.union_comparisons > comparison_budget()) return false;
       const std::uint32_t size_before = builder_.nodes.size();
       if (const Ref common = common_type(members[index], members[earlier])) {
         members[earlier] = common;
@@ -141,6 +149,9 @@ class Normaliser {
       if (merge_backwards(members, index)) {
         members[index] = members.back();
         members.pop_back();
+      } else if (builder_.union_comparisons > comparison_budget()) {
+        failure_ = UnionOutcome::TooMuchMerging;
+        return false;
       } else if (members.size() - index >= builder_.options.max_union_members) {
         failure_ = UnionOutcome::TooManyMembers;
         return false;

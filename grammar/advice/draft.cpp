@@ -34,8 +34,10 @@ Draft&& Draft::and_edit(Span place, std::string_view text) {
   return std::move(*this);
 }
 
-std::string quote_between(std::initializer_list<std::string_view> before, std::string_view text, std::string_view after) {
-  if (!support::is_quoted_whole(text)) return fmt::format("{}{}{}", fmt::join(before, ""), quote(text), after);
+std::string quote_between(std::initializer_list<std::string_view> before, std::string_view text,
+                          std::string_view after) {
+  if (!support::is_quoted_whole(text))
+    return fmt::format("{}{}{}", fmt::join(before, ""), quote(text), after);
   std::size_t size = text.size() + 2 + after.size();
   for (const std::string_view part : before) size += part.size();
   std::string message(size, '`');

@@ -37,7 +37,8 @@ struct Draft : Diagnostic {
 
 /// `before`, then `quote(text)`, then `after`. It serves the commonest messages, where parsing a
 /// format string would cost more than the schema did.
-std::string quote_between(std::initializer_list<std::string_view> before, std::string_view text, std::string_view after = {});
+std::string quote_between(std::initializer_list<std::string_view> before, std::string_view text,
+                          std::string_view after = {});
 
 inline Draft plain_error(std::string_view code, Span span, std::string&& message) {
   return {{code, Severity::Error, span, std::move(message)}};

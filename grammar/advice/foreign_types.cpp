@@ -95,7 +95,9 @@ class Translator {
   }
 
   /// `const` is also a valid argument name, which is what it is when the item ends after it.
-  bool take_const() { return tokens_[at_].is("const") && !tokens_[at_ + 1].is_any(",)=") && take("const"); }
+  bool take_const() {
+    return tokens_[at_].is("const") && !tokens_[at_ + 1].is_any(",)=") && take("const");
+  }
 
   std::string fail() {
     has_failed_ = true;
@@ -120,7 +122,8 @@ class Translator {
     if (at_ != bare_end) type += tokens_.text(bare_end, at_);
     is_const = take_const() || is_const;
     // A mutable reference or a pointer may stand for a write, or for an optional.
-    while (at_ < limit_ && (take('&') || (tokens_[at_].is('*') && tokens_[at_ + 1].is_identifier() && take('*')))) {
+    while (at_ < limit_ &&
+           (take('&') || (tokens_[at_].is('*') && tokens_[at_ + 1].is_identifier() && take('*')))) {
       is_certain_ = is_certain_ && is_const && tokens_[at_ - 1].is('&');
     }
     return type;
@@ -153,7 +156,9 @@ class Translator {
     const std::size_t first = std::exchange(at_, end);
     if (tokens_[first].word().role == Role::ClassPath) return std::string(tokens_.text(first, end));
     const Token& name = tokens_[end - 1];
-    const auto known = tokens_[at_].is_any("<([") ? std::ranges::find(generics, name.text, &Generic::foreign) : generics.end();
+    const auto known = tokens_[at_].is_any("<([")
+                           ? std::ranges::find(generics, name.text, &Generic::foreign)
+                           : generics.end();
     if (known != generics.end()) {
       if (take('<')) return generic(*known, '>');
       if (known->shape != Shape::Complex && take('(')) return generic(*known, ')');

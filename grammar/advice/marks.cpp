@@ -169,8 +169,8 @@ Advice on_annotation(const Site& site) {
   }
   const std::string text = loose.text();
   return {draft.repair(loose.is_certain,
-                       text.empty() ? "remove the parentheses" : quote_between({"write "}, text), whole,
-                       text.empty() ? filler(tokens, loose.end + 1) : text),
+                       text.empty() ? "remove the parentheses" : quote_between({"write "}, text),
+                       whole, text.empty() ? filler(tokens, loose.end + 1) : text),
           loose.end + 1};
 }
 

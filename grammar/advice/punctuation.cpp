@@ -75,7 +75,8 @@ std::optional<Advice> on_stray_comma(const Site& site, std::string_view what) {
   }
   if (!previous.is(',') || !token.is_any(")]")) return std::nullopt;
   return Advice{
-      plain_error(codes::syntax_error, previous.span, quote_between({"expected ", what, " after the comma, found "}, token.text))
+      plain_error(codes::syntax_error, previous.span,
+                  quote_between({"expected ", what, " after the comma, found "}, token.text))
           .safe_fix("remove the trailing comma", previous.span, "")};
 }
 

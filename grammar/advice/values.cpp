@@ -121,7 +121,7 @@ Advice on_value_word(const Site& site, std::size_t first) {
       is_name ? translate_constant(site, name) : std::nullopt;
   if (kind == TypeKind::Str && end == site.start + 1 && (!translated || name == "none")) {
     draft.rewrite(!translated && support::is_lower(name[0]), fmt::format("\"{}\"", text));
-  } else if (translated) {
+  } else if (translated && translated != text) {
     draft.rewrite(true, *translated);
   } else if (kind == TypeKind::Device && read_device(is_name ? folded(name) : text)) {
     draft.rewrite(true, fmt::format("\"{}\"", is_name ? folded(name) : text));

@@ -133,6 +133,8 @@ std::string Source::edited(std::span<const Edit> edits) const {
   std::size_t copied = 0;
   for (const Edit& edit : edits) {
     result.append(bytes_, copied, locator.locate(edit.span.begin).offset - copied);
+    // A file that ends in part of a code unit must not shift what is added after it.
+    while (result.size() % encoding_.unit_bytes != 0) result += '\0';
     append_encoded(result, edit.text, encoding_);
     copied = locator.locate(edit.span.end).offset;
   }

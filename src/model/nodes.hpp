@@ -145,7 +145,9 @@ struct Access {
 
   static model::Ref ref(Type type) { return type.node_.offset; }
   static Schema adopt(std::byte* block) { return Schema(block); }
-  static void rebind(const Schema& schema, std::byte* block) { const_cast<Schema&>(schema).block_ = block; }
+  static void rebind(const Schema& schema, std::byte* block) {
+    const_cast<Schema&>(schema).block_ = block;
+  }
 };
 
 }  // namespace schemacheck::detail

@@ -67,6 +67,10 @@ TEST(Limits, UnionMembers) {
   EXPECT_TRUE(parse(taking(union_of(128))));
   const auto size = static_cast<std::uint32_t>(union_of(129).size());
   expect_one(taking(union_of(129)), "union-too-large", {2, 2 + size});
+  // Each `?` merges the members again, and a schema of this length has room for eight rounds.
+  EXPECT_TRUE(parse(taking(union_of(127) + repeated("?", 7))));
+  expect_one(taking(union_of(127) + repeated("?", 8)), "union-too-large",
+             {2, static_cast<std::uint32_t>(2 + union_of(127).size() + 8)});
   EXPECT_TRUE(parse(taking("Union(str" + repeated(", int", 10'000) + ")")));
 }
 

@@ -103,7 +103,8 @@ TEST(Model, AReusedParserGivesTheSameResultsWhateverCameBefore) {
     EXPECT_EQ(reused.diagnostics().size(), fresh.diagnostics().size());
     EXPECT_TRUE(!fresh || *reused == *fresh);
   }
-  EXPECT_EQ(format(*parser.parse(parser.parse("  k(\nint a) -> ()")->text().substr(1))), "k(int a) -> ()");
+  EXPECT_EQ(format(*parser.parse(parser.parse("  k(\nint a) -> ()")->text().substr(1))),
+            "k(int a) -> ()");
   EXPECT_EQ(format(kept), "g(Tensor! x) -> int");
 }
 
