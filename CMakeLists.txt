@@ -51,6 +51,10 @@ if(TARGET torch_peer AND (BUILD_TESTING OR SCHEMACHECK_BUILD_FUZZERS))
   add_subdirectory(tests/oracle)
 endif()
 
+if(SCHEMACHECK_BUILD_COMMAND AND (BUILD_TESTING OR SCHEMACHECK_BUILD_FUZZERS))
+  add_subdirectory(fuzz)
+endif()
+
 if(SCHEMACHECK_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()

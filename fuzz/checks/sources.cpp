@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <string>
+
+#include "check/run.hpp"
+#include "fixes/fixes.hpp"
+#include "fixes/formatting.hpp"
+#include "fixes/unified_diff.hpp"
+#include "fuzz/checks/checks.hpp"
+#include "fuzz/checks/findings.hpp"
+#include "fuzz/checks/inputs.hpp"
+#include "fuzz/support/require.hpp"
+#include "support/ascii.hpp"
+
+namespace schemacheck::fuzz {
+namespace {
+
+void require_mapping(const sources::MappedText& mapped, std::string_view file) {
+  require_span(mapped.span_in_file(), file, mapped.text());
+  for (std::uint32_t at = 0; at < mapped.text().size(); ++at) {
+    const char byte = mapped.text()[at];
+    if (!support::is_word_part(byte)) continue;
+    const Span span = mapped.to_file(Span{at, at + 1});
+    require_span(span, file, mapped.text());
+    require(span.in(file).find_first_of(std::string{byte, '\\'}) != std::string_view::npos,
+            "a letter maps back to itself or to an escape", mapped.text().substr(at));
+  }
+}
+
+void require_facts(const sources::SourceFacts& facts, std::string_view file) {
+  for (const sources::Definition& definition : facts.definitions) {
+    require_mapping(definition.schema, file);
+    require_span(definition.statement, file, "a statement");
+  }
+  for (const sources::Skipped& skipped : facts.skipped) {
+    require_span(skipped.span, file, skipped.reason);
+  }
+}
+
+void require_rendering(const check::Run& run, const report::TextOptions& options) {
+  report::Places places(run.files);
+  require_output(options, [&](report::Output& output) {
+    if (options.format == report::Format::Sarif) {
+      report::write_sarif(output, places, run.findings, run.failures);
+    } else if (options.format == report::Format::Json) {
+      report::JsonWriter json(output);
+      json.object({},
+                  [&] { report::write_diagnostics(json, "diagnostics", places, run.findings); });
+    } else {
+      report::write_text(output, places, run.findings, options);
+    }
+  });
+}
+
+void require_fixes_settle(const std::vector<check::Input>& inputs, check::Run run,
+                          const settings::Settings& settings) {
+  const fixes::Outcome outcome = fixes::settle(inputs, std::move(run), settings);
+  for (const std::string& failure : outcome.failures) {
+    require(failure.find("do not settle") == std::string::npos, "fixes settle", failure);
+  }
+  require_findings(outcome.run.findings, outcome.run.files);
+  for (const fixes::Change& change : outcome.changes) {
+    require(change.before == inputs[change.file].bytes, "a change starts from the file's bytes");
+    require(!fixes::unified_diff("ops", change.before, change.after).empty(),
+            "a change has a diff");
+  }
+}
+
+void require_stable_formatting(std::vector<check::Input> inputs,
+                               const settings::Settings& settings) {
+  const check::Run before = check::load(inputs, settings);
+  std::vector<fixes::Change> changes = fixes::format_files(before, settings);
+  if (changes.empty()) return;
+  for (fixes::Change& change : changes) {
+    inputs[change.file].bytes = std::move(change.after);
+    inputs[change.file].file.is_named = true;
+  }
+  const check::Run after = check::load(inputs, settings);
+  if (after.failures.size() > before.failures.size()) return;  // it now looks like a binary file
+  require(std::ranges::equal(before.schemas, after.schemas, {}, &check::LoadedSchema::schema,
+                             &check::LoadedSchema::schema),
+          "`fmt` keeps every schema");
+  require(fixes::format_files(after, settings).empty(), "`fmt` is idempotent");
+}
+
+}  // namespace
+
+void check_sources(std::string_view input) {
+  settings::Settings settings = settings_of(take_variant(input));
+  const std::vector<check::Input> inputs = files_of(input);
+  check::Run run = check::check(inputs, settings);
+  require_findings(run.findings, run.files);
+  for (std::size_t file = 0; file < inputs.size(); ++file) {
+    require_facts(run.contents[file].facts, run.files[file].source.text());
+  }
+  // The length picks one format, and one of the two ways to rewrite a file.
+  settings.output.format = static_cast<report::Format>(input.size() % 5);
+  require_rendering(run, settings.output);
+  if (input.size() % 2 == 0) {
+    require_fixes_settle(inputs, std::move(run), settings);
+  } else {
+    require_stable_formatting(inputs, settings);
+  }
+}
+
+}  // namespace schemacheck::fuzz

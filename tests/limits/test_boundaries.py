@@ -1,0 +1,141 @@
+"""Each documented limit holds at its value and applies one past it, under a 1 GiB memory cap."""
+
+import harness
+from capped import MIB, CappedTest
+
+# The reader gets as far as a schema with `Gizmo` in it if the command reports that type.
+BAD = '"f(Gizmo x) -> ()"'
+PYTHON = 'import torch\nlib = torch.library.Library("lab", "DEF")\n'
+
+
+def block(body, before=""):
+    return f"{before}\nTORCH_LIBRARY(lab, m) {{\n{body}\n}}\n"
+
+
+def lines(pattern, count):
+    return "".join(pattern.format(i, i + 1) + "\n" for i in range(count))
+
+
+def union_of(count):
+    classes = "".join(f", __torch__.torch.classes.n.C{i}" for i in range(1, count))
+    return f"f(Union(int{classes}) x) -> int"
+
+
+def python_kernel(parameters=1, definitions=1):
+    names = "".join(f", p{i}" for i in range(1, parameters))
+    defined = lines('if c{0}: lib.define("f(Tensor x, int n{0}=1) -> Tensor")', definitions)
+    return f'{PYTHON}{defined}def k(x{names}):\n    x.add_(1)\nlib.impl("f", k, "CPU")\n'
+
+
+def nested_ifs(levels):
+    """Two definitions, the second in one more level than the first."""
+    define = 'm.def("f() -> int");\n'
+    return block(lines("#if A{0}", levels - 1) + f"{define}#if B\n{define}" + "#endif\n" * levels)
+
+
+def kernel(declarations):
+    return block('m.def("f(Tensor x) -> ()"); m.impl("f", k);', declarations)
+
+
+# What is limited, the limit, the file, its text for a size, and a code that is reported only...
+PAST_THE_LIMIT = [
+    ("schema bytes", 65536, "a.txt", lambda n: "f(".ljust(n - 8) + ") -> int", "schema-too-long"),
+    ("type depth", 64, "a.txt", lambda n: f"f({'(' * n}int{')' * n} x) -> int", "nesting-too-deep"),
+    ("repeated default", 1024, "a.txt", lambda n: f"f(int[{n}] x=1) -> int", "repeat-too-large"),
+    ("union members", 128, "a.txt", union_of, "union-too-large"),
+    (
+        "YAML depth",
+        64,
+        "a.yaml",
+        lambda n: f"- func: f() -> int\n- {'[' * (n - 1)}{']' * (n - 1)}",
+        "invalid-yaml",
+    ),
+]
+WITHIN_THE_LIMIT = [
+    ("tokens in a call", 65536, "a.cpp", lambda n: block("m.def(" + '""' * (n - 2) + BAD + ");")),
+    (
+        "tokens in a #define",
+        16384,
+        "a.cpp",
+        lambda n: block("m.def(S);", "#define S " + '"" ' * (n - 4) + BAD),
+    ),
+    (
+        "tokens in all #defines",
+        MIB,
+        "a.cpp",
+        lambda n: block(
+            "m.def(S);",
+            f"#define A{' 1' * 1023}\n" * 1023 + f"#define B{' 1' * (n - 1023 * 1024 - 3)}\n"
+            f"#define S {BAD}",
+        ),
+    ),
+    (
+        "depth of macros",
+        64,
+        "a.cpp",
+        lambda n: block(f"m.def(M{n - 1});", f"#define M0 {BAD}\n" + lines("#define M{1} M{0}", n)),
+    ),
+    (
+        "arms in a call",
+        8,
+        "a.cpp",
+        lambda n: block("m.def(\n#if A\n" + f"{BAD}\n#elif B\n" * (n - 1) + f"{BAD}\n#endif\n);"),
+    ),
+    ("levels of #if", 16, "a.cpp", nested_ifs, "duplicate-operator"),
+    (
+        "tokens in a body",
+        262144,
+        "a.cpp",
+        lambda n: kernel("void k(at::Tensor x) {" + ";" * (n - 3) + "x.zero_(); }"),
+        "unmarked-write",
+    ),
+    (
+        "declarations of a kernel",
+        63,
+        "a.cpp",
+        lambda n: kernel("void k(double x);\n" * n),
+        "kernel-mismatch",
+    ),
+    ("parentheses", 32, "a.py", lambda n: f"{PYTHON}lib.define({'(' * n}{BAD}{')' * n})"),
+    (
+        "nested constants",
+        16,
+        "a.py",
+        lambda n: f"{PYTHON}s0 = {BAD}\n{lines('s{1} = s{0}', n)}lib.define(s{n - 1})",
+    ),
+    ("parameters", 255, "a.py", lambda n: python_kernel(parameters=n), "unmarked-write"),
+    ("kernel's definitions", 16, "a.py", lambda n: python_kernel(definitions=n), "unmarked-write"),
+    (
+        "call's definitions",
+        64,
+        "a.py",
+        lambda n: PYTHON + lines('lib.define("f.o{0}(int a) -> int")', n) + "torch.ops.lab.f()",
+        "call-mismatch",
+    ),
+]
+
+
+class BoundaryTest(CappedTest):
+    def reported_at_and_past(self, label, limit, name, text_of, code="unknown-type"):
+        sizes = (limit, limit + 1)
+        return [f"[{code}]" in self.check(f"{label}: {n}", name, text_of(n)) for n in sizes]
+
+    def test_one_past_a_limit_is_an_error(self):
+        for case in PAST_THE_LIMIT:
+            with self.subTest(case[0]):
+                self.assertEqual(self.reported_at_and_past(*case), [False, True])
+
+    def test_one_past_a_limit_of_a_reader_is_passed_over(self):
+        for case in WITHIN_THE_LIMIT:
+            with self.subTest(case[0]):
+                self.assertEqual(self.reported_at_and_past(*case), [True, False])
+
+    def test_size_of_a_gitignore(self):
+        self.write("ops.txt", "f(Gizmo x) -> ()\n")
+        for size, status in [(MIB, 0), (MIB + 1, 1)]:
+            self.write(".gitignore", "ops.txt\n".ljust(size, "#"))
+            self.assertEqual(self.command(".").returncode, status)
+
+
+if __name__ == "__main__":
+    harness.main()
