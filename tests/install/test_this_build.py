@@ -1,0 +1,39 @@
+"""The routes that start from the build under test, and so compile nothing of the product."""
+
+import os
+
+import harness
+from routes import CPACK, RouteTest, needed_libraries
+from toolchain import BUILD, succeed
+
+os.environ["CMAKE_GENERATOR"] = "Ninja"  # the other routes use Make
+
+
+class ThisBuild(RouteTest):
+    def test_moved_prefix(self):
+        prefix = self.install_and_move(harness.BUILD_DIR)
+        self.check_command(prefix / "bin/schemacheck")
+        self.assertTrue((prefix / "share/schemacheck/dump_registry.py").is_file())
+        for header in (prefix / "include/schemacheck").iterdir():
+            self.assertNotIn("<boost/", header.read_text())
+        self.check_build_step(self.check_find_package(prefix))
+        self.check_pkg_config(prefix)
+
+    def test_deb(self):
+        config = harness.BUILD_DIR / "CPackConfig.cmake"
+        succeed(CPACK, "--config", config, "-G", "DEB", "-B", self.folder, cwd=self.folder)
+        (package,) = self.folder.glob(f"schemacheck_{BUILD['version']}_*.deb")
+        succeed("dpkg-deb", "--extract", package, self.folder / "root")
+        prefix = self.folder / "root/usr"
+        self.check_command(prefix / "bin/schemacheck")
+        self.check_consumer("c_consumer", f"-DCMAKE_PREFIX_PATH={prefix}")
+
+        depends = succeed("dpkg-deb", "--field", package, "Depends")
+        for library in needed_libraries(prefix / "bin/schemacheck") - {"libm", "libgcc_s"}:
+            if not library.startswith("ld-"):
+                self.assertIn(library, depends)
+        # Installs nothing, but fails if a dependency cannot be met.
+        self.assertIn("Inst schemacheck", succeed("apt-get", "--simulate", "install", package))
+
+
+harness.main()
