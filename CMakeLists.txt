@@ -35,7 +35,6 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 option(BUILD_TESTING "Build the tests" ON)
-option(SCHEMACHECK_TEST_INSTALL_ROUTES "Also test each way to install, which is slow" OFF)
 set(SCHEMACHECK_TORCH_PREFIX "$ENV{SCHEMACHECK_TORCH_PREFIX}"
     CACHE PATH "A conda prefix with PyTorch, the peer of tests, benchmarks and fuzzers")
 

@@ -28,8 +28,9 @@ endforeach()
 
 # Each test_*.py is one test of the built command. Those in peer/ run in the peer's Python.
 file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
-if(NOT SCHEMACHECK_TEST_INSTALL_ROUTES)
-  list(FILTER python_tests EXCLUDE REGEX "^install/")
+if(SCHEMACHECK_SANITIZE)
+  # These examine the allocator, the C++ runtime and the globals, all of which a sanitizer replaces.
+  list(FILTER python_tests EXCLUDE REGEX "test_(allocations|binary|boundary|c_library)\\.py$")
 endif()
 foreach(script IN LISTS python_tests)
   string(REGEX MATCH "^(.*)/test_(.*)\\.py$" matched "${script}")
@@ -39,7 +40,12 @@ foreach(script IN LISTS python_tests)
   if(folder STREQUAL "peer" AND SCHEMACHECK_TORCH_PYTHON)
     set(python "${SCHEMACHECK_TORCH_PYTHON}")
   endif()
-  add_test(NAME ${name} COMMAND "${python}" "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+  # The install routes compile the product several times, so they run only with `ctest -C Routes`.
+  set(on_request "")
+  if(folder STREQUAL "install")
+    set(on_request CONFIGURATIONS Routes)
+  endif()
+  add_test(NAME ${name} COMMAND "${python}" "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${on_request})
   set(environment
       "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support"
       "PYTHONDONTWRITEBYTECODE=1"

@@ -8,8 +8,6 @@ import toolchain
 from toolchain import C_LIBRARY, succeed, symbols
 
 HERE = harness.ROOT / "tests/c_api"
-if toolchain.IS_SANITIZED:
-    harness.skip_file("a sanitizer replaces the allocator and the C++ runtime")
 
 
 class Boundary(harness.FolderTest):

@@ -1,8 +1,6 @@
-"""SARIF output. SCHEMACHECK_SARIF_SCHEMA names OASIS's `sarif-schema-2.1.0.json`."""
+"""What SARIF output holds. tests/peer/test_sarif.py holds it to the standard's schema."""
 
 import json
-import os
-from pathlib import Path
 
 import harness
 
@@ -29,15 +27,6 @@ class SarifTest(harness.FolderTest):
         replacement = {"deletedRegion": location["region"], "insertedContent": {"text": "int"}}
         self.assertEqual(change["replacements"], [replacement])
         self.assertEqual(location["region"]["startColumn"], 21)
-
-    def test_sarif_is_valid(self):
-        schema = os.environ.get("SCHEMACHECK_SARIF_SCHEMA")
-        if not schema:
-            self.skipTest("no SARIF schema; set SCHEMACHECK_SARIF_SCHEMA")
-        import jsonschema
-
-        for document in (self.sarif(), json.loads(self.command("-", "--format=sarif").stdout)):
-            jsonschema.validate(document, json.loads(Path(schema).read_text(encoding="utf-8")))
 
 
 if __name__ == "__main__":

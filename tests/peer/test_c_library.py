@@ -8,9 +8,6 @@ import unittest
 import harness
 import toolchain
 
-if toolchain.IS_SANITIZED:
-    harness.skip_file("Python cannot load a sanitized library")
-
 # Each is loaded globally, so that its symbols are on offer to the other.
 sys.setdlopenflags(sys.getdlopenflags() | ctypes.RTLD_GLOBAL)
 torch = harness.require_torch()

@@ -9,6 +9,11 @@ function(add_probe name library)
 endfunction()
 
 add_probe(parse_probe schemacheck)
+add_probe(locale_probe schemacheck)
+if(NOT SCHEMACHECK_SANITIZE) # a sanitizer replaces the allocator itself
+  add_probe(allocation_probe schemacheck)
+  target_sources(allocation_probe PRIVATE "${PROJECT_SOURCE_DIR}/bench/allocation_counter.cpp")
+endif()
 if(TARGET torch_oracle)
   add_probe(agreement_probe torch_oracle)
 endif()

@@ -50,12 +50,12 @@ class Examples(harness.FolderTest):
                 self.assertEqual(self.codes(rule, "good"), set())
 
     def test_the_reference_page_is_current(self):
-        script = harness.ROOT / "tools" / "rules_page.py"
+        script = harness.ROOT / "docs" / "rules_page.py"
         page = self.folder / "rules.md"
         subprocess.run([sys.executable, script, harness.COMMAND, page], check=True)
         self.assertTrue(
             page.read_bytes() == (harness.ROOT / "docs" / "rules.md").read_bytes(),
-            f"docs/rules.md is stale; run: python3 tools/rules_page.py {harness.COMMAND}",
+            f"docs/rules.md is stale; run: python3 docs/rules_page.py {harness.COMMAND}",
         )
 
 

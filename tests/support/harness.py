@@ -30,7 +30,7 @@ def require_reference_data():
 def require_torch():
     """The peer's `torch` module. Without it the whole file is skipped."""
     if not os.environ.get("SCHEMACHECK_TORCH_PREFIX"):
-        skip_file("no PyTorch; set SCHEMACHECK_TORCH_PREFIX")
+        skip_file("no PyTorch; run `./task peer`, or set SCHEMACHECK_TORCH_PREFIX")
     import torch
 
     return torch

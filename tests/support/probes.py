@@ -21,6 +21,12 @@ def probe(program, schemas, *arguments):
     return [(verdict, bytes.fromhex(word[1:]).decode(errors="replace")) for verdict, word in rows]
 
 
+def allocation_counts(lines):
+    """The distinct pairs "allocations of `parse`, of a reused `Parser`" among the valid schemas."""
+    results = probe("allocation_probe", lines)
+    return {counts for verdict, counts in results if verdict == "accepted"}
+
+
 def with_sorted_sets(printed):
     """PyTorch prints the names of `a|b` in hash order."""
     return re.sub(r"[\w*]+(\|[\w*]+)+", lambda m: "|".join(sorted(m[0].split("|"))), printed)

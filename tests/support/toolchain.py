@@ -9,7 +9,6 @@ from harness import BUILD_DIR, ROOT
 BUILD = dict(line.split("=", 1) for line in (BUILD_DIR / "toolchain.txt").read_text().splitlines())
 C_LIBRARY = Path(BUILD["c_library"])
 CXX_LIBRARY = Path(BUILD["cxx_library"])
-IS_SANITIZED = "-fsanitize=" in BUILD["cxx_flags"]
 
 
 def attempt(*command, **options):

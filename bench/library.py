@@ -1,0 +1,90 @@
+"""Runs schemacheck_bench and the Python peers, and tabulates the cost of one schema."""
+
+from __future__ import annotations
+
+import json
+import statistics
+import subprocess
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+PYTHON_PEERS = Path(__file__).with_name("python_peers.py")
+# Each benchmark, its label, and the one that it is a multiple of.
+ROWS = [
+    ("parse", "`parse`", "libtorch"),
+    ("parse_reused", "`Parser`, reused", "libtorch"),
+    ("invalid", "`parse`, invalid", "libtorch_invalid"),
+    ("validate", "`validate`", ""),
+    ("format", "`format`", ""),
+    ("torch_string", "`torch_string`", ""),
+    ("token_floor", "Token boundaries only", "libtorch"),
+    ("libtorch", "libtorch", ""),
+    ("libtorch_invalid", "libtorch, invalid", ""),
+    ("python", "`torch._C.parse_schema`", ""),
+    ("torchgen", "torchgen", ""),
+]
+
+
+@dataclass
+class Cost:
+    nanoseconds: float
+    megabytes_per_second: float
+    allocations: float | None = None
+
+
+@dataclass
+class ListResult:
+    name: str
+    schemas: int = 0
+    left_out: int = 0
+    costs: dict[str, Cost] = field(default_factory=dict)
+
+
+def measure_one(build: Path, file: Path, quick: bool, only: str = ".") -> ListResult:
+    repetitions, seconds = (1, 0.01) if quick else (9, 0.1)
+    flags = [f"repetitions={repetitions}", f"min_time={seconds}", f"filter={only}", "format=json"]
+    flags += ["enable_random_interleaving=true"]
+    command = [str(build / "schemacheck_bench"), *(f"--benchmark_{f}" for f in flags), str(file)]
+    runs = defaultdict(list)
+    result = ListResult(file.stem)
+    for run in json.loads(subprocess.check_output(command))["benchmarks"]:
+        if run["run_type"] == "iteration":
+            runs[run["run_name"].rpartition("/")[2]].append(run)
+            result.schemas, result.left_out = int(run["schemas"]), int(run["left_out"])
+    for name, repeats in runs.items():
+        items, size, allocations = (
+            statistics.median(run[key] for run in repeats)
+            for key in ("items_per_second", "bytes_per_second", "allocations")
+        )
+        result.costs[name] = Cost(1e9 / items, size / 1e6, allocations)
+    return result
+
+
+def measure(build: Path, files: list[Path], python: Path | None, quick: bool) -> list[ListResult]:
+    results = [measure_one(build, file, quick) for file in files]
+    if python:
+        output = subprocess.check_output([python, PYTHON_PEERS, str(1 if quick else 5), *files])
+        for result, peers in zip(results, json.loads(output)):
+            result.costs.update({name: Cost(*figures) for name, figures in peers.items()})
+    return results
+
+
+def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
+    print(f"\n{title}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
+    print("\n".join(f"| {' | '.join(row)} |" for row in rows), flush=True)
+
+
+def print_tables(results: list[ListResult]) -> None:
+    for result in results:
+        rows = []
+        for name, label, peer_name in ROWS:
+            cost, peer = result.costs.get(name), result.costs.get(peer_name)
+            if cost is None:
+                continue
+            speed = [f"{cost.nanoseconds:,.0f}", f"{cost.megabytes_per_second:,.0f}"]
+            allocations = "" if cost.allocations is None else f"{cost.allocations:.1f}"
+            ratio = f"{peer.nanoseconds / cost.nanoseconds:.1f}" if peer else ""
+            rows.append([label, *speed, allocations, ratio])
+        title = f"{result.name}: {result.schemas:,} schemas, and {result.left_out:,} lines left out"
+        print_table(title, ["", "ns a schema", "MB/s", "Allocations", "Times libtorch"], rows)
