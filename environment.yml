@@ -16,6 +16,8 @@ dependencies:
   - tomlplusplus
   - yaml
   # Only for the tests.
+  - benchmark
   - gtest
+  - nlohmann_json
   - python
   - rapidcheck

@@ -2,12 +2,11 @@
 
 #include <type_traits>
 
-#include <boost/spirit/home/x3.hpp>
-
 #include "grammar/build_types.hpp"
 #include "grammar/builder.hpp"
 #include "grammar/recovery.hpp"
 #include "grammar/scan.hpp"
+#include "grammar/x3.hpp"
 
 /// The X3 parsers that the productions are made of. A token parser reads one whole token and the
 /// spaces after it. None has an attribute: actions write to the `Builder` in the context.

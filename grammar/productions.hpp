@@ -1,12 +1,11 @@
 #pragma once
 
-#include <boost/spirit/home/x3.hpp>
-
 #include "grammar/build_aliases.hpp"
 #include "grammar/build_defaults.hpp"
 #include "grammar/build_schema.hpp"
 #include "grammar/build_types.hpp"
 #include "grammar/primitives.hpp"
+#include "grammar/x3.hpp"
 
 /// The grammar of schema.ebnf, from its leaves up. It is left-factored: the next token chooses
 /// each branch, so nothing that was built has to be undone.

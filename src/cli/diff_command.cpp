@@ -57,7 +57,8 @@ BothVersions versions_against(Session& session, const std::string& ref,
   std::erase_if(now.inputs, [&](const check::Input& input) {
     return revision.is_in_submodule(input.file.path);
   });
-  return {{std::move(revision.inputs), {}, revision.failures.empty()}, std::move(now)};
+  VersionInputs then{std::move(revision.inputs), {}, revision.failures.empty()};
+  return {std::move(then), std::move(now)};
 }
 
 diff::SideFiles append_side(std::vector<check::Input>& inputs, VersionInputs version) {

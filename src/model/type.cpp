@@ -8,7 +8,7 @@
 namespace schemacheck {
 namespace {
 
-constexpr std::array numeric_kinds{TypeKind::Int, TypeKind::Float, TypeKind::Complex};
+constexpr std::array<TypeKind, 3> numeric_kinds{TypeKind::Int, TypeKind::Float, TypeKind::Complex};
 
 bool has_member(Type a_union, TypeKind kind) {
   return std::ranges::any_of(a_union.elements(), [&](Type type) { return type.kind() == kind; });

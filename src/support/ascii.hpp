@@ -18,7 +18,7 @@ constexpr bool is_word_start(char c) { return is_lower(c) || is_upper(c) || c ==
 inline constexpr auto word_parts = [] {
   std::array<bool, 256> table{};
   for (char c = '0'; c <= 'z'; ++c)
-    table[static_cast<std::size_t>(c)] = is_word_start(c) || is_digit(c);
+    table[static_cast<unsigned char>(c)] = is_word_start(c) || is_digit(c);
   return table;
 }();
 constexpr bool is_word_part(char c) { return word_parts[static_cast<unsigned char>(c)]; }

@@ -180,11 +180,11 @@ static void reads_diagnostics(void) {
 }
 
 /* Each option turns a verdict round. */
-#define TURNS(verdict, call) \
-  OK(options_new(&options)); \
-  before = verdict;          \
-  OK(options_##call);        \
-  assert(before != verdict); \
+#define TURNS(verdict, call)   \
+  OK(options_new(&options));   \
+  before = (verdict);          \
+  OK(options_##call);          \
+  assert(before != (verdict)); \
   schemacheck_options_free(options)
 
 static void honours_options(void) {

@@ -75,9 +75,10 @@ std::size_t Ebnf::read_factor() {
   return add(std::move(literal));
 }
 
-TokenList Ebnf::derive(const Choose& choose, std::set<Branch>& taken) const {
+TokenList Ebnf::derive(const std::string& production, const Choose& choose,
+                       std::set<Branch>& taken) const {
   TokenList tokens;
-  expand(start_, choose, taken, tokens);
+  expand(productions_.at(production), choose, taken, tokens);
   return tokens;
 }
 

@@ -24,8 +24,10 @@ class Ebnf {
   /// Throws `std::runtime_error` for text that is not EBNF.
   Ebnf(std::string_view text, Terminals terminals);
 
-  /// A sentence of the first production. Adds the branches that it takes to `taken`.
-  TokenList derive(const Choose& choose, std::set<Branch>& taken) const;
+  /// A sentence of `production`. Adds the branches that it takes to `taken`.
+  TokenList derive(const std::string& production, const Choose& choose,
+                   std::set<Branch>& taken) const;
+  /// Whether the tokens are a sentence of the first production.
   [[nodiscard]] bool recognises(const TokenList& tokens) const;
   /// Every branch of every production, with the name of the production.
   [[nodiscard]] const std::map<Branch, std::string>& branches() const { return branches_; }

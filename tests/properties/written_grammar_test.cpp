@@ -21,7 +21,7 @@ Ebnf written_grammar() {
   return {text,
           {{"IDENTIFIER", {"x", "int", "bool", "str", "Tensor", "Mean", "torch", "classes"}},
            {"TYPE_NAME", {"int", "bool", "str"}},
-           {"VARIABLE", {"x"}},
+           {"VARIABLE", {"x", "torch", "classes"}},
            {"CONSTANT", {"Mean"}},
            {"NUMBER", {"2"}},
            {"STRING", {"'s'"}}}};
@@ -31,7 +31,8 @@ Ebnf written_grammar() {
 /// which does not recurse, and nothing optional.
 class Dice {
  public:
-  TokenList derive(const Ebnf& grammar, std::set<Ebnf::Branch>& taken) {
+  TokenList derive(const Ebnf& grammar, const std::string& production,
+                   std::set<Ebnf::Branch>& taken) {
     std::size_t left = 10 + below(50);
     const auto choose = [&](std::size_t count) {
       const std::size_t simplest = count == 2 ? 0 : count - 1;
@@ -39,7 +40,7 @@ class Dice {
       --left;
       return below(3) == 0 ? simplest : below(count);
     };
-    return grammar.derive(choose, taken);
+    return grammar.derive(production, choose, taken);
   }
   std::size_t below(std::size_t count) { return random_() % count; }
 
@@ -51,6 +52,13 @@ ParseResult parse_tokens(const TokenList& tokens) {
   std::string text;
   for (const std::string& token : tokens) text += token + ' ';
   return parse(text, {.dialect = Dialect::Script});
+}
+
+/// Chance alone too rarely gives a list default a type that suits it.
+TokenList with_a_list_type(const TokenList& default_value) {
+  TokenList tokens{"x", "(", "int", "[", "]", "x", "=", ")", "->", "int"};
+  tokens.insert(tokens.end() - 3, default_value.begin(), default_value.end());
+  return tokens;
 }
 
 /// A lone return that starts with a tuple, which a comment in the file rules out.
@@ -79,7 +87,9 @@ TEST(WrittenGrammar, ItsSentencesParseAndUseEveryAlternative) {
   Dice dice;
   for (int round = 0; round < 20'000 && (round < 3000 || !unused.empty()); ++round) {
     std::set<Ebnf::Branch> taken;
-    const TokenList tokens = dice.derive(grammar, taken);
+    const TokenList tokens = round % 10 == 0
+                                 ? with_a_list_type(dice.derive(grammar, "default_value", taken))
+                                 : dice.derive(grammar, "schema", taken);
     const std::vector<Diagnostic> errors = parse_tokens(tokens).diagnostics();
     if (errors.empty()) {
       for (const Ebnf::Branch& branch : taken) unused.erase(branch);
@@ -101,7 +111,7 @@ TEST(WrittenGrammar, ItDerivesWhatTheParserAccepts) {
   int accepted = 0;
   for (int round = 0; round < 2000; ++round) {
     std::set<Ebnf::Branch> taken;
-    const TokenList sentence = dice.derive(grammar, taken);
+    const TokenList sentence = dice.derive(grammar, "schema", taken);
     if (!parse_tokens(sentence)) continue;
     for (int change = 0; change < 20; ++change) {
       TokenList tokens = sentence;

@@ -9,9 +9,9 @@ from toolchain import succeed
 OBJECTS = sorted((harness.BUILD_DIR / "src/CMakeFiles/schemacheck_core.dir").rglob("*.o"))
 # `.data.rel.ro` is constant once it is loaded.
 WRITABLE = re.compile(r"(?m)^.{16} .{7} \.t?(?:bss|data)(?!\.rel\.ro)\S*\t0*[1-9a-f]\w* (.*)")
-# The compiler's own: tables of the unwinder, and the identity of a facet that fmt never uses here.
-NOT_STATE = re.compile(r"DW\.ref\.|fmt::.*format_facet<.*>::id$")
-LOCALE_FUNCTIONS = r"(setlocale|localeconv|strto\w+|ato[fil]|\w*scanf|to(low|upp)er|__ctype_\w+)"
+# Names of sections, tables of the unwinder, and the identity of a facet that fmt never uses here.
+NOT_STATE = re.compile(r"^\.|DW\.ref\.|fmt::.*format_facet<.*>::id$")
+LOCALE_FUNCTIONS = r"(setlocale|localeconv|strto(?:[dfl]|ld|ll|ull?)|ato[fil]|\w*scanf|to(low|upp)er|__ctype_\w+)"
 
 
 class CompiledLibrary(unittest.TestCase):
