@@ -172,10 +172,9 @@ class Pipeline {
   }
 
   void check_across_files() {
-    const auto read_text = [this](FileId file) -> std::optional<std::string> {
-      if (!run_.tallies[file].was_read) return std::nullopt;
-      if (is_dropped(file)) return std::string(read_again(file).text());
-      return std::string(run_.files[file].source.text());
+    const auto read_text = [this](FileId file, files::Source& spare) -> std::string_view {
+      if (!run_.tallies[file].was_read) return {};
+      return (is_dropped(file) ? spare = read_again(file) : run_.files[file].source).text();
     };
     project::Project project{.files = std::move(run_.contents),
                              .read_text = read_text,

@@ -62,6 +62,10 @@ std::string LoadedSchema::implied_prefix() const {
 
 FileResult examine_source(const FileTask& task, project::File& content) {
   content.facts = read_facts(task, content.language);
+  if (content.language == files::Language::Cpp && task.goal == Goal::Check &&
+      project::looks_for_kernels(task.settings.rules)) {
+    content.names = sources::cpp::NameSketch(task.text);
+  }
   FileResult result;
   result.directive_comments = content.facts.directive_comments;
   result.tally.schemas = content.facts.definitions.size();

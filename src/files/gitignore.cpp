@@ -114,6 +114,7 @@ bool match_with_stars(std::size_t pattern_size, std::size_t subject_size, IsStar
 
 bool glob_matches_name(std::string_view glob, std::string_view name) {
   if (support::is_word_part(glob.back()) && !name.ends_with(glob.back())) return false;
+  if (support::is_word_part(glob.front()) && !name.starts_with(glob.front())) return false;
   return match_with_stars(
       glob.size(), name.size(), [&](std::size_t at) { return glob[at] == '*'; },
       [&](std::size_t at, std::size_t item) { return match_character(glob, at, name[item]); });
@@ -158,6 +159,15 @@ std::vector<std::string> split_globs(std::string_view pattern) {
   return globs;
 }
 
+/// One bit for each byte that is no wildcard. Some bytes share one.
+std::uint64_t byte_bits(std::string_view text) {
+  std::uint64_t bits = 0;
+  for (const char c : text) {
+    if (c != '*' && c != '?') bits |= std::uint64_t{1} << (static_cast<unsigned char>(c) % 64U);
+  }
+  return bits;
+}
+
 }  // namespace
 
 std::vector<std::string_view> split_path(std::string_view path) {
@@ -194,14 +204,18 @@ void IgnoreRules::add_line(std::string_view line) {
   if (pattern.globs.empty()) return;
   // `a/**` is everything inside `a`, but not `a` itself.
   if (pattern.is_anchored && pattern.globs.back() == "**") pattern.globs.emplace_back("*");
+  const std::string_view last = pattern.globs.back();
+  pattern.needed_bytes = byte_bits(last.substr(0, last.find_first_of("[\\")));
   patterns_.push_back(std::move(pattern));
 }
 
 IgnoreRules::Verdict IgnoreRules::match(std::span<const std::string_view> path,
                                         bool is_folder) const {
   if (path.empty()) return Verdict::Unmatched;
+  const std::uint64_t absent_bytes = ~byte_bits(path.back());
   for (auto pattern = patterns_.rbegin(); pattern != patterns_.rend(); ++pattern) {
-    if (pattern->needs_folder && !is_folder) continue;
+    if ((pattern->needed_bytes & absent_bytes) != 0 || (pattern->needs_folder && !is_folder))
+      continue;
     if (pattern->is_anchored ? globs_match_path(pattern->globs, path)
                              : glob_matches_name(pattern->globs.front(), path.back())) {
       return pattern->is_negated ? Verdict::Kept : Verdict::Ignored;

@@ -23,6 +23,7 @@ class IgnoreRules {
  private:
   struct Pattern {
     std::vector<std::string> globs;  // one for each name of a path; `**` stands for any number
+    std::uint64_t needed_bytes = 0;  // in the last name; this rules out most patterns
     bool is_anchored = false;        // if not, the one glob is for the last name
     bool is_negated = false;
     bool needs_folder = false;

@@ -89,9 +89,11 @@ std::size_t InputFile::read_some(char* destination, std::size_t size) {
 void InputFile::read_up_to(std::string& bytes, std::size_t size) {
   // A regular file goes straight to its place; a pipe, or what a file has grown by, in blocks.
   std::size_t filled = bytes.size();
-  bytes.resize(std::max(filled, std::min(expected_size_, size)));
+  bytes.resize(std::max(filled, std::min(expected_size_ + 1, size)));
   while (!has_ended_ && filled < bytes.size()) {
     filled += read_some(&bytes[filled], bytes.size() - filled);
+    // A read that stops short, at the file's size, spares the call that would find the end.
+    has_ended_ = has_ended_ || (filled == expected_size_ && filled < bytes.size());
   }
   bytes.resize(filled);
   std::array<char, std::size_t{1} << 16U> block;

@@ -38,6 +38,16 @@ void Locator::advance(Cursor& cursor, std::size_t text_offset) const {
   const std::string_view text = source_->text();
   const Encoding encoding = source_->encoding();
   Cursor at = cursor;
+  // Whole lines of UTF-8 need only be counted.
+  const std::string_view passed =
+      text.substr(0, text_offset).substr(std::min<std::size_t>(at.text_offset, text_offset));
+  if (const std::size_t last = passed.rfind('\n');
+      encoding.unit_bytes == 1 && last != std::string_view::npos) {
+    const auto length = static_cast<std::uint32_t>(last + 1);
+    const auto lines = static_cast<std::uint32_t>(std::count(passed.begin(), passed.end(), '\n'));
+    at.text_offset += length;
+    at.position = {at.position.line + lines, 1, at.position.offset + length};
+  }
   while (at.text_offset < text_offset) {
     const support::CodePoint character = support::decode_utf8(text.substr(at.text_offset));
     const auto length = static_cast<std::uint32_t>(character.length);

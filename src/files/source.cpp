@@ -17,7 +17,7 @@ using namespace std::string_view_literals;
 
 constexpr char32_t replacement_character = 0xFFFD;
 
-bool is_plain_byte(char c) { return c >= ' ' || c == '\n' || support::is_blank(c); }
+constexpr bool is_plain_byte(char c) { return c >= ' ' || c == '\n' || support::is_blank(c); }
 
 /// UTF-16 with no mark shows as ASCII with a NUL after, or before, each character.
 bool alternates_with_nul(std::string_view bytes, std::size_t first_nul) {
@@ -147,11 +147,12 @@ void Source::compact() {
 
 bool looks_binary(std::string_view text) {
   const std::string_view sample = text.substr(0, 512);
-  const auto controls = std::count_if(sample.begin(), sample.end(), [](char c) {
-    return support::is_ascii(c) && !is_plain_byte(c) && c != '\x1B';
-  });
+  static constexpr auto is_control = support::byte_table(
+      [](char c) { return support::is_ascii(c) && !is_plain_byte(c) && c != '\x1B'; });
+  std::size_t controls = 0;
+  for (const char c : sample) controls += is_control[static_cast<unsigned char>(c)] ? 1 : 0;
   // One byte in ten of compressed data is a control character.
-  return controls >= 3 && static_cast<std::size_t>(controls) * 25 > sample.size();
+  return controls >= 3 && controls * 25 > sample.size();
 }
 
 }  // namespace schemacheck::files

@@ -248,7 +248,7 @@ WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& option
   while (!found.folders.empty()) {
     const std::vector<PendingFolder> level = std::exchange(found.folders, {});
     std::vector<WalkFindings> parts(level.size());
-    constexpr std::size_t folders_per_thread = 16;
+    constexpr std::size_t folders_per_thread = 8;
     const auto jobs = std::min<std::size_t>(options.jobs, level.size() / folders_per_thread + 1);
     support::parallel_for(level.size(), static_cast<unsigned>(jobs),
                           [&](std::size_t i) { walker.visit(level[i], parts[i]); });

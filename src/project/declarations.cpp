@@ -1,7 +1,6 @@
 #include "project/declarations.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "support/parallel.hpp"
@@ -54,7 +53,8 @@ void Declarations::search_own_files(const std::vector<BoundKernel>& kernels) {
   }
   support::parallel_for(searches.size(), project_.jobs, [&](std::size_t i) {
     Search& search = searches[i];
-    const std::string text = project_.read_text(search.file).value_or("");
+    files::Source spare;
+    const std::string_view text = project_.read_text(search.file, spare);
     sources::cpp::FunctionNames names;
     for (const sources::KernelBinding* binding : search.bindings) {
       names.add(unqualified(binding->kernel));
@@ -63,6 +63,7 @@ void Declarations::search_own_files(const std::vector<BoundKernel>& kernels) {
         search.lambdas.emplace(binding, std::move(*lambda));
       }
     }
+    if (!names.may_be_in(project_.files[search.file].names)) return;
     search.functions = sources::cpp::find_functions(text, names);
   });
   for (Search& search : searches) {
@@ -82,9 +83,10 @@ void Declarations::search_all_files(const std::vector<const BoundKernel*>& kerne
   if (names.empty()) return;
   std::vector<Functions> by_file(project_.files.size());
   support::parallel_for(by_file.size(), project_.jobs, [&](std::size_t file) {
-    if (project_.files[file].language != files::Language::Cpp) return;
-    const std::optional<std::string> text = project_.read_text(static_cast<report::FileId>(file));
-    if (text) by_file[file] = sources::cpp::find_functions(*text, names);
+    if (!names.may_be_in(project_.files[file].names)) return;
+    files::Source spare;
+    const std::string_view text = project_.read_text(static_cast<report::FileId>(file), spare);
+    by_file[file] = sources::cpp::find_functions(text, names);
   });
   for (report::FileId file = 0; file < by_file.size(); ++file) {
     for (sources::cpp::Function& found : by_file[file]) {

@@ -186,7 +186,7 @@ class KernelChecker {
     const std::vector<std::string>& scope = candidate.function->scope;
     if (candidate.file == kernel.file || scope.empty()) return true;
     if (named_scopes_.size() > most_scope_searches) return false;
-    if (text_file_ != kernel.file) text_ = project_.read_text(kernel.file).value_or("");
+    if (text_file_ != kernel.file) text_ = project_.read_text(kernel.file, spare_);
     text_file_ = kernel.file;
     const auto [entry, is_new] = named_scopes_.try_emplace({kernel.file, scope.back()}, false);
     if (is_new) {
@@ -248,7 +248,8 @@ class KernelChecker {
   const bool checks_writes_ = project_.rules.contains("unmarked-write");
   Declarations declarations_;
   std::optional<report::FileId> text_file_;
-  std::string text_;
+  files::Source spare_;
+  std::string_view text_;
   std::map<std::pair<report::FileId, std::string>, bool> named_scopes_;
   std::set<std::pair<const Operator*, std::uint32_t>> reported_;  // one finding for all its kernels
 };

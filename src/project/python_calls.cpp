@@ -195,7 +195,8 @@ void check_python_calls(const Project& project, const OperatorIndex& index,
   const CallChecker checker(project, index);
   std::vector<std::vector<report::Finding>> by_caller(callers.size());
   support::parallel_for(callers.size(), project.jobs, [&](std::size_t i) {
-    const std::string text = project.read_text(callers[i]).value_or("");
+    files::Source spare;
+    const std::string_view text = project.read_text(callers[i], spare);
     for (const OperatorCall& call : sources::python::read_calls(text)) {
       if (auto finding = checker.check(callers[i], call))
         by_caller[i].push_back(*std::move(finding));

@@ -186,7 +186,8 @@ void check_python_kernels(const Project& project, const OperatorIndex& index,
   for (const auto& entry : by_body) bodies.push_back(entry.first);
   std::vector<std::vector<report::Finding>> by_file(bodies.size());
   support::parallel_for(bodies.size(), project.jobs, [&](std::size_t i) {
-    const std::string text = project.read_text(bodies[i]).value_or("");
+    files::Source spare;
+    const std::string_view text = project.read_text(bodies[i], spare);
     by_file[i] = check_kernels_in(bodies[i], text, by_body.at(bodies[i]));
   });
   // An argument that the kernels of several devices write is one finding.

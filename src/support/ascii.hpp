@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
+#include "support/byte_runs.hpp"
 
 /// Character classes that, unlike <cctype>, ignore the locale and take any byte.
 namespace schemacheck::support {
@@ -15,12 +14,8 @@ constexpr bool is_hex_digit(char c) {
 }
 constexpr bool is_word_start(char c) { return is_lower(c) || is_upper(c) || c == '_'; }
 
-inline constexpr auto word_parts = [] {
-  std::array<bool, 256> table{};
-  for (char c = '0'; c <= 'z'; ++c)
-    table[static_cast<unsigned char>(c)] = is_word_start(c) || is_digit(c);
-  return table;
-}();
+inline constexpr auto word_parts =
+    byte_table([](char c) { return is_word_start(c) || is_digit(c); });
 constexpr bool is_word_part(char c) { return word_parts[static_cast<unsigned char>(c)]; }
 
 /// Space, tab, CR, VT and FF, but not LF.

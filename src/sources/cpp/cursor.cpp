@@ -6,6 +6,7 @@ namespace schemacheck::sources::cpp {
 namespace {
 
 constexpr std::size_t most_group_tokens = 65536;
+constexpr std::size_t usual_block_tokens = 512;
 constexpr std::size_t most_arms_in_a_call = 8;
 
 }  // namespace
@@ -86,11 +87,14 @@ Group Cursor::take_parenthesised() {
 
 Group Cursor::take_block(std::size_t limit) {
   Group group;
+  group.tokens.reserve(std::min(limit, usual_block_tokens));
   const std::uint32_t inside = place_.depth;
   for (Token token = next(); token.kind != TokenKind::End; token = next()) {
     group.is_closed = place_.depth < inside;
     if (group.is_closed) break;
-    if (group.tokens.size() < limit && !token.is_edge()) group.tokens.push_back(token);
+    if (group.tokens.size() >= limit) continue;
+    if (!token.is_edge()) group.tokens.push_back(token);
+    if (pushed_.empty()) stream_.append_plain(group.tokens, limit);
   }
   return group;
 }

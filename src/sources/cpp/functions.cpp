@@ -5,7 +5,6 @@
 
 #include "sources/cpp/cursor.hpp"
 #include "sources/cpp/writes.hpp"
-#include "support/ascii.hpp"
 
 namespace schemacheck::sources::cpp {
 namespace {
@@ -20,21 +19,7 @@ std::size_t ending_of(std::string_view name) {
   const auto byte = [&](std::size_t back) -> std::size_t {
     return static_cast<unsigned char>(name[name.size() - back]);
   };
-  return byte(1) << 8U | (name.size() > 1 && support::is_word_part(name.end()[-2]) ? byte(2) : 0);
-}
-
-std::string_view without_trailing_space(std::string_view text) {
-  while (!text.empty() && (support::is_blank(text.back()) || text.back() == '\n')) {
-    text.remove_suffix(1);
-  }
-  return text;
-}
-
-/// Whether a name after `before` can only be called there.
-bool leads_to_call(std::string_view before) {
-  before = without_trailing_space(before);
-  return before.ends_with("return") || before.ends_with("->") || before.ends_with('=') ||
-         before.ends_with('(');
+  return byte(1) << 8U | (name.size() > 1 ? byte(2) : 0);
 }
 
 std::optional<std::vector<Declared>> read_parameters(const Group& list, const Shadowed& shadowed) {
@@ -183,6 +168,7 @@ class FunctionFinder {
 void FunctionNames::add(std::string_view name) {
   if (name.empty()) return;
   names_.emplace(name);
+  hashes_.insert(NameSketch::hash_of(name));
   endings_.set(ending_of(name));
 }
 
@@ -190,21 +176,8 @@ bool FunctionNames::contains(std::string_view name) const {
   return !name.empty() && endings_[ending_of(name)] && names_.contains(name);
 }
 
-bool FunctionNames::may_be_declared_in(std::string_view text) const {
-  for (std::size_t open = text.find('('); open != std::string_view::npos;
-       open = text.find('(', open + 1)) {
-    const std::string_view before = without_trailing_space(text.substr(0, open));
-    if (before.empty() || !endings_[ending_of(before)]) continue;
-    std::size_t start = before.size();
-    while (start > 0 && support::is_word_part(before[start - 1])) --start;
-    if (contains(before.substr(start)) && !leads_to_call(before.substr(0, start))) return true;
-  }
-  return false;
-}
-
 std::vector<Function> find_functions(std::string_view text, const FunctionNames& names) {
-  return names.may_be_declared_in(text) ? FunctionFinder(text, names).find()
-                                        : std::vector<Function>();
+  return FunctionFinder(text, names).find();
 }
 
 std::optional<Function> read_lambda(std::string_view text, Span span) {

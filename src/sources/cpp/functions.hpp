@@ -7,7 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "sources/cpp/name_sketch.hpp"
 #include "sources/cpp/types.hpp"
+#include "support/shorter_first.hpp"
 
 namespace schemacheck::sources::cpp {
 
@@ -36,11 +38,11 @@ class FunctionNames {
   void add(std::string_view name);
   [[nodiscard]] bool empty() const { return names_.empty(); }
   [[nodiscard]] bool contains(std::string_view name) const;
-  /// False only if `text` declares none of them. Much cheaper than reading its tokens.
-  [[nodiscard]] bool may_be_declared_in(std::string_view text) const;
+  [[nodiscard]] bool may_be_in(const NameSketch& file) const { return file.may_have_any(hashes_); }
 
  private:
-  std::set<std::string, std::less<>> names_;
+  std::set<std::string, support::ShorterFirst> names_;
+  std::unordered_set<NameSketch::Hash> hashes_;
   std::bitset<65536> endings_;  // the last two bytes of each name
 };
 

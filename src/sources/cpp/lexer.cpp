@@ -1,22 +1,21 @@
 #include "sources/cpp/lexer.hpp"
 
-#include <array>
-
 #include "support/ascii.hpp"
+#include "support/byte_runs.hpp"
 
 namespace schemacheck::sources::cpp {
 namespace {
 
 constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
-constexpr bool continues_word(char c) {
-  return support::is_word_part(c) || c == '$' || !support::is_ascii(c);
-}
 
-constexpr std::array<bool, 256> stops_skimming = [] {
-  std::array<bool, 256> stops{};
-  for (const char c : std::string_view("{}\"'/#\\")) stops[static_cast<unsigned char>(c)] = true;
-  return stops;
-}();
+constexpr auto word_bytes = support::byte_table(
+    [](char c) { return support::is_word_part(c) || c == '$' || !support::is_ascii(c); });
+constexpr bool continues_word(char c) { return word_bytes[static_cast<unsigned char>(c)]; }
+
+constexpr auto skimmed_bytes = support::byte_table(
+    [](char c) { return std::string_view("{}\"'/#\\").find(c) == std::string_view::npos; });
+constexpr auto comment_bytes =
+    support::byte_table([](char c) { return !is_line_break(c) && c != '\\'; });
 
 Span span_between(std::size_t begin, std::size_t end) {
   return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
@@ -31,26 +30,23 @@ std::size_t splice_length(std::string_view text) {
   return end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
 }
 
-Token Lexer::next() {
+[[gnu::flatten]] void Lexer::read(Token& token) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   const bool is_first = position_ == 0;
   if (is_first && text_.starts_with(byte_order_mark)) position_ = byte_order_mark.size();
   const std::size_t previous_end = position_;
-  Token token;
   token.starts_line = skip_space() || is_first;
   token.follows_space = position_ != previous_end;
   const std::size_t begin = position_;
   if (begin < text_.size()) token.kind = scan();
   token.text = text_.substr(begin, position_ - begin);
   token.span = span_between(begin, position_);
-  return token;
 }
 
 void Lexer::skim(std::size_t limit) {
   limit = std::min(limit, text_.size());
   if (position_ >= limit || position_ < skimmed_to_) return;
-  std::size_t stop = position_;
-  while (stop < limit && !stops_skimming[static_cast<unsigned char>(text_[stop])]) ++stop;
+  std::size_t stop = support::end_of_run(text_.substr(0, limit), position_, skimmed_bytes);
   skimmed_to_ = stop;
   if (stop == limit) return;
   // A quote needs its prefix or digits, and a `#` the line break before it.
@@ -66,9 +62,10 @@ std::size_t Lexer::after(std::string_view closer, std::size_t from) const {
 }
 
 std::size_t Lexer::end_of_line_comment() const {
-  std::size_t end = position_;
-  while (end < text_.size() && !is_line_break(text_[end])) {
-    end += text_[end] == '\\' ? std::max<std::size_t>(splice_length(text_.substr(end)), 1) : 1;
+  std::size_t end = support::end_of_run(text_, position_, comment_bytes);
+  while (at(end) == '\\') {
+    end += std::max<std::size_t>(splice_length(text_.substr(end)), 1);
+    end = support::end_of_run(text_, end, comment_bytes);
   }
   return end;
 }
@@ -78,7 +75,9 @@ bool Lexer::skip_space() {
   bool has_line_break = false;
   while (position_ < text_.size()) {
     const char c = text_[position_];
-    if (c == '\n' || support::is_blank(c)) {
+    if (c == ' ') {
+      position_ = support::end_of_spaces(text_, position_);
+    } else if (c == '\n' || support::is_blank(c)) {
       has_line_break = has_line_break || is_line_break(c);
       ++position_;
     } else if (c == '/' && at(position_ + 1) == '/') {
@@ -120,7 +119,7 @@ TokenKind Lexer::scan() {
 
 TokenKind Lexer::scan_word() {
   const std::size_t begin = position_;
-  while (continues_word(at(position_))) ++position_;
+  position_ = support::end_of_run(text_, position_, word_bytes);
   if (at(position_) != '"') return TokenKind::Word;
   std::string_view prefix = text_.substr(begin, position_ - begin);
   const bool is_raw = prefix.ends_with('R');

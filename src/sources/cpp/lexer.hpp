@@ -13,7 +13,13 @@ class Lexer {
  public:
   explicit Lexer(std::string_view text, std::size_t start = 0) : text_(text), position_(start) {}
 
-  Token next();
+  Token next() {
+    Token token;
+    read(token);
+    return token;
+  }
+  /// The same, into a blank token.
+  void read(Token& token);
   /// Passes over plain code up to the next brace, literal, comment or `#`, if that is before
   /// `limit`.
   void skim(std::size_t limit);

@@ -1,6 +1,5 @@
 #include "sources/cpp/reader.hpp"
 
-#include <cstring>
 #include <map>
 #include <optional>
 #include <utility>
@@ -8,6 +7,7 @@
 #include "sources/cpp/blocks.hpp"
 #include "sources/cpp/cursor.hpp"
 #include "sources/cpp/registration.hpp"
+#include "support/search.hpp"
 
 namespace schemacheck::sources::cpp {
 namespace {
@@ -20,20 +20,14 @@ constexpr std::size_t longest_namespace = 256;
 /// How far before a trigger word the declaration that holds it may start.
 constexpr std::size_t longest_lead_in = 1024;
 
-std::size_t find_word(std::string_view text, std::string_view word) {
-  if (text.empty()) return std::string_view::npos;
-  const void* found = ::memmem(text.data(), text.size(), word.data(), word.size());
-  return found ? static_cast<const char*>(found) - text.data() : std::string_view::npos;
-}
-
 /// The offset before which nothing is registered, or `npos` if nothing is at all.
 std::size_t start_of_registrations(std::string_view text) {
   std::size_t first = std::string_view::npos;
   for (const std::string_view word : {"TORCH_LIBRARY", "Library", "TORCH_SELECTIVE_SCHEMA"}) {
-    first = std::min(first, find_word(text.substr(0, first), word));
+    first = std::min(first, support::search(text.substr(0, first), word));
   }
   // A block that a macro from a header opens can start anywhere before its first `def`.
-  if (find_word(text.substr(0, first), ".def(") != std::string_view::npos) return 0;
+  if (support::search(text.substr(0, first), ".def(") != std::string_view::npos) return 0;
   return first == std::string_view::npos ? first : first - std::min(first, longest_lead_in);
 }
 

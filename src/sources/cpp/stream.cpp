@@ -17,6 +17,11 @@ std::optional<bool> constant_condition(std::string_view directive, Tokens condit
   return std::nullopt;
 }
 
+bool is_plain(const Token& token) {
+  return token.kind != TokenKind::End && token.kind != TokenKind::Template &&
+         !token.is_any({"{", "}", "#"});
+}
+
 }  // namespace
 
 Stream::Stream(std::string_view text, std::size_t start)
@@ -40,8 +45,17 @@ Token Stream::next() {
   return ahead_;
 }
 
+void Stream::append_plain(std::vector<Token>& tokens, std::size_t limit) {
+  if (queued_.kind != TokenKind::End || !is_live()) return;
+  tokens.push_back(ahead_);
+  while (tokens.size() <= limit && is_plain(tokens.back())) lexer_.read(tokens.emplace_back());
+  ahead_ = tokens.back();
+  tokens.pop_back();
+}
+
 Token Stream::read_directive() {
   std::vector<Token> line;
+  line.reserve(8);
   while (!ahead_.starts_line && ahead_.kind != TokenKind::End) {
     const Token token = take();
     if (line.size() < most_directive_tokens) line.push_back(token);

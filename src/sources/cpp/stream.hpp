@@ -19,6 +19,9 @@ class Stream {
   Stream(std::string_view text, std::size_t start);
 
   Token next();
+  /// Takes the tokens before the next brace or directive, until `tokens` has `limit`. They are
+  /// lexed into their place, which is several times as fast as a copy of each.
+  void append_plain(std::vector<Token>& tokens, std::size_t limit);
   /// Before this offset only braces, directives and comments matter, so other tokens may be left
   /// out. The token after a `}` never is, so the end of a block can switch this off in time.
   void skim_until(std::size_t offset) { skim_limit_ = offset; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -36,14 +37,18 @@ struct Token {
   bool is_in_macro = false;  // spelt in the body of a `#define`
   bool is_expanded = false;  // has been through macro expansion
 
-  /// Whether this is the given word or punctuator.
-  [[nodiscard]] bool is(std::string_view spelling) const {
-    return (kind == TokenKind::Word || kind == TokenKind::Punctuator) &&
-           text.size() == spelling.size() && text[0] == spelling[0] &&
-           (text.size() == 1 || text == spelling);
+  /// Whether this is the given word or punctuator. Inlined, so that a literal costs little.
+  [[nodiscard, gnu::always_inline]] bool is(std::string_view spelling) const {
+    return text.size() == spelling.size() &&
+           (kind == TokenKind::Word || kind == TokenKind::Punctuator) &&
+           std::memcmp(text.data(), spelling.data(), spelling.size()) == 0;
   }
-  [[nodiscard]] bool is_any(std::initializer_list<std::string_view> spellings) const {
-    return std::any_of(spellings.begin(), spellings.end(), [&](auto s) { return is(s); });
+  [[nodiscard, gnu::always_inline]] bool is_any(
+      std::initializer_list<std::string_view> spellings) const {
+    for (const std::string_view spelling : spellings) {
+      if (is(spelling)) return true;
+    }
+    return false;
   }
   [[nodiscard]] bool is_word() const { return kind == TokenKind::Word; }
   [[nodiscard]] bool is_string() const {

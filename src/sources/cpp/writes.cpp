@@ -1,4 +1,5 @@
 #include "sources/cpp/writes.hpp"
+#include "support/shorter_first.hpp"
 
 #include <map>
 
@@ -134,8 +135,9 @@ class WriteFinder {
     bool has_own_result = false;
     for (std::size_t i = 0; i < body_.size(); ++i) {
       if (body_[i].is("const_data_ptr")) return true;
+      if (!body_[i].is("mutable_data_ptr")) continue;
       const bool is_local = before(i, 2).is_word() && !tracked_.contains(before(i, 2).text);
-      has_own_result = has_own_result || (body_[i].is("mutable_data_ptr") && is_local);
+      has_own_result = has_own_result || is_local;
     }
     return !has_own_result;
   }
@@ -198,7 +200,7 @@ class WriteFinder {
 
   Tokens body_;
   bool trusts_mutable_pointers_ = true;
-  std::map<std::string_view, Tracked> tracked_;
+  std::map<std::string_view, Tracked, support::ShorterFirst> tracked_;
   std::map<std::size_t, Span> first_writes_;
 };
 

@@ -12,6 +12,7 @@ class AssignmentReader {
   explicit AssignmentReader(const Code& code) : code_(code) {}
 
   std::vector<Assignment> run() && {
+    found_.reserve(code_.statements().size());
     for (id_ = 1; id_ < code_.statements().size(); ++id_) read_statement(code_.statement(id_));
     std::sort(found_.begin(), found_.end(), [](const Assignment& a, const Assignment& b) {
       const bool is_same_variable = a.scope == b.scope && a.name == b.name;

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <map>
 #include <optional>
-#include <set>
 
 #include "sources/python/code.hpp"
 #include "sources/python/names.hpp"
@@ -81,6 +80,8 @@ class OperatorCallReader {
     if (!found) return;
     found->callee = code_.span(callee);
     const Arguments arguments = code_.arguments(open);
+    found->call.arguments.reserve(arguments.all.size());
+    found->argument_spans.reserve(arguments.all.size());
     found->has_star = arguments.first_star.has_value();
     for (const WrittenArgument& argument : arguments.all) {
       found->call.arguments.push_back({std::string(argument.keyword)});
@@ -149,7 +150,7 @@ class OperatorCallReader {
 
   const Code code_;
   const Names names_;
-  const std::set<std::string_view> roots_ = names_.with_aliases({"ops"});
+  const Words roots_ = names_.with_aliases({"ops"});
   std::vector<bool> probes_;  // by statement
   StatementId id_ = 0;
   bool is_conditional_ = false;                // the statement holds a test

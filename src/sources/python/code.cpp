@@ -39,14 +39,9 @@ Span Code::span_of(std::string_view part) const {
   return {begin, begin + static_cast<std::uint32_t>(part.size())};
 }
 
-TokenId Code::find(Tokens tokens, std::string_view spelling) const {
-  TokenId at = tokens.begin;
-  while (at < tokens.end && !is(at, spelling)) at = after(at);
-  return std::min(at, tokens.end);
-}
-
 std::vector<Tokens> Code::split(Tokens tokens, std::string_view separator) const {
   std::vector<Tokens> parts;
+  parts.reserve(4);
   TokenId begin = tokens.begin;
   bool in_lambda_parameters = false;
   for (TokenId at = begin; at < tokens.end; at = after(at)) {
@@ -83,11 +78,6 @@ Tokens Code::dotted_name_ending(TokenId last) const {
 
 bool Code::is_dotted_name(Tokens tokens) const {
   return !tokens.empty() && dotted_name_ending(tokens.end - 1).begin == tokens.begin;
-}
-
-bool Code::opens_call(TokenId id) const {
-  return opens(id, "(") && is(id - 1, TokenKind::Name) && !is(id - 2, "def") &&
-         !is(id - 2, "class");
 }
 
 Arguments Code::arguments(TokenId open) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <optional>
 #include <string_view>
@@ -12,7 +13,8 @@
 namespace schemacheck::sources::python {
 
 [[gnu::always_inline]] inline bool is_same(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && (b.empty() || (a.front() == b.front() && a == b));
+  return a.size() == b.size() &&
+         (b.empty() || (a.front() == b.front() && std::memcmp(a.data(), b.data(), b.size()) == 0));
 }
 
 /// A run of tokens, usually an expression. The end is exclusive.
@@ -86,10 +88,13 @@ class Code {
   }
   /// Inlined, so that comparing with a literal takes a few instructions.
   [[nodiscard, gnu::always_inline]] bool is(TokenId id, std::string_view spelling) const {
-    return is_same(word(id), spelling);
+    const Token& found = token(id);
+    if (spelling.empty()) return found.span.empty();
+    return found.first == spelling.front() && found.span.size() == spelling.size() &&
+           (spelling.size() == 1 || is_same(word(id), spelling));
   }
   [[nodiscard]] bool is(TokenId id, TokenKind kind) const { return token(id).kind == kind; }
-  [[nodiscard]] bool opens(TokenId id, std::string_view bracket) const {
+  [[nodiscard, gnu::always_inline]] bool opens(TokenId id, std::string_view bracket) const {
     return is(id, TokenKind::Open) && is(id, bracket);
   }
   /// The next token, or for an opening bracket the one after its partner.
@@ -100,7 +105,11 @@ class Code {
   [[nodiscard]] Span span_of(std::string_view part) const;
 
   /// The first `spelling` outside brackets, or else the end.
-  [[nodiscard]] TokenId find(Tokens tokens, std::string_view spelling) const;
+  [[nodiscard, gnu::always_inline]] TokenId find(Tokens tokens, std::string_view spelling) const {
+    TokenId at = tokens.begin;
+    while (at < tokens.end && !is(at, spelling)) at = after(at);
+    return std::min(at, tokens.end);
+  }
   /// The parts between separators outside brackets, without an empty last one.
   [[nodiscard]] std::vector<Tokens> split(Tokens tokens, std::string_view separator) const;
   /// Whether it is all one pair of brackets with their content.
@@ -110,7 +119,10 @@ class Code {
   [[nodiscard]] Tokens dotted_name_ending(TokenId last) const;
   [[nodiscard]] bool is_dotted_name(Tokens tokens) const;
   /// Whether the token opens the arguments of a call to a name.
-  [[nodiscard]] bool opens_call(TokenId id) const;
+  [[nodiscard, gnu::always_inline]] bool opens_call(TokenId id) const {
+    return opens(id, "(") && is(id - 1, TokenKind::Name) && !is(id - 2, "def") &&
+           !is(id - 2, "class");
+  }
   [[nodiscard]] Arguments arguments(TokenId open) const;
 
   [[nodiscard]] const std::vector<Statement>& statements() const { return statements_; }
@@ -132,9 +144,12 @@ class Code {
   std::vector<Statement> statements_;
 };
 
-inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::any_of(words.begin(), words.end(),
-                     [&](std::string_view one) { return is_same(word, one); });
+[[gnu::always_inline]] inline bool is_one_of(std::string_view word,
+                                             std::initializer_list<std::string_view> words) {
+  for (const std::string_view one : words) {
+    if (is_same(word, one)) return true;
+  }
+  return false;
 }
 
 inline bool contains(std::string_view text, std::string_view part) {

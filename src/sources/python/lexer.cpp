@@ -2,10 +2,17 @@
 
 #include <utility>
 
+#include "support/byte_runs.hpp"
+
 namespace schemacheck::sources::python {
 namespace {
 
 constexpr int max_nested_f_strings = 8;
+
+constexpr auto name_bytes = support::byte_table(is_name_part);
+constexpr auto line_bytes = support::byte_table([](char c) { return !is_line_break(c); });
+constexpr auto plain_string_bytes = support::byte_table(
+    [](char c) { return !is_line_break(c) && !is_quote(c) && c != '\\' && c != '{'; });
 
 bool is_string_prefix(std::string_view word) {
   return word.size() <= 2 && word.find_first_not_of("rRbBuUfFtT") == std::string_view::npos;
@@ -24,12 +31,12 @@ class Lexer {
     if (text.starts_with("\xEF\xBB\xBF")) at_ = line_start_ = 3;
   }
 
-  LexedText run() && {
+  [[gnu::flatten]] LexedText run() && {
     while (at_ < text_.size()) {
       const char c = text_[at_];
       if (c == ' ') {
-        ++at_;
-      } else if (is_name_part(c)) {
+        at_ = static_cast<std::uint32_t>(support::end_of_spaces(text_, at_));
+      } else if (name_bytes[static_cast<unsigned char>(c)]) {
         read_word();
       } else {
         read_other(c);
@@ -44,10 +51,18 @@ class Lexer {
     return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
   }
 
+  void skip(const support::ByteTable& bytes) {
+    at_ = static_cast<std::uint32_t>(support::end_of_run(text_, at_, bytes));
+  }
+
   void read_word() {
     const std::uint32_t begin = at_;
     const bool is_number = support::is_digit(peek());
-    while (is_name_part(peek()) || (is_number && peek() == '.')) ++at_;
+    skip(name_bytes);
+    while (is_number && peek() == '.') {
+      ++at_;
+      skip(name_bytes);
+    }
     const std::string_view word = text_.substr(begin, at_ - begin);
     if (is_quote(peek()) && is_string_prefix(word)) return read_string(begin);
     if (is_first_on_line_ && !open_.empty() && only_starts_statements(word)) end_line();
@@ -94,7 +109,7 @@ class Lexer {
   }
 
   void read_comment(std::uint32_t begin) {
-    while (at_ < text_.size() && !is_line_break(text_[at_])) ++at_;
+    skip(line_bytes);
     const Span comment{begin, at_};
     if (comment.in(text_).find("schemacheck:") != std::string_view::npos) {
       lexed_.directive_comments.push_back(comment);
@@ -123,7 +138,7 @@ class Lexer {
     const char quote = peek();
     const bool is_triple = peek(1) == quote && peek(2) == quote;
     at_ += is_triple ? 3 : 1;
-    while (at_ < text_.size()) {
+    for (skip(plain_string_bytes); at_ < text_.size(); skip(plain_string_bytes)) {
       const char c = text_[at_];
       if (is_line_break(c) && !is_triple) return false;
       ++at_;
@@ -166,7 +181,7 @@ class Lexer {
     if (lexed_.tokens.back().kind == TokenKind::End) {
       lexed_.lines.push_back({id, begin - line_start_});
     }
-    lexed_.tokens.push_back({{begin, at_}, id, kind});
+    lexed_.tokens.push_back({{begin, at_}, id, kind, text_[begin]});
     is_first_on_line_ = false;
   }
 

@@ -28,6 +28,7 @@ struct Token {
   Span span;
   TokenId partner = 0;  // of a bracket; any other token is its own
   TokenKind kind = TokenKind::End;
+  char first = 0;  // of its text, which settles most comparisons
 };
 
 struct LogicalLine {

@@ -109,7 +109,7 @@ std::string Names::certain_origin(Tokens dotted_name) const {
   return agree ? all.front() : std::string();
 }
 
-std::set<std::string_view> Names::with_aliases(std::set<std::string_view> words) const {
+Words Names::with_aliases(Words words) const {
   const auto has_word = [&](Tokens tokens) {
     for (TokenId at = tokens.begin; at < tokens.end && tokens.size() < max_spelling_bytes; ++at) {
       if (words.contains(code_.word(at))) return true;

@@ -8,8 +8,11 @@
 #include <vector>
 
 #include "sources/python/code.hpp"
+#include "support/shorter_first.hpp"
 
 namespace schemacheck::sources::python {
+
+using Words = std::set<std::string_view, support::ShorterFirst>;
 
 /// One place where a name gets a value.
 struct Assignment {
@@ -34,7 +37,7 @@ struct Assignment {
 /// The order of assignments: by scope and name, with the cheapest comparisons first.
 inline bool comes_before(const Assignment& a, std::string_view name, StatementId scope) {
   if (a.scope != scope) return a.scope < scope;
-  return a.name.size() != name.size() ? a.name.size() < name.size() : a.name < name;
+  return support::ShorterFirst()(a.name, name);
 }
 
 /// Every assignment of a file, in that order and then by position.
@@ -65,7 +68,7 @@ class Names {
   [[nodiscard]] std::string certain_origin(Tokens dotted_name) const;
   /// The words, and each name that an import or an alias makes of one. Only a dotted name with one
   /// of these can have an origin with one of the words, which is quicker to test.
-  [[nodiscard]] std::set<std::string_view> with_aliases(std::set<std::string_view> words) const;
+  [[nodiscard]] Words with_aliases(Words words) const;
 
  private:
   [[nodiscard]] std::span<const Assignment> narrowed(std::span<const Assignment> all,

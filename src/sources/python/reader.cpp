@@ -1,7 +1,6 @@
 #include "sources/python/reader.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "sources/python/bindings.hpp"
@@ -109,7 +108,7 @@ class CallReader {
 
   Module module_;
   const Code& code_ = module_.code;
-  const std::set<std::string_view> registering_names_ =
+  const Words registering_names_ =
       module_.names.with_aliases({"Library", "_scoped_library", "define", "custom_op", "triton_op",
                                   "impl", "register_kernel"});
   /// A script or a test, whose libraries never meet those of another.

@@ -12,7 +12,9 @@ bool is_error_expectation(std::string_view name) {
 
 class StatementReader {
  public:
-  explicit StatementReader(const Code& code) : code_(code) {}
+  StatementReader(const Code& code, std::size_t lines) : code_(code) {
+    statements_.reserve(lines + 1);
+  }
 
   void add_line(Tokens line, std::uint32_t indent) {
     StatementId previous = 0;
@@ -77,8 +79,8 @@ class StatementReader {
         parent.expects_error || (previous.expects_error && code_.is(previous.tokens.begin, "@"));
     const bool is_decorator = code_.is(tokens.begin, "@");
     for (TokenId at = tokens.begin; at < tokens.end && !statement.expects_error; ++at) {
-      statement.expects_error =
-          (is_decorator || code_.is(at + 1, "(")) && is_error_expectation(code_.word(at));
+      if (!is_decorator && !code_.is(at + 1, "(")) continue;
+      statement.expects_error = is_error_expectation(code_.word(at));
     }
     if (statement.expects_error) statements_[statement.scope].tests_errors = true;
     statements_.push_back(statement);
@@ -93,7 +95,7 @@ class StatementReader {
 }  // namespace
 
 std::vector<Statement> read_statements(const Code& code, const std::vector<LogicalLine>& lines) {
-  StatementReader reader(code);
+  StatementReader reader(code, lines.size());
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const TokenId next = i + 1 < lines.size() ? lines[i + 1].first : code.token_count();
     reader.add_line({lines[i].first, next - 1}, lines[i].indent);

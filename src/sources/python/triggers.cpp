@@ -1,36 +1,14 @@
 #include "sources/python/triggers.hpp"
 
 #include <algorithm>
-#include <cstdint>
-#include <cstring>
 #include <set>
 
 #include "sources/python/code.hpp"
 #include "sources/python/shapes.hpp"
+#include "support/search.hpp"
 
 namespace schemacheck::sources::python {
 namespace {
-
-/// Like `text.find(word, from)`, but several times as fast as that or `memmem` for a short word:
-/// it tests 16 places at once for the word's first and last bytes.
-std::size_t search(std::string_view text, std::string_view word, std::size_t from = 0) {
-  using Bytes = char __attribute__((vector_size(16)));
-  if (word.empty()) return from;
-  for (; from + word.size() + sizeof(Bytes) <= text.size(); from += sizeof(Bytes)) {
-    Bytes firsts;
-    Bytes lasts;
-    std::memcpy(&firsts, text.data() + from, sizeof firsts);
-    std::memcpy(&lasts, text.data() + from + word.size() - 1, sizeof lasts);
-    const auto fits = (firsts == word.front()) & (lasts == word.back());
-    std::uint64_t halves[2];
-    std::memcpy(halves, &fits, sizeof halves);
-    if ((halves[0] | halves[1]) == 0) continue;
-    for (std::size_t i = 0; i < sizeof(Bytes); ++i) {
-      if (fits[i] != 0 && text.substr(from + i).starts_with(word)) return from + i;
-    }
-  }
-  return text.find(word, from);
-}
 
 /// Whether the text before a `(` ends in a name that registers.
 bool ends_in_registering_name(std::string_view before) {
@@ -70,7 +48,7 @@ bool any_position_of(std::string_view text, char c, const Test& test) {
 }  // namespace
 
 bool mentions(std::string_view text, std::string_view word) {
-  return search(text, word) != std::string_view::npos;
+  return support::search(text, word) != std::string_view::npos;
 }
 
 bool may_register(std::string_view text, const ReaderOptions& options) {
@@ -92,7 +70,7 @@ std::vector<std::string> mentioned_operators(std::string_view text) {
     return at;
   };
   std::set<std::string_view> found;
-  for (std::size_t at = 0; (at = search(text, marker, at)) != std::string_view::npos;) {
+  for (std::size_t at = 0; (at = support::search(text, marker, at)) != std::string_view::npos;) {
     at += marker.size();
     std::size_t end = name_end(at);
     if (text.substr(end).starts_with('.')) end = name_end(end + 1);
