@@ -3,13 +3,16 @@
 find_package(fmt REQUIRED)
 if(SCHEMACHECK_SANITIZE)
   set(sanitize "-fsanitize=${SCHEMACHECK_SANITIZE}")
+  if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
+    set(sanitize_c "-fsanitize-link-c++-runtime -Wl,--no-as-needed,-lstdc++")
+  endif()
 endif()
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/toolchain.txt" CONTENT
 "version=${PROJECT_VERSION}
 cmake=${CMAKE_COMMAND}
 cc=${CMAKE_C_COMPILER}
 cxx=${CMAKE_CXX_COMPILER}
-c_flags=${CMAKE_C_FLAGS} ${sanitize}
+c_flags=${CMAKE_C_FLAGS} ${sanitize} ${sanitize_c}
 cxx_flags=${CMAKE_CXX_FLAGS} ${sanitize}
 fmt_headers=$<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>
 cxx_library=$<TARGET_FILE:schemacheck>

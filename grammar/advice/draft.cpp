@@ -37,7 +37,7 @@ Draft&& Draft::and_edit(Span place, std::string_view text) {
 std::string quote_between(std::initializer_list<std::string_view> before, std::string_view text,
                           std::string_view after) {
   if (!support::is_quoted_whole(text))
-    return fmt::format("{}{}{}", fmt::join(before, ""), quote(text), after);
+    return fmt::format("{}{}{}", fmt::join(before.begin(), before.end(), ""), quote(text), after);
   std::size_t size = text.size() + 2 + after.size();
   for (const std::string_view part : before) size += part.size();
   std::string message(size, '`');

@@ -25,6 +25,7 @@ class GermanLocale(harness.FolderTest):
         if made.returncode != 0:
             self.skipTest("no definition of de_DE; install the package `locales`")
         os.environ["LOCPATH"] = str(self.folder)
+        os.environ["ASAN_OPTIONS"] = "detect_leaks=0"  # glibc leaks its copy of LOCPATH
 
     def test_library(self):
         points, said = zip(*probe("locale_probe", SCHEMAS, "de_DE"))
