@@ -12,7 +12,7 @@ option(SCHEMACHECK_SELF_CONTAINED "Link the command with no shared library but t
 option(SCHEMACHECK_INSTALL "Define the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SCHEMACHECK_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(SCHEMACHECK_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
-option(SCHEMACHECK_UNITY_BUILD "Compile each source folder as one unit" ON)
+option(SCHEMACHECK_UNITY_BUILD "Compile the sources in a few large units" ON)
 option(SCHEMACHECK_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 set(SCHEMACHECK_SANITIZE "" CACHE STRING "Sanitizers for all code, such as address,undefined")
 

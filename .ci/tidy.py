@@ -1,6 +1,6 @@
 """Runs clang-tidy on every C and C++ file of the project, and fails on any finding.
 
-It reads the build's unity units, so that heavy headers are parsed once for each folder.
+It reads the build's unity units, so that heavy headers are parsed once for many files.
 """
 
 from __future__ import annotations

@@ -1,5 +1,5 @@
 #include "bench/peers.hpp"
-#include "src/support/ascii.hpp"
+#include "support/ascii.hpp"
 
 std::size_t schemacheck::bench::count_tokens(std::string_view text) {
   std::size_t count = 0;

@@ -29,11 +29,12 @@ function(schemacheck_configure_target target)
   endif()
 endfunction()
 
-# Adds the .cpp files of each folder, without its subfolders, as one unity group.
-function(schemacheck_add_folders target)
-  foreach(folder IN LISTS ARGN)
+# Adds the .cpp files of the folders, without their subfolders, as one unity group. Most of the time
+# for a small unit goes into the same headers and templates, so the groups are few.
+function(schemacheck_add_folders target first_folder)
+  string(MAKE_C_IDENTIFIER "${first_folder}" group)
+  foreach(folder IN ITEMS ${first_folder} ${ARGN})
     file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
-    string(MAKE_C_IDENTIFIER "${folder}" group)
     target_sources(${target} PRIVATE ${sources})
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP "${group}")
   endforeach()

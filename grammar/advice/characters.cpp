@@ -211,10 +211,7 @@ class Mender {
     while (close < end_ && text_[close] != '\n' && quote_at(close) == 0) ++close;
     const Span closing{close, close + (close < end_ ? quote_at(close) : 0)};
     if (closing.empty() || (open.size() == 1 && closing.size() == 1)) {
-      // The grammar reports a string that is never closed.
-      if (open.size() != 1) return odd_character();
-      at_ = std::max(line_end(), open.end);
-      return;
+      return open.size() == 1 ? pass_open_string() : odd_character();
     }
     const Span culprit = open.size() > 1 ? open : closing;
     mended_.errors.push_back(error(codes::invalid_character, culprit,
@@ -230,6 +227,12 @@ class Mender {
     std::ranges::copy(content, moved);
     moved[-1] = '"';
     at_ = closing.end;
+  }
+
+  /// The grammar reports it. The line break stays, or a later quote would close it in the copy.
+  void pass_open_string() {
+    while (at_ < end_ && text_[at_] != '\n') at_ += text_[at_] == '\\' ? 2 : 1;
+    at_ = std::min(at_ + 1, end_);
   }
 
   void comment() {

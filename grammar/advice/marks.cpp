@@ -109,9 +109,11 @@ Advice on_late_annotation(const Site& site, std::size_t end) {
   }
   const Span place = place_for_annotation(tokens, site.start);
   const std::size_t marked_end = tokens.index_at(place.begin);
-  if (const auto earlier = annotation_before(tokens, marked_end)) {
+  const std::optional<std::size_t> earlier = annotation_before(tokens, marked_end);
+  if (earlier || marked_end == site.start) {
     Draft draft = error(codes::invalid_annotation, span,
                         "expected one annotation, found a second: {}", quote(mark));
+    if (!earlier) return {std::move(draft)};  // the first is malformed, and has its own error
     const bool is_earlier_bare = tokens[*earlier].is('!');
     LooseAnnotation merged = read_loosely(tokens, is_earlier_bare ? site.start + 1 : *earlier + 1);
     if (is_earlier_bare && mark == "!") merged = {};

@@ -21,6 +21,7 @@ TEST(Native, Spelling) {
       {code, "f(Tensor(a«->»*) x) -> int", "safe f(Tensor(a -> *) x) -> int"},
       {code, "f()«-»> int", "safe f() -> int"},
       {code, "f() -> «(int n)»", "safe f() -> int n"},
+      {code, "f() -> «(int\nn)»"},
       {code, "f(int a, «# why\n»int b) -> int"},
       {"", "f(int a= 1, str s=\"a,b\", *, DimVector d, GraphModule g) -> (int, int[2] b)"},
   });

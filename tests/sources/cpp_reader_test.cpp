@@ -139,6 +139,14 @@ TEST(CppReader, SkimsCodeWithoutLosingItsPlace) {
   EXPECT_EQ(found[0].returned.type_spelling, "at::Tensor");
 }
 
+TEST(CppReader, SketchesTheNamesThatAFileMayDeclare) {
+  FunctionNames names;
+  names.add("blur");
+  EXPECT_TRUE(names.may_be_in(NameSketch("Tensor ns::blur\n(Tensor x);")));
+  EXPECT_FALSE(names.may_be_in(NameSketch("int unblur(); int f() { return blur(1); }")));
+  EXPECT_TRUE(names.may_be_in(NameSketch(repeat_source("int f();", 70'000) + "int blur();")));
+}
+
 TEST(CppReader, BoundsDepthAndExpansion) {
   const SourceFacts deep = read(in_block(repeat_source("#if A\nm.def(\"f()\");\n", 5000)));
   ASSERT_EQ(deep.definitions.size(), 5000U);

@@ -94,10 +94,12 @@ void check_return_list(Context& context) {
     const Argument only = returns.front();
     // A tuple needs its outer parentheses, and is refused as a type.
     if (only.span() != list && !context.text(only.span()).starts_with('(')) {
-      context
-          .report("native-spelling", list, "torchgen takes no parentheses around a single return")
-          .help("remove them")
-          .fix(list, std::string(context.text(only.span())));
+      Report report = context.report("native-spelling", list,
+                                     "torchgen takes no parentheses around a single return");
+      report.help("remove them");
+      // A line can break only inside brackets.
+      const std::string_view bare = context.text(only.span());
+      if (!has_part(bare, "\n")) report.fix(list, std::string(bare));
     } else {
       check_slot_layout(context, only);
     }
