@@ -49,6 +49,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--build", type=Path, required=True, metavar="DIR", help="the CMake build folder")
     add("--seconds", type=positive, default=60, metavar="N", help="for each target (default: 60)")
     add("--runs", type=positive, default=-1, metavar="N", help="stop sooner, after N inputs")
+    add("--seed", type=positive, default=0, metavar="N", help="default: a random one")
     add("--jobs", type=positive, default=os.cpu_count(), metavar="N", help="targets at a time")
     add("--registry", type=Path, action="append", default=[], metavar="FILE", help="more schemas")
     add("--work", type=Path, metavar="DIR", help="keeps the corpus (default: BUILD/fuzz/work)")
@@ -94,7 +95,9 @@ def main() -> int:
         return 0
 
     def run(target: Target) -> Outcome:
-        return target.replay() if options.replay else target.fuzz(options.seconds, options.runs)
+        if options.replay:
+            return target.replay()
+        return target.fuzz(options.seconds, options.runs, options.seed)
 
     with ThreadPoolExecutor(options.jobs) as pool:
         outcomes = list(pool.map(run, targets))

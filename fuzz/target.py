@@ -69,7 +69,7 @@ class Target:
                 outcome.failure = self.report(log, culprit)
         return outcome
 
-    def fuzz(self, seconds: int, runs: int) -> Outcome:
+    def fuzz(self, seconds: int, runs: int, seed: int) -> Outcome:
         started = time.monotonic()
         kept, failures = self.folder / "corpus", self.folder / "failures"
         corpus.write_inputs(kept, corpus.seeds(self.name, []))
@@ -83,6 +83,7 @@ class Target:
                 f"-max_len={LONGEST_INPUT[corpus.TARGETS[self.name]]}",
                 f"-max_total_time={seconds}",
                 f"-runs={runs}",
+                f"-seed={seed}",
                 f"-timeout={SECONDS_FOR_ONE_INPUT}",
                 f"-artifact_prefix={failures}/",
                 "-print_final_stats=1",

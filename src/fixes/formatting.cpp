@@ -71,13 +71,15 @@ std::optional<Edit> format_in_list(const check::LoadedSchema& loaded, std::strin
   return Edit{span, std::move(*formatted)};
 }
 
-std::optional<Edit> format_in_source(const check::LoadedSchema& loaded, std::string_view text) {
+std::optional<Edit> format_in_source(const check::LoadedSchema& loaded, std::string_view text,
+                                     const ParseOptions& options) {
   const Span span = loaded.schema.span();
   const std::string_view written = span.in(loaded.schema.text());
   std::string formatted = format(loaded.schema);
   const bool is_one_piece =
       loaded.to_file(span).in(text) == written && written.find('\n') == std::string_view::npos;
-  if (!is_one_piece || formatted == written) return std::nullopt;
+  const std::size_t new_size = loaded.schema.text().size() - written.size() + formatted.size();
+  if (!is_one_piece || formatted == written || new_size > options.max_bytes) return std::nullopt;
   std::optional<Fix> fix =
       loaded.definition->schema.to_file(Fix{true, {{span, std::move(formatted)}}});
   if (!fix || fix->edits.size() != 1) return std::nullopt;
@@ -93,7 +95,7 @@ std::vector<Edit> format_file(std::span<const check::LoadedSchema> schemas,
   for (const check::LoadedSchema& loaded : schemas) {
     std::optional<Edit> edit = loaded.definition == nullptr
                                    ? format_in_list(loaded, text, line_end, options)
-                                   : format_in_source(loaded, text);
+                                   : format_in_source(loaded, text, options);
     if (edit && (edits.empty() || edits.back().span.end <= edit->span.begin)) {
       edits.push_back(std::move(*edit));
     }

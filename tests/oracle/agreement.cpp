@@ -85,6 +85,18 @@ bool is_limit(const Diagnostic& error) {
          error.code == codes::repeat_too_large || error.code == codes::union_too_large;
 }
 
+/// libtorch repeats a default N times before it finds that it does not suit `T[N]`.
+bool has_huge_list_size(const std::string& text) {
+  constexpr std::string_view digits = "0123456789";
+  for (std::size_t end = 0, at = 0; (at = text.find_first_of(digits, end)) != std::string::npos;) {
+    end = text.find_first_not_of(digits, at);
+    const std::size_t open = text.rfind('[', at);
+    if (end - at < 6 || open == std::string::npos || text.find(']', open) < at) continue;
+    if (open == 0 || text[open - 1] != '=') return true;
+  }
+  return false;
+}
+
 bool mentions_class(Type type) {
   return type.kind() == TypeKind::Class || std::ranges::any_of(type.elements(), mentions_class);
 }
@@ -112,7 +124,9 @@ Agreement compare_with_torch(const std::string& text, Dialect dialect) {
   using enum Agreement::Kind;
   const ParseResult ours = parse(text, {.dialect = dialect});
   // Asking libtorch is not safe here: past a limit it may exhaust the stack or the memory.
-  if (std::ranges::any_of(ours.diagnostics(), is_limit)) return {Intended, "a limit"};
+  if (std::ranges::any_of(ours.diagnostics(), is_limit) || (!ours && has_huge_list_size(text))) {
+    return {Intended, "a limit"};
+  }
 
   const Description theirs = describe_with_torch(text, dialect == Dialect::Script);
   if (theirs.structure.empty()) {
