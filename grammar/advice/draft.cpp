@@ -1,7 +1,5 @@
 #include "grammar/advice/draft.hpp"
 
-#include <algorithm>
-
 #include <fmt/ranges.h>
 
 namespace schemacheck::grammar::advice {
@@ -34,18 +32,9 @@ Draft&& Draft::and_edit(Span place, std::string_view text) {
   return std::move(*this);
 }
 
-std::string quote_between(std::initializer_list<std::string_view> before, std::string_view text,
-                          std::string_view after) {
-  if (!support::is_quoted_whole(text))
-    return fmt::format("{}{}{}", fmt::join(before.begin(), before.end(), ""), quote(text), after);
-  std::size_t size = text.size() + 2 + after.size();
-  for (const std::string_view part : before) size += part.size();
-  std::string message(size, '`');
-  char* end = message.data();
-  for (const std::string_view part : before) end = std::copy(part.begin(), part.end(), end);
-  end = std::copy(text.begin(), text.end(), end + 1);
-  std::copy(after.begin(), after.end(), end + 1);
-  return message;
+std::string quote_between_slowly(std::initializer_list<std::string_view> before,
+                                 std::string_view text, std::string_view after) {
+  return fmt::format("{}{}{}", fmt::join(before.begin(), before.end(), ""), quote(text), after);
 }
 
 Draft make_error(std::string_view code, Span span, fmt::string_view format,

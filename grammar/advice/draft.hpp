@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -35,10 +36,24 @@ struct Draft : Diagnostic {
   Draft&& and_edit(Span place, std::string_view text);
 };
 
+std::string quote_between_slowly(std::initializer_list<std::string_view> before,
+                                 std::string_view text, std::string_view after);
+
 /// `before`, then `quote(text)`, then `after`. It serves the commonest messages, where parsing a
-/// format string would cost more than the schema did.
-std::string quote_between(std::initializer_list<std::string_view> before, std::string_view text,
-                          std::string_view after = {});
+/// format string would cost more than the schema did. Inlined, a literal is copied without a call.
+[[gnu::always_inline]] inline std::string quote_between(
+    std::initializer_list<std::string_view> before, std::string_view text,
+    std::string_view after = {}) {
+  if (!support::is_quoted_whole(text)) return quote_between_slowly(before, text, after);
+  std::size_t size = text.size() + 2 + after.size();
+  for (const std::string_view part : before) size += part.size();
+  std::string message(size, '`');
+  char* end = message.data();
+  for (const std::string_view part : before) end = std::copy(part.begin(), part.end(), end);
+  end = std::copy(text.begin(), text.end(), end + 1);
+  std::copy(after.begin(), after.end(), end + 1);
+  return message;
+}
 
 inline Draft plain_error(std::string_view code, Span span, std::string&& message) {
   return {{code, Severity::Error, span, std::move(message)}};

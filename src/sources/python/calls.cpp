@@ -27,9 +27,26 @@ std::optional<OperatorCall> operator_at(std::string_view origin) {
   return OperatorCall{parts[0], parts[1], parts[2]};
 }
 
+/// False only if `torch` is the module, and no name stands for `torch.ops` or a part of it.
+bool may_rename_operators(const Code& code) {
+  for (TokenId at = 1; at < code.token_count(); ++at) {
+    if (code.is(at, "torch")) {
+      const bool is_imported = code.is(at - 1, TokenKind::Name) &&
+                               code.is(at - 2, TokenKind::End) &&
+                               is_one_of(code.word(at - 1), {"import", "from"});
+      if (!is_imported && !code.is(at + 1, ".")) return true;
+    } else if (code.is(at, "ops")) {
+      if (!code.is(at - 1, ".") || !code.is(at - 2, "torch") || code.is(at - 3, ".")) return true;
+      while (code.is(at + 1, ".")) at += 2;
+      if (!is_one_of(code.word(at + 1), {"(", ",", ")", "]"})) return true;
+    }
+  }
+  return false;
+}
+
 class OperatorCallReader {
  public:
-  explicit OperatorCallReader(std::string_view text) : code_(text), names_(code_) {
+  explicit OperatorCallReader(std::string_view text) : code_(text) {
     probes_.resize(code_.statements().size());
     for (StatementId id = 1; id < probes_.size(); ++id) probes_[id] = is_probe(id);
   }
@@ -71,12 +88,22 @@ class OperatorCallReader {
     }
   }
 
+  /// Most files need no assignment followed, and reading them all costs a quarter of the time.
+  const Names& names() { return names_ ? *names_ : names_.emplace(code_); }
+
+  std::string origin_of(Tokens callee) {
+    if (has_renames_) return names().certain_origin(callee);
+    std::string spelling;
+    for (TokenId at = callee.begin; at < callee.end; ++at) spelling += code_.word(at);
+    return spelling;
+  }
+
   void read_call(TokenId open) {
     const Tokens callee = code_.dotted_name_ending(open - 1);
-    const bool may_be_operator =
-        code_.is(callee.begin + 2, "ops") || roots_.contains(code_.word(callee.begin));
+    const bool may_be_operator = code_.is(callee.begin + 2, "ops") ||
+                                 (has_renames_ && roots_.contains(code_.word(callee.begin)));
     if (!may_be_operator) return;
-    std::optional<OperatorCall> found = operator_at(names_.certain_origin(callee));
+    std::optional<OperatorCall> found = operator_at(origin_of(callee));
     if (!found) return;
     found->callee = code_.span(callee);
     const Arguments arguments = code_.arguments(open);
@@ -91,14 +118,20 @@ class OperatorCallReader {
     }
     const Tokens whole{callee.begin, code_.after(open)};
     read_uses(whole, found->uses);
-    if (is_assigned(whole)) stored_[id_] = calls_.size();
+    if (is_assigned(whole)) {
+      stored_[id_] = calls_.size();
+      for (TokenId at = code_.statement(id_).tokens.begin; at < whole.begin; ++at) {
+        if (code_.is(at + 1, "=") || code_.is(at + 1, ":")) stored_names_.insert(code_.word(at));
+      }
+    }
     calls_.push_back(*std::move(found));
   }
 
   /// Follows `result = call` to a use of `result` in the same block, where no test can guard it.
   void read_stored_result(TokenId name) {
     if (is_conditional_ || (!code_.opens(name + 1, "[") && !is_assigned({name, name + 1}))) return;
-    const Assignment* source = names_.certain(name);
+    if (!stored_names_.contains(code_.word(name))) return;
+    const Assignment* source = names().certain(name);
     if (source == nullptr || source->kind != Assignment::Kind::Value) return;
     const auto call = stored_.find(source->statement);
     if (call == stored_.end()) return;
@@ -149,8 +182,10 @@ class OperatorCallReader {
   static constexpr StatementId max_distance = 64;
 
   const Code code_;
-  const Names names_;
-  const Words roots_ = names_.with_aliases({"ops"});
+  std::optional<Names> names_;
+  const bool has_renames_ = may_rename_operators(code_);
+  const Words roots_ = has_renames_ ? names().with_aliases({"ops"}) : Words();
+  Words stored_names_;
   std::vector<bool> probes_;  // by statement
   StatementId id_ = 0;
   bool is_conditional_ = false;                // the statement holds a test
