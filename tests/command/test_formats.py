@@ -126,6 +126,9 @@ class HumanTest(harness.FolderTest):
         self.assertEqual(source[underline.index("^") : len(underline)], "int64_t")
 
     def test_colour(self):
+        if not os.path.exists("/dev/pts/ptmx"):
+            self.skipTest("no pseudo-terminals; mount /dev/pts")
+
         def on_terminal(*flags, **environment):
             ours, theirs = pty.openpty()
             run = [harness.COMMAND, "-", *flags]
