@@ -93,6 +93,9 @@ class Target:
                 "-print_funcs=0",
                 # libtorch's hidden leaks would start a search after each input. Ours show at exit.
                 f"-detect_leaks={int(self.name != 'differential')}",
+                # They also add up, to about 400 MB for each million inputs.
+                f"-rss_limit_mb={8192 if self.name == 'differential' else 2048}",
+                "-malloc_limit_mb=2048",
             )
         executions = re.search(r"number_of_executed_units: (\d+)", log)
         count = int(executions[1]) if executions else 0
@@ -125,7 +128,10 @@ class Target:
         # Symbolising each smaller crash would take most of the time.
         quick = {**os.environ, "ASAN_OPTIONS": "symbolize=0:handle_abort=1"}
         subprocess.run(command, capture_output=True, env=quick, cwd=self.folder, check=False)
-        return smallest if smallest.exists() else failure
+        # After some of ASan's reports, libFuzzer writes an empty file.
+        replay = [self.program, smallest]
+        again = subprocess.run(replay, capture_output=True, env=quick, cwd=self.folder, check=False)
+        return smallest if smallest.exists() and again.returncode != 0 else failure
 
     def report(self, log: str, culprit: Path | None) -> str:
         start = re.search(r"^(property failed|.*(ERROR:|runtime error:|Assertion))", log, re.M)

@@ -8,6 +8,7 @@
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
+#include "support/ascii.hpp"
 
 namespace schemacheck::fuzz {
 namespace {
@@ -26,8 +27,26 @@ void require_refusal(const std::vector<Diagnostic>& errors, std::string_view tex
   }
 }
 
+/// Blanks and comments belong to no part, and no part ends inside a word.
+void require_whole_tokens(Span span, std::string_view text, std::string_view owner) {
+  if (span.empty()) return;
+  const auto splits_word = [&](std::size_t at) {
+    return at > 0 && at < text.size() && support::is_word_start(text[at - 1]) &&
+           support::is_word_part(text[at]);
+  };
+  const auto is_space = [](char c) { return c == '\n' || support::is_blank(c); };
+  require(!is_space(text[span.begin]) && !is_space(text[span.end - 1]) &&
+              !splits_word(span.begin) && !splits_word(span.end),
+          "a part is made of whole tokens", owner);
+}
+
+void require_word(std::string_view word, std::string_view owner) {
+  require(std::ranges::all_of(word, support::is_word_part), "a name is one word", owner);
+}
+
 void require_within(Span inner, Span outer, std::string_view text, std::string_view owner) {
   require_span(inner, text, owner);
+  require_whole_tokens(inner, text, owner);
   require(outer.begin <= inner.begin && inner.end <= outer.end, "a part lies in its whole", owner);
 }
 
@@ -41,6 +60,7 @@ void require_item_spans(Argument item, Span list, std::string_view text) {
   require_within(span, list, text, "an argument or return");
   require_within(item.name_span(), span, text, "a name");
   require(item.name_span().in(text) == item.name(), "a name's span spells it", item.name());
+  require_word(item.name(), "an argument or return");
   require_type_spans(item.type(), span, text);
   if (item.list_size()) require_within(item.list_size_span(), span, text, "a list size");
   for (std::optional<Alias> alias = item.alias(); alias; alias = alias->element()) {
@@ -64,6 +84,11 @@ void require_schema_spans(const Schema& schema, std::string_view text) {
     require_within(part, schema.span(), text, "a part of the schema");
   }
   require(schema.overload_span().in(text) == schema.overload(), "an overload's span spells it");
+  for (const std::string_view name :
+       {schema.namespace_name(), schema.base_name(), schema.overload()}) {
+    require_word(name, "the operator");
+  }
+  require(schema.name_span().in(text).ends_with(schema.base_name()), "a name's span spells it");
   for (const Argument item : schema.arguments()) {
     require_item_spans(item, schema.arguments_span(), text);
   }
