@@ -11,7 +11,9 @@ OBJECTS = sorted((harness.BUILD_DIR / "src/CMakeFiles/schemacheck_core.dir").rgl
 WRITABLE = re.compile(r"(?m)^.{16} .{7} \.t?(?:bss|data)(?!\.rel\.ro)\S*\t0*[1-9a-f]\w* (.*)")
 # Names of sections, tables of the unwinder, and the identity of a facet that fmt never uses here.
 NOT_STATE = re.compile(r"^\.|DW\.ref\.|fmt::.*format_facet<.*>::id$")
-LOCALE_FUNCTIONS = r"(setlocale|localeconv|strto[dflu]+|ato[fil]|\w*scanf|to(low|upp)er|__ctype_\w+)"
+LOCALE_FUNCTIONS = (
+    r"(setlocale|localeconv|strto[dflu]+|ato[fil]|\w*scanf|to(low|upp)er|__ctype_\w+)"
+)
 
 
 class CompiledLibrary(unittest.TestCase):
