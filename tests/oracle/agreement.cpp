@@ -86,13 +86,14 @@ bool is_limit(const Diagnostic& error) {
 }
 
 /// libtorch repeats a default N times before it finds that it does not suit `T[N]`.
-bool has_huge_list_size(const std::string& text) {
+bool may_repeat_hugely(const std::string& text) {
   constexpr std::string_view digits = "0123456789";
   for (std::size_t end = 0, at = 0; (at = text.find_first_of(digits, end)) != std::string::npos;) {
     end = text.find_first_not_of(digits, at);
     const std::size_t open = text.rfind('[', at);
     if (end - at < 6 || open == std::string::npos || text.find(']', open) < at) continue;
-    if (open == 0 || text[open - 1] != '=') return true;
+    const bool is_size = open == 0 || text[open - 1] != '=';
+    if (is_size && text.find('=', at) != std::string::npos) return true;
   }
   return false;
 }
@@ -124,7 +125,7 @@ Agreement compare_with_torch(const std::string& text, Dialect dialect) {
   using enum Agreement::Kind;
   const ParseResult ours = parse(text, {.dialect = dialect});
   // Asking libtorch is not safe here: past a limit it may exhaust the stack or the memory.
-  if (std::ranges::any_of(ours.diagnostics(), is_limit) || (!ours && has_huge_list_size(text))) {
+  if (std::ranges::any_of(ours.diagnostics(), is_limit) || (!ours && may_repeat_hugely(text))) {
     return {Intended, "a limit"};
   }
 
