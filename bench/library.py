@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import statistics
 import subprocess
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -42,7 +41,7 @@ class ListResult:
 
 
 def measure_one(build: Path, file: Path, quick: bool, only: str = ".") -> ListResult:
-    repetitions, seconds = (1, 0.01) if quick else (9, 0.1)
+    repetitions, seconds = (1, 0.01) if quick else (31, 0.03)
     flags = [f"repetitions={repetitions}", f"min_time={seconds}", f"filter={only}", "format=json"]
     flags += ["enable_random_interleaving=true"]
     command = [str(build / "schemacheck_bench"), *(f"--benchmark_{f}" for f in flags), str(file)]
@@ -53,11 +52,10 @@ def measure_one(build: Path, file: Path, quick: bool, only: str = ".") -> ListRe
             runs[run["run_name"].rpartition("/")[2]].append(run)
             result.schemas, result.left_out = int(run["schemas"]), int(run["left_out"])
     for name, repeats in runs.items():
-        items, size, allocations = (
-            statistics.median(run[key] for run in repeats)
-            for key in ("items_per_second", "bytes_per_second", "allocations")
-        )
-        result.costs[name] = Cost(1e9 / items, size / 1e6, allocations)
+        # A busy machine only ever adds time, and for long enough to move a median.
+        best = max(repeats, key=lambda run: run["items_per_second"])
+        items, size = best["items_per_second"], best["bytes_per_second"]
+        result.costs[name] = Cost(1e9 / items, size / 1e6, best["allocations"])
     return result
 
 
@@ -86,5 +84,5 @@ def print_tables(results: list[ListResult]) -> None:
             allocations = "" if cost.allocations is None else f"{cost.allocations:.1f}"
             ratio = f"{peer.nanoseconds / cost.nanoseconds:.1f}" if peer else ""
             rows.append([label, *speed, allocations, ratio])
-        title = f"{result.name}: {result.schemas:,} schemas, and {result.left_out:,} lines left out"
+        title = f"{result.name}: {result.schemas:,} schemas; lines left out: {result.left_out:,}"
         print_table(title, ["", "ns a schema", "MB/s", "Allocations", "Times libtorch"], rows)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import statistics
 import subprocess
 import time
 from collections.abc import Callable
@@ -59,10 +58,10 @@ class Benchmarks:
         return int(report.read_text()) * 1024
 
     def race(self, *commands: Command, rounds: int = 5) -> list[Usage]:
-        """Runs the commands in turn, so that a busy moment slows them alike."""
+        """Runs the commands in turn, so that a busy moment slows them alike. Keeps the best."""
         peaks = list(map(self.peak_bytes, commands))  # this also warms the file cache
         times = [list(map(seconds_for, commands)) for _ in range(1 if self.quick else rounds)]
-        return list(map(Usage, map(statistics.median, zip(*times)), peaks))
+        return list(map(Usage, map(min, zip(*times)), peaks))
 
     def against_python(self, file: Path, python: Path | None) -> None:
         peer: list[Command] = [[python, "-c", PYTHON_ROUTE, file]] if python else []

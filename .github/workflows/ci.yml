@@ -16,12 +16,16 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        command: [.ci/run, ./task routes]
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git bzip2
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run
+      - run: ${{ matrix.command }}
 
   campaign:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
