@@ -59,6 +59,9 @@ Corpus read_corpus(const std::string& path, bool (*peer_accepts)(const std::stri
     corpus.valid.push_back(line);
   }
   if (corpus.valid.empty()) throw std::runtime_error("no line of " + path + " is a valid schema");
+  // Fresh copies lie side by side, as a file's lines do. Scattered ones would time the cache.
+  corpus.valid = std::vector(corpus.valid);
+  corpus.invalid = std::vector(corpus.invalid);
   return corpus;
 }
 

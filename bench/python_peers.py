@@ -6,7 +6,6 @@ Times PyTorch's Python parsers. Prints JSON: for each list and parser, [ns a sch
 from __future__ import annotations
 
 import json
-import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -40,7 +39,7 @@ def measure(path: Path, repetitions: int) -> dict[str, tuple[float, float]]:
         schemas = [line for line in lines if accepts(parse, line)]
         # torchgen reads another dialect. On a small share of a list, its figure would mislead.
         if 10 * len(schemas) > 9 * len(lines):
-            seconds = statistics.median(seconds_for(parse, schemas) for _ in range(repetitions))
+            seconds = min(seconds_for(parse, schemas) for _ in range(repetitions))
             costs[name] = (seconds / len(schemas) * 1e9, sum(map(len, schemas)) / seconds / 1e6)
     return costs
 
