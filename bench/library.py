@@ -40,8 +40,10 @@ class ListResult:
     costs: dict[str, Cost] = field(default_factory=dict)
 
 
-def measure_one(build: Path, file: Path, quick: bool, only: str = ".") -> ListResult:
-    repetitions, seconds = (1, 0.01) if quick else (31, 0.03)
+def measure_one(
+    build: Path, file: Path, quick: bool, only: str = ".", rounds: int = 31
+) -> ListResult:
+    repetitions, seconds = (1, 0.01) if quick else (rounds, 0.03)
     flags = [f"repetitions={repetitions}", f"min_time={seconds}", f"filter={only}", "format=json"]
     flags += ["enable_random_interleaving=true"]
     command = [str(build / "schemacheck_bench"), *(f"--benchmark_{f}" for f in flags), str(file)]

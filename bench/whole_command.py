@@ -76,12 +76,11 @@ class Benchmarks:
         rows = []
         for label, namespace in (("Own namespaces", None), ("As custom operators", "lab")):
             many = write_list(self.scratch / "many.txt", distinct_schemas(file, count, namespace))
-            sample = write_list(self.scratch / "few.txt", distinct_schemas(file, 20_000, namespace))
-            costs = library.measure_one(self.build, sample, self.quick, "libtorch$|floor").costs
-            usages = self.race(self.ours(many), self.ours(many, "--jobs=1"), rounds=3)
+            usages = self.race(self.ours(many), self.ours(many, "--jobs=1"))
+            peer = library.measure_one(self.build, many, self.quick, "libtorch$|floor", 3).costs
             for threads, usage in zip(("", ", one thread"), usages):
-                peer = costs.get("libtorch")
-                ratio = f"{peer.nanoseconds * count / 1e9 / usage.seconds:.1f}" if peer else ""
+                cost = peer.get("libtorch")
+                ratio = f"{cost.nanoseconds * count / 1e9 / usage.seconds:.1f}" if cost else ""
                 per_byte = f"{usage.peak_bytes / many.stat().st_size:.2f}"
                 rows.append([label + threads, *usage.cells(), per_byte, ratio])
         header = ["", "ms", "MiB", "Bytes for each input byte", "Times libtorch's parsing"]

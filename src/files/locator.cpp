@@ -1,6 +1,7 @@
 #include "files/locator.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "support/utf8.hpp"
 
@@ -8,6 +9,19 @@ namespace schemacheck::files {
 namespace {
 
 constexpr std::size_t checkpoint_spacing = 256;
+
+// Neither loop ends early, so that compilers vectorise them.
+std::uint32_t count_line_breaks(std::string_view text) {
+  std::uint32_t count = 0;
+  for (const char byte : text) count += byte == '\n' ? 1 : 0;
+  return count;
+}
+
+bool is_all_ascii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  return bits < 0x80;
+}
 
 }  // namespace
 
@@ -38,15 +52,23 @@ void Locator::advance(Cursor& cursor, std::size_t text_offset) const {
   const std::string_view text = source_->text();
   const Encoding encoding = source_->encoding();
   Cursor at = cursor;
-  // Whole lines of UTF-8 need only be counted.
-  const std::string_view passed =
-      text.substr(0, text_offset).substr(std::min<std::size_t>(at.text_offset, text_offset));
-  if (const std::size_t last = passed.rfind('\n');
-      encoding.unit_bytes == 1 && last != std::string_view::npos) {
-    const auto length = static_cast<std::uint32_t>(last + 1);
-    const auto lines = static_cast<std::uint32_t>(std::count(passed.begin(), passed.end(), '\n'));
-    at.text_offset += length;
-    at.position = {at.position.line + lines, 1, at.position.offset + length};
+  // In UTF-8, whole lines and ASCII need only be counted.
+  if (encoding.unit_bytes == 1 && at.text_offset < text_offset) {
+    std::string_view passed = text.substr(at.text_offset, text_offset - at.text_offset);
+    const auto skip = [&](std::size_t length) {
+      at.text_offset += static_cast<std::uint32_t>(length);
+      at.position.offset += static_cast<std::uint32_t>(length);
+      passed.remove_prefix(length);
+    };
+    if (const void* last = memrchr(passed.data(), '\n', passed.size())) {
+      at.position.line += count_line_breaks(passed);
+      at.position.column = 1;
+      skip(static_cast<const char*>(last) + 1 - passed.data());
+    }
+    if (is_all_ascii(passed)) {
+      at.position.column += static_cast<std::uint32_t>(passed.size());
+      skip(passed.size());
+    }
   }
   while (at.text_offset < text_offset) {
     const support::CodePoint character = support::decode_utf8(text.substr(at.text_offset));
