@@ -8,6 +8,7 @@
 #include "grammar/advice/characters.hpp"
 #include "grammar/advice/draft.hpp"
 #include "grammar/productions.hpp"
+#include "support/utf8.hpp"
 
 namespace schemacheck {
 namespace grammar {
@@ -69,13 +70,15 @@ using Run = void (*)(Builder&);
 }
 
 [[gnu::cold]] Diagnostic too_long(std::string_view text, std::uint32_t limit) {
-  // The first character that is over the limit, whole.
-  const auto is_continuation = [&](std::uint32_t at) {
-    return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80;
-  };
+  // The first character that is over the limit, whole. A byte that is not UTF-8 stands alone.
   Span span{limit, limit + 1};
-  while (span.begin > 0 && limit - span.begin < 3 && is_continuation(span.begin)) --span.begin;
-  while (span.end - limit < 4 && is_continuation(span.end)) ++span.end;
+  for (std::uint32_t begin = limit - std::min(limit, 3U); begin <= limit; ++begin) {
+    const auto length = static_cast<std::uint32_t>(support::decode_utf8(text.substr(begin)).length);
+    if (begin + length > limit) {
+      span = {begin, begin + length};
+      break;
+    }
+  }
   return advice::error(codes::schema_too_long, span, "the schema has {} bytes; the limit is {}",
                        text.size(), limit);
 }

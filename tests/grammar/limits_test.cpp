@@ -29,6 +29,8 @@ TEST(Limits, Length) {
   EXPECT_TRUE(parse(text));
   expect_one(text + ' ', "schema-too-long", {65536, 65537});
   expect_one("f() -> () # é", "schema-too-long", {12, 14}, {.max_bytes = 13});
+  expect_one("f() -> () # é\xAB\x8A\x9A", "schema-too-long", {16, 17}, {.max_bytes = 16});
+  expect_one("f() -> () # é\xAB", "schema-too-long", {12, 14}, {.max_bytes = 12});
 }
 
 TEST(Limits, NestingCountsContainersAndSuffixes) {
