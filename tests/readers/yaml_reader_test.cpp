@@ -25,6 +25,9 @@ TEST(YamlReader, MapsEveryScalarStyle) {
       {"- func: |\n    f(\n      int Z) -> ()\n- op: g", "f(\n  int Z) -> ()"},
       {"- func: &a !!str\n    f(int Z) -> ()", "f(int Z) -> ()"},
       {"---\nops: [{\"func\": \"f(int Z) -> ()\"}]", "f(int Z) -> ()"},
+      {"- func: f(\vint\fZ) -> ()", "f(\vint\fZ) -> ()"},
+      {"- func: \"f(int\n    \\x20\\u0009Z) -> ()\"", "f(int  \tZ) -> ()"},
+      {"- func: >\r    f(int Z) -> ()\r", "f(int Z) -> ()"},
   };
   for (const Case& one : cases) {
     const SourceFacts facts = yaml::read(one.text);

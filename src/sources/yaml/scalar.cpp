@@ -1,14 +1,21 @@
 #include "sources/yaml/scalar.hpp"
 
 #include <algorithm>
+#include <charconv>
 
-#include "support/ascii.hpp"
 #include "support/utf8.hpp"
 
 namespace schemacheck::sources::yaml {
 namespace {
 
-bool is_white(char c) { return support::is_blank(c) || c == '\n'; }
+/// Without VT and FF, for which libyaml saw `?`.
+bool is_white(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+
+bool is_white_in_hex(std::string_view digits) {
+  unsigned code = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), code, 16);
+  return code < 0x80 && is_white(static_cast<char>(code));
+}
 
 Quoting quoting_of(Style style, bool is_in_flow) {
   switch (style) {
@@ -67,11 +74,11 @@ class ScalarMapper {
       ++at_;
       return;
     }
-    // The white space before the escape may have taken its value along.
-    const bool is_white_escape =
-        is_white(letter) || letter == 't' || letter == 'n' || letter == 'r';
-    if (is_white_escape && !is_white(value_.front())) return take(0, 2);
     const std::size_t digits = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0;
+    // The white space before the escape may have taken its value along.
+    const bool is_white_escape = is_white(letter) || letter == 't' || letter == 'n' ||
+                                 letter == 'r' || is_white_in_hex(text_.substr(at_ + 2, digits));
+    if (is_white_escape && !is_white(value_.front())) return take(0, 2 + digits);
     take(support::decode_utf8(value_).length, 2 + digits);
   }
 
@@ -103,7 +110,7 @@ std::uint32_t content_begin(std::string_view text, const Event& scalar) {
   const auto skip_while = [&](auto test) {
     while (at < scalar.span.end && test(text[at])) ++at;
   };
-  const auto skip_line = [&] { skip_while([](char c) { return c != '\n'; }); };
+  const auto skip_line = [&] { skip_while([](char c) { return c != '\n' && c != '\r'; }); };
   while (at < scalar.span.end && (text[at] == '&' || text[at] == '!' || text[at] == '#')) {
     if (text[at] == '#') skip_line();
     skip_while([](char c) { return !is_white(c); });
