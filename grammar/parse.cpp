@@ -70,17 +70,9 @@ using Run = void (*)(Builder&);
 }
 
 [[gnu::cold]] Diagnostic too_long(std::string_view text, std::uint32_t limit) {
-  // The first character that is over the limit, whole. A byte that is not UTF-8 stands alone.
-  Span span{limit, limit + 1};
-  for (std::uint32_t begin = limit - std::min(limit, 3U); begin <= limit; ++begin) {
-    const auto length = static_cast<std::uint32_t>(support::decode_utf8(text.substr(begin)).length);
-    if (begin + length > limit) {
-      span = {begin, begin + length};
-      break;
-    }
-  }
-  return advice::error(codes::schema_too_long, span, "the schema has {} bytes; the limit is {}",
-                       text.size(), limit);
+  const Span first_too_many = support::character_around(text, limit);
+  return advice::error(codes::schema_too_long, first_too_many,
+                       "the schema has {} bytes; the limit is {}", text.size(), limit);
 }
 
 /// Leaves a whole block in `builder.nodes` and returns true, or leaves `builder.errors`.

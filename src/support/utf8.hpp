@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
+
+#include <schemacheck/diagnostic.hpp>
 
 namespace schemacheck::support {
 
@@ -27,6 +30,14 @@ constexpr CodePoint decode_utf8(std::string_view text) {
   const bool overlong = (length == 3 && value < 0x800) || (length == 4 && value < 0x10000);
   const bool surrogate = value >= 0xD800 && value <= 0xDFFF;
   return overlong || surrogate || value > 0x10FFFF ? invalid : CodePoint{value, length, true};
+}
+
+/// The character that holds the byte at `offset`. A byte that is not UTF-8 stands alone.
+constexpr Span character_around(std::string_view text, std::uint32_t offset) {
+  for (std::uint32_t begin = offset < 3 ? 0 : offset - 3;; ++begin) {
+    const auto end = begin + static_cast<std::uint32_t>(decode_utf8(text.substr(begin)).length);
+    if (end > offset) return {begin, end};
+  }
 }
 
 }  // namespace schemacheck::support

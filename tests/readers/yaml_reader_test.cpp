@@ -49,6 +49,13 @@ TEST(YamlReader, PassesOverOtherYaml) {
   }
 }
 
+TEST(YamlReader, PlacesAnErrorOnAWholeCharacter) {
+  constexpr std::string_view text = "- func: f() -> ()\n- [a,\xEF\xBB\xBF]";
+  const SourceFacts facts = yaml::read(text);
+  ASSERT_TRUE(facts.malformed);
+  EXPECT_EQ(facts.malformed->span, (Span{23, 26}));
+}
+
 TEST(YamlReader, BoundsNesting) {
   const auto nested = [](std::size_t depth) {
     return yaml::read(fmt::format("- func: f() -> ()\n- {}{}", std::string(depth - 1, '['),

@@ -42,7 +42,8 @@ struct EventStream::Parser {
   yaml_event_t event{};
 };
 
-EventStream::EventStream(std::string_view text) : text_(text), parser_(std::make_unique<Parser>()) {
+EventStream::EventStream(std::string_view text)
+    : original_(text), text_(text), parser_(std::make_unique<Parser>()) {
   // A Latin-1 byte in a comment must not hide the file's schemas.
   std::size_t tag_directives = 0;
   for (std::size_t at = 0; at < text.size();) {
@@ -76,8 +77,15 @@ EventStream::~EventStream() {
   yaml_parser_delete(&parser_->state);
 }
 
-/// Marks come nearly in order, so walking from the last one is linear in all.
+/// A repaired character is several for libyaml, so a mark can lie inside it.
 std::uint32_t EventStream::offset_of(std::size_t character) {
+  const std::uint32_t at = walk_to(character);
+  if (repaired_.empty() || at == text_.size()) return at;
+  return support::character_around(original_, at).begin;
+}
+
+/// Marks come nearly in order, so walking from the last one is linear in all.
+std::uint32_t EventStream::walk_to(std::size_t character) {
   if (is_ascii_) return static_cast<std::uint32_t>(std::min(character, text_.size()));
   for (; last_character_ < character && last_offset_ < text_.size(); ++last_character_) {
     ++last_offset_;
@@ -95,8 +103,8 @@ Event EventStream::error() {
   if (state.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
   const std::uint32_t at = offset_of(state.problem_mark.index);
   const bool has_character = at < text_.size() && text_[at] != '\n' && text_[at] != '\r';
-  const std::uint32_t end = has_character ? offset_of(state.problem_mark.index + 1) : at;
-  return {Event::Kind::Error, {at, end}, state.problem != nullptr ? state.problem : "syntax error"};
+  const Span span = has_character ? support::character_around(original_, at) : Span{at, at};
+  return {Event::Kind::Error, span, state.problem != nullptr ? state.problem : "syntax error"};
 }
 
 Event EventStream::next() {

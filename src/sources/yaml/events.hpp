@@ -37,8 +37,10 @@ class EventStream {
 
   void repair(std::size_t at, std::size_t length, char replacement);
   std::uint32_t offset_of(std::size_t character);
+  std::uint32_t walk_to(std::size_t character);
   Event error();
 
+  std::string_view original_;
   std::string_view text_;
   std::string repaired_;  // a copy with `?` for each byte that libyaml refuses, if there is one
   std::unique_ptr<Parser> parser_;
