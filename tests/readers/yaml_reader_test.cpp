@@ -24,6 +24,7 @@ TEST(YamlReader, MapsEveryScalarStyle) {
       {"- func: >-  # note\n    f(int a,\n    int Z)\n\n    -> ()\n", "f(int a, int Z)\n-> ()"},
       {"- func: |\n    f(\n      int Z) -> ()\n- op: g", "f(\n  int Z) -> ()"},
       {"- func: &a !!str\n    f(int Z) -> ()", "f(int Z) -> ()"},
+      {"- func: &a-b::f(int Z) -> ()", "::f(int Z) -> ()"},
       {"---\nops: [{\"func\": \"f(int Z) -> ()\"}]", "f(int Z) -> ()"},
       {"- func: f(\vint\fZ) -> ()", "f(\vint\fZ) -> ()"},
       {"- func: \"f(int\n    \\x20\\u0009Z) -> ()\"", "f(int  \tZ) -> ()"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "support/ascii.hpp"
 #include "support/utf8.hpp"
 
 namespace schemacheck::sources::yaml {
@@ -112,8 +113,10 @@ std::uint32_t content_begin(std::string_view text, const Event& scalar) {
   };
   const auto skip_line = [&] { skip_while([](char c) { return c != '\n' && c != '\r'; }); };
   while (at < scalar.span.end && (text[at] == '&' || text[at] == '!' || text[at] == '#')) {
-    if (text[at] == '#') skip_line();
-    skip_while([](char c) { return !is_white(c); });
+    const char mark = text[at++];
+    if (mark == '#') skip_line();
+    if (mark == '&') skip_while([](char c) { return support::is_word_part(c) || c == '-'; });
+    if (mark == '!') skip_while([](char c) { return !is_white(c); });
     skip_while(is_white);
   }
   if (scalar.style == Style::Block) skip_line();
