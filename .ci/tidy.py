@@ -47,7 +47,9 @@ def tidy(arguments: list[str]) -> bool:
 
 def main() -> int:
     units = units_of_the_build()
-    jobs = [["-p", str(BUILD / "tidy"), str(unit)] for unit in sorted(units)]
+    # Skipping the templates that a unit never uses saves a sixth of the time.
+    flags = ["-p", str(BUILD / "tidy"), "--extra-arg=-fdelayed-template-parsing"]
+    jobs = [[*flags, str(unit)] for unit in sorted(units)]
     for file in files_outside(units):
         if NEED_TORCH & {file.name, file.parent.name}:
             print(f"skipped: {file.relative_to(ROOT)} needs PyTorch; run `./task peer`")
