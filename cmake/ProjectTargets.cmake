@@ -40,6 +40,18 @@ function(schemacheck_add_folders target first_folder)
   endforeach()
 endfunction()
 
+# Adds each of the folders, and each folder below them, as a unity group of its own.
+function(schemacheck_add_trees target)
+  foreach(top IN LISTS ARGN)
+    file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${top}/*.cpp")
+    list(TRANSFORM folders REPLACE "/[^/]*$" "")
+    list(REMOVE_DUPLICATES folders)
+    foreach(folder IN LISTS folders)
+      schemacheck_add_folders(${target} ${folder})
+    endforeach()
+  endforeach()
+endfunction()
+
 # A library that users link. If it is shared, it exports only what `version_script` lists.
 function(schemacheck_configure_library target version_script)
   schemacheck_configure_target(${target})

@@ -11,17 +11,17 @@ namespace schemacheck::grammar {
 void add_fresh_alias(Builder& builder) {
   std::array<char, 16> name{};
   const char* end = fmt::format_to(name.data(), "${}", builder.fresh_sets++);
-  const Ref set =
-      builder.nodes.add<model::AliasSetNode>(builder.token(), builder.add_text({name.data(), end}));
+  const Ref set = builder.nodes.add<schema::AliasSetNode>(builder.token(),
+                                                          builder.add_text({name.data(), end}));
   open_alias(builder);
   current_alias(builder).before = {1, set};
   mark_write(builder);
   close_alias(builder);
 }
 
-model::RefList take_several_sets(Builder& builder, Group group) {
+schema::RefList take_several_sets(Builder& builder, Group group) {
   const auto name_of = [&](Ref set) {
-    return model::text_at(builder.nodes.data(), builder.nodes.at<model::AliasSetNode>(set).name);
+    return schema::text_at(builder.nodes.data(), builder.nodes.at<schema::AliasSetNode>(set).name);
   };
   std::span<Ref> sets(&builder.stack.at<Ref>(group.mark),
                       (builder.stack.size() - group.mark) / sizeof(Ref));
@@ -41,11 +41,11 @@ model::RefList take_several_sets(Builder& builder, Group group) {
 void list_dropped_aliases(Builder& builder) {
   const Group group{builder.stack.size(), 0};
   for (Ref alias = builder.last_dropped; alias != 0;
-       alias = builder.nodes.at<model::AliasNode>(alias).previous_dropped) {
+       alias = builder.nodes.at<schema::AliasNode>(alias).previous_dropped) {
     builder.stack.add<Ref>(alias);
   }
   std::reverse(&builder.stack.at<Ref>(group.mark), &builder.stack.at<Ref>(builder.stack.size()));
-  const model::RefList dropped = builder.take_group(group);
+  const schema::RefList dropped = builder.take_group(group);
   builder.schema().dropped_aliases = dropped;
 }
 

@@ -7,17 +7,17 @@
 namespace schemacheck::grammar {
 
 [[gnu::noinline]] void add_fresh_alias(Builder& builder);
-[[gnu::cold, gnu::noinline]] model::RefList take_several_sets(Builder& builder, Group group);
+[[gnu::cold, gnu::noinline]] schema::RefList take_several_sets(Builder& builder, Group group);
 /// Lists the annotations that PyTorch discards in the finished schema.
 [[gnu::cold, gnu::noinline]] void list_dropped_aliases(Builder& builder);
 
-inline model::AliasNode& current_alias(Builder& builder) {
-  return builder.nodes.at<model::AliasNode>(builder.alias);
+inline schema::AliasNode& current_alias(Builder& builder) {
+  return builder.nodes.at<schema::AliasNode>(builder.alias);
 }
 
 inline void open_alias(Builder& builder) {
-  builder.alias = builder.nodes.add<model::AliasNode>(builder.token(), model::RefList{},
-                                                      model::RefList{}, builder.alias);
+  builder.alias = builder.nodes.add<schema::AliasNode>(builder.token(), schema::RefList{},
+                                                       schema::RefList{}, builder.alias);
   if (builder.open_containers != 0) {
     current_alias(builder).previous_dropped = std::exchange(builder.last_dropped, builder.alias);
   }
@@ -32,22 +32,22 @@ inline void mark_write(Builder& builder) { current_alias(builder).is_write = tru
 
 inline void add_set(Builder& builder) {
   builder.stack.add<Ref>(
-      builder.nodes.add<model::AliasSetNode>(builder.token(), model::text_of(builder.token())));
+      builder.nodes.add<schema::AliasSetNode>(builder.token(), schema::text_of(builder.token())));
 }
 
-inline model::RefList take_sets(Builder& builder, Group group) {
+inline schema::RefList take_sets(Builder& builder, Group group) {
   const bool is_single = builder.stack.size() - group.mark == sizeof(Ref);
   return is_single ? builder.take_group(group) : take_several_sets(builder, group);
 }
 
 inline void finish_before(Builder& builder, Group group) {
-  const model::RefList sets = take_sets(builder, group);
+  const schema::RefList sets = take_sets(builder, group);
   current_alias(builder).before = sets;
   current_alias(builder).after = sets;
 }
 
 inline void finish_after(Builder& builder, Group group) {
-  const model::RefList sets = take_sets(builder, group);
+  const schema::RefList sets = take_sets(builder, group);
   current_alias(builder).after = sets;
 }
 
@@ -56,8 +56,8 @@ inline void imply_list_alias(Builder& builder) {
   if (builder.alias == 0) return;
   const Span nowhere{builder.token().end, builder.token().end};
   builder.alias =
-      builder.nodes.add<model::AliasNode>(nowhere, model::RefList{}, model::RefList{},
-                                          builder.alias, Ref{0}, current_alias(builder).is_write);
+      builder.nodes.add<schema::AliasNode>(nowhere, schema::RefList{}, schema::RefList{},
+                                           builder.alias, Ref{0}, current_alias(builder).is_write);
 }
 
 }  // namespace schemacheck::grammar

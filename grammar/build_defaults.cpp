@@ -11,27 +11,27 @@
 namespace schemacheck::grammar {
 namespace {
 
-using model::ValueNode;
+using schema::ValueNode;
 
 ValueNode& current_value(Builder& builder) { return builder.nodes.at<ValueNode>(builder.value); }
 
 Value value_view(const Builder& builder) { return Value({builder.nodes.data(), builder.value}); }
 
 /// The kind that decides how a single value is read: the argument's, or its list's element's.
-const model::TypeNode& value_type(const Builder& builder) {
-  const model::TypeNode& type = builder.type_node(builder.type);
+const schema::TypeNode& value_type(const Builder& builder) {
+  const schema::TypeNode& type = builder.type_node(builder.type);
   return type.kind == TypeKind::List ? builder.type_node(type.elements.first) : type;
 }
 
 bool takes_dtype_names(const Builder& builder) {
-  const model::TypeNode& type = value_type(builder);
+  const schema::TypeNode& type = value_type(builder);
   const bool is_optional = type.kind == TypeKind::Optional;
   return (is_optional ? builder.type_node(type.elements.first) : type).kind == TypeKind::ScalarType;
 }
 
 /// The kind of value that a list of this type holds; `None` if it cannot have a default.
 ValueKind element_kind(TypeKind type) {
-  switch (model::fake_kind_of(type)) {
+  switch (schema::fake_kind_of(type)) {
     case TypeKind::Int: return ValueKind::Int;
     case TypeKind::Float: return ValueKind::Float;
     case TypeKind::Bool: return ValueKind::Bool;
@@ -80,7 +80,7 @@ void repeat_value(Builder& builder) {
     report_mismatch(builder);
     return;
   }
-  const auto size = builder.nodes.at<model::ListSizeNode>(builder.list_size);
+  const auto size = builder.nodes.at<schema::ListSizeNode>(builder.list_size);
   const auto count = static_cast<std::uint32_t>(size.value);
   if (count != 0 && value.kind != wanted) {
     value.kind == ValueKind::None ? report_mismatch(builder) : report_element(builder);
@@ -90,12 +90,12 @@ void repeat_value(Builder& builder) {
         builder.options.max_repeat, advice::quote(size.span.in(builder.text))));
   }
   builder.value = builder.nodes.add<ValueNode>(value.span, ValueKind::List, true, ValueBits{},
-                                               model::RefList{count, builder.value});
+                                               schema::RefList{count, builder.value});
 }
 
-model::TextRef resolve_escapes(Builder& builder, Span content) {
+schema::TextRef resolve_escapes(Builder& builder, Span content) {
   const std::string_view text = content.in(builder.text);
-  model::TextRef resolved{builder.nodes.allocate(text.size()), 0};
+  schema::TextRef resolved{builder.nodes.allocate(text.size()), 0};
   char* const out = &builder.nodes.at<char>(resolved.offset);
   for (std::uint32_t i = 0; i < text.size(); ++i) {
     if (text[i] != '\\') {
@@ -120,7 +120,7 @@ bool add_constant(Builder& builder) {
   }
   // `float("inf")` is one mistake, not the constant `float` and a stray parenthesis.
   if (constant == nullptr || *builder.token_end == '(') return false;
-  if (!model::covers(constant->releases, builder.options.torch)) [[unlikely]] {
+  if (!schema::covers(constant->releases, builder.options.torch)) [[unlikely]] {
     builder.require(constant->releases, builder.token(), "the constant");
     advice::offer_number(builder.errors.back(), *constant);
   }
@@ -157,8 +157,8 @@ void add_string(Builder& builder) {
   const std::uint32_t quotes = quote_length(builder.token_text().data());
   const Span content{builder.token().begin + quotes, builder.token().end - quotes};
   const bool has_escapes = content.in(builder.text).find('\\') != std::string_view::npos;
-  const model::TextRef string =
-      has_escapes ? resolve_escapes(builder, content) : model::text_of(content);
+  const schema::TextRef string =
+      has_escapes ? resolve_escapes(builder, content) : schema::text_of(content);
   add_value(builder, ValueKind::String, builder.token(), std::int64_t{0});
   current_value(builder).string = string;
 }

@@ -10,8 +10,8 @@ namespace schemacheck::grammar {
 
 template <typename Number>
 void add_value(Builder& builder, ValueKind kind, Span span, Number number) {
-  builder.value = builder.nodes.add<model::ValueNode>(
-      span, kind, false, std::bit_cast<ValueBits>(number), model::RefList{});
+  builder.value = builder.nodes.add<schema::ValueNode>(
+      span, kind, false, std::bit_cast<ValueBits>(number), schema::RefList{});
 }
 
 /// False for a word other than `None`, `True` and `False`.
@@ -37,7 +37,7 @@ inline bool add_keyword_value(Builder& builder) {
 [[gnu::noinline]] void finish_restricted_default(Builder& builder);
 
 inline void finish_single_default(Builder& builder) {
-  switch (model::fake_kind_of(builder.type_node(builder.type).kind)) {
+  switch (schema::fake_kind_of(builder.type_node(builder.type).kind)) {
     case TypeKind::Int:
     case TypeKind::Float:
     case TypeKind::Complex:

@@ -15,7 +15,7 @@ Diagnostic misplaced_ellipsis(Span ellipsis) {
 
 void join_spaced_name(Builder& builder) {
   const std::string_view namespace_name = builder.schema().namespace_span.in(builder.text);
-  const model::TextRef name =
+  const schema::TextRef name =
       builder.add_text(fmt::format("{}::{}", namespace_name, builder.token_text()));
   builder.schema().name = name;
 }
@@ -41,7 +41,7 @@ void report_overload(Builder& builder) {
 
 void check_required_after_default(Builder& builder) {
   if (builder.type_node(builder.type).kind == TypeKind::List) return;
-  const Span earlier = builder.nodes.at<model::ArgumentNode>(builder.defaulted).name;
+  const Span earlier = builder.nodes.at<schema::ArgumentNode>(builder.defaulted).name;
   // One misplaced default is one mistake, however many required arguments follow it.
   builder.defaulted = 0;
   // After an error, what looks like the end of the argument may not be.
@@ -64,7 +64,7 @@ void check_ellipsis(Builder& builder, Group group) {
     return;
   }
   for (std::uint32_t slot = group.mark; slot < builder.stack.size(); slot += sizeof(Ref)) {
-    const auto& argument = builder.nodes.at<model::ArgumentNode>(builder.stack.at<Ref>(slot));
+    const auto& argument = builder.nodes.at<schema::ArgumentNode>(builder.stack.at<Ref>(slot));
     if (argument.value == 0) continue;
     const std::string name = advice::quote(argument.name.in(builder.text));
     builder.report(advice::error(codes::argument_order, builder.ellipsis,

@@ -12,8 +12,8 @@ namespace schemacheck::grammar {
 [[gnu::cold, gnu::noinline]] void report_repeated_ellipsis(Builder& builder);
 
 inline void set_name(Builder& builder) {
-  model::SchemaNode& schema = builder.schema();
-  schema.name = model::text_of(builder.token());
+  schema::SchemaNode& schema = builder.schema();
+  schema.name = schema::text_of(builder.token());
   schema.name_span = builder.token();
   schema.namespace_span = {builder.token().begin, builder.token().begin};
   schema.overload_span = {builder.token().end, builder.token().end};
@@ -21,10 +21,10 @@ inline void set_name(Builder& builder) {
 
 /// The word taken for the name turns out to be the namespace.
 inline void qualify_name(Builder& builder) {
-  model::SchemaNode& schema = builder.schema();
+  schema::SchemaNode& schema = builder.schema();
   schema.namespace_span = schema.name_span;
   schema.name_span.end = builder.token().end;
-  schema.name = model::text_of(schema.name_span);
+  schema.name = schema::text_of(schema.name_span);
   schema.overload_span = {builder.token().end, builder.token().end};
   if (builder.token().begin != schema.namespace_span.end + 2) [[unlikely]] {
     join_spaced_name(builder);
@@ -65,14 +65,14 @@ inline void leave_unnamed(Builder& builder) {
 }
 
 inline Ref push_item(Builder& builder, Ref value) {
-  const Ref item = builder.nodes.add<model::ArgumentNode>(
+  const Ref item = builder.nodes.add<schema::ArgumentNode>(
       builder.name, builder.type, builder.alias, builder.list_size, value, builder.is_kwarg_only);
   builder.stack.add<Ref>(item);
   return item;
 }
 
 inline void note_write(Builder& builder) {
-  if (builder.alias != 0 && builder.nodes.at<model::AliasNode>(builder.alias).is_write) {
+  if (builder.alias != 0 && builder.nodes.at<schema::AliasNode>(builder.alias).is_write) {
     builder.schema().is_mutable = true;
   }
 }
@@ -101,8 +101,8 @@ inline bool take_ellipsis(Builder& builder, Group group) {
 
 inline void finish_arguments(Builder& builder, Group group) {
   const bool is_vararg = take_ellipsis(builder, group);
-  const model::RefList arguments = builder.take_group(group);
-  model::SchemaNode& schema = builder.schema();
+  const schema::RefList arguments = builder.take_group(group);
+  schema::SchemaNode& schema = builder.schema();
   schema.arguments = arguments;
   schema.arguments_span = {group.begin, builder.token().end};
   schema.is_vararg = is_vararg;
@@ -111,8 +111,8 @@ inline void finish_arguments(Builder& builder, Group group) {
 
 inline void finish_returns(Builder& builder, Group group) {
   const bool is_varret = take_ellipsis(builder, group);
-  const model::RefList returns = builder.take_group(group);
-  model::SchemaNode& schema = builder.schema();
+  const schema::RefList returns = builder.take_group(group);
+  schema::SchemaNode& schema = builder.schema();
   schema.returns = returns;
   schema.returns_span = {group.begin, builder.token().end};
   schema.is_varret = is_varret;

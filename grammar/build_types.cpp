@@ -10,9 +10,9 @@ namespace schemacheck::grammar {
 namespace {
 
 /// A dotted name without the blanks that may stand around its dots.
-model::TextRef compact_name(Builder& builder, Span span) {
+schema::TextRef compact_name(Builder& builder, Span span) {
   const std::string_view spelling = span.in(builder.text);
-  if (spelling.find(' ') == std::string_view::npos) return model::text_of(span);
+  if (spelling.find(' ') == std::string_view::npos) return schema::text_of(span);
   std::string name;
   for (Token token = next_token(builder.text, span.begin);
        !token.is(TokenKind::End) && token.span.begin < span.end;
@@ -22,7 +22,7 @@ model::TextRef compact_name(Builder& builder, Span span) {
   return builder.add_text(name);
 }
 
-void add_type_named(Builder& builder, TypeKind kind, Span span, model::TextRef name) {
+void add_type_named(Builder& builder, TypeKind kind, Span span, schema::TextRef name) {
   add_leaf(builder, kind, span);
   builder.type_node(builder.type).name = name;
 }
@@ -31,7 +31,7 @@ void add_type_named(Builder& builder, TypeKind kind, Span span, model::TextRef n
 bool allows_variables(const Builder& builder) {
   return builder.options.dialect == Dialect::Script || builder.text.starts_with("aten::") ||
          builder.text.starts_with("prim::") ||
-         model::covers(model::strict_type_variables, builder.options.torch);
+         schema::covers(schema::strict_type_variables, builder.options.torch);
 }
 
 bool is_torchgen_type(const Builder& builder, std::string_view name) {
@@ -61,7 +61,7 @@ void check_key(Builder& builder, Type key) {
 void add_grouped_type(Builder& builder, TypeKind kind, Group group) {
   const Span span{group.begin, builder.token().end};
   builder.type =
-      builder.nodes.add<model::TypeNode>(span, kind, std::uint16_t{0}, builder.take_group(group));
+      builder.nodes.add<schema::TypeNode>(span, kind, std::uint16_t{0}, builder.take_group(group));
   builder.alias = 0;
   std::uint16_t depth = 0;
   for (const Type element : builder.type_view(builder.type).elements()) {
@@ -101,11 +101,11 @@ void normalise(Builder& builder, UnionOutcome (*step)(Builder&)) {
 bool add_named_type(Builder& builder, Group group) {
   const Span span{group.begin, builder.token().end};
   const bool is_dotted = span.begin != builder.token().begin;
-  const model::TextRef name_ref = compact_name(builder, span);
-  const std::string_view name = model::text_at(builder.nodes.data(), name_ref);
+  const schema::TextRef name_ref = compact_name(builder, span);
+  const std::string_view name = schema::text_at(builder.nodes.data(), name_ref);
   const auto& opaque_types = builder.options.opaque_types;
   if (std::ranges::find(opaque_types, name) != opaque_types.end()) {
-    builder.require(model::opaque_types, span, "the opaque type");
+    builder.require(schema::opaque_types, span, "the opaque type");
     add_type_named(builder, TypeKind::Opaque, span, name_ref);
   } else if (!is_dotted && names_a_type(*builder.word)) {
     builder.require(builder.word->releases, span, "the type");
@@ -113,9 +113,9 @@ bool add_named_type(Builder& builder, Group group) {
   } else if (is_torchgen_type(builder, name)) {
     add_type_named(builder, TypeKind::Opaque, span, name_ref);
   } else if (support::is_lower(name[0]) && allows_variables(builder)) {
-    if (is_dotted && !model::overlaps(model::dotted_type_names, builder.options.torch))
+    if (is_dotted && !schema::overlaps(schema::dotted_type_names, builder.options.torch))
       return false;
-    if (is_dotted) builder.require(model::dotted_type_names, span, "the dotted type variable");
+    if (is_dotted) builder.require(schema::dotted_type_names, span, "the dotted type variable");
     add_type_named(builder, TypeKind::Variable, span, name_ref);
   } else {
     return false;
@@ -149,7 +149,7 @@ void set_list_size(Builder& builder) {
                                          advice::quote(builder.token_text())));
   }
   // PyTorch narrows the size without a check.
-  builder.list_size = builder.nodes.add<model::ListSizeNode>(
+  builder.list_size = builder.nodes.add<schema::ListSizeNode>(
       builder.token(), static_cast<std::int32_t>(size.value_or(0)));
 }
 

@@ -45,8 +45,9 @@ inline void start_slot(Builder& builder) { builder.list_size = 0; }
 
 inline void add_leaf(Builder& builder, TypeKind kind, Span span) {
   // Inside parentheses PyTorch keeps only the fake type.
-  if (builder.open_containers != 0) kind = model::fake_kind_of(kind);
-  builder.type = builder.nodes.add<model::TypeNode>(span, kind, std::uint16_t{0}, model::RefList{});
+  if (builder.open_containers != 0) kind = schema::fake_kind_of(kind);
+  builder.type =
+      builder.nodes.add<schema::TypeNode>(span, kind, std::uint16_t{0}, schema::RefList{});
   builder.alias = 0;
 }
 
@@ -57,14 +58,14 @@ inline void add_plain_type(Builder& builder) {
 }
 
 inline bool wrap_type(Builder& builder, TypeKind kind) {
-  const model::TypeNode& inner = builder.type_node(builder.type);
+  const schema::TypeNode& inner = builder.type_node(builder.type);
   const auto depth = static_cast<std::uint16_t>(inner.depth + 1);
   if (builder.open_containers + depth > depth_limit(builder.options)) [[unlikely]] {
     return refuse_depth(builder);
   }
   const Span span{inner.span.begin, builder.token().end};
   builder.type =
-      builder.nodes.add<model::TypeNode>(span, kind, depth, model::RefList{1, builder.type});
+      builder.nodes.add<schema::TypeNode>(span, kind, depth, schema::RefList{1, builder.type});
   return true;
 }
 

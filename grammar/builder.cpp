@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "grammar/advice/draft.hpp"
-#include "model/releases.hpp"
+#include "schema/releases.hpp"
 
 namespace schemacheck::grammar {
 
@@ -18,11 +18,11 @@ void Builder::report_in_type(Diagnostic&& error) {
 }
 
 void Builder::require(TorchRange feature, Span span, std::string_view what) {
-  if (model::covers(feature, options.torch)) return;
+  if (schema::covers(feature, options.torch)) return;
   report(advice::error(codes::not_in_release, span, "{} {} is refused by PyTorch {}", what,
                        advice::quote(span.in(text)),
-                       model::describe_lacking(feature, options.torch))
-             .note(fmt::format("it is accepted by PyTorch {}", model::describe(feature))));
+                       schema::describe_lacking(feature, options.torch))
+             .note(fmt::format("it is accepted by PyTorch {}", schema::describe(feature))));
 }
 
 const Tokens& Builder::tokens() {

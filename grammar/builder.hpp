@@ -10,12 +10,12 @@
 #include "grammar/arena.hpp"
 #include "grammar/tokens.hpp"
 #include "grammar/words.hpp"
-#include "model/nodes.hpp"
+#include "schema/nodes.hpp"
 
 namespace schemacheck::grammar {
 
-using model::Ref;
-using model::ValueBits;
+using schema::Ref;
+using schema::ValueBits;
 
 /// The part of a schema that is being read.
 enum class Place : std::uint8_t { Name, Arguments, ReturnList, LoneReturn };
@@ -70,14 +70,16 @@ struct Builder : Progress {
   }
   [[nodiscard]] Span token() const { return {offset_of(token_begin), offset_of(token_end)}; }
   [[nodiscard]] std::string_view token_text() const { return {token_begin, token_end}; }
-  [[nodiscard]] model::SchemaNode& schema() const { return nodes.at<model::SchemaNode>(0); }
-  [[nodiscard]] model::TypeNode& type_node(Ref ref) const { return nodes.at<model::TypeNode>(ref); }
+  [[nodiscard]] schema::SchemaNode& schema() const { return nodes.at<schema::SchemaNode>(0); }
+  [[nodiscard]] schema::TypeNode& type_node(Ref ref) const {
+    return nodes.at<schema::TypeNode>(ref);
+  }
   [[nodiscard]] Type type_view(Ref ref) const { return Type({nodes.data(), ref}); }
   /// Whether the current item's type is a stand-in, about which nothing more should be said.
   [[nodiscard]] bool has_bad_type() const { return last_type_error > item; }
 
   /// Moves a group's items from the stack into the block.
-  model::RefList take_group(Group group) {
+  schema::RefList take_group(Group group) {
     const std::uint32_t bytes = stack.size() - group.mark;
     const auto count = static_cast<std::uint32_t>(bytes / sizeof(Ref));
     stack.shrink_to(group.mark);
@@ -85,7 +87,7 @@ struct Builder : Progress {
     return {count, nodes.add_bytes_from(stack, group.mark, bytes)};
   }
 
-  model::TextRef add_text(std::string_view bytes) {
+  schema::TextRef add_text(std::string_view bytes) {
     return {nodes.add_bytes(bytes.data(), bytes.size()), static_cast<std::uint32_t>(bytes.size())};
   }
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "model/releases.hpp"
+#include "schema/releases.hpp"
 
 /// The names that a default may use, and the releases that know them.
 namespace schemacheck::grammar {
@@ -14,7 +14,7 @@ namespace schemacheck::grammar {
 struct Constant {
   std::string_view name;
   std::int64_t value = 0;
-  TorchRange releases = model::all_releases;
+  TorchRange releases = schema::all_releases;
 };
 
 /// Valid wherever a single value is.
@@ -28,7 +28,7 @@ inline constexpr auto general_constants = std::to_array<Constant>({
 });
 
 constexpr Constant dtype(std::string_view name, std::int64_t value, std::uint8_t since_minor = 5) {
-  return {name, value, model::since({2, since_minor})};
+  return {name, value, schema::since({2, since_minor})};
 }
 
 /// Valid for a `ScalarType` only.
@@ -55,8 +55,8 @@ inline constexpr auto device_types = std::to_array<Constant>({
     // clang-format off
     {"cpu"}, {"cuda"}, {"meta"}, {"mps"}, {"xpu"}, {"xla"}, {"hip"}, {"hpu"}, {"ipu"}, {"ve"},
     {"fpga"}, {"lazy"}, {"vulkan"}, {"mkldnn"}, {"opengl"}, {"opencl"}, {"ideep"},
-    {"privateuseone"}, {"mtia", 0, model::since({2, 0})}, {"maia", 0, model::since({2, 4})},
-    {"ort", 0, model::until({2, 3})},
+    {"privateuseone"}, {"mtia", 0, schema::since({2, 0})}, {"maia", 0, schema::since({2, 4})},
+    {"ort", 0, schema::until({2, 3})},
     // clang-format on
 });
 

@@ -16,16 +16,16 @@ namespace {
 
 /// Starts a block: its root, then the text and the padding that the scanners rely on.
 char* start_block(Builder& builder, std::string_view text) {
-  builder.nodes.allocate(model::text_offset + text.size() + text_padding);
+  builder.nodes.allocate(schema::text_offset + text.size() + text_padding);
   // In two halves, because GCC would clear the whole with a slow `rep stos`.
   constexpr std::size_t half = 48;
-  static_assert(sizeof(model::SchemaNode) <= 2 * half &&
-                2 * half <= model::text_offset + text_padding);
+  static_assert(sizeof(schema::SchemaNode) <= 2 * half &&
+                2 * half <= schema::text_offset + text_padding);
   std::memset(builder.nodes.data(), 0, half);
   std::memset(builder.nodes.data() + half, 0, half);
   builder.schema().text_size = static_cast<std::uint32_t>(text.size());
   builder.schema().dialect = builder.options.dialect;
-  char* const copy = &builder.nodes.at<char>(model::text_offset);
+  char* const copy = &builder.nodes.at<char>(schema::text_offset);
   std::memset(copy + text.size(), 0, text_padding);
   std::copy(text.begin(), text.end(), copy);
   builder.text = {copy, text.size()};
@@ -58,9 +58,9 @@ using Run = void (*)(Builder&);
   run_grammar(builder);
   advice::merge_errors(mending, builder.errors);
   if (!builder.errors.empty()) return;
-  std::ranges::copy(text, &builder.nodes.at<char>(model::text_offset));
+  std::ranges::copy(text, &builder.nodes.at<char>(schema::text_offset));
   builder.text =
-      model::text_at(builder.nodes.data(), {model::text_offset, builder.schema().text_size});
+      schema::text_at(builder.nodes.data(), {schema::text_offset, builder.schema().text_size});
   builder.errors = advice::find_stray_line_breaks(builder.text);
 }
 
@@ -117,8 +117,8 @@ Result<OperatorName> parse_name(std::string_view text, const ParseOptions& optio
   if (!grammar::build(builder, text, grammar::run<grammar::productions::bare_name>)) {
     return Result<OperatorName>(std::move(builder.errors));
   }
-  const model::SchemaNode& schema = builder.schema();
-  return Result(OperatorName{std::string(model::text_at(builder.nodes.data(), schema.name)),
+  const schema::SchemaNode& schema = builder.schema();
+  return Result(OperatorName{std::string(schema::text_at(builder.nodes.data(), schema.name)),
                              std::string(schema.overload_span.in(text))});
 }
 

@@ -46,7 +46,7 @@ advice::Site site_of(Builder& builder, Expected expected, const char* start) {
     site.has_bad_type = builder.has_bad_type();
   }
   site.has_default = expected != Expected::Type && builder.value != 0 &&
-                     builder.nodes.at<model::ValueNode>(builder.value).span.end > builder.item;
+                     builder.nodes.at<schema::ValueNode>(builder.value).span.end > builder.item;
   return site;
 }
 

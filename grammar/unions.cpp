@@ -63,8 +63,8 @@ class Normaliser {
   Ref make(TypeKind new_kind, const Members& elements) {
     const Group group{builder_.stack.size(), 0};
     for (const Ref ref : elements) builder_.stack.add<Ref>(ref);
-    return builder_.nodes.add<model::TypeNode>(written_.span, new_kind, std::uint16_t{0},
-                                               builder_.take_group(group));
+    return builder_.nodes.add<schema::TypeNode>(written_.span, new_kind, std::uint16_t{0},
+                                                builder_.take_group(group));
   }
 
   [[nodiscard]] bool has(const Members& members, TypeKind wanted) const {
@@ -165,7 +165,7 @@ class Normaliser {
   }
 
   Builder& builder_;
-  model::TypeNode written_;
+  schema::TypeNode written_;
   UnionOutcome failure_ = UnionOutcome::OneMember;
 };
 

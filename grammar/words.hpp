@@ -9,7 +9,7 @@
 
 #include <schemacheck/type.hpp>
 
-#include "model/releases.hpp"
+#include "schema/releases.hpp"
 
 /// The words that the grammar knows, behind a perfect hash of their first eight bytes.
 namespace schemacheck::grammar {
@@ -30,13 +30,13 @@ struct Word {
   std::string_view text;
   Role role = Role::Other;
   TypeKind kind = TypeKind::Any;
-  TorchRange releases = model::all_releases;
+  TorchRange releases = schema::all_releases;
   bool is_reserved = false;
 };
 
 constexpr Word reserved(std::string_view text, Role role = Role::Other,
                         TypeKind kind = TypeKind::Any) {
-  return {text, role, kind, model::all_releases, true};
+  return {text, role, kind, schema::all_releases, true};
 }
 
 inline constexpr auto known_words = std::to_array<Word>({
@@ -62,13 +62,13 @@ inline constexpr auto known_words = std::to_array<Word>({
     {"Any", Role::Type, TypeKind::Any},
     {"AnyClassType", Role::Type, TypeKind::AnyClass},
     {"AnyEnumType", Role::Type, TypeKind::AnyEnum},
-    {"DeviceIndex", Role::VersionedType, TypeKind::Int, model::since({2, 1})},
-    {"SymBool", Role::VersionedType, TypeKind::SymBool, model::since({2, 9})},
-    {"Dimname", Role::VersionedType, TypeKind::Str, model::until({2, 12})},
+    {"DeviceIndex", Role::VersionedType, TypeKind::Int, schema::since({2, 1})},
+    {"SymBool", Role::VersionedType, TypeKind::SymBool, schema::since({2, 9})},
+    {"Dimname", Role::VersionedType, TypeKind::Str, schema::until({2, 12})},
     {"PyObject", Role::VersionedType, TypeKind::Opaque, {{2, 11}, {2, 12}}},
     {"Future", Role::Wrapper, TypeKind::Future},
     {"RRef", Role::Wrapper, TypeKind::RRef},
-    {"Await", Role::Wrapper, TypeKind::Await, model::since({2, 0})},
+    {"Await", Role::Wrapper, TypeKind::Await, schema::since({2, 0})},
     {"Dict", Role::Dict, TypeKind::Dict},
     {"Union", Role::Union, TypeKind::Union},
     {"__torch__", Role::ClassPath, TypeKind::Class},

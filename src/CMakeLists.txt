@@ -6,7 +6,8 @@ find_package(fmt 8 REQUIRED)
 add_library(schemacheck_core OBJECT)
 schemacheck_configure_target(schemacheck_core)
 schemacheck_add_folders(schemacheck_core ../grammar ../grammar/advice support)
-schemacheck_add_folders(schemacheck_core model rules rules/native compatibility calls)
+schemacheck_add_folders(schemacheck_core schema schema/compatibility)
+schemacheck_add_folders(schemacheck_core rules rules/native)
 set_target_properties(schemacheck_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Packing a node's fields into vector stores costs the parser more than it saves.
 target_compile_options(schemacheck_core PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
@@ -43,9 +44,9 @@ include(CommandDependencies)
 # Everything of the command but its command line, so that tests and fuzzers can link it.
 add_library(schemacheck_tool STATIC $<TARGET_OBJECTS:schemacheck_core>)
 schemacheck_configure_target(schemacheck_tool)
-schemacheck_add_folders(schemacheck_tool sources sources/cpp sources/python sources/yaml)
-schemacheck_add_folders(schemacheck_tool project check)
-schemacheck_add_folders(schemacheck_tool files diff fixes report settings)
+schemacheck_add_folders(schemacheck_tool sources sources/cpp sources/python sources/yaml crosscheck)
+schemacheck_add_trees(schemacheck_tool workspace syntax torch extract project checker)
+schemacheck_add_trees(schemacheck_tool settings diff fixes report server)
 target_compile_definitions(schemacheck_tool PUBLIC SCHEMACHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
   schemacheck_tool

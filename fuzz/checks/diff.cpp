@@ -37,7 +37,7 @@ BindResult call_with(const Schema& caller, const Schema& callee) {
   return bind_call(callee, call);
 }
 
-void require_library_agrees(const check::Run& run) {
+void require_library_agrees(const checker::Run& run) {
   if (run.schemas.empty()) return;
   const Schema& first = run.schemas.front().schema;
   const Schema& last = run.schemas.back().schema;
@@ -52,12 +52,13 @@ void require_library_agrees(const check::Run& run) {
 }
 
 /// Compares two versions, each of one file, and renders the outcome.
-std::size_t count_changed(check::Input before, check::Input after, settings::Settings settings) {
+std::size_t count_changed(checker::Input before, checker::Input after,
+                          settings::Settings settings) {
   before.file.path.replace(0, 1, "old");
   after.file.path.replace(0, 1, "new");
   before.file.is_named = after.file.is_named = true;
   const std::size_t size = after.bytes->size();
-  check::Run run = check::load({std::move(before), std::move(after)}, settings);
+  checker::Run run = checker::load({std::move(before), std::move(after)}, settings);
   require_library_agrees(run);
 
   settings.allow_breaking = {{.pattern = "lab::b*", .reason = "planned"},
@@ -65,7 +66,7 @@ std::size_t count_changed(check::Input before, check::Input after, settings::Set
   run.files.push_back({"schemacheck.toml"});
   const diff::Request request{{0, 1, "old/"}, {1, 2, "new/"}, size % 4 == 0, 2, "2030-01-01"};
   const diff::Outcome outcome = diff::compare_sides(run, request, settings);
-  std::vector<report::Finding> findings = outcome.diagnostics;
+  std::vector<support::Finding> findings = outcome.diagnostics;
   for (const diff::OperatorOutcome& changed : outcome.operators) {
     for (const diff::PlacedChange& change : changed.changes) findings.push_back(change.finding);
   }
@@ -83,7 +84,7 @@ std::size_t count_changed(check::Input before, check::Input after, settings::Set
 
 void check_diff(std::string_view input) {
   const settings::Settings settings = settings_of(take_variant(input));
-  const std::vector<check::Input> files = files_of(input);
+  const std::vector<checker::Input> files = files_of(input);
   if (files.empty()) return;
   if (files.size() > 1) count_changed(files.front(), files.back(), settings);
   require(count_changed(files.back(), files.back(), settings) == 0,

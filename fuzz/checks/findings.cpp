@@ -10,7 +10,8 @@ namespace schemacheck::fuzz {
 namespace {
 
 /// Counts afresh what the locator keeps checkpoints for.
-void require_position(files::Position position, std::uint32_t offset, const files::Source& source) {
+void require_position(workspace::Position position, std::uint32_t offset,
+                      const workspace::Source& source) {
   const std::string_view before = source.text().substr(0, offset);
   require(position.line == std::ranges::count(before, '\n') + 1, "a line is counted right");
   std::uint32_t column = 1;
@@ -21,24 +22,24 @@ void require_position(files::Position position, std::uint32_t offset, const file
 
   constexpr std::uint32_t enough_to_tell_the_encoding = 8;
   if (position.offset < enough_to_tell_the_encoding) return;
-  const files::Source stored{std::string(source.bytes().substr(0, position.offset))};
+  const workspace::Source stored{std::string(source.bytes().substr(0, position.offset))};
   require(stored.text().size() == offset, "an offset in the file is at the same character");
 }
 
 }  // namespace
 
-void require_findings(std::span<const report::Finding> findings,
+void require_findings(std::span<const support::Finding> findings,
                       std::span<const report::File> files) {
-  for (const report::Finding& finding : findings) {
+  for (const support::Finding& finding : findings) {
     require_diagnostic(finding.diagnostic, files[finding.file].source.text());
-    for (const report::Related& related : finding.related) {
+    for (const support::Related& related : finding.related) {
       require_span(related.span, files[related.file].source.text(), related.message);
     }
   }
   // Counting takes a pass over the file, so a sample keeps this linear.
   report::Places places(files);
   for (std::size_t i = findings.size(); i > 0; i /= 4) {
-    const report::Finding& finding = findings[i - 1];
+    const support::Finding& finding = findings[i - 1];
     const report::Place place = places.locate(finding.file, finding.diagnostic.span);
     require_position(place.begin, finding.diagnostic.span.begin, files[finding.file].source);
     require_position(place.end, finding.diagnostic.span.end, files[finding.file].source);

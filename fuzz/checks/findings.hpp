@@ -3,15 +3,15 @@
 #include <functional>
 #include <span>
 
-#include "report/finding.hpp"
 #include "report/output.hpp"
 #include "report/places.hpp"
 #include "report/render.hpp"
+#include "support/finding.hpp"
 
 namespace schemacheck::fuzz {
 
 /// Each finding is sound, and its line, column and offset lead back to the bytes that it is about.
-void require_findings(std::span<const report::Finding> findings,
+void require_findings(std::span<const support::Finding> findings,
                       std::span<const report::File> files);
 
 /// What `write` puts out is valid JSON or printable text, as `options.format` promises.

@@ -5,8 +5,8 @@
 namespace schemacheck::fuzz {
 namespace {
 
-files::FoundFile file_for(char letter, std::size_t position) {
-  using files::Language;
+workspace::FoundFile file_for(char letter, std::size_t position) {
+  using workspace::Language;
   const auto path = [&](std::string_view name) { return fmt::format("{}/{}", position, name); };
   switch (letter) {
     case 'c': return {path("ops.cpp"), Language::Cpp};
@@ -46,9 +46,9 @@ settings::Settings settings_of(unsigned variant) {
   return settings;
 }
 
-std::vector<check::Input> files_of(std::string_view text) {
+std::vector<checker::Input> files_of(std::string_view text) {
   constexpr std::size_t most_files = 4;
-  std::vector<check::Input> inputs;
+  std::vector<checker::Input> inputs;
   while (!text.empty()) {
     char letter = 'l';
     if (text.size() >= 2 && text[0] == '\f') {

@@ -5,7 +5,7 @@
 
 #include <schemacheck/options.hpp>
 
-#include "check/run.hpp"
+#include "checker/run.hpp"
 #include "settings/settings.hpp"
 
 /// An input is a digit that picks a variant of the options, then the text. Any other first byte
@@ -26,6 +26,6 @@ settings::Settings settings_of(unsigned variant);
 /// Cuts `text` into files. Each starts with a form feed and a letter: `c` for C++, `p` for Python,
 /// `y` for YAML, `n` for `native_functions.yaml`, `t` for a `.txt` file that may be a list, and any
 /// other for a list.
-std::vector<check::Input> files_of(std::string_view text);
+std::vector<checker::Input> files_of(std::string_view text);
 
 }  // namespace schemacheck::fuzz

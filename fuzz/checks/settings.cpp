@@ -1,11 +1,11 @@
 #include <stdexcept>
 #include <string>
 
-#include "files/gitignore.hpp"
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
 #include "settings/settings_file.hpp"
+#include "workspace/gitignore.hpp"
 
 namespace schemacheck::fuzz {
 namespace {
@@ -20,14 +20,14 @@ void require_usable(const settings::Settings& settings, std::string_view text) {
 
 /// `exclude` takes the syntax of `.gitignore`, where the last pattern that matches decides.
 void require_last_pattern_wins(std::string_view patterns) {
-  files::IgnoreRules rules;
+  workspace::IgnoreRules rules;
   rules.add(patterns);
-  const std::vector<std::string_view> path = files::split_path("src/a b/[x]/ops.cpp");
-  const files::IgnoreRules::Verdict verdict = rules.match(path, false);
+  const std::vector<std::string_view> path = workspace::split_path("src/a b/[x]/ops.cpp");
+  const workspace::IgnoreRules::Verdict verdict = rules.match(path, false);
   rules.add("other.py");
   require(rules.match(path, false) == verdict, "a pattern that does not match changes nothing");
   rules.add("!ops.*");
-  require(rules.match(path, false) == files::IgnoreRules::Verdict::Kept, "the last match wins");
+  require(rules.match(path, false) == workspace::IgnoreRules::Verdict::Kept, "the last match wins");
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <string>
 
-#include "check/run.hpp"
+#include "checker/run.hpp"
 #include "fixes/fixes.hpp"
 #include "fixes/formatting.hpp"
 #include "fixes/unified_diff.hpp"
@@ -14,7 +14,7 @@
 namespace schemacheck::fuzz {
 namespace {
 
-void require_mapping(const sources::MappedText& mapped, std::string_view file) {
+void require_mapping(const support::MappedText& mapped, std::string_view file) {
   require_span(mapped.span_in_file(), file, mapped.text());
   for (std::uint32_t at = 0; at < mapped.text().size(); ++at) {
     const char byte = mapped.text()[at];
@@ -36,7 +36,7 @@ void require_facts(const sources::SourceFacts& facts, std::string_view file) {
   }
 }
 
-void require_rendering(const check::Run& run, const report::TextOptions& options) {
+void require_rendering(const checker::Run& run, const report::TextOptions& options) {
   report::Places places(run.files);
   require_output(options, [&](report::Output& output) {
     if (options.format == report::Format::Sarif) {
@@ -51,7 +51,7 @@ void require_rendering(const check::Run& run, const report::TextOptions& options
   });
 }
 
-void require_fixes_settle(const std::vector<check::Input>& inputs, check::Run run,
+void require_fixes_settle(const std::vector<checker::Input>& inputs, checker::Run run,
                           const settings::Settings& settings) {
   const fixes::Outcome outcome = fixes::settle(inputs, std::move(run), settings);
   for (const std::string& failure : outcome.failures) {
@@ -65,19 +65,19 @@ void require_fixes_settle(const std::vector<check::Input>& inputs, check::Run ru
   }
 }
 
-void require_stable_formatting(std::vector<check::Input> inputs,
+void require_stable_formatting(std::vector<checker::Input> inputs,
                                const settings::Settings& settings) {
-  const check::Run before = check::load(inputs, settings);
+  const checker::Run before = checker::load(inputs, settings);
   std::vector<fixes::Change> changes = fixes::format_files(before, settings);
   if (changes.empty()) return;
   for (fixes::Change& change : changes) {
     inputs[change.file].bytes = std::move(change.after);
     inputs[change.file].file.is_named = true;
   }
-  const check::Run after = check::load(inputs, settings);
+  const checker::Run after = checker::load(inputs, settings);
   if (after.failures.size() > before.failures.size()) return;  // it now looks like a binary file
-  require(std::ranges::equal(before.schemas, after.schemas, {}, &check::LoadedSchema::schema,
-                             &check::LoadedSchema::schema),
+  require(std::ranges::equal(before.schemas, after.schemas, {}, &checker::LoadedSchema::schema,
+                             &checker::LoadedSchema::schema),
           "`fmt` keeps every schema");
   require(fixes::format_files(after, settings).empty(), "`fmt` is idempotent");
 }
@@ -86,8 +86,8 @@ void require_stable_formatting(std::vector<check::Input> inputs,
 
 void check_sources(std::string_view input) {
   settings::Settings settings = settings_of(take_variant(input));
-  const std::vector<check::Input> inputs = files_of(input);
-  check::Run run = check::check(inputs, settings);
+  const std::vector<checker::Input> inputs = files_of(input);
+  checker::Run run = checker::check(inputs, settings);
   require_findings(run.findings, run.files);
   for (std::size_t file = 0; file < inputs.size(); ++file) {
     require_facts(run.contents[file].facts, run.files[file].source.text());

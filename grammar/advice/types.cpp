@@ -2,7 +2,7 @@
 
 #include "grammar/advice/advice.hpp"
 #include "grammar/advice/foreign_types.hpp"
-#include "model/releases.hpp"
+#include "schema/releases.hpp"
 #include "support/ascii.hpp"
 
 namespace schemacheck::grammar::advice {
@@ -18,9 +18,9 @@ Draft unknown_type(const Site& site, std::size_t first, std::size_t end) {
   Draft draft = plain_error(codes::unknown_type, site.tokens.span(first, end),
                             quote_between({"unknown type "}, spelling));
   const bool is_variable = end == first + 1 && support::is_lower(spelling[0]);
-  if (is_variable && model::overlaps(model::strict_type_variables, site.options.torch)) {
+  if (is_variable && schema::overlaps(schema::strict_type_variables, site.options.torch)) {
     draft.message += " in PyTorch ";
-    draft.message += model::describe_lacking(model::strict_type_variables, site.options.torch);
+    draft.message += schema::describe_lacking(schema::strict_type_variables, site.options.torch);
   }
   return draft;
 }

@@ -73,8 +73,8 @@ std::optional<std::string> translate_constant(const Site& site, std::string_view
   if (kind != TypeKind::ScalarType && kind != TypeKind::Any) return std::nullopt;
   for (const Constant& constant : dtype_constants) {
     if (folded(constant.name) != wanted) continue;
-    return model::covers(constant.releases, site.options.torch) ? std::string(constant.name)
-                                                                : fmt::to_string(constant.value);
+    return schema::covers(constant.releases, site.options.torch) ? std::string(constant.name)
+                                                                 : fmt::to_string(constant.value);
   }
   return std::nullopt;
 }

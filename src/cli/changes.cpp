@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "files/io.hpp"
 #include "fixes/unified_diff.hpp"
 #include "report/palette.hpp"
 #include "report/text.hpp"
+#include "workspace/io.hpp"
 
 namespace schemacheck::cli {
 namespace {
@@ -38,36 +38,36 @@ void print_for_reader(Session& session, std::string_view text, bool is_patch) {
 
 }  // namespace
 
-void print_diffs(Session& session, const std::vector<check::Input>& inputs,
+void print_diffs(Session& session, const std::vector<checker::Input>& inputs,
                  std::span<const fixes::Change> changes) {
   session.end_progress();
   for (const fixes::Change& change : changes) {
     const std::string path = path_for_patch(inputs[change.file].file.path);
-    const files::Source before(change.before);
+    const workspace::Source before(change.before);
     // No patch program reads UTF-16, so such a diff is for the eye alone.
     const std::string patch =
         before.encoding().unit_bytes == 1
             ? fixes::unified_diff(path, change.before, change.after)
-            : fixes::unified_diff(path, before.text(), files::Source(change.after).text());
+            : fixes::unified_diff(path, before.text(), workspace::Source(change.after).text());
     print_for_reader(session, patch, true);
   }
   session.out.flush();
 }
 
-void write_changes(Session& session, const std::vector<check::Input>& inputs,
+void write_changes(Session& session, const std::vector<checker::Input>& inputs,
                    std::vector<fixes::Change>& changes) {
   session.end_progress();
   std::vector<fixes::Change> written;
   auto change = changes.begin();
-  for (report::FileId file = 0; file < inputs.size(); ++file) {
-    const check::Input& input = inputs[file];
+  for (support::FileId file = 0; file < inputs.size(); ++file) {
+    const checker::Input& input = inputs[file];
     const bool is_changed = change != changes.end() && change->file == file;
     if (input.bytes) print_for_reader(session, is_changed ? change->after : *input.bytes, false);
     if (!is_changed) continue;
     try {
-      if (!input.bytes) files::rewrite_file(input.file.path, change->before, change->after);
+      if (!input.bytes) workspace::rewrite_file(input.file.path, change->before, change->after);
       written.push_back(std::move(*change));
-    } catch (const files::FileError& error) {
+    } catch (const workspace::FileError& error) {
       session.fail(error.what());
     }
     ++change;
@@ -76,9 +76,9 @@ void write_changes(Session& session, const std::vector<check::Input>& inputs,
   session.out.flush();
 }
 
-report::Output& message_stream(Session& session, const std::vector<check::Input>& inputs,
+report::Output& message_stream(Session& session, const std::vector<checker::Input>& inputs,
                                WriteMode mode) {
-  const bool has_stdin = std::any_of(inputs.begin(), inputs.end(), [](const check::Input& input) {
+  const bool has_stdin = std::any_of(inputs.begin(), inputs.end(), [](const checker::Input& input) {
     return input.bytes.has_value();
   });
   return mode.shows_diff || (mode.writes && has_stdin) ? session.err : session.out;

@@ -18,11 +18,11 @@ std::string describe_fixes(const std::vector<fixes::Change>& changes) {
   return fmt::format("{} in {}", counted(total, "fix"), counted(changes.size(), "file"));
 }
 
-void print_fix_offer(report::Output& stream, const check::Run& run,
+void print_fix_offer(report::Output& stream, const checker::Run& run,
                      const settings::Settings& chosen) {
   std::size_t applicable = 0;
   std::size_t guesses = 0;
-  for (const report::Finding& finding : run.findings) {
+  for (const support::Finding& finding : run.findings) {
     if (!finding.diagnostic.fix) continue;
     ++(fixes::is_applicable(finding.diagnostic, chosen) ? applicable : guesses);
   }
@@ -35,7 +35,7 @@ void print_fix_offer(report::Output& stream, const check::Run& run,
   }
 }
 
-void print_summary(Session& session, report::Output& stream, const check::Run& run) {
+void print_summary(Session& session, report::Output& stream, const checker::Run& run) {
   const Summary summary(run);
   const std::string scope = summary.describe_scope(session.settings.show_skipped);
   if (session.settings.output.format != report::Format::Human) {
@@ -60,13 +60,13 @@ void print_summary(Session& session, report::Output& stream, const check::Run& r
   print_fix_offer(stream, run, session.settings);
 }
 
-int status_of(const Session& session, const check::Run& run) {
+int status_of(const Session& session, const checker::Run& run) {
   const Summary summary(run);
   const bool fails = summary.errors > 0 || (session.settings.deny_warnings && summary.warnings > 0);
   return fails ? exit_findings : exit_clean;
 }
 
-int preview_fixes(Session& session, const std::vector<check::Input>& inputs, check::Run run) {
+int preview_fixes(Session& session, const std::vector<checker::Input>& inputs, checker::Run run) {
   const int status = status_of(session, run);
   const fixes::Outcome outcome = fixes::settle(inputs, std::move(run), session.settings);
   session.fail(outcome.failures);
@@ -77,11 +77,11 @@ int preview_fixes(Session& session, const std::vector<check::Input>& inputs, che
 }
 
 /// Replaces `run` with a check of the files as they are afterwards.
-std::vector<fixes::Change> apply_fixes(Session& session, const std::vector<check::Input>& inputs,
-                                       check::Run& run) {
+std::vector<fixes::Change> apply_fixes(Session& session, const std::vector<checker::Input>& inputs,
+                                       checker::Run& run) {
   fixes::Outcome outcome = fixes::settle(inputs, std::move(run), session.settings);
   session.fail(outcome.failures);
-  std::vector<check::Input> stored = inputs;
+  std::vector<checker::Input> stored = inputs;
   for (const fixes::Change& change : outcome.changes) stored[change.file].bytes = change.before;
   const std::size_t planned = outcome.changes.size();
   write_changes(session, inputs, outcome.changes);
@@ -89,15 +89,15 @@ std::vector<fixes::Change> apply_fixes(Session& session, const std::vector<check
     run = std::move(outcome.run);
   } else {
     for (const fixes::Change& change : outcome.changes) stored[change.file].bytes = change.after;
-    run = check::check(stored, session.settings);
+    run = checker::check(stored, session.settings);
   }
   return std::move(outcome.changes);
 }
 
 }  // namespace
 
-int run_check(Session& session, const std::vector<check::Input>& inputs, WriteMode mode) {
-  check::Run run = check::check(inputs, session.settings, session.progress());
+int run_check(Session& session, const std::vector<checker::Input>& inputs, WriteMode mode) {
+  checker::Run run = checker::check(inputs, session.settings, session.progress());
   session.fail(run.failures);
   if (mode.shows_diff) return preview_fixes(session, inputs, std::move(run));
 

@@ -14,9 +14,9 @@ struct WriteMode {
   bool shows_diff = false;
 };
 
-int run_check(Session& session, const std::vector<check::Input>& inputs, WriteMode mode);
-int run_list(Session& session, const std::vector<check::Input>& inputs);
-int run_fmt(Session& session, std::vector<check::Input> inputs, WriteMode mode);
+int run_check(Session& session, const std::vector<checker::Input>& inputs, WriteMode mode);
+int run_list(Session& session, const std::vector<checker::Input>& inputs);
+int run_fmt(Session& session, std::vector<checker::Input> inputs, WriteMode mode);
 int run_rules(Session& session);
 int run_explain(Session& session, const std::string& code);
 

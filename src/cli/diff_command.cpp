@@ -19,7 +19,7 @@ namespace {
 
 /// The inputs of one version.
 struct VersionInputs {
-  std::vector<check::Input> inputs;
+  std::vector<checker::Input> inputs;
   std::string root{};
   bool is_complete = true;
 };
@@ -28,7 +28,7 @@ using BothVersions = std::pair<VersionInputs, VersionInputs>;
 
 VersionInputs version_at(Session& session, const std::vector<std::string>& paths) {
   const std::size_t failures = session.failures().size();
-  std::vector<check::Input> inputs = session.find_inputs(paths);
+  std::vector<checker::Input> inputs = session.find_inputs(paths);
   return {std::move(inputs), {}, session.failures().size() == failures};
 }
 
@@ -40,8 +40,8 @@ BothVersions named_versions(Session& session, const std::vector<std::string>& pa
     throw std::runtime_error("only one of OLD and NEW can be standard input");
   }
   BothVersions versions{version_at(session, {paths[0]}), version_at(session, {paths[1]})};
-  versions.first.root = files::shown_path_of(paths[0], true);
-  versions.second.root = files::shown_path_of(paths[1], true);
+  versions.first.root = workspace::shown_path_of(paths[0], true);
+  versions.second.root = workspace::shown_path_of(paths[1], true);
   return versions;
 }
 
@@ -54,31 +54,32 @@ BothVersions versions_against(Session& session, const std::string& ref,
   diff::Revision revision = diff::read_revision(ref, paths, session.walk_options());
   session.fail(revision.failures);
   VersionInputs now = version_at(session, revision.present);
-  std::erase_if(now.inputs, [&](const check::Input& input) {
+  std::erase_if(now.inputs, [&](const checker::Input& input) {
     return revision.is_in_submodule(input.file.path);
   });
   VersionInputs then{std::move(revision.inputs), {}, revision.failures.empty()};
   return {std::move(then), std::move(now)};
 }
 
-diff::SideFiles append_side(std::vector<check::Input>& inputs, VersionInputs version) {
-  const auto begin = static_cast<report::FileId>(inputs.size());
+diff::SideFiles append_side(std::vector<checker::Input>& inputs, VersionInputs version) {
+  const auto begin = static_cast<support::FileId>(inputs.size());
   std::move(version.inputs.begin(), version.inputs.end(), std::back_inserter(inputs));
-  return {begin, static_cast<report::FileId>(inputs.size()), std::move(version.root),
+  return {begin, static_cast<support::FileId>(inputs.size()), std::move(version.root),
           version.is_complete};
 }
 
-check::Run load_sides(Session& session, std::vector<check::Input>& inputs, diff::Request& request) {
-  check::Run run = check::load(inputs, session.settings, session.progress());
+checker::Run load_sides(Session& session, std::vector<checker::Input>& inputs,
+                        diff::Request& request) {
+  checker::Run run = checker::load(inputs, session.settings, session.progress());
   const bool missed_old = diff::name_passed_over_lists(run, request.before, request.after, inputs);
   const bool missed_new = diff::name_passed_over_lists(run, request.after, request.before, inputs);
-  if (missed_old || missed_new) run = check::load(inputs, session.settings, session.progress());
+  if (missed_old || missed_new) run = checker::load(inputs, session.settings, session.progress());
   session.end_progress();
   session.fail(run.failures);
   // A file that could not be read may define anything.
   if (!run.failures.empty()) request.before.is_complete = request.after.is_complete = false;
   if (session.settings.show_skipped) {
-    for (report::Finding& note : skipped_as_notes(run)) run.findings.push_back(std::move(note));
+    for (support::Finding& note : skipped_as_notes(run)) run.findings.push_back(std::move(note));
   }
   return run;
 }
@@ -119,17 +120,17 @@ int run_diff(Session& session, const std::vector<std::string>& paths, const Diff
       !session.failures().empty()) {
     return exit_failure;
   }
-  std::vector<check::Input> inputs;
+  std::vector<checker::Input> inputs;
   diff::Request request{.before = append_side(inputs, std::move(before)),
                         .after = append_side(inputs, std::move(after)),
                         .forward = flags.forward,
-                        .settings_file = static_cast<report::FileId>(inputs.size()),
+                        .settings_file = static_cast<support::FileId>(inputs.size()),
                         .today = today_in_utc()};
-  check::Run run = load_sides(session, inputs, request);
-  for (report::FileId file = 0; flags.against && file < request.before.end; ++file) {
+  checker::Run run = load_sides(session, inputs, request);
+  for (support::FileId file = 0; flags.against && file < request.before.end; ++file) {
     run.files[file].path.insert(0, *flags.against + ':');
   }
-  run.files.push_back({session.settings.file, files::Source(session.settings.file_text)});
+  run.files.push_back({session.settings.file, workspace::Source(session.settings.file_text)});
 
   const diff::Outcome outcome = diff::compare_sides(run, request, session.settings);
   report::Places places(run.files);

@@ -6,12 +6,12 @@
 
 namespace schemacheck::cli {
 
-int run_fmt(Session& session, std::vector<check::Input> inputs, WriteMode mode) {
+int run_fmt(Session& session, std::vector<checker::Input> inputs, WriteMode mode) {
   // Source code has formatters of its own, so only a file that is named is touched.
-  std::erase_if(inputs, [](const check::Input& input) {
-    return !input.file.is_named && input.file.language != files::Language::List;
+  std::erase_if(inputs, [](const checker::Input& input) {
+    return !input.file.is_named && input.file.language != workspace::Language::List;
   });
-  const check::Run run = check::load(inputs, session.settings, session.progress());
+  const checker::Run run = checker::load(inputs, session.settings, session.progress());
   session.fail(run.failures);
   std::vector<fixes::Change> changes = fixes::format_files(run, session.settings);
   if (mode.shows_diff) print_diffs(session, inputs, changes);

@@ -11,7 +11,7 @@
 namespace schemacheck::cli {
 namespace {
 
-using check::LoadedSchema;
+using checker::LoadedSchema;
 
 /// The annotation without its parentheses and with canonical spacing: `a!`, `a -> *`, `!`.
 std::string alias_text(Alias alias) {
@@ -77,7 +77,7 @@ bool are_alternatives(const LoadedSchema& a, const LoadedSchema& b) {
 
 /// A snapshot is one file, in which alternatives would be duplicates. So of equal ones it has the
 /// first, and any other gets a suppression comment.
-void print_snapshot(Session& session, const check::Run& run) {
+void print_snapshot(Session& session, const checker::Run& run) {
   const bool may_have_alternatives =
       run.files.size() > 1 || (!run.schemas.empty() && run.schemas.front().definition != nullptr);
   const bool is_terminal = session.out.is_terminal();
@@ -100,8 +100,8 @@ void print_snapshot(Session& session, const check::Run& run) {
 
 }  // namespace
 
-int run_list(Session& session, const std::vector<check::Input>& inputs) {
-  const check::Run run = check::load(inputs, session.settings, session.progress());
+int run_list(Session& session, const std::vector<checker::Input>& inputs) {
+  const checker::Run run = checker::load(inputs, session.settings, session.progress());
   session.end_progress();
   session.fail(run.failures);
   if (!is_document(session)) print_snapshot(session, run);

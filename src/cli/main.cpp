@@ -14,9 +14,9 @@
 #include "cli/diff_command.hpp"
 #include "cli/reporting.hpp"
 #include "cli/session.hpp"
-#include "files/io.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
+#include "workspace/io.hpp"
 
 namespace schemacheck::cli {
 namespace {
@@ -48,7 +48,7 @@ class CommandLine {
 
   int run(std::vector<std::string> arguments) {
     if (arguments.empty()) {
-      files::write_all(STDERR_FILENO, overall_help());
+      workspace::write_all(STDERR_FILENO, overall_help());
       return exit_failure;
     }
     const bool names_command = put_command_first(arguments);
@@ -124,7 +124,7 @@ class CommandLine {
   static int print(const std::string& text) {
     report::Output out(STDOUT_FILENO);
     out.write(text);
-    if (const int error = out.flush()) throw files::FileError("write", "to stdout", error);
+    if (const int error = out.flush()) throw workspace::FileError("write", "to stdout", error);
     return exit_clean;
   }
 
@@ -148,7 +148,7 @@ class CommandLine {
       return session.finish(rules_->parsed() ? run_rules(session) : run_explain(session, code_));
     }
 
-    std::vector<check::Input> inputs = session.find_inputs(paths_);
+    std::vector<checker::Input> inputs = session.find_inputs(paths_);
     if (list_->parsed()) return session.finish(run_list(session, inputs));
     if (check_->parsed()) {
       return session.finish(run_check(session, inputs, {fix_ && !diff_, diff_}));

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "files/io.hpp"
+#include "workspace/io.hpp"
 
 namespace schemacheck::cli {
 namespace {
@@ -20,12 +20,12 @@ void ProgressLine::update(std::string_view unit, std::size_t done, std::size_t t
   if (Clock::now() < next_draw_) return;
   next_draw_ = Clock::now() + std::chrono::milliseconds(100);
   is_drawn_ = true;
-  files::write_all(STDERR_FILENO,
-                   fmt::format("{}checking: {} of {} {}", erase_line, done, total, unit));
+  workspace::write_all(STDERR_FILENO,
+                       fmt::format("{}checking: {} of {} {}", erase_line, done, total, unit));
 }
 
 void ProgressLine::clear() {
-  if (std::exchange(is_drawn_, false)) files::write_all(STDERR_FILENO, erase_line);
+  if (std::exchange(is_drawn_, false)) workspace::write_all(STDERR_FILENO, erase_line);
 }
 
 }  // namespace schemacheck::cli

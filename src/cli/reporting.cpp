@@ -9,15 +9,15 @@ namespace schemacheck::cli {
 namespace {
 
 template <typename Visit>
-void for_each_skipped(const check::Run& run, const Visit& visit) {
-  for (report::FileId file = 0; file < run.contents.size(); ++file) {
+void for_each_skipped(const checker::Run& run, const Visit& visit) {
+  for (support::FileId file = 0; file < run.contents.size(); ++file) {
     for (const sources::Skipped& skipped : run.contents[file].facts.skipped) visit(file, skipped);
   }
 }
 
-void write_json_skipped(report::JsonWriter& json, report::Places& places, const check::Run& run) {
+void write_json_skipped(report::JsonWriter& json, report::Places& places, const checker::Run& run) {
   json.array("skipped", [&] {
-    for_each_skipped(run, [&](report::FileId file, const sources::Skipped& skipped) {
+    for_each_skipped(run, [&](support::FileId file, const sources::Skipped& skipped) {
       json.object({}, [&] {
         report::write_place(json, places.locate(file, skipped.span));
         json.string("name", skipped.name_pattern);
@@ -27,7 +27,7 @@ void write_json_skipped(report::JsonWriter& json, report::Places& places, const 
   });
 }
 
-void write_json_run(const Session& session, report::Output& stream, const check::Run& run,
+void write_json_run(const Session& session, report::Output& stream, const checker::Run& run,
                     const JsonMembers& write_own_members) {
   report::Places places(run.files);
   report::JsonWriter json(stream);
@@ -52,9 +52,9 @@ void write_json_run(const Session& session, report::Output& stream, const check:
 
 }  // namespace
 
-std::vector<report::Finding> skipped_as_notes(const check::Run& run) {
-  std::vector<report::Finding> notes;
-  for_each_skipped(run, [&](report::FileId file, const sources::Skipped& skipped) {
+std::vector<support::Finding> skipped_as_notes(const checker::Run& run) {
+  std::vector<support::Finding> notes;
+  for_each_skipped(run, [&](support::FileId file, const sources::Skipped& skipped) {
     notes.push_back({file,
                      {"skipped", Severity::Note, skipped.span,
                       fmt::format("not checked: {}", skipped.reason)}});
@@ -62,13 +62,13 @@ std::vector<report::Finding> skipped_as_notes(const check::Run& run) {
   return notes;
 }
 
-Summary::Summary(const check::Run& run) {
-  for (const check::Tally& tally : run.tallies) {
+Summary::Summary(const checker::Run& run) {
+  for (const checker::Tally& tally : run.tallies) {
     files += tally.was_read ? 1 : 0;
     schemas += tally.schemas;
   }
-  for (const project::File& content : run.contents) skipped += content.facts.skipped.size();
-  for (const report::Finding& finding : run.findings) {
+  for (const crosscheck::File& content : run.contents) skipped += content.facts.skipped.size();
+  for (const support::Finding& finding : run.findings) {
     errors += finding.diagnostic.severity == Severity::Error ? 1 : 0;
     warnings += finding.diagnostic.severity == Severity::Warning ? 1 : 0;
   }
@@ -84,7 +84,7 @@ std::string Summary::describe_scope(bool shows_skipped) const {
   return scope;
 }
 
-void report_run(Session& session, report::Output& stream, const check::Run& run,
+void report_run(Session& session, report::Output& stream, const checker::Run& run,
                 const JsonMembers& write_own_members) {
   session.end_progress();
   const report::Format format = session.settings.output.format;
@@ -93,7 +93,7 @@ void report_run(Session& session, report::Output& stream, const check::Run& run,
   }
 
   report::Places places(run.files);
-  std::vector<report::Finding> with_skipped;
+  std::vector<support::Finding> with_skipped;
   if (session.settings.show_skipped) {
     with_skipped = skipped_as_notes(run);
     with_skipped.insert(with_skipped.end(), run.findings.begin(), run.findings.end());

@@ -10,7 +10,7 @@
 namespace schemacheck::cli {
 
 struct Summary {
-  explicit Summary(const check::Run& run);
+  explicit Summary(const checker::Run& run);
 
   /// `3 schemas in 2 files`, or that none was found; and how many definitions were skipped.
   [[nodiscard]] std::string describe_scope(bool shows_skipped) const;
@@ -26,11 +26,11 @@ struct Summary {
 using JsonMembers = std::function<void(report::JsonWriter&, report::Places&)>;
 
 /// Writes a run's findings in the chosen format, and on request its skipped definitions.
-void report_run(Session& session, report::Output& stream, const check::Run& run,
+void report_run(Session& session, report::Output& stream, const checker::Run& run,
                 const JsonMembers& write_own_members = {});
 
 /// One note for each definition that has no static schema.
-std::vector<report::Finding> skipped_as_notes(const check::Run& run);
+std::vector<support::Finding> skipped_as_notes(const checker::Run& run);
 
 /// Whether the chosen format is one document, beside which nothing may be printed.
 bool is_document(const Session& session);

@@ -9,11 +9,11 @@
 
 #include <CLI/CLI.hpp>
 
-#include "files/io.hpp"
 #include "report/palette.hpp"
 #include "report/text.hpp"
 #include "settings/options.hpp"
 #include "settings/settings_file.hpp"
+#include "workspace/io.hpp"
 
 namespace schemacheck::cli {
 namespace {
@@ -88,21 +88,21 @@ Session::Session(const SharedFlags& flags, const std::vector<std::string>& paths
   }
 }
 
-std::vector<check::Input> Session::find_inputs(const std::vector<std::string>& paths) {
-  files::WalkResult found = files::walk(paths, walk_options());
+std::vector<checker::Input> Session::find_inputs(const std::vector<std::string>& paths) {
+  workspace::WalkResult found = workspace::walk(paths, walk_options());
   fail(found.errors);
-  std::vector<check::Input> inputs;
+  std::vector<checker::Input> inputs;
   inputs.reserve(found.files.size());
-  for (files::FoundFile& file : found.files) {
+  for (workspace::FoundFile& file : found.files) {
     if (file.path != "-") {
       inputs.push_back({std::move(file)});
       continue;
     }
     if (!stdin_filename_.empty()) file.path = stdin_filename_;
-    file.language = files::language_of(file.path).value_or(files::Language::List);
+    file.language = workspace::language_of(file.path).value_or(workspace::Language::List);
     try {
-      inputs.push_back({std::move(file), files::read_file("-", settings.max_file_bytes)});
-    } catch (const files::FileError& error) {
+      inputs.push_back({std::move(file), workspace::read_file("-", settings.max_file_bytes)});
+    } catch (const workspace::FileError& error) {
       fail(error.what());
     }
   }
@@ -133,7 +133,7 @@ report::TextOptions Session::text_options(const report::Output& stream) const {
   return options;
 }
 
-check::Progress Session::progress() {
+checker::Progress Session::progress() {
   if (!understands_escapes(err)) return {};
   return [this](std::string_view unit, std::size_t done, std::size_t total) {
     progress_line_.update(unit, done, total);
@@ -142,7 +142,7 @@ check::Progress Session::progress() {
 
 int Session::finish(int status) {
   end_progress();
-  if (const int error = out.flush()) fail(files::FileError("write", "to stdout", error).what());
+  if (const int error = out.flush()) fail(workspace::FileError("write", "to stdout", error).what());
   err.flush();
   return failures_.empty() ? status : exit_failure;
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "check/run.hpp"
+#include "checker/run.hpp"
 #include "cli/progress_line.hpp"
 #include "report/output.hpp"
 #include "settings/settings.hpp"
@@ -41,13 +41,13 @@ class Session {
   /// Reads the settings file that is nearest to `paths`, then applies the flags.
   Session(const SharedFlags& flags, const std::vector<std::string>& paths);
 
-  [[nodiscard]] files::WalkOptions walk_options() const {
+  [[nodiscard]] workspace::WalkOptions walk_options() const {
     return {
         .exclude = settings.exclude, .jobs = settings.jobs, .exclude_base = settings.exclude_base};
   }
   /// Expands files, directories and `-`, which alone comes with its bytes.
   /// A path that cannot be read is a failure.
-  std::vector<check::Input> find_inputs(const std::vector<std::string>& paths);
+  std::vector<checker::Input> find_inputs(const std::vector<std::string>& paths);
   /// Prints on stderr why a part of the job could not be done. The exit status will be 2.
   void fail(const std::string& message);
   void fail(std::span<const std::string> messages);
@@ -55,7 +55,7 @@ class Session {
   /// The format, and whether to use colour on that stream.
   [[nodiscard]] report::TextOptions text_options(const report::Output& stream) const;
   /// Shows a long run's progress if stderr is a terminal. Call `end_progress` before any output.
-  [[nodiscard]] check::Progress progress();
+  [[nodiscard]] checker::Progress progress();
   void end_progress() { progress_line_.clear(); }
   /// Flushes both streams and gives the exit status: `status`, or 2 after any failure.
   int finish(int status);

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "project/findings.hpp"
+#include "crosscheck/findings.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::diff {
@@ -20,7 +20,7 @@ bool covers(const settings::Allowance& entry, const std::string& name, std::stri
 
 }  // namespace
 
-AllowList::AllowList(std::span<const settings::Allowance> entries, report::FileId file,
+AllowList::AllowList(std::span<const settings::Allowance> entries, support::FileId file,
                      std::string_view today)
     : entries_(entries), used_(entries.size()), file_(file), today_(today) {}
 
@@ -39,25 +39,26 @@ void AllowList::apply(const std::string& operator_name, PlacedChange& change) {
     if (!change.fails()) continue;
     change.allowance = &entry;
     change.finding.diagnostic.severity = Severity::Note;
-    project::add_note(change.finding, Note::Kind::Context,
-                      fmt::format("allowed{}{}: {}", entry.expires.empty() ? "" : " until ",
-                                  entry.expires, entry.reason));
+    crosscheck::add_note(change.finding, Note::Kind::Context,
+                         fmt::format("allowed{}{}: {}", entry.expires.empty() ? "" : " until ",
+                                     entry.expires, entry.reason));
   }
 }
 
-std::vector<report::Finding> AllowList::stale_entries() const {
-  std::vector<report::Finding> findings;
+std::vector<support::Finding> AllowList::stale_entries() const {
+  std::vector<support::Finding> findings;
   for (std::size_t i = 0; i < entries_.size(); ++i) {
     if (used_[i]) continue;
     const settings::Allowance& entry = entries_[i];
     const bool expired = has_expired(entry);
-    report::Finding& finding = findings.emplace_back(project::make_finding(
+    support::Finding& finding = findings.emplace_back(crosscheck::make_finding(
         "stale-allowance", file_, entry.span,
         fmt::format("the allowance for {} {}", support::quote(entry.pattern),
                     expired ? "expired on " + entry.expires : "is stale: it matches no break")));
-    project::add_note(finding, Note::Kind::Help,
-                      expired ? "remove the entry, or give it a later date"
-                              : "remove the entry; a pattern must match all of `ns::op.overload`");
+    crosscheck::add_note(finding, Note::Kind::Help,
+                         expired
+                             ? "remove the entry, or give it a later date"
+                             : "remove the entry; a pattern must match all of `ns::op.overload`");
   }
   return findings;
 }

@@ -13,20 +13,20 @@ namespace schemacheck::diff {
 /// Applies the settings' `allow-breaking` entries, and remembers which of them were of use.
 class AllowList {
  public:
-  AllowList(std::span<const settings::Allowance> entries, report::FileId file,
+  AllowList(std::span<const settings::Allowance> entries, support::FileId file,
             std::string_view today);
 
   /// Turns a break that an entry covers into a note with the entry's reason.
   void apply(const std::string& operator_name, PlacedChange& change);
   /// A finding for each entry that has expired or has covered nothing.
-  [[nodiscard]] std::vector<report::Finding> stale_entries() const;
+  [[nodiscard]] std::vector<support::Finding> stale_entries() const;
 
  private:
   [[nodiscard]] bool has_expired(const settings::Allowance& entry) const;
 
   std::span<const settings::Allowance> entries_;
   std::vector<bool> used_;
-  report::FileId file_;
+  support::FileId file_;
   std::string_view today_;
 };
 

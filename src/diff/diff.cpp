@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
-#include "compatibility/compare.hpp"
+#include "crosscheck/findings.hpp"
 #include "diff/allow_list.hpp"
 #include "diff/pairing.hpp"
-#include "project/findings.hpp"
+#include "schema/compatibility/compare.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::diff {
@@ -36,18 +36,18 @@ PlacedChange place_change(Change change, Pair pair, bool forward) {
   const auto after = location_of(pair.after, change.new_span);
   const Location shown = after.value_or(before.value_or(Location{}));
   const bool breaking = change.breaking || (forward && change.breaks_forward);
-  report::Finding finding{shown.file,
-                          {change.code, breaking ? Severity::Error : Severity::Note, shown.span,
-                           std::move(change.message)}};
-  project::add_note(finding, breaking ? Note::Kind::Help : Note::Kind::Context,
-                    std::move(change.advice));
+  support::Finding finding{shown.file,
+                           {change.code, breaking ? Severity::Error : Severity::Note, shown.span,
+                            std::move(change.message)}};
+  crosscheck::add_note(finding, breaking ? Note::Kind::Help : Note::Kind::Context,
+                       std::move(change.advice));
   if (before && after) finding.related.push_back({before->file, before->span, "the old version"});
   return {std::move(finding), before, after, breaking, change.breaks_forward};
 }
 
 class Comparer {
  public:
-  Comparer(const check::Run& run, const Request& request, const settings::Settings& settings)
+  Comparer(const checker::Run& run, const Request& request, const settings::Settings& settings)
       : request_(request),
         rules_(rules_in_force(settings.rules)),
         before_(run, request.before, request.after),
@@ -56,7 +56,7 @@ class Comparer {
     outcome_.diagnostics = run.findings;
     outcome_.summary.old_schemas = before_.variants().size();
     outcome_.summary.new_schemas = after_.variants().size();
-    for (report::FileId file = request.after.begin; file < request.after.end; ++file) {
+    for (support::FileId file = request.after.begin; file < request.after.end; ++file) {
       outcome_.summary.skipped += run.contents[file].facts.skipped.size();
     }
   }
@@ -69,8 +69,8 @@ class Comparer {
       }
       if (!result.changes.empty()) record(std::move(result));
     }
-    for (report::Finding& stale : allow_list_.stale_entries()) add_diagnostic(std::move(stale));
-    for (const report::Finding& finding : outcome_.diagnostics) {
+    for (support::Finding& stale : allow_list_.stale_entries()) add_diagnostic(std::move(stale));
+    for (const support::Finding& finding : outcome_.diagnostics) {
       outcome_.summary.errors += finding.diagnostic.severity == Severity::Error ? 1 : 0;
       outcome_.summary.warnings += finding.diagnostic.severity == Severity::Warning ? 1 : 0;
     }
@@ -78,7 +78,7 @@ class Comparer {
   }
 
  private:
-  void add_diagnostic(report::Finding finding) {
+  void add_diagnostic(support::Finding finding) {
     if (rules_.contains(finding.diagnostic.code))
       outcome_.diagnostics.push_back(std::move(finding));
   }
@@ -89,9 +89,9 @@ class Comparer {
     const bool is_old = pair.before != nullptr;
     const Variant& seen = is_old ? *pair.before : *pair.after;
     if (!(is_old ? after_ : before_).may_hide(seen)) return false;
-    add_diagnostic(project::make_finding(
+    add_diagnostic(crosscheck::make_finding(
         "operator-not-compared", seen.loaded->file,
-        seen.loaded->to_file(compatibility::full_name_span(seen.schema())),
+        seen.loaded->to_file(schema::compatibility::full_name_span(seen.schema())),
         fmt::format("{} was not compared: its {} schema may be one that is not static or does not "
                     "parse",
                     support::quote(seen.name), is_old ? "new" : "old")));
@@ -105,8 +105,8 @@ class Comparer {
     const bool use_old_name =
         pair.after == nullptr || (pair.before != nullptr && !pair.after->has_namespace());
     OperatorChange found =
-        compatibility::compare_operator((use_old_name ? pair.before : pair.after)->name,
-                                        schema_of(pair.before), schema_of(pair.after));
+        schema::compatibility::compare_operator((use_old_name ? pair.before : pair.after)->name,
+                                                schema_of(pair.before), schema_of(pair.after));
     if (result.changes.empty()) {
       result.name = std::move(found.name);
       result.status = found.status;
@@ -157,7 +157,7 @@ bool OperatorOutcome::fails() const {
   return std::any_of(changes.begin(), changes.end(), std::mem_fn(&PlacedChange::fails));
 }
 
-Outcome compare_sides(const check::Run& run, const Request& request,
+Outcome compare_sides(const checker::Run& run, const Request& request,
                       const settings::Settings& settings) {
   return Comparer(run, request, settings).run();
 }

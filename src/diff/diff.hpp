@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "check/run.hpp"
+#include "checker/run.hpp"
 #include "diff/outcome.hpp"
 #include "diff/side.hpp"
 #include "settings/settings.hpp"
@@ -15,12 +15,12 @@ struct Request {
   SideFiles after;
   bool forward = false;
   /// The settings file among the run's files, and today's date as `2030-01-31`, for allowances.
-  report::FileId settings_file = 0;
+  support::FileId settings_file = 0;
   std::string today{};
 };
 
-/// `run` comes from `check::load` over the files of both sides.
-Outcome compare_sides(const check::Run& run, const Request& request,
+/// `run` comes from `checker::load` over the files of both sides.
+Outcome compare_sides(const checker::Run& run, const Request& request,
                       const settings::Settings& settings);
 
 }  // namespace schemacheck::diff

@@ -51,7 +51,7 @@ std::string as_message(std::string_view text) {
   return result;
 }
 
-std::string located(report::Places& places, const report::Finding& finding) {
+std::string located(report::Places& places, const support::Finding& finding) {
   const report::Place place = places.locate(finding.file, finding.diagnostic.span);
   return as_code(fmt::format("{}:{}", place.path, place.begin.line));
 }
@@ -88,7 +88,7 @@ void write_markdown(report::Output& output, report::Places& places, const Outcom
   output.print("## Operator schemas\n\n{}\n", summary_line(outcome.summary));
   if (!outcome.diagnostics.empty() || !failures.empty()) output.write("\n### Problems\n\n");
   for (const std::string& failure : failures) output.print("- error: {}\n", as_message(failure));
-  for (const report::Finding& finding : outcome.diagnostics) {
+  for (const support::Finding& finding : outcome.diagnostics) {
     output.print("- {}: {} ({})\n", report::name_of(finding.diagnostic.severity),
                  as_message(finding.diagnostic.message), located(places, finding));
   }

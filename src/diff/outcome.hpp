@@ -7,19 +7,19 @@
 
 #include <schemacheck/compatibility.hpp>
 
-#include "report/finding.hpp"
 #include "settings/allowance.hpp"
+#include "support/finding.hpp"
 
 namespace schemacheck::diff {
 
 struct Location {
-  report::FileId file = 0;
+  support::FileId file = 0;
   Span span;
 };
 
 /// A change, placed in the files.
 struct PlacedChange {
-  report::Finding finding;  // at the new version, where there is one; its first note is the advice
+  support::Finding finding;  // at the new version, where there is one; its first note is the advice
   std::optional<Location> before;
   std::optional<Location> after;
   bool breaking = false;  // with `--forward`, also a forward break
@@ -64,7 +64,7 @@ struct Summary {
 struct Outcome {
   std::vector<OperatorOutcome> operators;
   /// Syntax errors, operators that could not be compared, and stale allowances.
-  std::vector<report::Finding> diagnostics;
+  std::vector<support::Finding> diagnostics;
   Summary summary;
 };
 

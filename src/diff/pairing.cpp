@@ -11,7 +11,7 @@
 
 #include <schemacheck/format.hpp>
 
-#include "compatibility/compare.hpp"
+#include "schema/compatibility/compare.hpp"
 
 namespace schemacheck::diff {
 namespace {
@@ -116,7 +116,7 @@ class StandIns {
     std::pair<bool, std::size_t> least_harm;
     for (std::size_t i = 0; i < std::min(candidates.size(), most_compared); ++i) {
       const Comparison comparison =
-          compatibility::compare_operator({}, &variant.schema(), &candidates[i]->schema())
+          schema::compatibility::compare_operator({}, &variant.schema(), &candidates[i]->schema())
               .comparison;
       const std::pair harm(comparison.breaking, comparison.changes.size());
       if (best == nullptr || harm < least_harm) {

@@ -92,8 +92,8 @@ void write_json(report::Output& output, report::Places& places, const Outcome& o
 }
 
 /// Operator by operator, then the rest.
-std::vector<report::Finding> all_findings(const Outcome& outcome) {
-  std::vector<report::Finding> findings;
+std::vector<support::Finding> all_findings(const Outcome& outcome) {
+  std::vector<support::Finding> findings;
   for (const OperatorOutcome& result : outcome.operators) {
     for (const PlacedChange& change : result.changes) findings.push_back(change.finding);
   }
@@ -121,7 +121,7 @@ void write_outcome(report::Output& output, report::Places& places, const Outcome
   using report::Format;
   if (options.format == Format::Json) return write_json(output, places, outcome, failures);
   if (options.format == Format::Markdown) return write_markdown(output, places, outcome, failures);
-  const std::vector<report::Finding> findings = all_findings(outcome);
+  const std::vector<support::Finding> findings = all_findings(outcome);
   if (options.format == Format::Sarif)
     return report::write_sarif(output, places, findings, failures);
   report::write_text(output, places, findings, options);

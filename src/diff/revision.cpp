@@ -87,7 +87,7 @@ std::string path_in_repository(const fs::path& root, const std::string& path) {
 }
 
 struct Blob {
-  files::FoundFile file;
+  workspace::FoundFile file;
   std::string_view object;
 };
 
@@ -96,9 +96,9 @@ using Blobs = std::map<std::string, Blob>;  // by path in the repository, so eac
 /// Adds the files that a walk of the folder `path` would find. False if the tree has no such
 /// folder.
 bool select_folder(const Tree& tree, const std::string& path, const std::string& inside,
-                   const files::WalkOptions& options, Blobs& blobs, Revision& revision) {
+                   const workspace::WalkOptions& options, Blobs& blobs, Revision& revision) {
   const std::string prefix = inside.empty() ? "" : inside + '/';
-  const std::string shown = files::shown_path_of(path, true);
+  const std::string shown = workspace::shown_path_of(path, true);
   const auto first = tree.lower_bound(prefix);
   auto entry = first;
   std::vector<std::string> below;
@@ -107,7 +107,7 @@ bool select_folder(const Tree& tree, const std::string& path, const std::string&
     if (entry->second.is_submodule()) revision.submodules.push_back(shown + name + '/');
     if (entry->second.is_file()) below.push_back(std::move(name));
   }
-  for (files::FoundFile& file : files::walk_listed(path, below, options)) {
+  for (workspace::FoundFile& file : workspace::walk_listed(path, below, options)) {
     std::string name = prefix + file.path.substr(shown.size());
     const std::string_view object = tree.at(name).object;
     blobs.try_emplace(std::move(name), Blob{std::move(file), object});
@@ -149,7 +149,7 @@ bool Revision::is_in_submodule(std::string_view path) const {
 }
 
 Revision read_revision(const std::string& ref, const std::vector<std::string>& paths,
-                       const files::WalkOptions& options) {
+                       const workspace::WalkOptions& options) {
   const fs::path root = repository_of(paths.front());
   const Tree tree = read_tree(root, ref);
   Revision revision;
@@ -159,8 +159,10 @@ Revision read_revision(const std::string& ref, const std::vector<std::string>& p
     const auto entry = tree.find(inside);
     const bool was_file = entry != tree.end() && entry->second.is_file();
     if (was_file) {
-      const files::Language language = files::language_of(path).value_or(files::Language::List);
-      blobs[inside] = {{files::shown_path_of(path, false), language, true}, entry->second.object};
+      const workspace::Language language =
+          workspace::language_of(path).value_or(workspace::Language::List);
+      blobs[inside] = {{workspace::shown_path_of(path, false), language, true},
+                       entry->second.object};
     }
     const bool existed = was_file || select_folder(tree, path, inside, options, blobs, revision);
     if (fs::exists(path)) {

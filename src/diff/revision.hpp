@@ -4,14 +4,14 @@
 #include <string_view>
 #include <vector>
 
-#include "check/run.hpp"
-#include "files/walk.hpp"
+#include "checker/run.hpp"
+#include "workspace/walk.hpp"
 
 namespace schemacheck::diff {
 
 /// What some paths of a work tree held at a git revision.
 struct Revision {
-  std::vector<check::Input> inputs;     // named as a walk of the work tree would name them
+  std::vector<checker::Input> inputs;   // named as a walk of the work tree would name them
   std::vector<std::string> failures;    // each names a file that git could not give, and why
   std::vector<std::string> present;     // those of the paths that the work tree has
   std::vector<std::string> submodules;  // ending in a slash; their files are not part of it
@@ -21,6 +21,6 @@ struct Revision {
 
 /// Only reads the repository. Throws `std::runtime_error` if there is none, or if `ref` is unknown.
 Revision read_revision(const std::string& ref, const std::vector<std::string>& paths,
-                       const files::WalkOptions& options);
+                       const workspace::WalkOptions& options);
 
 }  // namespace schemacheck::diff

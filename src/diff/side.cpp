@@ -8,17 +8,17 @@
 
 #include <schemacheck/parse.hpp>
 
-#include "calls/names.hpp"
-#include "sources/list_reader.hpp"
+#include "schema/names.hpp"
+#include "syntax/list/reader.hpp"
 
 namespace schemacheck::diff {
 namespace {
 
-using check::LoadedSchema;
-using report::FileId;
+using checker::LoadedSchema;
 using sources::LibraryNamespace;
+using support::FileId;
 
-std::span<const LoadedSchema> schemas_in(const check::Run& run, FileId begin, FileId end) {
+std::span<const LoadedSchema> schemas_in(const checker::Run& run, FileId begin, FileId end) {
   const auto first_of = [&](FileId file) {
     return std::partition_point(run.schemas.begin(), run.schemas.end(),
                                 [&](const LoadedSchema& loaded) { return loaded.file < file; });
@@ -34,10 +34,10 @@ std::string_view below(std::string_view root, std::string_view path) {
 sources::Skipped as_unread(std::string_view text, const LibraryNamespace& library) {
   const auto name = parse_name(text.substr(0, text.find('(')));
   return {.library = library,
-          .name_pattern = name ? calls::full_name(name->name, name->overload) : "*"};
+          .name_pattern = name ? schema::full_name(name->name, name->overload) : "*"};
 }
 
-void add_unparsed(const check::Run& run, FileId file, std::vector<sources::Skipped>& unread) {
+void add_unparsed(const checker::Run& run, FileId file, std::vector<sources::Skipped>& unread) {
   if (run.tallies[file].parsed == run.tallies[file].schemas) return;
   const std::span<const LoadedSchema> parsed = schemas_in(run, file, file + 1);
   auto next = parsed.begin();
@@ -48,9 +48,9 @@ void add_unparsed(const check::Run& run, FileId file, std::vector<sources::Skipp
       unread.push_back(as_unread(definition.schema.text(), definition.library));
     }
   }
-  if (run.contents[file].language != files::Language::List) return;
+  if (run.contents[file].language != workspace::Language::List) return;
   const std::string_view text = run.files[file].source.text();
-  sources::list::Reader reader(text);
+  syntax::list::Reader reader(text);
   while (const std::optional<Span> entry = reader.next()) {
     if (next != parsed.end() && next->offset == entry->begin) {
       ++next;
@@ -67,7 +67,7 @@ bool is_nameless(const sources::Skipped& skipped) {
 }
 
 /// By the library's namespace. Files move, so they are not told apart.
-std::map<std::string_view, std::size_t> count_nameless(const check::Run& run,
+std::map<std::string_view, std::size_t> count_nameless(const checker::Run& run,
                                                        const SideFiles& side) {
   std::map<std::string_view, std::size_t> counts;
   for (FileId file = side.begin; file < side.end; ++file) {
@@ -79,15 +79,15 @@ std::map<std::string_view, std::size_t> count_nameless(const check::Run& run,
 }
 
 /// The side's files with only the definitions that could not be read.
-std::vector<project::File> unread_definitions(const check::Run& run, const SideFiles& side,
-                                              const SideFiles& other) {
+std::vector<crosscheck::File> unread_definitions(const checker::Run& run, const SideFiles& side,
+                                                 const SideFiles& other) {
   // A nameless definition could be any operator. Were those that both sides have to count, one
   // helper that takes a schema would hide every removal in the project.
   auto own_nameless = count_nameless(run, side);
   auto other_nameless = count_nameless(run, other);
-  std::vector<project::File> files(side.end);
+  std::vector<crosscheck::File> files(side.end);
   for (FileId file = side.begin; file < side.end; ++file) {
-    const project::File& content = run.contents[file];
+    const crosscheck::File& content = run.contents[file];
     files[file].path = content.path;
     std::vector<sources::Skipped>& unread = files[file].facts.skipped;
     for (const sources::Skipped& skipped : content.facts.skipped) {
@@ -104,24 +104,24 @@ std::vector<project::File> unread_definitions(const check::Run& run, const SideF
 
 }  // namespace
 
-bool name_passed_over_lists(const check::Run& run, const SideFiles& side, const SideFiles& other,
-                            std::vector<check::Input>& inputs) {
+bool name_passed_over_lists(const checker::Run& run, const SideFiles& side, const SideFiles& other,
+                            std::vector<checker::Input>& inputs) {
   std::set<std::string_view> read;
   for (FileId file = other.begin; file < other.end; ++file) {
     if (run.tallies[file].schemas > 0) read.insert(below(other.root, inputs[file].file.path));
   }
   bool found_any = false;
   for (FileId file = side.begin; file < side.end; ++file) {
-    files::FoundFile& found = inputs[file].file;
-    if (found.language == files::Language::List && !found.is_named && !run.tallies[file].was_read &&
-        read.contains(below(side.root, found.path))) {
+    workspace::FoundFile& found = inputs[file].file;
+    if (found.language == workspace::Language::List && !found.is_named &&
+        !run.tallies[file].was_read && read.contains(below(side.root, found.path))) {
       found_any = found.is_named = true;
     }
   }
   return found_any;
 }
 
-Side::Side(const check::Run& run, const SideFiles& files, const SideFiles& other)
+Side::Side(const checker::Run& run, const SideFiles& files, const SideFiles& other)
     : unread_(unread_definitions(run, files, other)),
       index_(unread_),
       is_complete_(files.is_complete) {
@@ -131,7 +131,7 @@ Side::Side(const check::Run& run, const SideFiles& files, const SideFiles& other
     Variant& variant = variants_.emplace_back();
     variant.loaded = &loaded;
     variant.name =
-        loaded.implied_prefix() + calls::full_name(loaded.schema.name(), loaded.schema.overload());
+        loaded.implied_prefix() + schema::full_name(loaded.schema.name(), loaded.schema.overload());
     variant.file = below(files.root, run.contents[loaded.file].path);
     variant.is_scoped = !variant.has_namespace() && loaded.definition != nullptr &&
                         loaded.definition->library.kind == LibraryNamespace::Kind::FromBuild;

@@ -4,15 +4,15 @@
 #include <string_view>
 #include <vector>
 
-#include "check/run.hpp"
-#include "project/operator_index.hpp"
+#include "checker/run.hpp"
+#include "crosscheck/operator_index.hpp"
 
 namespace schemacheck::diff {
 
 /// The files of a run that make up one version.
 struct SideFiles {
-  report::FileId begin = 0;
-  report::FileId end = 0;
+  support::FileId begin = 0;
+  support::FileId end = 0;
   /// What the paths start with and the other side's do not, such as `old/`.
   std::string root{};
   bool is_complete = true;  // false if some file could not be read
@@ -20,12 +20,12 @@ struct SideFiles {
 
 /// A `.txt` file in a folder is read only if it looks like a list. Marks as named each one that the
 /// run passed over though it read its other version, and says whether there was any.
-bool name_passed_over_lists(const check::Run& run, const SideFiles& side, const SideFiles& other,
-                            std::vector<check::Input>& inputs);
+bool name_passed_over_lists(const checker::Run& run, const SideFiles& side, const SideFiles& other,
+                            std::vector<checker::Input>& inputs);
 
 /// One definition of an operator. An operator may have several.
 struct Variant {
-  const check::LoadedSchema* loaded = nullptr;
+  const checker::LoadedSchema* loaded = nullptr;
   std::string name;       // `ns::op.overload`, without `ns::` unless the sources tell it
   std::string_view file;  // below the side's root
   std::string scope;      // the sub-project, where the namespace comes from the build
@@ -42,7 +42,7 @@ struct Variant {
 /// What one version defines. It points into the run.
 class Side {
  public:
-  Side(const check::Run& run, const SideFiles& files, const SideFiles& other);
+  Side(const checker::Run& run, const SideFiles& files, const SideFiles& other);
   Side(const Side&) = delete;
   Side& operator=(const Side&) = delete;
 
@@ -52,8 +52,8 @@ class Side {
   [[nodiscard]] bool may_hide(const Variant& variant) const;
 
  private:
-  std::vector<project::File> unread_;  // by FileId, with only the unread definitions
-  project::OperatorIndex index_;
+  std::vector<crosscheck::File> unread_;  // by FileId, with only the unread definitions
+  crosscheck::OperatorIndex index_;
   bool is_complete_;
   std::vector<Variant> variants_;
 };

@@ -11,12 +11,12 @@
 namespace schemacheck::fixes {
 namespace {
 
-using report::FileId;
-using report::Finding;
+using support::FileId;
+using support::Finding;
 
 constexpr int max_passes = 100;
 
-std::span<const Finding> findings_in(const check::Run& run, FileId file) {
+std::span<const Finding> findings_in(const checker::Run& run, FileId file) {
   const auto first_from = [&](FileId from) {
     return std::partition_point(run.findings.begin(), run.findings.end(),
                                 [&](const Finding& finding) { return finding.file < from; });
@@ -40,7 +40,7 @@ struct Pass {
 };
 
 /// Takes fixes that do not touch each other. The others get their turn in a later pass.
-Pass plan_pass(const check::Run& run, FileId file, const settings::Settings& settings) {
+Pass plan_pass(const checker::Run& run, FileId file, const settings::Settings& settings) {
   const std::span<const Finding> findings = findings_in(run, file);
   std::vector<const Fix*> candidates;
   for (const Finding& finding : findings) {
@@ -64,7 +64,7 @@ Pass plan_pass(const check::Run& run, FileId file, const settings::Settings& set
 }
 
 /// Mending a syntax error may bring hidden errors to light. Nothing else that is safe may add one.
-bool did_harm(const Pass& pass, const check::Run& after, bool had_syntax_errors,
+bool did_harm(const Pass& pass, const checker::Run& after, bool had_syntax_errors,
               const settings::Settings& settings) {
   if (after.tallies[pass.file].parsed < pass.parsed_before) return true;
   return !had_syntax_errors && !settings.unsafe_fixes &&
@@ -73,7 +73,7 @@ bool did_harm(const Pass& pass, const check::Run& after, bool had_syntax_errors,
 
 class Settler {
  public:
-  Settler(std::vector<check::Input> inputs, check::Run run, const settings::Settings& settings)
+  Settler(std::vector<checker::Input> inputs, checker::Run run, const settings::Settings& settings)
       : inputs_(std::move(inputs)), settings_(settings), outcome_{{}, std::move(run), {}} {
     // What came through a pipe cannot be read again.
     for (FileId file = 0; file < inputs_.size(); ++file) {
@@ -98,7 +98,7 @@ class Settler {
  private:
   /// Gives false once nothing is left to do.
   bool make_pass(bool is_one_too_many) {
-    check::Run& run = outcome_.run;
+    checker::Run& run = outcome_.run;
     std::vector<Pass> passes;
     std::vector<bool> had_syntax_errors(inputs_.size());
     for (FileId file = 0; file < inputs_.size(); ++file) {
@@ -111,19 +111,19 @@ class Settler {
     }
     if (passes.empty()) return false;
 
-    run = check::check(inputs_, settings_);
+    run = checker::check(inputs_, settings_);
     const std::size_t abandoned_before = abandoned_.size();
     for (const Pass& pass : passes) {
       if (!is_one_too_many && did_harm(pass, run, had_syntax_errors[pass.file], settings_)) {
         abandon(pass.file, "a fix would add an error");
       }
     }
-    if (abandoned_.size() > abandoned_before) run = check::check(inputs_, settings_);
+    if (abandoned_.size() > abandoned_before) run = checker::check(inputs_, settings_);
     return true;
   }
 
   void apply(const Pass& pass) {
-    const files::Source& source = outcome_.run.files[pass.file].source;
+    const workspace::Source& source = outcome_.run.files[pass.file].source;
     const auto [entry, is_first] = changes_.try_emplace(pass.file);
     if (is_first) entry->second = {pass.file, std::string(source.bytes()), {}};
     entry->second.fixes += pass.fixes;
@@ -138,7 +138,7 @@ class Settler {
     abandoned_.insert(file);
   }
 
-  std::vector<check::Input> inputs_;
+  std::vector<checker::Input> inputs_;
   const settings::Settings& settings_;
   Outcome outcome_;
   std::map<FileId, Change> changes_;
@@ -152,7 +152,7 @@ bool is_applicable(const Diagnostic& diagnostic, const settings::Settings& setti
          (diagnostic.fix->safe || settings.unsafe_fixes);
 }
 
-Outcome settle(std::vector<check::Input> inputs, check::Run run,
+Outcome settle(std::vector<checker::Input> inputs, checker::Run run,
                const settings::Settings& settings) {
   return Settler(std::move(inputs), std::move(run), settings).settle();
 }

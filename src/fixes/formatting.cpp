@@ -7,12 +7,12 @@
 #include <schemacheck/format.hpp>
 #include <schemacheck/parse.hpp>
 
-#include "sources/list_reader.hpp"
+#include "syntax/list/reader.hpp"
 
 namespace schemacheck::fixes {
 namespace {
 
-namespace list = sources::list;
+namespace list = syntax::list;
 
 /// An argument a line, with each comment beside or below the argument that it followed.
 /// Empty if a comment stands among the returns, which stay on one line.
@@ -50,7 +50,7 @@ std::optional<std::string> format_wrapped(const Schema& schema, std::span<const 
   return text;
 }
 
-std::optional<Edit> format_in_list(const check::LoadedSchema& loaded, std::string_view text,
+std::optional<Edit> format_in_list(const checker::LoadedSchema& loaded, std::string_view text,
                                    std::string_view line_end, const ParseOptions& options) {
   const std::string_view written = loaded.schema.text();
   list::Reader reader(written);
@@ -71,7 +71,7 @@ std::optional<Edit> format_in_list(const check::LoadedSchema& loaded, std::strin
   return Edit{span, std::move(*formatted)};
 }
 
-std::optional<Edit> format_in_source(const check::LoadedSchema& loaded, std::string_view text,
+std::optional<Edit> format_in_source(const checker::LoadedSchema& loaded, std::string_view text,
                                      const ParseOptions& options) {
   const Span span = loaded.schema.span();
   const std::string_view written = span.in(loaded.schema.text());
@@ -86,13 +86,13 @@ std::optional<Edit> format_in_source(const check::LoadedSchema& loaded, std::str
   return std::move(fix->edits.front());
 }
 
-std::vector<Edit> format_file(std::span<const check::LoadedSchema> schemas,
+std::vector<Edit> format_file(std::span<const checker::LoadedSchema> schemas,
                               const report::File& file, const settings::Settings& settings) {
   const std::string_view text = file.source.text();
   const std::string_view line_end = file.source.line_end();
-  const ParseOptions options = check::parse_options_for(file.path, settings);
+  const ParseOptions options = checker::parse_options_for(file.path, settings);
   std::vector<Edit> edits;
-  for (const check::LoadedSchema& loaded : schemas) {
+  for (const checker::LoadedSchema& loaded : schemas) {
     std::optional<Edit> edit = loaded.definition == nullptr
                                    ? format_in_list(loaded, text, line_end, options)
                                    : format_in_source(loaded, text, options);
@@ -105,12 +105,12 @@ std::vector<Edit> format_file(std::span<const check::LoadedSchema> schemas,
 
 }  // namespace
 
-std::vector<Change> format_files(const check::Run& run, const settings::Settings& settings) {
+std::vector<Change> format_files(const checker::Run& run, const settings::Settings& settings) {
   std::vector<Change> changes;
   for (auto first = run.schemas.begin(); first != run.schemas.end();) {
-    const auto last =
-        std::find_if(first, run.schemas.end(),
-                     [&](const check::LoadedSchema& loaded) { return loaded.file != first->file; });
+    const auto last = std::find_if(
+        first, run.schemas.end(),
+        [&](const checker::LoadedSchema& loaded) { return loaded.file != first->file; });
     const report::File& file = run.files[first->file];
     const std::vector<Edit> edits = format_file({first, last}, file, settings);
     if (!edits.empty()) {

@@ -1,48 +1,62 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include <schemacheck/options.hpp>
-#include <schemacheck/rules.hpp>
-#include <schemacheck/schema.hpp>
 
-#include "files/language.hpp"
-#include "files/source.hpp"
-#include "report/finding.hpp"
-#include "sources/cpp/name_sketch.hpp"
-#include "sources/facts.hpp"
+#include "project/effects.hpp"
+#include "project/operator.hpp"
 
-/// The rules that need more than one schema string: `registration`, `kernel` and `calls`.
 namespace schemacheck::project {
 
-struct File {
-  std::string path;
-  files::Language language = files::Language::Cpp;
-  sources::SourceFacts facts{};  // empty for a list, which is checked as a stream
-  /// One for each of `facts.definitions`; empty where the schema does not parse.
-  std::vector<std::optional<Schema>> schemas{};
-  sources::cpp::NameSketch names{};  // of a C++ file, if a rule may look for kernels
+/// One version of a project, with every name resolved. It is all that a rule sees, and any thread
+/// may ask it.
+class Project {
+ public:
+  virtual ~Project() = default;
+
+  [[nodiscard]] virtual TorchRange torch() const = 0;
+
+  /// The project's own and the registries', by name and then in file order.
+  [[nodiscard]] virtual std::span<const Operator> operators() const = 0;
+  [[nodiscard]] virtual std::span<const Operator> in(const Namespace& space) const = 0;
+  [[nodiscard]] virtual std::span<const Operator> overloads(const Namespace& space,
+                                                            std::string_view base) const = 0;
+  [[nodiscard]] virtual std::span<const Operator> find(const QualifiedName& name) const = 0;
+
+  /// These are in file order, and include what names no known operator.
+  [[nodiscard]] virtual std::span<const Binding> bindings() const = 0;
+  [[nodiscard]] virtual std::span<const Use> uses() const = 0;
+  [[nodiscard]] virtual std::span<const Library> libraries() const = 0;
+  /// The facts of each file that has any, for what needs no resolving.
+  [[nodiscard]] virtual std::span<const Sourced<extract::Facts>> units() const = 0;
+
+  /// Whether something that `find` does not return may define the name: a skipped, refused or
+  /// broken schema, or one whose namespace is not known for sure.
+  [[nodiscard]] virtual bool could_define(const QualifiedName& name) const = 0;
+  /// The same, but only by a definition that shows some of its name.
+  [[nodiscard]] virtual bool is_hinted_at(const QualifiedName& name) const = 0;
+  /// `is_hinted_at` for any overload of the name.
+  [[nodiscard]] virtual bool could_define_overload(const Namespace& space,
+                                                   std::string_view base) const = 0;
+  /// Whether a registry has operators in the namespace.
+  [[nodiscard]] virtual bool is_in_registry(const Namespace& space) const = 0;
+  /// Whether the run covers whole folders, so that what it does not see is not merely unnamed.
+  [[nodiscard]] virtual bool is_whole() const = 0;
+
+  /// The full name that `name` has when `unit` uses it.
+  [[nodiscard]] virtual QualifiedName resolve(FileId unit,
+                                              const extract::OperatorName& name) const = 0;
+  /// The nearest folder above the file with a `setup.py`, `pyproject.toml` or `build.toml`, or
+  /// empty if there is none.
+  [[nodiscard]] virtual std::string_view sub_project(FileId file) const = 0;
+  /// A test or an example, which is a program of its own and clashes with no other file.
+  [[nodiscard]] virtual bool stands_alone(FileId file) const = 0;
+
+  /// Worked out on demand, once.
+  [[nodiscard]] virtual const Effects& effects(const Operator& op) const = 0;
 };
-
-struct Project {
-  std::vector<File> files;  // every file of the run, by FileId
-  /// A file's decoded text, which may lie in `spare`; empty if the file cannot be read. Safe to
-  /// call from many threads.
-  std::function<std::string_view(report::FileId, files::Source& spare)> read_text;
-  RuleSet rules = RuleSet::defaults();
-  TorchRange torch{};
-  unsigned jobs = 1;
-};
-
-/// Whether any of the rules follows a C++ binding to its kernel.
-inline bool looks_for_kernels(const RuleSet& rules) {
-  return rules.contains("kernel-mismatch") || rules.contains("unmarked-write");
-}
-
-std::vector<report::Finding> check_project(const Project& project);
 
 }  // namespace schemacheck::project

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "report/finding.hpp"
+#include "support/finding.hpp"
 
 /// What all formats say about a finding's notes and other places.
 namespace schemacheck::report {
@@ -15,8 +15,8 @@ inline std::string_view label_of(const Note& note) {
 }
 
 /// The notes that have a place of their own, then the related places.
-inline std::vector<Related> other_places(const Finding& finding) {
-  std::vector<Related> places;
+inline std::vector<support::Related> other_places(const support::Finding& finding) {
+  std::vector<support::Related> places;
   for (const Note& note : finding.diagnostic.notes) {
     if (note.span) places.push_back({finding.file, *note.span, note.message});
   }

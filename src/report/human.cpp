@@ -25,7 +25,7 @@ class HumanWriter {
   HumanWriter(Output& output, Places& places, const TextOptions& options)
       : output_(output), places_(places), palette_{options.color}, width_(options.line_width) {}
 
-  void write(const Finding& finding) {
+  void write(const support::Finding& finding) {
     const std::vector<Excerpt> excerpts = excerpts_of(finding);
     for (const Excerpt& excerpt : excerpts) {
       for (const SnippetLine& line : excerpt.lines) {
@@ -44,7 +44,7 @@ class HumanWriter {
   }
 
  private:
-  std::vector<Excerpt> excerpts_of(const Finding& finding) {
+  std::vector<Excerpt> excerpts_of(const support::Finding& finding) {
     const Diagnostic& diagnostic = finding.diagnostic;
     const Style main_style = style::of(diagnostic.severity);
     const std::string label = fmt::format("{}[{}]", name_of(diagnostic.severity), diagnostic.code);
@@ -52,7 +52,7 @@ class HumanWriter {
     excerpts.push_back(excerpt_at(finding.file, diagnostic.span, '^', main_style));
     excerpts.back().heading =
         heading(main_style, label, palette_.paint(style::bold, printable(diagnostic.message)));
-    for (const Related& related : other_places(finding)) {
+    for (const support::Related& related : other_places(finding)) {
       excerpts.push_back(excerpt_at(related.file, related.span, '-', style::note));
       excerpts.back().heading = heading(style::note, "note", printable(related.message));
     }
@@ -67,7 +67,7 @@ class HumanWriter {
     return excerpts;
   }
 
-  Excerpt excerpt_at(FileId file, Span span, char mark, Style mark_style) {
+  Excerpt excerpt_at(support::FileId file, Span span, char mark, Style mark_style) {
     const Place place = places_.locate(file, span);
     return {"", printable(place.name()),
             snippet(places_.text(file), place.begin.line, span, mark, width_), mark_style};
@@ -109,7 +109,7 @@ class HumanWriter {
 
 }  // namespace
 
-void write_human(Output& output, Places& places, const Finding& finding,
+void write_human(Output& output, Places& places, const support::Finding& finding,
                  const TextOptions& options) {
   HumanWriter(output, places, options).write(finding);
 }

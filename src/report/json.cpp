@@ -5,7 +5,7 @@
 namespace schemacheck::report {
 namespace {
 
-void write_json_fix(JsonWriter& json, Places& places, const Finding& finding) {
+void write_json_fix(JsonWriter& json, Places& places, const support::Finding& finding) {
   const std::optional<Fix>& fix = finding.diagnostic.fix;
   if (!fix) return json.null("fix");
   json.object("fix", [&] {
@@ -25,7 +25,7 @@ void write_json_fix(JsonWriter& json, Places& places, const Finding& finding) {
 
 }  // namespace
 
-void write_json_finding(JsonWriter& json, Places& places, const Finding& finding) {
+void write_json_finding(JsonWriter& json, Places& places, const support::Finding& finding) {
   const Diagnostic& diagnostic = finding.diagnostic;
   json.string("code", diagnostic.code);
   json.string("group", group_of(diagnostic.code));
@@ -34,10 +34,11 @@ void write_json_finding(JsonWriter& json, Places& places, const Finding& finding
   write_place(json, places.locate(finding.file, diagnostic.span));
   json.array("notes", [&] {
     for (const Note& note : diagnostic.notes) json.string({}, note.message);
-    for (const Related& related : finding.related) json.string({}, places.describe(related));
+    for (const support::Related& related : finding.related)
+      json.string({}, places.describe(related));
   });
   json.array("related", [&] {
-    for (const Related& related : other_places(finding)) {
+    for (const support::Related& related : other_places(finding)) {
       json.object({}, [&] {
         json.string("message", related.message);
         write_place(json, places.locate(related.file, related.span));
@@ -58,9 +59,9 @@ void write_place(JsonWriter& json, const Place& place) {
 }
 
 void write_diagnostics(JsonWriter& json, std::string_view key, Places& places,
-                       std::span<const Finding> findings) {
+                       std::span<const support::Finding> findings) {
   json.array(key, [&] {
-    for (const Finding& finding : findings) {
+    for (const support::Finding& finding : findings) {
       json.object({}, [&] { write_json_finding(json, places, finding); });
     }
   });

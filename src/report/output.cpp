@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "files/io.hpp"
+#include "workspace/io.hpp"
 
 namespace schemacheck::report {
 
@@ -24,7 +24,7 @@ void Output::write_formatted(fmt::string_view format, fmt::format_args arguments
 
 int Output::flush() {
   if (descriptor_ < 0) return 0;
-  if (error_ == 0) error_ = files::write_all(descriptor_, buffer_);
+  if (error_ == 0) error_ = workspace::write_all(descriptor_, buffer_);
   buffer_.clear();
   return error_ == EPIPE ? 0 : error_;
 }

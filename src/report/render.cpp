@@ -10,7 +10,7 @@
 namespace schemacheck::report {
 namespace {
 
-void write_short(Output& output, Places& places, const Finding& finding, Palette palette) {
+void write_short(Output& output, Places& places, const support::Finding& finding, Palette palette) {
   const Diagnostic& diagnostic = finding.diagnostic;
   const std::string label = fmt::format("{}[{}]", name_of(diagnostic.severity), diagnostic.code);
   output.print(
@@ -32,11 +32,12 @@ std::string github_escaped(std::string_view text, std::string_view reserved) {
   return printable(escaped);
 }
 
-void write_github(Output& output, Places& places, const Finding& finding) {
+void write_github(Output& output, Places& places, const support::Finding& finding) {
   const Diagnostic& diagnostic = finding.diagnostic;
   const Place place = places.locate(finding.file, diagnostic.span);
   std::string message = message_with_notes(diagnostic);
-  for (const Related& related : other_places(finding)) message += '\n' + places.describe(related);
+  for (const support::Related& related : other_places(finding))
+    message += '\n' + places.describe(related);
 
   output.print("::{} file={},line={},",
                diagnostic.severity == Severity::Note ? "notice" : name_of(diagnostic.severity),
@@ -49,13 +50,13 @@ void write_github(Output& output, Places& places, const Finding& finding) {
                github_escaped(message, "%\r\n"));
 }
 
-bool is_error_finding(const Finding& finding) {
+bool is_error_finding(const support::Finding& finding) {
   return finding.diagnostic.severity == Severity::Error;
 }
 
 }  // namespace
 
-void write_text(Output& output, Places& places, std::span<const Finding> findings,
+void write_text(Output& output, Places& places, std::span<const support::Finding> findings,
                 const TextOptions& options) {
   const std::size_t limit =
       options.max_findings.value_or(options.format == Format::Short ? 10'000 : 1'000);
@@ -63,7 +64,7 @@ void write_text(Output& output, Places& places, std::span<const Finding> finding
   std::size_t room_for_errors = std::min<std::size_t>(
       shown, std::count_if(findings.begin(), findings.end(), is_error_finding));
   std::size_t room_for_others = shown - room_for_errors;
-  for (const Finding& finding : findings) {
+  for (const support::Finding& finding : findings) {
     std::size_t& room = is_error_finding(finding) ? room_for_errors : room_for_others;
     if (room == 0) continue;
     --room;

@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "report/finding.hpp"
 #include "report/json_writer.hpp"
 #include "report/output.hpp"
 #include "report/places.hpp"
+#include "support/finding.hpp"
 
 namespace schemacheck::report {
 
@@ -28,19 +28,19 @@ struct TextOptions {
 };
 
 /// The `human`, `short` or `github` form of the findings, with no summary.
-void write_text(Output& output, Places& places, std::span<const Finding> findings,
+void write_text(Output& output, Places& places, std::span<const support::Finding> findings,
                 const TextOptions& options);
 
 /// A whole SARIF 2.1.0 document. `failures` are the reasons why the tool could not do its job.
-void write_sarif(Output& output, Places& places, std::span<const Finding> findings,
+void write_sarif(Output& output, Places& places, std::span<const support::Finding> findings,
                  std::span<const std::string> failures = {});
 
 /// One diagnostic's members, in the open object.
-void write_json_finding(JsonWriter& json, Places& places, const Finding& finding);
+void write_json_finding(JsonWriter& json, Places& places, const support::Finding& finding);
 
 /// An array of diagnostics under `key`, in the open object.
 void write_diagnostics(JsonWriter& json, std::string_view key, Places& places,
-                       std::span<const Finding> findings);
+                       std::span<const support::Finding> findings);
 
 /// `file`, `line`, `column`, `end_line`, `end_column`, `offset` and `end_offset`.
 void write_place(JsonWriter& json, const Place& place);

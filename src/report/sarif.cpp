@@ -26,7 +26,7 @@ class SarifWriter {
  public:
   SarifWriter(Output& output, Places& places) : json_(output), places_(places) {}
 
-  void write(std::span<const Finding> findings, std::span<const std::string> failures) {
+  void write(std::span<const support::Finding> findings, std::span<const std::string> failures) {
     json_.object({}, [&] {
       json_.string("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
       json_.string("version", "2.1.0");
@@ -34,7 +34,7 @@ class SarifWriter {
         json_.object("tool", [&] { json_.object("driver", [&] { driver(); }); });
         array_of_one("invocations", [&] { invocation(failures); });
         json_.string("columnKind", "unicodeCodePoints");
-        array_of("results", findings, [&](const Finding& finding) { result(finding); });
+        array_of("results", findings, [&](const support::Finding& finding) { result(finding); });
       });
     });
   }
@@ -80,7 +80,7 @@ class SarifWriter {
     });
   }
 
-  void result(const Finding& finding) {
+  void result(const support::Finding& finding) {
     const Diagnostic& diagnostic = finding.diagnostic;
     json_.string("ruleId", diagnostic.code);
     if (const Rule* rule = find_rule(diagnostic.code)) {
@@ -90,7 +90,7 @@ class SarifWriter {
     text("message", message_with_notes(diagnostic));
     array_of_one("locations", [&] { physical_location(finding.file, diagnostic.span); });
     std::int64_t id = 0;
-    array_of("relatedLocations", other_places(finding), [&](const Related& related) {
+    array_of("relatedLocations", other_places(finding), [&](const support::Related& related) {
       json_.number("id", id++);
       text("message", related.message);
       physical_location(related.file, related.span);
@@ -100,7 +100,7 @@ class SarifWriter {
     }
   }
 
-  void fix(FileId file, const Fix& repair) {
+  void fix(support::FileId file, const Fix& repair) {
     text("description", repair.safe ? "safe fix" : "unsafe fix");
     array_of_one("artifactChanges", [&] {
       artifact_location(file);
@@ -111,14 +111,14 @@ class SarifWriter {
     });
   }
 
-  void physical_location(FileId file, Span span) {
+  void physical_location(support::FileId file, Span span) {
     json_.object("physicalLocation", [&] {
       artifact_location(file);
       region("region", places_.locate(file, span));
     });
   }
 
-  void artifact_location(FileId file) {
+  void artifact_location(support::FileId file) {
     json_.object("artifactLocation",
                  [&] { json_.string("uri", uri_of(places_.locate(file, {}).path)); });
   }
@@ -140,7 +140,7 @@ class SarifWriter {
 
 }  // namespace
 
-void write_sarif(Output& output, Places& places, std::span<const Finding> findings,
+void write_sarif(Output& output, Places& places, std::span<const support::Finding> findings,
                  std::span<const std::string> failures) {
   SarifWriter(output, places).write(findings, failures);
 }

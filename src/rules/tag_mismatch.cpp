@@ -4,16 +4,16 @@
 
 #include <fmt/format.h>
 
-#include "model/releases.hpp"
 #include "rules/checks.hpp"
 #include "rules/names.hpp"
 #include "rules/shapes.hpp"
+#include "schema/releases.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::lint {
 namespace {
 
-constexpr TorchRange releases_with_tags = model::since({2, 13});
+constexpr TorchRange releases_with_tags = schema::since({2, 13});
 
 struct Refusal {
   Span span;
@@ -88,14 +88,14 @@ std::optional<Refusal> refuse_inplace_tag(const Context& context) {
 
 void check_tag(Context& context, std::string_view tag, const std::optional<Refusal>& refusal) {
   const TorchRange range = context.options.torch;
-  if (refusal && model::overlaps(releases_with_tags, range)) {
+  if (refusal && schema::overlaps(releases_with_tags, range)) {
     context.report("tag-mismatch", refusal->span, fmt::format("`{}` needs {}", tag, refusal->need));
-  } else if (!model::covers(releases_with_tags, range)) {
+  } else if (!schema::covers(releases_with_tags, range)) {
     context
         .report("tag-mismatch", context.schema.name_span(),
                 fmt::format("PyTorch {} has no `{}`",
-                            model::describe_lacking(releases_with_tags, range), tag))
-        .note(fmt::format("the tag is in PyTorch {}", model::describe(releases_with_tags)));
+                            schema::describe_lacking(releases_with_tags, range), tag))
+        .note(fmt::format("the tag is in PyTorch {}", schema::describe(releases_with_tags)));
   }
 }
 

@@ -7,12 +7,12 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include "files/io.hpp"
-#include "files/source.hpp"
 #include "settings/allowance_table.hpp"
 #include "settings/options.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
+#include "workspace/io.hpp"
+#include "workspace/source.hpp"
 
 namespace schemacheck::settings {
 namespace {
@@ -92,8 +92,8 @@ void apply_table(const toml::table& table, Settings& settings) {
 
 toml::table parse_toml(std::string_view text, const std::string& path) {
   if (std::count(text.begin(), text.end(), '.') > max_settings_dots) {
-    throw files::FileError("read", path,
-                           fmt::format("it has more than {} dots", max_settings_dots));
+    throw workspace::FileError("read", path,
+                               fmt::format("it has more than {} dots", max_settings_dots));
   }
   try {
     return toml::parse(text, std::string_view(path));
@@ -103,7 +103,7 @@ toml::table parse_toml(std::string_view text, const std::string& path) {
 }
 
 bool try_file(const std::string& path, Settings& settings) {
-  return apply_text(files::Source(files::read_file(path, max_settings_bytes)).text(), path,
+  return apply_text(workspace::Source(workspace::read_file(path, max_settings_bytes)).text(), path,
                     settings);
 }
 
@@ -157,7 +157,7 @@ bool apply_text(std::string_view text, const std::string& path, Settings& settin
 
 void apply_file(const std::string& path, Settings& settings) {
   if (try_file(path, settings)) return;
-  throw files::FileError("use", path, "it has no `[tool.schemacheck]` table");
+  throw workspace::FileError("use", path, "it has no `[tool.schemacheck]` table");
 }
 
 void apply_nearest_file(const std::vector<std::string>& paths, Settings& settings) {

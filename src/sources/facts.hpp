@@ -11,10 +11,13 @@
 #include <schemacheck/diagnostic.hpp>
 #include <schemacheck/options.hpp>
 
-#include "sources/mapped_text.hpp"
+#include "support/mapped_text.hpp"
 
 /// What the readers find in one file. Every span is an offset into the file's decoded text.
 namespace schemacheck::sources {
+
+using support::MappedText;
+using support::Quoting;
 
 /// The namespace of the library that a `def` or an `impl` is called on.
 struct LibraryNamespace {

@@ -5,10 +5,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "files/locator.hpp"
 #include "report/snippet.hpp"
 #include "report/text.hpp"
-#include "sources/list_reader.hpp"
+#include "syntax/list/reader.hpp"
+#include "workspace/locator.hpp"
 
 namespace schemacheck {
 namespace {
@@ -33,12 +33,12 @@ std::uint32_t offset_of(const std::vector<std::string>& characters, std::size_t 
 TEST(Locator, AgreesWithCountingInAnyOrder) {
   EXPECT_TRUE(rc::check([] {
     const std::vector<std::string> characters = any_characters();
-    const files::Source source(joined(characters, characters.size()));
-    files::Locator locator(source);
+    const workspace::Source source(joined(characters, characters.size()));
+    workspace::Locator locator(source);
     for (int round = 0; round < 8; ++round) {
       const std::size_t index = *rc::gen::inRange<std::size_t>(0, characters.size() + 1);
       const auto before = std::make_reverse_iterator(characters.begin() + static_cast<int>(index));
-      const files::Position found = locator.locate(offset_of(characters, index));
+      const workspace::Position found = locator.locate(offset_of(characters, index));
       RC_ASSERT(found.line == 1 + std::count(before, characters.rend(), "\n"));
       RC_ASSERT(found.column == 1 + (std::find(before, characters.rend(), "\n") - before));
     }
@@ -49,9 +49,9 @@ TEST(ListReader, ReadsPartsAsItReadsTheWhole) {
   EXPECT_TRUE(rc::check([] {
     const std::vector<std::string> characters = any_characters();
     const std::string text = joined(characters, characters.size());
-    sources::list::Reader whole(text);
-    for (const Span part : sources::list::split(text, *rc::gen::inRange(1U, 40U))) {
-      sources::list::Reader reader(text, part);
+    syntax::list::Reader whole(text);
+    for (const Span part : syntax::list::split(text, *rc::gen::inRange(1U, 40U))) {
+      syntax::list::Reader reader(text, part);
       while (const std::optional<Span> entry = reader.next()) RC_ASSERT(entry == whole.next());
     }
     RC_ASSERT(!whole.next());

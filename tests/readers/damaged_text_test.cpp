@@ -7,11 +7,11 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "files/gitignore.hpp"
 #include "sources/python/calls.hpp"
 #include "sources/python/reader.hpp"
 #include "sources/python/writes.hpp"
 #include "sources/yaml/reader.hpp"
+#include "workspace/gitignore.hpp"
 
 namespace schemacheck::sources {
 namespace {
@@ -95,14 +95,14 @@ TEST(DamagedText, StarsInIgnorePatternsDoNotMultiply) {
     stars += "*a";
     folders += "**/a/";
   }
-  files::IgnoreRules rules;
+  workspace::IgnoreRules rules;
   rules.add(stars + "b*\n" + folders + "b");
   std::vector<std::string_view> path(300, "a");
   const std::string name(250, 'a');
   path.back() = name;
-  EXPECT_EQ(rules.match(path, false), files::IgnoreRules::Verdict::Unmatched);
+  EXPECT_EQ(rules.match(path, false), workspace::IgnoreRules::Verdict::Unmatched);
   path.back() = "b";
-  EXPECT_EQ(rules.match(path, false), files::IgnoreRules::Verdict::Ignored);
+  EXPECT_EQ(rules.match(path, false), workspace::IgnoreRules::Verdict::Ignored);
 }
 
 }  // namespace

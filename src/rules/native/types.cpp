@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "model/releases.hpp"
 #include "rules/names.hpp"
 #include "rules/native/native.hpp"
 #include "rules/shapes.hpp"
+#include "schema/releases.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
 
@@ -29,7 +29,7 @@ void for_each_token_character(std::string_view text, const Visit& visit) {
 
 // The parser has already refused `Dimname` and `SymBool` in the releases without them.
 bool is_known_type(std::string_view name, TorchRange torch) {
-  if (name == "ConstQuantizerPtr") return model::covers(model::until({2, 5}), torch);
+  if (name == "ConstQuantizerPtr") return schema::covers(schema::until({2, 5}), torch);
   return name.starts_with("__torch__.") ||
          is_one_of(name, {"Tensor",       "int",       "bool",        "float",   "Scalar",
                           "SymInt",       "str",       "ScalarType",  "Layout",  "Device",

@@ -65,7 +65,7 @@ Receiver constructed_receiver(const Token& name, Tokens arguments) {
   const std::vector<Tokens> parts = split_at_commas(arguments, Angles::Ignore);
   if (parts.size() < 2 || parts[0].empty()) return receiver;
   if (parts[0].back().is_any({"DEF", "IMPL"})) receiver.block = block_kind_in(parts[0].back());
-  if (const std::optional<MappedText> space = join_literals(parts[1])) {
+  if (const std::optional<support::MappedText> space = join_literals(parts[1])) {
     receiver.library = {LibraryNamespace::Kind::Literal, space->text(), span_of(parts[1])};
   }
   return receiver;

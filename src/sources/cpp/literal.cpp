@@ -44,8 +44,9 @@ Escape read_escape(std::string_view text) {
 }
 
 /// Returns false at a NUL, where PyTorch stops reading.
-bool append_quoted(const Token& token, MappedText& value) {
-  const Quoting quoting = token.is_in_macro ? Quoting::ReadOnly : Quoting::BackslashDouble;
+bool append_quoted(const Token& token, support::MappedText& value) {
+  const support::Quoting quoting =
+      token.is_in_macro ? support::Quoting::ReadOnly : support::Quoting::BackslashDouble;
   const std::size_t start = token.text.find('"') + 1;
   std::string_view rest = token.text.substr(start, token.text.size() - start - 1);
   const auto offset = [&] { return token.span.end - 1 - static_cast<std::uint32_t>(rest.size()); };
@@ -62,17 +63,17 @@ bool append_quoted(const Token& token, MappedText& value) {
   }
 }
 
-void append_raw(const Token& token, MappedText& value) {
+void append_raw(const Token& token, support::MappedText& value) {
   const std::size_t start = token.text.find('(') + 1;
   const std::size_t closer_length = start - token.text.find('"');
   value.append_verbatim(token.text.substr(start, token.text.size() - start - closer_length),
                         token.span.begin + static_cast<std::uint32_t>(start),
-                        token.is_in_macro ? Quoting::ReadOnly : Quoting::Raw);
+                        token.is_in_macro ? support::Quoting::ReadOnly : support::Quoting::Raw);
 }
 
-bool append_literal(const Token& token, MappedText& value) {
+bool append_literal(const Token& token, support::MappedText& value) {
   if (token.kind == TokenKind::Stringified) {
-    value.append_decoded(token.text, token.span, Quoting::ReadOnly);
+    value.append_decoded(token.text, token.span, support::Quoting::ReadOnly);
   } else if (token.text.starts_with('R') || token.text.starts_with("u8R")) {
     append_raw(token, value);
   } else {
@@ -85,7 +86,7 @@ bool append_literal(const Token& token, MappedText& value) {
 std::string with_holes(Tokens expression) {
   std::string text;
   for (const Token& token : expression) {
-    MappedText value;
+    support::MappedText value;
     if (token.is_string()) append_literal(token, value);
     text += token.is_string() ? value.text() : "{}";
   }
@@ -94,10 +95,10 @@ std::string with_holes(Tokens expression) {
 
 }  // namespace
 
-std::optional<MappedText> join_literals(Tokens tokens) {
+std::optional<support::MappedText> join_literals(Tokens tokens) {
   const auto is_string = [](const Token& token) { return token.is_string(); };
   if (tokens.empty() || !std::all_of(tokens.begin(), tokens.end(), is_string)) return std::nullopt;
-  MappedText value;
+  support::MappedText value;
   for (const Token& token : tokens) {
     if (!append_literal(token, value)) break;
   }

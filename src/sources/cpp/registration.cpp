@@ -79,7 +79,8 @@ void read_kernel(Tokens tokens, KernelBinding& binding) {
   }
 }
 
-KernelBinding& add_binding(MappedText name, Tokens kernel, const Site& site, SourceFacts& facts) {
+KernelBinding& add_binding(support::MappedText name, Tokens kernel, const Site& site,
+                           SourceFacts& facts) {
   KernelBinding binding{std::move(name), site.library, site.branches};
   binding.statement = site.statement;
   binding.is_boxed = site.is_stable_abi;
@@ -120,21 +121,22 @@ std::optional<Span> find_tag(Tokens tokens, std::string_view tag) {
 }
 
 /// The name at the start of a schema, without its place in the file.
-MappedText name_in(const MappedText& schema) {
+support::MappedText name_in(const support::MappedText& schema) {
   std::string name;
   for (const char c : std::string_view(schema.text()).substr(0, schema.text().find('('))) {
     if (!support::is_blank(c) && c != '\n') name += c;
   }
-  MappedText mapped;
+  support::MappedText mapped;
   const auto length = static_cast<std::uint32_t>(name.size());
-  mapped.append_decoded(name, schema.to_file(Span{0, length}), Quoting::ReadOnly);
+  mapped.append_decoded(name, schema.to_file(Span{0, length}), support::Quoting::ReadOnly);
   return mapped;
 }
 
 /// The text of a static string. Any other expression is recorded as skipped.
-std::optional<MappedText> static_schema(Tokens expression, const Site& site, SourceFacts& facts) {
+std::optional<support::MappedText> static_schema(Tokens expression, const Site& site,
+                                                 SourceFacts& facts) {
   const Tokens tokens = unwrap_text(expression);
-  std::optional<MappedText> text = join_literals(tokens);
+  std::optional<support::MappedText> text = join_literals(tokens);
   if (site.is_doubtful) return text && is_shaped_like_schema(text->text()) ? text : std::nullopt;
   if (text && !is_template_text(text->text())) return text;
   const auto is_template = [](const Token& token) { return token.kind == TokenKind::Template; };
@@ -149,7 +151,7 @@ std::optional<MappedText> static_schema(Tokens expression, const Site& site, Sou
 void record_def(Tokens arguments, const Site& site, SourceFacts& facts) {
   const std::vector<Tokens> parts = split_at_commas(arguments, Angles::Nest);
   if (parts.empty()) return;
-  std::optional<MappedText> text = static_schema(parts[0], site, facts);
+  std::optional<support::MappedText> text = static_schema(parts[0], site, facts);
   if (!text) return;
   const bool has_kernel = parts.size() > 1 && !is_tag_list(parts[1]);
   if (has_kernel && is_operator_name(text->text())) {
@@ -175,7 +177,7 @@ void record_def(Tokens arguments, const Site& site, SourceFacts& facts) {
 void record_impl(Tokens arguments, const Site& site, SourceFacts& facts) {
   const std::vector<Tokens> parts = split_at_commas(arguments, Angles::Nest);
   if (parts.size() < 2 || site.is_doubtful) return;
-  std::optional<MappedText> name = join_literals(unwrap_text(parts[0]));
+  std::optional<support::MappedText> name = join_literals(unwrap_text(parts[0]));
   if (!name || is_template_text(name->text())) return;
   // `impl` also takes a whole schema, and uses only its name.
   if (!is_operator_name(name->text())) name = name_in(*name);
@@ -184,7 +186,7 @@ void record_impl(Tokens arguments, const Site& site, SourceFacts& facts) {
 }
 
 void record_selective_schema(Tokens arguments, const Site& site, SourceFacts& facts) {
-  std::optional<MappedText> text = static_schema(arguments, site, facts);
+  std::optional<support::MappedText> text = static_schema(arguments, site, facts);
   if (!text || is_operator_name(text->text())) return;
   facts.definitions.push_back({std::move(*text), site.library, site.branches, site.statement});
   facts.definitions.back().is_lenient = true;
@@ -202,7 +204,7 @@ void record_unknown_macro(const Token& name, Tokens arguments, const Site& site,
   const auto first_text = std::find_if(parts.begin(), parts.end(), [](Tokens part) {
     return join_literals(unwrap_text(part)).has_value();
   });
-  const std::optional<MappedText> text =
+  const std::optional<support::MappedText> text =
       first_text == parts.end() ? std::nullopt : join_literals(unwrap_text(*first_text));
   const bool binds = !can_define || mentions({"DISPATCH", "IMPL"});
   if (text && can_define && is_shaped_like_schema(text->text())) {

@@ -27,7 +27,7 @@ std::string encode_utf8(std::uint32_t code_point) {
 struct Strings::Literal {
   TokenId token = 0;
   Span body;
-  Quoting quoting = Quoting::ReadOnly;
+  support::Quoting quoting = support::Quoting::ReadOnly;
 };
 
 Strings::Strings(const Code& code, const Names& names)
@@ -46,7 +46,7 @@ bool Strings::spend(std::size_t work) {
 
 void Strings::add_unknown(Span place, const Target& target) {
   target.value.is_static = false;
-  target.value.mapped.append_decoded("*", place, Quoting::ReadOnly);
+  target.value.mapped.append_decoded("*", place, support::Quoting::ReadOnly);
 }
 
 void Strings::add_sum(Tokens expression, const Target& target) {
@@ -81,7 +81,7 @@ void Strings::add_term(Tokens term, const Target& target) {
     add_literal(term.begin, {pattern, target.depth});
     const std::string_view text = pattern.text();
     target.value.mapped.append_decoded(text.substr(0, text.find_first_of("%{")), code_.span(term),
-                                       Quoting::ReadOnly);
+                                       support::Quoting::ReadOnly);
   }
   add_unknown(code_.span(term), target);
 }
@@ -95,7 +95,7 @@ void Strings::add_constant(std::string_view name, TokenId at, const Target& targ
   if (target.is_shared && constant->value.size() == 1 && spend(code_.word(first).size()) &&
       is_decimal(code_.word(first))) {
     target.value.mapped.append_verbatim(code_.word(first), code_.token(first).span.begin,
-                                        Quoting::ReadOnly);
+                                        support::Quoting::ReadOnly);
   } else {
     add_sum(constant->value, {target.value, target.depth + 1, target.is_shared});
   }
@@ -114,19 +114,20 @@ void Strings::add_literal(TokenId token, const Target& target) {
   const bool has_fields = has_prefix("fF");
   const bool is_triple = word.size() >= prefix.size() + 6 && word[prefix.size() + 1] == word.back();
   const std::uint32_t quotes = is_triple ? 3 : 1;
-  const Quoting escaping = word.back() == '"' ? Quoting::BackslashDouble : Quoting::BackslashSingle;
+  const support::Quoting escaping =
+      word.back() == '"' ? support::Quoting::BackslashDouble : support::Quoting::BackslashSingle;
   const Literal literal{
       token,
       {span.begin + static_cast<std::uint32_t>(prefix.size()) + quotes, span.end - quotes},
-      target.is_shared ? Quoting::ReadOnly
-      : is_raw         ? Quoting::Raw
+      target.is_shared ? support::Quoting::ReadOnly
+      : is_raw         ? support::Quoting::Raw
                        : escaping};
 
   const std::string_view text = code_.text();
   const auto is_special = [&](char c) {
     return c == '\r' || (c == '\\' && !is_raw) || (has_fields && (c == '{' || c == '}'));
   };
-  MappedText& mapped = target.value.mapped;
+  support::MappedText& mapped = target.value.mapped;
   for (std::uint32_t at = literal.body.begin;;) {
     const std::uint32_t begin = at;
     while (at < literal.body.end && !is_special(text[at])) ++at;

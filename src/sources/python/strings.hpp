@@ -4,14 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "sources/mapped_text.hpp"
 #include "sources/python/names.hpp"
+#include "support/mapped_text.hpp"
 
 namespace schemacheck::sources::python {
 
 /// What is known of a string expression.
 struct StringValue {
-  MappedText mapped;  // with `*` for each unknown part
+  support::MappedText mapped;  // with `*` for each unknown part
   bool is_static = true;
 
   [[nodiscard]] const std::string& text() const { return mapped.text(); }

@@ -10,11 +10,13 @@
 
 #include <fmt/format.h>
 
-#include "sources/yaml/events.hpp"
-#include "sources/yaml/scalar.hpp"
 #include "support/ascii.hpp"
+#include "syntax/yaml/events.hpp"
+#include "syntax/yaml/scalar.hpp"
 
 namespace schemacheck::sources::yaml {
+
+using namespace syntax::yaml;
 namespace {
 
 constexpr std::size_t absent = std::string_view::npos;

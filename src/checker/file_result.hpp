@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/run.hpp"
+
+namespace schemacheck::checker {
+
+enum class Goal : std::uint8_t { Check, Load };
+
+/// One file to be examined.
+struct FileTask {
+  support::FileId file = 0;
+  std::string_view text;
+  Goal goal = Goal::Check;
+  const settings::Settings& settings;
+  ParseOptions parse;  // with this file's dialect
+};
+
+/// What one file, or one part of a list, adds to a run.
+struct FileResult {
+  Tally tally;
+  std::vector<support::Finding> findings;
+  std::vector<LoadedSchema> schemas;
+  std::vector<Span> directive_comments;
+  std::vector<Span> statements;  // each of which a suppression comment covers as a whole
+  std::string failure;
+};
+
+/// Moves all of `from` to the end of `to`, and frees it.
+template <typename Item>
+void move_append(std::vector<Item>& to, std::vector<Item> from) {
+  if (to.capacity() == 0) {
+    to = std::move(from);
+  } else {
+    std::move(from.begin(), from.end(), std::back_inserter(to));
+  }
+}
+
+/// The vectors that `member` names in each result, end to end.
+template <typename Item>
+std::vector<Item> take_all(std::vector<FileResult>& results,
+                           std::vector<Item> FileResult::*member) {
+  std::size_t total = 0;
+  for (const FileResult& result : results) total += (result.*member).size();
+  std::vector<Item> all;
+  for (FileResult& result : results) {
+    if ((result.*member).empty()) continue;
+    move_append(all, std::move(result.*member));
+    all.reserve(total);
+  }
+  return all;
+}
+
+/// Streams a schema list through the parser, in parts on up to `jobs` threads.
+FileResult examine_list(const FileTask& task, unsigned jobs, const Progress& progress);
+
+/// Finds the schemas of a C++, Python or YAML file, and leaves its facts in `content`.
+FileResult examine_source(const FileTask& task, crosscheck::File& content);
+
+}  // namespace schemacheck::checker

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "extract/binding.hpp"
+#include "extract/definition.hpp"
+#include "extract/library.hpp"
+#include "extract/uses.hpp"
+
+namespace schemacheck::extract {
+
+/// What one file registers and calls. A place in it may lie in another file, such as an included
+/// one or a wrapper's.
+struct Facts {
+  std::vector<Definition> definitions;
+  std::vector<Skipped> skipped;
+  std::vector<Refusal> refusals;
+  std::vector<Library> libraries;
+  std::vector<Binding> bindings;
+  std::vector<Export> exports;
+  std::vector<OperatorUse> uses;
+  std::vector<AutogradFunction> autograd_functions;
+  std::vector<AutogradApply> autograd_applies;
+  /// The file's own comments that contain `schemacheck:`.
+  std::vector<Span> directive_comments;
+  /// The functions that the bindings name and that nothing else owns, such as lambdas.
+  std::vector<std::shared_ptr<const Function>> own_functions;
+};
+
+}  // namespace schemacheck::extract

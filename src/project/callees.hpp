@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include <schemacheck/schema.hpp>
+
+#include "extract/function.hpp"
+#include "extract/library.hpp"
+
+namespace schemacheck::project {
+
+/// What a body reaches only through the model. A `support::Derived` value may call it.
+class Callees {
+ public:
+  virtual ~Callees() = default;
+
+  /// The overloads that a call in `file` may mean; empty if none is known.
+  [[nodiscard]] virtual std::vector<const Schema*> schemas(
+      support::FileId file, const extract::OperatorName& name) const = 0;
+  /// The C++ functions that the project's extension modules offer as `dotted_name`, such as
+  /// `pkg._C.fill`; empty if none does.
+  [[nodiscard]] virtual std::vector<const extract::Function*> exported(
+      support::FileId file, std::string_view dotted_name) const = 0;
+};
+
+}  // namespace schemacheck::project

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "support/location.hpp"
+
+namespace schemacheck::project {
+
+enum class Written : std::uint8_t { No, Unknown, Yes };
+
+/// The steps from an argument to a store or a `return`, outermost first.
+struct Trail {
+  struct Step {
+    support::Location where;
+    std::string message;
+  };
+
+  std::vector<Step> steps;
+};
+
+/// What all the kernels of an operator do to its arguments.
+struct Effects {
+  struct OfArgument {
+    Written written = Written::Unknown;
+    Trail trail{};  // if written
+  };
+  /// A result that is an argument, or a view of one.
+  struct Alias {
+    std::size_t result = 0;
+    std::size_t argument = 0;
+    Trail trail{};
+  };
+
+  std::vector<OfArgument> arguments;  // one for each of the schema's
+  std::vector<Alias> aliases;
+  /// Every kernel was followed whole, and calls nothing but ATen.
+  bool uses_only_aten = false;
+  /// A kernel plainly acts outside tensors, as by printing or by writing a file.
+  bool acts_outside = false;
+};
+
+}  // namespace schemacheck::project

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <schemacheck/schema.hpp>
+
+#include "extract/facts.hpp"
+#include "project/names.hpp"
+
+namespace schemacheck::project {
+
+using support::FileId;
+using support::Location;
+
+/// A fact with the file that gives it.
+template <typename Fact>
+struct Sourced {
+  FileId unit = 0;  // whose `Facts` hold it, and within which its branches compare
+  const Fact* fact = nullptr;
+
+  const Fact* operator->() const { return fact; }
+};
+
+/// The same, with the operator that it names.
+template <typename Fact>
+struct Named : Sourced<Fact> {
+  QualifiedName name;
+};
+
+using Binding = Named<extract::Binding>;
+using Use = Named<extract::OperatorUse>;
+
+struct Library : Sourced<extract::Library> {
+  Namespace space;
+};
+
+/// One definition whose schema parses. Several may have one name, for different builds.
+struct Operator {
+  QualifiedName name;
+  const Schema* schema = nullptr;
+  /// Null for an operator from a registry, which has no place and is never reported on.
+  const extract::Definition* definition = nullptr;
+  FileId unit = 0;
+  /// Those with its name, less any that plainly belongs to another definition of that name.
+  std::vector<const Binding*> bindings{};
+
+  [[nodiscard]] bool is_from_registry() const { return definition == nullptr; }
+  [[nodiscard]] extract::Origin origin() const {
+    return definition != nullptr ? definition->origin : extract::Origin::Written;
+  }
+  /// Where the sources spell a span of the schema's text. Not for an operator from a registry.
+  [[nodiscard]] Location locate(Span span) const { return definition->schema.locate(span); }
+  [[nodiscard]] Location name_where() const {
+    return locate({schema->name_span().begin, schema->overload_span().end});
+  }
+};
+
+}  // namespace schemacheck::project

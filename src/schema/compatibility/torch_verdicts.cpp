@@ -1,0 +1,77 @@
+#include "schema/compatibility/torch_verdicts.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+namespace schemacheck::schema::compatibility {
+namespace {
+
+bool same_shape(const Schema& before, const Schema& after) {
+  return before.is_vararg() == after.is_vararg() && before.is_varret() == after.is_varret() &&
+         before.returns().size() == after.returns().size();
+}
+
+/// What both directions ask of two arguments, apart from their types.
+bool keeps_terms(Argument before, Argument after) {
+  return before.name() == after.name() && before.list_size() == after.list_size() &&
+         before.alias() == after.alias() && (before.is_kwarg_only() || !after.is_kwarg_only()) &&
+         (!before.default_value() || before.default_value() == after.default_value());
+}
+
+bool matches_backward(Argument before, Argument after) {
+  return keeps_terms(before, after) && before.type().is_subtype_of(after.type());
+}
+
+bool matches_forward(Argument before, Argument after) {
+  return keeps_terms(before, after) && after.type().is_subtype_of(before.type()) &&
+         (before.default_value() || !after.default_value());
+}
+
+/// Everything from the first out argument on counts as the out group.
+std::size_t out_group_start(Range<Argument> arguments) {
+  std::size_t index = 0;
+  while (index < arguments.size() && !arguments[index].is_out()) ++index;
+  return index;
+}
+
+}  // namespace
+
+bool torch_backward(const Schema& before, const Schema& after) {
+  const Range<Argument> olds = before.arguments();
+  const Range<Argument> news = after.arguments();
+  if (!same_shape(before, after) || news.size() < olds.size()) return false;
+  // A return flows the other way, so the new one stands where the old one was expected.
+  if (!std::equal(after.returns().begin(), after.returns().end(), before.returns().begin(),
+                  matches_backward)) {
+    return false;
+  }
+  const std::size_t old_out = out_group_start(olds);
+  const std::size_t new_out = out_group_start(news);
+  for (std::size_t i = old_out; i < new_out; ++i) {
+    if (!news[i].default_value()) return false;
+  }
+  for (std::size_t i = 0; i < olds.size(); ++i) {
+    const std::size_t partner = i < old_out ? i : i - old_out + new_out;
+    if (partner >= news.size() || !matches_backward(olds[i], news[partner])) return false;
+  }
+  return true;
+}
+
+bool torch_forward(const Schema& before, const Schema& after) {
+  const Range<Argument> olds = before.arguments();
+  const Range<Argument> news = after.arguments();
+  const std::size_t old_out = out_group_start(olds);
+  const std::size_t new_out = out_group_start(news);
+  if (!same_shape(before, after) || olds.size() - old_out != news.size() - new_out) return false;
+  for (std::size_t i = 0; i < news.size(); ++i) {
+    if (i >= old_out && i < new_out) {
+      const auto value = news[i].default_value();
+      if (!value || value->kind() == ValueKind::List) return false;
+    } else if (!matches_forward(olds[i < new_out ? i : i - new_out + old_out], news[i])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace schemacheck::schema::compatibility

@@ -1,0 +1,30 @@
+#include "workspace/language.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "support/ascii.hpp"
+
+namespace schemacheck::workspace {
+
+std::optional<Language> language_of(std::string_view path) {
+  using enum Language;
+  static constexpr auto endings = std::to_array<std::pair<std::string_view, Language>>({
+      {"py", Python}, {"cpp", Cpp}, {"h", Cpp},    {"cu", Cpp},   {"cuh", Cpp},   {"cc", Cpp},
+      {"cxx", Cpp},   {"c++", Cpp}, {"hpp", Cpp},  {"hh", Cpp},   {"hxx", Cpp},   {"inl", Cpp},
+      {"inc", Cpp},   {"ipp", Cpp}, {"tpp", Cpp},  {"hip", Cpp},  {"mm", Cpp},    {"sycl", Cpp},
+      {"mu", Cpp},    {"asc", Cpp}, {"txt", List}, {"yml", Yaml}, {"yaml", Yaml},
+  });
+  const std::size_t dot = path.find_last_of("./");
+  if (dot == std::string_view::npos || path[dot] != '.') return std::nullopt;
+  const std::string_view written = path.substr(dot + 1);
+  const auto is_same_letter = [](char lower, char c) { return lower == support::to_lower(c); };
+  for (const auto& [ending, language] : endings) {
+    if (std::equal(ending.begin(), ending.end(), written.begin(), written.end(), is_same_letter))
+      return language;
+  }
+  return std::nullopt;
+}
+
+}  // namespace schemacheck::workspace

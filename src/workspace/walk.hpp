@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "workspace/language.hpp"
+
+namespace schemacheck::workspace {
+
+struct WalkOptions {
+  std::vector<std::string> exclude;  // in .gitignore syntax
+  bool honour_gitignore = true;
+  unsigned jobs = 1;
+  /// An `exclude` pattern with a slash starts from this folder, or from the folder being walked.
+  std::string exclude_base = ".";
+};
+
+struct FoundFile {
+  std::string path;
+  Language language = Language::List;
+  /// Named on the command line, so it is read whatever it holds. An unknown ending makes it a list.
+  bool is_named = false;
+};
+
+struct WalkResult {
+  std::vector<FoundFile> files;     // sorted by path, each file once
+  std::vector<std::string> errors;  // each names a path and the cause
+};
+
+/// Expands files and directories to the files that may hold schemas. `-` passes through.
+WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& options);
+
+/// Without `.` parts and repeated slashes. A folder's path is empty or ends in a slash.
+std::string shown_path_of(std::string_view path, bool is_folder);
+
+/// Those of `files_below` that a walk of `folder` would keep, whether or not they exist.
+std::vector<FoundFile> walk_listed(const std::string& folder,
+                                   const std::vector<std::string>& files_below,
+                                   const WalkOptions& options);
+
+}  // namespace schemacheck::workspace
