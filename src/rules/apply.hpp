@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include <schemacheck/rules.hpp>
+
+#include "project/project.hpp"
+#include "support/finding.hpp"
+
+/// Runs the rules on a project. Any thread may call these. The findings are in no particular
+/// order, may repeat, and are only of the `chosen` rules.
+namespace schemacheck::detail::rules {
+
+/// The rules for one schema and for one operator. One from a registry is held against what the
+/// project binds to it.
+std::vector<support::Finding> check_operator(const project::Operator& op,
+                                             const project::Project& project,
+                                             const RuleSet& chosen);
+
+/// The rules for the whole project.
+std::vector<support::Finding> check_project(const project::Project& project, const RuleSet& chosen);
+
+}  // namespace schemacheck::detail::rules
