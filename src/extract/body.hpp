@@ -16,32 +16,39 @@ using NodeId = std::uint32_t;
 /// function shares those of the body around it.
 using Slot = std::uint32_t;
 
-/// Operands are evaluated in order.
+/// Operands are evaluated in order, and any node may stand as a statement.
 enum class Step : std::uint8_t {
-  Fresh,    // a literal, a comparison or any other result that holds none of its operands
+  Fresh,    // a comparison, a product or any other result that holds none of its operands
+  Literal,  // `name` is `True`, `False`, `None`, an integer or the text of a plain string
   Unknown,  // code that was not understood, which may do anything with its operands
   Local,    // the variable `index`
-  Global,   // a name outside the body, which `Body::resolve` looks up
-  Field,    // operand 0's member `name`, by `.` or `->`
+  Global,   // a name outside the body, dots and all, which `Body::resolve` looks up
+  Field,    // operand 0's member `name`
   Index,    // operand 0 subscripted by the others, or dereferenced if there are none
+  Slice,    // operand 0 subscripted with a `:`
   Address,  // `&operand`
-  Offset,   // `+` and `-`, which keep a pointer and make a new tensor
-  Either,   // any one of the operands: `?:`, `or`, `and`, or with one operand a cast
-  Group,    // a tuple, list, dict or braces
-  Named,    // operand 0 as the keyword, key or designated member `name`
-  Spread,   // `*operand`, `**operand` or `operand...`
-  Call,     // operand 0 called with the others; a launch is a call of the kernel
-  Lambda,   // operands are a `Local` for each parameter, then the `Block`
+  Offset,   // `a + b`, which keeps a pointer and makes a new tensor; `name` is `+` or `-`
+  Either,   // a copy of any one of the operands: `or`, `and`, or with one operand a cast
+  Not,
+  IsNone,  // `operand is None`
+  Group,   // a tuple, list, dict or braces; a comprehension has one `Spread` of a `Loop`
+  Named,   // operand 0 as the keyword, key or designated member `name`
+  Spread,  // `*operand` or `operand...`; `name` is `**` for keywords
+  Call,    // operand 0 called with the others; a launch is a call of the kernel
+  /// Operands are the parameters, then the `Block`. A parameter is a `Local`, which a `Spread` or a
+  /// `Refer` may wrap. An inner function is the `Assign` of one.
+  Lambda,
 
-  Assign,  // operand 0, which may be a `Group` of targets, takes operand 1
-  Update,  // `+=` and its kin, `++` and `--`
+  Assign,  // operand 0, which may be a `Group` of targets, takes operand 1, which is the result
+  Update,  // `+=` and its kin, `++` and `--`; `name` is the operator
   Refer,   // the `Local` in operand 0 is a C++ reference to operand 1
   Each,    // operand 0 takes an element of operand 1, as in `for`
   Return,  // with one operand or none
   Leave,   // `raise` or `throw`, after which the path has no result
-  Block,
-  Choice,  // exactly one operand runs; an absent `else` is an empty `Block`
-  Loop,    // operand 0 runs any number of times
+  Block,   // its result is that of the last operand
+  If,      // a condition, then two arms, of which one gives the result; an absent arm is a `Block`
+  Choice,  // exactly one operand runs, as in `switch`, `match` or `try`
+  Loop,    // operand 0 runs any number of times, and its results are the loop's
 };
 
 struct Node {
@@ -57,11 +64,12 @@ struct Node {
 struct Target {
   /// The project's own functions that it may be. For a class, its constructors.
   std::vector<const Function*> functions{};
-  /// The full name of something outside the project: `torch.add`, `at::add_out`, `memcpy`.
+  /// The full name of something outside the project: `torch.add`, `triton.language.store`, `len`,
+  /// `at::add_out`, `memcpy`.
   std::string outside{};
   /// An operator, as in `torch.ops.ns.f`, or a `custom_op` object.
   std::optional<OperatorName> op{};
-  /// For a class of the project: its data members in order, and its methods.
+  /// For a class of the project: its data members in order, and its methods, inherited ones last.
   bool is_class = false;
   std::vector<std::string> members{};
   std::vector<const Function*> methods{};
@@ -89,6 +97,8 @@ class Body {
   std::vector<Node> nodes;
   std::vector<NodeId> operands;
   NodeId root = 0;  // a `Block`
+  /// An `Assign` for each parameter whose default is a `Literal`, for a call that omits it.
+  std::vector<NodeId> defaults;
   Slot slot_count = 0;
 };
 

@@ -9,7 +9,12 @@
 
 namespace schemacheck::project {
 
-enum class Written : std::uint8_t { No, Unknown, Yes };
+enum class Written : std::uint8_t {
+  No,
+  Unknown,
+  Probably,  // a sign short of proof, such as a store into what may be a copy
+  Yes,
+};
 
 /// The steps from an argument to a store or a `return`, outermost first.
 struct Trail {
@@ -25,7 +30,7 @@ struct Trail {
 struct Effects {
   struct OfArgument {
     Written written = Written::Unknown;
-    Trail trail{};  // if written
+    Trail trail{};  // if written, or probably so
   };
   /// A result that is an argument, or a view of one.
   struct Alias {

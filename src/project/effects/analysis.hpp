@@ -1,0 +1,21 @@
+#pragma once
+
+#include "project/callees.hpp"
+#include "project/effects.hpp"
+#include "project/operator.hpp"
+#include "support/derived.hpp"
+
+namespace schemacheck::project::effects {
+
+/// Follows an operator's tensors through its kernels. Any thread may call it.
+class Analysis {
+ public:
+  Analysis(const support::Clock& /*clock*/, const Callees& callees) : callees_(callees) {}
+
+  [[nodiscard]] Effects of(const Operator& op) const;
+
+ private:
+  const Callees& callees_;
+};
+
+}  // namespace schemacheck::project::effects
