@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "syntax/cpp/token.hpp"
+
+namespace schemacheck::syntax::cpp {
+
+/// The names of nested namespaces and classes, outermost first.
+using Path = std::vector<std::string_view>;
+
+/// `a::b<T>::c`, without its template arguments.
+struct Name {
+  Path parts{};
+  bool is_global = false;  // starts with `::`
+
+  /// `a::b::c`.
+  [[nodiscard]] std::string text() const;
+};
+
+/// Reads the name at `position`, and moves past it. It has no parts if none is there.
+Name read_name(Tokens tokens, std::size_t& position);
+/// The name in a type: `a::b` for `const typename a::b<T>*&`.
+Name name_of_type(Tokens type);
+
+}  // namespace schemacheck::syntax::cpp
