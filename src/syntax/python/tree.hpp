@@ -1,0 +1,175 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <string_view>
+#include <vector>
+
+#include <schemacheck/diagnostic.hpp>
+
+#include "syntax/python/kinds.hpp"
+
+/// The statements and expressions of Python 3.8 to 3.14.
+namespace schemacheck::syntax::python {
+
+/// No tree is higher, so a walk may recurse.
+inline constexpr std::size_t max_depth = 250;
+/// Of one tuple, list, set or dict.
+inline constexpr std::size_t max_elements = 20'000;
+/// Of one file, whose rest is then an `Error`.
+inline constexpr std::size_t max_nodes = 8'000'000;
+
+/// How a tree stores a node. The children of one lie side by side.
+struct Record {
+  Span span{};
+  std::uint32_t first_child = 0;
+  std::uint32_t child_count = 0;
+  Kind kind = Kind::Absent;
+  std::uint8_t detail = 0;
+  std::uint8_t height = 0;
+};
+
+class Tree;
+class Nodes;
+
+/// A handle to pass by value, valid as long as its tree. By default it is `Absent`.
+class Node {
+ public:
+  Node() = default;
+  Node(const Tree* tree, const Record* record) : tree_(tree), record_(record) {}
+
+  [[nodiscard]] Kind kind() const { return record_->kind; }
+  [[nodiscard]] bool is(Kind kind) const { return record_->kind == kind; }
+  explicit operator bool() const { return !is(Kind::Absent); }
+  /// Without parentheses around it, except for a tuple's and a generator's.
+  [[nodiscard]] Span span() const { return record_->span; }
+  /// The source in `span`.
+  [[nodiscard]] std::string_view text() const;
+  [[nodiscard]] bool is_name(std::string_view name) const {
+    return is(Kind::Name) && text() == name;
+  }
+  /// Unique within the tree.
+  [[nodiscard]] std::uint32_t id() const;
+
+  [[nodiscard]] Op op() const { return static_cast<Op>(record_->detail); }
+  [[nodiscard]] Passing passing() const { return static_cast<Passing>(record_->detail); }
+  [[nodiscard]] unsigned level() const { return record_->detail; }
+  /// Of a `Field`: `s`, `r` or `a`; `=` for `{x=}`; otherwise 0.
+  [[nodiscard]] char conversion() const { return static_cast<char>(record_->detail); }
+  [[nodiscard]] std::uint8_t detail() const { return record_->detail; }
+
+  [[nodiscard]] std::size_t size() const { return record_->child_count; }
+  /// `Absent` past the end.
+  [[nodiscard]] Node operator[](std::size_t index) const;
+  [[nodiscard]] Node back() const { return (*this)[size() - 1]; }
+  /// All but the first `skip` and the last `drop`.
+  [[nodiscard]] Nodes children(std::size_t skip = 0, std::size_t drop = 0) const;
+  /// The first children, as in `const auto [target, value] = node.parts<2>()`.
+  template <std::size_t Count>
+  [[nodiscard]] std::array<Node, Count> parts() const {
+    std::array<Node, Count> found;
+    for (std::size_t index = 0; index < Count; ++index) found[index] = (*this)[index];
+    return found;
+  }
+
+  friend bool operator==(Node left, Node right) { return left.record_ == right.record_; }
+
+ private:
+  static constexpr Record absent{};
+
+  const Tree* tree_ = nullptr;
+  const Record* record_ = &absent;
+};
+
+/// Adjacent children of a node.
+class Nodes {
+ public:
+  struct Iterator {
+    using iterator_category = std::forward_iterator_tag;
+    using value_type = Node;
+    using difference_type = std::ptrdiff_t;
+    using pointer = void;
+    using reference = Node;
+
+    const Tree* tree = nullptr;
+    const Record* record = nullptr;
+
+    Node operator*() const { return {tree, record}; }
+    Iterator& operator++() { return ++record, *this; }
+    Iterator operator++(int) { return {tree, record++}; }
+    friend bool operator==(Iterator, Iterator) = default;
+  };
+
+  Nodes() = default;
+  Nodes(Iterator first, std::size_t count) : first_(first), count_(count) {}
+
+  [[nodiscard]] Iterator begin() const { return first_; }
+  [[nodiscard]] Iterator end() const { return {first_.tree, first_.record + count_}; }
+  [[nodiscard]] std::size_t size() const { return count_; }
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+  /// `Absent` past the end.
+  [[nodiscard]] Node operator[](std::size_t index) const {
+    return index < count_ ? Node(first_.tree, first_.record + index) : Node();
+  }
+
+ private:
+  Iterator first_;
+  std::size_t count_ = 0;
+};
+
+class Tree {
+ public:
+  /// Takes any bytes, which must outlive the tree. After a syntax error it resumes at the next
+  /// statement.
+  explicit Tree(std::string_view text);
+  Tree(const Tree&) = delete;
+  Tree& operator=(const Tree&) = delete;
+
+  [[nodiscard]] Node root() const { return {this, &records_.back()}; }
+  [[nodiscard]] Node node(std::uint32_t id) const { return {this, &records_[id]}; }
+  [[nodiscard]] std::string_view text() const { return text_; }
+  /// The nodes whose spans hold the byte at `offset`, from the root inwards.
+  [[nodiscard]] std::vector<Node> path_to(std::uint32_t offset) const;
+  /// The comments that contain `schemacheck:`.
+  [[nodiscard]] const std::vector<Span>& directive_comments() const { return directive_comments_; }
+  /// What was not read, because of a syntax error or a limit.
+  [[nodiscard]] const std::vector<Span>& unread() const { return unread_; }
+
+ private:
+  friend class Node;
+
+  std::string_view text_;
+  std::vector<Record> records_;
+  std::vector<Span> directive_comments_;
+  std::vector<Span> unread_;
+};
+
+inline std::string_view Node::text() const {
+  if (tree_ == nullptr) return {};
+  return {tree_->text_.data() + record_->span.begin, record_->span.size()};
+}
+
+inline std::uint32_t Node::id() const {
+  return static_cast<std::uint32_t>(record_ - tree_->records_.data());
+}
+
+inline Node Node::operator[](std::size_t index) const {
+  if (index >= size()) return {};
+  return {tree_, tree_->records_.data() + record_->first_child + index};
+}
+
+inline Nodes Node::children(std::size_t skip, std::size_t drop) const {
+  if (skip + drop >= size()) return {};
+  return {{tree_, tree_->records_.data() + record_->first_child + skip}, size() - skip - drop};
+}
+
+/// Of a `Def` or a `Class`.
+inline Nodes decorators_of(Node node) { return node[node.is(Kind::Def) ? 4 : 3].children(); }
+/// Of a `Def` or a `Lambda`.
+inline Node parameters_of(Node node) { return node[node.is(Kind::Def) ? 1 : 0]; }
+/// The `Block` of a `Def` or a `Class`, or the value of a `Lambda`.
+inline Node body_of(Node node) { return node[node.is(Kind::Lambda) ? 1 : 2]; }
+
+}  // namespace schemacheck::syntax::python
