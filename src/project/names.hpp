@@ -30,6 +30,8 @@ struct QualifiedName {
   std::string base;
   std::string overload{};
 
+  /// Splits `[ns::]base[.overload]`. `library` serves unless a whole namespace is written.
+  static QualifiedName of(std::string_view written, Namespace library);
   /// `base.overload`.
   [[nodiscard]] std::string local() const;
   /// For messages: `ns::base.overload`, without the namespace unless it is literal.

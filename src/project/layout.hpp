@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "support/derived.hpp"
+#include "support/snapshot.hpp"
+
+namespace schemacheck::project {
+
+/// What the folders of a project say about its files. Any thread may ask.
+class Layout {
+ public:
+  explicit Layout(const support::Snapshot& snapshot);
+
+  /// The nearest folder above the file with a `setup.py`, `pyproject.toml` or `build.toml`.
+  [[nodiscard]] const std::optional<std::string>& build_root(support::FileId file) const;
+  /// Within which a namespace from the build is shared: the build root, or else the folder.
+  [[nodiscard]] std::string_view build_scope(support::FileId file) const;
+  [[nodiscard]] bool is_test_or_example(support::FileId file) const;
+
+ private:
+  [[nodiscard]] std::optional<std::string> find_root(const std::string& folder) const;
+  [[nodiscard]] std::string find_top() const;
+
+  const support::Snapshot& snapshot_;
+  support::DerivedMap<std::string, std::optional<std::string>> roots_;  // by folder
+  /// Holds all the files, so its name says nothing about any of them.
+  support::Derived<std::string> top_;
+};
+
+}  // namespace schemacheck::project

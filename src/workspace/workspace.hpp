@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <shared_mutex>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "support/snapshot.hpp"
+#include "workspace/input.hpp"
+#include "workspace/source.hpp"
+
+namespace schemacheck::workspace {
+
+using support::FileId;
+
+/// A file as it was read.
+struct Content {
+  Source source{};
+  bool is_text = false;   // false if it was passed over, or could not be read
+  std::string failure{};  // names the file and the cause
+
+  friend bool operator==(const Content& a, const Content& b) {
+    return a.is_text == b.is_text && a.failure == b.failure && a.source.bytes() == b.source.bytes();
+  }
+};
+
+/// All the input of one version of a project. A file is read when it is first needed, and again
+/// only after a change is announced. Changes are made between runs.
+class Workspace final : public support::Snapshot {
+ public:
+  /// Each input's position is its FileId.
+  Workspace(std::vector<Input> inputs, std::uint32_t max_file_bytes);
+
+  /// Takes the result of a new walk. A file that was known keeps its FileId, text and buffer.
+  void set_inputs(std::vector<Input> inputs);
+  /// Gives a file the bytes of an unsaved buffer, or without them has it read again.
+  void replace(FileId file, std::optional<std::string> bytes);
+
+  /// Of FileIds, which neighbours and dropped files have too.
+  [[nodiscard]] FileId count() const;
+  [[nodiscard]] bool is_listed(FileId file) const { return entry(file).is_listed; }
+  [[nodiscard]] const FoundFile& found(FileId file) const { return entry(file).input.file; }
+  [[nodiscard]] const Content& content(FileId file) const { return entry(file).content.get(); }
+  /// Whether any file comes from a folder, and not from being named.
+  [[nodiscard]] bool has_walked() const { return walked_folder_.has_value(); }
+
+  [[nodiscard]] std::span<const FileId> files() const override;
+  [[nodiscard]] std::optional<FileId> find(std::string_view path) const override;
+  [[nodiscard]] std::string_view path(FileId file) const override { return found(file).path; }
+  [[nodiscard]] Language language(FileId file) const override { return found(file).language; }
+  [[nodiscard]] std::string_view text(FileId file) const override {
+    return content(file).source.text();
+  }
+  [[nodiscard]] const support::Clock& clock() const override { return clock_; }
+
+ private:
+  struct Entry {
+    Entry(const Workspace& workspace, Input its_input, bool listed);
+
+    Input input;
+    bool is_listed;
+    support::Watched stored;
+    support::Derived<Content> content;
+  };
+
+  [[nodiscard]] Entry& entry(FileId file) const;
+  [[nodiscard]] bool may_be_neighbour(const std::string& path) const;
+  [[nodiscard]] std::optional<FileId> find_neighbour(const std::string& path) const;
+
+  std::uint32_t max_file_bytes_;
+  support::Clock clock_;
+  support::Watched listing_;
+  std::vector<FileId> listed_;
+  std::unordered_map<std::string, FileId> ids_;  // of every file ever listed, by plain path
+  std::optional<std::string> walked_folder_;     // holds all the files that were not named
+  bool is_on_disk_ = false;
+
+  std::vector<Entry*> settled_;  // the entries as of the last change, which need no lock
+  mutable std::shared_mutex mutex_;
+  mutable std::deque<Entry> entries_;
+  mutable std::unordered_map<std::string, std::optional<FileId>> neighbours_;
+};
+
+}  // namespace schemacheck::workspace
