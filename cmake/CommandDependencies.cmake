@@ -3,6 +3,7 @@
 find_package(CLI11 2 REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(schemacheck_yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 pkg_check_modules(schemacheck_utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
@@ -10,7 +11,7 @@ pkg_check_modules(schemacheck_utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8pr
 if(NOT SCHEMACHECK_SELF_CONTAINED)
   set(command_fmt fmt::fmt)
   set(command_libraries PkgConfig::schemacheck_yaml PkgConfig::schemacheck_utf8proc
-                        tomlplusplus::tomlplusplus)
+                        tomlplusplus::tomlplusplus Iconv::Iconv)
   return()
 endif()
 
@@ -26,4 +27,4 @@ foreach(name IN ITEMS yaml utf8proc)
 endforeach()
 
 set(command_fmt fmt::fmt-header-only)
-set(command_libraries schemacheck_static_libraries)
+set(command_libraries schemacheck_static_libraries Iconv::Iconv)

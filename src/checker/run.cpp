@@ -132,7 +132,7 @@ class Pipeline {
     if (!read_input(inputs_[file], settings_.max_file_bytes, buffer)) return;
     workspace::Source& source = run_.files[file].source;
     source = workspace::Source(std::exchange(buffer, {}));
-    const auto drop_text = [&] { buffer = std::exchange(source, {}).release(); };
+    const auto drop_text = [&] { source = {}; };
     if (is_binary(source.text())) {
       drop_text();
       if (!found.is_named) return;
@@ -148,12 +148,9 @@ class Pipeline {
     const bool is_of_interest = found.is_named || found.language == Language::List ||
                                 result.tally.schemas > 0 || !result.findings.empty() ||
                                 !run_.contents[file].facts.skipped.empty();
-    run_.tallies[file].was_read = is_of_interest || found.language != Language::Yaml;
-    if (is_of_interest || !result.directive_comments.empty()) {
-      source.compact();
-    } else {
-      drop_text();
-    }
+    run_.tallies[file].was_read =
+        found.language != Language::Build && (is_of_interest || found.language != Language::Yaml);
+    if (!is_of_interest && result.directive_comments.empty()) drop_text();
   }
 
   /// A file whose text was dropped. Empty if it can no longer be read.

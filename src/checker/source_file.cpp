@@ -16,7 +16,7 @@ sources::SourceFacts read_facts(const FileTask& task, workspace::Language langua
   switch (language) {
     case workspace::Language::Cpp: return sources::cpp::read(task.text);
     case workspace::Language::Python:
-      return sources::python::read(task.text, task.settings.readers);
+      return sources::python::read(task.text, {task.settings.python_wrappers});
     case workspace::Language::Yaml: return sources::yaml::read(task.text);
     case workspace::Language::List:
     case workspace::Language::Build: break;

@@ -12,6 +12,7 @@
 #include "report/palette.hpp"
 #include "report/text.hpp"
 #include "settings/options.hpp"
+#include "settings/rule_names.hpp"
 #include "settings/settings_file.hpp"
 #include "workspace/io.hpp"
 
@@ -38,9 +39,7 @@ void apply_flag(const Option& option, const std::vector<std::string>& values,
         option.apply(chosen, value);
         continue;
       }
-      for (const std::string& name : CLI::detail::split(value, ',')) {
-        option.apply(chosen, CLI::detail::trim_copy(name));
-      }
+      for (const std::string_view name : settings::split_names(value)) option.apply(chosen, name);
     }
   } catch (const std::invalid_argument& error) {
     throw std::runtime_error(fmt::format("invalid `--{}`: {}", option.key, error.what()));

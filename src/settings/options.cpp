@@ -12,6 +12,7 @@
 #include <fmt/ranges.h>
 
 #include "settings/rule_names.hpp"
+#include "support/ascii.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::settings {
@@ -62,16 +63,47 @@ void set_torch(Settings& settings, std::string_view text) {
 
 void select_only_syntax(Settings& settings) {
   settings.rules = {};
+  settings.selected_codes.clear();
   settings.rules.enable("parse");
 }
 
 void enable_rule(Settings& settings, std::string_view name) {
   if (!settings.rules.enable(name)) refuse_rule(name);
+  if (find_rule(name) != nullptr) settings.selected_codes.emplace_back(name);
 }
 
 void disable_rule(Settings& settings, std::string_view name) {
   if (name == "all") return select_only_syntax(settings);
   if (!settings.rules.disable(name)) refuse_rule(name);
+}
+
+/// A pattern may hold `=`, and a value may not.
+std::pair<std::string_view, std::string_view> split_pair(std::string_view text,
+                                                         std::string_view form) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == 0 || equals == std::string_view::npos) refuse(form, text);
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+void add_namespace(Settings& settings, std::string_view text) {
+  const auto [pattern, name] = split_pair(text, "`PATTERN=NAME`");
+  if (name.empty() || !std::all_of(name.begin(), name.end(), support::is_word_part)) {
+    refuse("the name of a namespace", name);
+  }
+  settings.namespaces.emplace_back(pattern, name);
+}
+
+void add_per_file_ignore(Settings& settings, std::string_view text) {
+  const auto [pattern, names] = split_pair(text, "`PATTERN=RULES`");
+  for (const std::string_view name : split_names(names)) {
+    if (name != "all" && !is_code_or_group(name)) refuse_rule(name);
+    settings.per_file_ignores.emplace_back(pattern, name);
+  }
+}
+
+std::string read_path(std::string_view text) {
+  if (text.empty()) refuse("a path", text);
+  return std::string(text);
 }
 
 using Kind = Option::Kind;
@@ -96,10 +128,20 @@ constexpr Option option_table[] = {
     {"ignore", Kind::Names, "RULES", "Do not check these", disable_rule},
     {"exclude", Kind::Patterns, "PATTERN", "Pass over these in directories (.gitignore syntax)",
      [](Settings& s, Text text) { s.exclude.emplace_back(text); }},
+    {"per-file-ignores", Kind::Pairs, "PATTERN=RULES", "Do not check these rules in those files",
+     add_per_file_ignore},
+    {"registry", Kind::Paths, "PATH", "Operators defined elsewhere, or `installed` for PyTorch's",
+     [](Settings& s, Text text) { s.registries.push_back(read_path(text)); }},
+    {"namespaces", Kind::Pairs, "PATTERN=NAME", "The value of TORCH_EXTENSION_NAME in those files",
+     add_namespace},
+    {"require-schemas", Kind::Switch, "", "Exit with 2 if no schema is found",
+     [](Settings& s, Text text) { s.require_schemas = read_switch(text); }},
     {"deny-warnings", Kind::Switch, "", "Exit with 1 on warnings too",
      [](Settings& s, Text text) { s.deny_warnings = read_switch(text); }},
     {"unsafe-fixes", Kind::Switch, "", "Let --fix and --diff apply guesses too",
      [](Settings& s, Text text) { s.unsafe_fixes = read_switch(text); }},
+    {"show-notes", Kind::Switch, "", "Print the notes, which are otherwise only counted",
+     [](Settings& s, Text text) { s.show_notes = read_switch(text); }},
     {"show-skipped", Kind::Switch, "", "List the definitions that have no static schema",
      [](Settings& s, Text text) { s.show_skipped = read_switch(text); }},
     {"color", Kind::Word, "WHEN", "auto, always or never",
@@ -109,7 +151,7 @@ constexpr Option option_table[] = {
     {"jobs", Kind::Number, "N", "Threads (default: one for each core)",
      [](Settings& s, Text text) { s.jobs = read_number(text, 1, 1024); }},
     {"python-wrappers", Kind::Names, "NAMES", "Your own Python functions that take a schema",
-     [](Settings& s, Text text) { s.readers.python_wrappers.emplace_back(text); }},
+     [](Settings& s, Text text) { s.python_wrappers.emplace_back(text); }},
     {"opaque-types", Kind::Names, "NAMES", "Names that are registered as opaque types",
      [](Settings& s, Text text) { s.parse.opaque_types.emplace_back(text); }},
     {"max-findings", Kind::Number, "N", "The most findings that a text format shows; 0 for all",

@@ -16,6 +16,9 @@ struct Option {
     Word,      // the last one given wins
     Names,     // a list, which a flag separates with commas
     Patterns,  // a list, which takes a flag for each item
+    Path,      // in a settings file, it starts at that file's folder
+    Paths,     // a list of those, which takes a flag for each item
+    Pairs,     // a table, which takes a flag `PATTERN=VALUE` for each key
   };
 
   std::string_view key;

@@ -2,8 +2,12 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace schemacheck::settings {
+
+/// The parts between commas, without blanks around them.
+std::vector<std::string_view> split_names(std::string_view text);
 
 bool is_code_or_group(std::string_view name);
 

@@ -3,14 +3,15 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <schemacheck/options.hpp>
 #include <schemacheck/rules.hpp>
 
+#include "extract/reader.hpp"
 #include "report/render.hpp"
 #include "settings/allowance.hpp"
-#include "sources/facts.hpp"
 
 namespace schemacheck::settings {
 
@@ -21,8 +22,19 @@ struct Settings {
   /// Overrides `parse.dialect`, which is chosen for each file.
   std::optional<Dialect> dialect;
   ParseOptions parse;
-  sources::ReaderOptions readers;
   RuleSet rules = RuleSet::defaults();
+  /// The rules that were selected by their code, and not by a group. Their notes are shown.
+  std::vector<std::string> selected_codes;
+  /// Each a path pattern, and a code, a group or `all`.
+  std::vector<std::pair<std::string, std::string>> per_file_ignores;
+
+  std::vector<std::string> python_wrappers;
+  std::vector<extract::PythonOperator> python_operators;
+  /// Each a path from the current folder, or `installed`.
+  std::vector<std::string> registries;
+  /// Each a path pattern, and the value of `TORCH_EXTENSION_NAME` there. The last match wins.
+  std::vector<std::pair<std::string, std::string>> namespaces;
+
   std::vector<std::string> exclude;
   /// Where the `exclude` patterns that have a slash start: the settings file's folder, if it has
   /// any.
@@ -33,6 +45,8 @@ struct Settings {
   report::TextOptions output;
   Color color = Color::Auto;
   bool deny_warnings = false;
+  bool require_schemas = false;
+  bool show_notes = false;
   bool show_skipped = false;
   bool unsafe_fixes = false;
   std::vector<Allowance> allow_breaking;
@@ -40,6 +54,8 @@ struct Settings {
   /// The settings file in use, if any.
   std::string file;
   std::string file_text;
+  /// Its folder, where the patterns of `namespaces` and `per-file-ignores` start.
+  std::string root = ".";
 };
 
 }  // namespace schemacheck::settings

@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <stdexcept>
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
+#include <fmt/ranges.h>
 
 #include "settings/allowance_table.hpp"
 #include "settings/options.hpp"
+#include "settings/python_operator_table.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
 #include "workspace/io.hpp"
+#include "workspace/paths.hpp"
 #include "workspace/source.hpp"
 
 namespace schemacheck::settings {
@@ -22,11 +25,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t max_settings_bytes = std::size_t{1} << 20U;
 /// toml++ recurses once for each part of a dotted key, and has no limit of its own for that.
 constexpr std::ptrdiff_t max_settings_dots = 10'000;
-
-[[noreturn]] void fail_at(const toml::source_region& where, std::string_view message) {
-  throw std::runtime_error(fmt::format("{}:{}:{}: {}", where.path ? *where.path : "settings",
-                                       where.begin.line, where.begin.column, message));
-}
 
 void require_type(const Option& option, const toml::node& node, bool is_right,
                   std::string_view wanted) {
@@ -43,6 +41,7 @@ std::string flag_text_of(const Option& option, const toml::node& node) {
       require_type(option, node, node.is_integer(), "an integer");
       return fmt::to_string(node.value_or(std::int64_t{0}));
     case Option::Kind::Word:
+    case Option::Kind::Path:
       require_type(option, node, node.is_string(), "a string, in quotes");
       break;
     default: require_type(option, node, node.is_string(), "an array of strings");
@@ -50,41 +49,60 @@ std::string flag_text_of(const Option& option, const toml::node& node) {
   return node.value_or(std::string());
 }
 
-void apply_item(const Option& option, const toml::node& node, Settings& settings) {
+void apply_item(const Option& option, const toml::node& node, const std::string& text,
+                Settings& settings) {
   try {
-    option.apply(settings, flag_text_of(option, node));
+    option.apply(settings, text);
   } catch (const std::invalid_argument& error) {
     fail_at(node.source(), fmt::format("invalid `{}`: {}", option.key, error.what()));
   }
 }
 
-void apply_node(const Option& option, const toml::node& node, Settings& settings) {
-  if (option.prepare != nullptr) option.prepare(settings);
-  if (option.kind != Option::Kind::Names && option.kind != Option::Kind::Patterns) {
-    return apply_item(option, node, settings);
-  }
-  require_type(option, node, node.is_array(), "an array of strings");
-  for (const toml::node& item : *node.as_array()) apply_item(option, item, settings);
+/// A path in a settings file starts at that file's folder.
+std::string path_from_file(const std::string& path, const Settings& settings) {
+  const bool is_word = path.empty() || path == "installed";
+  return is_word || settings.root == "." ? path : (fs::path(settings.root) / path).string();
 }
 
-void require_known(const toml::key& key) {
-  if (key == allow_breaking_key) return;
-  support::Suggester suggester(key.str());
-  suggester.consider(allow_breaking_key);
-  for (const Option& option : options()) {
-    if (option.key == key.str()) return;
-    suggester.consider(option.key);
+/// In the order of the file, since a later pattern wins.
+void apply_pairs(const Option& option, const toml::node& node, Settings& settings) {
+  require_type(option, node, node.is_table(), "a table whose keys are path patterns");
+  std::map<toml::source_position, std::pair<std::string_view, const toml::node*>> pairs;
+  for (const auto& [key, value] : *node.as_table()) pairs[key.source().begin] = {key.str(), &value};
+  for (const auto& entry : pairs) {
+    const auto [pattern, value] = entry.second;
+    if (value->is_table()) fail_at(value->source(), "a pattern with a dot must be in quotes");
+    const std::string text = value->is_string()
+                                 ? value->value_or(std::string())
+                                 : fmt::to_string(fmt::join(strings_of(*value, pattern), ","));
+    apply_item(option, *value, fmt::format("{}={}", pattern, text), settings);
   }
-  const std::optional<std::string_view> nearest = suggester.best();
-  fail_at(key.source(), fmt::format("unknown setting {}{}", support::quote(key.str()),
-                                    nearest ? fmt::format("; did you mean `{}`?", *nearest) : ""));
+}
+
+void apply_node(const Option& option, const toml::node& node, Settings& settings) {
+  using enum Option::Kind;
+  if (option.prepare != nullptr) option.prepare(settings);
+  if (option.kind == Pairs) return apply_pairs(option, node, settings);
+  const auto apply = [&](const toml::node& item) {
+    const std::string text = flag_text_of(option, item);
+    const bool is_path = option.kind == Path || option.kind == Paths;
+    apply_item(option, item, is_path ? path_from_file(text, settings) : text, settings);
+  };
+  if (option.kind == Paths && node.is_string()) return apply(node);
+  if (option.kind != Names && option.kind != Patterns && option.kind != Paths) return apply(node);
+  require_type(option, node, node.is_array(), "an array of strings");
+  for (const toml::node& item : *node.as_array()) apply(item);
 }
 
 void apply_table(const toml::table& table, Settings& settings) {
-  for (const auto& entry : table) require_known(entry.first);
+  std::vector<std::string_view> keys{allow_breaking_key, "python-operators"};
+  for (const Option& option : options()) keys.push_back(option.key);
+  require_known_keys(table, keys, "setting");
   if (const toml::node* node = table.get(allow_breaking_key)) {
-    settings.allow_breaking = read_allowances(*node, settings.file_text, fail_at);
+    settings.allow_breaking = read_allowances(*node, settings.file_text);
   }
+  if (const toml::node* node = table.get("python-operators"))
+    read_python_operators(*node, settings);
   for (const Option& option : options()) {
     if (const toml::node* node = table.get(option.key)) apply_node(option, *node, settings);
   }
@@ -149,9 +167,10 @@ bool apply_text(std::string_view text, const std::string& path, Settings& settin
   // A file of our own may use the header of a `pyproject.toml`, but not mix the two layouts.
   const bool has_header = ours != nullptr && (is_shared || document.size() == 1);
   settings.file_text = text;
+  settings.root = workspace::folder_of(path);
   apply_table(has_header ? *ours->as_table() : document, settings);
   settings.file = path;
-  if (!settings.exclude.empty()) settings.exclude_base = fs::path(path).parent_path() / ".";
+  if (!settings.exclude.empty()) settings.exclude_base = settings.root;
   return true;
 }
 

@@ -16,6 +16,8 @@ std::optional<Language> language_of(std::string_view path) {
       {"inc", Cpp},   {"ipp", Cpp}, {"tpp", Cpp},  {"hip", Cpp},  {"mm", Cpp},    {"sycl", Cpp},
       {"mu", Cpp},    {"asc", Cpp}, {"txt", List}, {"yml", Yaml}, {"yaml", Yaml},
   });
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  if (name == "build.toml" || name == "pyproject.toml") return Build;
   const std::size_t dot = path.find_last_of("./");
   if (dot == std::string_view::npos || path[dot] != '.') return std::nullopt;
   const std::string_view written = path.substr(dot + 1);

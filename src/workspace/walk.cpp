@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <filesystem>
 #include <iterator>
 #include <map>
 #include <memory>
@@ -20,6 +19,7 @@
 #include "support/parallel.hpp"
 #include "workspace/gitignore.hpp"
 #include "workspace/gitignore_chain.hpp"
+#include "workspace/paths.hpp"
 
 namespace schemacheck::workspace {
 namespace {
@@ -75,16 +75,6 @@ struct WalkFindings {
   }
 };
 
-/// The part that does not exist, as with the pipe behind `/dev/fd/63`, stays as it is written.
-std::string real_path_of(const std::string& path) {
-  std::error_code error;
-  std::string real =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  if (error) real = path;
-  if (real.ends_with('/')) real.pop_back();
-  return real;
-}
-
 unsigned char entry_type_of(int folder, const char* path, int flags) {
   struct stat status {};
   if (::fstatat(folder, path, &status, flags) != 0) return DT_UNKNOWN;
@@ -112,7 +102,7 @@ class Walker {
  public:
   explicit Walker(const WalkOptions& options)
       : options_(options),
-        exclude_base_(real_path_of(options.exclude_base)),
+        exclude_base_(real_path(options.exclude_base)),
         exclude_base_names_(split_path(exclude_base_)) {
     for (std::string_view pattern : options.exclude) {
       if (pattern.starts_with("./")) pattern.remove_prefix(1);
@@ -126,11 +116,11 @@ class Walker {
     if (type == DT_UNKNOWN) return found.fail(path.empty() ? "\"\"" : path);
     if (type == DT_DIR) return found.folders.push_back(named_folder(path));
     const Language language = language_of(path).value_or(Language::List);
-    found.files.push_back({{shown_path_of(path, false), language, true}, real_path_of(path)});
+    found.files.push_back({{shown_path_of(path, false), language, true}, real_path(path)});
   }
 
   [[nodiscard]] PendingFolder named_folder(const std::string& path) const {
-    const std::string real = real_path_of(path);
+    const std::string real = real_path(path);
     return {shown_path_of(path, true), real, split_path(real).size(),
             options_.honour_gitignore ? IgnoreChain::above(real) : IgnoreChain()};
   }
@@ -185,7 +175,7 @@ class Walker {
     }
     const bool is_link = entry.type == DT_LNK;
     if ((is_link ? entry_type_of(AT_FDCWD, shown.c_str(), 0) : entry.type) != DT_REG) return;
-    if (is_link) real = real_path_of(shown);
+    if (is_link) real = real_path(shown);
     const Language language = language_of(entry.name).value_or(Language::List);
     found.files.push_back({{std::move(shown), language}, std::move(real), is_link});
   }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+/// Paths as text. None of the results ends in a slash, so the root of the file system is empty.
+namespace schemacheck::workspace {
+
+/// Without `.` and `..` parts. Links stay.
+std::string absolute_path(std::string_view path);
+
+/// Absolute and free of links. The part that does not exist, as with the pipe behind `/dev/fd/63`,
+/// stays as it is written.
+std::string real_path(std::string_view path);
+
+/// The way from the folder `base`, which `absolute_path` gave, to `path`. It may start with `..`.
+std::string relative_path(std::string_view path, const std::string& base);
+
+/// The folder that holds `path`, or `.`.
+std::string folder_of(std::string_view path);
+
+}  // namespace schemacheck::workspace
