@@ -8,6 +8,8 @@ project(
 list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
 option(SCHEMACHECK_BUILD_COMMAND "Build the schemacheck command" ${PROJECT_IS_TOP_LEVEL})
+option(SCHEMACHECK_BUILD_CHECKER "Build the library for whole projects, even without the command"
+       ${PROJECT_IS_TOP_LEVEL})
 option(SCHEMACHECK_SELF_CONTAINED "Link the command with no shared library but the C library" OFF)
 option(SCHEMACHECK_INSTALL "Define the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SCHEMACHECK_BUILD_BENCHMARKS "Build the benchmarks" OFF)
@@ -18,6 +20,13 @@ set(SCHEMACHECK_SANITIZE "" CACHE STRING "Sanitizers for all code, such as addre
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# Distributions and sanitizers build with the type None, and want the system's shared libraries.
+if(SCHEMACHECK_SELF_CONTAINED OR NOT CMAKE_BUILD_TYPE STREQUAL "None")
+  set(SCHEMACHECK_EMBED_DEPENDENCIES ON)
+else()
+  set(SCHEMACHECK_EMBED_DEPENDENCIES OFF)
 endif()
 
 include(ProjectTargets)

@@ -1,8 +1,10 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(fmt 8 REQUIRED)
 
-# The library's code, shared by the C++ library, the C library and the command. It carries its own
-# fmt, so that the version in a host process does not matter.
+# With a copy of fmt of our own, the version in a host process does not matter.
+set(own_fmt $<IF:$<BOOL:${SCHEMACHECK_EMBED_DEPENDENCIES}>,fmt::fmt-header-only,fmt::fmt>)
+
+# The code for one schema, which every library shares.
 add_library(schemacheck_core OBJECT)
 schemacheck_configure_target(schemacheck_core)
 schemacheck_add_folders(schemacheck_core ../grammar ../grammar/advice support)
@@ -13,14 +15,37 @@ set_target_properties(schemacheck_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(schemacheck_core PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
 target_include_directories(schemacheck_core PUBLIC "${PROJECT_SOURCE_DIR}/include"
                                                    "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
-target_link_libraries(schemacheck_core PRIVATE fmt::fmt-header-only Boost::headers)
+target_link_libraries(schemacheck_core PRIVATE ${own_fmt} Boost::headers)
 
 add_library(schemacheck $<TARGET_OBJECTS:schemacheck_core>)
 add_library(schemacheck::schemacheck ALIAS schemacheck)
 schemacheck_configure_library(schemacheck exports.map)
 target_link_libraries(schemacheck PUBLIC fmt::fmt)
 
-# The C functions alone. A fuzzer links these objects and `schemacheck`.
+if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND)
+  include(CheckerDependencies)
+
+  # The code for whole projects, with the core. Users see the part that checker.hpp declares.
+  add_library(schemacheck_tool STATIC $<TARGET_OBJECTS:schemacheck_core>)
+  add_library(schemacheck::checker ALIAS schemacheck_tool)
+  schemacheck_configure_target(schemacheck_tool)
+  schemacheck_add_folders(schemacheck_tool sources sources/cpp sources/python sources/yaml crosscheck)
+  schemacheck_add_trees(schemacheck_tool workspace syntax torch extract project checker api)
+  schemacheck_add_trees(schemacheck_tool settings diff fixes report server)
+  set_target_properties(
+    schemacheck_tool PROPERTIES EXPORT_NAME checker OUTPUT_NAME schemacheck_checker
+                                POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(schemacheck_tool PRIVATE -fno-semantic-interposition)
+  target_compile_definitions(schemacheck_tool
+                             PUBLIC $<BUILD_INTERFACE:SCHEMACHECK_VERSION="${PROJECT_VERSION}">)
+  target_link_libraries(
+    schemacheck_tool
+    PUBLIC $<BUILD_INTERFACE:schemacheck_core> $<INSTALL_INTERFACE:fmt::fmt> Threads::Threads
+    PRIVATE "$<BUILD_INTERFACE:${own_fmt};${checker_libraries}>"
+            "$<INSTALL_INTERFACE:${installed_checker_libraries}>")
+endif()
+
+# The C functions alone. A fuzzer links these objects and the C++ libraries.
 add_library(schemacheck_c_objects OBJECT)
 schemacheck_configure_target(schemacheck_c_objects)
 schemacheck_add_folders(schemacheck_c_objects c_api)
@@ -33,31 +58,19 @@ add_library(schemacheck_c SHARED $<TARGET_OBJECTS:schemacheck_c_objects>
 add_library(schemacheck::c ALIAS schemacheck_c)
 schemacheck_configure_library(schemacheck_c c_api/exports.map)
 set_target_properties(schemacheck_c PROPERTIES EXPORT_NAME c INTERFACE_COMPILE_FEATURES "")
+target_link_libraries(schemacheck_c PRIVATE ${own_fmt})
 schemacheck_embed_cxx_runtime(schemacheck_c)
 
 if(NOT SCHEMACHECK_BUILD_COMMAND)
   return()
 endif()
 
-include(CommandDependencies)
-
-# Everything of the command but its command line, so that tests and fuzzers can link it.
-add_library(schemacheck_tool STATIC $<TARGET_OBJECTS:schemacheck_core>)
-schemacheck_configure_target(schemacheck_tool)
-schemacheck_add_folders(schemacheck_tool sources sources/cpp sources/python sources/yaml crosscheck)
-schemacheck_add_trees(schemacheck_tool workspace syntax torch extract project checker)
-schemacheck_add_trees(schemacheck_tool settings diff fixes report server)
-target_compile_definitions(schemacheck_tool PUBLIC SCHEMACHECK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(
-  schemacheck_tool
-  PUBLIC schemacheck_core ${command_fmt} Threads::Threads
-  PRIVATE ${command_libraries})
-
+find_package(CLI11 2 REQUIRED)
 add_executable(schemacheck_command)
 add_executable(schemacheck::command ALIAS schemacheck_command)
 schemacheck_configure_target(schemacheck_command)
 schemacheck_add_folders(schemacheck_command cli)
-target_link_libraries(schemacheck_command PRIVATE schemacheck_tool CLI11::CLI11)
+target_link_libraries(schemacheck_command PRIVATE schemacheck_tool ${own_fmt} CLI11::CLI11)
 set_target_properties(
   schemacheck_command
   PROPERTIES EXPORT_NAME command

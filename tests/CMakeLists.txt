@@ -18,7 +18,7 @@ foreach(folder IN LISTS folders)
   schemacheck_add_folders(${folder}_tests ${folder})
   # Test bodies gain nothing from optimisation, and take several times as long to compile with it.
   target_compile_options(${folder}_tests PRIVATE -O0)
-  target_link_libraries(${folder}_tests PRIVATE schemacheck_tool GTest::gtest_main rapidcheck)
+  target_link_libraries(${folder}_tests PRIVATE schemacheck_tool fmt::fmt GTest::gtest_main rapidcheck)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX "${folder}."
                        PROPERTIES LABELS unit)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
