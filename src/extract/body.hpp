@@ -25,7 +25,7 @@ enum class Step : std::uint8_t {
   Global,   // a name outside the body, dots and all, which `Body::resolve` looks up
   Field,    // operand 0's member `name`
   Index,    // operand 0 subscripted by the others, or dereferenced if there are none
-  Slice,    // operand 0 subscripted with a `:`
+  Slice,    // the subscript `a:b:c` or `...`, as an operand of `Index`
   Address,  // `&operand`
   Offset,   // `a + b`, which keeps a pointer and makes a new tensor; `name` is `+` or `-`
   Either,   // a copy of any one of the operands: `or`, `and`, or with one operand a cast
@@ -82,6 +82,18 @@ class Body {
 
   /// Looks up a `Global`, only when a tensor reaches it. Any thread may call it.
   [[nodiscard]] virtual Target resolve(const Node& global) const = 0;
+  /// The methods of that name in the class that a `Global` names.
+  [[nodiscard]] virtual std::vector<const Function*> methods(const Node& global,
+                                                             std::string_view name) const {
+    std::vector<const Function*> found = resolve(global).methods;
+    std::erase_if(found, [&](const Function* method) { return method->name != name; });
+    if (found.size() > 1) found.resize(1);  // which overrides the others
+    return found;
+  }
+  /// The methods of that name in any class in sight, for an object whose class is not known.
+  [[nodiscard]] virtual std::vector<const Function*> any_methods(std::string_view /*name*/) const {
+    return {};
+  }
 
   [[nodiscard]] std::span<const NodeId> operands_of(const Node& node) const {
     return std::span(operands).subspan(node.first_operand, node.operand_count);
