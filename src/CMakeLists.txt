@@ -9,7 +9,8 @@ add_library(schemacheck_core OBJECT)
 schemacheck_configure_target(schemacheck_core)
 schemacheck_add_folders(schemacheck_core ../grammar ../grammar/advice support)
 schemacheck_add_folders(schemacheck_core schema schema/compatibility)
-schemacheck_add_folders(schemacheck_core rules rules/native)
+include(RuleTable)
+schemacheck_add_rules(schemacheck_core project_rules)
 set_target_properties(schemacheck_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Packing a node's fields into vector stores costs the parser more than it saves.
 target_compile_options(schemacheck_core PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
@@ -32,6 +33,7 @@ if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND)
   schemacheck_add_folders(schemacheck_tool sources sources/cpp sources/python sources/yaml crosscheck)
   schemacheck_add_trees(schemacheck_tool workspace syntax torch extract project checker api)
   schemacheck_add_trees(schemacheck_tool settings diff fixes report server)
+  target_sources(schemacheck_tool PRIVATE ${project_rules})
   set_target_properties(
     schemacheck_tool PROPERTIES EXPORT_NAME checker OUTPUT_NAME schemacheck_checker
                                 POSITION_INDEPENDENT_CODE ON)

@@ -16,10 +16,13 @@ struct Rule {
   std::string_view group;  ///< `parse`, `correctness`, `compile`, `registration`...
   Severity severity = Severity::Error;
   bool on_by_default = true;
-  std::string_view summary;  ///< One line: what it fires on.
-  std::string_view harm;     ///< What goes wrong in PyTorch.
-  std::string_view bad;      ///< An example that fires it.
-  std::string_view good;     ///< That example, repaired.
+  std::string_view summary;   ///< One line: what it fires on.
+  std::string_view harm;      ///< What goes wrong in PyTorch.
+  std::string_view bad;       ///< An example that fires it.
+  std::string_view good;      ///< That example, repaired.
+  std::string_view limits{};  ///< Where it stays quiet, or gives only a note.
+  /// The codes, separated by spaces, of the rules that explain the same mistake better.
+  std::string_view yields_to{};
 };
 
 /// Every rule, group by group.

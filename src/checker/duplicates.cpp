@@ -7,7 +7,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "rules/duplicate_operator.hpp"
+#include "rules/registration/duplicate_operator.hpp"
 #include "support/ascii.hpp"
 #include "syntax/list/reader.hpp"
 
@@ -83,7 +83,7 @@ std::vector<support::Finding> find_duplicates(support::FileId file, std::string_
       if (const WrittenName* first = table.insert(keys[i])) {
         const WrittenName repeat = name_at(text, keys[i].offset);
         findings.push_back({file,
-                            lint::duplicate_operator(repeat.name, repeat.span),
+                            detail::rules::defined_twice(repeat.name, repeat.span),
                             {{file, first->span, "first defined here"}}});
       }
     }

@@ -13,7 +13,7 @@
 #include <schemacheck/format.hpp>
 
 #include "crosscheck/findings.hpp"
-#include "rules/duplicate_operator.hpp"
+#include "rules/registration/duplicate_operator.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::crosscheck {
@@ -152,7 +152,7 @@ class RegistrationChecker {
       const std::optional<Span> first = seen.add(*statement.branches, statement.name);
       if (!first) continue;
       findings_.push_back({file,
-                           lint::duplicate_operator(name.display(), statement.name),
+                           detail::rules::defined_twice(name.display(), statement.name),
                            {{file, *first, "first defined here"}}});
     }
   }

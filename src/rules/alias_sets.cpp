@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-namespace schemacheck::lint {
+namespace schemacheck::detail::rules {
 namespace {
 
 void add_sets(std::optional<Alias> alias, NameIndex& sets) {
@@ -37,4 +37,4 @@ std::string FreshSets::next() {
   }
 }
 
-}  // namespace schemacheck::lint
+}  // namespace schemacheck::detail::rules

@@ -7,7 +7,7 @@
 
 #include "rules/names.hpp"
 
-namespace schemacheck::lint {
+namespace schemacheck::detail::rules {
 
 /// Adds every set that the arguments mention, even in an annotation that PyTorch drops.
 void add_argument_sets(const Schema& schema, NameIndex& sets);
@@ -23,4 +23,4 @@ class FreshSets {
   std::size_t tried_ = 0;
 };
 
-}  // namespace schemacheck::lint
+}  // namespace schemacheck::detail::rules

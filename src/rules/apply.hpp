@@ -11,8 +11,7 @@
 /// order, may repeat, and are only of the `chosen` rules.
 namespace schemacheck::detail::rules {
 
-/// The rules for one schema and for one operator. One from a registry is held against what the
-/// project binds to it.
+/// The rules for one schema and for one operator. It finds nothing in one from a registry.
 std::vector<support::Finding> check_operator(const project::Operator& op,
                                              const project::Project& project,
                                              const RuleSet& chosen);

@@ -10,7 +10,7 @@
 
 #include <schemacheck/diagnostic.hpp>
 
-namespace schemacheck::lint {
+namespace schemacheck::detail::rules {
 
 inline bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::find(names.begin(), names.end(), name) != names.end();
@@ -58,4 +58,4 @@ class NameIndex {
   boost::container::small_vector<Name, 128> names_;
 };
 
-}  // namespace schemacheck::lint
+}  // namespace schemacheck::detail::rules

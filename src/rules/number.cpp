@@ -7,7 +7,7 @@
 
 #include "support/ascii.hpp"
 
-namespace schemacheck::lint {
+namespace schemacheck::detail::rules {
 namespace {
 
 template <typename Number, typename Format>
@@ -60,4 +60,4 @@ WrittenNumber read_number(std::string_view spelling) {
   return number;
 }
 
-}  // namespace schemacheck::lint
+}  // namespace schemacheck::detail::rules

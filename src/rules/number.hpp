@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace schemacheck::lint {
+namespace schemacheck::detail::rules {
 
 /// A number token as a C++ or Python programmer reads it, which PyTorch does not always do.
 struct WrittenNumber {
@@ -23,4 +23,4 @@ WrittenNumber read_number(std::string_view spelling);
 
 std::optional<std::int64_t> as_whole(double value);
 
-}  // namespace schemacheck::lint
+}  // namespace schemacheck::detail::rules

@@ -11,7 +11,7 @@
 namespace schemacheck {
 namespace {
 
-using catalog::rule_table;
+using detail::rules::rule_table;
 
 constexpr std::string_view code_at(std::uint8_t position) { return rule_table[position].code; }
 

@@ -6,7 +6,7 @@
 #include <schemacheck/type.hpp>
 
 /// Questions about types and returns that several rules ask.
-namespace schemacheck::lint {
+namespace schemacheck::detail::rules {
 
 /// What a `wrapper` holds, or the type itself if it is of another kind.
 inline Type unwrap(Type type, TypeKind wrapper) {
@@ -46,4 +46,4 @@ inline Span alias_or_type_span(Argument slot) {
   return alias ? alias->span() : slot.type().span();
 }
 
-}  // namespace schemacheck::lint
+}  // namespace schemacheck::detail::rules

@@ -1,89 +1,66 @@
 #include <schemacheck/validate.hpp>
 
-#include <cstddef>
+#include <algorithm>
 #include <optional>
+#include <utility>
 
-#include "rules/checks.hpp"
-#include "rules/context.hpp"
+#include "rules/names.hpp"
+#include "rules/native/native.hpp"
+#include "rules/schema_rule.hpp"
+#include "rules/subject_checks.hpp"
 
 namespace schemacheck {
-namespace lint {
-namespace {
+namespace detail::rules {
 
-/// What one pass over the arguments and returns finds. Most schemas then need few more rules.
-struct Survey {
-  std::size_t written_arguments = 0;
-  bool has_annotated_argument = false;
-  bool has_annotated_return = false;
-};
+std::string_view effective_namespace(const Schema& schema, const ValidateOptions& options) {
+  const std::string_view written = schema.namespace_name();
+  return written.empty() ? options.library_namespace : written;
+}
 
-void check_each_argument(Context& context, Survey& survey) {
-  std::optional<Argument> last_defaulted;
-  for (const Argument argument : context.arguments) {
-    if (argument.list_size()) check_misread_list_size(context, argument);
+Subject::Subject(const Schema& checked, const ValidateOptions& chosen, const Evidence& shown)
+    : schema(checked),
+      options(chosen),
+      evidence(shown),
+      arguments(checked.arguments()),
+      returns(checked.returns()),
+      is_custom(!is_one_of(effective_namespace(checked, chosen), {"aten", "prim", "prims"}) &&
+                checked.dialect() != Dialect::Native),
+      first_default(arguments.size()) {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Argument argument = arguments[i];
+    has_list_size = has_list_size || argument.list_size();
+    if (i < first_default && argument.default_value()) first_default = i;
     if (const std::optional<Alias> alias = argument.alias()) {
-      survey.has_annotated_argument = true;
-      if (alias->is_write()) ++survey.written_arguments;
-      check_overridden_write(context, *alias);
+      has_annotated_argument = true;
+      if (alias->is_write()) ++written_arguments;
     }
-    if (const std::optional<Value> value = argument.default_value()) {
-      last_defaulted = argument;
-      if (!check_misread_default(context, argument, *value)) {
-        check_default_type(context, argument, *value);
-      }
-    } else if (last_defaulted && !argument.is_kwarg_only()) {
-      report_required_after_default(context, argument, *last_defaulted);
-      last_defaulted.reset();  // one misplaced default is one mistake
-    }
+  }
+  for (const Argument returned : returns) {
+    has_list_size = has_list_size || returned.list_size();
+    has_annotated_return = has_annotated_return || returned.alias();
   }
 }
 
-void check_each_return(Context& context, Survey& survey) {
-  for (const Argument returned : context.returns) {
-    if (returned.list_size()) check_misread_list_size(context, returned);
-    if (const std::optional<Alias> alias = returned.alias()) {
-      survey.has_annotated_return = true;
-      check_overridden_write(context, *alias);
-    }
-  }
+void check_schema(const Subject& subject, Reporter& reporter) {
+  if (subject.schema.dialect() == Dialect::Native) native::check(subject, reporter);
+  run_subject_checks(reporter, subject);
 }
 
-void check_custom_operator(Context& context, const Survey& survey) {
-  const bool writes = survey.written_arguments > 0;
-  check_none_return(context);
-  if (writes) {
-    check_python_keyword(context);
-  } else {
-    check_no_effect(context);
-  }
-  // A tag has rules of its own, and `torch.compile` takes whatever meets them.
-  if (!context.options.has_out_tag && !context.options.has_inplace_tag) {
-    if (survey.has_annotated_argument || survey.has_annotated_return) check_aliased_return(context);
-    if (writes) check_unsupported_mutation(context);
-  }
-  if (context.wants("prefer-symint")) check_prefer_symint(context);
-  if (context.wants("output-name")) check_output_name(context);
-}
+}  // namespace detail::rules
 
-}  // namespace
-}  // namespace lint
-
-// A rule runs after those that it defers to.
 std::vector<Diagnostic> validate(const Schema& schema, const ValidateOptions& options) {
-  lint::Context context(schema, options);
-  if (schema.dialect() == Dialect::Native) lint::check_native(context);
-  if (!options.library_namespace.empty()) lint::check_namespace_mismatch(context);
-  lint::check_tag_mismatch(context);
-
-  lint::Survey survey;
-  lint::check_each_argument(context, survey);
-  lint::check_each_return(context, survey);
-  lint::check_duplicate_argument(context);
-  lint::check_dropped_annotation(context);
-  if (survey.has_annotated_return) lint::check_unbound_alias(context);
-  if (survey.written_arguments > 1) lint::check_shared_alias(context);
-  if (context.is_custom()) lint::check_custom_operator(context, survey);
-  return context.take_diagnostics();
+  const detail::rules::Evidence no_project;
+  detail::rules::Reporter reporter(options.rules);
+  check_schema(detail::rules::Subject(schema, options, no_project), reporter);
+  std::vector<Diagnostic> found;
+  if (reporter.empty()) return found;
+  for (support::Finding& finding : std::move(reporter).take_findings()) {
+    found.push_back(std::move(finding.diagnostic));
+  }
+  std::stable_sort(found.begin(), found.end(), [](const Diagnostic& a, const Diagnostic& b) {
+    return a.span.begin < b.span.begin;
+  });
+  return found;
 }
 
 }  // namespace schemacheck

@@ -9,12 +9,12 @@
 
 #include <schemacheck/validate.hpp>
 
-#include "rules/context.hpp"
-#include "rules/duplicate_operator.hpp"
 #include "rules/names.hpp"
+#include "rules/registration/duplicate_operator.hpp"
+#include "rules/schema_rule.hpp"
 
 namespace schemacheck {
-namespace lint {
+namespace detail::rules {
 namespace {
 
 std::string registered_name(const Schema& schema, const ValidateOptions& options) {
@@ -35,17 +35,18 @@ void add_duplicates(std::span<const Schema> schemas, const ValidateOptions& opti
   }
   index.sort();
   index.for_each_repeat([&](const Name& first, const Name& repeat) {
-    found.push_back({repeat.owner, duplicate_operator(repeat.text, repeat.span), first.owner});
+    found.push_back({repeat.owner, defined_twice(repeat.text, repeat.span), first.owner});
   });
 }
 
 }  // namespace
-}  // namespace lint
+}  // namespace detail::rules
 
 std::vector<RegistryDiagnostic> validate(std::span<const Schema> schemas,
                                          const ValidateOptions& options) {
   std::vector<RegistryDiagnostic> found;
-  if (options.rules.contains("duplicate-operator")) lint::add_duplicates(schemas, options, found);
+  if (options.rules.contains("duplicate-operator"))
+    detail::rules::add_duplicates(schemas, options, found);
   for (std::size_t i = 0; i < schemas.size(); ++i) {
     for (Diagnostic& diagnostic : validate(schemas[i], options)) {
       found.push_back({i, std::move(diagnostic)});

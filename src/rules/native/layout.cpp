@@ -9,7 +9,7 @@
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
 
-namespace schemacheck::lint::native {
+namespace schemacheck::detail::rules::native {
 namespace {
 
 // torchgen takes blanks after a default for a part of it, and one after a bare return type for an
@@ -158,4 +158,4 @@ void check_layout(Context& context) {
   check_return_list(context);
 }
 
-}  // namespace schemacheck::lint::native
+}  // namespace schemacheck::detail::rules::native

@@ -4,7 +4,7 @@
 #include "rules/native/native.hpp"
 #include "support/quote.hpp"
 
-namespace schemacheck::lint::native {
+namespace schemacheck::detail::rules::native {
 namespace {
 
 // The `add` of `__add__`; empty for any other form of name.
@@ -47,4 +47,4 @@ NameParts check_name(Context& context) {
   return name;
 }
 
-}  // namespace schemacheck::lint::native
+}  // namespace schemacheck::detail::rules::native

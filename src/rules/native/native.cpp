@@ -1,17 +1,16 @@
 #include "rules/native/native.hpp"
 
-#include "rules/checks.hpp"
+namespace schemacheck::detail::rules::native {
 
-namespace schemacheck::lint {
-
-void check_native(Context& context) {
-  const native::NameParts name = native::check_name(context);
-  native::check_layout(context);
+void check(const Subject& subject, Reporter& reporter) {
+  Context context{subject, reporter};
+  const NameParts name = check_name(context);
+  check_layout(context);
   bool is_readable = true;
   for (const Range<Argument> slots : {context.arguments, context.returns}) {
-    for (const Argument slot : slots) is_readable &= native::check_type(context, slot);
+    for (const Argument slot : slots) is_readable &= check_type(context, slot);
   }
-  if (is_readable && !context.has_reported("native-name")) native::check_writes(context, name);
+  if (is_readable) check_writes(context, name);
 }
 
-}  // namespace schemacheck::lint
+}  // namespace schemacheck::detail::rules::native

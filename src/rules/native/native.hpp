@@ -1,12 +1,26 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <utility>
 
-#include "rules/context.hpp"
+#include "rules/schema_rule.hpp"
 
 /// torchgen's rules. It works on text, not on tokens, so most of these do too.
-namespace schemacheck::lint::native {
+namespace schemacheck::detail::rules::native {
+
+/// Its rules come from one reading of the text, so each report names its own.
+struct Context : Subject {
+  Report report(RuleId rule, Span span, std::string message) {
+    reporter.begin(rule);
+    return reporter.report(span, std::move(message));
+  }
+
+  Reporter& reporter;
+};
+
+void check(const Subject& subject, Reporter& reporter);
 
 /// The operator's name as torchgen splits it, blanks included.
 struct NameParts {
@@ -34,4 +48,4 @@ inline Span span_of(const Context& context, std::string_view part) {
   return {begin, begin + static_cast<std::uint32_t>(part.size())};
 }
 
-}  // namespace schemacheck::lint::native
+}  // namespace schemacheck::detail::rules::native

@@ -11,7 +11,7 @@
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
 
-namespace schemacheck::lint::native {
+namespace schemacheck::detail::rules::native {
 namespace {
 
 constexpr auto nowhere = std::string_view::npos;
@@ -136,4 +136,4 @@ bool check_type(Context& context, Argument slot) {
          expect_spelling(context, span, type);
 }
 
-}  // namespace schemacheck::lint::native
+}  // namespace schemacheck::detail::rules::native

@@ -12,7 +12,7 @@
 #include "support/quote.hpp"
 
 // Each check returns false once it has reported, as the later ones would repeat the mistake.
-namespace schemacheck::lint::native {
+namespace schemacheck::detail::rules::native {
 namespace {
 
 // torchgen compares annotations as they are spelt.
@@ -174,4 +174,4 @@ void check_writes(Context& context, const NameParts& name) {
   }
 }
 
-}  // namespace schemacheck::lint::native
+}  // namespace schemacheck::detail::rules::native

@@ -1,0 +1,59 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <schemacheck/format.hpp>
+
+#include "rules/schema_rule.hpp"
+#include "rules/shapes.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::detail::rules {
+
+inline constexpr Rule unsupported_mutation_rule{
+    .code = "unsupported-mutation",
+    .group = "compile",
+    .severity = Severity::Warning,
+    .summary = "A write that `torch.compile` cannot functionalize",
+    .harm =
+        "`torch.compile` handles a custom operator that writes only if each written argument is a "
+        "tensor or a list of tensors, and each return is a plain `Tensor`. It refuses any other.",
+    .bad = "lab::drain(Tensor(a!) queue) -> Tensor[]",
+    .good = "lab::drain(Tensor(a!) queue) -> Tensor",
+};
+
+namespace {
+
+// An operator that returns text cannot be in a graph, whether or not it writes.
+bool is_text(Argument returned) { return base_type(returned.type()).kind() == TypeKind::Str; }
+
+}  // namespace
+
+void check_unsupported_mutation(const Subject& subject, Reporter& reporter) {
+  if (subject.written_arguments == 0 || !subject.is_custom || subject.is_tagged()) return;
+  bool is_refused = false;
+  for (const Argument argument : subject.arguments) {
+    if (!argument.is_write() || is_tensor_like(argument.type())) continue;
+    is_refused = true;
+    reporter
+        .report(alias_or_type_span(argument),
+                fmt::format("`torch.compile` refuses a write to {}, of type {}",
+                            support::quote(argument.name()),
+                            support::quote(torch_string(argument.type()))))
+        .help(
+            "only a tensor or a list of tensors can be written; remove the mark, or pass a tensor");
+  }
+  if (is_refused || is_lone_none(subject.returns)) return;
+  if (std::any_of(subject.returns.begin(), subject.returns.end(), is_text)) return;
+  for (const Argument returned : subject.returns) {
+    if (returned.alias() || is_plain_tensor(returned)) continue;
+    reporter
+        .report(returned.type().span(),
+                fmt::format("`torch.compile` refuses an operator that writes and also returns {}",
+                            support::quote(torch_string(returned.type()))))
+        .help("return only plain `Tensor`s, or split the operator in two");
+    return;
+  }
+}
+
+}  // namespace schemacheck::detail::rules

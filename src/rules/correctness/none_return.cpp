@@ -1,0 +1,26 @@
+#include "rules/schema_rule.hpp"
+#include "rules/shapes.hpp"
+
+namespace schemacheck::detail::rules {
+
+inline constexpr Rule none_return_rule{
+    .code = "none-return",
+    .group = "correctness",
+    .severity = Severity::Warning,
+    .summary = "`-> None` where `-> ()` is meant",
+    .harm =
+        "`None` is one return, not zero. A C++ kernel that returns `void` does not match it, "
+        "and the library aborts on load.",
+    .bad = "lab::reset(Tensor(a!) counts) -> None",
+    .good = "lab::reset(Tensor(a!) counts) -> ()",
+};
+
+void check_none_return(const Subject& subject, Reporter& reporter) {
+  if (!subject.is_custom || !is_lone_none(subject.returns) || subject.schema.is_varret()) return;
+  reporter.report(subject.returns.front().type().span(), "`-> None` declares one return, not zero")
+      .note("a C++ kernel that returns `void` does not match it")
+      .help("write `-> ()`")
+      .fix(subject.schema.returns_span(), "()");
+}
+
+}  // namespace schemacheck::detail::rules
