@@ -6,6 +6,7 @@ channels:
 dependencies:
   - c-compiler
   - cxx-compiler
+  - ccache
   - cmake
   - ninja
   - pkg-config
@@ -13,11 +14,11 @@ dependencies:
   - fmt
   - libboost-devel
   - libutf8proc
+  - nlohmann_json
   - tomlplusplus
   - yaml
   # Only for the tests.
   - benchmark
   - gtest
-  - nlohmann_json
   - python
   - rapidcheck

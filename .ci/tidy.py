@@ -1,68 +1,116 @@
-"""Runs clang-tidy on every C and C++ file of the project, and fails on any finding.
+"""usage: tidy.py CACHE_FOLDER
 
-It reads the build's unity units, so that heavy headers are parsed once for many files.
+Runs clang-tidy on every C and C++ file of the project, and fails on any finding. It reads the
+build's unity units, so that heavy headers are parsed once for many files. A unit that was clean is
+not read again until its flags, the checks or the text of a file that it includes have changed.
 """
 
 from __future__ import annotations
 
+import functools
+import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-BUILD = ROOT / "build" / "lint"
-NEED_TORCH = {"libtorch_peer.cpp", "differential.cpp", "agreement_probe.cpp", "oracle"}
+# Skipping the templates that a unit never uses saves a sixth of the time.
+TIDY = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
+TIDY += ["--extra-arg=-fdelayed-template-parsing"]
+NEEDS_PEER = re.compile(
+    r"#include <(torch/|ATen/|nanobind/|schemacheck/torch)|tests/oracle/|python/"
+)
 
 
-def units_of_the_build() -> set[Path]:
+@dataclass
+class Unit:
+    file: Path
+    flags: list[str]
+
+
+def units_of_the_build() -> list[Unit]:
     subprocess.run(["cmake", "--preset", "lint"], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-    commands = json.loads((BUILD / "compile_commands.json").read_text())
-    # A file that several targets compile is read once.
-    unique = {command["file"]: command for command in commands}
-    (BUILD / "tidy").mkdir(exist_ok=True)
-    (BUILD / "tidy" / "compile_commands.json").write_text(json.dumps(list(unique.values())))
-    return set(map(Path, unique))
+    units = {}  # a file that several targets compile is read once
+    for entry in json.loads((ROOT / "build/lint/compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        file = Path(entry["file"])
+        if file.is_relative_to(ROOT):
+            units[file] = Unit(file, words[1 : words.index("-o")])
+    return list(units.values())
 
 
-def files_outside(units: set[Path]) -> list[Path]:
+def files_outside(units: list[Unit]) -> list[Path]:
     """The programs that tests compile on their own."""
-    included = (re.findall(r'#include "(/.*)"', unit.read_text()) for unit in units)
-    covered = units | {Path(name) for names in included for name in names}
+    included = (re.findall(r'#include "(/.*)"', unit.file.read_text()) for unit in units)
+    covered = {unit.file for unit in units} | {Path(n).resolve() for ns in included for n in ns}
     listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "*.cpp", "*.c"]
     names = subprocess.check_output(listing, cwd=ROOT, text=True).splitlines()
     return [ROOT / name for name in names if ROOT / name not in covered]
 
 
-def tidy(arguments: list[str]) -> bool:
-    command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *arguments]
+def digest(text: bytes) -> str:
+    """The same for a checkout in any folder."""
+    return hashlib.sha256(text.replace(bytes(ROOT), b"")).hexdigest()
+
+
+@functools.cache
+def file_digest(path: str) -> str:
+    return digest(path.encode() + Path(path).read_bytes())
+
+
+@functools.cache
+def tidy_digest() -> str:
+    version = subprocess.check_output([TIDY[0], "--version"]).partition(b"Host CPU")[0]
+    return digest(version + (ROOT / ".clang-tidy").read_bytes() + shlex.join(TIDY).encode())
+
+
+def key_of(unit: Unit) -> str | None:
+    """Covers all that the verdict depends on. None if the unit does not preprocess."""
+    command = ["clang", *unit.flags, "-M", str(unit.file)]
+    rule = subprocess.run(command, capture_output=True, text=True, check=False)
+    if rule.returncode != 0:
+        return None
+    files = shlex.split(rule.stdout.replace("\\\n", " ").partition(": ")[2])
+    return digest("\n".join([tidy_digest(), *unit.flags, *map(file_digest, files)]).encode())
+
+
+def examine(cache: Path, unit: Unit) -> str:
+    key = key_of(unit)
+    if key and (cache / key).exists():
+        return "unchanged"
+    command = [*TIDY, str(unit.file), "--", *unit.flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
-    return result.returncode == 0
+        return "failed"
+    if key:
+        (cache / key).touch()
+    return "clean"
 
 
-def main() -> int:
+def main(cache: Path) -> int:
+    cache.mkdir(parents=True, exist_ok=True)
     units = units_of_the_build()
-    # Skipping the templates that a unit never uses saves a sixth of the time.
-    flags = ["-p", str(BUILD / "tidy"), "--extra-arg=-fdelayed-template-parsing"]
-    jobs = [[*flags, str(unit)] for unit in sorted(units)]
+    skipped = False
     for file in files_outside(units):
-        if NEED_TORCH & {file.name, file.parent.name}:
+        if NEEDS_PEER.search(file.read_text()):
             print(f"skipped: {file.relative_to(ROOT)} needs PyTorch; run `./task peer`")
-            if os.environ.get("CI"):
-                return 1
-            continue
-        standard = "-std=c99" if file.suffix == ".c" else "-std=c++20"
-        jobs.append([str(file), "--", standard, f"-I{ROOT / 'include'}"])
+            skipped = True
+        else:
+            standard = "-std=c99" if file.suffix == ".c" else "-std=c++20"
+            units.append(Unit(file, [standard, f"-I{ROOT}/include"]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(tidy, jobs))
-    print(f"clang-tidy: {sum(results)} of {len(results)} units are clean")
-    return 0 if all(results) else 1
+        verdicts = list(pool.map(functools.partial(examine, cache), units))
+    counts = (f"{verdicts.count(word)} {word}" for word in ("clean", "unchanged", "failed"))
+    print(f"clang-tidy: {', '.join(counts)}")
+    return int("failed" in verdicts or (skipped and "CI" in os.environ))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(Path(sys.argv[1])))

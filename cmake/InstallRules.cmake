@@ -24,7 +24,7 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/schemacheck")
 install(EXPORT schemacheck NAMESPACE schemacheck:: FILE schemacheckTargets.cmake
         DESTINATION "${package_folder}")
 write_basic_package_version_file(package/schemacheckConfigVersion.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/schemacheckConfig.cmake cmake/SchemacheckCheckTarget.cmake
               "${PROJECT_BINARY_DIR}/package/schemacheckConfigVersion.cmake"
         DESTINATION "${package_folder}")

@@ -11,6 +11,8 @@ function(schemacheck_configure_target target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
   endif()
+  # An object that does not name the checkout's folder can be cached for any checkout.
+  target_compile_options(${target} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
   set_target_properties(
     ${target}
     PROPERTIES CXX_EXTENSIONS OFF
@@ -52,8 +54,9 @@ function(schemacheck_add_trees target)
   endforeach()
 endfunction()
 
-# A library that users link. If it is shared, it exports only what `version_script` lists.
-function(schemacheck_configure_library target version_script)
+# A library that users link. If it is shared, it exports only what `version_script` lists. Its
+# `soversion` changes only when compiled programs would break.
+function(schemacheck_configure_library target version_script soversion)
   schemacheck_configure_target(${target})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   get_target_property(type ${target} TYPE)
@@ -62,12 +65,7 @@ function(schemacheck_configure_library target version_script)
   endif()
   set(script "${CMAKE_CURRENT_SOURCE_DIR}/${version_script}")
   target_link_options(${target} PRIVATE "LINKER:--version-script=${script}" LINKER:--gc-sections)
-  # Before 1.0, any minor release may change the ABI.
-  set_target_properties(
-    ${target}
-    PROPERTIES VERSION ${PROJECT_VERSION}
-               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-               LINK_DEPENDS "${script}")
+  set_target_properties(${target} PROPERTIES SOVERSION ${soversion} LINK_DEPENDS "${script}")
 endfunction()
 
 # A symbol that is imported from libstdc++.so can be replaced by the host's copy. One that is linked

@@ -20,7 +20,7 @@ target_link_libraries(schemacheck_core PRIVATE ${own_fmt} Boost::headers)
 
 add_library(schemacheck $<TARGET_OBJECTS:schemacheck_core>)
 add_library(schemacheck::schemacheck ALIAS schemacheck)
-schemacheck_configure_library(schemacheck exports.map)
+schemacheck_configure_library(schemacheck exports.map 0.2)
 target_link_libraries(schemacheck PUBLIC fmt::fmt)
 
 if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND)
@@ -58,7 +58,7 @@ target_link_libraries(schemacheck_c_objects PUBLIC schemacheck_core)
 add_library(schemacheck_c SHARED $<TARGET_OBJECTS:schemacheck_c_objects>
                                  $<TARGET_OBJECTS:schemacheck_core>)
 add_library(schemacheck::c ALIAS schemacheck_c)
-schemacheck_configure_library(schemacheck_c c_api/exports.map)
+schemacheck_configure_library(schemacheck_c c_api/exports.map 0.1)
 set_target_properties(schemacheck_c PROPERTIES EXPORT_NAME c INTERFACE_COMPILE_FEATURES "")
 target_link_libraries(schemacheck_c PRIVATE ${own_fmt})
 schemacheck_embed_cxx_runtime(schemacheck_c)

@@ -20,7 +20,7 @@ foreach(folder IN LISTS folders)
   target_compile_options(${folder}_tests PRIVATE -O0)
   target_link_libraries(${folder}_tests PRIVATE schemacheck_tool fmt::fmt GTest::gtest_main rapidcheck)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX "${folder}."
-                       PROPERTIES LABELS unit)
+                       PROPERTIES LABELS unit ENVIRONMENT "SCHEMACHECK_SOURCE_DIR=${PROJECT_SOURCE_DIR}")
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()
@@ -29,8 +29,12 @@ endforeach()
 # Each test_*.py is one test of the built command. Those in peer/ run in the peer's Python.
 file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
 if(SCHEMACHECK_SANITIZE)
-  # These examine the allocator, the C++ runtime and the globals, all of which a sanitizer replaces.
-  list(FILTER python_tests EXCLUDE REGEX "test_(allocations|binary|boundary|c_library)\\.py$")
+  # These examine the allocator, the stack and the globals, all of which a sanitizer changes.
+  list(FILTER python_tests EXCLUDE REGEX "test_(allocations|binary|stack)\\.py$")
+endif()
+if(SCHEMACHECK_SANITIZE OR NOT SCHEMACHECK_EMBED_DEPENDENCIES)
+  # These need a C library that shares no C++ code with its host.
+  list(FILTER python_tests EXCLUDE REGEX "test_(boundary|c_library)\\.py$")
 endif()
 foreach(script IN LISTS python_tests)
   string(REGEX MATCH "^(.*)/test_(.*)\\.py$" matched "${script}")
