@@ -10,6 +10,7 @@ endfunction()
 
 add_probe(parse_probe schemacheck)
 add_probe(locale_probe schemacheck)
+add_probe(python_probe schemacheck_tool)
 if(NOT SCHEMACHECK_SANITIZE) # a sanitizer replaces the allocator itself
   add_probe(allocation_probe schemacheck)
   target_sources(allocation_probe PRIVATE "${PROJECT_SOURCE_DIR}/bench/allocation_counter.cpp")

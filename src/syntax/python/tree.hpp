@@ -19,7 +19,7 @@ inline constexpr std::size_t max_depth = 250;
 /// Of one tuple, list, set or dict.
 inline constexpr std::size_t max_elements = 20'000;
 /// Of one file, whose rest is then an `Error`.
-inline constexpr std::size_t max_nodes = 8'000'000;
+inline constexpr std::size_t max_nodes = 4'000'000;
 
 /// How a tree stores a node. The children of one lie side by side.
 struct Record {
@@ -64,6 +64,8 @@ class Node {
   /// `Absent` past the end.
   [[nodiscard]] Node operator[](std::size_t index) const;
   [[nodiscard]] Node back() const { return (*this)[size() - 1]; }
+  /// The child whose span holds the byte at `offset`, or `Absent`.
+  [[nodiscard]] Node child_at(std::uint32_t offset) const;
   /// All but the first `skip` and the last `drop`.
   [[nodiscard]] Nodes children(std::size_t skip = 0, std::size_t drop = 0) const;
   /// The first children, as in `const auto [target, value] = node.parts<2>()`.
@@ -129,6 +131,8 @@ class Tree {
 
   [[nodiscard]] Node root() const { return {this, &records_.back()}; }
   [[nodiscard]] Node node(std::uint32_t id) const { return {this, &records_[id]}; }
+  /// In no order. Some may lie in what was not read, and so not under the root.
+  [[nodiscard]] Nodes nodes() const { return {{this, records_.data()}, records_.size()}; }
   [[nodiscard]] std::string_view text() const { return text_; }
   /// The nodes whose spans hold the byte at `offset`, from the root inwards.
   [[nodiscard]] std::vector<Node> path_to(std::uint32_t offset) const;
