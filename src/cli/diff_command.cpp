@@ -12,7 +12,7 @@
 #include "cli/reporting.hpp"
 #include "diff/diff.hpp"
 #include "diff/render.hpp"
-#include "diff/revision.hpp"
+#include "workspace/revision.hpp"
 
 namespace schemacheck::cli {
 namespace {
@@ -51,14 +51,11 @@ BothVersions versions_against(Session& session, const std::string& ref,
   if (std::find(paths.begin(), paths.end(), "-") != paths.end()) {
     throw std::runtime_error("`--against` compares files of the work tree, not standard input");
   }
-  diff::Revision revision = diff::read_revision(ref, paths, session.walk_options());
-  session.fail(revision.failures);
-  VersionInputs now = version_at(session, revision.present);
-  std::erase_if(now.inputs, [&](const checker::Input& input) {
-    return revision.is_in_submodule(input.file.path);
-  });
-  VersionInputs then{std::move(revision.inputs), {}, revision.failures.empty()};
-  return {std::move(then), std::move(now)};
+  auto [then, now] = workspace::read_versions(ref, paths, session.walk_options());
+  session.fail(then.failures);
+  session.fail(now.failures);
+  return {{std::move(then.inputs), {}, then.failures.empty()},
+          {std::move(now.inputs), {}, now.failures.empty()}};
 }
 
 diff::SideFiles append_side(std::vector<checker::Input>& inputs, VersionInputs version) {

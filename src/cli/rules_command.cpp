@@ -32,6 +32,8 @@ void write_json_rules(report::Output& stream, std::span<const Rule> chosen) {
           json.string("harm", rule.harm);
           json.string("bad", rule.bad);
           json.string("good", rule.good);
+          json.string("limits", rule.limits);
+          json.string("yields_to", rule.yields_to);
         });
       }
     });
@@ -108,6 +110,10 @@ int run_explain(Session& session, const std::string& code) {
   session.out.print("{} (group {}, {} by default)\n\n{}.\n\n{}\n",
                     palette.paint(report::style::bold, rule->code), rule->group,
                     default_level(*rule), wrapped(rule->summary), wrapped(rule->harm));
+  if (!rule->limits.empty()) session.out.print("\n{}\n", wrapped(rule->limits));
+  if (!rule->yields_to.empty()) {
+    session.out.print("\nIt is left out where one of these fires: {}\n", rule->yields_to);
+  }
   print_example(session.out, palette.paint(report::style::error, "Bad:"), rule->bad);
   print_example(session.out, palette.paint(report::style::good, "Good:"), rule->good);
   return exit_clean;

@@ -22,7 +22,9 @@ bool covers(const settings::Allowance& entry, const std::string& name, std::stri
 
 AllowList::AllowList(std::span<const settings::Allowance> entries, support::FileId file,
                      std::string_view today)
-    : entries_(entries), used_(entries.size()), file_(file), today_(today) {}
+    : entries_(entries), used_(entries.size()), file_(file), today_(today) {
+  for (const settings::Allowance& entry : entries) index_.add(entry.pattern);
+}
 
 bool AllowList::has_expired(const settings::Allowance& entry) const {
   return !entry.expires.empty() && entry.expires < today_;
@@ -31,7 +33,8 @@ bool AllowList::has_expired(const settings::Allowance& entry) const {
 void AllowList::apply(const std::string& operator_name, PlacedChange& change) {
   // An entry for a forward break is not stale just because this run lacks `--forward`.
   if (!change.breaking && !change.breaks_forward) return;
-  for (std::size_t i = 0; i < entries_.size(); ++i) {
+  const std::string_view name = operator_name;
+  for (const std::uint32_t i : index_.candidates({&name, 1})) {
     const settings::Allowance& entry = entries_[i];
     if (has_expired(entry) || !covers(entry, operator_name, change.finding.diagnostic.code))
       continue;

@@ -7,6 +7,7 @@
 
 #include "diff/outcome.hpp"
 #include "settings/allowance.hpp"
+#include "workspace/glob_index.hpp"
 
 namespace schemacheck::diff {
 
@@ -25,6 +26,7 @@ class AllowList {
   [[nodiscard]] bool has_expired(const settings::Allowance& entry) const;
 
   std::span<const settings::Allowance> entries_;
+  workspace::GlobIndex index_;
   std::vector<bool> used_;
   support::FileId file_;
   std::string_view today_;

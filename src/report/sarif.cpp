@@ -22,6 +22,20 @@ std::string uri_of(std::string_view path) {
   return uri;
 }
 
+/// In a message, a single brace would start a placeholder.
+std::string with_braces_doubled(std::string_view message) {
+  std::string doubled;
+  for (const char c : message) doubled.append(c == '{' || c == '}' ? 2 : 1, c);
+  return doubled;
+}
+
+std::string help_of(const Rule& rule) {
+  std::string help = fmt::format("{}.\n\n{}", rule.summary, rule.harm);
+  if (!rule.bad.empty()) help += fmt::format("\n\nBad:\n{}", rule.bad);
+  if (!rule.good.empty()) help += fmt::format("\n\nGood:\n{}", rule.good);
+  return help;
+}
+
 class SarifWriter {
  public:
   SarifWriter(Output& output, Places& places) : json_(output), places_(places) {}
@@ -53,7 +67,7 @@ class SarifWriter {
   }
 
   void text(std::string_view key, std::string_view value) {
-    json_.object(key, [&] { json_.string("text", value); });
+    json_.object(key, [&] { json_.string("text", with_braces_doubled(value)); });
   }
 
   void driver() {
@@ -63,6 +77,7 @@ class SarifWriter {
       json_.string("id", rule.code);
       text("shortDescription", rule.summary);
       text("fullDescription", rule.harm);
+      text("help", help_of(rule));
       json_.object("defaultConfiguration", [&] {
         json_.boolean("enabled", rule.on_by_default);
         json_.string("level", name_of(rule.severity));
@@ -106,7 +121,7 @@ class SarifWriter {
       artifact_location(file);
       array_of("replacements", repair.edits, [&](const Edit& edit) {
         region("deletedRegion", places_.locate(file, edit.span));
-        text("insertedContent", edit.text);
+        json_.object("insertedContent", [&] { json_.string("text", edit.text); });
       });
     });
   }

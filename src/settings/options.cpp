@@ -1,12 +1,9 @@
 #include "settings/options.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <charconv>
 #include <initializer_list>
 #include <stdexcept>
-#include <thread>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,6 +11,7 @@
 #include "settings/rule_names.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
+#include "workspace/platform.hpp"
 
 namespace schemacheck::settings {
 namespace {
@@ -134,6 +132,8 @@ constexpr Option option_table[] = {
      [](Settings& s, Text text) { s.registries.push_back(read_path(text)); }},
     {"namespaces", Kind::Pairs, "PATTERN=NAME", "The value of TORCH_EXTENSION_NAME in those files",
      add_namespace},
+    {"baseline", Kind::Path, "FILE", "Report only the findings that this baseline lacks",
+     [](Settings& s, Text text) { s.baseline = text; }},
     {"require-schemas", Kind::Switch, "", "Exit with 2 if no schema is found",
      [](Settings& s, Text text) { s.require_schemas = read_switch(text); }},
     {"deny-warnings", Kind::Switch, "", "Exit with 1 on warnings too",
@@ -142,6 +142,8 @@ constexpr Option option_table[] = {
      [](Settings& s, Text text) { s.unsafe_fixes = read_switch(text); }},
     {"show-notes", Kind::Switch, "", "Print the notes, which are otherwise only counted",
      [](Settings& s, Text text) { s.show_notes = read_switch(text); }},
+    {"statistics", Kind::Switch, "", "Count the findings of each rule, and do not print them",
+     [](Settings& s, Text text) { s.statistics = read_switch(text); }},
     {"show-skipped", Kind::Switch, "", "List the definitions that have no static schema",
      [](Settings& s, Text text) { s.show_skipped = read_switch(text); }},
     {"color", Kind::Word, "WHEN", "auto, always or never",
@@ -168,21 +170,13 @@ constexpr Option option_table[] = {
      [](Settings& s, Text text) { s.parse.max_repeat = read_number(text, 0, gibibyte); }},
 };
 
-unsigned usable_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(std::thread::hardware_concurrency(), 1U);
-}
-
 }  // namespace
 
 std::span<const Option> options() { return option_table; }
 
 Settings default_settings() {
   Settings settings;
-  settings.jobs = usable_cores();
+  settings.jobs = workspace::usable_cores();
   return settings;
 }
 

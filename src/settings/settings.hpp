@@ -27,6 +27,7 @@ struct Settings {
   std::vector<std::string> selected_codes;
   /// Each a path pattern, and a code, a group or `all`.
   std::vector<std::pair<std::string, std::string>> per_file_ignores;
+  std::string baseline;  // a path from the current folder, or empty
 
   std::vector<std::string> python_wrappers;
   std::vector<extract::PythonOperator> python_operators;
@@ -46,6 +47,7 @@ struct Settings {
   Color color = Color::Auto;
   bool deny_warnings = false;
   bool require_schemas = false;
+  bool statistics = false;
   bool show_notes = false;
   bool show_skipped = false;
   bool unsafe_fixes = false;

@@ -11,8 +11,8 @@
 #include "settings/allowance_table.hpp"
 #include "settings/options.hpp"
 #include "settings/python_operator_table.hpp"
+#include "settings/table_name.hpp"
 #include "support/quote.hpp"
-#include "support/suggest.hpp"
 #include "workspace/io.hpp"
 #include "workspace/paths.hpp"
 #include "workspace/source.hpp"
@@ -140,6 +140,16 @@ fs::path common_ancestor(const std::vector<std::string>& paths, const fs::path& 
   return common.value_or(current);
 }
 
+void refuse_misnamed_file(const fs::path& folder, const fs::path& current) {
+  for (const char* name : {".schemacheck.toml", "schema-check.toml", "schema_check.toml",
+                           "SchemaCheck.toml", "Schemacheck.toml"}) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(folder / name, ignored)) continue;
+    throw std::runtime_error(fmt::format("{} is not read; did you mean `schemacheck.toml`?",
+                                         (folder / name).lexically_proximate(current).string()));
+  }
+}
+
 bool apply_first_above(fs::path folder, const fs::path& current, Settings& settings) {
   for (;; folder = folder.parent_path()) {
     for (const char* name : {"schemacheck.toml", "pyproject.toml"}) {
@@ -149,6 +159,7 @@ bool apply_first_above(fs::path folder, const fs::path& current, Settings& setti
       const bool is_below = !relative.empty() && *relative.begin() != "..";
       if (try_file(is_below ? relative : folder / name, settings)) return true;
     }
+    refuse_misnamed_file(folder, current);
     if (!folder.has_relative_path()) return false;
   }
 }
@@ -157,9 +168,22 @@ bool apply_first_above(fs::path folder, const fs::path& current, Settings& setti
 
 bool apply_text(std::string_view text, const std::string& path, Settings& settings) {
   const bool is_shared = fs::path(path).filename() == "pyproject.toml";
+  const TableMention mention = find_our_table(text);
+  if (!mention.near_miss.empty() && !mention.is_exact) {
+    throw std::runtime_error(
+        fmt::format("{}:{}:1: {} is not read; did you mean `[tool.schemacheck]`?", path,
+                    mention.near_miss_line, support::quote('[' + mention.near_miss + ']')));
+  }
   if (is_shared && text.find("schemacheck") == std::string_view::npos) return false;
-  const toml::table document = parse_toml(text, path);
-  const toml::node* ours = document["tool"]["schemacheck"].node();
+  toml::table document;
+  try {
+    document = parse_toml(text, path);
+  } catch (const std::runtime_error&) {
+    // Other tools may read a newer TOML.
+    if (is_shared && !mention.is_exact) return false;
+    throw;
+  }
+  const toml::node* const ours = document["tool"]["schemacheck"].node();
   if (is_shared && ours == nullptr) return false;
   if (ours != nullptr && !ours->is_table()) {
     fail_at(ours->source(), "`tool.schemacheck` must be a table");

@@ -10,6 +10,8 @@ namespace schemacheck::workspace {
 namespace {
 
 constexpr std::size_t no_match = std::string_view::npos;
+/// Up to this many patterns, trying each is quicker than an index.
+constexpr std::size_t unindexed_patterns = 256;
 
 bool is_in_named_class(std::string_view name, char c) {
   // Each class as pairs of first and last characters.
@@ -206,6 +208,7 @@ void IgnoreRules::add_line(std::string_view line) {
   if (pattern.is_anchored && pattern.globs.back() == "**") pattern.globs.emplace_back("*");
   const std::string_view last = pattern.globs.back();
   pattern.needed_bytes = byte_bits(last.substr(0, last.find_first_of("[\\")));
+  if (patterns_.size() >= unindexed_patterns) index_.add(line);
   patterns_.push_back(std::move(pattern));
 }
 
@@ -213,13 +216,25 @@ IgnoreRules::Verdict IgnoreRules::match(std::span<const std::string_view> path,
                                         bool is_folder) const {
   if (path.empty()) return Verdict::Unmatched;
   const std::uint64_t absent_bytes = ~byte_bits(path.back());
-  for (auto pattern = patterns_.rbegin(); pattern != patterns_.rend(); ++pattern) {
-    if ((pattern->needed_bytes & absent_bytes) != 0 || (pattern->needs_folder && !is_folder))
-      continue;
-    if (pattern->is_anchored ? globs_match_path(pattern->globs, path)
-                             : glob_matches_name(pattern->globs.front(), path.back())) {
-      return pattern->is_negated ? Verdict::Kept : Verdict::Ignored;
+  const auto matches = [&](const Pattern& pattern) {
+    if ((pattern.needed_bytes & absent_bytes) != 0 || (pattern.needs_folder && !is_folder)) {
+      return false;
     }
+    return pattern.is_anchored ? globs_match_path(pattern.globs, path)
+                               : glob_matches_name(pattern.globs.front(), path.back());
+  };
+  const auto verdict_of = [](const Pattern& pattern) {
+    return pattern.is_negated ? Verdict::Kept : Verdict::Ignored;
+  };
+  if (patterns_.size() > unindexed_patterns) {
+    const std::vector<std::uint32_t> candidates = index_.candidates(path);
+    for (auto number = candidates.rbegin(); number != candidates.rend(); ++number) {
+      const Pattern& pattern = patterns_[unindexed_patterns + *number];
+      if (matches(pattern)) return verdict_of(pattern);
+    }
+  }
+  for (std::size_t i = std::min(patterns_.size(), unindexed_patterns); i-- > 0;) {
+    if (matches(patterns_[i])) return verdict_of(patterns_[i]);
   }
   return Verdict::Unmatched;
 }

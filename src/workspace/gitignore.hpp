@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "workspace/glob_index.hpp"
+
 namespace schemacheck::workspace {
 
 /// The patterns of one `.gitignore` file. Matching is polynomial, whatever the pattern.
@@ -32,6 +34,7 @@ class IgnoreRules {
   void add_line(std::string_view line);
 
   std::vector<Pattern> patterns_;
+  GlobIndex index_;  // of the patterns past the first few hundred
 };
 
 /// The names between the slashes of `path`, without empty ones.

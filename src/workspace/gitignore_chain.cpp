@@ -30,34 +30,28 @@ std::string read_ignore_file(const std::string& path) {
 
 }  // namespace
 
-IgnoreChain IgnoreChain::above(const std::string& folder) {
+std::optional<IgnoreChain> IgnoreChain::above(const std::string& folder, const std::string& root,
+                                              const std::string& exclude_file) {
   const std::vector<std::string_view> names = split_path(folder);
-  const auto ancestor = [&](std::size_t depth) {
-    return depth == 0 ? "" : std::string(folder.data(), names[depth - 1].end());
-  };
-  std::size_t depth = names.size();
-  while (::access((ancestor(depth) + "/.git").c_str(), F_OK) != 0) {
-    if (depth-- == 0) return {};
-  }
-  IgnoreChain chain = of_repository(ancestor(depth));
-  for (; depth < names.size(); ++depth) {
-    chain = chain.entering(ancestor(depth));
-    if (chain.ignores(std::span(names).first(depth + 1), true)) return {};
+  IgnoreChain chain = of_repository(root, exclude_file);
+  for (std::size_t depth = split_path(root).size(); depth < names.size(); ++depth) {
+    chain = chain.entering(std::string(folder.data(), names[depth].data() - 1));
+    if (chain.ignores(std::span(names).first(depth + 1), true)) return std::nullopt;
   }
   return chain;
 }
 
-IgnoreChain IgnoreChain::of_repository(const std::string& folder) {
-  return IgnoreChain().with_file(folder, "/.git/info/exclude");
+IgnoreChain IgnoreChain::of_repository(const std::string& root, const std::string& exclude_file) {
+  return IgnoreChain().with_file(root, exclude_file);
 }
 
 IgnoreChain IgnoreChain::entering(const std::string& folder) const {
-  return with_file(folder, "/.gitignore");
+  return with_file(folder, folder + "/.gitignore");
 }
 
-IgnoreChain IgnoreChain::with_file(const std::string& folder, std::string_view name) const {
+IgnoreChain IgnoreChain::with_file(const std::string& folder, const std::string& file) const {
   Link link{.depth = split_path(folder).size(), .outer = innermost_};
-  link.rules.add(read_ignore_file(std::string(folder).append(name)));
+  link.rules.add(read_ignore_file(file));
   if (link.rules.empty()) return *this;
   IgnoreChain chain;
   chain.innermost_ = std::make_shared<const Link>(std::move(link));

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,11 +15,11 @@ namespace schemacheck::workspace {
 /// All paths are absolute and free of links.
 class IgnoreChain {
  public:
-  /// What `folder` inherits from its parents, up to the root of its repository. A folder that
-  /// they ignore inherits nothing: whoever names it wants it read.
-  static IgnoreChain above(const std::string& folder);
-  /// The start of a chain at the root of a repository: its `.git/info/exclude`.
-  static IgnoreChain of_repository(const std::string& folder);
+  /// What `folder` inherits from its parents up to `root`. Nothing if they ignore it.
+  static std::optional<IgnoreChain> above(const std::string& folder, const std::string& root,
+                                          const std::string& exclude_file);
+  /// The start of a chain at the root of a repository: its `info/exclude`.
+  static IgnoreChain of_repository(const std::string& root, const std::string& exclude_file);
 
   /// This chain with the `.gitignore` of `folder` added.
   [[nodiscard]] IgnoreChain entering(const std::string& folder) const;
@@ -32,7 +33,7 @@ class IgnoreChain {
     std::shared_ptr<const Link> outer;
   };
 
-  [[nodiscard]] IgnoreChain with_file(const std::string& folder, std::string_view name) const;
+  [[nodiscard]] IgnoreChain with_file(const std::string& folder, const std::string& file) const;
 
   std::shared_ptr<const Link> innermost_;
 };

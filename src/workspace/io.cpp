@@ -10,12 +10,14 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
-#include <memory>
+#include <random>
 #include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
+
+#include "workspace/paths.hpp"
+#include "workspace/platform.hpp"
 
 namespace schemacheck::workspace {
 namespace {
@@ -43,17 +45,24 @@ class DeferredSignals {
   sigset_t previous_{};
 };
 
-/// Makes the open file a stand-in for `original`, closes it, and gives 0 or an `errno`.
-int fill_and_close(int descriptor, std::string_view bytes, const struct stat& original) {
-  int error = write_all(descriptor, bytes);
+/// Gives the open file all that `original` has but its bytes, and gives 0 or an `errno`.
+int imitate(int descriptor, const std::string& original) {
+  struct stat status {};
+  if (::stat(original.c_str(), &status) != 0) return errno == ENOENT ? 0 : errno;
   // Only root may give a file away, but a member of its group may keep that.
   [[maybe_unused]] const bool kept_group =
-      ::fchown(descriptor, original.st_uid, original.st_gid) == 0 ||
-      ::fchown(descriptor, static_cast<uid_t>(-1), original.st_gid) == 0;
-  if (error == 0 && ::fchmod(descriptor, original.st_mode & 07777U) != 0) error = errno;
-  if (error == 0 && ::fsync(descriptor) != 0) error = errno;
-  if (::close(descriptor) != 0 && error == 0) error = errno;
-  return error;
+      ::fchown(descriptor, status.st_uid, status.st_gid) == 0 ||
+      ::fchown(descriptor, static_cast<uid_t>(-1), status.st_gid) == 0;
+  copy_extended_attributes(original, descriptor);
+  return ::fchmod(descriptor, status.st_mode & 07777U) == 0 ? 0 : errno;
+}
+
+void require_writable(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) throw FileError("write", path, errno);
+  if (!S_ISREG(status.st_mode)) throw FileError("write", path, "it is not a regular file");
+  if ((status.st_mode & 0222U) == 0) throw FileError("write", path, "it is read-only");
+  if (::access(path.c_str(), W_OK) != 0) throw FileError("write", path, errno);
 }
 
 }  // namespace
@@ -133,30 +142,32 @@ int write_all(int descriptor, std::string_view bytes) {
   return 0;
 }
 
-void rewrite_file(const std::string& path, std::string_view before, std::string_view after) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) throw FileError("write", path, errno);
-  if (!S_ISREG(status.st_mode)) throw FileError("write", path, "it is not a regular file");
-  if ((status.st_mode & 0222U) == 0) throw FileError("write", path, "it is read-only");
-  const auto free = [](char* memory) { std::free(memory); };
-  const std::unique_ptr<char, decltype(free)> real(::realpath(path.c_str(), nullptr));
-  if (!real || ::access(real.get(), W_OK) != 0) throw FileError("write", path, errno);
-
-  std::string current;
-  InputFile(real.get()).read_up_to(current, before.size() + 1);
-  if (current != before) throw FileError("write", path, "it has changed since it was read");
-
-  std::string temporary = real.get();
-  temporary.erase(temporary.rfind('/')) += "/.schemacheck-XXXXXX";
+void write_file(const std::string& path, std::string_view bytes) {
+  const bool is_new = ::access(path.c_str(), F_OK) != 0;
+  if (!is_new) require_writable(path);
+  const std::string real = real_path(path);
+  const std::string temporary =
+      fmt::format("{}/.schemacheck-{:08x}", folder_of(real), std::random_device()());
   const DeferredSignals deferred;
-  const int descriptor = ::mkstemp(temporary.data());
+  const int descriptor =
+      ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_new ? 0666 : 0600);
   if (descriptor < 0) throw FileError("write", path, errno);
-  int error = fill_and_close(descriptor, after, status);
-  if (error == 0 && std::rename(temporary.c_str(), real.get()) != 0) error = errno;
-  if (error != 0) {
-    ::unlink(temporary.c_str());
-    throw FileError("write", path, error);
-  }
+  int error = write_all(descriptor, bytes);
+  if (error == 0) error = imitate(descriptor, real);
+  if (error == 0 && ::fsync(descriptor) != 0) error = errno;
+  if (::close(descriptor) != 0 && error == 0) error = errno;
+  if (error == 0 && std::rename(temporary.c_str(), real.c_str()) != 0) error = errno;
+  if (error == 0) return;
+  ::unlink(temporary.c_str());
+  throw FileError("write", path, error);
+}
+
+void rewrite_file(const std::string& path, std::string_view before, std::string_view after) {
+  require_writable(path);
+  std::string current;
+  InputFile(path).read_up_to(current, before.size() + 1);
+  if (current != before) throw FileError("write", path, "it has changed since it was read");
+  write_file(path, after);
 }
 
 }  // namespace schemacheck::workspace

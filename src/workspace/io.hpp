@@ -46,9 +46,12 @@ void require_size_within(std::string_view path, std::size_t size, std::size_t ma
 /// Writes everything, and gives 0 or the `errno` that stopped it.
 int write_all(int descriptor, std::string_view bytes);
 
-/// Replaces the bytes `before` with `after` in one step, keeping permissions and symbolic links.
-/// If it throws FileError or the process is interrupted, the file is whole and nothing is left
-/// over.
+/// Makes or replaces a file in one step, keeping permissions, extended attributes and symbolic
+/// links. If it throws FileError or the process is interrupted, the file is whole and nothing is
+/// left over.
+void write_file(const std::string& path, std::string_view bytes);
+
+/// The same, but only if the file still has the bytes `before`.
 void rewrite_file(const std::string& path, std::string_view before, std::string_view after);
 
 }  // namespace schemacheck::workspace

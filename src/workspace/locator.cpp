@@ -1,7 +1,6 @@
 #include "workspace/locator.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "support/utf8.hpp"
 
@@ -60,10 +59,10 @@ void Locator::advance(Cursor& cursor, std::size_t text_offset) const {
       at.position.offset += static_cast<std::uint32_t>(length);
       passed.remove_prefix(length);
     };
-    if (const void* last = memrchr(passed.data(), '\n', passed.size())) {
-      at.position.line += count_line_breaks(passed);
+    if (const std::uint32_t breaks = count_line_breaks(passed)) {
+      at.position.line += breaks;
       at.position.column = 1;
-      skip(static_cast<const char*>(last) + 1 - passed.data());
+      skip(passed.rfind('\n') + 1);
     }
     if (is_all_ascii(passed)) {
       at.position.column += static_cast<std::uint32_t>(passed.size());

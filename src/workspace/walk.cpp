@@ -50,6 +50,8 @@ struct PendingFolder {
   std::string real;             // absolute, without links and without a final `/`
   std::size_t named_depth = 0;  // of the folder on the command line that leads here
   IgnoreChain ignored{};
+  std::shared_ptr<const Checkout> checkout{};
+  bool keeps_only_known = false;  // to the checkout
 };
 
 struct WalkedFile {
@@ -120,45 +122,78 @@ class Walker {
   }
 
   [[nodiscard]] PendingFolder named_folder(const std::string& path) const {
-    const std::string real = real_path(path);
-    return {shown_path_of(path, true), real, split_path(real).size(),
-            options_.honour_gitignore ? IgnoreChain::above(real) : IgnoreChain()};
+    PendingFolder folder = plain_folder(path);
+    if (options_.only) {
+      folder.checkout = options_.only;
+      folder.keeps_only_known = true;
+    } else if (const auto root = Checkout::root_above(folder.real); root && *root != folder.real) {
+      const auto checkout = std::make_shared<const Checkout>(*root);
+      // Whoever names an ignored folder wants it read.
+      if (auto inherited = IgnoreChain::above(folder.real, *root, checkout->exclude_file())) {
+        folder.ignored = std::move(*inherited);
+        folder.checkout = checkout;
+      }
+    }
+    return folder;
   }
 
-  void visit(const PendingFolder& folder, WalkFindings& found) const {
+  static PendingFolder plain_folder(const std::string& path) {
+    const std::string real = real_path(path);
+    return {shown_path_of(path, true), real, split_path(real).size()};
+  }
+
+  void visit(PendingFolder folder, WalkFindings& found) const {
     const auto entries = list_folder(folder.shown);
-    return entries ? visit(folder, *entries, found) : found.fail(folder.shown);
+    if (!entries) return found.fail(folder.shown);
+    if (has_entry(*entries, ".git") && !options_.only) {
+      if (is_stray_repository(folder)) return;
+      folder.checkout = std::make_shared<const Checkout>(folder.real);
+      folder.ignored = IgnoreChain::of_repository(folder.real, folder.checkout->exclude_file());
+      folder.keeps_only_known = false;
+    }
+    if (has_entry(*entries, ".gitignore") && !folder.keeps_only_known) {
+      folder.ignored = folder.ignored.entering(folder.real);
+    }
+    visit(folder, *entries, found);
   }
 
   void visit(const PendingFolder& folder, const std::vector<FolderEntry>& entries,
              WalkFindings& found) const {
-    const auto has = [&](std::string_view name) {
-      return std::any_of(entries.begin(), entries.end(),
-                         [&](const FolderEntry& entry) { return entry.name == name; });
-    };
     std::vector<std::string_view> names = split_path(folder.real);
     if (names.size() > folder.named_depth &&
-        std::any_of(foreign_folder_marks.begin(), foreign_folder_marks.end(), has)) {
+        std::any_of(foreign_folder_marks.begin(), foreign_folder_marks.end(),
+                    [&](std::string_view mark) { return has_entry(entries, mark); })) {
       return;
-    }
-    IgnoreChain ignored = folder.ignored;
-    if (options_.honour_gitignore) {
-      if (has(".git")) ignored = IgnoreChain::of_repository(folder.real);
-      if (has(".gitignore")) ignored = ignored.entering(folder.real);
     }
     names.emplace_back();
     for (const FolderEntry& entry : entries) {
       if (!is_of_interest(entry)) continue;
       names.back() = entry.name;
       const bool is_folder = entry.type == DT_DIR;
-      if (is_excluded(names, folder.named_depth, is_folder) || ignored.ignores(names, is_folder)) {
-        continue;
+      if (is_excluded(names, folder.named_depth, is_folder)) continue;
+      const bool must_be_known =
+          folder.keeps_only_known || folder.ignored.ignores(names, is_folder);
+      if (!must_be_known ||
+          (folder.checkout && folder.checkout->has(folder.real + '/' + entry.name))) {
+        add_entry(folder, entry, must_be_known, found);
       }
-      add_entry(folder, entry, ignored, found);
     }
   }
 
  private:
+  static bool has_entry(const std::vector<FolderEntry>& entries, std::string_view name) {
+    return std::any_of(entries.begin(), entries.end(),
+                       [&](const FolderEntry& entry) { return entry.name == name; });
+  }
+
+  /// A clone or a linked work tree among tracked files. A folder of nothing but clones is read.
+  static bool is_stray_repository(const PendingFolder& folder) {
+    const std::vector<std::string_view> names = split_path(folder.real);
+    if (!folder.checkout || names.size() == folder.named_depth) return false;
+    const std::string_view named(folder.real.data(), names[folder.named_depth].data() - 1);
+    return !folder.checkout->has(folder.real) && folder.checkout->has(named);
+  }
+
   static bool is_of_interest(const FolderEntry& entry) {
     if (entry.type != DT_DIR) return language_of(entry.name).has_value();
     return std::find(foreign_folders.begin(), foreign_folders.end(), entry.name) ==
@@ -167,11 +202,12 @@ class Walker {
 
   /// Links to folders are not followed, so no walk can loop or leave its tree.
   static void add_entry(const PendingFolder& folder, const FolderEntry& entry,
-                        const IgnoreChain& ignored, WalkFindings& found) {
+                        bool keeps_only_known, WalkFindings& found) {
     std::string shown = folder.shown + entry.name;
     std::string real = folder.real + '/' + entry.name;
     if (entry.type == DT_DIR) {
-      return found.folders.push_back({shown + '/', std::move(real), folder.named_depth, ignored});
+      return found.folders.push_back({shown + '/', std::move(real), folder.named_depth,
+                                      folder.ignored, folder.checkout, keeps_only_known});
     }
     const bool is_link = entry.type == DT_LNK;
     if ((is_link ? entry_type_of(AT_FDCWD, shown.c_str(), 0) : entry.type) != DT_REG) return;
@@ -253,7 +289,7 @@ std::vector<FoundFile> walk_listed(const std::string& folder,
                                    const std::vector<std::string>& files_below,
                                    const WalkOptions& options) {
   const Walker walker(options);
-  WalkFindings found{{walker.named_folder(folder.empty() ? "." : folder)}};
+  WalkFindings found{{Walker::plain_folder(folder.empty() ? "." : folder)}};
   std::map<std::string, std::vector<FolderEntry>> listings;
   for (const std::string& file : files_below) {
     const std::vector<std::string_view> names = split_path(file);
@@ -271,8 +307,6 @@ std::vector<FoundFile> walk_listed(const std::string& folder,
   while (!found.folders.empty()) {
     const PendingFolder next = std::move(found.folders.back());
     found.folders.pop_back();
-    // The ignore files on disk decide, as they do for `walk`.
-    listings[next.shown].push_back({".gitignore", DT_REG});
     walker.visit(next, listings[next.shown], found);
   }
   return each_file_once(std::move(found.files));

@@ -1,19 +1,22 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "workspace/checkout.hpp"
 #include "workspace/language.hpp"
 
 namespace schemacheck::workspace {
 
 struct WalkOptions {
   std::vector<std::string> exclude;  // in .gitignore syntax
-  bool honour_gitignore = true;
   unsigned jobs = 1;
   /// An `exclude` pattern with a slash starts from this folder, or from the folder being walked.
   std::string exclude_base = ".";
+  /// If set, folders yield just its files, whatever the ignore files say.
+  std::shared_ptr<const Checkout> only{};
 };
 
 struct FoundFile {
@@ -29,12 +32,15 @@ struct WalkResult {
 };
 
 /// Expands files and directories to the files that may hold schemas. `-` passes through.
+/// In a git checkout, a tracked file is kept though it is ignored, and a repository inside it that
+/// is no submodule is left out.
 WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& options);
 
 /// Without `.` parts and repeated slashes. A folder's path is empty or ends in a slash.
 std::string shown_path_of(std::string_view path, bool is_folder);
 
 /// Those of `files_below` that a walk of `folder` would keep, whether or not they exist.
+/// Ignore files do not apply.
 std::vector<FoundFile> walk_listed(const std::string& folder,
                                    const std::vector<std::string>& files_below,
                                    const WalkOptions& options);

@@ -1,0 +1,147 @@
+#include "workspace/revision.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "support/parallel.hpp"
+#include "support/quote.hpp"
+#include "workspace/checkout.hpp"
+#include "workspace/git_tree.hpp"
+#include "workspace/paths.hpp"
+
+namespace schemacheck::workspace {
+namespace {
+
+bool is_on_disk(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+/// The files of a tree that some paths lead to.
+class TreeSelection {
+ public:
+  TreeSelection(const std::string& root, const Tree& tree) : root_(root), tree_(tree) {}
+
+  /// Adds what a walk of `path` would find. False if the tree has no such file or folder.
+  bool add(const std::string& path, const WalkOptions& options) {
+    const std::string shown = shown_path_of(path, true);
+    const std::string inside = path_inside(real_path(path), path);
+    // The work tree may have changed where a link leads.
+    const std::string unfollowed =
+        real_path(folder_of(path)) + '/' + path.substr(path.rfind('/') + 1);
+    const bool may_be_link = unfollowed.starts_with(root_ + '/') && !is_on_disk(path + "/.");
+    for (const std::string& name :
+         {may_be_link ? unfollowed.substr(root_.size() + 1) : "", inside}) {
+      if (!tree_.contains(name)) continue;
+      files_[name] = {shown_path_of(path, false), language_of(path).value_or(Language::List), true};
+      return true;
+    }
+    const std::string prefix = inside.empty() ? "" : inside + '/';
+    std::vector<std::string> below;
+    for (auto at = tree_.lower_bound(prefix); at != tree_.end() && at->first.starts_with(prefix);) {
+      below.push_back(at++->first.substr(prefix.size()));
+    }
+    for (FoundFile& file : walk_listed(path, below, options)) {
+      files_.try_emplace(prefix + file.path.substr(shown.size()), std::move(file));
+    }
+    return !below.empty();
+  }
+
+  /// Gives each file its bytes, unless `on_disk` has it. `revision` is where links are followed,
+  /// and `label` names it.
+  void read(const std::string& revision, std::string_view label, const Tree& on_disk,
+            Version& version) {
+    std::set<std::string_view> objects;
+    std::vector<std::string> requests;
+    std::vector<FoundFile*> wanted;
+    for (auto& [name, file] : files_) {
+      const TreeEntry& entry = tree_.at(name);
+      objects.insert(entry.object);
+      const auto same = on_disk.find(name);
+      if (!entry.is_link && same != on_disk.end() && same->second.object == entry.object) {
+        version.inputs.push_back({std::move(file)});
+        continue;
+      }
+      requests.push_back(entry.is_link ? revision + ':' + name : entry.object);
+      wanted.push_back(&file);
+    }
+    std::vector<Blob> blobs = read_blobs(root_, requests);
+    for (std::size_t i = 0; i < blobs.size(); ++i) {
+      Blob& blob = blobs[i];
+      FoundFile& file = *wanted[i];
+      if (blob.kind == Blob::Kind::Missing) {
+        version.failures.push_back(
+            fmt::format("cannot read {}:{}: the repository lacks its content; fetch it, or leave "
+                        "it out with `--exclude`",
+                        label, file.path));
+      } else if (blob.kind == Blob::Kind::Outside && is_on_disk(file.path)) {
+        version.inputs.push_back({std::move(file)});
+      } else if (blob.kind == Blob::Kind::Found &&
+                 (blob.object == requests[i] || objects.insert(blob.object).second)) {
+        // As in a walk, a link to a file that is read anyway is left out.
+        version.inputs.push_back({std::move(file), std::move(blob.bytes)});
+      }
+    }
+    std::sort(version.inputs.begin(), version.inputs.end(),
+              [](const Input& a, const Input& b) { return a.file.path < b.file.path; });
+  }
+
+ private:
+  /// Empty for the root itself.
+  [[nodiscard]] std::string path_inside(const std::string& real, std::string_view path) const {
+    if (real == root_) return "";
+    if (real.starts_with(root_ + '/')) return real.substr(root_.size() + 1);
+    throw std::runtime_error(fmt::format("{} is outside the git repository {}",
+                                         support::quote(path), support::quote(root_)));
+  }
+
+  const std::string& root_;
+  const Tree& tree_;
+  std::map<std::string, FoundFile> files_;  // by path in the repository, so each comes once
+};
+
+}  // namespace
+
+Versions read_versions(const std::string& ref, const std::vector<std::string>& paths,
+                       const WalkOptions& options) {
+  const std::string root = repository_of(paths.front());
+  const std::string id = resolve_ref(root, ref);
+  Tree tree;
+  WorkTree now;
+  support::parallel_for(2, options.jobs, [&](std::size_t side) {
+    if (side == 0) tree = read_tree(root, id);
+    if (side == 1) now = read_work_tree(root);
+  });
+  std::erase_if(now.sparse,
+                [&](const auto& entry) { return is_on_disk(root + '/' + entry.first); });
+
+  TreeSelection old_files(root, tree);
+  TreeSelection left_out(root, now.sparse);
+  std::vector<std::string> present;
+  for (const std::string& path : paths) {
+    const bool existed = old_files.add(path, options);
+    const bool is_left_out = left_out.add(path, options);
+    if (is_on_disk(path)) {
+      present.push_back(path);
+    } else if (!existed && !is_left_out) {
+      throw std::runtime_error(fmt::format("{} is neither in the work tree nor in {}",
+                                           support::quote(path), support::quote(ref)));
+    }
+  }
+
+  WalkOptions as_git_sees = options;
+  as_git_sees.only = std::make_shared<const Checkout>(root, std::move(now.files));
+  WalkResult walked = walk(present, as_git_sees);
+  Versions versions;
+  for (FoundFile& file : walked.files) versions.after.inputs.push_back({std::move(file)});
+  versions.after.failures = std::move(walked.errors);
+  left_out.read("HEAD", "HEAD", {}, versions.after);
+  old_files.read(id, ref, now.unchanged, versions.before);
+  return versions;
+}
+
+}  // namespace schemacheck::workspace
