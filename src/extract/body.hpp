@@ -27,28 +27,30 @@ enum class Step : std::uint8_t {
   Index,    // operand 0 subscripted by the others, or dereferenced if there are none
   Slice,    // the subscript `a:b:c` or `...`, as an operand of `Index`
   Address,  // `&operand`
-  Offset,   // `a + b`, which keeps a pointer and makes a new tensor; `name` is `+` or `-`
+  Offset,   // `a + b`, which keeps a pointer and makes a new tensor; or a cast to a pointer
   Either,   // a copy of any one of the operands: `or`, `and`, or with one operand a cast
   Not,
-  IsNone,  // `operand is None`
-  Group,   // a tuple, list, dict or braces; a comprehension has one `Spread` of a `Loop`
-  Named,   // operand 0 as the keyword, key or designated member `name`
-  Spread,  // `*operand` or `operand...`; `name` is `**` for keywords
-  Call,    // operand 0 called with the others; a launch is a call of the kernel
+  IsNone,     // `operand is None`
+  Group,      // a tuple, list, dict or braces; a comprehension has one `Spread` of a `Loop`
+  Named,      // operand 0 as the keyword, key or designated member `name`
+  Spread,     // `*operand` or `operand...`; `name` is `**` for keywords
+  Call,       // operand 0 called with the others; a launch is a call of the kernel
+  Construct,  // the same with braces, in C++
   /// Operands are the parameters, then the `Block`. A parameter is a `Local`, which a `Spread` or a
   /// `Refer` may wrap. An inner function is the `Assign` of one.
   Lambda,
 
-  Assign,  // operand 0, which may be a `Group` of targets, takes operand 1, which is the result
-  Update,  // `+=` and its kin, `++` and `--`; `name` is the operator
-  Refer,   // the `Local` in operand 0 is a C++ reference to operand 1
-  Each,    // operand 0 takes an element of operand 1, as in `for`
-  Return,  // with one operand or none
-  Leave,   // `raise` or `throw`, after which the path has no result
-  Block,   // its result is that of the last operand
-  If,      // a condition, then two arms, of which one gives the result; an absent arm is a `Block`
-  Choice,  // exactly one operand runs, as in `switch`, `match` or `try`
-  Loop,    // operand 0 runs any number of times, and its results are the loop's
+  Assign,   // operand 0, which may be a `Group` of targets, takes operand 1, which is the result
+  Declare,  // the same in C++, where the variables are new
+  Update,   // `+=` and its kin, `++` and `--`; `name` is the operator
+  Refer,    // the `Local` in operand 0 is a C++ reference to operand 1
+  Each,     // operand 0 takes an element of operand 1, as in `for`
+  Return,   // with one operand or none
+  Leave,    // `raise` or `throw`, after which the path has no result
+  Block,    // its result is that of the last operand
+  If,       // a condition, then two arms, of which one gives the result; an absent arm is a `Block`
+  Choice,   // exactly one operand runs, as in `switch`, `match` or `try`
+  Loop,     // operand 0 runs any number of times, and its results are the loop's
 };
 
 struct Node {

@@ -1,0 +1,164 @@
+#include "extract/cpp/body/lower.hpp"
+
+#include "extract/cpp/body/lowering.hpp"
+
+namespace schemacheck::extract::cpp::body {
+
+using tree::Kind;
+
+Lowering::Lowering(const Function& function, const tree::Tree& tree, Lowered& body)
+    : function_(function), tree_(tree), body_(body), is_partial_(tree.is_partial) {
+  for (const Parameter& parameter : function.parameters) {
+    declared_.push_back({.name = parameter.name, .slot = body.slot_count++});
+  }
+  if (function.is_method) declared_.front().name = "this";
+  if (function.is_method && function.owner() != nullptr) collect_members(*function.owner(), 0);
+}
+
+void Lowering::run() {
+  const NodeId whole = lower(tree_.root);
+  List lost;  // what the code that was left out may reach
+  for (Slot slot = 0; is_partial_ && slot < function_.parameters.size(); ++slot) {
+    lost.push_back(body_.add({.step = Step::Local, .index = slot, .where = function_.where}));
+  }
+  const NodeId rest = body_.add({.step = Step::Unknown, .where = function_.where}, lost);
+  body_.root = body_.add({.step = Step::Block}, List{rest, whole});
+}
+
+NodeId Lowering::lower(tree::NodeId id) {
+  const tree::Node& node = tree_.nodes[id];
+  if (depth_ == max_depth) {
+    is_partial_ = true;
+    return add(Step::Unknown, *node.token);
+  }
+  ++depth_;
+  const NodeId lowered = lower_kind(node, tree_.children_of(node));
+  --depth_;
+  return lowered;
+}
+
+Lowering::List Lowering::lower_all(Children children) {
+  List all;
+  all.reserve(children.size());
+  for (const tree::NodeId child : children) all.push_back(lower(child));
+  return all;
+}
+
+NodeId Lowering::lower_kind(const tree::Node& node, Children children) {
+  const Token& token = *node.token;
+  const auto as = [&](Step step) { return add(step, token, lower_all(children)); };
+  switch (node.kind) {
+    case Kind::Unknown: return as(Step::Unknown);
+    case Kind::Empty: return add(Step::Fresh, token);
+    case Kind::Literal: return literal(token);
+    case Kind::Name: return name(node);
+    case Kind::Member: return as(Step::Field);
+    case Kind::Subscript: return as(Step::Index);
+    case Kind::Call: return call(node, children);
+    case Kind::Construct: return constructed(lower(children[0]), token, children.subspan(1), true);
+    case Kind::Braces: return as(Step::Group);
+    case Kind::Designated: return as(Step::Named);
+    case Kind::Unary: return unary(node, lower(children[0]));
+    case Kind::Binary: return binary(node, children);
+    case Kind::Assignment: return as(token.is("=") ? Step::Assign : Step::Update);
+    case Kind::Conditional: return as(Step::If);
+    case Kind::Cast: return converted(node, lower(children[0]));
+    case Kind::Pack: return as(Step::Spread);
+    case Kind::Lambda: return scoped([&] { return lambda(node, children); });
+    case Kind::Throw: return as(Step::Leave);
+    case Kind::Assembly: return assembly(node, children);
+    case Kind::Output: return add(Step::Update, token, {lower(children[0])});
+    case Kind::Sequence: return as(Step::Block);
+    case Kind::Block: return scoped([&] { return as(Step::Block); });
+    case Kind::Variable: return variable(node, children);
+    case Kind::Bindings: return bindings(node, children);
+    case Kind::Alias: declare_alias(node); return add(Step::Fresh, token);
+    case Kind::Initializer: return initializer(node, children);
+    case Kind::If: return scoped([&] { return if_chain(node, children); });
+    case Kind::Arms: return as(Step::Choice);
+    case Kind::Loop: return add(Step::Loop, token, {as(Step::Block)});
+    case Kind::RangeFor: return scoped([&] { return range_for(node, children); });
+    case Kind::Return: return as(Step::Return);
+  }
+  return as(Step::Unknown);
+}
+
+/// A long chain is flattened, so that it does not count as deep nesting.
+NodeId Lowering::if_chain(const tree::Node& node, Children children) {
+  const Token& token = *node.token;
+  if (children.size() == 3) return add(Step::If, token, lower_all(children));
+  List arms;
+  for (; children.size() > 1; children = children.subspan(2)) {
+    arms.push_back(add(Step::Block, token, lower_all(children.first(2))));
+  }
+  arms.push_back(lower(children[0]));
+  return add(Step::Choice, token, arms);
+}
+
+NodeId Lowering::lambda(const tree::Node& node, Children children) {
+  const NodeId captures = lower(children[0]);
+  List parts;
+  for (const tree::NodeId id : tree_.children_of(tree_.nodes[children[1]])) {
+    const tree::Node& parameter = tree_.nodes[id];
+    NodeId local = declare(*parameter.token);
+    if (parameter.declarator.is_reference) local = add(Step::Refer, *parameter.token, {local});
+    if (parameter.declarator.is_pack) local = add(Step::Spread, *parameter.token, {local});
+    parts.push_back(local);
+  }
+  parts.push_back(lower(children[2]));
+  return add(Step::Block, *node.token, {captures, add(Step::Lambda, *node.token, parts)});
+}
+
+NodeId Lowering::unary(const tree::Node& node, NodeId operand) {
+  const Token& token = *node.token;
+  if (token.is_any({"*", "->"})) return add(Step::Index, token, {operand});
+  if (token.is("&")) return add(Step::Address, token, {operand});
+  if (token.is_any({"!", "not"})) return add(Step::Not, token, {operand});
+  return add(token.is_any({"++", "--"}) ? Step::Update : Step::Fresh, token, {operand});
+}
+
+NodeId Lowering::binary(const tree::Node& node, Children children) {
+  const Token& token = *node.token;
+  return add(token.is_any({"+", "-"}) ? Step::Offset : Step::Fresh, token, lower_all(children));
+}
+
+NodeId Lowering::call(const tree::Node& node, Children children) {
+  const tree::Node& called = tree_.nodes[children[0]];
+  const Children arguments = children.subspan(1);
+  if (const std::optional<NodeId> op = dispatched_operator(called, arguments)) return *op;
+  if (arguments.size() == 1 && is_template_parameter(called)) {
+    return add(Step::Either, *node.token, {lower(arguments[0])});
+  }
+  List parts{called.kind == Kind::Name ? callee(called)
+             : called.kind == Kind::Member
+                 ? add(Step::Field, *called.token, {receiver(tree_.children_of(called)[0])})
+                 : lower(children[0])};
+  for (const tree::NodeId argument : arguments) parts.push_back(lower(argument));
+  return body_.add({.step = Step::Call, .where = body_.nodes[parts[0]].where}, parts);
+}
+
+NodeId Lowering::literal(const Token& token) {
+  const std::string_view text = token.is("true")      ? "True"
+                                : token.is("false")   ? "False"
+                                : token.is("nullptr") ? "None"
+                                                      : token.text;
+  const bool is_kept = token.is_word() || token.kind == syntax::cpp::TokenKind::Number;
+  return body_.add(
+      {.step = is_kept ? Step::Literal : Step::Fresh, .name = text, .where = token.where()});
+}
+
+std::unique_ptr<Body> lower(const Function& function) {
+  std::optional<syntax::cpp::Expansion> expansion = function.body_tokens();
+  if (!expansion) return nullptr;
+  std::vector<std::string_view> variables;
+  variables.reserve(function.parameters.size());
+  for (const Parameter& parameter : function.parameters) variables.emplace_back(parameter.name);
+  const tree::Tree parsed = tree::parse(std::move(expansion->tokens), variables);
+  auto body = std::make_unique<Lowered>(function, std::move(expansion->texts));
+  body->nodes.reserve(parsed.nodes.size());
+  body->operands.reserve(parsed.children.size());
+  Lowering(function, parsed, *body).run();
+  return body;
+}
+
+}  // namespace schemacheck::extract::cpp::body

@@ -1,0 +1,43 @@
+#include "extract/cpp/body/lowered.hpp"
+
+namespace schemacheck::extract::cpp::body {
+namespace {
+
+void append(std::vector<const extract::Function*>& all, const std::vector<const Function*>& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+Target Lowered::resolve(const Node& global) const {
+  const Name* name = std::get_if<Name>(&globals[global.index]);
+  if (name == nullptr) return {.op = std::get<OperatorName>(globals[global.index])};
+  if (name->parts.empty()) return {};
+  Found found = function_.look_up(*name);
+  Target target{.outside = std::move(found.outside), .is_class = !found.classes.empty()};
+  if (!target.is_class) {
+    append(target.functions, found.functions);
+    return target;
+  }
+  for (const Class* type : found.classes) append(target.functions, type->constructors());
+  for (const Field& field : found.classes.front()->fields())
+    target.members.emplace_back(field.name);
+  return target;
+}
+
+std::vector<const extract::Function*> Lowered::methods(const Node& global,
+                                                       std::string_view name) const {
+  std::vector<const extract::Function*> all;
+  const Name* type_name = std::get_if<Name>(&globals[global.index]);
+  if (type_name == nullptr || type_name->parts.empty()) return all;
+  for (const Class* type : function_.look_up(*type_name).classes) append(all, type->methods(name));
+  return all;
+}
+
+std::vector<const extract::Function*> Lowered::any_methods(std::string_view name) const {
+  std::vector<const extract::Function*> all;
+  if (function_.owner() != nullptr) append(all, function_.owner()->methods(name));
+  return all;
+}
+
+}  // namespace schemacheck::extract::cpp::body

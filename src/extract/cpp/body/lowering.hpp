@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "extract/cpp/body/lowered.hpp"
+#include "syntax/cpp/body/tree.hpp"
+
+namespace schemacheck::extract::cpp::body {
+
+namespace tree = syntax::cpp::body;
+
+/// Turns the tree of a function into its body, and resolves the names that it declares.
+class Lowering {
+ public:
+  Lowering(const Function& function, const tree::Tree& tree, Lowered& body);
+
+  void run();
+
+ private:
+  using List = std::vector<NodeId>;
+  using Children = std::span<const tree::NodeId>;
+  static constexpr int max_depth = 256;
+
+  /// A variable or a type alias of the body.
+  struct Declared {
+    std::string_view name;
+    std::optional<Slot> slot{};
+    Name type{};  // of an alias
+    tree::Declarator declarator{};
+  };
+
+  // lower.cpp
+  NodeId lower(tree::NodeId id);
+  NodeId lower_kind(const tree::Node& node, Children children);
+  List lower_all(Children children);
+  NodeId if_chain(const tree::Node& node, Children children);
+  NodeId lambda(const tree::Node& node, Children children);
+  NodeId unary(const tree::Node& node, NodeId operand);
+  NodeId binary(const tree::Node& node, Children children);
+  NodeId call(const tree::Node& node, Children children);
+  NodeId literal(const Token& token);
+
+  // declarations.cpp
+  NodeId variable(const tree::Node& node, Children children);
+  NodeId initial_value(const tree::Node& variable, Children children);
+  NodeId constructed(NodeId type, const Token& token, Children arguments, bool has_braces);
+  NodeId converted(const tree::Node& typed, NodeId value);
+  NodeId bindings(const tree::Node& node, Children children);
+  NodeId range_for(const tree::Node& node, Children children);
+  NodeId initializer(const tree::Node& node, Children children);
+
+  // names.cpp
+  NodeId declare(const Token& name);
+  void declare_alias(const tree::Node& alias);
+  [[nodiscard]] const Declared* find(std::string_view name) const;
+  [[nodiscard]] tree::Declarator declarator_of(const tree::Node& typed) const;
+  [[nodiscard]] bool is_template_parameter(const tree::Node& name) const;
+  NodeId name(const tree::Node& node);
+  NodeId callee(const tree::Node& node);
+  NodeId receiver(tree::NodeId id);
+  NodeId global(Tokens spelling, const Token& token);
+  NodeId self(const Token& token);
+  std::optional<NodeId> dispatched_operator(const tree::Node& member, Children arguments);
+  void collect_members(const Class& type, int depth);
+
+  // assembly.cpp
+  NodeId assembly(const tree::Node& node, Children children);
+
+  template <typename Lower>
+  NodeId scoped(Lower lower_inside) {
+    const std::size_t outer = std::exchange(scope_start_, declared_.size());
+    const NodeId node = lower_inside();
+    declared_.resize(std::exchange(scope_start_, outer));
+    return node;
+  }
+  NodeId add(Step step, const Token& token, std::span<const NodeId> operands = {}) {
+    return body_.add({.step = step, .name = token.text, .where = token.where()}, operands);
+  }
+  NodeId add(Step step, const Token& token, std::initializer_list<NodeId> operands) {
+    return add(step, token, std::span(operands.begin(), operands.size()));
+  }
+
+  const Function& function_;
+  const tree::Tree& tree_;
+  Lowered& body_;
+  std::vector<Declared> declared_;  // innermost last
+  std::size_t scope_start_ = 0;
+  /// The members of `this`: each field's type, and no tokens for a method.
+  std::unordered_map<std::string_view, Tokens> members_;
+  int depth_ = 0;
+  bool is_partial_;
+};
+
+}  // namespace schemacheck::extract::cpp::body

@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include "extract/cpp/body/lowering.hpp"
+
+namespace schemacheck::extract::cpp::body {
+namespace {
+
+constexpr int max_base_classes_deep = 4;
+/// A name that was declared earlier than this many others is not found, which makes it unknown.
+constexpr std::size_t max_names_in_scope = 4096;
+
+bool is_one_word(const tree::Node& node) {
+  return node.kind == tree::Kind::Name && node.spelling.size() == 1;
+}
+
+}  // namespace
+
+/// The arms of an `#if` may each declare the name, so a scope has one variable for it.
+NodeId Lowering::declare(const Token& name) {
+  const Declared* known = find(name.text);
+  if (known == nullptr || !known->slot || known < declared_.data() + scope_start_) {
+    known = &declared_.emplace_back(Declared{.name = name.text, .slot = body_.slot_count++});
+  }
+  return body_.add(
+      {.step = Step::Local, .index = *known->slot, .name = name.text, .where = name.where()});
+}
+
+void Lowering::declare_alias(const tree::Node& alias) {
+  const NodeId type = global(alias.spelling, *alias.token);
+  declared_.push_back({.name = alias.token->text,
+                       .type = std::get<Name>(body_.globals[body_.nodes[type].index]),
+                       .declarator = declarator_of(alias)});
+}
+
+const Lowering::Declared* Lowering::find(std::string_view name) const {
+  const std::size_t first = declared_.size() - std::min(declared_.size(), max_names_in_scope);
+  for (std::size_t index = declared_.size(); index > first; --index) {
+    if (declared_[index - 1].name == name) return &declared_[index - 1];
+  }
+  return nullptr;
+}
+
+tree::Declarator Lowering::declarator_of(const tree::Node& typed) const {
+  tree::Declarator declarator = typed.declarator;
+  const Declared* alias = typed.spelling.size() == 1 ? find(typed.spelling[0].text) : nullptr;
+  declarator.is_pointer |= alias != nullptr && alias->declarator.is_pointer;
+  return declarator;
+}
+
+bool Lowering::is_template_parameter(const tree::Node& name) const {
+  if (!is_one_word(name)) return false;
+  const Declared* declared = find(name.token->text);
+  if (declared != nullptr) return !declared->slot && declared->type.parts.empty();
+  const auto parameters = function_.template_parameters();
+  return std::ranges::find(parameters, name.token->text) != parameters.end();
+}
+
+NodeId Lowering::self(const Token& token) {
+  return body_.add({.step = Step::Local, .index = 0, .name = "this", .where = token.where()});
+}
+
+NodeId Lowering::name(const tree::Node& node) {
+  const Token& token = *node.token;
+  if (!is_one_word(node)) return global(node.spelling, token);
+  if (const Declared* declared = find(token.text)) {
+    if (!declared->slot) return global(node.spelling, token);
+    return body_.add({.step = Step::Local,
+                      .index = *declared->slot,
+                      .name = token.text,
+                      .where = token.where()});
+  }
+  if (members_.contains(token.text)) return add(Step::Field, token, {self(token)});
+  return global(node.spelling, token);
+}
+
+/// A method of `this` is called on an object of the function's own class.
+NodeId Lowering::callee(const tree::Node& node) {
+  const Token& token = *node.token;
+  const auto member = members_.find(token.text);
+  const bool is_qualified =
+      std::ranges::any_of(node.spelling.first(std::min<std::size_t>(2, node.spelling.size())),
+                          [](const Token& part) { return part.is("::"); });
+  if (member == members_.end() || !member->second.empty() || is_qualified ||
+      find(token.text) != nullptr) {
+    return name(node);
+  }
+  Token owner = token;
+  owner.text = function_.owner()->name();
+  const NodeId instance = add(Step::Call, token, {global({&owner, 1}, token)});
+  return add(Step::Field, token, {add(Step::Either, token, {self(token), instance})});
+}
+
+/// The object of a method call. A field brings its class along.
+NodeId Lowering::receiver(tree::NodeId id) {
+  const tree::Node& node = tree_.nodes[id];
+  const NodeId object = lower(id);
+  const auto field = members_.find(node.token->text);
+  if (!is_one_word(node) || body_.nodes[object].step != Step::Field || field == members_.end()) {
+    return object;
+  }
+  const NodeId instance = add(Step::Call, *node.token, {global(field->second, *node.token)});
+  return add(Step::Either, *node.token, {object, instance});
+}
+
+NodeId Lowering::global(Tokens spelling, const Token& token) {
+  Name name = syntax::cpp::name_of_type(spelling);
+  const std::string_view last = name.parts.empty() ? token.text : name.parts.back();
+  const Declared* alias = name.parts.empty() || name.is_global ? nullptr : find(name.parts[0]);
+  if (!spelling.empty() && spelling[0].is("decltype")) {
+    name = {};
+  } else if (alias != nullptr && !alias->slot) {
+    Name behind = alias->type;
+    if (!behind.parts.empty())
+      behind.parts.insert(behind.parts.end(), name.parts.begin() + 1, name.parts.end());
+    name = std::move(behind);
+  }
+  body_.globals.emplace_back(std::move(name));
+  const auto index = static_cast<std::uint32_t>(body_.globals.size() - 1);
+  return body_.add({.step = Step::Global, .index = index, .name = last, .where = token.where()});
+}
+
+/// `findSchemaOrThrow("ns::name", "overload")`, which names an operator.
+std::optional<NodeId> Lowering::dispatched_operator(const tree::Node& member, Children arguments) {
+  if (!member.token->is("findSchemaOrThrow") || arguments.size() != 2) return std::nullopt;
+  const Token& name = *tree_.nodes[arguments[0]].token;
+  const Token& overload = *tree_.nodes[arguments[1]].token;
+  if (!name.text.starts_with('"') || !overload.text.starts_with('"')) return std::nullopt;
+  const auto inside = [](const Token& quoted) {
+    return quoted.text.substr(1, quoted.text.size() - 2);
+  };
+  OperatorName op{.written = MappedText(name.file)};
+  op.written.append_decoded(inside(name), name.span, support::Quoting::ReadOnly);
+  op.written.append_decoded(".", overload.span, support::Quoting::ReadOnly);
+  op.written.append_decoded(inside(overload).empty() ? "default" : inside(overload), overload.span,
+                            support::Quoting::ReadOnly);
+  body_.globals.emplace_back(std::move(op));
+  const auto index = static_cast<std::uint32_t>(body_.globals.size() - 1);
+  return body_.add(
+      {.step = Step::Global, .index = index, .name = inside(name), .where = name.where()});
+}
+
+void Lowering::collect_members(const Class& type, int depth) {
+  for (const Field& field : type.fields()) members_.emplace(field.name, field.type);
+  for (const std::string_view method : type.method_names()) members_.emplace(method, Tokens());
+  if (depth == max_base_classes_deep) return;
+  for (const Class* base : type.bases()) collect_members(*base, depth + 1);
+}
+
+}  // namespace schemacheck::extract::cpp::body
