@@ -82,9 +82,8 @@ std::vector<support::Finding> find_duplicates(support::FileId file, std::string_
       if (i + lookahead < keys.size()) table.prefetch(keys[i + lookahead]);
       if (const WrittenName* first = table.insert(keys[i])) {
         const WrittenName repeat = name_at(text, keys[i].offset);
-        findings.push_back({file,
-                            detail::rules::defined_twice(repeat.name, repeat.span),
-                            {{file, first->span, "first defined here"}}});
+        findings.push_back(
+            detail::rules::defined_twice(repeat.name, {file, repeat.span}, {file, first->span}));
       }
     }
   }

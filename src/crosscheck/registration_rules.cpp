@@ -151,9 +151,8 @@ class RegistrationChecker {
     for (const Statement& statement : statements) {
       const std::optional<Span> first = seen.add(*statement.branches, statement.name);
       if (!first) continue;
-      findings_.push_back({file,
-                           detail::rules::defined_twice(name.display(), statement.name),
-                           {{file, *first, "first defined here"}}});
+      findings_.push_back(
+          detail::rules::defined_twice(name.display(), {file, statement.name}, {file, *first}));
     }
   }
 

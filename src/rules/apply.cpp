@@ -1,7 +1,9 @@
 #include "rules/apply.hpp"
 
+#include <string_view>
 #include <utility>
 
+#include "rules/bindings.hpp"
 #include "rules/operator_checks.hpp"
 #include "rules/project_checks.hpp"
 #include "rules/project_rule.hpp"
@@ -9,6 +11,51 @@
 
 namespace schemacheck::detail::rules {
 namespace {
+
+class OperatorEvidence final : public Evidence {
+ public:
+  OperatorEvidence(const project::Operator& op, const project::Project& project)
+      : op_(op), project_(project) {}
+
+  [[nodiscard]] Wording wording() const override {
+    if (op_.origin() == extract::Origin::Hints) return Wording::Hints;
+    return op_.origin() == extract::Origin::Kernel ? Wording::Kernel : Wording::Schema;
+  }
+
+  [[nodiscard]] bool has_checked_tags() const override {
+    return op_.definition->definer != extract::Definer::Cpp;
+  }
+
+  [[nodiscard]] std::string_view why_not_compiled() const override {
+    if (has_kernel_for(op_, "Functionalize")) return "its `Functionalize` kernel decides instead";
+    if (is_traced_through()) return traced_through;
+    return is_compiled() ? "" : "no fake, Meta kernel or tag shows that the operator is compiled";
+  }
+
+  [[nodiscard]] std::string_view why_not_dropped() const override {
+    if (has_role(op_, Role::Effect)) return "an effect is registered for it, which keeps the call";
+    if (is_traced_through()) return traced_through;
+    return project_.effects(op_).acts_outside ? "its kernel acts outside tensors" : "";
+  }
+
+ private:
+  static constexpr std::string_view traced_through =
+      "its composite kernel only calls ATen, so `torch.compile` traces through it";
+
+  [[nodiscard]] bool is_traced_through() const {
+    return has_kernel_for(op_, "CompositeImplicitAutograd") && project_.effects(op_).uses_only_aten;
+  }
+
+  [[nodiscard]] bool is_compiled() const {
+    const extract::Definition& definition = *op_.definition;
+    return definition.definer == extract::Definer::CustomOp || definition.has_compile_tag ||
+           definition.out_tag || definition.inplace_tag || has_role(op_, Role::Fake) ||
+           has_kernel_for(op_, "Meta");
+  }
+
+  const project::Operator& op_;
+  const project::Project& project_;
+};
 
 ValidateOptions options_for(const extract::Definition& definition, TorchRange torch,
                             const RuleSet& chosen) {
@@ -29,7 +76,7 @@ std::vector<support::Finding> check_operator(const project::Operator& op,
                                              const RuleSet& chosen) {
   if (op.is_from_registry() || op.origin() == extract::Origin::Signature) return {};
   const ValidateOptions options = options_for(*op.definition, project.torch(), chosen);
-  const Evidence evidence;
+  const OperatorEvidence evidence(op, project);
   Reporter reporter(chosen, &op.definition->schema);
   check_schema(Subject(*op.schema, options, evidence), reporter);
   run_operator_checks(reporter, op, project);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <span>
+
 #include "project/project.hpp"
 #include "rules/reporter.hpp"
 
@@ -13,6 +16,16 @@ inline void report_refusals(const project::Project& project, extract::Refusal::K
     for (const extract::Refusal& refusal : unit->refusals) {
       if (refusal.kind == kind) reporter.report(refusal.finding);
     }
+  }
+}
+
+/// Calls `visit` with all the definitions of each name.
+void for_each_name(const project::Project& project, const auto& visit) {
+  for (std::span<const project::Operator> rest = project.operators(); !rest.empty();) {
+    std::size_t count = 1;
+    while (count < rest.size() && rest[count].name == rest.front().name) ++count;
+    visit(rest.first(count));
+    rest = rest.subspan(count);
   }
 }
 

@@ -35,7 +35,8 @@ void add_duplicates(std::span<const Schema> schemas, const ValidateOptions& opti
   }
   index.sort();
   index.for_each_repeat([&](const Name& first, const Name& repeat) {
-    found.push_back({repeat.owner, defined_twice(repeat.text, repeat.span), first.owner});
+    support::Finding twice = defined_twice(repeat.text, {0, repeat.span}, {0, first.span});
+    found.push_back({repeat.owner, std::move(twice.diagnostic), first.owner});
   });
 }
 

@@ -67,6 +67,13 @@ TEST(Rules, DefaultType) {
       {code, "int[2]? n=«1»"},
       {code, "Device? d=«\"cpu\"»"},
       {code, "Union(int, str)? u=«0.5»"},
+      {code, "ScalarType? t=«strided»"},
+      {code, "ScalarType t=«47»"},
+      {code, "Layout l=«long»"},
+      {code, "Layout l=«8»"},
+      {code, "MemoryFormat[] m=[0, «Mean»]"},
+      {code, "MemoryFormat m=«-1»"},
+      {"", "ScalarType t=46, Layout? l=strided, MemoryFormat m=3, int dtype=long"},
       {"",
        "float a=1, Scalar b=1, Scalar c=True, Any? d=1, Union(int, str)? e=\"\", ScalarType "
        "t=long"},
@@ -80,7 +87,9 @@ TEST(Rules, NamesAndOrder) {
       {"required-after-default", "f(int a=1, Tensor?[] «b», int[] c) -> int"},
       {"", "f(int a=1, *, int[] b) -> int"},
       {"python-keyword", "f(Tensor! x, *, int «yield») -> ()"},
-      {"", "f(Tensor x, int from) -> Tensor"},
+      {"python-keyword", "f(Tensor x, int «from») -> Tensor"},
+      {"python-keyword", "f(Tensor «self», Tensor input) -> Tensor"},
+      {"", "f(Tensor self, Tensor inputs, int from_) -> Tensor"},
   });
 }
 
@@ -172,6 +181,13 @@ TEST(Rules, ARuleStandsInForADisabledOneThatItDefersTo) {
   ValidateOptions options;
   ASSERT_TRUE(options.rules.disable("unbound-alias"));
   expect_cases({{"aliased-return", "f(Tensor x) -> Tensor«(a)»"}}, options);
+}
+
+TEST(Rules, ADefaultYieldsOnlyToItsOwnMisreading) {
+  const std::vector<Diagnostic> found = findings("f(int a=0x1e, int b=2.5) -> int");
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_EQ(found[0].code, "misread-number");
+  EXPECT_EQ(found[1].code, "default-type");
 }
 
 TEST(Rules, FindEveryRepeatInAWideSchema) {

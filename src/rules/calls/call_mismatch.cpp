@@ -1,4 +1,20 @@
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include <schemacheck/call.hpp>
+
+#include "rules/bindings.hpp"
+#include "rules/names.hpp"
+#include "rules/namespaces.hpp"
 #include "rules/project_rule.hpp"
+#include "support/counted.hpp"
+#include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {
 
@@ -6,7 +22,7 @@ inline constexpr Rule call_mismatch_rule{
     .code = "call-mismatch",
     .group = "calls",
     .severity = Severity::Warning,
-    .summary = "A `torch.ops` call that no overload can take",
+    .summary = "A call of an operator that no overload can take",
     .harm = "The call raises when it runs, which may be only on a rare path or on one device.",
     .bad = R"x(# ops.py
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
@@ -14,6 +30,162 @@ blurred = torch.ops.lab.blur(image, size=3))x",
     .good = R"x(# ops.py
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 blurred = torch.ops.lab.blur(image, radius=3))x",
+    .limits =
+        "Types are known only for literals and a visible `None`. With `*args` or `**kwargs`, only "
+        "the written keywords and the results are checked. Quiet where the caller expects an "
+        "exception, for PyTorch's own namespaces without `--registry`, and for a name that a "
+        "skipped definition may overload or that has more than 64 definitions.",
 };
+
+namespace {
+
+/// More definitions of one name than this are not compared, which bounds the cost of a call.
+constexpr std::size_t most_call_candidates = 64;
+constexpr std::size_t most_shown_candidates = 4;
+
+/// Why one definition cannot serve a call.
+struct CallFault {
+  const project::Operator* op = nullptr;
+  support::Location where;
+  std::string message;
+  bool takes_arguments = false;
+};
+
+bool may_be_iterated(Type type) {
+  switch (type.kind()) {
+    case TypeKind::Int:
+    case TypeKind::SymInt:
+    case TypeKind::Float:
+    case TypeKind::Bool:
+    case TypeKind::SymBool:
+    case TypeKind::Scalar:
+    case TypeKind::None: return false;
+    default: return true;
+  }
+}
+
+std::optional<CallFault> fault_in_results(const project::Operator& op, const project::Use& use) {
+  const Range<Argument> returns = op.schema->returns();
+  if (!use->results || op.schema->is_varret()) return std::nullopt;
+  const std::size_t count = returns.size();
+  const std::size_t wanted = *use->results;
+  const bool fits = count < 2 ? count == 1 && may_be_iterated(returns.front().type())
+                              : wanted == count || (use->takes_more_results && wanted < count);
+  if (fits) return std::nullopt;
+  return CallFault{
+      &op, use->results_where,
+      fmt::format("{} returns {}, but the caller {} {}", support::quote(op.name.display()),
+                  count == 0 ? "nothing" : support::counted(count, "value"),
+                  use->takes_more_results ? "needs at least" : "unpacks", wanted),
+      true};
+}
+
+/// Whether the fault holds for a call that is only partly seen, or that TorchScript binds.
+bool is_sure_fault(CallMismatch::Kind kind, const project::Use& use) {
+  if (kind == CallMismatch::Kind::UnknownKeyword) return true;
+  if (use->has_spread || kind == CallMismatch::Kind::InvalidType) return false;
+  return !use->is_scripted || kind == CallMismatch::Kind::MissingArgument;
+}
+
+Call call_of(const project::Use& use) {
+  Call call;
+  for (const extract::PassedArgument& argument : use->arguments) {
+    // Some of PyTorch's own operators take a number for a tensor.
+    const bool may_be_tensor = use.name.space.is_builtin() &&
+                               is_one_of(argument.type, {"int", "float", "bool", "complex"});
+    call.arguments.push_back({argument.keyword, may_be_tensor ? "" : argument.type});
+  }
+  return call;
+}
+
+std::optional<CallFault> fault_of(const project::Operator& op, const project::Use& use,
+                                  const Call& call) {
+  if (op.schema->is_vararg()) return fault_in_results(op, use);
+  const BindResult bound = bind_call(*op.schema, call);
+  if (bound || !is_sure_fault(bound.mismatches.front().kind, use)) return fault_in_results(op, use);
+  // The message starts with the name as the schema writes it, which may lack the namespace.
+  const CallMismatch& mismatch = bound.mismatches.front();
+  return CallFault{
+      &op,
+      mismatch.argument ? use->arguments[*mismatch.argument].where : use->op.written.location(),
+      support::quote(op.name.display()) + mismatch.message.substr(mismatch.message.find("` ") + 1)};
+}
+
+void show_candidate(Report& report, const project::Operator& op, std::string message) {
+  if (op.is_from_registry()) return show_schema(report, op, {});
+  report.also(op.name_where(), std::move(message));
+}
+
+/// Leads with the fault that all agree on, or with that of an overload that takes the arguments.
+void report_faults(const project::Use& use, std::vector<CallFault> faults, Reporter& reporter) {
+  std::stable_partition(faults.begin(), faults.end(),
+                        [](const CallFault& fault) { return fault.takes_arguments; });
+  const CallFault& first = faults.front();
+  const auto agrees = [&](const CallFault& fault) {
+    return fault.op->name == first.op->name && fault.where == first.where;
+  };
+  if (first.takes_arguments || std::ranges::all_of(faults, agrees)) {
+    Report report = reporter.report(first.where, first.message);
+    return show_candidate(report, *first.op, "defined here");
+  }
+  Report report = reporter.report(use->op.written.location(),
+                                  fmt::format("no overload of {} can take this call: {}",
+                                              support::quote(use.name.display()), first.message));
+  faults.resize(std::min(faults.size(), most_shown_candidates));
+  for (const CallFault& fault : faults) show_candidate(report, *fault.op, fault.message);
+}
+
+/// Every definition that a call may reach; none if one may be missing.
+std::span<const project::Operator> candidates_for(const project::Use& use,
+                                                  const project::Project& project) {
+  project::QualifiedName name = use.name;
+  if (name.space.kind == project::Namespace::Kind::Unknown) return {};
+  if (is_filled_by_torch(name.space) && !project.is_in_registry(name.space)) return {};
+  const bool is_packet = name.overload.empty();
+  if (name.overload == "default") name.overload.clear();
+  const auto found = is_packet ? project.overloads(name.space, name.base) : project.find(name);
+  if (found.empty() || found.size() > most_call_candidates) return {};
+  const bool is_unsure =
+      is_packet ? project.could_define_overload(name.space, name.base) : project.is_hinted_at(name);
+  return is_unsure ? std::span<const project::Operator>() : found;
+}
+
+/// A definition that tells nothing of its name is taken for an overload only in its own file.
+std::set<support::FileId> files_with_nameless(const project::Project& project) {
+  std::set<support::FileId> files;
+  for (const project::Sourced<extract::Facts>& unit : project.units()) {
+    for (const extract::Skipped& skipped : unit->skipped) {
+      if (skipped.name_pattern == "*" || skipped.name_pattern.ends_with("::*"))
+        files.insert(unit.unit);
+    }
+  }
+  return files;
+}
+
+void check_call(const project::Use& use, std::span<const project::Operator> candidates,
+                const std::set<support::FileId>& nameless, Reporter& reporter) {
+  const Call call = call_of(use);
+  std::vector<CallFault> faults;
+  for (const project::Operator& op : candidates) {
+    if (op.origin() == extract::Origin::Signature) return;
+    const bool is_written = !op.is_from_registry() && op.origin() != extract::Origin::Hints;
+    if (use.name.overload.empty() && is_written && nameless.contains(op.unit)) return;
+    std::optional<CallFault> fault = fault_of(op, use, call);
+    if (!fault) return;
+    faults.push_back(*std::move(fault));
+  }
+  report_faults(use, std::move(faults), reporter);
+}
+
+}  // namespace
+
+void check_call_mismatch(const project::Project& project, Reporter& reporter) {
+  const std::set<support::FileId> nameless = files_with_nameless(project);
+  for (const project::Use& use : project.uses()) {
+    if (!use->is_call || use->may_raise) continue;
+    const std::span<const project::Operator> candidates = candidates_for(use, project);
+    if (!candidates.empty()) check_call(use, candidates, nameless, reporter);
+  }
+}
 
 }  // namespace schemacheck::detail::rules

@@ -21,6 +21,12 @@ inline constexpr Rule aliased_return_rule{
         "`Tag.out` or a `CompositeImplicitAutograd` kernel.",
     .bad = "lab::double_(Tensor(a!) x) -> Tensor(a!)",
     .good = "lab::double_(Tensor(a!) x) -> ()",
+    .limits =
+        "Quiet in `aten`, `prim`, `prims` and the native dialect, for a tagged operator, and for "
+        "an out variant, whose form code generators and edge runtimes require. In a project it is "
+        "a note unless a fake, a Meta kernel, a tag or `custom_op` shows that the operator is "
+        "compiled, and also if a `Functionalize` kernel or a composite one of ATen calls takes "
+        "over.",
     .yields_to = "unbound-alias dropped-annotation no-effect",
 };
 
@@ -41,12 +47,13 @@ bool is_out_variant(const Subject& subject) {
                                     [](Argument argument) { return argument.is_out(); });
 }
 
-void report_aliased(Argument returned, Reporter& reporter) {
+void report_aliased(const Subject& subject, Argument returned, Reporter& reporter) {
   const bool is_write = returned.is_write();
   reporter
       .report(alias_or_type_span(returned),
               fmt::format("`torch.compile` refuses a custom operator that returns {}",
                           is_write ? "a written argument" : "a view"))
+      .harmless(subject.evidence.why_not_compiled())
       .help(is_write ? "leave the argument out of the returns, or from PyTorch 2.13 define the "
                        "operator with `Tag.inplace` or `Tag.out`"
                      : "return a new tensor without an annotation");
@@ -59,7 +66,7 @@ void check_aliased_return(const Subject& subject, Reporter& reporter) {
   // A tag has rules of its own, and `torch.compile` takes whatever meets them.
   if (!subject.is_custom || subject.is_tagged()) return;
   if (const std::optional<Argument> returned = first_annotated(subject.returns)) {
-    if (!is_out_variant(subject)) report_aliased(*returned, reporter);
+    if (!is_out_variant(subject)) report_aliased(subject, *returned, reporter);
     return;
   }
   // Half a view is refused too.
@@ -69,6 +76,7 @@ void check_aliased_return(const Subject& subject, Reporter& reporter) {
       .report(alias_or_type_span(*viewed),
               fmt::format("`torch.compile` refuses a custom operator that declares a view of {}",
                           support::quote(viewed->name())))
+      .harmless(subject.evidence.why_not_compiled())
       .help("add `!` if the kernel writes the argument; otherwise remove the annotation");
 }
 

@@ -20,6 +20,12 @@ inline constexpr Rule unsupported_mutation_rule{
         "tensor or a list of tensors, and each return is a plain `Tensor`. It refuses any other.",
     .bad = "lab::drain(Tensor(a!) queue) -> Tensor[]",
     .good = "lab::drain(Tensor(a!) queue) -> Tensor",
+    .limits =
+        "Quiet in `aten`, `prim`, `prims` and the native dialect, for a tagged operator, and for "
+        "the returns of one that returns a `str`, which no graph can hold. In a project it is a "
+        "note unless a fake, a Meta kernel, a tag or `custom_op` shows that the operator is "
+        "compiled, and also if a `Functionalize` kernel or a composite one of ATen calls takes "
+        "over.",
 };
 
 namespace {
@@ -40,6 +46,7 @@ void check_unsupported_mutation(const Subject& subject, Reporter& reporter) {
                 fmt::format("`torch.compile` refuses a write to {}, of type {}",
                             support::quote(argument.name()),
                             support::quote(torch_string(argument.type()))))
+        .harmless(subject.evidence.why_not_compiled())
         .help(
             "only a tensor or a list of tensors can be written; remove the mark, or pass a tensor");
   }
@@ -51,6 +58,7 @@ void check_unsupported_mutation(const Subject& subject, Reporter& reporter) {
         .report(returned.type().span(),
                 fmt::format("`torch.compile` refuses an operator that writes and also returns {}",
                             support::quote(torch_string(returned.type()))))
+        .harmless(subject.evidence.why_not_compiled())
         .help("return only plain `Tensor`s, or split the operator in two");
     return;
   }

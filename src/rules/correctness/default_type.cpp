@@ -4,9 +4,11 @@
 
 #include <schemacheck/format.hpp>
 
+#include "grammar/constants.hpp"
 #include "rules/number.hpp"
 #include "rules/schema_rule.hpp"
 #include "rules/shapes.hpp"
+#include "support/ascii.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {
@@ -21,6 +23,9 @@ inline constexpr Rule default_type_rule{
         "that leaves the argument out, the kernel gets a value of the wrong type.",
     .bad = "lab::norm(Tensor x, Tensor weight=None) -> Tensor",
     .good = "lab::norm(Tensor x, Tensor? weight=None) -> Tensor",
+    .limits =
+        "An integer is fine for a `float` or a `Scalar`. A `ScalarType`, `Layout`, `MemoryFormat` "
+        "or `QScheme` must be one of its own constants, or a number in the newest release's range.",
     .yields_to = "misread-number",
 };
 
@@ -81,19 +86,77 @@ void suggest_default(Report& report, Argument argument, Value value) {
   }
 }
 
+struct Enumeration {
+  TypeKind kind;
+  std::string_view name;
+  std::int64_t size;
+};
+
+constexpr Enumeration enumerations[] = {
+    {TypeKind::ScalarType, "ScalarType", grammar::dtype_constants.back().value + 1},
+    {TypeKind::Layout, "Layout", 8},
+    {TypeKind::MemoryFormat, "MemoryFormat", 4},
+    {TypeKind::QScheme, "QScheme", 5},
+};
+
+/// What a named constant is a value of.
+std::string_view enumeration_of(std::string_view constant) {
+  if (constant == "Mean") return "reduction";
+  if (constant == "strided") return "Layout";
+  return constant == "contiguous_format" ? "MemoryFormat" : "ScalarType";
+}
+
+void check_enumerator(const Enumeration& wanted, Value value, Reporter& reporter) {
+  if (value.kind() != ValueKind::Int) return;
+  const std::string_view spelling = value.spelling();
+  const bool is_named = support::is_word_start(spelling.front());
+  if (is_named ? enumeration_of(spelling) == wanted.name
+               : value.integer() >= 0 && value.integer() < wanted.size) {
+    return;
+  }
+  reporter
+      .report(value.span(),
+              fmt::format("the default {} is not a `{}`", support::quote(spelling), wanted.name))
+      .about(value.span())
+      .note(is_named ? fmt::format("it names a {}, and PyTorch passes its number, {}",
+                                   enumeration_of(spelling), value.integer())
+                     : fmt::format("its values are 0 to {}", wanted.size - 1));
+}
+
+void check_enumerators(Argument argument, Value value, Reporter& reporter) {
+  const auto* wanted =
+      std::ranges::find(enumerations, base_type(argument.type()).kind(), &Enumeration::kind);
+  if (wanted == std::end(enumerations)) return;
+  check_enumerator(*wanted, value, reporter);
+  for (const Value element : value.elements()) {
+    check_enumerator(*wanted, element, reporter);
+    if (element.span() == value.span()) break;  // one value, repeated
+  }
+}
+
 }  // namespace
 
 void check_default_type(const Subject& subject, Reporter& reporter) {
   for (std::size_t i = subject.first_default; i < subject.arguments.size(); ++i) {
     const Argument argument = subject.arguments[i];
     const std::optional<Value> value = argument.default_value();
-    if (!value || can_hold(argument.type(), value->kind())) continue;
+    if (!value) continue;
+    if (can_hold(argument.type(), value->kind())) {
+      check_enumerators(argument, *value, reporter);
+      continue;
+    }
     Report report =
         reporter.report(value->span(), fmt::format("the default {} of {} is not of type {}",
                                                    support::quote(value->spelling()),
                                                    support::quote(argument.name()),
                                                    support::quote(torch_string(argument.type()))));
-    suggest_default(report.about(value->span()), argument, *value);
+    report.about(value->span());
+    if (subject.evidence.wording() == Evidence::Wording::Hints) {
+      report.help(value->kind() == ValueKind::None ? "make the hint `Optional[...]`"
+                                                   : "change the default or the hint");
+    } else {
+      suggest_default(report, argument, *value);
+    }
   }
 }
 

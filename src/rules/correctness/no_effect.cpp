@@ -18,6 +18,11 @@ inline constexpr Rule no_effect_rule{
         "kernel writes in eager mode is silently missing from the compiled run.",
     .bad = "lab::accumulate(Tensor total, Tensor x) -> ()",
     .good = "lab::accumulate(Tensor(a!) total, Tensor x) -> ()",
+    .limits =
+        "Quiet in `aten`, `prim`, `prims` and the native dialect, and for an operator that takes a "
+        "custom class, an opaque type or a `Capsule`. In a project it is a note if an effect is "
+        "registered, if the kernel plainly acts outside tensors, or if a composite kernel only "
+        "calls ATen.",
     .yields_to = "dropped-annotation unmarked-write",
 };
 
@@ -36,6 +41,16 @@ bool is_stateful(Argument argument) {
   return kind == TypeKind::Class || kind == TypeKind::Opaque || kind == TypeKind::Capsule;
 }
 
+const char* how_to_mark(Evidence::Wording wording) {
+  switch (wording) {
+    case Evidence::Wording::Hints: return "name each tensor that it writes in `mutates_args`";
+    case Evidence::Wording::Kernel:
+      return "write the schema out, with `!` on what the kernel writes";
+    case Evidence::Wording::Schema: break;
+  }
+  return "mark each argument that the kernel writes, as in `Tensor(a!)`";
+}
+
 }  // namespace
 
 void check_no_effect(const Subject& subject, Reporter& reporter) {
@@ -51,7 +66,8 @@ void check_no_effect(const Subject& subject, Reporter& reporter) {
           subject.schema.returns_span(),
           fmt::format("{} returns nothing and writes nothing, so `torch.compile` drops the call",
                       support::quote(subject.schema.name())))
-      .help("mark each argument that the kernel writes, as in `Tensor(a!)`")
+      .harmless(subject.evidence.why_not_dropped())
+      .help(how_to_mark(subject.evidence.wording()))
       .help("if the effect is elsewhere, such as in a file, keep the call out of compiled code");
 }
 

@@ -13,6 +13,7 @@ inline constexpr Rule none_return_rule{
         "and the library aborts on load.",
     .bad = "lab::reset(Tensor(a!) counts) -> None",
     .good = "lab::reset(Tensor(a!) counts) -> ()",
+    .limits = "Quiet in `aten`, `prim`, `prims` and the native dialect.",
 };
 
 void check_none_return(const Subject& subject, Reporter& reporter) {

@@ -1,6 +1,8 @@
+#include <optional>
+#include <string_view>
+
 #include <fmt/format.h>
 
-#include "rules/names.hpp"
 #include "rules/schema_rule.hpp"
 
 namespace schemacheck::detail::rules {
@@ -9,29 +11,48 @@ inline constexpr Rule python_keyword_rule{
     .code = "python-keyword",
     .group = "correctness",
     .severity = Severity::Warning,
-    .summary = "An argument named like a Python keyword, in an operator that writes",
+    .summary = "An argument named like a Python keyword, or `self` beside `input`",
     .harm =
-        "`torch.compile` generates Python that passes every argument of such an operator by "
-        "keyword, and that code is a syntax error.",
+        "Inductor, the default back end of `torch.compile`, makes a Python signature from the "
+        "schema, with `input` for `self`, and raises. For an operator that writes, a keyword fails "
+        "under `aot_eager` too.",
     .bad = "lab::shrink(Tensor(a!) x, float lambda) -> ()",
     .good = "lab::shrink(Tensor(a!) x, float lambda_) -> ()",
+    .limits = "Quiet in `aten`, `prim`, `prims` and the native dialect.",
 };
 
+namespace {
+
+// The parser refuses Python's other keywords.
+bool is_python_keyword(std::string_view name) {
+  switch (name.size()) {
+    case 3: return name == "try";
+    case 4: return name == "from";
+    case 5: return name == "async" || name == "await" || name == "yield";
+    case 6: return name == "except" || name == "lambda";
+    default: return name == "finally" || name == "nonlocal";
+  }
+}
+
+}  // namespace
+
 void check_python_keyword(const Subject& subject, Reporter& reporter) {
-  if (!subject.is_custom || subject.written_arguments == 0) return;
+  if (!subject.is_custom) return;
+  std::optional<Span> self;
+  std::optional<Span> input;
   for (const Argument argument : subject.arguments) {
     const std::string_view name = argument.name();
-    // The parser refuses Python's other keywords.
-    if (!is_one_of(name, {"async", "await", "except", "finally", "from", "lambda", "nonlocal",
-                          "try", "yield"})) {
-      continue;
-    }
-    reporter
-        .report(argument.name_span(),
-                fmt::format("argument `{}` is a Python keyword, in an operator that writes", name))
-        .note("`torch.compile` passes it by keyword in generated Python, which is a syntax error")
+    if (name == "self") self = argument.name_span();
+    if (name == "input") input = argument.name_span();
+    if (!is_python_keyword(name)) continue;
+    reporter.report(argument.name_span(), fmt::format("argument `{}` is a Python keyword", name))
+        .note("Inductor makes a Python signature from the schema, and raises")
         .help(fmt::format("rename it, for example to `{}_`", name));
   }
+  if (!self || !input) return;
+  reporter.report(*self, "Inductor renames argument `self` to `input`, which is taken")
+      .note("the other argument", *input)
+      .help("rename one of them");
 }
 
 }  // namespace schemacheck::detail::rules

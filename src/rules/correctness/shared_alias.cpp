@@ -22,6 +22,10 @@ inline constexpr Rule shared_alias_rule{
         "could be either of them.",
     .bad = "lab::moments(Tensor x, Tensor(a!) mean, Tensor(a!) spread) -> ()",
     .good = "lab::moments(Tensor x, Tensor(a!) mean, Tensor(b!) spread) -> ()",
+    .limits =
+        "Only tensors and lists of tensors count. In a project it is a note unless a fake, a Meta "
+        "kernel, a tag or `custom_op` shows that the operator is compiled, and also if a "
+        "`Functionalize` kernel or a composite one of ATen calls takes over.",
 };
 
 void check_shared_alias(const Subject& subject, Reporter& reporter) {
@@ -50,6 +54,7 @@ void check_shared_alias(const Subject& subject, Reporter& reporter) {
                                  support::quote(subject.arguments[repeat.owner].name()),
                                  support::quote(repeat.text)));
     report.note("the set is first used here", first.span)
+        .harmless(subject.evidence.why_not_compiled())
         .help("give each argument a set of its own, unless they do share memory");
     if (!can_rename) return;
     if (!fresh) fresh.emplace(subject.schema);

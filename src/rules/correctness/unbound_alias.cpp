@@ -20,6 +20,9 @@ inline constexpr Rule unbound_alias_rule{
         "memory with.",
     .bad = "lab::first_row(Tensor table) -> Tensor(a)",
     .good = "lab::first_row(Tensor table) -> Tensor",
+    .limits =
+        "Quiet for a return in several sets of which one is known, and for a schema with `...` "
+        "arguments.",
     .yields_to = "tag-mismatch native-inplace native-out native-mutation",
 };
 

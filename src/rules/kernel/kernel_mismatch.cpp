@@ -1,14 +1,25 @@
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "project/cpp_fit.hpp"
+#include "rules/bindings.hpp"
 #include "rules/project_rule.hpp"
+#include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {
 
 inline constexpr Rule kernel_mismatch_rule{
     .code = "kernel-mismatch",
     .group = "kernel",
-    .summary = "A C++ signature that PyTorch would refuse on load",
+    .summary =
+        "A C++ or Python kernel that PyTorch would refuse, or that would misread its arguments",
     .harm =
-        "PyTorch compares each kernel with its schema when the library loads. A mismatch "
-        "aborts the process, and Python cannot catch it.",
+        "PyTorch compares each C++ kernel with its schema when the library loads. A mismatch "
+        "aborts the process, and Python cannot catch it. A `TORCH_BOX` kernel loads, and reads the "
+        "bits of one type as another. A Python kernel raises when it is called.",
     .bad = R"x(// ops.cpp
 at::Tensor blur(const at::Tensor& x, double radius);
 TORCH_LIBRARY(lab, m) { m.def("blur(Tensor x, int radius) -> Tensor"); }
@@ -17,6 +28,77 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("blur", blur); })x",
 at::Tensor blur(const at::Tensor& x, double radius);
 TORCH_LIBRARY(lab, m) { m.def("blur(Tensor x, float radius) -> Tensor"); }
 TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("blur", blur); })x",
+    .limits =
+        "A type that is not known matches anything. Quiet for a kernel that is boxed by hand or "
+        "behind an adaptor or decorator that cannot be followed, and for an operator with more "
+        "than 16 definitions. A Python kernel that fails only some calls, or that has the "
+        "operator's names in another order, is a warning.",
 };
+
+namespace {
+
+std::string kernel_headline(const project::Binding& binding, const project::Operator& op,
+                            const project::Misfit& misfit) {
+  return fmt::format(
+      "the kernel of {} does not fit its {}: {}", support::quote(binding.name.display()),
+      op.origin() == extract::Origin::Hints ? "type hints" : "schema", misfit.reason);
+}
+
+/// Where the build chooses the schema, it may choose the function to go with it.
+bool some_pairing_fits(const extract::Binding& binding, const Variants& variants) {
+  extract::Binding single = binding;
+  return std::ranges::any_of(binding.functions, [&](const extract::Function* function) {
+    single.functions = {function};
+    return std::ranges::any_of(variants, [&](const project::Operator* op) {
+      return project::cpp_misfits(*op->schema, single).empty();
+    });
+  });
+}
+
+void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
+                      Reporter& reporter) {
+  const project::Operator& op = *variants.front();
+  const std::vector<project::Misfit> misfits = project::cpp_misfits(*op.schema, *binding.fact);
+  if (misfits.empty() || (variants.size() > 1 && some_pairing_fits(*binding.fact, variants)))
+    return;
+  for (const project::Misfit& misfit : misfits) {
+    const std::string headline = kernel_headline(binding, op, misfit);
+    if (misfit.in_function == support::Location{} && !op.is_from_registry()) {
+      reporter.report(op.locate(misfit.in_schema), headline).note(misfit.harm).help(misfit.help);
+      continue;
+    }
+    Report report = reporter.report(binding->function_where, headline);
+    explain(report, op, misfit);
+    report.also(misfit.in_function, "the kernel");
+    if (misfit.in_function.file == binding->function_where.file) report.fix(misfit.fix);
+  }
+}
+
+void check_python_kernel(const project::Binding& binding, const Variants& variants,
+                         Reporter& reporter) {
+  for (const extract::Function* function : plain_functions(binding)) {
+    const auto misfit = python_misfit(variants, *function, project::PythonRole::Kernel);
+    if (!misfit) continue;
+    const project::Operator& op = *variants.front();
+    Report report = reporter.report(misfit->in_function, kernel_headline(binding, op, *misfit));
+    explain(report.fix(misfit->fix), op, *misfit);
+    if (!misfit->fails_always) report.severity(Severity::Warning);
+  }
+}
+
+}  // namespace
+
+void check_kernel_mismatch(const project::Project& project, Reporter& reporter) {
+  for (const project::Binding& binding : project.bindings()) {
+    if (binding->role != Role::Kernel) continue;
+    const Variants variants = variants_for(binding, project);
+    if (variants.empty() || variants.front()->origin() == extract::Origin::Signature) continue;
+    if (binding->language == support::Language::Cpp) {
+      check_cpp_kernel(binding, variants, reporter);
+    } else if (!serves_as_fake(binding)) {
+      check_python_kernel(binding, variants, reporter);
+    }
+  }
+}
 
 }  // namespace schemacheck::detail::rules

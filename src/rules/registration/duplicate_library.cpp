@@ -1,4 +1,13 @@
+#include <algorithm>
+#include <map>
+#include <string_view>
+#include <utility>
+
+#include <fmt/format.h>
+
 #include "rules/project_rule.hpp"
+#include "rules/registration/coinciding.hpp"
+#include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {
 
@@ -17,6 +26,52 @@ TORCH_LIBRARY(lab, m) { m.def("edges(Tensor x) -> Tensor"); })",
 TORCH_LIBRARY(lab, m) { m.def("blur(Tensor x) -> Tensor"); }
 // edges.cpp
 TORCH_LIBRARY_FRAGMENT(lab, m) { m.def("edges(Tensor x) -> Tensor"); })",
+    .limits =
+        "Blocks in different files count only outside conditionals and within one sub-project. "
+        "Quiet for tests and examples, and for a classic block beside its stable-ABI twin.",
 };
+
+namespace {
+
+void report_second_library(const project::Library& first, const project::Library& second,
+                           Reporter& reporter) {
+  const bool is_cpp = second->language == support::Language::Cpp;
+  reporter
+      .report(second->library.where,
+              fmt::format("the library {} is created twice", support::quote(second.space.name)))
+      .also(first->library.where, "first created here")
+      .help(fmt::format("use {} for all but one",
+                        is_cpp ? "`TORCH_LIBRARY_FRAGMENT`" : "`\"FRAGMENT\"`"));
+}
+
+bool is_in_every_build(const project::Library& library, const project::Project& project) {
+  return library->library.kind == extract::LibraryNamespace::Kind::Literal &&
+         std::ranges::all_of(library->branches,
+                             [](extract::Branch arm) { return arm == extract::Branch{}; }) &&
+         !project.stands_alone(library.unit);
+}
+
+}  // namespace
+
+void check_duplicate_library(const project::Project& project, Reporter& reporter) {
+  std::map<std::pair<support::FileId, project::Namespace>, Coinciding<project::Library>> in_file;
+  std::map<std::pair<std::string_view, project::Namespace>, const project::Library*> in_project;
+  for (const project::Library& library : project.libraries()) {
+    if (library->kind != extract::Library::Kind::Def) continue;
+    if (library.space.kind == project::Namespace::Kind::Unknown) continue;
+    if (const auto* first =
+            in_file[{library.unit, library.space}].add(library->branches, library)) {
+      report_second_library(*first, library, reporter);
+    } else if (is_in_every_build(library, project)) {
+      const auto [entry, is_new] =
+          in_project.try_emplace({project.sub_project(library.unit), library.space}, &library);
+      // A library may be written once for each ABI, of which a build picks one.
+      const project::Library& other = *entry->second;
+      if (!is_new && other->is_stable_abi == library->is_stable_abi) {
+        report_second_library(other, library, reporter);
+      }
+    }
+  }
+}
 
 }  // namespace schemacheck::detail::rules

@@ -6,17 +6,21 @@
 
 #include <schemacheck/diagnostic.hpp>
 
+#include "support/finding.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {
 
-/// The diagnostic for the second definition of `name`, wherever repeats are looked for.
-inline Diagnostic defined_twice(std::string_view name, Span span) {
+/// The finding for the second definition of `name`, in a registry, a list or a project.
+inline support::Finding defined_twice(std::string_view name, support::Location second,
+                                      support::Location first) {
   return {
-      .code = "duplicate-operator",
-      .span = span,
-      .message = fmt::format("operator {} is defined twice", support::quote(name)),
-      .notes = {{Note::Kind::Help, "remove one of them, or give it an overload name of its own"}}};
+      second.file,
+      {.code = "duplicate-operator",
+       .span = second.span,
+       .message = fmt::format("operator {} is defined twice", support::quote(name)),
+       .notes = {{Note::Kind::Help, "remove one of them, or give it an overload name of its own"}}},
+      {{first.file, first.span, "first defined here"}}};
 }
 
 }  // namespace schemacheck::detail::rules

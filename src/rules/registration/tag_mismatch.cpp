@@ -16,13 +16,18 @@ inline constexpr Rule tag_mismatch_rule{
     .code = "tag-mismatch",
     .group = "registration",
     .summary = "A schema that `Tag.out` or `Tag.inplace` refuses",
-    .harm = "PyTorch checks a tagged schema when it is defined, and the library fails to load.",
+    .harm =
+        "Python's `define` and `custom_op` check a tagged schema, and raise. libtorch loads a C++ "
+        "definition unchecked, and `torch.compile` then trusts the tag.",
     .bad = R"py(# ops.py
 lib = torch.library.Library("lab", "DEF")
 lib.define("double_(Tensor(a!) x) -> ()", tags=[torch.Tag.inplace]))py",
     .good = R"py(# ops.py
 lib = torch.library.Library("lab", "DEF")
 lib.define("double_(Tensor(a!) x) -> Tensor(a!)", tags=[torch.Tag.inplace]))py",
+    .limits =
+        "For a C++ definition it is a warning, unless a supported release lacks the tag. Computed "
+        "tags are not read.",
 };
 
 namespace {
@@ -104,7 +109,12 @@ void check_tag(const Subject& subject, std::string_view tag, const std::optional
                Reporter& reporter) {
   const TorchRange range = subject.options.torch;
   if (refusal && schema::overlaps(releases_with_tags, range)) {
-    reporter.report(refusal->span, fmt::format("`{}` needs {}", tag, refusal->need));
+    Report report =
+        reporter.report(refusal->span, fmt::format("`{}` needs {}", tag, refusal->need));
+    if (!subject.evidence.has_checked_tags()) {
+      report.severity(Severity::Warning)
+          .note("libtorch loads it unchecked, but `torch.compile` trusts the tag");
+    }
   } else if (!schema::covers(releases_with_tags, range)) {
     reporter
         .report(subject.schema.name_span(),

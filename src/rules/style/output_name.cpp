@@ -19,7 +19,10 @@ inline constexpr Rule output_name_rule{
         "are silently wrong.",
     .bad = "lab::scan(Tensor x, Tensor out) -> Tensor",
     .good = "lab::scan(Tensor x, Tensor(a!) out) -> Tensor",
-    .yields_to = "no-effect",
+    .limits =
+        "Quiet in `aten`, `prim`, `prims` and the native dialect, for backward operators, and for "
+        "longer names such as `attention_out`.",
+    .yields_to = "no-effect unmarked-write",
 };
 
 namespace {
@@ -46,6 +49,10 @@ void check_output_name(const Subject& subject, Reporter& reporter) {
     Report report = reporter.report(
         argument.name_span(),
         fmt::format("{} is named like an output, but has no `!`", support::quote(argument.name())));
+    if (subject.evidence.wording() == Evidence::Wording::Hints) {
+      report.help("name it in `mutates_args` if the function writes it");
+      continue;
+    }
     report.help("mark it as written if the kernel writes it");
     if (!argument.type().spelling().starts_with("Tensor")) continue;  // written as a `Union`
     if (!fresh) fresh.emplace(subject.schema);

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include <schemacheck/schema.hpp>
+
+#include "extract/function.hpp"
+#include "project/misfit.hpp"
+
+/// Holds a Python kernel or fake against a schema, as the dispatcher calls it: each argument
+/// before `*` by position and the others by name, less the trailing and the keyword-only ones
+/// whose value is their default.
+namespace schemacheck::project {
+
+enum class PythonRole : std::uint8_t { Kernel, Fake };
+
+struct PythonMisfit : Misfit {
+  /// Otherwise only some calls, or some paths through the body, go wrong.
+  bool fails_always = false;
+};
+
+std::optional<PythonMisfit> parameter_misfit(const Schema& schema,
+                                             const extract::Function& function, PythonRole role);
+std::optional<PythonMisfit> result_misfit(const Schema& schema, const extract::Function& function,
+                                          PythonRole role);
+
+/// How many values a call passes, or a function takes, by position.
+struct Arity {
+  std::size_t least = 0;
+  std::size_t most = 0;
+  bool is_open = false;  // `*args`, so there may be more than `most`
+};
+
+Arity arity_of(const Schema& schema);
+Arity arity_of(const extract::Function& function);
+
+}  // namespace schemacheck::project

@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include <schemacheck/format.hpp>
+
+#include "project/python_fit.hpp"
+#include "support/counted.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::project {
+namespace {
+
+using extract::Returned;
+
+std::string_view in_words(Returned::Kind kind) {
+  switch (kind) {
+    case Returned::Kind::None: return "`None`";
+    case Returned::Kind::Tensor: return "a tensor";
+    case Returned::Kind::Scalar: return "a scalar";
+    case Returned::Kind::Tuple: return "a tuple";
+    case Returned::Kind::List: return "a list";
+    case Returned::Kind::Unknown: break;
+  }
+  return {};
+}
+
+bool is_sequence(Returned::Kind kind) {
+  return kind == Returned::Kind::Tuple || kind == Returned::Kind::List;
+}
+
+/// `None` is left to the caller, since it can stand for an undefined tensor.
+bool cannot_become(Returned::Kind given, Type type) {
+  if (given == Returned::Kind::Unknown || given == Returned::Kind::None) return false;
+  if (type.kind() == TypeKind::Optional) type = type.elements().front();
+  switch (type.fake_kind()) {
+    case TypeKind::None: return true;
+    case TypeKind::Tensor: return given != Returned::Kind::Tensor;
+    case TypeKind::List:
+    case TypeKind::Tuple: return given == Returned::Kind::Tensor;
+    case TypeKind::Int:
+    case TypeKind::Float:
+    case TypeKind::Scalar:
+    case TypeKind::Str: return is_sequence(given);
+    default: return false;
+  }
+}
+
+Misfit other_kind(Returned::Kind given, Argument result, std::string_view position = {}) {
+  return {.reason = fmt::format("it returns {}{}, where the operator returns {}", in_words(given),
+                                position, support::quote(torch_string(result.type()))),
+          .in_schema = result.type().span()};
+}
+
+Misfit other_count(std::string_view given, const Schema& schema) {
+  const std::size_t count = schema.returns().size();
+  return {.reason = fmt::format("it returns {}, but the operator returns {}", given,
+                                count == 0 ? "nothing" : support::counted(count, "value")),
+          .in_schema = schema.returns_span()};
+}
+
+std::optional<Misfit> misfit_of_value(const Returned& returned, const Schema& schema) {
+  const Range<Argument> results = schema.returns();
+  if (returned.kind == Returned::Kind::Unknown || returned.kind == Returned::Kind::None) return {};
+  if (results.size() == 1) {
+    if (!cannot_become(returned.kind, results.front().type())) return std::nullopt;
+    return other_kind(returned.kind, results.front());
+  }
+  if (results.empty() || !is_sequence(returned.kind)) {
+    return other_count(in_words(returned.kind), schema);
+  }
+  if (!returned.elements) return std::nullopt;
+  const std::vector<Returned::Kind>& elements = *returned.elements;
+  if (elements.size() != results.size()) {
+    return other_count(support::counted(elements.size(), "value"), schema);
+  }
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    if (!cannot_become(elements[i], results[i].type())) continue;
+    return other_kind(elements[i], results[i], fmt::format(" as result {}", i + 1));
+  }
+  return std::nullopt;
+}
+
+/// For a function that returns `None` on every path.
+std::optional<Misfit> misfit_of_none(const Schema& schema, PythonRole role) {
+  const Range<Argument> results = schema.returns();
+  if (results.empty()) return std::nullopt;
+  if (results.size() > 1) return other_count("`None`", schema);
+  const TypeKind kind = results.front().type().fake_kind();
+  const bool is_refused = kind == TypeKind::List || kind == TypeKind::Int ||
+                          kind == TypeKind::Float ||
+                          (kind == TypeKind::Tensor && role == PythonRole::Fake);
+  if (!is_refused) return std::nullopt;
+  return other_kind(Returned::Kind::None, results.front());
+}
+
+}  // namespace
+
+std::optional<PythonMisfit> result_misfit(const Schema& schema, const extract::Function& function,
+                                          PythonRole role) {
+  if (schema.is_varret()) return std::nullopt;
+  const std::vector<Returned> paths = function.returned();
+  const bool is_void = std::ranges::all_of(
+      paths, [](const Returned& path) { return path.kind == Returned::Kind::None; });
+  std::optional<PythonMisfit> first;
+  std::size_t wrong_paths = 0;
+  for (const Returned& path : paths) {
+    std::optional<Misfit> misfit =
+        is_void ? misfit_of_none(schema, role) : misfit_of_value(path, schema);
+    if (!misfit || wrong_paths++ > 0) continue;
+    first = PythonMisfit{*std::move(misfit)};
+    first->in_function = path.where;
+    first->harm = "the call raises, or gives its caller other results than the schema promises";
+  }
+  if (first) first->fails_always = wrong_paths == paths.size();
+  return first;
+}
+
+}  // namespace schemacheck::project

@@ -1,0 +1,113 @@
+#include "rules/bindings.hpp"
+
+#include <fmt/format.h>
+
+#include <schemacheck/format.hpp>
+
+#include "rules/project_rule.hpp"
+#include "torch/dispatch_keys.hpp"
+
+namespace schemacheck::detail::rules {
+namespace {
+
+/// An operator with more definitions than this is left alone, which keeps the work linear.
+constexpr std::size_t most_variants = 16;
+
+/// Keeps the variants that satisfy the predicate, if there are any.
+void prefer(Variants& variants, const auto& predicate) {
+  if (std::ranges::any_of(variants, predicate)) {
+    std::erase_if(variants, [&](const project::Operator* op) { return !predicate(op); });
+  }
+}
+
+}  // namespace
+
+std::string_view key_of(const project::Binding& binding) {
+  using Kind = extract::DispatchKey::Kind;
+  const extract::DispatchKey& key = binding->key;
+  switch (key.kind) {
+    case Kind::Key:
+      return key.name == "CatchAll" ? "CompositeImplicitAutograd" : std::string_view(key.name);
+    case Kind::DeviceType: return torch::key_of_device(key.name).value_or("");
+    case Kind::Either:
+      if (key.name == "default") return "CompositeExplicitAutograd";
+      return torch::key_of_device(key.name).value_or(key.name);
+    case Kind::None: break;
+    case Kind::Unknown: return {};
+  }
+  const bool is_custom_op =
+      binding->language == support::Language::Python && binding->is_part_of_definition;
+  return is_custom_op ? "CompositeExplicitAutograd" : "CompositeImplicitAutograd";
+}
+
+bool has_kernel_for(const project::Operator& op, std::string_view key) {
+  return std::ranges::any_of(op.bindings, [&](const project::Binding* binding) {
+    return (*binding)->role == Role::Kernel && key_of(*binding) == key;
+  });
+}
+
+bool serves_as_fake(const project::Binding& binding) {
+  return binding->role == Role::Fake ||
+         (binding->role == Role::Kernel && key_of(binding) == "Meta");
+}
+
+bool has_role(const project::Operator& op, Role role) {
+  return std::ranges::any_of(
+      op.bindings, [&](const project::Binding* binding) { return (*binding)->role == role; });
+}
+
+Variants variants_for(const project::Binding& binding, const project::Project& project) {
+  Variants variants;
+  const std::span<const project::Operator> all = project.find(binding.name);
+  if (all.size() > most_variants) return variants;
+  for (const project::Operator& op : all) {
+    // YAML describes an operator to a generator, and is not what PyTorch is given.
+    if (!op.is_from_registry() && op.definition->definer == extract::Definer::Yaml) continue;
+    if (std::ranges::find(op.bindings, &binding) != op.bindings.end()) variants.push_back(&op);
+  }
+  prefer(variants, [](const project::Operator* op) { return !op->is_from_registry(); });
+  prefer(variants, [&](const project::Operator* op) {
+    return !op->is_from_registry() && op->unit == binding.unit;
+  });
+  return variants;
+}
+
+std::vector<const extract::Function*> plain_functions(const project::Binding& binding) {
+  if (binding->convention != extract::Binding::Convention::Python) return {};
+  std::vector<const extract::Function*> functions = binding->functions;
+  std::erase_if(functions, [](const extract::Function* function) {
+    return function->is_disguised || function->is_method || function->takes_pointers ||
+           function->language != support::Language::Python;
+  });
+  return functions;
+}
+
+std::optional<project::PythonMisfit> python_misfit(const Variants& variants,
+                                                   const extract::Function& function,
+                                                   project::PythonRole role) {
+  std::optional<project::PythonMisfit> first;
+  for (const project::Operator* op : variants) {
+    auto misfit = project::parameter_misfit(*op->schema, function, role);
+    if (!misfit) misfit = project::result_misfit(*op->schema, function, role);
+    if (!misfit) return std::nullopt;
+    if (!first) first = std::move(misfit);
+  }
+  return first;
+}
+
+void show_schema(Report& report, const project::Operator& op, Span span) {
+  if (op.is_from_registry()) {
+    report.note(fmt::format("the registry has `{}`", format(*op.schema)));
+  } else {
+    report.also(op.locate(span),
+                op.origin() == extract::Origin::Written ? "the schema" : "the operator");
+  }
+}
+
+void explain(Report& report, const project::Operator& op, const project::Misfit& misfit) {
+  if (!misfit.harm.empty()) report.note(misfit.harm);
+  show_schema(report, op, misfit.in_schema);
+  report.help(misfit.help);
+}
+
+}  // namespace schemacheck::detail::rules

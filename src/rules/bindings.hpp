@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "project/misfit.hpp"
+#include "project/python_fit.hpp"
+#include "rules/project_rule.hpp"
+
+/// Questions about bindings that several rules ask.
+namespace schemacheck::detail::rules {
+
+using Role = extract::Binding::Role;
+using Variants = std::vector<const project::Operator*>;
+
+/// The dispatch key that a kernel is bound to; empty if it is not known.
+std::string_view key_of(const project::Binding& binding);
+bool has_kernel_for(const project::Operator& op, std::string_view key);
+/// A fake, or a Meta kernel.
+bool serves_as_fake(const project::Binding& binding);
+bool has_role(const project::Operator& op, Role role);
+
+/// The definitions that a binding may meet when it is loaded, nearest only.
+Variants variants_for(const project::Binding& binding, const project::Project& project);
+/// The Python functions that a binding surely calls just as they are declared.
+std::vector<const extract::Function*> plain_functions(const project::Binding& binding);
+
+/// How the function fails the first of the variants, if it fits none of them.
+std::optional<project::PythonMisfit> python_misfit(const Variants& variants,
+                                                   const extract::Function& function,
+                                                   project::PythonRole role);
+/// Shows a span of the operator's schema, or quotes one that has no place.
+void show_schema(Report& report, const project::Operator& op, Span span);
+/// Adds the harm, the schema and the remedy.
+void explain(Report& report, const project::Operator& op, const project::Misfit& misfit);
+
+}  // namespace schemacheck::detail::rules

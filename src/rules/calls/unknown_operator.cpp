@@ -1,0 +1,127 @@
+#include <set>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "rules/namespaces.hpp"
+#include "rules/project_rule.hpp"
+#include "support/quote.hpp"
+#include "support/suggest.hpp"
+
+namespace schemacheck::detail::rules {
+
+inline constexpr Rule unknown_operator_rule{
+    .code = "unknown-operator",
+    .group = "calls",
+    .severity = Severity::Warning,
+    .summary = "A name, overload or namespace in `torch.ops` that nothing defines",
+    .harm =
+        "The lookup raises an `AttributeError` when it runs, which may be only on a rare path or "
+        "on one device.",
+    .bad = R"py(# ops.py
+torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
+blurred = torch.ops.lab.bulr(image, 3))py",
+    .good = R"py(# ops.py
+torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
+blurred = torch.ops.lab.blur(image, 3))py",
+    .limits =
+        "Another package may add to a namespace, so any absent name counts only where the project "
+        "creates the namespace with `TORCH_LIBRARY` or `\"DEF\"` and whole folders are checked, or "
+        "where a registry has all of it. Elsewhere the name must be one slip from a known one. "
+        "Quiet for a name that any caller guards with `hasattr` or `try`, and for one that a "
+        "skipped definition could have.",
+};
+
+namespace {
+
+class UnknownNames {
+ public:
+  UnknownNames(const project::Project& project, Reporter& reporter)
+      : project_(project), reporter_(reporter), absent_(project) {
+    for (const project::Use& use : project.uses()) {
+      if (use->is_guarded || use->may_raise) optional_.insert({use.name.space, use.name.base});
+    }
+    for_each_name(project, [&](std::span<const project::Operator> same) {
+      const project::Namespace& space = same.front().name.space;
+      if (space.kind == project::Namespace::Kind::Literal) spaces_.insert(space.name);
+    });
+  }
+
+  void check(const project::Use& use) {
+    project::QualifiedName name = use.name;
+    if (name.space.kind == project::Namespace::Kind::Unknown) return;
+    if (optional_.contains({name.space, name.base})) return;
+    const bool has_base = !project_.overloads(name.space, name.base).empty();
+    if (has_base && name.overload.empty()) return;
+    if (name.overload == "default") name.overload.clear();
+    if (!project_.find(name).empty()) return;
+    if (is_filled_by_torch(name.space) && !project_.is_in_registry(name.space)) return;
+    if (project_.could_define_overload(name.space, name.base)) return;
+    if (project_.in(name.space).empty()) return check_namespace(use);
+    if (has_base) return check_overload(use, name);
+    check_base(use, {name.space, name.base});
+  }
+
+ private:
+  void check_namespace(const project::Use& use) {
+    if (use.name.space.kind != project::Namespace::Kind::Literal) return;
+    support::Suggester suggester(use.name.space.name);
+    for (const std::string_view space : spaces_) suggester.consider(space);
+    const std::optional<std::string_view> meant = suggester.best();
+    if (!meant || !suggester.is_certain()) return;
+    const auto found = project_.overloads(project::Namespace::literal(*meant), use.name.base);
+    if (found.empty()) return;
+    Report report = reporter_.report(
+        use->op.written.location(),
+        fmt::format("no operator is in the namespace {}", support::quote(use.name.space.name)));
+    report.help(fmt::format("did you mean {}?", support::quote(*meant)));
+    if (!found.front().is_from_registry()) report.also(found.front().name_where(), "defined here");
+  }
+
+  void check_overload(const project::Use& use, const project::QualifiedName& name) {
+    if (is_filled_by_torch(name.space) && !absent_.is_closed(name.space)) return;
+    const AbsentNames::Meant meant = absent_.meant_by(name);
+    if (!meant.is_plain_slip && !is_surely_absent(name)) return;
+    const support::MappedText& written = use->op.written;
+    Report report = reporter_.report(
+        written, whole(written),
+        fmt::format("{} has no overload {}",
+                    support::quote(project::QualifiedName{name.space, name.base}.display()),
+                    support::quote(use.name.overload)));
+    if (meant.op == nullptr) return;
+    const project::QualifiedName& other = meant.op->name;
+    suggest(report, written, use.name.local(), *meant.op,
+            other.overload.empty() ? other.base + ".default" : other.local());
+  }
+
+  void check_base(const project::Use& use, const project::QualifiedName& name) {
+    const AbsentNames::Meant meant = absent_.meant_by(name);
+    if (!meant.is_plain_slip && !(absent_.is_closed(name.space) && is_surely_absent(name))) return;
+    const support::MappedText& written = use->op.written;
+    Report report =
+        reporter_.report(written, whole(written),
+                         fmt::format("there is no operator {}", support::quote(name.display())));
+    report.note("looking it up raises an `AttributeError`");
+    if (meant.op != nullptr) suggest(report, written, name.base, *meant.op, meant.op->name.base);
+  }
+
+  [[nodiscard]] bool is_surely_absent(const project::QualifiedName& name) const {
+    return (project_.is_whole() || project_.is_in_registry(name.space)) &&
+           !project_.could_define(name);
+  }
+
+  const project::Project& project_;
+  Reporter& reporter_;
+  AbsentNames absent_;
+  std::set<project::QualifiedName> optional_;  // that some caller tests for
+  std::set<std::string_view> spaces_;
+};
+
+}  // namespace
+
+void check_unknown_operator(const project::Project& project, Reporter& reporter) {
+  UnknownNames names(project, reporter);
+  for (const project::Use& use : project.uses()) names.check(use);
+}
+
+}  // namespace schemacheck::detail::rules

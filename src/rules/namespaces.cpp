@@ -1,0 +1,84 @@
+#include "rules/namespaces.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "rules/project_rule.hpp"
+#include "support/ascii.hpp"
+#include "support/quote.hpp"
+#include "support/suggest.hpp"
+
+namespace schemacheck::detail::rules {
+namespace {
+
+std::string digits_of(std::string name) {
+  std::erase_if(name, [](char c) { return !support::is_digit(c); });
+  return name;
+}
+
+/// As `pack4` is to `pack8`, and `add_` to `add`.
+bool are_siblings(const std::string& left, const std::string& right) {
+  return digits_of(left) != digits_of(right) || left.starts_with(right) || right.starts_with(left);
+}
+
+}  // namespace
+
+bool is_filled_by_torch(const project::Namespace& space) {
+  constexpr std::string_view names =
+      " aten prim prims quantized _quantized quantized_decomposed quantization c10d "
+      "_c10d_functional _c10d_functional_autograd c10d_functional _dtensor symm_mem fsdp inductor "
+      "inductor_prims higher_order profiler mkldnn mkldnn_prepacked mkl onednn sparse prepacked "
+      "static_runtime rngprims debugprims export onnx onnx_symbolic streams cuda _test ";
+  return names.find(fmt::format(" {} ", space.name)) != std::string_view::npos;
+}
+
+AbsentNames::AbsentNames(const project::Project& project) : project_(project) {
+  for (const project::Library& library : project.libraries()) {
+    if (library->kind == extract::Library::Kind::Def) created_.insert(library.space);
+  }
+}
+
+bool AbsentNames::is_closed(const project::Namespace& space) const {
+  if (!project_.is_in_registry(space)) {
+    return created_.contains(space) && !is_filled_by_torch(space);
+  }
+  // `native_functions.yaml` lacks what TorchScript adds to `aten`, as it lacks all of `prim`.
+  return !space.is_builtin() || project_.is_in_registry(project::Namespace::literal("prim"));
+}
+
+AbsentNames::Meant AbsentNames::meant_by(const project::QualifiedName& name) {
+  const auto [entry, is_new] = known_.try_emplace(name);
+  if (is_new) entry->second = search(name);
+  return entry->second;
+}
+
+AbsentNames::Meant AbsentNames::search(const project::QualifiedName& name) {
+  const std::span<const project::Operator> known = project_.in(name.space);
+  if (known.size() > budget_) return {};
+  budget_ -= known.size();
+  std::vector<std::string> names;
+  names.reserve(known.size());
+  const std::string local = name.local();
+  support::Suggester suggester(local);
+  for (const project::Operator& op : known) suggester.consider(names.emplace_back(op.name.local()));
+  if (const std::optional<std::string_view> best = suggester.best()) {
+    const auto found = std::ranges::find(names, *best);
+    return {&known[found - names.begin()], suggester.is_certain() && !are_siblings(local, *found)};
+  }
+  const std::span<const project::Operator> overloads = project_.overloads(name.space, name.base);
+  return {overloads.empty() ? nullptr : &overloads.front()};
+}
+
+void suggest(Report& report, const support::MappedText& written, std::string_view name,
+             const project::Operator& meant, std::string_view meant_name) {
+  report.help(fmt::format("did you mean {}?", support::quote(meant_name)));
+  if (!meant.is_from_registry()) report.also(meant.name_where(), "defined here");
+  if (!written.text().ends_with(name)) return;
+  const std::uint32_t end = whole(written).end;
+  report.guess({end - static_cast<std::uint32_t>(name.size()), end}, std::string(meant_name));
+}
+
+}  // namespace schemacheck::detail::rules

@@ -1,0 +1,58 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "rules/bindings.hpp"
+#include "rules/project_rule.hpp"
+#include "rules/shapes.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::detail::rules {
+
+inline constexpr Rule missing_fake_rule{
+    .code = "missing-fake",
+    .group = "style",
+    .severity = Severity::Warning,
+    .on_by_default = false,
+    .summary = "An operator with results and no fake",
+    .harm =
+        "`torch.compile` cannot learn the shapes of the results, so it breaks the graph at the "
+        "call, or raises with `fullgraph=True`.",
+    .bad = R"py(# ops.py
+torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
+torch.library.impl("lab::blur", "cpu", blur))py",
+    .good = R"py(# ops.py
+torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
+torch.library.impl("lab::blur", "cpu", blur)
+torch.library.register_fake("lab::blur", lambda x, radius: torch.empty_like(x)))py",
+    .limits =
+        "Quiet for an operator with no kernel in sight, or with one whose key is absent or not "
+        "known.",
+};
+
+namespace {
+
+bool may_run_on_fakes(const project::Binding* binding) {
+  if (serves_as_fake(*binding)) return true;
+  const std::string_view key = key_of(*binding);
+  return (*binding)->role == Role::Kernel && (key.empty() || key == "CompositeImplicitAutograd");
+}
+
+}  // namespace
+
+void check_missing_fake(const project::Operator& op, const project::Project& /*project*/,
+                        Reporter& reporter) {
+  if (op.name.space.is_builtin() || op.definition->definer == extract::Definer::Yaml) return;
+  // PyTorch makes the fake of a tagged operator itself.
+  if (op.definition->out_tag || op.definition->inplace_tag) return;
+  const Range<Argument> returns = op.schema->returns();
+  const auto is_tensor = [](Argument returned) { return is_tensor_like(returned.type()); };
+  if (std::none_of(returns.begin(), returns.end(), is_tensor)) return;
+  if (!has_role(op, Role::Kernel) || std::ranges::any_of(op.bindings, may_run_on_fakes)) return;
+  reporter
+      .report(op.name_where(),
+              fmt::format("{} returns tensors, but has no fake", support::quote(op.name.display())))
+      .help("describe its results with `register_fake`");
+}
+
+}  // namespace schemacheck::detail::rules
