@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "extract/reader.hpp"
+
+namespace schemacheck::extract::python {
+class Modules;
+}
+
+/// Finds what Python code registers with PyTorch, by running it over abstract values.
+namespace schemacheck::extract::python::registration {
+
+/// Any thread may ask, and so may a `support::Derived` value that `Modules` does not own. Only the
+/// files that can register are parsed.
+class Registrations {
+ public:
+  /// Both must outlive it.
+  Registrations(const Modules& modules, const Options& options);
+  ~Registrations();
+
+  /// Does the work for all files, on threads.
+  void prepare() const;
+
+  /// The definitions, skips, refusals, libraries and bindings of a file.
+  [[nodiscard]] const Facts& facts(FileId file) const;
+  /// The operator that a global of the file is, as the result of `custom_op` is one.
+  [[nodiscard]] std::optional<OperatorName> operator_named(FileId file,
+                                                           std::string_view name) const;
+  /// The globals for which `operator_named` answers.
+  [[nodiscard]] std::vector<std::string> operator_names(FileId file) const;
+
+ private:
+  class Cache;
+
+  std::unique_ptr<const Cache> cache_;
+};
+
+}  // namespace schemacheck::extract::python::registration
