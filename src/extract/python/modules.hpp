@@ -58,6 +58,7 @@ class Modules {
   /// The `Module` or `Outside` that `from` imports as `dotted` after `level` dots.
   [[nodiscard]] Meaning find_module(FileId from, unsigned level, std::string_view dotted) const;
 
+  [[nodiscard]] const ImportPaths& paths() const { return *paths_; }
   /// Only for `Body::resolve` and for uses: registrations must not ask, since they give the answer.
   [[nodiscard]] std::optional<OperatorName> operator_object(const Meaning& meaning) const;
 

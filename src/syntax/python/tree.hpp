@@ -76,6 +76,9 @@ class Node {
     return found;
   }
 
+  /// Unique among all trees.
+  [[nodiscard]] const void* identity() const { return record_; }
+
   friend bool operator==(Node left, Node right) { return left.record_ == right.record_; }
 
  private:

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "extract/python/modules.hpp"
+#include "extract/python/words.hpp"
+
+namespace schemacheck::extract::python {
+
+/// Finds the files that may use an operator or an autograd function, and parses no others.
+class Callers {
+ public:
+  /// Gives the globals of a file that are operators, as the result of `custom_op` is one.
+  using OperatorNames = std::function<std::vector<std::string>(FileId)>;
+
+  Callers(const Modules& modules, OperatorNames operator_names);
+
+  /// Does the work for all files, on threads.
+  void prepare(unsigned jobs) const;
+  [[nodiscard]] const Leads& leads() const { return rounds_.get(last_round); }
+  [[nodiscard]] bool may_call(FileId file) const { return may_call(file, leads()); }
+  [[nodiscard]] const std::vector<Renaming>& renamings(FileId file) const {
+    return renamings_.get(file);
+  }
+
+ private:
+  /// Each round follows the variables of the files that the round before led to.
+  static constexpr int last_round = 2;
+
+  /// What the text of a file shows.
+  struct Sketch {
+    bool names_torch = false;         // `torch.ops`, or `torch.autograd.Function`
+    std::vector<Word> borrowed{};     // what it may take from other files
+    std::vector<Renaming> imports{};  // with `as`
+
+    friend bool operator==(const Sketch&, const Sketch&) = default;
+  };
+
+  [[nodiscard]] Sketch sketch(FileId file) const;
+  [[nodiscard]] bool may_call(FileId file, const Leads& leads) const;
+  [[nodiscard]] std::vector<Word> global_probes(FileId file) const;
+  [[nodiscard]] Leads first_leads() const;
+  [[nodiscard]] Leads next_leads(const Leads& before) const;
+
+  const Modules& modules_;
+  OperatorNames operator_names_;
+  support::DerivedMap<FileId, Sketch> sketches_;
+  support::DerivedMap<FileId, std::vector<Renaming>> renamings_;
+  support::DerivedMap<FileId, std::vector<Word>> probes_;
+  support::DerivedMap<int, Leads> rounds_;
+};
+
+}  // namespace schemacheck::extract::python

@@ -1,0 +1,194 @@
+#include "extract/python/import_paths.hpp"
+
+#include <algorithm>
+
+#include "extract/python/walk.hpp"
+
+namespace schemacheck::extract::python {
+namespace {
+
+/// Of the dots before an import, and of the folders searched above a file.
+constexpr unsigned max_package_depth = 32;
+
+/// A file of the tree with such a name is far more often a namesake than the real thing.
+constexpr std::string_view always_outside =
+    " torch triton numpy __future__ abc builtins collections contextlib copy dataclasses enum"
+    " functools importlib inspect itertools json logging math operator os pathlib pytest random re"
+    " sys time types typing typing_extensions unittest warnings ";
+
+std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string joined(std::string_view left, char separator, std::string_view right) {
+  std::string whole(left);
+  if (!left.empty() && !right.empty() && left.back() != separator) whole += separator;
+  return whole += right;
+}
+
+/// The current folder is empty, and `/` is its own parent.
+std::string parent_folder(std::string_view path) {
+  if (path.empty() || base_name(path) == "..") return joined(path, '/', "..");
+  const std::size_t slash = path.rfind('/');
+  return std::string(
+      slash == std::string_view::npos ? "" : path.substr(0, std::max<std::size_t>(slash, 1)));
+}
+
+bool is_outermost(std::string_view folder) {
+  return base_name(folder).empty() || base_name(folder) == "..";
+}
+
+std::size_t shared_length(std::string_view left, std::string_view right) {
+  return std::ranges::mismatch(left, right).in1 - left.begin();
+}
+
+}  // namespace
+
+ImportPaths::ImportPaths(const support::Snapshot& snapshot)
+    : snapshot_(snapshot),
+      layout_(snapshot.clock(), [this] { return survey(); }),
+      installed_(snapshot.clock(), [this] { return find_installed(); }),
+      places_(snapshot.clock(), [this](const std::string& path) { return look_at(path); }),
+      roots_(snapshot.clock(), [this](const std::string& folder) { return roots_above(folder); }) {}
+
+ImportPaths::Layout ImportPaths::survey() const {
+  Layout layout;
+  for (const FileId file : snapshot_.files()) {
+    std::string folder = parent_folder(snapshot_.path(file));
+    if (file == snapshot_.files().front()) layout.common = folder;
+    while (!is_outermost(layout.common) && folder != layout.common &&
+           !folder.starts_with(layout.common + '/')) {
+      layout.common = parent_folder(layout.common);
+    }
+    if (snapshot_.language(file) != support::Language::Python) continue;
+    while (layout.folders.insert(folder).second && !is_outermost(folder))
+      folder = parent_folder(folder);
+  }
+  return layout;
+}
+
+ImportPaths::Place ImportPaths::look_at(const std::string& path) const {
+  if (const auto file = snapshot_.find(joined(path, '/', "__init__.py"))) return {file, true};
+  if (const auto file = is_outermost(path) ? std::nullopt : snapshot_.find(path + ".py"))
+    return {file, false};
+  return {std::nullopt, layout_.get().folders.contains(path)};
+}
+
+bool ImportPaths::is_package(std::string_view folder) const {
+  return places_.get(std::string(folder)).is_package();
+}
+
+/// Whether Python may look for top-level names there. A folder right inside a package only lacks
+/// its `__init__.py`.
+bool ImportPaths::is_root(std::string_view folder) const {
+  return !is_package(folder) &&
+         (folder == layout_.get().common || !is_package(parent_folder(folder)));
+}
+
+/// The nearest first.
+std::vector<std::string> ImportPaths::roots_above(std::string folder) const {
+  std::vector<std::string> roots;
+  bool is_inside = true;
+  for (unsigned depth = 0; depth < max_package_depth; ++depth, folder = parent_folder(folder)) {
+    if (is_root(folder)) roots.push_back(folder);
+    is_inside = is_inside && folder != layout_.get().common && !is_outermost(folder);
+    if (!is_inside && !is_package(folder)) break;
+  }
+  return roots;
+}
+
+ImportPaths::Installed ImportPaths::find_installed() const {
+  Installed installed;
+  for (const FileId file : snapshot_.files()) {
+    const std::string_view path = snapshot_.path(file);
+    if (!path.ends_with(".py")) continue;
+    const bool is_init = base_name(path) == "__init__.py";
+    std::string module =
+        is_init ? parent_folder(path) : std::string(path.substr(0, path.size() - 3));
+    const std::string root = parent_folder(module);
+    if (is_outermost(module) || (!is_init && base_name(root) != "src") || !is_root(root)) continue;
+    installed[std::string(base_name(module))].push_back(module);
+  }
+  return installed;
+}
+
+std::string ImportPaths::package_name(std::string folder) const {
+  std::string name;
+  for (; !is_outermost(folder) && !is_root(folder); folder = parent_folder(folder)) {
+    name = joined(base_name(folder), '.', name);
+  }
+  return name;
+}
+
+/// `Outside` if nothing is there.
+Meaning ImportPaths::module_at(std::string path, std::string dotted) const {
+  const Place& place = places_.get(path);
+  if (!place.file && !place.is_folder)
+    return {.is = Meaning::Is::Outside, .dotted = std::move(dotted)};
+  return {.is = Meaning::Is::Module,
+          .dotted = std::move(dotted),
+          .path = std::move(path),
+          .file = place.file};
+}
+
+Meaning ImportPaths::submodule(const Meaning& package, std::string_view name) const {
+  if (package.file && base_name(snapshot_.path(*package.file)) != "__init__.py") return {};
+  Meaning found = module_at(joined(package.path, '/', name), joined(package.dotted, '.', name));
+  found.is_generated = found.is == Meaning::Is::Outside;
+  return found;
+}
+
+Meaning ImportPaths::descend(Meaning package, std::string_view dotted) const {
+  while (!dotted.empty() && package.is == Meaning::Is::Module) {
+    const std::string_view name = dotted.substr(0, dotted.find('.'));
+    dotted.remove_prefix(std::min(dotted.size(), name.size() + 1));
+    package = submodule(package, name);
+  }
+  if (package.is == Meaning::Is::Outside) package.dotted = joined(package.dotted, '.', dotted);
+  return package;
+}
+
+Meaning ImportPaths::find_absolute(const std::string& folder, std::string_view dotted) const {
+  const std::string top(dotted.substr(0, dotted.find('.')));
+  const std::string_view rest = dotted.substr(std::min(dotted.size(), top.size() + 1));
+  Meaning plain_folder;  // counts only if no package has the name, as in Python
+  for (const std::string& root : roots_.get(folder)) {
+    Meaning found = module_at(joined(root, '/', top), top);
+    if (found.file) return descend(std::move(found), rest);
+    if (found.is == Meaning::Is::Module && plain_folder.is != Meaning::Is::Module) {
+      plain_folder = descend(std::move(found), rest);
+    }
+  }
+  const auto named = installed_.get().find(top);
+  if (named == installed_.get().end())
+    return plain_folder.is == Meaning::Is::Module ? plain_folder : Meaning();
+  // Of several projects with one package, the importer belongs to the nearest, if any is nearest.
+  const auto nearness = [&](const std::string& path) {
+    return (path + '/')
+               .rfind('/', std::max<std::size_t>(shared_length(path + '/', folder + '/'), 1) - 1) +
+           1;
+  };
+  const std::string& nearest = *std::ranges::max_element(named->second, {}, nearness);
+  if (std::ranges::count(named->second, nearness(nearest), nearness) > 1) return {};
+  return descend(module_at(nearest, top), rest);
+}
+
+Meaning ImportPaths::find(FileId from, unsigned level, std::string_view dotted) const {
+  if (level > max_package_depth) return {};
+  std::string folder = parent_folder(snapshot_.path(from));
+  if (level == 0) {
+    if (!is_listed(dotted.substr(0, dotted.find('.')), always_outside)) {
+      Meaning found = find_absolute(folder, dotted);
+      const bool is_namesake = found.file == from && !is_package(found.path);
+      if (found.is != Meaning::Is::Unknown && !is_namesake) return found;
+    }
+    return {.is = Meaning::Is::Outside, .dotted = std::string(dotted)};
+  }
+  while (--level > 0) folder = parent_folder(folder);
+  const Place& place = places_.get(folder);
+  return descend({.is = Meaning::Is::Module,
+                  .dotted = package_name(folder),
+                  .path = folder,
+                  .file = place.is_package() ? place.file : std::nullopt},
+                 dotted);
+}
+
+}  // namespace schemacheck::extract::python

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "extract/python/meaning.hpp"
+#include "support/snapshot.hpp"
+
+namespace schemacheck::extract::python {
+
+/// Finds the file that an import names, with no `sys.path` to go by.
+class ImportPaths {
+ public:
+  explicit ImportPaths(const support::Snapshot& snapshot);
+
+  /// A `Module`, or something `Outside`.
+  [[nodiscard]] Meaning find(FileId from, unsigned level, std::string_view dotted) const;
+  /// Unknown if `package` is a plain module.
+  [[nodiscard]] Meaning submodule(const Meaning& package, std::string_view name) const;
+
+ private:
+  /// What lies at a path without its ending.
+  struct Place {
+    std::optional<FileId> file{};
+    bool is_folder = false;
+
+    [[nodiscard]] bool is_package() const { return file && is_folder; }
+    friend bool operator==(const Place&, const Place&) = default;
+  };
+  struct Layout {
+    std::unordered_set<std::string> folders;  // with a Python file at any depth
+    std::string common;                       // the innermost that holds them all
+  };
+  /// By name, the paths of what a project would install, such as `src/NAME`.
+  using Installed = std::unordered_map<std::string, std::vector<std::string>>;
+
+  [[nodiscard]] Layout survey() const;
+  [[nodiscard]] Place look_at(const std::string& path) const;
+  [[nodiscard]] bool is_package(std::string_view folder) const;
+  [[nodiscard]] bool is_root(std::string_view folder) const;
+  [[nodiscard]] std::vector<std::string> roots_above(std::string folder) const;
+  [[nodiscard]] Installed find_installed() const;
+  [[nodiscard]] std::string package_name(std::string folder) const;
+  [[nodiscard]] Meaning module_at(std::string path, std::string dotted) const;
+  [[nodiscard]] Meaning descend(Meaning package, std::string_view dotted) const;
+  [[nodiscard]] Meaning find_absolute(const std::string& folder, std::string_view dotted) const;
+
+  const support::Snapshot& snapshot_;
+  support::Derived<Layout> layout_;
+  support::Derived<Installed> installed_;
+  support::DerivedMap<std::string, Place> places_;
+  support::DerivedMap<std::string, std::vector<std::string>> roots_;
+};
+
+}  // namespace schemacheck::extract::python

@@ -1,0 +1,72 @@
+#include "extract/python/modules.hpp"
+
+#include "extract/python/import_paths.hpp"
+#include "extract/python/import_scan.hpp"
+#include "extract/python/resolver.hpp"
+#include "support/search.hpp"
+
+namespace schemacheck::extract::python {
+namespace {
+
+std::vector<FileId> python_files(const support::Snapshot& snapshot) {
+  std::vector<FileId> files;
+  for (const FileId file : snapshot.files()) {
+    if (snapshot.language(file) == support::Language::Python) files.push_back(file);
+  }
+  return files;
+}
+
+}  // namespace
+
+Modules::Modules(const support::Snapshot& snapshot, OperatorObjects operator_objects)
+    : snapshot_(snapshot),
+      operator_objects_(std::move(operator_objects)),
+      paths_(std::make_unique<ImportPaths>(snapshot)),
+      files_(snapshot.clock(), [this] { return python_files(snapshot_); }),
+      imports_(snapshot.clock(), [this](FileId file) { return scan_imports(*this, file); }),
+      modules_(snapshot.clock(),
+               [this](FileId file) { return std::make_unique<Module>(*this, file); }) {}
+
+Modules::~Modules() = default;
+
+std::span<const FileId> Modules::files() const { return files_.get(); }
+
+bool Modules::mentions(FileId file, std::string_view word) const {
+  return support::search(snapshot_.text(file), word) != std::string_view::npos;
+}
+
+std::span<const ImportedName> Modules::imports(FileId file) const { return imports_.get(file); }
+
+const Module& Modules::module(FileId file) const { return *modules_.get(file); }
+
+Meanings Modules::meanings(const Module& module, Syntax expression) const {
+  Meanings found = Resolver(*this).expression(module, expression);
+  if (found.empty()) found.emplace_back();
+  return found;
+}
+
+Meaning Modules::meaning(const Module& module, Syntax expression) const {
+  return only_meaning(Resolver(*this).expression(module, expression));
+}
+
+Meaning Modules::meaning(const Module& module, std::string_view name, Syntax place) const {
+  return only_meaning(Resolver(*this).name(module, name, place));
+}
+
+Meaning Modules::member(const Meaning& owner, std::string_view name) const {
+  return only_meaning(Resolver(*this).member(owner, name));
+}
+
+Meaning Modules::imported(const Module& module, Syntax statement, Syntax alias) const {
+  return only_meaning(Resolver(*this).imported(module, statement, alias));
+}
+
+Meaning Modules::find_module(FileId from, unsigned level, std::string_view dotted) const {
+  return paths_->find(from, level, dotted);
+}
+
+std::optional<OperatorName> Modules::operator_object(const Meaning& meaning) const {
+  return operator_objects_ ? operator_objects_(meaning) : std::nullopt;
+}
+
+}  // namespace schemacheck::extract::python

@@ -1,0 +1,52 @@
+#include "extract/python/reader.hpp"
+
+#include "extract/python/callers.hpp"
+#include "extract/python/modules.hpp"
+#include "extract/python/registration/registrations.hpp"
+#include "extract/python/uses.hpp"
+
+namespace schemacheck::extract::python {
+namespace {
+
+class PythonReader final : public Reader {
+ public:
+  PythonReader(const support::Snapshot& snapshot, Options options)
+      : options_(std::move(options)),
+        modules_(snapshot,
+                 [this](const Meaning& global) {
+                   return registrations_.operator_named(global.module->file(), global.name);
+                 }),
+        registrations_(modules_, options_),
+        callers_(modules_, [this](FileId file) { return registrations_.operator_names(file); }),
+        facts_(snapshot.clock(), [this](FileId file) { return read(file); }) {}
+
+  void prepare() override {
+    registrations_.prepare();
+    callers_.prepare(options_.jobs);
+  }
+
+  [[nodiscard]] const Facts& facts(FileId file) const override { return facts_.get(file); }
+
+ private:
+  [[nodiscard]] Facts read(FileId file) const {
+    Facts facts = registrations_.facts(file);
+    add_uses(modules_, callers_, file, facts);
+    if (modules_.mentions(file, "schemacheck:"))
+      facts.directive_comments = modules_.module(file).tree().directive_comments();
+    return facts;
+  }
+
+  Options options_;
+  Modules modules_;
+  registration::Registrations registrations_;
+  Callers callers_;
+  support::DerivedMap<FileId, Facts> facts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot, const Options& options) {
+  return std::make_unique<PythonReader>(snapshot, options);
+}
+
+}  // namespace schemacheck::extract::python
