@@ -10,6 +10,7 @@ torch = harness.require_torch()
 LIBRARY = torch.library.Library("harms", "DEF")
 NUMBERS = itertools.count()
 NOT_FUNCTIONALIZED = "alias annotations"
+BACKENDS = ["aot_eager", "inductor"]
 
 
 def define(signature, kernel=None, tags=()):
@@ -25,16 +26,25 @@ def incrementing(result=lambda x: None):
     return lambda x, *_: result(x.add_(1))
 
 
-def compiled(operator, *rest):
-    """What a compiled call leaves in a tensor that starts at 0."""
+def compiled(operator, *rest, backend):
+    """What a compiled call leaves in a tensor that starts at 0.
 
-    def call(start):
-        x = start.clone()
+    The graph holds only the call, so that Inductor has no C++ to compile.
+    """
+
+    def call(x):
         operator(x, *rest)
-        return x
 
     torch._dynamo.reset()
-    return torch.compile(call, backend="aot_eager", fullgraph=True)(torch.zeros(1)).item()
+    x = torch.zeros(1)
+    torch.compile(call, backend=backend, fullgraph=True)(x)
+    return x.item()
+
+
+def compiled_result(operator, *rest, backend):
+    torch._dynamo.reset()
+    call = torch.compile(lambda x: operator(x, *rest), backend=backend, fullgraph=True)
+    return call(torch.zeros(1)).item()
 
 
 class Harms(harness.FolderTest):
@@ -44,7 +54,9 @@ class Harms(harness.FolderTest):
         return define(signature, kernel)
 
     def test_a_marked_write_compiles(self):
-        self.assertEqual(compiled(define("(Tensor(a!) x) -> ()", incrementing())), 1)
+        operator = define("(Tensor(a!) x) -> ()", incrementing())
+        for backend in BACKENDS:
+            self.assertEqual(compiled(operator, backend=backend), 1)
 
     def test_misread_number(self):
         for argument, read in [
@@ -67,6 +79,10 @@ class Harms(harness.FolderTest):
             ("int n=1.5", 1.5),
             ("int[2]? n=1", 1),
             ("Device? n='cpu'", "cpu"),
+            ("ScalarType n=strided", torch.uint8),
+            ("Layout n=long", torch.sparse_csc),
+            ("Layout n=8", torch.uint8),
+            ("MemoryFormat n=4", torch.per_tensor_affine),
         ]:
             signature = f"({argument}, int k=0) -> str"
             operator = self.flagged("default-type", signature, lambda n, k: repr(n))
@@ -95,16 +111,29 @@ class Harms(harness.FolderTest):
         self.assertFalse(may_alias(define("(Tensor(a!) x, Tensor(b!) y) -> ()"), "input", 1))
 
     def test_an_unmarked_write_is_lost(self):
-        self.assertEqual(compiled(self.flagged("no-effect", "(Tensor x) -> ()", incrementing())), 0)
+        void = self.flagged("no-effect", "(Tensor x) -> ()", incrementing())
         named = self.flagged("output-name", "(Tensor out) -> Tensor", incrementing(torch.clone))
-        self.assertEqual(compiled(named), 0)
+        for operator, backend in itertools.product([void, named], BACKENDS):
+            self.assertEqual(compiled(operator, backend=backend), 0)
+
+    def test_a_composite_kernel_is_traced_through(self):
+        LIBRARY.define("composite(Tensor x) -> ()")
+        LIBRARY.impl("composite", incrementing())
+        self.assertEqual(compiled(torch.ops.harms.composite.default, backend="aot_eager"), 1)
 
     def test_none_return(self):
         self.assertEqual(len(self.flagged("none-return", "(int n) -> None")._schema.returns), 1)
 
     def test_python_keyword(self):
         operator = self.flagged("python-keyword", "(Tensor! x, int from) -> ()", incrementing())
-        self.assertRaises(SyntaxError, compiled, operator, 1)
+        self.assertRaises(SyntaxError, compiled, operator, 1, backend="aot_eager")
+        for arguments in ["Tensor x, int from", "Tensor x, int lambda", "Tensor self, int input"]:
+            operator = self.flagged("python-keyword", f"({arguments}) -> Tensor", torch.add)
+            self.assertEqual(compiled_result(operator, 1, backend="aot_eager"), 1)
+            with self.assertRaisesRegex(RuntimeError, "LoweringException"):
+                compiled_result(operator, 1, backend="inductor")
+        plain = define("(Tensor self, int from_) -> Tensor", torch.add)
+        self.assertEqual(compiled_result(plain, 1, backend="inductor"), 1)
 
     def test_compile_refuses(self):
         for code, signature, kernel, *rest in [
@@ -115,7 +144,9 @@ class Harms(harness.FolderTest):
             ("unsupported-mutation", "(Tensor! x) -> Tensor[]", incrementing(lambda x: [x + 1])),
         ]:
             operator = self.flagged(code, signature, kernel)
-            self.assertRaisesRegex(RuntimeError, NOT_FUNCTIONALIZED, compiled, operator, *rest)
+            for backend in BACKENDS:
+                with self.assertRaisesRegex(RuntimeError, NOT_FUNCTIONALIZED):
+                    compiled(operator, *rest, backend=backend)
 
     def test_an_int_size_compiles_again_for_each_value(self):
         def graphs(operator):
@@ -138,6 +169,22 @@ class Harms(harness.FolderTest):
         LIBRARY.define("twice() -> ()")
         self.assertRaisesRegex(RuntimeError, "multiple times", LIBRARY.define, "twice() -> ()")
         self.assertRaisesRegex(RuntimeError, "namespace", LIBRARY.define, "other::f() -> ()")
+
+    def test_libtorch_loads_any_tagged_schema_and_the_compiler_trusts_it(self):
+        LIBRARY.m.define("tagged(Tensor(a!) x) -> Tensor", "", (torch.Tag.out,))  # not Python's
+        LIBRARY.impl("tagged", lambda x: x.fill_(1) + 5, "CompositeExplicitAutograd")
+        for backend in BACKENDS:
+            self.assertEqual(compiled(torch.ops.harms.tagged.default, backend=backend), 6)  # not 1
+
+    def test_a_second_custom_op_replaces_the_first(self):
+        for step in (1, 2):
+            torch.library.custom_op(
+                "harms::again",
+                lambda x, n=step: x + n,
+                mutates_args=(),
+                schema="(Tensor x) -> Tensor",
+            )
+        self.assertEqual(torch.ops.harms.again(torch.zeros(1)).item(), 2)
 
     @unittest.skipUnless(hasattr(torch.Tag, "out"), "this PyTorch has no Tag.out")
     def test_tags_get_pytorchs_verdict(self):

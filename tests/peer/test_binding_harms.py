@@ -1,0 +1,224 @@
+"""Each line of a module is run by PyTorch and checked by the command, and the verdicts agree."""
+
+import gc
+import itertools
+import os
+
+import harness
+
+torch = harness.require_torch()
+
+PRELUDE = ["import torch", 'lib = torch.library.Library("bound", "FRAGMENT")']
+NUMBERS = itertools.count()
+X = torch.ones(2)
+
+
+def raises(action):
+    try:
+        action()
+    except (RuntimeError, TypeError, ValueError, AttributeError):
+        return True
+    return False
+
+
+def holds_in_a_child(claim):
+    """For what may crash the process."""
+    if os.fork() == 0:
+        try:
+            os._exit(0 if claim() else 1)
+        finally:
+            os._exit(1)
+    return os.wait()[1] == 0
+
+
+def shape_of(result):
+    if isinstance(result, (tuple, list)):
+        return [shape_of(part) for part in result]
+    return type(result).__name__
+
+
+class Agreement(harness.FolderTest):
+    def setUp(self):
+        super().setUp()
+        self.scope, self.lines, self.expected = {}, list(PRELUDE), []
+        exec("\n".join(PRELUDE), self.scope)
+
+    def define(self, signature):
+        name = f"op{next(NUMBERS)}"
+        self.run_line(f'lib.define("{name}{signature}")')
+        return name, getattr(torch.ops.bound, name).default
+
+    def run_line(self, text):
+        self.lines += text.split("\n")
+        exec(text, self.scope)
+
+    def expect(self, is_faulty, severity="warning"):
+        """Of the latest line."""
+        if is_faulty:
+            self.expected.append((self.lines[-1], severity))
+
+    def compare(self, code):
+        self.write("ops.py", "\n".join(self.lines) + "\n")
+        found = self.json(".", f"--select={code}")["diagnostics"]
+        self.assertTrue(self.expected)
+        self.assertEqual([(self.lines[d["line"] - 1], d["severity"]) for d in found], self.expected)
+
+    def parameter_verdicts(self, bind, device):
+        """For each pairing, whether each of the calls that the schema allows raises."""
+        calls = {
+            "Tensor x, int a": [{"a": 5}],
+            "Tensor x, int a=1": [{}, {"a": 1}, {"a": 5}],
+            "Tensor x, *, int a": [{"a": 5}],
+            "Tensor x, *, int a=1": [{}, {"a": 5}],
+            "Tensor x, int a, int b=1": [{"a": 5}, {"a": 5, "b": 5}],
+        }
+        lists = "x|x, a|x, a=1|x, n|x, n=1|x, *, a|x, *, a=1|x, a, /|x, a, b|x, a, b=1|*args"
+        lists += "|x, **options|*args, **options|x, a, *, n|x, a, *, n=1"
+        for arguments, parameters in itertools.product(calls, lists.split("|")):
+            name, operator = self.define(f"({arguments}) -> Tensor")
+            self.run_line(bind.format(name, f"lambda {parameters}: torch.empty(2)"))
+            yield [
+                raises(lambda f=operator, k=keywords: f(X.to(device), **k))
+                for keywords in calls[arguments]
+            ]
+
+    def test_parameters_of_kernels(self):
+        for failures in self.parameter_verdicts('lib.impl("{}", {}, "CPU")', "cpu"):
+            self.expect(any(failures), "error" if all(failures) else "warning")
+        self.compare("kernel-mismatch")
+
+    def test_parameters_of_fakes(self):
+        bind = 'torch.library.register_fake("bound::{}", {})'
+        for failures in self.parameter_verdicts(bind, "meta"):
+            self.expect(any(failures))
+        self.compare("fake-mismatch")
+
+    def test_results_of_kernels(self):
+        allowed = {
+            "()": ["NoneType"],
+            "Tensor": ["Tensor", "NoneType"],
+            "Tensor?": ["Tensor", "NoneType"],
+            "Tensor[]": [["Tensor"] * count for count in (1, 2, 3)],
+            "(Tensor, Tensor)": [["Tensor", "Tensor"]],
+        }
+        values = ["None", "1", "T", "(T,)", "[T, T]", "(T, T)", "(T, T, T)"]
+        for returns, value in itertools.product(allowed, values):
+            name, operator = self.define(f"(Tensor x) -> {returns}")
+            self.run_line(
+                f'lib.impl("{name}", lambda x: {value.replace("T", "torch.empty(2)")}, "CPU")'
+            )
+            works = holds_in_a_child(lambda f=operator, r=returns: shape_of(f(X)) in allowed[r])
+            self.expect(not works and (returns, value) != ("Tensor[]", "1"), "error")
+        self.compare("kernel-mismatch")
+
+    def backpropagate(self, function, *rest):
+        return raises(lambda: function(torch.ones(2, requires_grad=True), *rest).sum().backward())
+
+    def test_gradients_of_an_operator(self):
+        signatures = ["int a", "int a, int b=1", "int a, *, int b=1"]
+        for arguments, count in itertools.product(signatures, range(1, 5)):
+            name, operator = self.define(f"(Tensor x, {arguments}) -> Tensor")
+            self.run_line(f'lib.impl("{name}", lambda x, *_: x + 1, "CPU")')
+            gradients = "grad," + " None," * (count - 1)
+            self.run_line(
+                f'torch.library.register_autograd("bound::{name}", lambda ctx, grad: ({gradients}))'
+            )
+            self.expect(self.backpropagate(operator, 5))
+        self.compare("gradient-count")
+
+    def test_gradients_of_a_function(self):
+        forwards = [
+            "def forward(ctx, x, a): return x + 1",
+            "def forward(ctx, x, a, b=1): return x + 1",
+            "def forward(x, a, b=1): return x + 1\n    @staticmethod\n"
+            "    def setup_context(ctx, inputs, output): pass",
+        ]
+        for forward, count in itertools.product(forwards, range(1, 5)):
+            name, gradients = f"F{next(NUMBERS)}", "grad," + " None," * (count - 1)
+            self.run_line(
+                f"class {name}(torch.autograd.Function):\n    @staticmethod\n    {forward}\n"
+                f"    @staticmethod\n    def backward(ctx, grad): return ({gradients})  # {name}"
+            )
+            self.expect(self.backpropagate(self.scope[name].apply, 5))
+        self.compare("gradient-count")
+
+    def expect_raising(self, line, severity):
+        self.expect(raises(lambda: self.run_line(line)), severity)
+
+    def test_keys_and_device_types(self):
+        keys = [key for key in torch._C.DispatchKey.__members__ if key != "Undefined"]
+        words = ["cpu", "cuda", "meta", "xpu", "Cuda", "CUDA", "cuda:0", "cdua", "Autogard"]
+        for key in [*keys, *words]:
+            name, _ = self.define("(Tensor x) -> Tensor")
+            self.expect_raising(f'lib.impl("{name}", torch.neg, "{key}")', "error")
+        for word in [*words, "default"]:
+            name, _ = self.define("(Tensor x) -> Tensor")
+            self.expect_raising(
+                f'torch.library.impl("bound::{name}", "{word}", torch.neg)', "error"
+            )
+        self.compare("invalid-binding")
+
+    def test_operators_that_can_have_a_backward(self):
+        for signature in [
+            "(Tensor x) -> Tensor",
+            "(Tensor x, *, int n) -> Tensor",
+            "(Tensor x) -> ()",
+            "(Tensor(a!) x) -> Tensor",
+            "(Tensor(a) x) -> Tensor(a)",
+            "(Tensor x, *, Tensor? y) -> Tensor",
+        ]:
+            name, _ = self.define(signature)
+            self.expect_raising(f'torch.library.register_autograd("bound::{name}", max)', "error")
+        self.compare("invalid-binding")
+
+    def test_what_the_dispatcher_can_reach(self):
+        arguments = {"int n": 1, "Device d": "cpu", "Tensor x": X, "Tensor[] xs": [X]}
+        for argument, key in itertools.product(arguments, ["CPU", "BackendSelect", ""]):
+            name, operator = self.define(f"({argument}) -> int")
+            definition = self.lines[-1]
+            self.run_line(f'lib.impl("{name}", lambda _: 1, "{key}")')
+            if raises(lambda f=operator, a=argument: f(arguments[a])):
+                self.expected.append((definition, "warning"))
+        self.compare("unreachable-operator")
+
+    def test_literals_in_calls(self):
+        types = "Tensor Tensor? int int? SymInt float bool Scalar str int[] int[2] float[] Device"
+        literals = ["None", "1", "1.5", "True", "'cpu'", "[1, 2]", "(1.5, 2.5)"]
+        for kind in types.split():
+            name, _ = self.define(f"({kind} a) -> int")
+            self.run_line(f'lib.impl("{name}", lambda _: 1)')
+            for literal in literals:
+                self.expect_raising(f"torch.ops.bound.{name}({literal})", "warning")
+        self.compare("call-mismatch")
+
+
+class Harms(harness.FolderTest):
+    def test_a_wrong_fake_fails_only_when_compiled(self):
+        library = torch.library.Library("faked", "DEF")
+        for number, fake in enumerate([lambda x: x + 1, lambda x, n: (x + 1, x + 1)]):
+            library.define(f"op{number}(Tensor x, int n) -> Tensor")
+            library.impl(f"op{number}", torch.add, "CPU")
+            torch.library.register_fake(f"faked::op{number}", fake, lib=library)
+            operator = getattr(torch.ops.faked, f"op{number}")
+            self.assertFalse(raises(lambda f=operator: f(X, 1)))
+            call = torch.compile(lambda x, f=operator: f(x, 1), fullgraph=True)
+            self.assertRaisesRegex(RuntimeError, "fake tensor", call, X)
+
+    def test_a_local_library_takes_its_operators_with_it(self):
+        torch.library.Library("local", "FRAGMENT").define("blur(Tensor x) -> Tensor")
+        gc.collect()
+        self.assertFalse(hasattr(torch.ops.local, "blur"))
+
+    def test_a_fake_needs_a_definition_and_no_keyless_kernel(self):
+        with self.assertRaisesRegex(RuntimeError, "does not exist"):
+            torch.library.register_fake("absent::blur", torch.empty_like)
+        with self.assertRaisesRegex(RuntimeError, "CompositeImplicitAutograd"):
+            torch.library.register_fake("_test::cat", torch.empty_like)  # `def` with a C++ lambda
+
+    def test_a_meta_tensor_has_no_memory(self):
+        self.assertEqual(X.to("meta").data_ptr(), 0)
+        self.assertRaises(RuntimeError, X.sum().to("meta").item)
+
+
+if __name__ == "__main__":
+    harness.main()
