@@ -29,8 +29,17 @@ class Evidence {
   [[nodiscard]] virtual std::string_view why_not_dropped() const { return {}; }
 };
 
-/// One schema under validation, with what one pass over it finds. Most rules need look no further.
-struct Subject {
+/// What one pass over a schema finds. Most rules then need look no further.
+struct Survey {
+  std::size_t first_default = 0;  // the number of arguments, if none has one
+  std::size_t written_arguments = 0;
+  bool has_annotated_argument = false;
+  bool has_annotated_return = false;
+  bool has_list_size = false;
+};
+
+/// One schema under validation.
+struct Subject : Survey {
   Subject(const Schema& checked, const ValidateOptions& chosen, const Evidence& shown);
 
   [[nodiscard]] std::string_view text(Span span) const { return span.in(schema.text()); }
@@ -44,11 +53,6 @@ struct Subject {
 
   /// Whether PyTorch treats the operator as a custom one, rather than as one of its own.
   bool is_custom;
-  std::size_t first_default;  // the number of arguments, if none has one
-  std::size_t written_arguments = 0;
-  bool has_annotated_argument = false;
-  bool has_annotated_return = false;
-  bool has_list_size = false;
 };
 
 /// Runs every chosen rule for one schema.

@@ -4,13 +4,39 @@
 #include <optional>
 #include <utility>
 
-#include "rules/names.hpp"
 #include "rules/native/native.hpp"
 #include "rules/schema_rule.hpp"
 #include "rules/subject_checks.hpp"
 
 namespace schemacheck {
 namespace detail::rules {
+namespace {
+
+bool is_builtin(std::string_view space) {
+  return space == "aten" || space == "prim" || space == "prims";
+}
+
+Survey survey_of(const Schema& schema) {
+  Survey survey;
+  bool has_default = false;
+  // Without branches, which a processor could not foresee.
+  for (const Argument argument : schema.arguments()) {
+    has_default |= argument.default_value().has_value();
+    survey.first_default += has_default ? 0 : 1;
+    survey.has_list_size |= argument.list_size().has_value();
+    survey.has_annotated_argument |= argument.alias().has_value();
+  }
+  for (const Argument returned : schema.returns()) {
+    survey.has_list_size |= returned.list_size().has_value();
+    survey.has_annotated_return |= returned.alias().has_value();
+  }
+  if (!survey.has_annotated_argument) return survey;
+  for (const Argument argument : schema.arguments())
+    survey.written_arguments += argument.is_write() ? 1 : 0;
+  return survey;
+}
+
+}  // namespace
 
 std::string_view effective_namespace(const Schema& schema, const ValidateOptions& options) {
   const std::string_view written = schema.namespace_name();
@@ -18,28 +44,14 @@ std::string_view effective_namespace(const Schema& schema, const ValidateOptions
 }
 
 Subject::Subject(const Schema& checked, const ValidateOptions& chosen, const Evidence& shown)
-    : schema(checked),
+    : Survey(survey_of(checked)),
+      schema(checked),
       options(chosen),
       evidence(shown),
       arguments(checked.arguments()),
       returns(checked.returns()),
-      is_custom(!is_one_of(effective_namespace(checked, chosen), {"aten", "prim", "prims"}) &&
-                checked.dialect() != Dialect::Native),
-      first_default(arguments.size()) {
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const Argument argument = arguments[i];
-    has_list_size = has_list_size || argument.list_size();
-    if (i < first_default && argument.default_value()) first_default = i;
-    if (const std::optional<Alias> alias = argument.alias()) {
-      has_annotated_argument = true;
-      if (alias->is_write()) ++written_arguments;
-    }
-  }
-  for (const Argument returned : returns) {
-    has_list_size = has_list_size || returned.list_size();
-    has_annotated_return = has_annotated_return || returned.alias();
-  }
-}
+      is_custom(!is_builtin(effective_namespace(checked, chosen)) &&
+                checked.dialect() != Dialect::Native) {}
 
 void check_schema(const Subject& subject, Reporter& reporter) {
   if (subject.schema.dialect() == Dialect::Native) native::check(subject, reporter);

@@ -1,4 +1,4 @@
-"""Every rule's examples, run through the command. See src/rules/catalog/README.md."""
+"""Every rule's examples, run through the command."""
 
 import re
 import shutil

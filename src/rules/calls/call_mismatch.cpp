@@ -72,11 +72,13 @@ std::optional<CallFault> fault_in_results(const project::Operator& op, const pro
   const bool fits = count < 2 ? count == 1 && may_be_iterated(returns.front().type())
                               : wanted == count || (use->takes_more_results && wanted < count);
   if (fits) return std::nullopt;
+  const std::string need =
+      use->index ? fmt::format("asks for index {}", *use->index)
+                 : fmt::format("unpacks {}{}", use->takes_more_results ? "at least " : "", wanted);
   return CallFault{
       &op, use->results_where,
-      fmt::format("{} returns {}, but the caller {} {}", support::quote(op.name.display()),
-                  count == 0 ? "nothing" : support::counted(count, "value"),
-                  use->takes_more_results ? "needs at least" : "unpacks", wanted),
+      fmt::format("{} returns {}, but the caller {}", support::quote(op.name.display()),
+                  count == 0 ? "nothing" : support::counted(count, "value"), need),
       true};
 }
 
@@ -105,10 +107,14 @@ std::optional<CallFault> fault_of(const project::Operator& op, const project::Us
   if (bound || !is_sure_fault(bound.mismatches.front().kind, use)) return fault_in_results(op, use);
   // The message starts with the name as the schema writes it, which may lack the namespace.
   const CallMismatch& mismatch = bound.mismatches.front();
-  return CallFault{
-      &op,
-      mismatch.argument ? use->arguments[*mismatch.argument].where : use->op.written.location(),
-      support::quote(op.name.display()) + mismatch.message.substr(mismatch.message.find("` ") + 1)};
+  CallFault fault{&op, use->callee, support::quote(op.name.display())};
+  fault.message += mismatch.message.substr(mismatch.message.find("` ") + 1);
+  if (!mismatch.argument) return fault;
+  const extract::PassedArgument& passed = use->arguments[*mismatch.argument];
+  const bool is_type = mismatch.kind == CallMismatch::Kind::WrongType;
+  fault.where = is_type || passed.keyword.empty() ? passed.where : passed.keyword_where;
+  if (is_type && passed.is_by_default) fault.message += " by default";
+  return fault;
 }
 
 void show_candidate(Report& report, const project::Operator& op, std::string message) {
@@ -128,9 +134,9 @@ void report_faults(const project::Use& use, std::vector<CallFault> faults, Repor
     Report report = reporter.report(first.where, first.message);
     return show_candidate(report, *first.op, "defined here");
   }
-  Report report = reporter.report(use->op.written.location(),
-                                  fmt::format("no overload of {} can take this call: {}",
-                                              support::quote(use.name.display()), first.message));
+  Report report =
+      reporter.report(use->callee, fmt::format("no overload of {} can take this call: {}",
+                                               support::quote(use.name.display()), first.message));
   faults.resize(std::min(faults.size(), most_shown_candidates));
   for (const CallFault& fault : faults) show_candidate(report, *fault.op, fault.message);
 }

@@ -49,7 +49,7 @@ class UnknownNames {
 
   void check(const project::Use& use) {
     project::QualifiedName name = use.name;
-    if (name.space.kind == project::Namespace::Kind::Unknown) return;
+    if (!use->is_spelt || name.space.kind == project::Namespace::Kind::Unknown) return;
     if (optional_.contains({name.space, name.base})) return;
     const bool has_base = !project_.overloads(name.space, name.base).empty();
     if (has_base && name.overload.empty()) return;
