@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "extract/python/walk.hpp"
+#include "support/paths.hpp"
 
 namespace schemacheck::extract::python {
 namespace {
+
+using support::file_name_of;
 
 /// Of the dots before an import, and of the folders searched above a file.
 constexpr unsigned max_package_depth = 32;
@@ -16,8 +19,6 @@ constexpr std::string_view always_outside =
     " functools importlib inspect itertools json logging math operator os pathlib pytest random re"
     " sys time types typing typing_extensions unittest warnings ";
 
-std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
 std::string joined(std::string_view left, char separator, std::string_view right) {
   std::string whole(left);
   if (!left.empty() && !right.empty() && left.back() != separator) whole += separator;
@@ -26,14 +27,14 @@ std::string joined(std::string_view left, char separator, std::string_view right
 
 /// The current folder is empty, and `/` is its own parent.
 std::string parent_folder(std::string_view path) {
-  if (path.empty() || base_name(path) == "..") return joined(path, '/', "..");
+  if (path.empty() || file_name_of(path) == "..") return joined(path, '/', "..");
   const std::size_t slash = path.rfind('/');
   return std::string(
       slash == std::string_view::npos ? "" : path.substr(0, std::max<std::size_t>(slash, 1)));
 }
 
 bool is_outermost(std::string_view folder) {
-  return base_name(folder).empty() || base_name(folder) == "..";
+  return file_name_of(folder).empty() || file_name_of(folder) == "..";
 }
 
 std::size_t shared_length(std::string_view left, std::string_view right) {
@@ -52,7 +53,7 @@ ImportPaths::ImportPaths(const support::Snapshot& snapshot)
 ImportPaths::Layout ImportPaths::survey() const {
   Layout layout;
   for (const FileId file : snapshot_.files()) {
-    std::string folder = parent_folder(snapshot_.path(file));
+    std::string folder = parent_folder(support::plain_path(snapshot_.path(file)));
     if (file == snapshot_.files().front()) layout.common = folder;
     while (!is_outermost(layout.common) && folder != layout.common &&
            !folder.starts_with(layout.common + '/')) {
@@ -98,14 +99,14 @@ std::vector<std::string> ImportPaths::roots_above(std::string folder) const {
 ImportPaths::Installed ImportPaths::find_installed() const {
   Installed installed;
   for (const FileId file : snapshot_.files()) {
-    const std::string_view path = snapshot_.path(file);
+    const std::string path = support::plain_path(snapshot_.path(file));
     if (!path.ends_with(".py")) continue;
-    const bool is_init = base_name(path) == "__init__.py";
-    std::string module =
-        is_init ? parent_folder(path) : std::string(path.substr(0, path.size() - 3));
+    const bool is_init = file_name_of(path) == "__init__.py";
+    std::string module = is_init ? parent_folder(path) : path.substr(0, path.size() - 3);
     const std::string root = parent_folder(module);
-    if (is_outermost(module) || (!is_init && base_name(root) != "src") || !is_root(root)) continue;
-    installed[std::string(base_name(module))].push_back(module);
+    if (is_outermost(module) || (!is_init && file_name_of(root) != "src") || !is_root(root))
+      continue;
+    installed[std::string(file_name_of(module))].push_back(module);
   }
   return installed;
 }
@@ -113,7 +114,7 @@ ImportPaths::Installed ImportPaths::find_installed() const {
 std::string ImportPaths::package_name(std::string folder) const {
   std::string name;
   for (; !is_outermost(folder) && !is_root(folder); folder = parent_folder(folder)) {
-    name = joined(base_name(folder), '.', name);
+    name = joined(file_name_of(folder), '.', name);
   }
   return name;
 }
@@ -130,7 +131,7 @@ Meaning ImportPaths::module_at(std::string path, std::string dotted) const {
 }
 
 Meaning ImportPaths::submodule(const Meaning& package, std::string_view name) const {
-  if (package.file && base_name(snapshot_.path(*package.file)) != "__init__.py") return {};
+  if (package.file && file_name_of(snapshot_.path(*package.file)) != "__init__.py") return {};
   Meaning found = module_at(joined(package.path, '/', name), joined(package.dotted, '.', name));
   found.is_generated = found.is == Meaning::Is::Outside;
   return found;
@@ -173,7 +174,7 @@ Meaning ImportPaths::find_absolute(const std::string& folder, std::string_view d
 
 Meaning ImportPaths::find(FileId from, unsigned level, std::string_view dotted) const {
   if (level > max_package_depth) return {};
-  std::string folder = parent_folder(snapshot_.path(from));
+  std::string folder = parent_folder(support::plain_path(snapshot_.path(from)));
   if (level == 0) {
     if (!is_listed(dotted.substr(0, dotted.find('.')), always_outside)) {
       Meaning found = find_absolute(folder, dotted);
