@@ -30,7 +30,8 @@ struct Trail {
 struct Effects {
   struct OfArgument {
     Written written = Written::Unknown;
-    Trail trail{};  // if written, or probably so
+    bool is_used = false;  // some kernel mentions it
+    Trail trail{};         // if written, or probably so
   };
   /// A result that is an argument, or a view of one.
   struct Alias {

@@ -1,4 +1,9 @@
+#include <fmt/format.h>
+
+#include "rules/alias_sets.hpp"
+#include "rules/kernel/marks.hpp"
 #include "rules/project_rule.hpp"
+#include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {
 
@@ -18,6 +23,73 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("tick", tick); })x",
 at::Tensor tick(at::Tensor& clock) { clock.add_(1); return clock.clone(); }
 TORCH_LIBRARY(lab, m) { m.def("tick(Tensor(a!) clock) -> Tensor"); }
 TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("tick", tick); })x",
+    .limits =
+        "Quiet where the tensor only goes into code that cannot be followed. A note where there is "
+        "a sign of a write but no proof.",
 };
+
+namespace {
+
+/// The insertion that marks the argument, where its type is spelt in the usual way.
+std::optional<Fix> write_mark(const Schema& schema, Argument argument, FreshSets& sets) {
+  constexpr std::string_view tensor = "Tensor";
+  const std::string_view spelling = argument.span().in(schema.text());
+  const std::size_t offset = argument.alias() ? spelling.find_first_of(")-") : tensor.size();
+  if (!spelling.starts_with(tensor) || offset >= spelling.size() || spelling[offset] == '-') {
+    return std::nullopt;
+  }
+  const auto at = static_cast<std::uint32_t>(argument.span().begin + offset);
+  return Fix{false, {Edit{{at, at}, argument.alias() ? "!" : fmt::format("({}!)", sets.next())}}};
+}
+
+bool has_write_mark(Argument argument) {
+  for (std::optional<Alias> alias = argument.alias(); alias; alias = alias->element()) {
+    if (alias->is_write()) return true;
+  }
+  return false;
+}
+
+Report report_in_schema(const project::Operator& op, Argument argument, const std::string& claim,
+                        FreshSets& sets, Reporter& reporter) {
+  if (op.origin() == extract::Origin::Kernel) {
+    return reporter.report(op.name_where(), claim + ", but an inferred schema marks nothing")
+        .help("write the schema out, with `!` on that argument");
+  }
+  Report report =
+      reporter.report(typed_name(argument), claim + ", which the schema does not mark with `!`");
+  if (op.origin() == extract::Origin::Hints) return report.help("name it in `mutates_args`");
+  report.help("mark the argument as written, as in `Tensor(a!)`");
+  // The mark alone would make `custom_op` raise.
+  if (op.definition->mutates_args) return report.help("name it in `mutates_args` too");
+  return report.fix(write_mark(*op.schema, argument, sets));
+}
+
+}  // namespace
+
+void check_unmarked_write(const project::Operator& op, const project::Project& project,
+                          Reporter& reporter) {
+  const project::Effects& effects = project.effects(op);
+  const extract::MutatedArguments* mutated = marks_source(op);
+  FreshSets sets(*op.schema);
+  for (std::size_t index = 0; index < effects.arguments.size(); ++index) {
+    const Argument argument = op.schema->arguments()[index];
+    const project::Effects::OfArgument& effect = effects.arguments[index];
+    if (effect.written < project::Written::Probably || has_write_mark(argument)) continue;
+    const bool is_sure = effect.written == project::Written::Yes;
+    const std::string_view name = argument.name();
+    const std::string claim =
+        fmt::format("the kernel of {} {} {}", support::quote(op.name.display()),
+                    is_sure ? "writes" : "probably writes", support::quote(name));
+    Report report =
+        mutated != nullptr
+            ? reporter.report(mutated->where, claim + ", which `mutates_args` does not name")
+                  .help("add it there")
+            : report_in_schema(op, argument, claim, sets, reporter);
+    if (mutated != nullptr) report.fix(rewritten(*mutated, {&name, 1}, {}));
+    report.note("`torch.compile` trusts the schema, and may drop or reorder the write");
+    if (!is_sure) report.fix(std::nullopt).severity(Severity::Note);
+    show_trail(report, effect.trail.steps);
+  }
+}
 
 }  // namespace schemacheck::detail::rules

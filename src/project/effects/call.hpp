@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "project/effects/ledger.hpp"
+#include "project/effects/value.hpp"
+
+namespace schemacheck::project::effects {
+
+/// An argument of a call.
+struct Passed {
+  Value value{};
+  std::string_view keyword{};
+  const extract::Node* place = nullptr;  // in the caller, for what the callee leaves in it
+};
+
+struct Call {
+  std::vector<Passed> arguments{};  // those with keywords last
+  support::Location where{};
+  std::string_view name{};  // of what is called, as the caller spells it
+  bool is_open = false;     // a spread may hold more arguments
+  bool has_braces = false;
+
+  [[nodiscard]] Event event(Event::Kind kind) const { return {kind, where, name}; }
+  [[nodiscard]] std::size_t positional_count() const;
+  /// The argument at the position or with the keyword.
+  [[nodiscard]] const Passed* find(std::optional<std::size_t> position,
+                                   std::string_view keyword) const;
+  /// The atoms of all arguments.
+  [[nodiscard]] Value everything() const;
+  [[nodiscard]] Call with_first(Passed first) const;
+  [[nodiscard]] Call without_first(std::size_t count) const;
+};
+
+/// A parameter of a function or a lambda.
+struct Receiver {
+  extract::Slot slot = 0;
+  std::string_view name{};
+  extract::Parameter::Kind kind = extract::Parameter::Kind::Positional;
+  bool is_reference = false;
+  bool is_shared = false;  // the caller sees what is put into it
+  const extract::DeclaredType* type = nullptr;
+};
+
+std::vector<Receiver> receivers_of(const extract::Function& function);
+/// The receiver of each argument, or none.
+std::optional<std::size_t> receiver_of(std::span<const Receiver> receivers, const Call& call,
+                                       std::size_t argument);
+/// Whether a C++ function takes that many arguments. A declaration that is out of sight may give
+/// defaults, so the `exact` count is only preferred.
+bool takes(const extract::Function& function, std::size_t count, bool is_exact);
+
+}  // namespace schemacheck::project::effects

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "project/callees.hpp"
+#include "project/effects/call.hpp"
+#include "project/effects/ledger.hpp"
+#include "project/effects/variables.hpp"
+#include "torch/outside_functions.hpp"
+#include "torch/tensor_methods.hpp"
+
+namespace schemacheck::project::effects {
+
+using extract::Function;
+using extract::Node;
+using extract::NodeId;
+using extract::Step;
+
+/// Runs the kernels of one operator on what each value may be, and tells the ledger what happens to
+/// the arguments. It takes every branch that it cannot rule out, and enters a function only with
+/// something that matters.
+class Interpreter {
+ public:
+  Interpreter(const Callees& callees, Ledger& ledger) : callees_(callees), ledger_(ledger) {}
+
+  /// What the kernel may return.
+  Value run(const Function& kernel, const Call& call);
+  /// What holds `value` at `key`.
+  Value wrap(const Value& value, Key key);
+
+ private:
+  using Functions = std::span<const Function* const>;
+  using Nodes = std::span<const NodeId>;
+
+  // Past any of these, whatever is not known to be written is unknown.
+  static constexpr std::size_t max_steps = 1'000'000;
+  static constexpr std::size_t max_depth = 768;  // of expressions, statements and calls together
+  static constexpr std::size_t max_atoms = 512;
+
+  /// A function or a lambda that is running.
+  struct Activation {
+    Frame* frame = nullptr;
+    std::span<const Receiver> receivers{};
+    bool is_lambda = false;
+    bool is_reachable = true;
+    std::optional<Value> result{};
+    std::vector<Value> left{};  // in each receiver, on return
+  };
+  struct Summary {
+    Value result;
+    std::vector<Value> left;
+  };
+
+  // control.cpp
+  Value evaluate(const Node& node);
+  Value evaluate(const Node& node, std::size_t operand);
+  Value evaluate_step(const Node& node);
+  Value evaluate_all(const Node& node);
+  Value block(const Node& node);
+  Value conditional(const Node& node);
+  Value any_of(Nodes arms);
+  Value loop(const Node& node);
+  void leave_with(Value result);
+  /// Runs something that may also not run, and says whether that changed a variable.
+  template <typename Run>
+  bool perhaps(Run run) {
+    const std::size_t mark = journal_.mark();
+    run();
+    Journal::Changes changes;
+    journal_.rewind(mark, changes);
+    running_->is_reachable = true;
+    return journal_.merge(std::move(changes), 2);
+  }
+
+  // expressions.cpp
+  Value local(const Node& node);
+  Value fresh(const Node& node);
+  Value unknown(const Node& node);
+  Value field(const Value& object, const Node& node);
+  Value index(const Node& node);
+  Value element(const Value& container, Key key, bool is_view);
+  Value offset(const Node& node);
+  Value address(const Node& node);
+  Value group(const Node& node);
+  Key key_of(std::string_view name);
+  Key subscript_key(const Node& index);
+
+  // stores.cpp
+  void assign(const Node& target, Value value, bool is_new);
+  void assign_part(const Node& target, const Value& value);
+  Value update(const Node& node);
+  void refer(const Node& node);
+  Value write_subscripted(const Node& target);
+  void deposit(const Node& place, const Value& value, int hops = 0);
+  void write_all(const Value& value, const Event& event);
+
+  // calls.cpp
+  Value call(const Node& node, bool is_forced = false);
+  Call arguments_of(const Node& node);
+  void spread(const Node& node, Call& call);
+  Value invoke(const Value& callee, const Call& call);
+  Value invoke_global(const Atom& global, const Call& call);
+  Value construct(const Atom& type, const extract::Target& target, const Call& call);
+  Value forced(const Value& value);
+  const extract::Target& target_of(const Atom& global);
+  [[nodiscard]] bool matters(const Value& value) const;
+  [[nodiscard]] bool matters(const Call& call) const;
+
+  // functions.cpp
+  std::optional<Value> enter_any(Functions functions, const Call& call, const Passed* object);
+  Summary enter(const Function& function, const Call& call);
+  Value enter_lambda(const Atom& lambda, const Call& call);
+  std::vector<Value> received(std::span<const Receiver> receivers, const Call& call);
+  Summary activate(Activation activation, const Node& body, std::vector<Value> values);
+  void hand_back(const Summary& summary, std::span<const Receiver> receivers, const Call& call);
+
+  // methods.cpp
+  Value call_method(const Passed& object, const Call& call);
+  std::optional<Value> call_own_method(const Passed& object, const Call& call);
+  Value call_foreign_method(const Passed& object, const Call& call);
+  Value use_tensor(const Value& tensors, torch::TensorUse use, const Event& event);
+
+  // outside.cpp
+  Value call_outside(const torch::Outside& outside, const Call& call);
+  Value call_aten(std::string_view name, const Call& call);
+  Value call_operator(const extract::OperatorName& name, const Call& call);
+  Value call_unseen(const Call& call);
+  void launch_from_array(const Call& call);
+  bool launch_handed(const Call& call);
+  void run_handed(const Value& value, const Call& call);
+
+  [[nodiscard]] Frame& frame() const { return *running_->frame; }
+  [[nodiscard]] Nodes operands_of(const Node& node) const {
+    return frame().body->operands_of(node);
+  }
+  [[nodiscard]] const Node& node_at(NodeId id) const { return frame().body->nodes[id]; }
+
+  const Callees& callees_;
+  Ledger& ledger_;
+  Journal journal_;
+  std::deque<Frame> frames_;  // a lambda may outlive its function
+  Activation* running_ = nullptr;
+  std::unordered_map<std::uint64_t, Summary> summaries_;  // by `Fingerprint`
+  std::unordered_map<const Node*, extract::Target> targets_;
+  std::unordered_map<std::string_view, Key> keys_;
+  std::size_t steps_ = 0;
+  std::size_t depth_ = 0;
+  std::size_t calls_deep_ = 0;
+  std::size_t forcing_ = 0;
+};
+
+}  // namespace schemacheck::project::effects

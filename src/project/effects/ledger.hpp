@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <schemacheck/schema.hpp>
+
+#include "project/effects.hpp"
+#include "project/effects/value.hpp"
+
+namespace schemacheck::project::effects {
+
+/// Something that happens to an argument's memory, and where.
+struct Event {
+  enum class Kind : std::uint8_t { Passed, Addressed, Stored, WrittenBy, Lost, Returned };
+
+  Kind kind = Kind::Stored;
+  support::Location where{};
+  std::string_view name{};  // of the function, if there is one
+};
+
+/// What has been seen so far of one operator's arguments.
+class Ledger {
+ public:
+  explicit Ledger(const Schema& schema);
+
+  /// Adds to the trail of each atom of memory.
+  void note(Value& value, const Event& event);
+  void use(const Atom& atom) { entries_[atom.argument].is_used = true; }
+  void write(const Atom& atom, const Event& event);
+  /// The value reaches code that is out of sight.
+  void lose(const Value& value, const Event& event);
+  void lose_all();
+
+  /// Whether following the atom can still change a verdict.
+  [[nodiscard]] bool matters(const Atom& atom) const;
+  [[nodiscard]] bool has_lost_any() const { return has_lost_any_; }
+  [[nodiscard]] Effects::OfArgument verdict(std::size_t argument) const;
+  [[nodiscard]] Trail trail_of(const Atom& atom) const { return trail(atom.argument, atom.trail); }
+
+ private:
+  struct Link {
+    Event event;
+    std::uint32_t earlier = 0;
+  };
+  struct Entry {
+    Written written = Written::No;
+    std::uint32_t trail = 0;
+    bool is_marked = false;
+    bool is_used = false;
+  };
+
+  std::uint32_t extend(std::uint32_t trail, const Event& event);
+  void raise(const Atom& atom, Written written, const Event& event);
+  [[nodiscard]] Trail trail(std::size_t argument, std::uint32_t last) const;
+
+  const Schema& schema_;
+  std::vector<Entry> entries_;
+  std::vector<Link> links_{1};  // 0 is the empty trail
+  bool promises_fresh_tensor_ = false;
+  bool has_lost_any_ = false;
+};
+
+/// Whether the type is `Tensor` under any `[]` and `?`.
+bool holds_tensors(Type type);
+
+}  // namespace schemacheck::project::effects

@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <utility>
+
+#include "project/effects/interpreter.hpp"
+
+namespace schemacheck::project::effects {
+namespace {
+
+using torch::TensorUse;
+
+/// More classes than this with a method of one name say nothing about a call of it.
+constexpr std::size_t max_namesakes = 64;
+
+}  // namespace
+
+Value Interpreter::call_method(const Passed& given, const Call& call) {
+  Passed object = given;
+  if (!object.value.has_direct(Form::Tensor)) object.value = forced(object.value);
+  const bool is_tensor =
+      object.value.has_direct(Form::Tensor) || object.value.known == Known::Tensor;
+  if (call.name == "value_or")
+    return call_outside({torch::Outside::Role::Passes}, call.with_first(object));
+  if (is_tensor) {
+    // `x.data<float>()` is the old spelling of `data_ptr`.
+    const bool is_old_getter = call.name == "data" && !frame().is_python();
+    return call_aten(is_old_getter ? "data_ptr" : call.name, call.with_first(object));
+  }
+  if (std::optional<Value> result = call_own_method(object, call)) return *result;
+  const Value member = object.value.select(&Atom::is_in_field).at(key_of(call.name));
+  if (!member.atoms.empty()) return invoke(member, call);
+  if (object.value.has_direct(Form::Named)) {  // perhaps the handle of an operator
+    if (call.name == "typed") return object.value;
+    if (call.name == "call" || call.name == "default") return invoke(object.value, call);
+  }
+  return call_foreign_method(object, call);
+}
+
+/// Empty unless the object's class is one of the project's, and has the method.
+std::optional<Value> Interpreter::call_own_method(const Passed& object, const Call& call) {
+  std::vector<const Function*> methods;
+  for (const Atom& atom : object.value.atoms) {
+    if (!atom.is(Form::Instance)) continue;
+    for (const Function* method : atom.frame->body->methods(*atom.node, call.name)) {
+      if (std::ranges::count(methods, method) == 0) methods.push_back(method);
+    }
+  }
+  return enter_any(methods, call, &object);
+}
+
+Value Interpreter::call_foreign_method(const Passed& object, const Call& call) {
+  using Role = torch::Outside::Role;
+  const torch::Outside outside = torch::outside_method(call.name);
+  const Call whole = call.with_first(object);
+  const bool is_container = object.value.has(
+      [](const Atom& atom) { return atom.is_memory() && atom.path[0] < first_field; });
+  if (outside.role == Role::Unknown || (outside.role <= Role::Writes && !is_container)) {
+    // The class may depend on a template's argument, so it is any that has such a method.
+    const std::vector<const Function*> namesakes = frame().body->any_methods(call.name);
+    std::optional<Value> result =
+        namesakes.size() <= max_namesakes ? enter_any(namesakes, call, &object) : std::nullopt;
+    if (result) return *result;
+  }
+  if (outside.role != Role::Unknown) return call_outside(outside, whole);
+  // Only a tensor has such a method, and this one is none of the arguments.
+  const TensorUse use = torch::tensor_use(call.name);
+  if (use != TensorUse::Reads && object.value.atoms.empty()) return call_aten(call.name, whole);
+  return call_unseen(whole);
+}
+
+Value Interpreter::use_tensor(const Value& value, TensorUse use, const Event& event) {
+  Value tensors = value.select([](const Atom& atom) { return atom.is(Form::Tensor); });
+  const auto addressed = [&](Form form) {
+    for (Atom& atom : tensors.atoms) {
+      atom.form = form;
+      atom.is_view = false;
+      atom.is_const = use == TensorUse::ConstPointer;
+    }
+    ledger_.note(tensors, {Event::Kind::Addressed, event.where});
+    return tensors;
+  };
+  switch (use) {
+    case TensorUse::Reads: return {};
+    case TensorUse::Measures: return {.known = Known::Number};
+    case TensorUse::Leaks: ledger_.lose(tensors, {Event::Kind::Lost, event.where}); return {};
+    case TensorUse::Pointer:
+    case TensorUse::ConstPointer: return addressed(Form::Pointer);
+    case TensorUse::Accessor: return addressed(Form::Accessor);
+    case TensorUse::Same: return tensors;
+    case TensorUse::InPlace: write_all(tensors, event); break;
+    case TensorUse::Restride:
+      write_all(tensors.select([](const Atom& atom) { return !atom.is_view; }), event);
+      break;
+    case TensorUse::MaybeCopy: tensors = tensors.uncertain(); break;
+    case TensorUse::Reshape:
+    case TensorUse::View:
+    case TensorUse::Views:
+      for (Atom& atom : tensors.atoms) {
+        atom.is_certain &= use != TensorUse::Reshape || !atom.is_view;
+        atom.is_view = true;
+      }
+      if (use == TensorUse::Views) return wrap(tensors, any_element);
+  }
+  tensors.known = Known::Tensor;
+  return tensors;
+}
+
+}  // namespace schemacheck::project::effects

@@ -1,0 +1,243 @@
+#include <algorithm>
+#include <utility>
+
+#include "project/effects/interpreter.hpp"
+
+namespace schemacheck::project::effects {
+namespace {
+
+using Role = torch::Outside::Role;
+
+/// The value with each direct pointer or accessor in another form.
+Value recast(const Value& value, Form form) {
+  return value.select([&](Atom& atom) {
+    if (!atom.is_direct() || !atom.is_memory() || atom.form == Form::Tensor) return true;
+    if (atom.form == Form::Element) return false;
+    atom.form = form;
+    atom.is_view = form == Form::Tensor;
+    return true;
+  });
+}
+
+bool fits(const Schema& schema, const Call& call) {
+  return call.positional_count() <= schema.arguments().size() &&
+         std::ranges::all_of(call.arguments, [&](const Passed& passed) {
+           return passed.keyword.empty() ||
+                  std::ranges::count(schema.arguments(), passed.keyword, &Argument::name) > 0;
+         });
+}
+
+bool marks(const Schema& schema, const Passed& passed, std::size_t position) {
+  if (passed.keyword.empty()) return schema.arguments()[position].is_write();
+  return std::ranges::any_of(schema.arguments(), [&](Argument argument) {
+    return argument.name() == passed.keyword && argument.is_write();
+  });
+}
+
+}  // namespace
+
+Value Interpreter::call_outside(const torch::Outside& outside, const Call& call) {
+  const std::vector<Passed>& arguments = call.arguments;
+  const Value first = arguments.empty() ? Value() : arguments[0].value;
+  Value result;
+  switch (outside.role) {
+    case Role::Unknown: return call_unseen(call);
+    case Role::Reads:
+    case Role::Prints: break;
+    case Role::Counts: return {.known = Known::Number};
+    case Role::Writes:
+      for (std::size_t position = 0; position < arguments.size(); ++position) {
+        const Passed& passed = arguments[position];
+        const bool is_last =
+            position + 1 == arguments.size() && outside.positions == torch::Outside::last;
+        const bool is_listed = position < 31 && (outside.positions >> position & 1U) != 0;
+        if (passed.keyword.empty() ? !is_last && !is_listed : passed.keyword != outside.keyword)
+          continue;
+        // An element is a value to store, unless it comes first. A field is of some other object.
+        write_all(passed.value.select([&](const Atom& atom) {
+          return atom.is_direct() ? position == 0 || atom.form != Form::Element
+                                  : atom.form == Form::Tensor && atom.path[0] < first_field;
+        }),
+                  call.event(Event::Kind::WrittenBy));
+        ledger_.lose(passed.value, call.event(Event::Kind::Lost));
+      }
+      run_handed(call.everything(), call);
+      break;
+    case Role::Aten: return call_aten(torch::last_name(call.name), call);
+    case Role::Passes: return call.everything();
+    case Role::Wraps: return recast(call.everything().select(&Atom::is_memory), Form::Accessor);
+    case Role::Unwraps: return recast(first, Form::Pointer);
+    case Role::Adopts: return recast(first, Form::Tensor);
+    case Role::Tuple:
+    case Role::Zip:
+    case Role::Enumerate:
+      for (std::size_t position = 0; position < arguments.size(); ++position) {
+        const Value& value = arguments[position].value;
+        result.add_all(wrap(
+            outside.role == Role::Tuple ? Value(value).copied() : element(value, any_element, true),
+            position_key(position + (outside.role == Role::Enumerate ? 1 : 0))));
+      }
+      return outside.role == Role::Tuple ? result : wrap(result, any_element);
+    case Role::List:
+      if (call.has_braces) return call_outside({Role::Tuple}, call);
+      // A range of pointers is copied, and so is a tensor's row.
+      result = call.everything();
+      return wrap(element(result, any_element, true).copied(), any_element);
+    case Role::Stores:
+      result = call.without_first(1).everything().copied();
+      result =
+          wrap(call.name == "extend" ? element(result, any_element, true) : result, any_element);
+      if (arguments[0].place == nullptr) return call_unseen(call);
+      deposit(*arguments[0].place, result);
+      return {};
+    case Role::Item:
+      // Without a subscript, it is a smart pointer's `get`.
+      if (call.name == "get" && arguments.size() == 1) return first;
+      result = element(first, any_element, true);
+      return first.has([](const Atom& atom) { return atom.path[0] > any_element; })
+                 ? result.uncertain()
+                 : result;
+    case Role::Launches: launch_from_array(call); break;
+  }
+  return {};
+}
+
+Value Interpreter::call_aten(std::string_view name, const Call& call) {
+  using torch::TensorUse;
+  const Event written = call.event(Event::Kind::WrittenBy);
+  const Value all = call.everything();
+  run_handed(all, call);
+  ledger_.lose(all.select([](const Atom& atom) { return atom.form == Form::Pointer; }),
+               call.event(Event::Kind::Lost));
+
+  const bool is_python = frame().is_python();
+  const Passed* out = is_python                 ? call.find(std::nullopt, "out")
+                      : name.ends_with("_out")  ? call.find(0, {})
+                      : name.ends_with("_outf") ? call.find(call.arguments.size() - 1, {})
+                                                : nullptr;
+  if (out != nullptr) {
+    write_all(out->value, written);
+    // C++ has no keywords, so any neighbour may be a second output.
+    if (!is_python) ledger_.lose(all, call.event(Event::Kind::Lost));
+    return out->value;
+  }
+  const Passed* subject = call.find(0, "input");
+  if (subject == nullptr) subject = call.find(std::nullopt, "tensor");
+  TensorUse use = torch::tensor_use(name);
+  if (const Passed* flag = call.find(std::nullopt, "inplace");
+      flag != nullptr && flag->value.known != Known::False) {
+    use = flag->value.known == Known::True ? TensorUse::InPlace : TensorUse::Leaks;
+  }
+  if (use == TensorUse::Leaks || name == "set_" || name == "set_data" ||
+      name.starts_with("_fused_")) {
+    ledger_.lose(all, call.event(Event::Kind::Lost));
+  }
+  if (subject == nullptr || use == TensorUse::Reads) {
+    const bool makes_tensor = name.starts_with("empty") || name.starts_with("zeros") ||
+                              name.starts_with("new_") || name.starts_with("ones") ||
+                              name.starts_with("full") || name == "clone";
+    return {.known = makes_tensor ? Known::Tensor : Known::Nothing};
+  }
+  if (name.starts_with("_foreach_") && use == TensorUse::InPlace)
+    write_all(subject->value, written);
+  return use_tensor(subject->value, use, written);
+}
+
+Value Interpreter::call_operator(const extract::OperatorName& name, const Call& call) {
+  std::vector<const Schema*> schemas = callees_.schemas(call.where.file, name);
+  std::erase_if(schemas, [&](const Schema* schema) { return !fits(*schema, call); });
+  std::string_view local = name.written.text();
+  const bool is_aten = name.library.name == "aten" || local.starts_with("aten::");
+  if (is_aten) {
+    local.remove_prefix(local.starts_with("aten::") ? 6 : 0);
+    const std::string_view base = local.substr(0, local.find('.'));
+    // An argument of some operators is only called `out`, and their outputs have other names.
+    const bool is_out_overload = local.substr(base.size()).ends_with("out");
+    if (is_out_overload || call.positional_count() == call.arguments.size())
+      return call_aten(base, call);
+    if (torch::tensor_use(base) == torch::TensorUse::InPlace) return call_aten(base, call);
+  }
+  for (std::size_t position = 0; position < call.arguments.size(); ++position) {
+    const Passed& passed = call.arguments[position];
+    const bool is_written =
+        !schemas.empty() && std::ranges::all_of(schemas, [&](const Schema* schema) {
+          return marks(*schema, passed, position);
+        });
+    if (is_written) write_all(passed.value, call.event(Event::Kind::WrittenBy));
+    // The other schema may lack a mark too.
+    ledger_.lose(passed.value, call.event(Event::Kind::Lost));
+  }
+  return {};
+}
+
+Value Interpreter::call_unseen(const Call& call) {
+  if (launch_handed(call)) return {};
+  const Value all = call.everything();
+  run_handed(all, call);
+  // Libraries take single numbers by value.
+  const bool takes_values = call.name.starts_with("__") || call.name.starts_with("std::") ||
+                            call.name.starts_with("sycl::") || call.name.starts_with("c10::");
+  ledger_.lose(all.select([&](const Atom& atom) { return !takes_values || !atom.is_place(); }),
+               call.event(Event::Kind::Lost));
+  return {};
+}
+
+/// Code that is given a function and then arguments is taken to call the one with the others.
+bool Interpreter::launch_handed(const Call& call) {
+  for (std::size_t position = 0; position + 1 < call.arguments.size(); ++position) {
+    const Value& handed = call.arguments[position].value;
+    if (matters(handed)) return false;
+    bool has_launched = false;
+    for (const Atom& atom : handed.atoms) {
+      if (!atom.is(Form::Named) || target_of(atom).is_class) continue;
+      for (const Function* function : target_of(atom).functions) {
+        // What stands between them configures the launch.
+        const std::size_t following = call.arguments.size() - position - 1;
+        const std::size_t count = function->parameters.size();
+        const bool is_python = function->language == support::Language::Python;
+        if (count > following ? !call.is_open && !is_python : is_python && count < following)
+          continue;
+        Call launch = call.without_first(position + 1 + (following - std::min(count, following)));
+        launch.name = function->name;
+        enter(*function, launch);
+        has_launched = true;
+      }
+    }
+    if (has_launched) return !frame().is_python();
+  }
+  return false;
+}
+
+void Interpreter::launch_from_array(const Call& call) {
+  Call launch{.where = call.where, .name = call.name, .is_open = true};
+  Value kernel;
+  for (const Passed& passed : call.arguments) {
+    if (kernel.atoms.empty() && passed.value.has_direct(Form::Named)) kernel = passed.value;
+    for (Atom atom : passed.value.atoms) {
+      if (!is_position(atom.path[0])) {
+        ledger_.lose({{atom}}, call.event(Event::Kind::Lost));
+        continue;
+      }
+      const std::size_t position = position_of(atom.path[0]);
+      atom.step_in();
+      if (atom.path[0] == any_element) atom.step_in();
+      launch.arguments.resize(std::max(launch.arguments.size(), position + 1));
+      launch.arguments[position].value.add(atom);
+    }
+  }
+  invoke(kernel, launch);
+}
+
+/// A lambda or a functor that unseen code receives may run.
+void Interpreter::run_handed(const Value& value, const Call& call) {
+  const Call bare{.where = call.where,
+                  .name = frame().is_python() ? "__call__" : "operator()",
+                  .is_open = true};
+  if (!running_->is_reachable) return;
+  for (const Atom& atom : value.atoms) {
+    if (atom.form == Form::Lambda) perhaps([&] { enter_lambda(atom, bare); });
+  }
+  if (value.has_direct(Form::Instance) && matters(value)) call_own_method({value}, bare);
+}
+
+}  // namespace schemacheck::project::effects

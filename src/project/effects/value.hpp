@@ -1,0 +1,124 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "extract/body.hpp"
+
+namespace schemacheck::project::effects {
+
+struct Frame;
+
+/// A step into a container or an object: any element, one at a position, or a field.
+using Key = std::uint16_t;
+inline constexpr Key any_element = 1;
+inline constexpr std::size_t max_positions = 256;
+inline constexpr Key first_field = 2 + max_positions;
+
+constexpr Key position_key(std::size_t position) {
+  return position < max_positions ? static_cast<Key>(2 + position) : any_element;
+}
+constexpr bool is_position(Key key) { return key > any_element && key < first_field; }
+constexpr std::size_t position_of(Key key) { return key - std::size_t{2}; }
+
+enum class Form : std::uint8_t {
+  // The memory of an operator's argument.
+  Tensor,
+  Pointer,
+  Element,  // what a pointer points to: assigning to it is a store, and a copy of it is nothing
+  Accessor,
+  Row,  // an accessor subscripted, which is an element or another accessor
+
+  // Code.
+  Named,     // the `Global` in `node`
+  Instance,  // of the class that the `Global` in `node` names
+  Deferred,  // the result of the call in `node`, which is followed only if it turns out to matter
+  Lambda,
+};
+
+/// One thing that a value may be or hold.
+struct Atom {
+  std::array<Key, 6> path{};  // from the value to the thing, padded with 0
+  Form form = Form::Tensor;
+  bool is_certain = true;       // or else it may be a copy
+  bool is_view = false;         // and not the very tensor that the operator was given
+  bool is_const = false;        // a pointer that cannot be stored through without a cast
+  bool is_singled_out = false;  // declared mutable, beside others that are declared `const`
+  std::uint16_t argument = 0;
+  std::uint32_t trail = 0;  // how it came here; no part of its identity
+  const extract::Node* node = nullptr;
+  Frame* frame = nullptr;  // in which `node` was reached
+
+  [[nodiscard]] bool is_memory() const { return form < Form::Named; }
+  [[nodiscard]] bool is_direct() const { return path[0] == 0; }
+  [[nodiscard]] bool has_position() const { return is_position(path[0]); }
+  [[nodiscard]] bool is_in_field() const { return path[0] >= first_field; }
+  [[nodiscard]] bool is(Form other) const { return form == other && is_direct(); }
+  [[nodiscard]] bool is_place() const { return is(Form::Element) || is(Form::Row); }
+  /// Leaves the outermost container or object.
+  void step_in() {
+    std::shift_left(path.begin(), path.end(), 1);
+    path.back() = 0;
+  }
+  bool operator==(const Atom& other) const;
+};
+
+/// What is sure about a value on every path.
+enum class Known : std::uint8_t { Nothing, True, False, None, Number, Tensor, Container };
+
+Known known_of_literal(std::string_view text);
+
+/// All that an expression may be or hold, of what matters. Most values have no atoms.
+struct Value {
+  std::vector<Atom> atoms{};
+  Known known = Known::Nothing;
+
+  void add(const Atom& atom);
+  void add_all(const Value& other);
+  /// Makes it a value that is this one or the other.
+  void join(const Value& other);
+
+  template <typename Test>
+  [[nodiscard]] bool has(Test test) const {
+    return std::ranges::any_of(atoms, test);
+  }
+  [[nodiscard]] bool has_direct(Form form) const {
+    return has([&](const Atom& atom) { return atom.is(form); });
+  }
+  /// The atoms for which `change`, which may edit them, returns true.
+  template <typename Change>
+  [[nodiscard]] Value select(Change change) const {
+    Value selected;
+    for (Atom atom : atoms) {
+      if (std::invoke(change, atom)) selected.add(atom);
+    }
+    return selected;
+  }
+
+  /// As a variable or a parameter that is no reference holds it.
+  [[nodiscard]] Value copied() &&;
+  [[nodiscard]] Value uncertain() const;
+  /// What a container holds at `key`.
+  [[nodiscard]] Value at(Key key) const;
+
+  bool operator==(const Value&) const = default;
+};
+
+/// Identifies the inputs of a call, so that it is followed once.
+class Fingerprint {
+ public:
+  void add(std::uint64_t word);
+  void add(const void* address) { add(reinterpret_cast<std::uintptr_t>(address)); }
+  void add(const Value& value);
+  [[nodiscard]] std::uint64_t get() const { return hash_; }
+
+ private:
+  std::uint64_t hash_ = 0;
+};
+
+}  // namespace schemacheck::project::effects

@@ -1,0 +1,47 @@
+#include "project/effects/variables.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+
+namespace schemacheck::project::effects {
+
+void Journal::set(Value& variable, Value value) {
+  if (variable != value) earlier_.push_back({&variable, std::exchange(variable, std::move(value))});
+}
+
+void Journal::rewind(std::size_t mark, Changes& changes) {
+  const std::span undone = std::span(earlier_).subspan(mark);
+  std::ranges::stable_sort(undone, std::less(), &Change::variable);
+  const Value* previous = nullptr;
+  for (auto& [variable, oldest] : undone) {
+    if (std::exchange(previous, variable) == variable) continue;
+    changes.push_back({variable, std::exchange(*variable, std::move(oldest))});
+  }
+  earlier_.resize(mark);
+}
+
+bool Journal::merge(Changes changes, std::size_t arms) {
+  const std::size_t before = mark();
+  std::ranges::stable_sort(changes, std::less(), &Change::variable);
+  for (std::size_t first = 0, end = 0; first < changes.size(); first = end) {
+    Value& variable = *changes[first].variable;
+    while (end < changes.size() && changes[end].variable == &variable) ++end;
+    Value joined = end - first < arms ? variable : changes[first].value;
+    for (std::size_t arm = first; arm < end; ++arm) joined.join(changes[arm].value);
+    set(variable, std::move(joined));
+  }
+  return mark() != before;
+}
+
+void Journal::forget(std::size_t mark, const Frame& frame) {
+  const auto is_in_frame = [&](const Change& change) {
+    const Value* first = frame.variables.data();
+    return !std::less<const Value*>()(change.variable, first) &&
+           std::less<const Value*>()(change.variable, first + frame.variables.size());
+  };
+  const auto since = earlier_.begin() + static_cast<std::ptrdiff_t>(mark);
+  earlier_.erase(std::remove_if(since, earlier_.end(), is_in_frame), earlier_.end());
+}
+
+}  // namespace schemacheck::project::effects

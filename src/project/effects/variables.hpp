@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "project/effects/value.hpp"
+
+namespace schemacheck::project::effects {
+
+/// The variables of one call, which its lambdas share.
+struct Frame {
+  const extract::Function* function = nullptr;
+  const extract::Body* body = nullptr;
+  std::vector<Value> variables{};
+  /// What each C++ reference was bound to.
+  std::vector<std::pair<extract::Slot, const extract::Node*>> referents{};
+  std::optional<extract::Slot> pack{};  // the parameter pack that `...` expands
+
+  [[nodiscard]] bool is_python() const { return function->language == support::Language::Python; }
+  [[nodiscard]] const extract::Node& operand(const extract::Node& node, std::size_t index) const {
+    return body->nodes[body->operands_of(node)[index]];
+  }
+};
+
+/// Records each change of a variable, so that the arms of a branch can all start from one state.
+class Journal {
+ public:
+  struct Change {
+    Value* variable;
+    Value value;
+  };
+  using Changes = std::vector<Change>;
+
+  void set(Value& variable, Value value);
+  [[nodiscard]] std::size_t mark() const { return earlier_.size(); }
+  /// Undoes what came after the mark, and adds the last value of each variable to `changes`.
+  void rewind(std::size_t mark, Changes& changes);
+  /// Gives each variable any value that it has after one of the arms, and says if that is news.
+  bool merge(Changes changes, std::size_t arms);
+  /// Drops the changes since the mark to a frame whose call has ended.
+  void forget(std::size_t mark, const Frame& frame);
+
+ private:
+  Changes earlier_;
+};
+
+}  // namespace schemacheck::project::effects

@@ -1,0 +1,78 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "rules/kernel/marks.hpp"
+#include "rules/project_rule.hpp"
+#include "rules/shapes.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::detail::rules {
+
+inline constexpr Rule needless_write_rule{
+    .code = "needless-write",
+    .group = "kernel",
+    .severity = Severity::Warning,
+    .summary = "A `!` on a tensor that every kernel only reads",
+    .harm =
+        "`torch.compile` copies the tensor before the call and back after it, unless it can prove "
+        "that needless, and cannot move the call past other readers of the tensor.",
+    .bad = R"x(// ops.cpp
+void twice(at::Tensor& out, const at::Tensor& x) { out.copy_(x * 2); }
+TORCH_LIBRARY(lab, m) { m.def("twice(Tensor! out, Tensor! x) -> ()"); }
+TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("twice", twice); })x",
+    .good = R"x(// ops.cpp
+void twice(at::Tensor& out, const at::Tensor& x) { out.copy_(x * 2); }
+TORCH_LIBRARY(lab, m) { m.def("twice(Tensor! out, Tensor x) -> ()"); }
+TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("twice", twice); })x",
+    .limits =
+        "Quiet unless every kernel is followed whole and writes some other marked argument: a mark "
+        "that alone keeps or orders the call is deliberate. So is one on an argument that the "
+        "kernels never mention, or that a result aliases.",
+};
+
+namespace {
+
+bool is_returned(const Schema& schema, Argument argument) {
+  return std::ranges::any_of(schema.returns(), [&](Argument result) {
+    return result.alias() && result.alias() == argument.alias();
+  });
+}
+
+}  // namespace
+
+void check_needless_write(const project::Operator& op, const project::Project& project,
+                          Reporter& reporter) {
+  if (!op.schema->is_mutable() || !project.is_whole() || op.name.space.is_builtin()) return;
+  const std::vector<project::Effects::OfArgument>& effects = project.effects(op).arguments;
+  const Range<Argument> arguments = op.schema->arguments();
+  bool is_kept_anyway = false;
+  for (std::size_t index = 0; index < effects.size(); ++index) {
+    is_kept_anyway |= arguments[index].is_write() && effects[index].written != project::Written::No;
+  }
+  for (std::size_t index = 0; is_kept_anyway && index < effects.size(); ++index) {
+    const Argument argument = arguments[index];
+    if (!argument.is_write() || effects[index].written != project::Written::No ||
+        !effects[index].is_used || is_returned(*op.schema, argument)) {
+      continue;
+    }
+    const std::string claim = fmt::format("{} only reads {}", support::quote(op.name.display()),
+                                          support::quote(argument.name()));
+    if (const extract::MutatedArguments* mutated = marks_source(op)) {
+      const auto name = std::ranges::find(mutated->names, argument.name(),
+                                          &extract::MutatedArguments::Name::text);
+      if (name == mutated->names.end()) continue;  // the marks come from "unknown"
+      reporter.report(name->where, claim + ", which `mutates_args` names")
+          .help("remove it there")
+          .fix(name->where.file == mutated->where.file ? rewritten(*mutated, {}, argument.name())
+                                                       : std::nullopt);
+    } else if (op.origin() == extract::Origin::Written) {
+      Report report =
+          reporter.report(typed_name(argument), claim + ", which the schema marks with `!`");
+      report.help("remove the mark");
+      if (!op.definition->mutates_args) report.guess(alias_or_type_span(argument), "");
+    }
+  }
+}
+
+}  // namespace schemacheck::detail::rules
