@@ -1,0 +1,205 @@
+#!/usr/bin/env python3
+"""Plants faults in copies of source trees, and prints how many of them are reported.
+
+Fakes and calls are found with Python's own parser, so that one which the command overlooks counts
+as a miss.
+"""
+
+from __future__ import annotations
+
+import argparse
+import ast
+import re
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from planted_tree import Edit, Json, PlantedTree, offset_of, span_of
+
+Outcomes = dict[str, str]  # for each planted fault, the severity of its finding or "missed"
+
+MARK = re.compile(r"(?<=Tensor)\s*(\([\w|]*!\)|!(?!=))|(?<=Tensor\[\])(\(\w*!\)|!)")
+END_OF_ARGUMENTS = re.compile(r"\)[\s\"'\\]*->")
+QUOTED = re.compile(r"`([^`]+)`")
+FAKE_REGISTRARS = ("register_fake", "impl_abstract")
+FAKE_KEYWORDS = ("fake_impl", "gen_fake")
+
+
+def local_name(name: str, overload: str = "") -> str:
+    return name.rpartition("::")[2] + (f".{overload}" if overload else "")
+
+
+def marks_of(schemas: list[Json]) -> set[str]:
+    return {
+        f"{schema['file']} {local_name(schema['name'], schema['overload'])} {argument['name']}"
+        for schema in schemas
+        for argument in schema["arguments"]
+        if argument["is_write"]
+    }
+
+
+def strip_marks(tree: PlantedTree) -> Outcomes:
+    """Every `!` of a schema, and every name in a `mutates_args`."""
+    schemas = tree.schemas()
+    for file in {schema["file"] for schema in schemas}:
+        tree.edit(file, [(*mark.span(), " ") for mark in MARK.finditer(tree.read(file))])
+    for file, text, module in tree.modules("mutates_args"):
+        values = [
+            node.value
+            for node in ast.walk(module)
+            if isinstance(node, ast.keyword) and node.arg == "mutates_args"
+        ]
+        listed = [value for value in values if isinstance(value, ast.Tuple | ast.List | ast.Set)]
+        tree.edit(file, [(*span_of(text, value), "[]") for value in listed])
+    outcomes = dict.fromkeys(marks_of(schemas) - marks_of(tree.schemas()), "missed")
+    for finding in tree.findings("unmarked-write"):
+        operator, argument = QUOTED.findall(finding["message"])[:2]
+        mark = f"{finding['file']} {local_name(operator)} {argument}"
+        if outcomes.get(mark) in ("missed", "note"):
+            outcomes[mark] = finding["severity"]
+    return outcomes
+
+
+def append_argument(
+    tree: PlantedTree, is_wanted: Callable[[str], bool], required: bool
+) -> list[Json]:
+    """Gives each written schema in the wanted files a last argument, and returns those changed."""
+    edits: dict[str, dict[int, Edit]] = defaultdict(dict)
+    for schema in tree.schemas():
+        if schema.get("origin", "written") != "written" or not is_wanted(schema["file"]):
+            continue
+        text, arguments = tree.read(schema["file"]), schema["arguments"]
+        end = END_OF_ARGUMENTS.search(text, offset_of(text, schema["line"], schema["column"]))
+        needs_star = required and not any(argument["kwarg_only"] for argument in arguments)
+        added = ", " * bool(arguments) + "*, " * needs_star + "int planted" + "=0" * (not required)
+        if end:
+            edits[schema["file"]][end.start()] = (end.start(), end.start(), added)
+    for file, in_file in edits.items():
+        tree.edit(file, list(in_file.values()))
+    return [s for s in tree.schemas() if any(a["name"] == "planted" for a in s["arguments"])]
+
+
+def extend_schemas(tree: PlantedTree) -> Outcomes:
+    """An argument in each C++ schema that its kernel does not take."""
+    other_suffixes = (".py", ".pyi", ".yaml", ".yml", ".txt")
+    changed = append_argument(tree, lambda file: not file.endswith(other_suffixes), required=False)
+    reported = {
+        local_name(name): finding["severity"]
+        for finding in tree.findings("kernel-mismatch")
+        for name in QUOTED.findall(finding["message"])[:2]
+    }
+    names = [(s["file"], local_name(s["name"], s["overload"])) for s in changed]
+    return {f"{file} {name}": reported.get(name, "missed") for file, name in names}
+
+
+def fakes_in(module: ast.Module) -> Iterator[ast.FunctionDef]:
+    def registers(node: ast.expr) -> bool:
+        return isinstance(node, ast.Name | ast.Attribute) and ast.unparse(node).endswith(
+            FAKE_REGISTRARS
+        )
+
+    named: list[ast.expr] = []
+    for call in ast.walk(module):
+        if isinstance(call, ast.Call):
+            named += [keyword.value for keyword in call.keywords if keyword.arg in FAKE_KEYWORDS]
+            if registers(call.func.func if isinstance(call.func, ast.Call) else call.func):
+                named += call.args
+    names = {node.id for node in named if isinstance(node, ast.Name)}
+    for node in ast.walk(module):
+        if isinstance(node, ast.FunctionDef):
+            decorators = [d.func if isinstance(d, ast.Call) else d for d in node.decorator_list]
+            if node.name in names or any(map(registers, decorators)):
+                yield node
+
+
+def severity_within(findings: list[Json], file: str, first: int, last: int) -> str:
+    hits = (f["severity"] for f in findings if f["file"] == file and first <= f["line"] <= last)
+    return next(hits, "missed")
+
+
+def extend_fakes(tree: PlantedTree) -> Outcomes:
+    """A first parameter in each fake that the schema does not pass."""
+    places: list[tuple[str, int, int]] = []
+    for file, text, module in tree.modules(*FAKE_REGISTRARS, *FAKE_KEYWORDS):
+        fakes = [fake for fake in fakes_in(module) if fake.args.args and not fake.args.vararg]
+        starts = [span_of(text, fake.args.args[0])[0] for fake in fakes]
+        tree.edit(file, [(start, start, "planted, ") for start in starts])
+        for fake in fakes:
+            first = min([fake.lineno, *(decorator.lineno for decorator in fake.decorator_list)])
+            places.append((file, first, fake.body[0].lineno))
+    findings = tree.findings("fake-mismatch")
+    return {f"{place[0]}:{place[1]}": severity_within(findings, *place) for place in places}
+
+
+def starve_calls(tree: PlantedTree) -> Outcomes:
+    """A required argument in each written schema, which no `torch.ops` call passes."""
+    names = {schema["name"] for schema in append_argument(tree, lambda _: True, required=True)}
+    findings = tree.findings("call-mismatch")
+    outcomes = {}
+    for file, _, module in tree.modules("torch.ops."):
+        for call in ast.walk(module):
+            if not isinstance(call, ast.Call):
+                continue
+            callee = re.fullmatch(r"torch\.ops\.(\w+)\.(\w+)(\.\w+)?", ast.unparse(call.func))
+            is_planted = (
+                callee and callee[1] != "aten" and {callee[2], f"{callee[1]}::{callee[2]}"} & names
+            )
+            # A `**` may pass anything.
+            if is_planted and all(keyword.arg for keyword in call.keywords):
+                last = call.end_lineno or call.lineno
+                outcomes[f"{file}:{call.lineno}"] = severity_within(
+                    findings, file, call.lineno, last
+                )
+    return outcomes
+
+
+FAULTS: dict[str, Callable[[PlantedTree], Outcomes]] = {
+    "marks": strip_marks,
+    "schemas": extend_schemas,
+    "fakes": extend_fakes,
+    "calls": starve_calls,
+}
+
+
+def print_row(fault: str, tree: str, counts: Counter[str]) -> None:
+    planted, notes = counts.total(), counts["note"]
+    caught = planted - notes - counts["missed"]
+    shares = [f"{count / planted:.0%}" if planted else "" for count in (caught, caught + notes)]
+    print(
+        f"| {fault} | {tree} | {planted} | {caught} | {notes} | {' | '.join(shares)} |", flush=True
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", type=Path, help="the schemacheck program")
+    parser.add_argument("trees", type=Path, nargs="+")
+    parser.add_argument("--fault", choices=FAULTS, action="append", help="by default, all")
+    parser.add_argument("--misses", action="store_true", help="also list what is not a warning")
+    options = parser.parse_args()
+    totals: dict[str, Counter[str]] = {fault: Counter() for fault in options.fault or FAULTS}
+    misses = []
+    print("| Fault | Tree | Planted | Warnings and errors | Notes | Caught | With notes |")
+    print("|---|---|--:|--:|--:|--:|--:|")
+    for source in options.trees:
+        with tempfile.TemporaryDirectory() as scratch:
+            tree = PlantedTree.copy_of(options.command, source, Path(scratch))
+            for fault, total in totals.items():
+                outcomes = FAULTS[fault](tree)
+                tree.restore()
+                print_row(fault, tree.root.name, Counter(outcomes.values()))
+                total.update(outcomes.values())
+                misses += [
+                    f"{fault} {outcome} {tree.root.name}/{place}"
+                    for place, outcome in sorted(outcomes.items())
+                    if outcome in ("missed", "note")
+                ]
+    for fault, total in totals.items():
+        print_row(fault, "all", total)
+    if options.misses:
+        print("", *misses, sep="\n")
+
+
+if __name__ == "__main__":
+    main()
