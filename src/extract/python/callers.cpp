@@ -1,6 +1,7 @@
 #include "extract/python/callers.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "extract/python/mentions.hpp"
@@ -14,11 +15,10 @@ namespace {
 using syntax::python::is_name_part;
 
 const Leads& torch_leads() {
-  static const Leads leads{
-      {word_of("ops"), word_of("Function"), word_of("InplaceFunction")},
-      {word_of("__version__"), word_of("_dispatch_has_kernel"),
-       word_of("_dispatch_has_kernel_for_dispatch_key"), word_of("_dispatch_get_all_op_names"),
-       word_of("_jit_get_operation"), word_of("_jit_get_schemas_for_operator")}};
+  static const Leads leads{{"ops", "Function", "InplaceFunction"},
+                           {"__version__", "_dispatch_has_kernel", "_dispatch_find_schema_or_throw",
+                            "_dispatch_has_kernel_for_dispatch_key", "_dispatch_get_all_op_names",
+                            "_jit_get_operation", "_jit_get_schemas_for_operator"}};
   return leads;
 }
 
@@ -43,10 +43,15 @@ bool any_word(std::string_view text, std::string_view name, const Test& test) {
 
 /// `torch.ops`, also under another name for `torch`, or an `ops` that is imported.
 bool names_ops(std::string_view text) {
-  const bool is_renamed = support::search(text, "import torch as") != std::string_view::npos;
+  std::optional<bool> is_renamed;
   return any_word(text, "ops", [&](std::size_t at) {
     std::string_view before = text.substr(0, at);
-    if (before.ends_with('.')) return is_renamed || before.ends_with("torch.");
+    if (before.ends_with("torch.")) return true;
+    if (before.ends_with('.')) {
+      if (!is_renamed)
+        is_renamed = support::search(text, "import torch as") != std::string_view::npos;
+      return *is_renamed;
+    }
     before = before.substr(0, before.find_last_not_of(" \t\r\n") + 1);
     const bool is_listed =
         before.ends_with("import") || before.ends_with(',') || before.ends_with('(');
@@ -78,7 +83,7 @@ void add_all_names(std::string_view text, std::vector<Word>& words) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const std::string_view name = name_at(text, at);
     at += name.size();
-    if (!name.empty() && seen.insert(word_of(name)).second) words.push_back(word_of(name));
+    if (!name.empty() && seen.insert(word_of(name))) words.push_back(word_of(name));
   }
 }
 
@@ -162,8 +167,7 @@ Leads Callers::next_leads(const Leads& before) const {
     for (const Renaming& renaming : renamings(file)) {
       if (renaming.is_global && own.contains(renaming.name)) leads.operators.insert(renaming.name);
     }
-    const std::vector<Word>& probes = probes_.get(file);
-    leads.probes.insert(probes.begin(), probes.end());
+    for (const Word probe : probes_.get(file)) leads.probes.insert(probe);
   }
   follow_renamings(imports, {}, leads.operators);
   follow_renamings(imports, {}, leads.probes);

@@ -48,7 +48,12 @@ ImportPaths::ImportPaths(const support::Snapshot& snapshot)
       layout_(snapshot.clock(), [this] { return survey(); }),
       installed_(snapshot.clock(), [this] { return find_installed(); }),
       places_(snapshot.clock(), [this](const std::string& path) { return look_at(path); }),
-      roots_(snapshot.clock(), [this](const std::string& folder) { return roots_above(folder); }) {}
+      roots_(snapshot.clock(), [this](const std::string& folder) { return roots_above(folder); }),
+      homes_(snapshot.clock(), [this](FileId file) { return home_of(file); }),
+      absolute_(snapshot.clock(), [this](const std::string& key) {
+        const std::size_t space = key.rfind(' ');
+        return find_absolute(key.substr(0, space), std::string_view(key).substr(space + 1));
+      }) {}
 
 ImportPaths::Layout ImportPaths::survey() const {
   Layout layout;
@@ -94,6 +99,12 @@ std::vector<std::string> ImportPaths::roots_above(std::string folder) const {
     if (!is_inside && !is_package(folder)) break;
   }
   return roots;
+}
+
+ImportPaths::Home ImportPaths::home_of(FileId file) const {
+  const std::string folder = parent_folder(support::plain_path(snapshot_.path(file)));
+  const std::vector<std::string>& roots = roots_.get(folder);
+  return {folder, roots.empty() ? folder : roots.front()};
 }
 
 ImportPaths::Installed ImportPaths::find_installed() const {
@@ -174,15 +185,15 @@ Meaning ImportPaths::find_absolute(const std::string& folder, std::string_view d
 
 Meaning ImportPaths::find(FileId from, unsigned level, std::string_view dotted) const {
   if (level > max_package_depth) return {};
-  std::string folder = parent_folder(support::plain_path(snapshot_.path(from)));
   if (level == 0) {
     if (!is_listed(dotted.substr(0, dotted.find('.')), always_outside)) {
-      Meaning found = find_absolute(folder, dotted);
+      const Meaning& found = absolute_.get(homes_.get(from).root + ' ' + std::string(dotted));
       const bool is_namesake = found.file == from && !is_package(found.path);
       if (found.is != Meaning::Is::Unknown && !is_namesake) return found;
     }
     return {.is = Meaning::Is::Outside, .dotted = std::string(dotted)};
   }
+  std::string folder = homes_.get(from).folder;
   while (--level > 0) folder = parent_folder(folder);
   const Place& place = places_.get(folder);
   return descend({.is = Meaning::Is::Module,

@@ -35,6 +35,13 @@ class ImportPaths {
     std::unordered_set<std::string> folders;  // with a Python file at any depth
     std::string common;                       // the innermost that holds them all
   };
+  /// Where a file's imports start from.
+  struct Home {
+    std::string folder;
+    std::string root;  // the nearest, or else the folder
+
+    friend bool operator==(const Home&, const Home&) = default;
+  };
   /// By name, the paths of what a project would install, such as `src/NAME`.
   using Installed = std::unordered_map<std::string, std::vector<std::string>>;
 
@@ -43,6 +50,7 @@ class ImportPaths {
   [[nodiscard]] bool is_package(std::string_view folder) const;
   [[nodiscard]] bool is_root(std::string_view folder) const;
   [[nodiscard]] std::vector<std::string> roots_above(std::string folder) const;
+  [[nodiscard]] Home home_of(FileId file) const;
   [[nodiscard]] Installed find_installed() const;
   [[nodiscard]] std::string package_name(std::string folder) const;
   [[nodiscard]] Meaning module_at(std::string path, std::string dotted) const;
@@ -54,6 +62,8 @@ class ImportPaths {
   support::Derived<Installed> installed_;
   support::DerivedMap<std::string, Place> places_;
   support::DerivedMap<std::string, std::vector<std::string>> roots_;
+  support::DerivedMap<FileId, Home> homes_;
+  support::DerivedMap<std::string, Meaning> absolute_;  // by `ROOT DOTTED`
 };
 
 }  // namespace schemacheck::extract::python

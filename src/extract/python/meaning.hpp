@@ -51,4 +51,9 @@ struct Meaning {
 /// One for each assignment that may hold, as after `if` and `else`. Never empty.
 using Meanings = std::vector<Meaning>;
 
+/// Adds those that are new. Past `max_reaching`, one unknown stands for the rest.
+void merge(Meanings& into, Meanings more);
+/// The only meaning, leaving out a fallback of `None`; otherwise a `Variable` or unknown.
+Meaning only_meaning(Meanings meanings);
+
 }  // namespace schemacheck::extract::python

@@ -99,7 +99,7 @@ void Mentions::add_flags(Syntax statement, Path path) {
 
 void Mentions::add_probe_name(Syntax name) {
   const Word word = word_of(last_name(name));
-  if (last_name(name).empty() || !probe_names_.insert(word).second) return;
+  if (last_name(name).empty() || !probe_names_.insert(word)) return;
   unsearched_.insert(word);
   if (!module_.globals().find(name.text()).empty()) global_probes_.push_back(word);
 }

@@ -21,14 +21,12 @@ std::vector<std::string_view> dotted_parts(std::string_view dotted) {
 std::vector<Syntax> spellings(const std::vector<std::string_view>& parts, Syntax expression) {
   std::vector<Syntax> nodes(parts.size());
   for (std::size_t index = parts.size(); index-- > 0;) {
-    const bool is_getattr = expression.is(Kind::Call) &&
-                            (expression[0].is_name("getattr") || expression[0].is_name("hasattr"));
-    const Syntax name = is_getattr                       ? expression[2][0]
-                        : expression.is(Kind::Attribute) ? expression[1]
-                                                         : Syntax();
-    if (name.text() != parts[index]) break;
+    // Besides `owner.name`, there are `getattr(owner, "name")` and `look_up("name")`.
+    const bool is_call = expression.is(Kind::Call);
+    const Syntax name = !is_call ? expression[1] : expression[is_lookup(expression) ? 1 : 2][0];
+    if (!is_any(name, {Kind::Name, Kind::Text}) || name.text() != parts[index]) break;
     nodes[index] = name;
-    expression = expression[is_getattr ? 1 : 0];
+    expression = expression[is_call ? 1 : 0];
   }
   return nodes;
 }

@@ -4,7 +4,6 @@
 
 #include "extract/python/import_paths.hpp"
 #include "extract/python/walk.hpp"
-#include "syntax/python/literals.hpp"
 
 namespace schemacheck::extract::python {
 namespace {
@@ -20,15 +19,6 @@ constexpr std::string_view builtin_names =
     "property"
     " range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars"
     " zip __import__ ";
-
-void merge(Meanings& into, Meanings more) {
-  for (Meaning& meaning : more) {
-    if (std::ranges::any_of(into, [&](const Meaning& known) { return known.is_same(meaning); }))
-      continue;
-    if (into.size() <= max_reaching)
-      into.push_back(into.size() < max_reaching ? std::move(meaning) : Meaning());
-  }
-}
 
 Meanings at_node(Is is, const Module& module, Syntax node) {
   return {{.is = is, .module = &module, .node = node}};
@@ -235,47 +225,6 @@ Meanings Resolver::instance_member(const Meaning& self, std::string_view name) {
   const Meaning only = only_meaning(std::move(found));
   const bool is_fixed = only.is != Is::Unknown && (only.is < Is::Function || only.is_global);
   return is_fixed ? Meanings{only} : Meanings();
-}
-
-std::optional<std::string_view> Resolver::constant_text(const Module& module, Syntax node) {
-  const Meaning value = only_meaning(expression(module, node));
-  return value.is == Is::Value && value.dotted.empty() ? syntax::python::plain_string(value.node)
-                                                       : std::nullopt;
-}
-
-/// Follows `getattr`, `import_module`, and a function that only fetches something from outside.
-Meanings Resolver::call(const Module& module, Syntax node) {
-  const Meaning callee = only_meaning(expression(module, node[0]));
-  if (callee.is_outside("builtins.getattr")) {
-    if (const auto attribute = constant_text(module, node[2])) {
-      Meanings found = members(expression(module, node[1]), *attribute);
-      if (node[3]) merge(found, expression(module, node[3]));
-      return found;
-    }
-  } else if (callee.is_outside("importlib.import_module") && node.size() == 2) {
-    if (const auto dotted = constant_text(module, node[1]))
-      return {modules_.find_module(module.file(), 0, *dotted)};
-  } else if (callee.is == Is::Function && callee.dotted.empty() && node.size() == 1) {
-    Meanings found;
-    for (const Syntax value : returned_values(callee.node))
-      merge(found, expression(*callee.module, value));
-    const Meaning only = only_meaning(std::move(found));
-    if (only.is == Is::Outside || only.is == Is::Module) return {only};
-  }
-  return at_node(Is::Value, module, node);
-}
-
-Meaning only_meaning(Meanings meanings) {
-  if (meanings.size() > 1)
-    std::erase_if(meanings, [](const Meaning& one) { return one.node.is(Kind::None); });
-  if (meanings.size() == 1) return std::move(meanings.front());
-  const auto is_same_variable = [&](const Meaning& one) {
-    return !one.name.empty() && one.name == meanings.front().name &&
-           one.module == meanings.front().module && one.dotted == meanings.front().dotted;
-  };
-  if (meanings.empty() || !std::ranges::all_of(meanings, is_same_variable)) return {};
-  meanings.front().is = Is::Variable;
-  return std::move(meanings.front());
 }
 
 }  // namespace schemacheck::extract::python

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -38,15 +39,17 @@ class Resolver {
   Meanings unbound(const Module& module, std::string_view name);
   Meanings class_member(const Meaning& owner, std::string_view name);
   Meanings instance_member(const Meaning& self, std::string_view name);
+
+  // resolve_calls.cpp
   Meanings call(const Module& module, Syntax node);
+  Meaning fetched(const Meaning& function, Syntax call);
+  Meanings through_forwarder(const Meaning& function);
   std::optional<std::string_view> constant_text(const Module& module, Syntax node);
 
   const Modules& modules_;
   std::vector<Question> open_;
+  std::vector<std::pair<Syntax, Syntax>> arguments_;  // parameters, with the strings they are given
   unsigned steps_ = 0;
 };
-
-/// The only meaning, leaving out a fallback of `None`; otherwise a `Variable` or unknown.
-Meaning only_meaning(Meanings meanings);
 
 }  // namespace schemacheck::extract::python

@@ -50,8 +50,8 @@ class UseFinder {
     Path path = whole_name(nodes);
     const Syntax outer = outward(path).back();
     if (outer.is(Kind::Class)) return read_class(outer);
-    // What a call with no arguments gives may be a namespace or an operator.
-    if (!read_name(path) && is_callee(path) && outer.size() == 1)
+    // What a function looks up may be a namespace or an operator.
+    if (!read_name(path) && is_callee(path) && is_lookup(outer))
       read_name(whole_name(outward(path)));
   }
 

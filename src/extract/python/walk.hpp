@@ -42,6 +42,18 @@ inline Syntax root_of(Syntax node) {
   return node;
 }
 
+/// A call with no arguments but strings, which may only look something up.
+inline bool is_lookup(Syntax node) {
+  return node.is(Kind::Call) &&
+         std::ranges::all_of(node.children(1), [](Syntax one) { return one.is(Kind::String); });
+}
+
+/// A call such as `f(*args, **kwargs)`.
+inline bool is_forwarding(Syntax node) {
+  return node.is(Kind::Call) && node[1].is(Kind::Starred) &&
+         (node.size() == 2 || (node.size() == 3 && node[2].is(Kind::DoubleStarred)));
+}
+
 /// Calls `visit` for each statement of a block, also inside others, but not inside a `Def` or a
 /// `Class`.
 template <typename Visit>

@@ -21,7 +21,7 @@ class RenamingFinder {
           for (const Syntax base : node[1].children()) add(node[0], base);
           break;
         case Kind::Def:
-          if (parameters_of(node).size() > 0) break;
+          if (parameters_of(node).size() > 2) break;
           for (const Syntax value : returned_values(node)) add(node[0], value);
           break;
         default: break;
@@ -48,8 +48,10 @@ class RenamingFinder {
     if (value.is(Kind::Conditional)) {
       add(target, value[0]);
       add(target, value[2]);
+    } else if (value.is(Kind::Lambda)) {
+      add(target, body_of(value));
     } else if (value.is(Kind::Call)) {
-      if (value.size() == 1) add(target, value[0]);
+      if (is_lookup(value) || is_forwarding(value)) add(target, value[0]);
       if (value[0].is_name("getattr")) add(target, value[1]);
     } else if (!last_name(value).empty() && !last_name(target).empty()) {
       const bool is_global =
@@ -74,7 +76,7 @@ void follow_renamings(std::span<const Renaming> renamings, const Words& known, W
     has_grown = false;
     for (const Renaming& renaming : renamings) {
       if (known.contains(renaming.source) || found.contains(renaming.source))
-        has_grown |= found.insert(renaming.name).second;
+        has_grown |= found.insert(renaming.name);
     }
   }
 }
