@@ -1,0 +1,193 @@
+#include "extract/python/registration/definitions.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "extract/python/registration/hint_faults.hpp"
+#include "extract/python/registration/operations.hpp"
+#include "extract/python/registration/text.hpp"
+#include "extract/python/registration/words.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::extract::python::registration {
+namespace {
+
+MappedText text_between(const MappedText& text, std::size_t begin, std::size_t end) {
+  return text.part({static_cast<std::uint32_t>(begin),
+                    static_cast<std::uint32_t>(std::min(end, text.text().size()))});
+}
+
+}  // namespace
+
+const OperatorName* Definitions::define(const Defining& call) {
+  const Location where = recorder_.statement();
+  const OperatorName* defined = nullptr;
+  const auto each = [&](Argument argument, const std::function<void(Value)>& use) {
+    interpreter_.for_each_alternative(argument ? argument.value : heap_.unknown(where),
+                                      [&](Value one) {
+                                        use(one);
+                                        return one;
+                                      });
+  };
+  if (!call.name) {
+    each(call.schema, [&](Value schema) {
+      defined = define_text(
+          call, is<Text>(schema) ? read_name(heap_, schema) : NamedText{text_of(schema)}, nullptr);
+    });
+    return defined;
+  }
+  // Two choices may depend on one condition, and then not every pairing occurs.
+  const bool is_ambiguous =
+      is<Either>(heap_.force(call.name.value)) && is<Either>(heap_.force(call.schema.value));
+  each(call.name, [&](Value name) {
+    each(is_ambiguous ? Argument{} : call.schema, [&](Value schema) {
+      const Text signature = text_of(schema);
+      defined = define_text(call, read_name(heap_, name), &signature);
+    });
+  });
+  return defined;
+}
+
+const OperatorName* Definitions::define_text(const Defining& call, NamedText name,
+                                             const Text* signature) {
+  Text& text = name.text;
+  Definition definition{.library = call.library != nullptr
+                                       ? call.library->space
+                                       : name.space.value_or(LibraryNamespace{}),
+                        .definer = call.definer};
+  if (signature != nullptr) {
+    check_form(call, name, *signature);
+    // Given a library, PyTorch drops the namespace of the name.
+    const std::size_t colons = text.mapped.text().find("::");
+    if (call.library != nullptr && colons != std::string::npos &&
+        definition.library.kind != LibraryNamespace::Kind::Unknown) {
+      text.mapped = text_between(text.mapped, colons + 2, std::string::npos);
+    }
+    if (starts_like_schema(signature->mapped.text()) && signature->inferred == nullptr)
+      text.mapped = {};
+    text.mapped.append(signature->mapped);
+    text.inferred = signature->inferred;
+  }
+  if (!heap_.budget.spend(text.mapped.text().size() / bytes_per_step)) return nullptr;
+  if (call.library != nullptr && call.library->kind == Library::Kind::Impl) {
+    recorder_.add(make_refusal(Refusal::Kind::Form, text.mapped.location(),
+                               "a library of kind `IMPL` cannot define an operator",
+                               "create it as `DEF` or `FRAGMENT`"));
+  }
+  read_tags(call.tags, definition);
+  definition.mutates_args = read_mutated(call.mutates_args);
+  std::erase(unused_, text.inferred);
+
+  const std::string& bytes = text.mapped.text();
+  const std::size_t gap = bytes.find_first_of(all_gaps);
+  const std::size_t name_end = std::min(bytes.find('('), gap);
+  const bool is_inferred = text.inferred != nullptr && bytes.find_first_of("\xF8\xF9") > name_end;
+  MappedText own_name = text_between(text.mapped, 0, name_end);
+  if (is_inferred && name_end == 0 && whole_text(text.inferred->name))
+    own_name = as<Text>(text.inferred->name)->mapped;
+  const bool is_named =
+      !own_name.text().empty() && (is_inferred || name_end < gap || gap == std::string::npos);
+  const OperatorName* const defined =
+      is_named ? &names_.emplace_back(OperatorName{own_name, definition.library}) : nullptr;
+
+  definition.schema = is_named && is_inferred ? std::move(own_name) : text.mapped;
+  if (gap == std::string::npos) {
+    recorder_.add(std::move(definition), call.library);
+  } else if (is_named && is_inferred && name_end + 1 == bytes.size() &&
+             has_gap(text, Gap::Inferred)) {
+    define_inferred(std::move(definition), *text.inferred, call.library);
+  } else if (!is_named || !is_inferred ||
+             !define_described(definition, *text.inferred, call.library)) {
+    skip(definition, recorder_.speculated ? "passed in by callers that are out of sight"
+                                          : "computed at run time");
+  }
+  return defined;
+}
+
+void Definitions::check_form(const Defining& call, const NamedText& name, const Text& signature) {
+  if (call.form == Defining::Form::Any) return;
+  const std::string& own = name.text.mapped.text();
+  const std::string& text = signature.mapped.text();
+  const auto refuse_text = [&](const Text& part, std::string message, std::string help) {
+    recorder_.add(make_refusal(Refusal::Kind::Form, part.mapped.location(), std::move(message),
+                               std::move(help)));
+  };
+  const bool is_name_whole = !name.space && own.find_first_of(all_gaps) == std::string::npos;
+  if (is_name_whole && (!contains(own, "::") || own.find("::") != own.rfind("::"))) {
+    return refuse_text(
+        name.text,
+        fmt::format("the name {} has {}", support::quote(own),
+                    contains(own, "::") ? "more than one namespace" : "no namespace"),
+        "write it as `namespace::name`");
+  }
+  if (text.find_first_of(all_gaps) != std::string::npos) return;
+  if (starts_like_schema(text)) {
+    refuse_text(signature, "the signature has a name, which this function takes apart",
+                "start the signature at its `(`");
+  } else if (call.form == Defining::Form::OneLine &&
+             (!text.starts_with('(') || contains(text, "\n") || !contains(text, ") -> "))) {
+    refuse_text(signature, "`torch.library.define` refuses a signature with this spacing",
+                "write it on one line, from `(` on, with `) -> ` before the returns");
+  }
+}
+
+void Definitions::skip(const Definition& definition, std::string reason) {
+  recorder_.add(Skipped{recorder_.statement(definition.schema.locate(Span{0, 1})),
+                        std::move(reason), definition.library,
+                        name_pattern_of(definition.schema.text())});
+}
+
+std::optional<MutatedArguments> Definitions::read_mutated(Argument argument) {
+  if (!argument) return std::nullopt;
+  const Value value = heap_.force(argument.value);
+  const Location statement = recorder_.statement(value->where);
+  const bool is_spelt = holds(statement, value->where);
+  MutatedArguments mutated{is_spelt                           ? value->where
+                           : holds(statement, argument.where) ? argument.where
+                                                              : statement};
+  if (const auto text = whole_text(value)) {
+    mutated.is_string = true;
+    mutated.names.push_back({std::string(*text), mutated.where});
+    return mutated;
+  }
+  const Items items = items_of(heap_, value);
+  if (!items.is_exact) return std::nullopt;
+  for (const Value item : items.values) {
+    const auto name = whole_text(heap_.force(item));
+    if (!name) return std::nullopt;
+    mutated.names.push_back({std::string(*name), heap_.force(item)->where});
+  }
+  const char first = is_spelt && !value->where.span.empty()
+                         ? interpreter_.root().tree().text()[value->where.span.begin]
+                         : '\0';
+  const auto is_inside = [&](const MutatedArguments::Name& name) {
+    return holds(value->where, name.where);
+  };
+  if (contains("([{", {&first, 1}) && std::ranges::all_of(mutated.names, is_inside))
+    mutated.bracket = first;
+  return mutated;
+}
+
+void Definitions::read_tags(Argument tags, Definition& definition) {
+  const Value value = heap_.force(tags.value);
+  if (value == nullptr || is<None>(value)) return;
+  const Items items = is<Outside>(value) ? Items{'(', {value}} : items_of(heap_, value);
+  definition.has_unread_tags = !items.is_exact;
+  for (const Value item : items.values) {
+    const Value tag = heap_.force(item);
+    const std::string_view name = last_name(outside_name(tag));
+    if (!contains(outside_name(tag), "Tag.")) {
+      definition.has_unread_tags = true;
+    } else if (name == "out" || name == "inplace") {
+      if (items.is_exact)
+        (name == "out" ? definition.out_tag : definition.inplace_tag) = tag->where;
+    } else if (name.starts_with("needs_") ||
+               is_one_of(name, {"pt2_compliant_tag", "flexible_layout", "cudagraph_unsafe"})) {
+      definition.has_compile_tag = true;
+    }
+  }
+}
+
+}  // namespace schemacheck::extract::python::registration

@@ -1,0 +1,139 @@
+#include "extract/python/registration/evaluation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "extract/python/registration/torch_calls.hpp"
+#include "extract/python/registration/words.hpp"
+
+namespace schemacheck::extract::python::registration {
+namespace {
+
+/// Stands for "if this file is the one that runs".
+constexpr Branch own_process{~0U, 0};
+
+/// A script or a test, whose libraries never meet those of another file.
+bool is_program(const Module& module) {
+  return std::ranges::any_of(module.tree().root().children(), [](Syntax statement) {
+    return (statement.is(Kind::If) && contains(statement[0][0].text(), "__main__")) ||
+           (statement.is(Kind::Def) && statement[0].text().starts_with("test_"));
+  });
+}
+
+bool is_nested(const Closure& closure) { return closure.scope->parent != nullptr; }
+
+class FileEvaluation {
+ public:
+  FileEvaluation(const Modules& modules, FileId file, const Options& options, const Names& words)
+      : module_(modules.module(file)), calls_(modules, module_, options, words) {}
+
+  Evaluation run() && {
+    const Variables& globals = calls_.interpreter.run_root();
+    note_globals(globals);
+    speculate_all();
+    calls_.definitions.finish();
+    note_unread();
+    note_registrars(globals);
+    result_.recorded = std::move(calls_.recorder.recorded);
+    result_.followed = calls_.interpreter.followed();
+    if (is_program(module_)) {
+      for (Library& library : result_.recorded.sure.libraries)
+        library.branches.push_back(own_process);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void note_globals(const Variables& globals) {
+    for (const auto& [name, value] : globals.values) {
+      const Value known = calls_.heap.peek(value);
+      const auto* object = as<OperatorObject>(known);
+      // What a wrapper returns may be an object of `torch.ops`, which no assignment shows.
+      const bool is_returned =
+          outside_name(known).starts_with("torch.ops.") &&
+          std::ranges::count(module_.globals().find(name), Assignment::Form::Definition,
+                             &Assignment::form) > 0;
+      if (object == nullptr && !is_returned) continue;
+      if (auto op = operator_of(calls_.heap, {known}, {}))
+        result_.operators.emplace(name, *std::move(op));
+    }
+  }
+
+  /// Runs each function that may register as if something out of sight called it.
+  void speculate_all() {
+    const std::deque<Value>& closures = calls_.interpreter.closures();
+    // Constructors come first, since the other methods use what they set.
+    for (std::size_t index = 0, count = closures.size(); index < count; ++index) {
+      const Closure& closure = *as<Closure>(closures[index]);
+      if (closure.node[0].is_name("__init__") && calls_.heap.relevance.of(closure.owner))
+        speculate(closures[index]);
+    }
+    // Running a function may make more.
+    for (std::size_t index = 0; index < closures.size();
+         ++index) {  // NOLINT(modernize-loop-convert)
+      if (calls_.heap.relevance.of(closures[index])) speculate(closures[index]);
+    }
+  }
+
+  void speculate(Value function) {
+    const Closure& closure = *as<Closure>(function);
+    const FunctionId id = id_of(closure);
+    const bool is_done = is_nested(closure) && calls_.interpreter.followed().contains(id);
+    if (is_done || calls_.interpreter.failing().contains(id) || !speculated_.insert(id).second)
+      return;
+    const Override speculating(calls_.recorder.speculated, std::optional(id));
+    const std::size_t open_before = calls_.recorder.open_count();
+    const Value result = calls_.interpreter.speculate(function);
+    const bool gives_registrar = !is<LibraryObject>(result) && calls_.heap.relevance.of(result);
+    if (calls_.recorder.open_count() != open_before || gives_registrar) need_callers_.insert(id);
+  }
+
+  [[nodiscard]] bool needs_callers(Value value) {
+    const Budget::Descent descent(calls_.heap.budget);
+    const auto needs = [&](Value part) { return needs_callers(part); };
+    if (const auto* either = as<Either>(value))
+      return descent && std::ranges::any_of(either->values, needs);
+    if (const auto* closure = as<Closure>(value); closure != nullptr && !is_nested(*closure)) {
+      return need_callers_.contains(id_of(*closure));
+    }
+    if (const auto* type = as<Class>(value)) {
+      const auto member_needs = [&](const auto& member) {
+        return is<Closure>(member.second) && needs(member.second);
+      };
+      return descent && (std::ranges::any_of(type->members->values, member_needs) ||
+                         std::ranges::any_of(type->bases, needs));
+    }
+    if (const auto* instance = as<Instance>(value)) return needs(instance->type);
+    return !is<LibraryObject, Items, Dict>(value) && calls_.heap.relevance.of(value);
+  }
+
+  void note_registrars(const Variables& globals) {
+    for (const auto& [name, value] : globals.values) {
+      if (needs_callers(value)) result_.registrars.emplace(name);
+    }
+  }
+
+  void note_unread() {
+    for (const Span span : module_.tree().unread()) {
+      const std::string_view text = span.in(module_.tree().text());
+      if (contains(text, "define(") || contains(text, "mutates_args")) {
+        calls_.give_up({module_.file(), span}, "the statement is malformed, or past a limit");
+      }
+    }
+  }
+
+  const Module& module_;
+  TorchCalls calls_;
+  Evaluation result_;
+  std::set<FunctionId> speculated_;
+  std::set<FunctionId> need_callers_;
+};
+
+}  // namespace
+
+Evaluation evaluate_file(const Modules& modules, FileId file, const Options& options,
+                         const Names& words) {
+  return FileEvaluation(modules, file, options, words).run();
+}
+
+}  // namespace schemacheck::extract::python::registration

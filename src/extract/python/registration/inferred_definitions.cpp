@@ -1,0 +1,125 @@
+// The part of `Definitions` for schemas that come from a function's signature.
+
+#include <utility>
+
+#include "extract/python/registration/definitions.hpp"
+#include "extract/python/registration/hint_faults.hpp"
+#include "extract/python/registration/text.hpp"
+
+namespace schemacheck::extract::python::registration {
+namespace {
+
+std::string local_part(const MappedText& name) {
+  return name.text().substr(name.text().rfind(':') + 1);
+}
+
+void set_mutated(Signature& signature, MutatedArguments mutated) {
+  signature.hinted.is_mutated_a_string = mutated.is_string;
+  for (const MutatedArguments::Name& name : mutated.names)
+    signature.hinted.mutated.push_back(name.text);
+  signature.mutated = std::move(mutated);
+}
+
+}  // namespace
+
+Value Definitions::infer(const Inferred& call, Location where) {
+  Inferred& kept = inferences_.emplace_back(call);
+  kept.name = heap_.force(kept.name);
+  const bool may_be_caught = interpreter_.paths().is_under(&Question::is_guard);
+  if (!interpreter_.is_silent() && !may_be_caught) unused_.push_back(&kept);
+  Text text = kept.name != nullptr && !is<None>(kept.name) ? text_of(kept.name) : Text{};
+  text.mapped.append(gap_text(Gap::Inferred, where).mapped);
+  text.inferred = &kept;
+  return heap_.make(std::move(text), where);
+}
+
+Value Definitions::inspect(Argument function, Location where) {
+  return heap_.make(Unknown{&inferences_.emplace_back(Inferred{function})}, where);
+}
+
+std::variant<Signature, std::string> Definitions::read_signature(const Inferred& inferred) {
+  std::optional<Signature> signature = signatures_.read(inferred.function.value);
+  if (!signature) return "the function that gives the schema is out of sight";
+  std::optional<MutatedArguments> mutated = read_mutated(inferred.mutates_args);
+  if (!mutated) return "`mutates_args` is computed at run time";
+  set_mutated(*signature, *std::move(mutated));
+  Definition tagged;
+  read_tags(inferred.tags, tagged);
+  signature->hinted.has_out_tag = tagged.out_tag.has_value();
+  signature->hinted.has_inplace_tag = tagged.inplace_tag.has_value();
+  signature->tags_where = inferred.tags.where;
+  return *std::move(signature);
+}
+
+void Definitions::refuse(const Signature& signature, const torch::HintFault& fault,
+                         std::optional<OperatorName> lost) {
+  // A test of the version may keep older releases from the call.
+  if (fault.release < torch_.newest && interpreter_.paths().is_under(&Question::is_about_version))
+    return;
+  Refusal refusal = explain_fault(signature, fault, torch_);
+  refusal.lost = std::move(lost);
+  recorder_.add(std::move(refusal));
+}
+
+void Definitions::define_inferred(Definition definition, const Inferred& inferred,
+                                  const LibraryObject* library) {
+  if (is<None>(heap_.force(inferred.mutates_args.value))) {
+    Refusal refusal =
+        make_refusal(Refusal::Kind::MutatesArgs, heap_.force(inferred.mutates_args.value)->where,
+                     "`mutates_args` is `None`, not a collection of names",
+                     "write `()` if the function writes nothing");
+    refusal.lost = {definition.schema, definition.library};
+    return recorder_.add(std::move(refusal));
+  }
+  const auto read = read_signature(inferred);
+  if (const auto* reason = std::get_if<std::string>(&read)) return skip(definition, *reason);
+  const auto& signature = std::get<Signature>(read);
+  const torch::Inference found = torch::infer_schema(signature.hinted, torch_);
+  if (signature.function->has_edited_hints || (found.schema.empty() && !signature.is_certain)) {
+    return skip(definition, "code that is out of sight may change the function's hints");
+  }
+  if (found.fault && signature.is_certain) {
+    const OperatorName name{definition.schema, definition.library};
+    refuse(signature, *found.fault, found.schema.empty() ? std::optional(name) : std::nullopt);
+  }
+  if (found.unknown && (!found.fault || found.fault->release < torch_.newest)) {
+    skip(definition, explain_unknown(signature, *found.unknown));
+  }
+  if (found.schema.empty()) return;
+  definition.schema.append(signature.schema(found.schema));
+  definition.origin = Origin::Hints;
+  definition.mutates_args = signature.mutated;
+  recorder_.add(std::move(definition), library);
+}
+
+bool Definitions::define_described(Definition definition, const Inferred& inferred,
+                                   const LibraryObject* library) {
+  std::optional<Signature> signature = signatures_.read(inferred.function.value);
+  if (!signature) return false;
+  set_mutated(*signature, read_mutated(inferred.mutates_args).value_or(MutatedArguments{}));
+  const std::vector<torch::SchemaPiece> pieces = torch::describe_signature(signature->hinted);
+  if (pieces.empty()) return false;
+  described_[local_part(definition.schema)] = signature->function;
+  definition.schema.append(signature->schema(pieces));
+  definition.origin = Origin::Signature;
+  definition.mutates_args.reset();
+  recorder_.add(std::move(definition), library);
+  return true;
+}
+
+const Closure* Definitions::described_by(const OperatorName& name) const {
+  const auto entry = described_.find(local_part(name.written));
+  return entry == described_.end() ? nullptr : entry->second;
+}
+
+void Definitions::finish() {
+  for (const Inferred* inferred : std::exchange(unused_, {})) {
+    const auto read = read_signature(*inferred);
+    const auto* signature = std::get_if<Signature>(&read);
+    if (signature == nullptr || !signature->is_certain) continue;
+    const auto fault = torch::infer_schema(signature->hinted, {torch_.newest, torch_.newest}).fault;
+    if (fault) refuse(*signature, *fault, std::nullopt);
+  }
+}
+
+}  // namespace schemacheck::extract::python::registration

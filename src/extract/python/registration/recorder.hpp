@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "extract/facts.hpp"
+#include "extract/python/registration/interpreter.hpp"
+
+namespace schemacheck::extract::python::registration {
+
+/// What running a file registers.
+struct Recorded {
+  Facts sure;
+  /// What a function leaves open when it is run with unknown arguments. It counts only if no caller
+  /// of that function is followed.
+  std::map<FunctionId, Facts> open;
+};
+
+/// Gives each fact its statement and its branches, and keeps it once.
+class Recorder {
+ public:
+  explicit Recorder(Interpreter& interpreter) : interpreter_(interpreter) {}
+
+  /// `library` may be null.
+  void add(Definition definition, const LibraryObject* library);
+  void add(Binding binding);
+  void add(Skipped skipped);
+  void add(Refusal refusal);
+  void add(const LibraryObject& library);
+  void keep(std::shared_ptr<const Function> function);
+  /// Something was registered that only the function's callers could name.
+  void note_unknown() { ++open_count_; }
+  /// What is defined from now on does not clash with what was.
+  void note_destruction() { ++destructions_; }
+
+  /// The innermost running call of the file that holds `part`, or else the innermost.
+  [[nodiscard]] Location statement(Location part = {}) const;
+  /// Grows with each fact that is not whole.
+  [[nodiscard]] std::size_t open_count() const { return open_count_; }
+
+  Recorded recorded;
+  /// The function that is being run with unknown arguments.
+  std::optional<FunctionId> speculated;
+
+ private:
+  /// Null if the fact is not to be kept.
+  Facts* place_for(std::string key, bool is_whole);
+  [[nodiscard]] Branches branches(Branch lifetime) const;
+
+  Interpreter& interpreter_;
+  std::set<std::string> keys_;
+  std::set<std::string> custom_ops_;
+  std::size_t open_count_ = 0;
+  std::uint32_t destructions_ = 0;
+};
+
+inline bool holds(Location outer, Location inner) {
+  return outer.file == inner.file && outer.span.begin <= inner.span.begin &&
+         inner.span.end <= outer.span.end;
+}
+
+}  // namespace schemacheck::extract::python::registration

@@ -1,0 +1,93 @@
+#include "extract/python/registration/relevance.hpp"
+
+#include <algorithm>
+
+#include "extract/python/registration/words.hpp"
+
+namespace schemacheck::extract::python::registration {
+namespace {
+
+bool holds_schema(Syntax decorator) {
+  const auto is_schema = [](Syntax argument) {
+    return argument.is(Kind::String) && contains(argument.text(), "->");
+  };
+  return decorator.is(Kind::Call) && (is_schema(decorator[1]) || is_schema(decorator[2]));
+}
+
+}  // namespace
+
+bool Relevance::of_word(std::string_view word) const {
+  return is_registering_word(word) || words_.contains(word);
+}
+
+bool Relevance::of(Value value) {
+  if (const auto* lazy = as<Lazy>(value)) return lazy->may_register;
+  if (const auto* outside = as<Outside>(value)) return of_word(last_name(outside->name));
+  if (!is<Closure, Partial, Class, Instance, Method, Either, Items, Dict>(value)) {
+    return is<LibraryObject>(value);
+  }
+  // The entry also ends cycles.
+  const auto [entry, is_new] = known_.try_emplace(value, false);
+  if (!is_new) return entry->second;
+  const Override deeper(nesting_, nesting_ + 1);
+  const bool may_register = nesting_ <= max_nesting && work_out(value);
+  return known_[value] = may_register;
+}
+
+bool Relevance::work_out(Value value) {
+  const auto registers = [&](Value part) { return of(part); };
+  const auto second_registers = [&](const auto& entry) { return of(entry.second); };
+  if (const auto* closure = as<Closure>(value)) {
+    return of(body_of(closure->node), *closure->scope, closure->owner) ||
+           std::ranges::any_of(closure->defaults, registers);
+  }
+  if (const auto* partial = as<Partial>(value)) {
+    return of(partial->callee) ||
+           std::ranges::any_of(partial->arguments.positional, registers, &Argument::value);
+  }
+  if (const auto* type = as<Class>(value)) {
+    return std::ranges::any_of(type->bases, registers) ||
+           of(body_of(type->members->owner), *type->members);
+  }
+  if (const auto* instance = as<Instance>(value)) return of(instance->type);
+  if (const auto* method = as<Method>(value)) return of_word(method->name);
+  if (const auto* dict = as<Dict>(value))
+    return std::ranges::any_of(dict->entries, second_registers);
+  if (const auto* items = as<Items>(value)) return std::ranges::any_of(items->values, registers);
+  return std::ranges::any_of(as<Either>(value)->values, registers);
+}
+
+bool Relevance::of_member(Value type, std::string_view name) {
+  const auto* own = as<Class>(type);
+  if (own == nullptr) return false;
+  if (const Value member = own->members->own(name)) return of(member);
+  return std::ranges::any_of(own->bases, [&](Value base) { return of(base); });
+}
+
+bool Relevance::of(Syntax code, const Variables& scope, Value owner) {
+  const Override deeper(nesting_, nesting_ + 1);
+  if (nesting_ > 2 * max_nesting) return false;
+  const auto is_word = [&](Syntax name) {
+    return of_word(name.text()) && !is_common_word(name.text());
+  };
+  switch (code.kind()) {
+    case Kind::Name: return is_word(code) || of(scope.visible(code.text()));
+    case Kind::Attribute:
+      return is_word(code[1]) || of(code[0], scope, owner) ||
+             ((code[0].is_name("self") || code[0].is_name("cls")) &&
+              of_member(owner, code[1].text()));
+    case Kind::Keyword: return is_word(code[0]) || of(code[1], scope, owner);
+    case Kind::Call:
+      if (is_common_word(last_name(code[0].text()))) return true;
+      break;
+    case Kind::Def:
+      if (std::ranges::any_of(decorators_of(code), holds_schema)) return true;
+      break;
+    default: break;
+  }
+  const syntax::python::Nodes parts = code.children();
+  return std::any_of(parts.begin(), parts.end(),
+                     [&](Syntax part) { return of(part, scope, owner); });
+}
+
+}  // namespace schemacheck::extract::python::registration

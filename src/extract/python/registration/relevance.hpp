@@ -1,0 +1,39 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "extract/python/registration/budget.hpp"
+#include "extract/python/registration/value.hpp"
+
+namespace schemacheck::extract::python::registration {
+
+using Names = std::set<std::string, std::less<>>;
+
+/// Tells, without running or parsing anything, which code may register. Only that is followed into
+/// other files and at full length. A wrong yes costs only time.
+class Relevance {
+ public:
+  /// `words` name what registers in other files, besides PyTorch's own functions.
+  explicit Relevance(const Names& words) : words_(words) {}
+
+  [[nodiscard]] bool of_word(std::string_view word) const;
+  [[nodiscard]] bool of(Value value);
+  /// `owner` is the class of the method that holds the code.
+  [[nodiscard]] bool of(Syntax code, const Variables& scope, Value owner = nullptr);
+
+  /// Later assignments may have changed the answers.
+  void forget() { known_.clear(); }
+
+ private:
+  [[nodiscard]] bool work_out(Value value);
+  [[nodiscard]] bool of_member(Value type, std::string_view name);
+
+  const Names& words_;
+  std::unordered_map<Value, bool> known_;
+  std::size_t nesting_ = 0;
+};
+
+}  // namespace schemacheck::extract::python::registration
