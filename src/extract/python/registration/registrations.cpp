@@ -135,7 +135,8 @@ class Registrations::Cache {
   void take(const Offer& offered, const ImportedName& imported, FileId file,
             std::optional<Names>& words) const {
     for (const std::string& name : offered.names) {
-      if (imported.name.empty() ? !modules_.mentions(file, name) : imported.name != name) continue;
+      const bool is_module = imported.name.empty() || imported.name == "*";
+      if (is_module ? !modules_.mentions(file, name) : imported.name != name) continue;
       if (!words) words = configured_words();
       if (!is_registering_word(name)) words->insert(name);
       words->insert(offered.words.begin(), offered.words.end());
