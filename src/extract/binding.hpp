@@ -38,6 +38,7 @@ struct Binding {
     Typed,      // C++, compared with the schema on load
     StableBox,  // `TORCH_BOX`: typed, but read from a stack of untyped words
     Stack,      // boxed by hand, or a fallthrough
+    Converted,  // behind something that may change the types, but not their number
     Adapted,    // behind something that may change the signature
     Python,
   };
@@ -49,12 +50,15 @@ struct Binding {
   /// Each declaration and definition of the function that the binding names, in each `#if` arm,
   /// with its overloads. Empty if it is not in sight.
   std::vector<const Function*> functions{};
+  /// Those of them that the binding's file does not see, and that only the linker finds.
+  std::vector<const Function*> linked_functions{};
   Location function_where{};  // of the expression that names it
   Location statement{};       // the whole call, for suppression comments
   Branches branches{};
   support::Language language = support::Language::Cpp;
   /// Made by the statement that defines the operator: `def` with a function, or `custom_op`.
   bool is_part_of_definition = false;
+  bool is_guarded = false;  // under `hasattr` or `try`, so the operator may be absent
 };
 
 /// A C++ function that an extension module offers to Python.

@@ -68,12 +68,14 @@ class Function : public extract::Function {
   [[nodiscard]] virtual std::optional<syntax::cpp::Expansion> body_tokens() const = 0;
   /// Without its name and default. No tokens for `this`.
   [[nodiscard]] virtual Tokens parameter_type(std::size_t index) const = 0;
-  /// Its own, and those of the classes around it.
+  /// Its own in order, and then those of the classes around it. An unnamed one is empty.
   [[nodiscard]] virtual std::span<const std::string_view> template_parameters() const = 0;
   /// Null unless it is a member of a class that is in sight.
   [[nodiscard]] virtual const Class* owner() const = 0;
   /// What a name that the body does not declare means in it.
   [[nodiscard]] virtual Found look_up(const Name& name) const = 0;
+  /// The definitions of the methods with that name, in any class that its file sees.
+  [[nodiscard]] virtual std::vector<const Function*> any_methods(std::string_view name) const = 0;
 
   bool is_constructor = false;
 };

@@ -38,7 +38,6 @@ struct Token {
   Span span{};
   FileId file = 0;
   TokenKind kind = TokenKind::End;
-  bool starts_line : 1 = false;
   bool follows_space : 1 = false;
   bool is_in_macro : 1 = false;  // spelt in the body of a `#define`
   bool is_expanded : 1 = false;  // has been through expansion, and is no macro that is in sight

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "extract/binding.hpp"
+
+namespace schemacheck::extract::cpp {
+
+struct Inference {
+  std::optional<MappedText> schema{};
+  std::string obstacle{};  // if there is none
+};
+
+/// The schema that libtorch gives an operator that is defined by a bare name and this kernel.
+Inference infer_schema(const Binding& binding);
+
+}  // namespace schemacheck::extract::cpp

@@ -1,0 +1,137 @@
+#include "extract/cpp/reader.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "extract/cpp/vocabulary.hpp"
+#include "extract/cpp/walker.hpp"
+#include "support/parallel.hpp"
+#include "support/search.hpp"
+
+namespace schemacheck::extract::cpp {
+namespace {
+
+constexpr std::size_t most_openers = 64;
+
+bool has_any_of(std::string_view text, std::span<const std::string> words) {
+  return std::ranges::any_of(words, [&](const std::string& word) {
+    return support::search(text, word) != std::string_view::npos;
+  });
+}
+
+class CppReader final : public Reader {
+ public:
+  CppReader(const support::Snapshot& snapshot, unsigned jobs)
+      : snapshot_(snapshot),
+        jobs_(jobs),
+        files_(snapshot),
+        symbols_(files_),
+        openers_(snapshot.clock(), [this] { return find_openers(); }),
+        filled_(snapshot.clock(), [this] { return find_filled_parameters(); }),
+        in_blocks_(snapshot.clock(), [this](FileId file) { return read(file, {}); }),
+        with_loose_(snapshot.clock(), [this](FileId file) { return read_with_loose(file); }) {}
+
+  void prepare() override {
+    const std::span<const FileId> files = files_.layout().files();
+    support::parallel_for(files.size(), jobs_,
+                          [&](std::size_t i) { static_cast<void>(files_.sketch(files[i])); });
+  }
+
+  [[nodiscard]] const Facts& facts(FileId file) const override {
+    const Findings& findings = in_blocks_.get(file);
+    if (findings.parameters.empty()) return findings.facts;
+    const std::optional<Facts>& more = with_loose_.get(file);
+    return more ? *more : findings.facts;
+  }
+
+ private:
+  [[nodiscard]] Findings read(FileId file, std::span<const Location> loose_parameters) const {
+    const std::string_view text = snapshot_.text(file);
+    Walk walk{symbols_, openers_.get(), loose_parameters};
+    if (files_.sketch(file).may_register || has_any_of(text, walk.openers)) {
+      Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
+    }
+    if (support::search(text, "schemacheck:") != std::string_view::npos) {
+      walk.findings.facts.directive_comments = files_.directives(file).directive_comments;
+    }
+    return std::move(walk.findings);
+  }
+
+  /// A function that takes a library belongs to the blocks that call it. Only if there is none is
+  /// it read with its own file.
+  [[nodiscard]] std::optional<Facts> read_with_loose(FileId file) const {
+    const Findings& own = in_blocks_.get(file);
+    std::vector<Location> loose = own.parameters;
+    std::erase_if(loose, [&](Location parameter) {
+      return std::ranges::count(own.filled_parameters, parameter) > 0 ||
+             filled_.get().contains({parameter.file, parameter.span.begin});
+    });
+    return loose.empty() ? std::nullopt : std::optional(read(file, loose).facts);
+  }
+
+  [[nodiscard]] std::set<std::pair<FileId, std::uint32_t>> find_filled_parameters() const {
+    std::set<std::pair<FileId, std::uint32_t>> filled;
+    for (const FileId file : files_.layout().files()) {
+      for (const Location parameter : in_blocks_.get(file).filled_parameters) {
+        filled.emplace(parameter.file, parameter.span.begin);
+      }
+    }
+    return filled;
+  }
+
+  /// The macros of headers that expand to a block, without saying so in their names.
+  [[nodiscard]] std::vector<std::string> find_openers() const {
+    std::vector<FileId> headers;
+    std::ranges::copy_if(files_.layout().files(), std::back_inserter(headers),
+                         [&](FileId file) { return is_header(snapshot_.path(file)); });
+    std::vector<std::string> openers;
+    for (const FileId file : headers) {
+      if (files_.sketch(file).may_register) add_openers(file, openers);
+    }
+    for (std::size_t known = 0; known < openers.size();) {
+      const std::vector<std::string> fresh(openers.begin() + std::ptrdiff_t(known), openers.end());
+      known = openers.size();
+      for (const FileId file : headers) {
+        if (has_any_of(snapshot_.text(file), fresh)) add_openers(file, openers);
+      }
+    }
+    return openers;
+  }
+
+  void add_openers(FileId file, std::vector<std::string>& openers) const {
+    const auto is_known = [&](std::string_view name) {
+      return is_library_macro(name) || name == module_macro ||
+             std::ranges::count(openers, name) > 0;
+    };
+    const auto opens = [&](const syntax::cpp::Macro& macro) {
+      return std::ranges::any_of(macro.body, [&](const Token& token) {
+        return is_known(token.text) || token.is("RegisterOperators");
+      });
+    };
+    for (const auto& [name, macros] : files_.directives(file).macros.by_name) {
+      if (openers.size() < most_openers && !is_known(name) && std::ranges::any_of(macros, opens)) {
+        openers.emplace_back(name);
+      }
+    }
+  }
+
+  const support::Snapshot& snapshot_;
+  unsigned jobs_;
+  Files files_;
+  Symbols symbols_;
+  support::Derived<std::vector<std::string>> openers_;
+  support::Derived<std::set<std::pair<FileId, std::uint32_t>>> filled_;
+  support::DerivedMap<FileId, Findings> in_blocks_;
+  support::DerivedMap<FileId, std::optional<Facts>> with_loose_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot, const Options& options) {
+  return std::make_unique<CppReader>(snapshot, options.jobs);
+}
+
+}  // namespace schemacheck::extract::cpp

@@ -1,0 +1,134 @@
+#include "extract/cpp/sketch.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "extract/cpp/vocabulary.hpp"
+#include "support/ascii.hpp"
+#include "support/search.hpp"
+
+namespace schemacheck::extract::cpp {
+namespace {
+
+constexpr std::size_t longest_sketched_head = 256;
+
+bool contains(std::string_view text, std::string_view word) {
+  return support::search(text, word) != std::string_view::npos;
+}
+
+void drop_space(std::string_view& text) {
+  while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ') text.remove_suffix(1);
+}
+
+/// Takes the word at the end of the text.
+std::string_view take_word(std::string_view& text) {
+  std::size_t start = text.size();
+  while (start > 0 && support::is_word_part(text[start - 1])) --start;
+  const std::string_view word = text.substr(start);
+  text.remove_suffix(word.size());
+  return word;
+}
+
+void drop_template_arguments(std::string_view& text) {
+  if (!text.ends_with('>')) return;
+  const std::size_t earliest = text.size() - std::min(text.size(), longest_sketched_head);
+  int depth = 0;
+  for (std::size_t i = text.size(); i-- > earliest && text[i] != ';';) {
+    depth += int{text[i] == '>'} - int{text[i] == '<'};
+    if (depth == 0) return text.remove_suffix(text.size() - i);
+  }
+}
+
+/// Whether a name after `before` may be declared there, and not only called.
+bool may_lead_to_declaration(std::string_view before, std::string_view name) {
+  for (std::size_t parts = 0; before.ends_with("::") && parts < 8; ++parts) {
+    before.remove_suffix(2);
+    drop_template_arguments(before);
+    if (take_word(before) == name) return true;  // a constructor
+  }
+  drop_space(before);
+  if (before.empty() || before.ends_with("->")) return false;
+  if (support::is_word_part(before.back())) return !before.ends_with("return");
+  const char c = before.back();
+  return c == '>' || c == '*' || c == '&' || c == ')' || c == ']' || c == '/' || c == '\\';
+}
+
+template <typename Visit>
+void for_each_word(std::string_view text, Visit visit) {
+  for (std::size_t start = 0; start < text.size(); ++start) {
+    const std::size_t end = support::end_of_run(text, start, support::word_parts);
+    if (end > start) visit(text.substr(start, end - start));
+    start = end;
+  }
+}
+
+/// From `start` to the first of the stops, or for a bounded distance.
+std::string_view head_from(std::string_view text, std::size_t start, std::string_view stops) {
+  const std::string_view head = text.substr(start, longest_sketched_head);
+  return head.substr(0, head.find_first_of(stops));
+}
+
+}  // namespace
+
+NameHash hash_of_name(std::string_view name) {
+  return static_cast<NameHash>(std::hash<std::string_view>()(name));
+}
+
+Sketch sketch_of(std::string_view text) {
+  Sketch sketch;
+  const auto add = [&](std::string_view name) { sketch.functions.push_back(hash_of_name(name)); };
+  bool defines = false;
+  bool binds = false;
+  for (std::size_t open = text.find('('); open != std::string_view::npos;
+       open = text.find('(', open + 1)) {
+    std::string_view before = text.substr(0, open);
+    drop_space(before);
+    drop_template_arguments(before);
+    const std::string_view name = take_word(before);
+    if (name.empty()) continue;
+    if (name == "def") defines = true;
+    if (name == "impl" || name == "op" || name == "RegisterOperators") binds = true;
+    if (support::is_upper(name[0]) || name[0] == '_') {
+      if (is_library_macro(name) || name == module_macro || name == selective_schema_macro) {
+        sketch.may_register = true;
+      }
+      // A macro at the start of a line may make a function of any of its arguments.
+      if (before.empty() || before.ends_with('\n')) for_each_word(head_from(text, open, ")"), add);
+    }
+    if (may_lead_to_declaration(before, name)) add(name);
+  }
+  // A block that a macro from elsewhere opens shows itself by its schemas.
+  sketch.may_register =
+      sketch.may_register || (defines && contains(text, "->")) ||
+      ((defines || binds) && (contains(text, "Library") || contains(text, "RegisterOperators")));
+  return sketch;
+}
+
+TypeSketch::TypeSketch(std::string_view text) {
+  for (const std::string_view keyword :
+       {"struct", "class", "union", "enum", "using", "namespace", "typedef"}) {
+    for (std::size_t at = support::search(text, keyword); at != std::string_view::npos;
+         at = support::search(text, keyword, at + 1)) {
+      const std::string_view head = head_from(text, at + keyword.size(), ";{=");
+      if (head.empty() || support::is_word_part(head[0])) continue;
+      add_words(head);
+      may_use_namespace_ =
+          may_use_namespace_ || (keyword == "using" && contains(head, "namespace"));
+    }
+  }
+  if (!contains(text, "typedef")) return;
+  // The name in `typedef struct { ... } Name;`.
+  for (std::size_t at = support::search(text, "} "); at != std::string_view::npos;
+       at = support::search(text, "} ", at + 1)) {
+    add_words(head_from(text, at + 2, "; \n"));
+  }
+}
+
+void TypeSketch::add_words(std::string_view text) {
+  for_each_word(text, [&](std::string_view word) {
+    const NameHash hash = hash_of_name(word);
+    bits_.set(hash % size).set((hash >> 16U) % size);
+  });
+}
+
+}  // namespace schemacheck::extract::cpp

@@ -1,0 +1,109 @@
+#include "project/cpp_fit.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include <fmt/format.h>
+#include <schemacheck/format.hpp>
+
+#include "project/cpp_signature.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::project {
+namespace {
+
+/// A function that the binding may name.
+struct Candidate {
+  const extract::Function* function;
+  std::optional<Misfit> misfit;
+};
+
+bool are_exclusive_arms(const extract::Branches& left, const extract::Branches& right) {
+  return std::ranges::any_of(left, [&](extract::Branch mine) {
+    return std::ranges::any_of(right, [&](extract::Branch theirs) {
+      return mine.conditional == theirs.conditional && mine.arm != theirs.arm;
+    });
+  });
+}
+
+/// Whether every build that has the function surely has the binding too.
+bool is_always_bound(const extract::Function& function, const extract::Binding& binding) {
+  return std::ranges::all_of(binding.branches, [&](extract::Branch branch) {
+    return std::ranges::count(function.branches, branch) > 0;
+  });
+}
+
+/// A candidate that does not fit is harmless beside an overload that does. So only the first misfit
+/// counts if none fits, and otherwise those in builds where none that fits can be.
+std::vector<Misfit> misfits_by_arm(const std::vector<Candidate>& candidates,
+                                   const extract::Binding& binding) {
+  std::vector<const extract::Function*> settled;
+  for (const Candidate& candidate : candidates) {
+    if (!candidate.misfit) settled.push_back(candidate.function);
+  }
+  const bool some_fit = !settled.empty();
+  std::vector<Misfit> misfits;
+  for (const auto& [function, misfit] : candidates) {
+    const extract::Branches& branches = function->branches;
+    const auto is_elsewhere = [&](const extract::Function* other) {
+      return are_exclusive_arms(branches, other->branches);
+    };
+    if (!misfit || !std::ranges::all_of(settled, is_elsewhere)) continue;
+    if (some_fit && !is_always_bound(*function, binding)) continue;
+    misfits.push_back(*misfit);
+    settled.push_back(function);
+  }
+  return misfits;
+}
+
+/// `def` with a kernel parses leniently, so `double x` there is a type variable.
+std::optional<Misfit> type_variable_in(const Schema& schema) {
+  for (const Range<Argument> arguments : {schema.arguments(), schema.returns()}) {
+    for (const Argument argument : arguments) {
+      Type type = argument.type();
+      while (type.elements().size() == 1) type = type.elements().front();
+      if (type.kind() != TypeKind::Variable) continue;
+      return Misfit{
+          .reason = fmt::format("{} is not a schema type", support::quote(type.name())),
+          .harm = std::string(refused_on_load),
+          .in_schema = type.span(),
+          .help =
+              "a schema writes `int` for `int64_t`, `float` for `double` and `str` for a string"};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Misfit> cpp_misfits(const Schema& schema, const extract::Binding& binding) {
+  using Convention = extract::Binding::Convention;
+  if (binding.language != support::Language::Cpp || binding.convention == Convention::Stack)
+    return {};
+  if (binding.is_part_of_definition) {
+    if (std::optional<Misfit> variable = type_variable_in(schema)) return {std::move(*variable)};
+  }
+  if (binding.convention == Convention::Adapted) return {};
+  std::vector<Candidate> seen;     // what the compiler may bind
+  std::vector<Candidate> defined;  // what the linker may find for it
+  for (const extract::Function* function : binding.functions) {
+    if (are_exclusive_arms(function->branches, binding.branches)) continue;
+    const Candidate candidate{function, cpp_misfit(schema, *function, binding.convention)};
+    if (std::ranges::count(binding.linked_functions, function) == 0) seen.push_back(candidate);
+    if (function->is_definition) defined.push_back(candidate);
+  }
+  std::vector<Misfit> misfits = misfits_by_arm(seen, binding);
+  const auto is_template = [](const Candidate& one) { return one.function->is_template; };
+  if (!misfits.empty() || std::ranges::any_of(seen, is_template)) return misfits;
+  misfits = misfits_by_arm(defined, binding);
+  for (Misfit& misfit : misfits) {
+    misfit.harm =
+        "the declaration fits but this definition is of another function, so the library cannot "
+        "be loaded";
+  }
+  return misfits;
+}
+
+}  // namespace schemacheck::project

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "syntax/cpp/scanner.hpp"
+
+namespace schemacheck::syntax::cpp {
+
+/// Expands the uses of macros, to a bounded depth and size.
+class Expander {
+ public:
+  Expander(Scanner& scanner, MadeTexts& texts, std::size_t source_size);
+
+  /// Expands the word that the scanner just gave, and takes from it what the use needs. False if a
+  /// limit is passed, or the arguments have no end.
+  bool expand(const Token& word, std::vector<Token>& output);
+  /// A word's text with `{NAME}` for each part that the build may give, as in `{NAME}_cache`.
+  [[nodiscard]] std::string pattern_of(const Token& word) const;
+
+ private:
+  /// The last is read first. An `End` token marks where the latest active macro's text ends.
+  struct Input {
+    std::vector<Token> stack;
+    bool continues_in_file = false;
+  };
+  struct Argument {
+    Tokens written;
+    std::optional<std::vector<Token>> expanded{};
+  };
+  struct Use {
+    Meaning meaning;
+    std::vector<Argument> arguments{};
+    unsigned depth = 0;
+  };
+
+  bool drain(Input& input, std::vector<Token>& output, unsigned depth);
+  bool is_called(Input& input);
+  Token take(Input& input);
+  bool take_call(Input& input, std::vector<Token>& call, std::vector<std::size_t>& separators);
+  bool replace(const Token& name, Use use, Input& input, std::vector<Token>& output);
+  bool substitute(Tokens body, Use& use, std::vector<Token>& output);
+  bool append_expanded(Argument& argument, unsigned depth, std::vector<Token>& output);
+  bool spend(std::size_t cost);
+  Token stringify(Tokens argument, Location place, bool is_uncertain);
+  bool paste(Token& left, const Token& right);
+
+  Scanner& scanner_;
+  MadeTexts& texts_;
+  Site site_;                         // of the outermost use
+  std::vector<const Macro*> active_;  // those being expanded, which must not expand again
+  std::size_t arms_ended_ = 0;        // conditionals around the use that ended in its arguments
+  std::unordered_map<const char*, std::string> patterns_;  // by the text of an uncertain word
+  std::size_t total_budget_;
+  std::size_t use_budget_ = 0;
+};
+
+}  // namespace schemacheck::syntax::cpp

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "syntax/cpp/name.hpp"
+#include "syntax/cpp/token.hpp"
+
+namespace schemacheck::syntax::cpp {
+
+/// What the tokens before a `;` or a `{` declare. Attributes, and macros that are out of sight, may
+/// stand anywhere among them.
+struct Head {
+  enum class Kind : std::uint8_t {
+    Other,
+    Namespace,
+    Linkage,  // `extern "C"`
+    Class,    // also a union or an enumeration
+    Function,
+    Alias,  // also `using a::b` and `namespace a = b`
+    UsingNamespace,
+    Variable,
+  };
+
+  Kind kind = Kind::Other;
+  Name name{};  // with its written qualifiers
+  Location where{};
+  /// A function's result, an alias's target, a class's bases, or all the tokens of a variable.
+  Tokens type{};
+  Tokens parameters{};
+  Tokens initialisers{};                                // of a constructor, from the `:`
+  std::vector<std::string_view> template_parameters{};  // the innermost list first
+  bool is_template = false;
+  bool is_specialisation = false;
+  bool is_static = false;
+  bool is_friend = false;
+  bool is_typedef = false;
+  bool is_enumeration = false;
+};
+
+Head read_head(Tokens tokens);
+
+/// The type at the end of what stands before a function's name, or no tokens.
+Tokens trailing_type(Tokens tokens);
+
+}  // namespace schemacheck::syntax::cpp

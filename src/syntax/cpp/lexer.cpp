@@ -1,0 +1,246 @@
+#include "syntax/cpp/lexer.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "support/ascii.hpp"
+#include "support/byte_runs.hpp"
+#include "support/search.hpp"
+#include "syntax/cpp/find_any.hpp"
+
+namespace schemacheck::syntax::cpp {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
+
+constexpr auto word_bytes = support::byte_table(
+    [](char c) { return support::is_word_part(c) || c == '$' || !support::is_ascii(c); });
+constexpr bool continues_word(char c) { return word_bytes[static_cast<unsigned char>(c)]; }
+
+Span span_between(std::size_t begin, std::size_t end) {
+  return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+}
+
+}  // namespace
+
+bool is_template(std::string_view text) {
+  for (std::size_t at = support::search(text, "{%"); at != std::string_view::npos;
+       at = support::search(text, "{%", at + 2)) {
+    if (text.substr(at + 2).starts_with('-') || text.substr(at + 2).starts_with(' ')) return true;
+  }
+  return false;
+}
+
+std::size_t splice_length(std::string_view text) {
+  if (!text.starts_with('\\')) return 0;
+  const std::size_t end = text.find_first_not_of(" \t", 1);
+  if (end == std::string_view::npos || !is_line_break(text[end])) return 0;
+  return end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
+}
+
+Lexer::Lexer(const Source& source, std::size_t start)
+    : text_(source.text),
+      position_(start == 0 && text_.starts_with(byte_order_mark) ? byte_order_mark.size() : start),
+      file_(source.file),
+      is_template_(source.is_template) {}
+
+[[gnu::flatten]] Token Lexer::next() {
+  const std::size_t previous_end = position_;
+  skip_space(false);
+  return read(previous_end);
+}
+
+Token Lexer::next_in_line() {
+  const std::size_t previous_end = position_;
+  skip_space(true);
+  return is_line_break(at(position_)) ? Token{} : read(previous_end);
+}
+
+Token Lexer::next_landmark(bool wants_braces) {
+  while (true) {
+    const std::size_t start = position_;
+    position_ = wants_braces || is_template_
+                    ? find_any<'"', '\'', '/', '#', '{', '}'>(text_, position_)
+                    : find_any<'"', '\'', '/', '#'>(text_, position_);
+    if (position_ >= text_.size()) return read(position_);
+    const char c = text_[position_];
+    if (c == '"' || c == '\'') {
+      skip_literal(start);
+    } else if (c == '#' && is_first_in_line()) {
+      return read(position_);
+    } else if (!skip_comment()) {
+      const Token token = read(position_);
+      if (token.text.starts_with("{%") || (wants_braces && token.nesting() != 0)) return token;
+    }
+  }
+}
+
+Token Lexer::read(std::size_t previous_end) {
+  Token token;
+  const std::size_t begin = std::min(position_, text_.size());
+  position_ = begin;
+  if (begin < text_.size()) token.kind = scan();
+  token.text = std::string_view(text_.data() + begin, position_ - begin);
+  token.span = span_between(begin, position_);
+  token.file = file_;
+  token.follows_space = begin != previous_end;
+  return token;
+}
+
+std::size_t Lexer::after(std::string_view closer, std::size_t from) const {
+  const std::size_t found = support::search(text_, closer, from);
+  return found == std::string_view::npos ? text_.size() : found + closer.size();
+}
+
+std::size_t Lexer::end_of_line_comment() const {
+  std::size_t end = find_any<'\n', '\r', '\\'>(text_, position_);
+  while (at(end) == '\\') {
+    end += std::max<std::size_t>(splice_length(text_.substr(end)), 1);
+    end = find_any<'\n', '\r', '\\'>(text_, end);
+  }
+  return end;
+}
+
+bool Lexer::is_first_in_line() const {
+  std::string_view before = text_.substr(0, position_);
+  while (!before.empty() && support::is_blank(before.back()) && before.back() != '\r') {
+    before.remove_suffix(1);
+  }
+  return before.empty() || is_line_break(before.back()) || before.ends_with("*/") ||
+         before == byte_order_mark;
+}
+
+bool Lexer::is_at_template_value() const {
+  return is_template_ && at(position_) == '{' && at(position_ + 1) == '{';
+}
+
+void Lexer::skip_space(bool stays_in_line) {
+  while (position_ < text_.size()) {
+    const char c = text_[position_];
+    if (c == ' ') {
+      position_ = support::end_of_spaces(text_, position_);
+    } else if (c == '\n' || support::is_blank(c)) {
+      if (stays_in_line && is_line_break(c)) return;
+      ++position_;
+    } else if (c == '\\' && splice_length(text_.substr(position_)) > 0) {
+      position_ += splice_length(text_.substr(position_));
+    } else if ((c != '/' && c != '{') || !skip_comment()) {
+      return;
+    }
+  }
+}
+
+bool Lexer::skip_comment() {
+  const std::size_t begin = position_;
+  const char first = text_[begin];
+  const char second = at(begin + 1);
+  if (first == '/' && second == '/') position_ = end_of_line_comment();
+  if (first == '/' && second == '*') position_ = after("*/", begin + 2);
+  if (first == '{' && second == '#' && is_template_) position_ = after("#}", begin + 2);
+  const Span comment = span_between(begin, position_);
+  if (comments_ != nullptr && comment.in(text_).find("schemacheck:") != std::string_view::npos) {
+    comments_->push_back(comment);
+  }
+  return position_ != begin;
+}
+
+/// The quote may belong to a number, or have a prefix, that starts no sooner than `earliest`.
+void Lexer::skip_literal(std::size_t earliest) {
+  const std::size_t quote = position_;
+  while (position_ > earliest && continues_word(text_[position_ - 1])) --position_;
+  while (position_ <= quote) scan();
+}
+
+TokenKind Lexer::scan() {
+  const char c = text_[position_];
+  if (support::is_digit(c) || (c == '.' && support::is_digit(at(position_ + 1)))) {
+    return scan_number();
+  }
+  if (continues_word(c)) return scan_word();
+  if (c == '"' || c == '\'') return scan_quoted();
+  if (is_at_template_value()) return scan_template_word();
+  if (is_template_ && c == '{' && at(position_ + 1) == '%') {
+    position_ = after("%}", position_ + 2);
+    return TokenKind::Template;
+  }
+  return scan_punctuator();
+}
+
+TokenKind Lexer::scan_word() {
+  const std::size_t begin = position_;
+  position_ = support::end_of_run(text_, position_, word_bytes);
+  if (is_at_template_value()) return scan_template_word();
+  if (at(position_) != '"') return TokenKind::Word;
+  std::string_view prefix = text_.substr(begin, position_ - begin);
+  const bool is_raw = prefix.ends_with('R');
+  if (is_raw) prefix.remove_suffix(1);
+  const bool is_wide = prefix == "L" || prefix == "u" || prefix == "U";
+  if (!prefix.empty() && prefix != "u8" && !is_wide) return TokenKind::Word;
+  const TokenKind kind = is_raw ? scan_raw_string() : scan_quoted();
+  return is_wide ? TokenKind::Opaque : kind;
+}
+
+TokenKind Lexer::scan_template_word() {
+  while (is_at_template_value()) {
+    position_ = support::end_of_run(text_, after("}}", position_ + 2), word_bytes);
+  }
+  return TokenKind::Template;
+}
+
+TokenKind Lexer::scan_number() {
+  const auto continues = [&](char c) {
+    const bool is_sign = (c == '+' || c == '-') && support::to_lower(at(position_ - 1)) == 'e';
+    return continues_word(c) || c == '.' || is_sign ||
+           (c == '\'' && support::is_word_part(at(position_ + 1)));
+  };
+  ++position_;
+  while (continues(at(position_))) ++position_;
+  return TokenKind::Number;
+}
+
+TokenKind Lexer::scan_quoted() {
+  const char quote = text_[position_++];
+  while (position_ < text_.size() && !is_line_break(text_[position_])) {
+    const char c = text_[position_];
+    position_ += c == '\\' ? std::max<std::size_t>(splice_length(text_.substr(position_)), 2) : 1;
+    if (c == quote) return quote == '"' ? TokenKind::String : TokenKind::Opaque;
+  }
+  position_ = std::min(position_, text_.size());
+  return TokenKind::Opaque;
+}
+
+TokenKind Lexer::scan_raw_string() {
+  constexpr std::size_t longest_delimiter = 16;
+  const std::string_view start = text_.substr(position_ + 1, longest_delimiter + 1);
+  const std::size_t open = start.find_first_of("() \\\t\r\n");
+  if (open == std::string_view::npos || start[open] != '(') {
+    scan_quoted();
+    return TokenKind::Opaque;
+  }
+  const std::string closer = ')' + std::string(start.substr(0, open)) + '"';
+  const std::size_t found = text_.find(closer, position_ + open + 2);
+  position_ = found == std::string_view::npos ? text_.size() : found + closer.size();
+  return found == std::string_view::npos ? TokenKind::Opaque : TokenKind::String;
+}
+
+TokenKind Lexer::scan_punctuator() {
+  constexpr static auto doubles = support::byte_table(
+      [](char c) { return std::string_view(":#+-&|").find(c) != std::string_view::npos; });
+  constexpr static auto takes_equals = support::byte_table(
+      [](char c) { return std::string_view("=!<>+-*/%&|^").find(c) != std::string_view::npos; });
+  const char first = text_[position_++];
+  const char second = at(position_);
+  const auto byte = static_cast<unsigned char>(first);
+  if ((second == first && doubles[byte]) || (second == '=' && takes_equals[byte]) ||
+      (second == '>' && first == '-')) {
+    ++position_;
+  } else if (second == first && (first == '.' || first == '<' || first == '>') &&
+             at(position_ + 1) == (first == '.' ? '.' : '=')) {
+    position_ += 2;
+  }
+  return TokenKind::Punctuator;
+}
+
+}  // namespace schemacheck::syntax::cpp

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "syntax/cpp/arms.hpp"
+#include "syntax/cpp/token.hpp"
+
+namespace schemacheck::syntax::cpp {
+
+/// A `#define` or an `#undef`.
+struct Macro {
+  std::uint32_t offset = 0;
+  ArmId arm = 0;
+  bool is_undefined = false;
+  bool is_function_like = false;
+  bool is_variadic = false;
+  bool is_default = false;  // a value under `#ifndef NAME`, which the build may give instead
+  std::vector<std::string_view> parameters{};
+  Tokens body{};
+};
+
+/// `line` is what follows `#define`, and starts with a word.
+Macro read_macro(Tokens line);
+
+/// What a name means at some place.
+struct Meaning {
+  const Macro* macro = nullptr;  // null if it was never defined
+  bool is_uncertain = false;
+
+  /// Takes in a definition that the build may choose instead. The longest is kept, since the
+  /// others tend to be stubs.
+  void add_rival(const Meaning& rival);
+};
+
+/// Tells most words from the names of some macros without hashing them.
+class MacroFilter {
+ public:
+  void add(std::string_view name) { bits_.set(bit_of(name)); }
+  void add(const MacroFilter& other) { bits_ |= other.bits_; }
+  [[nodiscard]] bool may_have(std::string_view name) const { return bits_[bit_of(name)]; }
+
+ private:
+  static std::size_t bit_of(std::string_view name) {
+    const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(name[i]); };
+    return (byte(0) & 63U) << 6U |
+           ((name.size() * 7 + byte(name.size() - 1) + byte(name.size() / 2) * 3U) & 63U);
+  }
+
+  std::bitset<4096> bits_;
+};
+
+/// The macros that one file defines.
+struct Macros {
+  /// For a use at `offset`, which is in `arm`.
+  [[nodiscard]] Meaning find(std::string_view name, std::uint32_t offset, ArmId arm,
+                             const Arms& arms) const;
+
+  std::unordered_map<std::string_view, std::vector<Macro>> by_name;  // in file order
+  MacroFilter filter;
+};
+
+}  // namespace schemacheck::syntax::cpp

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "syntax/cpp/head.hpp"
+#include "syntax/cpp/unit.hpp"
+
+namespace schemacheck::syntax::cpp {
+
+/// A function, a class, an alias or a data member. Its template parameters are followed by those
+/// of the classes around it.
+struct Declaration {
+  Declaration() = default;
+  Declaration(const Declaration&) = delete;
+  Declaration& operator=(const Declaration&) = delete;
+
+  [[nodiscard]] bool is(Head::Kind kind) const { return head.kind == kind; }
+
+  std::vector<Token> tokens;  // which the head points into
+  Head head;
+  std::string_view name;
+  Path scope;  // with its written qualifiers, and without anonymous and inline namespaces
+  FileId file = 0;
+  std::uint32_t index = 0;              // in the outline
+  std::uint32_t offset = 0;             // in `file`, also if a macro of another file made it
+  const Declaration* parent = nullptr;  // the class whose body holds it
+  std::vector<const Declaration*> members;
+  bool is_internal = false;      // no other file can name it, unless it includes this one
+  bool has_conditional = false;  // among its parameters, of which one arm was kept
+  bool is_definition = false;
+  Span body{};                   // empty if a macro made it
+  std::vector<Token> made_body;  // then, unless it is too long
+};
+
+/// What a file declares outside its functions.
+struct Outline {
+  struct Region {
+    Span span;
+    Path scope;
+    std::uint32_t parent = 0;
+  };
+
+  /// Any but data members, in file order.
+  [[nodiscard]] std::span<const Declaration* const> named(std::string_view name) const;
+  [[nodiscard]] const Path& scope_at(std::uint32_t offset) const;
+
+  std::deque<Declaration> declarations;
+  std::vector<const Declaration*> by_name;
+  std::vector<Region> regions;  // the file, and then its namespaces and classes as they open
+  std::vector<Name> usings;     // of `using namespace`, in any region
+  std::vector<Span> blocks;     // the bodies and other braces that were not read, in order
+  MadeTexts texts;
+};
+
+/// Reads every live arm. Any bytes are valid input.
+void read_outline(const Unit& unit, Outline& outline);
+
+}  // namespace schemacheck::syntax::cpp

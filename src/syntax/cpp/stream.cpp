@@ -1,0 +1,121 @@
+#include "syntax/cpp/stream.hpp"
+
+#include <algorithm>
+
+namespace schemacheck::syntax::cpp {
+namespace {
+
+constexpr std::size_t most_tokens_of_a_range = std::size_t{1} << 18U;
+
+/// Copies tokens, and takes back the arms that turn out not to balance.
+class ArmBalancer {
+ public:
+  std::vector<Token> balance(Tokens tokens) && {
+    kept_.reserve(tokens.size());
+    for (const Token& token : tokens) {
+      // A conditional that began before the tokens is one whose first arm cannot balance.
+      if (token.kind == TokenKind::Else && open_.empty()) begin({}, false);
+      if (token.kind == TokenKind::If) {
+        begin(token, true);
+      } else if (token.kind == TokenKind::Else) {
+        end_arm();
+        kept_.push_back(token);
+      } else if (token.kind == TokenKind::EndIf) {
+        if (!open_.empty()) end(token);
+      } else {
+        depth_ += token.nesting();
+        lowest_ = std::min(lowest_, depth_);
+        kept_.push_back(token);
+      }
+    }
+    while (!open_.empty()) {
+      open_.back().balances = false;
+      end({});
+    }
+    std::erase_if(kept_, [](const Token& token) { return token.kind == TokenKind::End; });
+    return std::move(kept_);
+  }
+
+ private:
+  struct Conditional {
+    std::size_t edge = 0;  // the index of its `If`
+    int depth = 0;
+    int lowest_before = 0;
+    bool balances = true;
+    std::size_t first_arm_end = 0;
+    int depth_after_first_arm = 0;
+    int lowest_in_first_arm = 0;
+  };
+
+  void begin(const Token& edge, bool may_balance) {
+    open_.push_back({kept_.size(), depth_, lowest_, may_balance});
+    kept_.push_back(edge);
+    lowest_ = depth_;
+  }
+
+  void end_arm() {
+    Conditional& current = open_.back();
+    current.balances = current.balances && depth_ == current.depth && lowest_ == current.depth;
+    if (current.first_arm_end == 0) {
+      current.first_arm_end = kept_.size();
+      current.depth_after_first_arm = depth_;
+      current.lowest_in_first_arm = lowest_;
+    }
+    depth_ = lowest_ = current.depth;
+  }
+
+  void end(const Token& edge) {
+    end_arm();
+    const Conditional current = open_.back();
+    open_.pop_back();
+    depth_ = current.depth_after_first_arm;
+    lowest_ = std::min(current.lowest_before, current.lowest_in_first_arm);
+    if (current.balances) return kept_.push_back(edge);
+    kept_.resize(current.first_arm_end);
+    kept_[current.edge].kind = TokenKind::End;
+  }
+
+  std::vector<Token> kept_;
+  std::vector<Conditional> open_;
+  int depth_ = 0;
+  int lowest_ = 0;  // since the current arm began
+};
+
+}  // namespace
+
+void Stream::fill() {
+  ready_.clear();
+  next_ = 0;
+  while (ready_.empty()) {
+    Token token = scanner_.next();
+    ready_site_ = scanner_.site();
+    if (!token.is_word() || scanner_.macro_at(token.text, ready_site_).macro == nullptr) {
+      token.is_expanded = true;
+      return ready_.push_back(token);
+    }
+    if (!expander_.expand(token, ready_)) has_passed_limit_ = true;
+    const Site last = scanner_.site();
+    if (last.inclusion == ready_site_.inclusion) ready_site_.span.end = last.span.end;
+  }
+}
+
+bool expand_range(const Unit& unit, Span range, Expansion& expansion) {
+  Stream stream(unit, range, expansion.texts);
+  stream.scanner().follow_includes(true);
+  std::vector<Token>& tokens = expansion.tokens;
+  tokens.reserve(std::min<std::size_t>(range.end - range.begin, most_tokens_of_a_range) / 4);
+  for (Token token = stream.next(); token.kind != TokenKind::End; token = stream.next()) {
+    if (stream.has_passed_limit() || tokens.size() >= most_tokens_of_a_range) return false;
+    tokens.push_back(token);
+    if (token.is(")") && tokens.size() >= 4 && tokens.end()[-4].is("_Pragma")) {
+      tokens.resize(tokens.size() - 4);
+    }
+  }
+  return true;
+}
+
+void balance_arms(std::vector<Token>& tokens) {
+  if (std::ranges::any_of(tokens, &Token::is_edge)) tokens = ArmBalancer().balance(tokens);
+}
+
+}  // namespace schemacheck::syntax::cpp
