@@ -36,6 +36,22 @@ bool may_leave(Syntax statement) {
 
 }  // namespace
 
+Guards::Head Guards::head_of(Syntax node) {
+  if (!is_any(node, {Kind::Def, Kind::Class, Kind::With})) return {};
+  const auto [entry, is_new] = heads_.try_emplace(node.id());
+  Head& head = entry->second;
+  if (!is_new) return head;
+  for (const Syntax part : node.is(Kind::With) ? node.children(0, 1) : decorators_of(node)) {
+    head.has_probe |= mentions_.has_probe(part);
+    head.expects_error |= expects_error(part) || has_error_expectation(part);
+    if (last_name(part).find("script") == std::string_view::npos && last_name(part) != "export")
+      continue;
+    const Meaning meaning = modules_.meaning(module_, part);
+    head.scripts |= meaning.is == Meaning::Is::Outside && meaning.dotted.starts_with("torch.jit.");
+  }
+  return head;
+}
+
 /// The offset after which the children of a node run only if a test for an operator went one way.
 std::uint32_t Guards::guarded_from(Syntax node) {
   const auto is_guard = [&](Syntax child) {
@@ -69,11 +85,7 @@ bool Guards::is_guarded(Path path) {
       case Kind::Or: return offset >= guarded_from(outer);
       case Kind::Conditional: return mentions_.has_probe(outer[1]);
       case Kind::While: return mentions_.has_probe(outer[0]);
-      case Kind::Def:
-      case Kind::Class:
-        return std::ranges::any_of(decorators_of(outer),
-                                   [&](Syntax one) { return mentions_.has_probe(one); });
-      default: return false;
+      default: return head_of(outer).has_probe;
     }
   });
 }
@@ -90,30 +102,17 @@ bool Guards::may_raise(Path path) {
     const Syntax outer = path[index];
     if (outer.is(Kind::Handler) || (outer.is(Kind::Call) && expects_error(outer))) return true;
     if (outer.is(Kind::Try) && path[index + 1] == outer[0] && outer[1].size() > 0) return true;
-    if (outer.is(Kind::With) && std::ranges::any_of(outer.children(0, 1), has_error_expectation))
-      return true;
+    if (head_of(outer).expects_error) return true;
     if (!is_any(outer, {Kind::Def, Kind::Class, Kind::Lambda})) continue;
     // A test may run an inner function where it expects an error.
     if (function && tests_errors(function)) return true;
-    if (!outer.is(Kind::Lambda) && std::ranges::any_of(decorators_of(outer), expects_error))
-      return true;
     if (outer.is(Kind::Def)) function = outer;
   }
   return false;
 }
 
-bool Guards::is_scripted(Path path) const {
-  const auto scripts = [&](Syntax decorator) {
-    if (last_name(decorator).find("script") == std::string_view::npos &&
-        last_name(decorator) != "export")
-      return false;
-    const Meaning meaning = modules_.meaning(module_, decorator);
-    return meaning.is == Meaning::Is::Outside && meaning.dotted.starts_with("torch.jit.");
-  };
-  return std::ranges::any_of(path, [&](Syntax outer) {
-    return is_any(outer, {Kind::Def, Kind::Class}) &&
-           std::ranges::any_of(decorators_of(outer), scripts);
-  });
+bool Guards::is_scripted(Path path) {
+  return std::ranges::any_of(path, [&](Syntax outer) { return head_of(outer).scripts; });
 }
 
 bool is_conditional(Path path) {

@@ -18,9 +18,17 @@ class Guards {
   bool is_guarded(Path path);
   /// Its failure may be meant, or be handled.
   bool may_raise(Path path);
-  [[nodiscard]] bool is_scripted(Path path) const;
+  bool is_scripted(Path path);
 
  private:
+  /// What the decorators of a `Def` or a `Class`, or the items of a `With`, say.
+  struct Head {
+    bool has_probe = false;
+    bool expects_error = false;
+    bool scripts = false;
+  };
+
+  Head head_of(Syntax node);
   std::uint32_t guarded_from(Syntax node);
   bool tests_errors(Syntax function);
 
@@ -28,6 +36,7 @@ class Guards {
   const Module& module_;
   const Mentions& mentions_;
   std::unordered_map<std::uint32_t, std::uint32_t> guarded_from_;  // by the id of a node
+  std::unordered_map<std::uint32_t, Head> heads_;
   std::unordered_map<std::uint32_t, bool> tests_errors_;
 };
 

@@ -70,7 +70,8 @@ class ImportScanner {
   }
 
   void add(const Meaning& module, std::string_view name, std::string_view local) {
-    if (module.file) found_.push_back({*module.file, std::string(name), std::string(local)});
+    if (module.file && !local.empty())
+      found_.push_back({*module.file, std::string(name), std::string(local)});
   }
 
   void read_modules() {

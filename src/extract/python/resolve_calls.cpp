@@ -27,6 +27,8 @@ Meanings Resolver::call(const Module& module, Syntax node) {
 
 /// What a function returns for a call whose arguments are strings.
 Meaning Resolver::fetched(const Meaning& function, Syntax call) {
+  constexpr std::size_t longest_function = 4096;
+  if (function.node.span().size() > longest_function) return {};
   const std::size_t outer = arguments_.size();
   for (const Syntax argument : call.children(1)) {
     arguments_.emplace_back(parameters_of(function.node)[arguments_.size() - outer], argument);

@@ -19,8 +19,10 @@ class Resolver {
   Meanings member(const Meaning& owner, std::string_view name);
   Meanings imported(const Module& module, Syntax statement, Syntax alias);
 
+  [[nodiscard]] unsigned steps() const { return steps_; }
+
  private:
-  static constexpr unsigned max_steps = 4000;
+  static constexpr unsigned max_steps = 1000;
   static constexpr std::size_t max_chain = 64;
 
   /// A question that is being answered, so that a cycle is seen.

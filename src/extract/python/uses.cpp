@@ -7,6 +7,7 @@
 #include "extract/python/classes.hpp"
 #include "extract/python/guards.hpp"
 #include "extract/python/operators.hpp"
+#include "extract/python/resolver.hpp"
 #include "extract/python/walk.hpp"
 #include "syntax/python/literals.hpp"
 
@@ -46,7 +47,7 @@ class UseFinder {
 
   void read_mention(Syntax name) {
     const std::vector<Syntax> nodes = module_.tree().path_to(name.span().begin);
-    if (nodes.back() != name) return;
+    if (nodes.back() != name || steps_ > max_steps) return;
     Path path = whole_name(nodes);
     const Syntax outer = outward(path).back();
     if (outer.is(Kind::Class)) return read_class(outer);
@@ -56,6 +57,8 @@ class UseFinder {
   }
 
  private:
+  static constexpr std::size_t max_steps = 2'000'000;
+
   /// False if it is no operator.
   bool read_name(Path path) {
     const Syntax name = path.back();
@@ -63,7 +66,9 @@ class UseFinder {
     const bool is_asked = outer.is(Kind::Call) && outer[0].is_name("hasattr") && outer[1] == name;
     if (name.is(Kind::Name) && !is_callee(path) && !is_asked) return false;
     if (!seen_.insert(name.id()).second) return true;
-    Meanings meanings = modules_.meanings(module_, name);
+    Resolver resolver(modules_);
+    Meanings meanings = resolver.expression(module_, name);
+    steps_ += resolver.steps();
     if (is_asked) return read_hasattr(path, meanings), true;
     std::erase_if(meanings, [](const Meaning& one) { return one.node.is(Kind::None); });
     // Which of several it is may go with the condition around the call.
@@ -150,6 +155,7 @@ class UseFinder {
   const Module& module_;
   Guards guards_;
   Facts& facts_;
+  std::size_t steps_ = 0;                   // of resolving, in the whole file
   std::unordered_set<std::uint32_t> seen_;  // the ids of whole names
 };
 

@@ -45,10 +45,7 @@ void Parser::push(Kind kind, Span span, std::uint8_t detail) {
 void Parser::leaf(Kind kind) {
   push(kind, lexer_.span());
   lexer_.advance();
-  if (stack_.size() + records_.size() > max_nodes) {
-    is_full_ = true;
-    fail();
-  }
+  stop_if_full();
 }
 
 void Parser::optional(Token introducer, Production production) {
@@ -69,6 +66,7 @@ void Parser::finish(Start from, Kind kind, std::uint8_t detail) {
     records_.push_back(stack_[child]);
   }
   stack_.resize(from.child);
+  if (kind < Kind::Block) stop_if_full();
   // An expression leaves room for the statements around it, which are therefore never too high.
   if (kind < Kind::Block && kind != Kind::Items &&
       height + height_of_block * (blocks_ + 2) > max_depth) {
@@ -76,6 +74,12 @@ void Parser::finish(Start from, Kind kind, std::uint8_t detail) {
   }
   parent.height = static_cast<std::uint8_t>(height);
   stack_.push_back(parent);
+}
+
+void Parser::stop_if_full() {
+  if (stack_.size() + records_.size() <= max_nodes) return;
+  is_full_ = true;
+  fail();
 }
 
 void Parser::unread(Span span) {

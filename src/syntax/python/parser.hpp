@@ -70,6 +70,7 @@ class Parser {
   void optional(Token introducer, Production production);
   void finish(Start from, Kind kind, std::uint8_t detail = 0);
   void finish(Start from, Kind kind, Op op) { finish(from, kind, static_cast<std::uint8_t>(op)); }
+  void stop_if_full();
   void unread(Span span);
   void fail() { fail_at(lexer_.span().begin); }
   void fail_at(std::uint32_t offset);

@@ -8,8 +8,7 @@ namespace schemacheck::syntax::python {
 void Parser::statements(std::uint32_t indent) {
   while (!at(Token::End) && lexer_.indent() >= indent) {
     const Checkpoint before = checkpoint();
-    is_full_ = stack_.size() + records_.size() > max_nodes;
-    if (lexer_.indent() > indent || is_full_) fail();
+    if (lexer_.indent() > indent) fail();
     if (!compound_statement()) simple_statements();
     if (failure_) recover(before);
   }
@@ -18,6 +17,7 @@ void Parser::statements(std::uint32_t indent) {
 /// Those of one line.
 void Parser::simple_statements() {
   do {
+    stop_if_full();
     simple_statement();
   } while (take(Token::Semicolon) && !at(Token::Newline) && !at(Token::End));
   if (!at(Token::End)) expect(Token::Newline);

@@ -66,7 +66,7 @@ std::uint32_t Parser::formatted(Quotes quotes, std::uint32_t from, bool is_forma
     const std::uint32_t end = end_of_text(text_, from, quotes, is_format);
     const bool has_field = end < text_.size() && text_[end] == '{';
     if (end > from || (is_first && !has_field)) push(Kind::Text, {from, end}, quotes.bits);
-    if (stack_.size() + records_.size() > max_nodes) fail_at(end);
+    stop_if_full();
     if (!has_field || failure_) return end;
     from = field(quotes, end);
   }
