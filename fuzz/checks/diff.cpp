@@ -37,10 +37,10 @@ BindResult call_with(const Schema& caller, const Schema& callee) {
   return bind_call(callee, call);
 }
 
-void require_library_agrees(const checker::Run& run) {
-  if (run.schemas.empty()) return;
-  const Schema& first = run.schemas.front().schema;
-  const Schema& last = run.schemas.back().schema;
+void require_library_agrees(const checker::Run& before, const checker::Run& after) {
+  if (before.schemas.empty() || after.schemas.empty()) return;
+  const Schema& first = before.schemas.front().schema;
+  const Schema& last = after.schemas.back().schema;
   const Comparison same = compare(last, Schema(last));
   require(same.changes.empty() && same.torch_backward && same.torch_forward,
           "a schema is compatible with itself", last.text());
@@ -58,24 +58,27 @@ std::size_t count_changed(checker::Input before, checker::Input after,
   after.file.path.replace(0, 1, "new");
   before.file.is_named = after.file.is_named = true;
   const std::size_t size = after.bytes->size();
-  checker::Run run = checker::load({std::move(before), std::move(after)}, settings);
-  require_library_agrees(run);
+  const diff::Request request{{checker::load({std::move(before)}, settings), "old/"},
+                              {checker::load({std::move(after)}, settings), "new/"},
+                              size % 4 == 0,
+                              "2030-01-01"};
+  require_library_agrees(request.before.run, request.after.run);
 
   settings.allow_breaking = {{.pattern = "lab::b*", .reason = "planned"},
                              {.pattern = "f", .reason = "over", .expires = "2020-01-01"}};
-  run.files.push_back({"schemacheck.toml"});
-  const diff::Request request{{0, 1, "old/"}, {1, 2, "new/"}, size % 4 == 0, 2, "2030-01-01"};
-  const diff::Outcome outcome = diff::compare_sides(run, request, settings);
+  const std::vector<report::File> files{
+      request.before.run.files.front(), request.after.run.files.front(), {"schemacheck.toml"}};
+  const diff::Outcome outcome = diff::compare_sides(request, settings);
   std::vector<support::Finding> findings = outcome.diagnostics;
   for (const diff::OperatorOutcome& changed : outcome.operators) {
     for (const diff::PlacedChange& change : changed.changes) findings.push_back(change.finding);
   }
-  require_findings(findings, run.files);
+  require_findings(findings, files);
 
   settings.output.format = static_cast<report::Format>(size % 6);
-  report::Places places(run.files);
+  report::Places places(files);
   require_output(settings.output, [&](report::Output& output) {
-    diff::write_outcome(output, places, outcome, settings.output, run.failures);
+    diff::write_outcome(output, places, outcome, settings.output, request.after.run.failures);
   });
   return outcome.operators.size();
 }

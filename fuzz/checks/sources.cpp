@@ -14,25 +14,36 @@
 namespace schemacheck::fuzz {
 namespace {
 
-void require_mapping(const support::MappedText& mapped, std::string_view file) {
-  require_span(mapped.span_in_file(), file, mapped.text());
+void require_place(support::Location place, const checker::Run& run, std::string_view what) {
+  require(place.file < run.files.size(), "a place is in a file of the run", what);
+  require_span(place.span, run.files[place.file].source.text(), what);
+}
+
+void require_mapping(const extract::Definition& definition, const checker::Run& run) {
+  const support::MappedText& mapped = definition.schema;
+  require_place(mapped.location(), run, mapped.text());
   for (std::uint32_t at = 0; at < mapped.text().size(); ++at) {
     const char byte = mapped.text()[at];
     if (!support::is_word_part(byte)) continue;
-    const Span span = mapped.to_file(Span{at, at + 1});
-    require_span(span, file, mapped.text());
-    require(span.in(file).find_first_of(std::string{byte, '\\'}) != std::string_view::npos,
+    const support::Location place = mapped.locate(Span{at, at + 1});
+    require_place(place, run, mapped.text());
+    // Text that is computed, and so cannot be edited, maps to whatever it is computed from.
+    if (!mapped.to_file(Fix{true, {{{at, at + 1}, "x"}}})) continue;
+    const std::string_view spelling = place.span.in(run.files[place.file].source.text());
+    require(spelling.find_first_of(std::string{byte, '\\'}) != std::string_view::npos,
             "a letter maps back to itself or to an escape", mapped.text().substr(at));
   }
 }
 
-void require_facts(const sources::SourceFacts& facts, std::string_view file) {
-  for (const sources::Definition& definition : facts.definitions) {
-    require_mapping(definition.schema, file);
-    require_span(definition.statement, file, "a statement");
+void require_facts(const checker::Run& run) {
+  for (const auto& unit : run.project->units()) {
+    for (const extract::Definition& definition : unit->definitions) {
+      require_mapping(definition, run);
+      require_place(definition.statement, run, "a statement");
+    }
   }
-  for (const sources::Skipped& skipped : facts.skipped) {
-    require_span(skipped.span, file, skipped.reason);
+  for (const extract::Skipped& skipped : run.skipped) {
+    require_place(skipped.where, run, skipped.reason);
   }
 }
 
@@ -89,9 +100,7 @@ void check_sources(std::string_view input) {
   const std::vector<checker::Input> inputs = files_of(input);
   checker::Run run = checker::check(inputs, settings);
   require_findings(run.findings, run.files);
-  for (std::size_t file = 0; file < inputs.size(); ++file) {
-    require_facts(run.contents[file].facts, run.files[file].source.text());
-  }
+  require_facts(run);
   // The length picks one format, and one of the two ways to rewrite a file.
   settings.output.format = static_cast<report::Format>(input.size() % 5);
   require_rendering(run, settings.output);

@@ -26,6 +26,7 @@ struct FileResult {
   Tally tally;
   std::vector<support::Finding> findings;
   std::vector<LoadedSchema> schemas;
+  std::vector<project::QualifiedName> unread;  // of the schemas that do not parse
   std::vector<Span> directive_comments;
   std::vector<Span> statements;  // each of which a suppression comment covers as a whole
   std::string failure;
@@ -58,8 +59,5 @@ std::vector<Item> take_all(std::vector<FileResult>& results,
 
 /// Streams a schema list through the parser, in parts on up to `jobs` threads.
 FileResult examine_list(const FileTask& task, unsigned jobs, const Progress& progress);
-
-/// Finds the schemas of a C++, Python or YAML file, and leaves its facts in `content`.
-FileResult examine_source(const FileTask& task, crosscheck::File& content);
 
 }  // namespace schemacheck::checker

@@ -9,6 +9,7 @@
 
 #include "checker/duplicates.hpp"
 #include "checker/file_result.hpp"
+#include "project/unsure_names.hpp"
 #include "support/parallel.hpp"
 #include "support/quote.hpp"
 #include "syntax/list/reader.hpp"
@@ -100,6 +101,10 @@ class ListExaminer {
     ++result.tally.schemas;
     const ParseResult& parsed = parser_.parse(entry.in(task_.text));
     for (const Diagnostic& error : parsed.diagnostics()) report(error);
+    if (!parsed && task_.goal == Goal::Load) {
+      const std::string name = project::name_of_broken(entry.in(task_.text));
+      result.unread.push_back(project::QualifiedName::of(name, {}));
+    }
     if (!parsed) return;
     ++result.tally.parsed;
     if (task_.goal == Goal::Load) {
@@ -125,6 +130,7 @@ FileResult joined(std::vector<FileResult> parts) {
   }
   whole.findings = take_all(parts, &FileResult::findings);
   whole.schemas = take_all(parts, &FileResult::schemas);
+  whole.unread = take_all(parts, &FileResult::unread);
   whole.directive_comments = take_all(parts, &FileResult::directive_comments);
   whole.statements = take_all(parts, &FileResult::statements);
   return whole;

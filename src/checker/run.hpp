@@ -2,17 +2,16 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <schemacheck/schema.hpp>
 
-#include "crosscheck/project.hpp"
+#include "project/project.hpp"
 #include "report/places.hpp"
 #include "settings/settings.hpp"
-#include "sources/facts.hpp"
 #include "support/finding.hpp"
 #include "workspace/input.hpp"
 
@@ -26,13 +25,19 @@ struct LoadedSchema {
   support::FileId file = 0;
   Schema schema;
   /// Null in a list, where the schema's text stands as it is from `offset` on.
-  const sources::Definition* definition = nullptr;
+  const extract::Definition* definition = nullptr;
   std::uint32_t offset = 0;
+  /// The namespace of the defining library; null in a list.
+  const project::Namespace* library = nullptr;
 
-  /// Maps a span of the schema's text to the file's decoded text.
-  [[nodiscard]] Span to_file(Span span) const;
-  /// `ns::` for a schema that leaves its namespace to a library with a literal one, else empty.
+  /// Where the sources spell a span of the schema's text.
+  [[nodiscard]] support::Location locate(Span span) const;
+  [[nodiscard]] Span to_file(Span span) const { return locate(span).span; }
+  /// `ns::` for a schema that leaves its namespace to a library with a known one, else empty.
   [[nodiscard]] std::string implied_prefix() const;
+  [[nodiscard]] extract::Origin origin() const {
+    return definition != nullptr ? definition->origin : extract::Origin::Written;
+  }
 };
 
 struct Tally {
@@ -41,17 +46,32 @@ struct Tally {
   std::size_t parsed = 0;
 };
 
-/// The first three vectors are indexed by FileId, which is the position among the inputs.
+/// What a clean run is worth. Each counts definitions in source files.
+struct Reach {
+  std::size_t operators = 0;
+  std::size_t with_kernel = 0;  // whose kernel is in sight, and was compared
+  std::size_t with_fake = 0;
+};
+
+/// `files` and `tallies` are indexed by FileId: the position among the inputs, and after those the
+/// neighbours that were read. A run is valid until its Checker changes or runs again.
 struct Run {
   std::vector<report::File> files;
-  /// What the readers found in source files. `facts.skipped` has the definitions that are not
-  /// static, and `schemas` is filled only by `check`.
-  std::vector<crosscheck::File> contents;
   std::vector<Tally> tallies;
 
   std::vector<support::Finding> findings;  // by file, offset and code
-  std::vector<LoadedSchema> schemas;       // by file and offset; filled only by `load`
+  std::vector<extract::Skipped> skipped;   // by file and offset
   std::vector<std::string> failures;       // each names a file that could not be read, and why
+  Reach reach;
+
+  /// These three are filled only by `load`. The first two are by file and offset.
+  std::vector<LoadedSchema> schemas;
+  std::vector<LoadedSchema> signatures;  // of `Origin::Signature`, which are no schemas to list
+  /// The names of what is skipped, refused or broken, with `*` for each unknown part.
+  std::vector<project::QualifiedName> unread;
+
+  const project::Project* project = nullptr;
+  std::shared_ptr<const void> owner;  // of all that the run points into, unless a Checker is
 };
 
 /// Called from any thread as files, or parts of a large one, are done.
@@ -60,11 +80,9 @@ using Progress = std::function<void(std::string_view unit, std::size_t done, std
 /// The settings' parse options, with the dialect that a file's name implies if they choose none.
 ParseOptions parse_options_for(std::string_view path, const settings::Settings& settings);
 
-/// Parses and applies the selected rules and the suppression comments.
+/// `Checker::check` and `Checker::load`, for inputs that do not change.
 Run check(const std::vector<Input>& inputs, const settings::Settings& settings,
           const Progress& progress = {});
-
-/// Keeps every schema that parses. The findings are the syntax errors that no comment suppresses.
 Run load(const std::vector<Input>& inputs, const settings::Settings& settings,
          const Progress& progress = {});
 

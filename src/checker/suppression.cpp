@@ -194,7 +194,8 @@ class Suppressor {
     if (group == "native" && task_.parse.dialect != Dialect::Native) return false;
     const bool looks_across_files = group == "kernel" || group == "calls" ||
                                     code == "conflicting-definition" ||
-                                    code == "duplicate-library" || code == "impl-without-def";
+                                    code == "duplicate-library" || code == "impl-without-def" ||
+ code == "unreachable-operator" || code == "missing-fake";
     return task_.settings.rules.contains(code) && (whole_trees_ || !looks_across_files);
   }
 
@@ -217,7 +218,6 @@ class Suppressor {
 }  // namespace
 
 void apply_suppressions(const FileTask& task, FileResult& result, bool whole_trees) {
-  if (result.directive_comments.empty()) return;
   Suppressor suppressor(task, result, whole_trees);
   for (const Span comment : result.directive_comments) suppressor.take(comment);
   suppressor.finish(result.findings);

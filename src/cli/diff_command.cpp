@@ -58,27 +58,24 @@ BothVersions versions_against(Session& session, const std::string& ref,
           {std::move(now.inputs), {}, now.failures.empty()}};
 }
 
-diff::SideFiles append_side(std::vector<checker::Input>& inputs, VersionInputs version) {
-  const auto begin = static_cast<support::FileId>(inputs.size());
-  std::move(version.inputs.begin(), version.inputs.end(), std::back_inserter(inputs));
-  return {begin, static_cast<support::FileId>(inputs.size()), std::move(version.root),
-          version.is_complete};
-}
-
-checker::Run load_sides(Session& session, std::vector<checker::Input>& inputs,
-                        diff::Request& request) {
-  checker::Run run = checker::load(inputs, session.settings, session.progress());
-  const bool missed_old = diff::name_passed_over_lists(run, request.before, request.after, inputs);
-  const bool missed_new = diff::name_passed_over_lists(run, request.after, request.before, inputs);
-  if (missed_old || missed_new) run = checker::load(inputs, session.settings, session.progress());
+std::pair<diff::Version, diff::Version> load_versions(Session& session, BothVersions inputs) {
+  const auto load = [&](const VersionInputs& version) {
+    checker::Run run = checker::load(version.inputs, session.settings, session.progress());
+    // A file that could not be read may define anything.
+    const bool is_complete = version.is_complete && run.failures.empty();
+    return diff::Version{std::move(run), version.root, is_complete};
+  };
+  diff::Version before = load(inputs.first);
+  diff::Version after = load(inputs.second);
+  if (diff::name_passed_over_lists(before, after, inputs.first.inputs)) before = load(inputs.first);
+  if (diff::name_passed_over_lists(after, before, inputs.second.inputs)) after = load(inputs.second);
   session.end_progress();
-  session.fail(run.failures);
-  // A file that could not be read may define anything.
-  if (!run.failures.empty()) request.before.is_complete = request.after.is_complete = false;
-  if (session.settings.show_skipped) {
-    for (support::Finding& note : skipped_as_notes(run)) run.findings.push_back(std::move(note));
+  for (checker::Run* run : {&before.run, &after.run}) {
+    session.fail(run->failures);
+    if (!session.settings.show_skipped) continue;
+    for (support::Finding& note : skipped_as_notes(*run)) run->findings.push_back(std::move(note));
   }
-  return run;
+  return {std::move(before), std::move(after)};
 }
 
 std::string today_in_utc() {
@@ -117,20 +114,15 @@ int run_diff(Session& session, const std::vector<std::string>& paths, const Diff
       !session.failures().empty()) {
     return exit_failure;
   }
-  std::vector<checker::Input> inputs;
-  diff::Request request{.before = append_side(inputs, std::move(before)),
-                        .after = append_side(inputs, std::move(after)),
-                        .forward = flags.forward,
-                        .settings_file = static_cast<support::FileId>(inputs.size()),
-                        .today = today_in_utc()};
-  checker::Run run = load_sides(session, inputs, request);
-  for (support::FileId file = 0; flags.against && file < request.before.end; ++file) {
-    run.files[file].path.insert(0, *flags.against + ':');
-  }
-  run.files.push_back({session.settings.file, workspace::Source(session.settings.file_text)});
+  auto [then, now] = load_versions(session, {std::move(before), std::move(after)});
+  const diff::Request request{std::move(then), std::move(now), flags.forward, today_in_utc()};
+  std::vector<report::File> files = request.before.run.files;
+  for (report::File& file : files) file.path.insert(0, flags.against ? *flags.against + ':' : "");
+  files.insert(files.end(), request.after.run.files.begin(), request.after.run.files.end());
+  files.push_back({session.settings.file, workspace::Source(session.settings.file_text)});
 
-  const diff::Outcome outcome = diff::compare_sides(run, request, session.settings);
-  report::Places places(run.files);
+  const diff::Outcome outcome = diff::compare_sides(request, session.settings);
+  report::Places places(files);
   diff::write_outcome(session.out, places, outcome, session.text_options(session.out),
                       session.failures());
   const diff::Summary& summary = outcome.summary;

@@ -8,22 +8,15 @@
 namespace schemacheck::cli {
 namespace {
 
-template <typename Visit>
-void for_each_skipped(const checker::Run& run, const Visit& visit) {
-  for (support::FileId file = 0; file < run.contents.size(); ++file) {
-    for (const sources::Skipped& skipped : run.contents[file].facts.skipped) visit(file, skipped);
-  }
-}
-
 void write_json_skipped(report::JsonWriter& json, report::Places& places, const checker::Run& run) {
   json.array("skipped", [&] {
-    for_each_skipped(run, [&](support::FileId file, const sources::Skipped& skipped) {
+    for (const extract::Skipped& skipped : run.skipped) {
       json.object({}, [&] {
-        report::write_place(json, places.locate(file, skipped.span));
+        report::write_place(json, places.locate(skipped.where.file, skipped.where.span));
         json.string("name", skipped.name_pattern);
         json.string("reason", skipped.reason);
       });
-    });
+    }
   });
 }
 
@@ -54,11 +47,11 @@ void write_json_run(const Session& session, report::Output& stream, const checke
 
 std::vector<support::Finding> skipped_as_notes(const checker::Run& run) {
   std::vector<support::Finding> notes;
-  for_each_skipped(run, [&](support::FileId file, const sources::Skipped& skipped) {
-    notes.push_back({file,
-                     {"skipped", Severity::Note, skipped.span,
+  for (const extract::Skipped& skipped : run.skipped) {
+    notes.push_back({skipped.where.file,
+                     {"skipped", Severity::Note, skipped.where.span,
                       fmt::format("not checked: {}", skipped.reason)}});
-  });
+  }
   return notes;
 }
 
@@ -67,7 +60,7 @@ Summary::Summary(const checker::Run& run) {
     files += tally.was_read ? 1 : 0;
     schemas += tally.schemas;
   }
-  for (const crosscheck::File& content : run.contents) skipped += content.facts.skipped.size();
+  skipped = run.skipped.size();
   for (const support::Finding& finding : run.findings) {
     errors += finding.diagnostic.severity == Severity::Error ? 1 : 0;
     warnings += finding.diagnostic.severity == Severity::Warning ? 1 : 0;

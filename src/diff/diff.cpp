@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "crosscheck/findings.hpp"
 #include "diff/allow_list.hpp"
 #include "diff/pairing.hpp"
 #include "schema/compatibility/compare.hpp"
@@ -28,7 +27,7 @@ RuleSet rules_in_force(RuleSet selected) {
 
 std::optional<Location> location_of(const Variant* variant, std::optional<Span> span) {
   if (variant == nullptr || !span) return std::nullopt;
-  return Location{variant->loaded->file, variant->loaded->to_file(*span)};
+  return variant->locate(*span);
 }
 
 PlacedChange place_change(Change change, Pair pair, bool forward) {
@@ -39,26 +38,35 @@ PlacedChange place_change(Change change, Pair pair, bool forward) {
   support::Finding finding{shown.file,
                            {change.code, breaking ? Severity::Error : Severity::Note, shown.span,
                             std::move(change.message)}};
-  crosscheck::add_note(finding, breaking ? Note::Kind::Help : Note::Kind::Context,
-                       std::move(change.advice));
+  finding.diagnostic.notes.push_back(
+      {breaking ? Note::Kind::Help : Note::Kind::Context, std::move(change.advice)});
   if (before && after) finding.related.push_back({before->file, before->span, "the old version"});
   return {std::move(finding), before, after, breaking, change.breaks_forward};
 }
 
+support::FileId file_count(const Version& version) {
+  return static_cast<support::FileId>(version.run.files.size());
+}
+
 class Comparer {
  public:
-  Comparer(const checker::Run& run, const Request& request, const settings::Settings& settings)
+  Comparer(const Request& request, const settings::Settings& settings)
       : request_(request),
         rules_(rules_in_force(settings.rules)),
-        before_(run, request.before, request.after),
-        after_(run, request.after, request.before),
-        allow_list_(settings.allow_breaking, request.settings_file, request.today) {
-    outcome_.diagnostics = run.findings;
+        before_(request.before, request.after, 0),
+        after_(request.after, request.before, file_count(request.before)),
+        allow_list_(settings.allow_breaking, file_count(request.before) + file_count(request.after),
+                    request.today) {
+    outcome_.diagnostics = request.before.run.findings;
+    for (support::Finding finding : request.after.run.findings) {
+      finding.file += file_count(request.before);
+      for (support::Related& related : finding.related) related.file += file_count(request.before);
+      outcome_.diagnostics.push_back(std::move(finding));
+    }
     outcome_.summary.old_schemas = before_.variants().size();
     outcome_.summary.new_schemas = after_.variants().size();
-    for (support::FileId file = request.after.begin; file < request.after.end; ++file) {
-      outcome_.summary.skipped += run.contents[file].facts.skipped.size();
-    }
+    outcome_.summary.skipped =
+        request.after.run.skipped.size() - request.after.run.signatures.size();
   }
 
   Outcome run() && {
@@ -89,12 +97,12 @@ class Comparer {
     const bool is_old = pair.before != nullptr;
     const Variant& seen = is_old ? *pair.before : *pair.after;
     if (!(is_old ? after_ : before_).may_hide(seen)) return false;
-    add_diagnostic(crosscheck::make_finding(
-        "operator-not-compared", seen.loaded->file,
-        seen.loaded->to_file(schema::compatibility::full_name_span(seen.schema())),
-        fmt::format("{} was not compared: its {} schema may be one that is not static or does not "
-                    "parse",
-                    support::quote(seen.name), is_old ? "new" : "old")));
+    const Location name = seen.locate(schema::compatibility::full_name_span(seen.schema()));
+    add_diagnostic({name.file,
+                    {"operator-not-compared", Severity::Note, name.span,
+                     fmt::format("{} was not compared: its {} schema may be one that is not static "
+                                 "or does not parse",
+                                 support::quote(seen.name), is_old ? "new" : "old")}});
     return true;
   }
 
@@ -157,9 +165,8 @@ bool OperatorOutcome::fails() const {
   return std::any_of(changes.begin(), changes.end(), std::mem_fn(&PlacedChange::fails));
 }
 
-Outcome compare_sides(const checker::Run& run, const Request& request,
-                      const settings::Settings& settings) {
-  return Comparer(run, request, settings).run();
+Outcome compare_sides(const Request& request, const settings::Settings& settings) {
+  return Comparer(request, settings).run();
 }
 
 }  // namespace schemacheck::diff

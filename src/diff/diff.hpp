@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "checker/run.hpp"
 #include "diff/outcome.hpp"
 #include "diff/side.hpp"
 #include "settings/settings.hpp"
@@ -11,16 +10,14 @@
 namespace schemacheck::diff {
 
 struct Request {
-  SideFiles before;
-  SideFiles after;
+  Version before;
+  Version after;
   bool forward = false;
-  /// The settings file among the run's files, and today's date as `2030-01-31`, for allowances.
-  support::FileId settings_file = 0;
+  /// As `2030-01-31`, for allowances.
   std::string today{};
 };
 
-/// `run` comes from `checker::load` over the files of both sides.
-Outcome compare_sides(const checker::Run& run, const Request& request,
-                      const settings::Settings& settings);
+/// The outcome's FileIds count the files of `before`, then those of `after`, then the settings file.
+Outcome compare_sides(const Request& request, const settings::Settings& settings);
 
 }  // namespace schemacheck::diff

@@ -12,10 +12,7 @@
 
 namespace schemacheck::diff {
 
-struct Location {
-  support::FileId file = 0;
-  Span span;
-};
+using support::Location;
 
 /// A change, placed in the files.
 struct PlacedChange {

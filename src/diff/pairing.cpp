@@ -39,24 +39,45 @@ std::vector<Group> group_by_name(const std::vector<Variant>& olds,
   return groups;
 }
 
-/// Joins a lone `op` with a lone `ns::op` of the other side: only one side tells the namespace.
-void join_across_namespaces(std::vector<Group>& groups) {
-  std::unordered_map<std::string_view, std::vector<Group*>> lone;
-  for (Group& group : groups) {
-    if (group.olds.empty() || group.news.empty())
-      lone[group.first().local_name()].push_back(&group);
-  }
-  for (const auto& [name, found] : lone) {
-    if (found.size() != 2 || found[0]->olds.empty() || found[1]->news.empty()) continue;
-    if (found[0]->first().has_namespace() && found[1]->first().has_namespace()) continue;
-    found[0]->news = std::exchange(found[1]->news, {});
-  }
-}
-
 /// The schema without its name, whose namespace may be written or not.
 std::string signature(const Variant& variant) {
   const std::string text = format(variant.schema());
   return text.substr(text.find('('));
+}
+
+/// Where only one side tells the namespace, as after an old snapshot, moves each definition of `op`
+/// to the `ns::op` of the other side that it has become.
+void join_across_namespaces(std::vector<Group>& groups, Variants Group::*untold,
+                            Variants Group::*told) {
+  std::unordered_map<std::string_view, std::vector<Group*>> namesakes;
+  for (Group& group : groups) {
+    const bool has_only_told = !(group.*told).empty() && (group.*untold).empty();
+    if (has_only_told && group.first().has_namespace()) {
+      namesakes[group.first().local_name()].push_back(&group);
+    }
+  }
+  if (namesakes.empty()) return;
+  for (Group& group : groups) {
+    if ((group.*untold).empty()) continue;
+    const auto found = namesakes.find((group.*untold).front()->name);
+    if (found == namesakes.end()) continue;
+    std::unordered_multimap<std::string, Group*> by_signature;
+    for (Group* other : found->second) {
+      for (const Variant* variant : other->*told) by_signature.emplace(signature(*variant), other);
+    }
+    // A snapshot holds equal twins once, so one definition may have become several.
+    std::erase_if(group.*untold, [&](const Variant* variant) {
+      const auto [first, last] = by_signature.equal_range(signature(*variant));
+      for (auto same = first; same != last; ++same) (same->second->*untold).push_back(variant);
+      const bool has_moved = first != last;
+      by_signature.erase(first, last);
+      return has_moved && (group.*told).empty();
+    });
+    std::erase_if(found->second, [&](const Group* other) { return !(other->*untold).empty(); });
+    if (found->second.size() == 1 && (group.*told).empty()) {
+      found->second.front()->*untold = std::exchange(group.*untold, {});
+    }
+  }
 }
 
 /// What two definitions must share to be taken for versions of each other.
@@ -147,7 +168,7 @@ class StandIns {
 /// Whether a further definition of a known operator gets callers that `before` had. One in a new
 /// file or for a new build does not. A snapshot holds equal twins once, so there it may.
 bool takes_over(const Variant& after, const Variant& before) {
-  const sources::Definition* definition = before.loaded->definition;
+  const extract::Definition* definition = before.loaded->definition;
   if (definition == nullptr) return after.has_namespace();
   return before.file == after.file && definition->branches.empty();
 }
@@ -192,7 +213,8 @@ void append_operators(const std::vector<Pair>& pairs, std::vector<OperatorPairs>
 std::vector<OperatorPairs> pair_variants(const std::vector<Variant>& olds,
                                          const std::vector<Variant>& news) {
   std::vector<Group> groups = group_by_name(olds, news);
-  join_across_namespaces(groups);
+  join_across_namespaces(groups, &Group::olds, &Group::news);
+  join_across_namespaces(groups, &Group::news, &Group::olds);
   std::vector<OperatorPairs> operators;
   for (const Group& group : groups) {
     if (group.olds.size() > 1 || group.news.size() > 1) {

@@ -5,30 +5,30 @@
 #include <vector>
 
 #include "checker/run.hpp"
-#include "crosscheck/operator_index.hpp"
+#include "project/unsure_names.hpp"
 
 namespace schemacheck::diff {
 
-/// The files of a run that make up one version.
-struct SideFiles {
-  support::FileId begin = 0;
-  support::FileId end = 0;
+/// One of the two versions.
+struct Version {
+  checker::Run run;  // from `load`
   /// What the paths start with and the other side's do not, such as `old/`.
   std::string root{};
   bool is_complete = true;  // false if some file could not be read
 };
 
-/// A `.txt` file in a folder is read only if it looks like a list. Marks as named each one that the
-/// run passed over though it read its other version, and says whether there was any.
-bool name_passed_over_lists(const checker::Run& run, const SideFiles& side, const SideFiles& other,
+/// A `.txt` file in a folder is read only if it looks like a list. Marks as named each of `side`'s
+/// inputs that it passed over though `other` read its version, and says whether there was any.
+bool name_passed_over_lists(const Version& side, const Version& other,
                             std::vector<checker::Input>& inputs);
 
 /// One definition of an operator. An operator may have several.
 struct Variant {
   const checker::LoadedSchema* loaded = nullptr;
-  std::string name;       // `ns::op.overload`, without `ns::` unless the sources tell it
-  std::string_view file;  // below the side's root
-  std::string scope;      // the sub-project, where the namespace comes from the build
+  support::FileId first_file = 0;  // of its side, among the files of both
+  std::string name;                // `ns::op.overload`, without `ns::` unless the sources tell it
+  std::string_view file;           // below the side's root
+  std::string scope;               // the sub-project, where the namespace is known only to the build
   bool is_scoped = false;
 
   [[nodiscard]] const Schema& schema() const { return loaded->schema; }
@@ -37,14 +37,16 @@ struct Variant {
   [[nodiscard]] std::string_view local_name() const {
     return std::string_view(name).substr(name.rfind(':') + 1);
   }
+  [[nodiscard]] support::Location locate(Span span) const {
+    const support::Location place = loaded->locate(span);
+    return {place.file + first_file, place.span};
+  }
 };
 
-/// What one version defines. It points into the run.
+/// What one version defines. It points into the version.
 class Side {
  public:
-  Side(const checker::Run& run, const SideFiles& files, const SideFiles& other);
-  Side(const Side&) = delete;
-  Side& operator=(const Side&) = delete;
+  Side(const Version& version, const Version& other, support::FileId first_file);
 
   [[nodiscard]] const std::vector<Variant>& variants() const { return variants_; }
   /// Whether a schema of this side that is not static, or does not parse, could be the other
@@ -52,8 +54,7 @@ class Side {
   [[nodiscard]] bool may_hide(const Variant& variant) const;
 
  private:
-  std::vector<crosscheck::File> unread_;  // by FileId, with only the unread definitions
-  crosscheck::OperatorIndex index_;
+  project::UnsureNames unread_;
   bool is_complete_;
   std::vector<Variant> variants_;
 };

@@ -2,48 +2,39 @@
 
 #include <cstdint>
 #include <deque>
+#include <mutex>
 #include <optional>
-#include <shared_mutex>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "support/snapshot.hpp"
+#include "workspace/content.hpp"
 #include "workspace/input.hpp"
-#include "workspace/source.hpp"
 
 namespace schemacheck::workspace {
 
 using support::FileId;
 
-/// A file as it was read.
-struct Content {
-  Source source{};
-  bool is_text = false;   // false if it was passed over, or could not be read
-  std::string failure{};  // names the file and the cause
-
-  friend bool operator==(const Content& a, const Content& b) {
-    return a.is_text == b.is_text && a.failure == b.failure && a.source.bytes() == b.source.bytes();
-  }
-};
-
 /// All the input of one version of a project. A file is read when it is first needed, and again
 /// only after a change is announced. Changes are made between runs.
 class Workspace final : public support::Snapshot {
  public:
-  /// Each input's position is its FileId.
+  /// Each input's position is its FileId. If any is on disk, so are its neighbours.
   Workspace(std::vector<Input> inputs, std::uint32_t max_file_bytes);
 
   /// Takes the result of a new walk. A file that was known keeps its FileId, text and buffer.
   void set_inputs(std::vector<Input> inputs);
   /// Gives a file the bytes of an unsaved buffer, or without them has it read again.
   void replace(FileId file, std::optional<std::string> bytes);
+  /// The same for any other input of the values that are derived from this workspace.
+  void announce(support::Watched& input) { input.change(clock_); }
 
   /// Of FileIds, which neighbours and dropped files have too.
   [[nodiscard]] FileId count() const;
   [[nodiscard]] bool is_listed(FileId file) const { return entry(file).is_listed; }
-  [[nodiscard]] const FoundFile& found(FileId file) const { return entry(file).input.file; }
+  [[nodiscard]] const FoundFile& found(FileId file) const { return entry(file).found; }
   [[nodiscard]] const Content& content(FileId file) const { return entry(file).content.get(); }
   /// Whether any file comes from a folder, and not from being named.
   [[nodiscard]] bool has_walked() const { return walked_folder_.has_value(); }
@@ -59,16 +50,19 @@ class Workspace final : public support::Snapshot {
 
  private:
   struct Entry {
-    Entry(const Workspace& workspace, Input its_input, bool listed);
+    Entry(const Workspace& workspace, FoundFile file);
 
-    Input input;
-    bool is_listed;
+    FoundFile found;
+    std::optional<Source> given;
+    bool is_listed = false;
+    bool is_dropped = false;  // it was listed, and is no longer
     support::Watched stored;
     support::Derived<Content> content;
   };
 
   [[nodiscard]] Entry& entry(FileId file) const;
-  [[nodiscard]] bool may_be_neighbour(const std::string& path) const;
+  FileId add(Input input);
+  void index_listing();
   [[nodiscard]] std::optional<FileId> find_neighbour(const std::string& path) const;
 
   std::uint32_t max_file_bytes_;
@@ -80,7 +74,7 @@ class Workspace final : public support::Snapshot {
   bool is_on_disk_ = false;
 
   std::vector<Entry*> settled_;  // the entries as of the last change, which need no lock
-  mutable std::shared_mutex mutex_;
+  mutable std::mutex mutex_;
   mutable std::deque<Entry> entries_;
   mutable std::unordered_map<std::string, std::optional<FileId>> neighbours_;
 };

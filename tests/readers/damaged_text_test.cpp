@@ -7,13 +7,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "sources/python/calls.hpp"
-#include "sources/python/reader.hpp"
-#include "sources/python/writes.hpp"
-#include "sources/yaml/reader.hpp"
+#include "checker/run.hpp"
 #include "workspace/gitignore.hpp"
 
-namespace schemacheck::sources {
+namespace schemacheck::extract {
 namespace {
 
 constexpr std::string_view sample_python = R"py(import torch
@@ -39,36 +36,37 @@ constexpr std::string_view sample_yaml = R"yaml(custom:
   - {func: 'h(str s=''é'') -> ()', ? [a]: *a}
 )yaml";
 
-bool spans_lie_inside(const SourceFacts& facts, std::size_t size) {
-  std::vector<Span> spans = facts.directive_comments;
-  for (const Skipped& skipped : facts.skipped) spans.push_back(skipped.span);
-  if (facts.malformed) spans.push_back(facts.malformed->span);
-  for (const Definition& definition : facts.definitions) {
-    spans.push_back(definition.statement);
-    for (std::uint32_t at = 0; at < definition.schema.text().size(); ++at) {
-      spans.push_back(definition.schema.to_file(Span{at, at + 1}));
+checker::Run read_as(support::Language language, std::string_view text) {
+  return checker::check({{{"ops", language, true}, std::string(text)}}, {});
+}
+
+bool spans_lie_inside(const checker::Run& run) {
+  std::vector<Span> spans;
+  for (const support::Finding& finding : run.findings) spans.push_back(finding.diagnostic.span);
+  for (const Skipped& skipped : run.skipped) spans.push_back(skipped.where.span);
+  for (const auto& unit : run.project->units()) {
+    spans.insert(spans.end(), unit->directive_comments.begin(), unit->directive_comments.end());
+    for (const OperatorUse& use : unit->uses) spans.push_back(use.where.span);
+    for (const Definition& definition : unit->definitions) {
+      spans.push_back(definition.statement.span);
+      for (std::uint32_t at = 0; at < definition.schema.text().size(); ++at) {
+        spans.push_back(definition.schema.to_file(Span{at, at + 1}));
+      }
     }
   }
+  const std::size_t size = run.files.front().source.text().size();
   return std::all_of(spans.begin(), spans.end(),
                      [&](Span span) { return span.begin <= span.end && span.end <= size; });
 }
 
 bool survives_reading(std::string_view text) {
-  const python::Code code(text);
-  const python::Names names(code);
-  for (python::StatementId id = 0; id < code.statements().size(); ++id) {
-    if (code.statement(id).keyword == "def") python::read_writes(code, names, id);
-  }
-  for (const python::OperatorCall& call : python::read_calls(text)) {
-    if (call.callee.end > text.size()) return false;
-  }
-  return spans_lie_inside(python::read(text), text.size()) &&
-         spans_lie_inside(yaml::read(text), text.size());
+  return spans_lie_inside(read_as(support::Language::Python, text)) &&
+         spans_lie_inside(read_as(support::Language::Yaml, text));
 }
 
 TEST(DamagedText, EveryTruncationIsRead) {
-  EXPECT_EQ(python::read(sample_python).definitions.size(), 3U);
-  EXPECT_EQ(yaml::read(sample_yaml).definitions.size(), 3U);
+  EXPECT_EQ(read_as(support::Language::Python, sample_python).tallies[0].schemas, 3U);
+  EXPECT_EQ(read_as(support::Language::Yaml, sample_yaml).tallies[0].schemas, 3U);
   for (const std::string_view sample : {sample_python, sample_yaml}) {
     for (std::size_t size = 0; size <= sample.size(); ++size) {
       EXPECT_TRUE(survives_reading(std::string(sample.substr(0, size)))) << size;
@@ -106,4 +104,4 @@ TEST(DamagedText, StarsInIgnorePatternsDoNotMultiply) {
 }
 
 }  // namespace
-}  // namespace schemacheck::sources
+}  // namespace schemacheck::extract

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "sources/yaml/reader.hpp"
+#include "extract/yaml/reader.hpp"
 
-namespace schemacheck::sources {
+namespace schemacheck::extract {
 namespace {
 
 TEST(YamlReader, MapsEveryScalarStyle) {
@@ -31,8 +31,8 @@ TEST(YamlReader, MapsEveryScalarStyle) {
       {"- func: >\r    f(int Z) -> ()\r", "f(int Z) -> ()"},
   };
   for (const Case& one : cases) {
-    const SourceFacts facts = yaml::read(one.text);
-    EXPECT_FALSE(facts.malformed) << one.text;
+    const Facts facts = yaml::read(one.text);
+    EXPECT_TRUE(facts.refusals.empty()) << one.text;
     ASSERT_EQ(facts.definitions.size(), 1U) << one.text;
     const MappedText& schema = facts.definitions[0].schema;
     ASSERT_EQ(schema.text(), one.schema);
@@ -45,16 +45,16 @@ TEST(YamlReader, PassesOverOtherYaml) {
   for (const char* text :
        {"- func: add.out\n- op: f(Tensor x) -> ()", "- func: main()\n- [", "a: {{ b",
         "- myfunc: f(Tensor x) -> ()", "run: |\n  - func: f(Tensor x) -> ()"}) {
-    const SourceFacts facts = yaml::read(text);
-    EXPECT_TRUE(facts.definitions.empty() && !facts.malformed) << text;
+    const Facts facts = yaml::read(text);
+    EXPECT_TRUE(facts.definitions.empty() && facts.refusals.empty()) << text;
   }
 }
 
 TEST(YamlReader, PlacesAnErrorOnAWholeCharacter) {
   constexpr std::string_view text = "- func: f() -> ()\n- [a,\xEF\xBB\xBF]";
-  const SourceFacts facts = yaml::read(text);
-  ASSERT_TRUE(facts.malformed);
-  EXPECT_EQ(facts.malformed->span, (Span{23, 26}));
+  const Facts facts = yaml::read(text);
+  ASSERT_EQ(facts.refusals.size(), 1U);
+  EXPECT_EQ(facts.refusals[0].finding.diagnostic.span, (Span{23, 26}));
 }
 
 TEST(YamlReader, BoundsNesting) {
@@ -62,10 +62,10 @@ TEST(YamlReader, BoundsNesting) {
     return yaml::read(fmt::format("- func: f() -> ()\n- {}{}", std::string(depth - 1, '['),
                                   std::string(depth - 1, ']')));
   };
-  EXPECT_FALSE(nested(yaml::max_depth).malformed);
-  EXPECT_TRUE(nested(yaml::max_depth + 1).malformed);
+  EXPECT_TRUE(nested(yaml::max_depth).refusals.empty());
+  EXPECT_FALSE(nested(yaml::max_depth + 1).refusals.empty());
   EXPECT_EQ(nested(1'000'000).definitions.size(), 1U);
 }
 
 }  // namespace
-}  // namespace schemacheck::sources
+}  // namespace schemacheck::extract

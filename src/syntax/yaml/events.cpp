@@ -25,6 +25,10 @@ bool is_printable(support::CodePoint c) {
 
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
 
+std::string_view text_of(const yaml_char_t* text) {
+  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
 Style style_of(yaml_scalar_style_t style) {
   switch (style) {
     case YAML_SINGLE_QUOTED_SCALAR_STYLE: return Style::SingleQuoted;
@@ -119,6 +123,7 @@ Event EventStream::next() {
       event.kind = Event::Kind::Scalar;
       event.value = {reinterpret_cast<const char*>(raw.data.scalar.value), raw.data.scalar.length};
       event.style = style_of(raw.data.scalar.style);
+      event.anchor = text_of(raw.data.scalar.anchor);
       break;
     case YAML_SEQUENCE_START_EVENT:
       event.kind = Event::Kind::Sequence;
@@ -130,7 +135,10 @@ Event EventStream::next() {
       break;
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT: event.kind = Event::Kind::Close; break;
-    case YAML_ALIAS_EVENT: event.kind = Event::Kind::Alias; break;
+    case YAML_ALIAS_EVENT:
+      event.kind = Event::Kind::Alias;
+      event.anchor = text_of(raw.data.alias.anchor);
+      break;
     case YAML_STREAM_END_EVENT:
     case YAML_NO_EVENT: event.kind = Event::Kind::End; break;
     default: break;

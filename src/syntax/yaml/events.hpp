@@ -21,6 +21,8 @@ struct Event {
   std::string_view value{};
   Style style = Style::Plain;
   bool is_flow = false;  // of a sequence or a mapping
+  /// The anchor that a scalar sets or an alias names, valid as long as `value`.
+  std::string_view anchor{};
 };
 
 /// libyaml's events, with byte offsets in place of its counts of characters.

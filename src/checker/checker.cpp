@@ -1,0 +1,180 @@
+#include "checker/checker.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <new>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "checker/file_result.hpp"
+#include "checker/model_results.hpp"
+#include "checker/sources.hpp"
+#include "checker/suppression.hpp"
+#include "support/parallel.hpp"
+#include "workspace/io.hpp"
+
+namespace schemacheck::checker {
+namespace {
+
+using support::FileId;
+using support::Finding;
+using support::Language;
+
+/// A larger list waits until all threads can share it.
+constexpr std::size_t shared_list_bytes = std::size_t{256} * 1024;
+
+void sort_without_repeats(std::vector<Finding>& findings) {
+  const auto key = [](const Finding& finding) {
+    const Diagnostic& d = finding.diagnostic;
+    return std::tie(d.span.begin, d.code, d.span.end, d.message);
+  };
+  const auto precedes = [&](const Finding& a, const Finding& b) { return key(a) < key(b); };
+  if (!std::is_sorted(findings.begin(), findings.end(), precedes)) {
+    std::stable_sort(findings.begin(), findings.end(), precedes);
+  }
+  // A macro or a constant that several definitions share is at fault once.
+  const auto is_repeat = [&](const Finding& a, const Finding& b) { return key(a) == key(b); };
+  findings.erase(std::unique(findings.begin(), findings.end(), is_repeat), findings.end());
+}
+
+/// One run. Lists are streamed, and all other files go through the model.
+class Pipeline {
+ public:
+  Pipeline(const workspace::Workspace& workspace, const settings::Settings& settings, Goal goal,
+           const Progress& progress)
+      : workspace_(workspace),
+        settings_(settings),
+        goal_(goal),
+        progress_(progress),
+        results_(workspace.count()) {}
+
+  Run run(Sources& sources) && {
+    read_files();
+    std::vector<std::string> failures;
+    const project::Model& model = sources.build_model(goal_ == Goal::Check, failures);
+    std::vector<Finding> findings = judge(model, goal_, settings_);
+    results_.resize(workspace_.count());
+    hand_out(model, goal_, results_, run_);
+    for (Finding& finding : findings) results_[finding.file].findings.push_back(std::move(finding));
+    for (const extract::Skipped& skipped : run_.skipped) {
+      results_[skipped.where.file].tally.was_read = true;
+    }
+    for (FileId file = 0; file < results_.size(); ++file) finish_file(file);
+    move_append(run_.failures, std::move(failures));
+    run_.project = &model;
+    gather();
+    return std::move(run_);
+  }
+
+ private:
+  [[nodiscard]] FileTask task_for(FileId file) const {
+    return {file, workspace_.text(file), goal_, settings_,
+            parse_options_for(workspace_.path(file), settings_)};
+  }
+
+  void read_files() {
+    const std::span<const FileId> files = workspace_.files();
+    std::atomic<std::size_t> done = 0;
+    support::parallel_for(files.size(), settings_.jobs, [&](std::size_t index) {
+      if (workspace_.text(files[index]).size() <= shared_list_bytes) read_list(files[index], 1, {});
+      if (progress_) progress_("files", ++done, files.size());
+    });
+    for (const FileId file : files) {
+      if (workspace_.text(file).size() > shared_list_bytes) {
+        read_list(file, settings_.jobs, progress_);
+      }
+    }
+  }
+
+  void read_list(FileId file, unsigned jobs, const Progress& progress) {
+    if (workspace_.language(file) != Language::List || !workspace_.content(file).is_text) return;
+    try {
+      results_[file] = examine_list(task_for(file), jobs, progress);
+    } catch (const std::bad_alloc&) {
+      results_[file].failure =
+          workspace::FileError("check", workspace_.path(file), "out of memory").what();
+    }
+  }
+
+  void finish_file(FileId file) {
+    FileResult& result = results_[file];
+    const workspace::FoundFile& found = workspace_.found(file);
+    const workspace::Content& content = workspace_.content(file);
+    const bool is_listed = workspace_.is_listed(file);
+    for (const std::string& failure : {content.failure, result.failure}) {
+      if (is_listed && !failure.empty()) run_.failures.push_back(failure);
+    }
+    // A YAML file or a neighbour counts only if it has to do with operators.
+    const bool always_counts = is_listed && found.language != Language::Build &&
+                               (found.is_named || found.language != Language::Yaml);
+    result.tally.was_read =
+        content.is_text && (always_counts || result.tally.was_read || result.tally.schemas > 0 ||
+                            !result.findings.empty());
+    run_.files.push_back({found.path, content.source});
+    run_.tallies.push_back(result.tally);
+
+    if (!result.directive_comments.empty()) {
+      apply_suppressions(task_for(file), result, workspace_.has_walked());
+    }
+    if (goal_ == Goal::Check) {
+      std::erase_if(result.findings, [this](const Finding& finding) {
+        const std::string_view code = finding.diagnostic.code;
+        return !settings_.rules.contains(code) && find_rule(code) != nullptr;
+      });
+    }
+    sort_without_repeats(result.findings);
+    if (found.language == Language::List) return;
+    std::stable_sort(result.schemas.begin(), result.schemas.end(),
+                     [](const auto& a, const auto& b) { return a.offset < b.offset; });
+  }
+
+  /// Neighbours get their FileIds as threads come to them, so they are put in the order of paths.
+  void gather() {
+    const auto rank = [this](FileId file) {
+      const bool is_listed = workspace_.is_listed(file);
+      return std::tuple(!is_listed, is_listed ? file : 0, workspace_.path(file));
+    };
+    std::stable_sort(run_.skipped.begin(), run_.skipped.end(), [&](const auto& a, const auto& b) {
+      return std::pair(rank(a.where.file), a.where.span.begin) <
+             std::pair(rank(b.where.file), b.where.span.begin);
+    });
+    std::vector<FileId> order;
+    for (FileId file = 0; file < results_.size(); ++file) {
+      if (run_.tallies[file].was_read) order.push_back(file);
+    }
+    std::sort(order.begin(), order.end(), [&](FileId a, FileId b) { return rank(a) < rank(b); });
+    std::vector<FileResult> ordered;
+    ordered.reserve(order.size());
+    for (const FileId file : order) ordered.push_back(std::move(results_[file]));
+    run_.findings = take_all(ordered, &FileResult::findings);
+    run_.schemas = take_all(ordered, &FileResult::schemas);
+    move_append(run_.unread, take_all(ordered, &FileResult::unread));
+  }
+
+  const workspace::Workspace& workspace_;
+  const settings::Settings& settings_;
+  Goal goal_;
+  const Progress& progress_;
+  std::vector<FileResult> results_;  // by FileId
+  Run run_;
+};
+
+}  // namespace
+
+Checker::Checker(std::vector<Input> inputs, settings::Settings settings)
+    : settings_(std::move(settings)),
+      workspace_(std::move(inputs), settings_.max_file_bytes),
+      sources_(std::make_unique<Sources>(workspace_, settings_)) {}
+
+Checker::~Checker() = default;
+
+Run Checker::check(const Progress& progress) {
+  return Pipeline(workspace_, settings_, Goal::Check, progress).run(*sources_);
+}
+
+Run Checker::load(const Progress& progress) {
+  return Pipeline(workspace_, settings_, Goal::Load, progress).run(*sources_);
+}
+
+}  // namespace schemacheck::checker

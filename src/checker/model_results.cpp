@@ -1,0 +1,137 @@
+#include "checker/model_results.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "rules/apply.hpp"
+#include "support/parallel.hpp"
+
+namespace schemacheck::checker {
+namespace {
+
+using extract::Origin;
+using project::Model;
+using support::Finding;
+
+/// The findings of the refusals that leave an operator undefined.
+std::vector<Finding> losses_of(const Model& model) {
+  std::set<std::pair<support::FileId, std::uint32_t>> places;
+  for (const auto& unit : model.units()) {
+    for (const extract::Refusal& refusal : unit->refusals) {
+      if (refusal.lost) places.emplace(refusal.finding.file, refusal.finding.diagnostic.span.begin);
+    }
+  }
+  if (places.empty()) return {};
+  RuleSet refusing;
+  refusing.enable("registration");
+  std::vector<Finding> findings = detail::rules::check_project(model, refusing);
+  std::erase_if(findings, [&](const Finding& finding) {
+    return !places.contains({finding.file, finding.diagnostic.span.begin});
+  });
+  return findings;
+}
+
+void count_reach(const project::Operator& op, Reach& reach) {
+  bool has_kernel = false;
+  bool has_fake = false;
+  for (const project::Binding* binding : op.bindings) {
+    const extract::Binding& bound = *binding->fact;
+    if (bound.functions.empty() || bound.convention == extract::Binding::Convention::Stack) continue;
+    const bool is_kernel = bound.role == extract::Binding::Role::Kernel;
+    const bool is_fake =
+        bound.role == extract::Binding::Role::Fake || (is_kernel && bound.key.name == "Meta");
+    has_fake = has_fake || is_fake;
+    has_kernel = has_kernel || (is_kernel && !is_fake && op.origin() != Origin::Signature);
+  }
+  ++reach.operators;
+  reach.with_kernel += has_kernel ? 1 : 0;
+  reach.with_fake += has_fake ? 1 : 0;
+}
+
+void hand_out_definition(const Model::Parsed& parsed, Goal goal, std::vector<FileResult>& results,
+                         Run& run) {
+  const extract::Definition& definition = *parsed.fact;
+  const support::Location where = definition.schema.location();
+  const bool is_signature = definition.origin == Origin::Signature;
+  FileResult& result = results[where.file];
+  if (is_signature) {
+    run.skipped.push_back({where,
+                           "a wrapper edits the inferred schema, so only fakes and `diff` are held "
+                           "against the Python signature",
+                           definition.library, project::name_of_broken(definition.schema.text())});
+  } else {
+    ++result.tally.schemas;
+    result.tally.parsed += parsed.result ? 1 : 0;
+  }
+  if (goal != Goal::Load) return;
+  if (parsed.result) {
+    (is_signature ? run.signatures : result.schemas)
+        .push_back({where.file, *parsed.result, &definition, where.span.begin, &parsed.library});
+  } else {
+    run.unread.push_back(project::QualifiedName::of(
+        project::name_of_broken(definition.schema.text()), parsed.library));
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> judge(const Model& model, Goal goal, const settings::Settings& settings) {
+  std::vector<Finding> findings;
+  for (const Model::Parsed& parsed : model.definitions()) {
+    if (parsed->origin == Origin::Signature) continue;
+    for (const Diagnostic& error : parsed.result.diagnostics()) {
+      findings.push_back(parsed->schema.locate(error));
+    }
+  }
+  if (goal == Goal::Load) {
+    move_append(findings, losses_of(model));
+    return findings;
+  }
+  const std::span<const project::Operator> operators = model.operators();
+  std::vector<std::vector<Finding>> found(operators.size() + 1);
+  support::parallel_for(found.size(), settings.jobs, [&](std::size_t task) {
+    if (task == 0) {
+      found[task] = detail::rules::check_project(model, settings.rules);
+    } else if (const project::Operator& op = operators[task - 1]; !op.is_from_registry()) {
+      found[task] = detail::rules::check_operator(op, model, settings.rules);
+    }
+  });
+  for (std::vector<Finding>& some : found) move_append(findings, std::move(some));
+  return findings;
+}
+
+void hand_out(const Model& model, Goal goal, std::vector<FileResult>& results, Run& run) {
+  const auto add_statements = [&](const auto& facts) {
+    for (const auto& fact : facts) {
+      if (fact.statement.span.empty()) continue;
+      results[fact.statement.file].statements.push_back(fact.statement.span);
+    }
+  };
+  std::set<std::pair<support::FileId, std::uint32_t>> refused;
+  for (const auto& [unit, facts] : model.units()) {
+    results[unit].directive_comments = facts->directive_comments;
+    add_statements(facts->definitions);
+    add_statements(facts->bindings);
+    add_statements(facts->refusals);
+    add_statements(facts->uses);
+    for (const extract::Refusal& refusal : facts->refusals) {
+      if (!refusal.lost) continue;
+      if (goal == Goal::Load) run.unread.push_back(model.resolve(unit, *refusal.lost));
+      const bool is_new = refused.emplace(refusal.statement.file, refusal.statement.span.begin).second;
+      if (is_new && refusal.lost->written.text() != "*") ++results[refusal.statement.file].tally.schemas;
+    }
+  }
+  for (const Model::Parsed& parsed : model.definitions()) {
+    hand_out_definition(parsed, goal, results, run);
+  }
+  for (const project::Named<extract::Skipped>& skipped : model.skipped()) {
+    run.skipped.push_back(*skipped.fact);
+    if (goal == Goal::Load) run.unread.push_back(skipped.name);
+  }
+  for (const project::Operator& op : model.operators()) {
+    if (!op.is_from_registry()) count_reach(op, run.reach);
+  }
+}
+
+}  // namespace schemacheck::checker

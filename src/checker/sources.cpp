@@ -1,0 +1,113 @@
+#include "checker/sources.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "extract/cpp/reader.hpp"
+#include "extract/python/reader.hpp"
+#include "extract/yaml/reader.hpp"
+#include "support/parallel.hpp"
+#include "workspace/io.hpp"
+
+namespace schemacheck::checker {
+namespace {
+
+using support::FileId;
+
+bool is_empty(const extract::Facts& facts) {
+  return facts.definitions.empty() && facts.skipped.empty() && facts.refusals.empty() &&
+         facts.libraries.empty() && facts.bindings.empty() && facts.exports.empty() &&
+         facts.uses.empty() && facts.autograd_functions.empty() && facts.autograd_applies.empty() &&
+         facts.directive_comments.empty();
+}
+
+}  // namespace
+
+Sources::Sources(workspace::Workspace& workspace, const settings::Settings& settings)
+    : workspace_(workspace),
+      settings_(settings),
+      options_{.torch = settings.parse.torch,
+               .python_wrappers = settings.python_wrappers,
+               .python_operators = settings.python_operators,
+               .jobs = settings.jobs},
+      cpp_(extract::cpp::make_reader(workspace, options_)),
+      python_(extract::python::make_reader(workspace, options_)),
+      yaml_(extract::yaml::make_reader(workspace)),
+      namespace_patterns_(settings.root),
+      layout_(workspace),
+      build_names_(workspace, layout_,
+                   [this](std::string_view path) { return stated_namespace(path); }),
+      linker_([this](FileId file) { static_cast<void>(facts_of(file)); }),
+      analysis_(workspace.clock(), linker_) {
+  for (const auto& [pattern, name] : settings.namespaces) namespace_patterns_.add(pattern);
+}
+
+const project::Model& Sources::build_model(bool with_registries,
+                                           std::vector<std::string>& failures) {
+  model_.reset();
+  cpp_->prepare();
+  python_->prepare();
+  std::vector<project::Sourced<extract::Facts>> units = read_units(failures);
+  if (with_registries) {
+    if (!registries_) registries_.emplace(settings_);
+    failures.insert(failures.end(), registries_->failures().begin(), registries_->failures().end());
+  }
+  model_.emplace(
+      std::move(units),
+      project::Model::Parts{
+          workspace_, layout_, build_names_, analysis_,
+          with_registries ? registries_->contents() : no_registry_,
+          [this](FileId unit, const auto& definition) { return parse_schema(unit, definition); },
+          settings_.parse.torch, workspace_.has_walked()});
+  if (linker_.link(*model_)) workspace_.announce(linker_.answers());
+  return *model_;
+}
+
+const extract::Facts* Sources::facts_of(FileId file) const {
+  switch (workspace_.language(file)) {
+    case support::Language::Cpp: return &cpp_->facts(file);
+    case support::Language::Python: return &python_->facts(file);
+    case support::Language::Yaml: return &yaml_->facts(file);
+    default: return nullptr;
+  }
+}
+
+std::vector<project::Sourced<extract::Facts>> Sources::read_units(
+    std::vector<std::string>& failures) const {
+  const std::span<const FileId> files = workspace_.files();
+  std::vector<project::Sourced<extract::Facts>> units(files.size());
+  std::vector<char> is_too_large(files.size());
+  support::parallel_for(files.size(), settings_.jobs, [&](std::size_t index) {
+    try {
+      units[index] = {files[index], facts_of(files[index])};
+    } catch (const std::bad_alloc&) {
+      is_too_large[index] = 1;
+    }
+  });
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    if (is_too_large[index] == 0) continue;
+    failures.emplace_back(
+        workspace::FileError("check", workspace_.path(files[index]), "out of memory").what());
+  }
+  std::erase_if(units, [](const auto& unit) { return !unit.fact || is_empty(*unit.fact); });
+  return units;
+}
+
+std::string Sources::stated_namespace(std::string_view path) const {
+  if (settings_.namespaces.empty()) return {};
+  const std::vector<std::size_t> chosen = namespace_patterns_.choosing(path);
+  return chosen.empty() ? std::string() : settings_.namespaces[chosen.back()].second;
+}
+
+ParseResult Sources::parse_schema(FileId unit, const extract::Definition& definition) const {
+  ParseOptions options = parse_options_for(workspace_.path(unit), settings_);
+  if (definition.is_lenient && options.dialect == Dialect::Library) {
+    options.dialect = Dialect::Script;
+  }
+  if (const auto last = definition.last_torch) {
+    options.torch = {std::min(options.torch.oldest, *last), std::min(options.torch.newest, *last)};
+  }
+  return parse(definition.schema.text(), options);
+}
+
+}  // namespace schemacheck::checker

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/registries.hpp"
+#include "checker/run.hpp"
+#include "extract/reader.hpp"
+#include "project/linker.hpp"
+#include "project/model.hpp"
+#include "workspace/path_patterns.hpp"
+#include "workspace/workspace.hpp"
+
+namespace schemacheck::checker {
+
+/// The way from the source files of a workspace to their model, with all that is kept between runs.
+class Sources {
+ public:
+  Sources(workspace::Workspace& workspace, const settings::Settings& settings);
+
+  /// Replaces the model of the run before. `failures` gains a line for each file that is too much
+  /// for the memory, and each registry that cannot be read.
+  const project::Model& build_model(bool with_registries, std::vector<std::string>& failures);
+
+ private:
+  [[nodiscard]] const extract::Facts* facts_of(support::FileId file) const;
+  [[nodiscard]] std::vector<project::Sourced<extract::Facts>> read_units(
+      std::vector<std::string>& failures) const;
+  [[nodiscard]] std::string stated_namespace(std::string_view path) const;
+  [[nodiscard]] ParseResult parse_schema(support::FileId unit,
+                                         const extract::Definition& definition) const;
+
+  workspace::Workspace& workspace_;
+  const settings::Settings& settings_;
+  extract::Options options_;
+  std::unique_ptr<extract::Reader> cpp_;
+  std::unique_ptr<extract::Reader> python_;
+  std::unique_ptr<extract::Reader> yaml_;
+  workspace::PathPatterns namespace_patterns_;
+  project::Layout layout_;
+  project::BuildNames build_names_;
+  project::Linker linker_;
+  project::effects::Analysis analysis_;
+  std::optional<Registries> registries_;
+  project::Registry no_registry_;
+  std::optional<project::Model> model_;
+};
+
+}  // namespace schemacheck::checker

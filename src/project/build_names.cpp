@@ -1,0 +1,49 @@
+#include "project/build_names.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "support/paths.hpp"
+
+namespace schemacheck::project {
+
+BuildNames::BuildNames(const support::Snapshot& snapshot, const Layout& layout, Setting setting)
+    : snapshot_(snapshot),
+      layout_(layout),
+      setting_(std::move(setting)),
+      extensions_(snapshot.clock(),
+                  [this](const std::string& root) { return read_extensions(root); }) {}
+
+std::string BuildNames::of(support::FileId file) const {
+  const std::string_view path = snapshot_.path(file);
+  if (std::string stated = setting_(path); !stated.empty()) return stated;
+  const std::optional<std::string>& root = layout_.build_root(file);
+  if (!root) return {};
+
+  const std::string below = std::string("/").append(path.substr(root->size()));
+  const auto is_this_file = [&](const std::string& source) {
+    return support::glob_matches((source.starts_with('/') ? "*" : "*/") + source, below);
+  };
+  std::set<std::string_view> all;
+  std::set<std::string_view> listing_it;
+  for (const extract::build::Extension& extension : extensions_.get(*root)) {
+    all.insert(extension.name);
+    if (std::any_of(extension.sources.begin(), extension.sources.end(), is_this_file)) {
+      listing_it.insert(extension.name);
+    }
+  }
+  const std::set<std::string_view>& names = listing_it.empty() ? all : listing_it;
+  return names.size() == 1 ? std::string(*names.begin()) : std::string();
+}
+
+BuildNames::Extensions BuildNames::read_extensions(const std::string& root) const {
+  if (const auto file = snapshot_.find(root + "build.toml")) {
+    Extensions declared = extract::build::read_build_toml(snapshot_.text(*file));
+    if (!declared.empty()) return declared;
+  }
+  const auto script = snapshot_.find(root + "setup.py");
+  return script ? extract::build::read_setup_script(snapshot_, *script) : Extensions();
+}
+
+}  // namespace schemacheck::project

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "extract/build/extensions.hpp"
+#include "project/layout.hpp"
+
+namespace schemacheck::project {
+
+/// The value of `TORCH_EXTENSION_NAME` in a file, as the settings or a build file state it.
+class BuildNames {
+ public:
+  /// Gives the value that the settings have for a path, or nothing.
+  using Setting = std::function<std::string(std::string_view path)>;
+
+  BuildNames(const support::Snapshot& snapshot, const Layout& layout, Setting setting);
+
+  /// Empty if nothing states it.
+  [[nodiscard]] std::string of(support::FileId file) const;
+
+ private:
+  using Extensions = std::vector<extract::build::Extension>;
+
+  [[nodiscard]] Extensions read_extensions(const std::string& root) const;
+
+  const support::Snapshot& snapshot_;
+  const Layout& layout_;
+  Setting setting_;
+  support::DerivedMap<std::string, Extensions> extensions_;  // by build root
+};
+
+}  // namespace schemacheck::project

@@ -1,0 +1,64 @@
+#include "project/linker.hpp"
+
+#include <iterator>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace schemacheck::project {
+
+bool Linker::link(const Model& model) {
+  model_ = &model;
+  exports_.clear();
+  std::string linked;
+  for (const Operator& op : model.operators()) {
+    if (op.is_from_registry()) continue;
+    linked.append(op.name.space.name).append(op.schema->text());
+  }
+  for (const Named<extract::Export>& offered : model.exports()) {
+    exports_[offered.name.base].push_back(&offered);
+    fmt::format_to(std::back_inserter(linked), "{} {}", offered.unit, offered.name.display());
+  }
+  linked_.swap(linked);
+  return linked != linked_;
+}
+
+std::vector<const Schema*> Linker::schemas(FileId file, const extract::OperatorName& name) const {
+  answers_.read();
+  QualifiedName resolved = model_->resolve(file, name);
+  const bool is_any_overload = resolved.overload.empty();
+  if (resolved.overload == "default") resolved.overload.clear();
+  std::vector<const Schema*> found;
+  for (const Operator& op : model_->overloads(resolved.space, resolved.base)) {
+    // The marks of a mere signature need not be the operator's.
+    if (op.origin() == extract::Origin::Signature) return {};
+    if (is_any_overload || op.name.overload == resolved.overload) found.push_back(op.schema);
+  }
+  return found;
+}
+
+std::vector<const extract::Function*> Linker::exported(FileId file,
+                                                       std::string_view dotted_name) const {
+  answers_.read();
+  const std::size_t dot = dotted_name.rfind('.');
+  const auto named = exports_.find(dotted_name.substr(dot + 1));
+  if (dot == std::string_view::npos || named == exports_.end()) return {};
+  const std::string_view path = dotted_name.substr(0, dot);
+  const std::string_view module = path.substr(path.rfind('.') + 1);
+
+  std::vector<const extract::Function*> found;
+  for (const Named<extract::Export>* offered : named->second) {
+    const Namespace& space = offered->name.space;
+    // A module that the build names is taken to be the one that its sub-project imports.
+    const bool is_meant = space.kind == Namespace::Kind::Literal
+                              ? space.name == module
+                              : !dotted_name.starts_with("torch.") &&
+                                    model_->sub_project(offered->unit) == model_->sub_project(file);
+    if (!is_meant) continue;
+    read_facts_(offered->unit);
+    found.insert(found.end(), (*offered)->functions.begin(), (*offered)->functions.end());
+  }
+  return found;
+}
+
+}  // namespace schemacheck::project

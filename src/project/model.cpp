@@ -1,0 +1,190 @@
+#include "project/model.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "project/ownership.hpp"
+
+namespace schemacheck::project {
+namespace {
+
+template <typename Key, typename KeyOf>
+std::span<const Operator> with_key(std::span<const Operator> sorted, const Key& key, KeyOf key_of) {
+  const auto first = std::partition_point(sorted.begin(), sorted.end(),
+                                          [&](const Operator& o) { return key_of(o.name) < key; });
+  const auto last = std::partition_point(first, sorted.end(),
+                                         [&](const Operator& o) { return key_of(o.name) == key; });
+  return sorted.subspan(first - sorted.begin(), last - first);
+}
+
+/// Each file that includes a header, or imports a module, may give that one's facts again.
+class FirstGivers {
+ public:
+  /// Whether no other file has given the same thing at this place.
+  bool is_first(FileId unit, Location where, std::string what) {
+    const auto entry = givers_.try_emplace({where.file, where.span.begin, std::move(what)}, unit);
+    return entry.first->second == unit;
+  }
+
+ private:
+  std::map<std::tuple<FileId, std::uint32_t, std::string>, FileId> givers_;
+};
+
+}  // namespace
+
+Model::Model(std::vector<Sourced<extract::Facts>> units, Parts parts)
+    : units_(std::move(units)),
+      parts_(std::move(parts)),
+      namespaces_(units_, parts_.build_names, parts_.layout) {
+  add_definitions();
+  add_unread();
+  index_operators();
+  add_bindings();
+  add_other_facts();
+}
+
+void Model::add_definitions() {
+  FirstGivers givers;
+  for (const auto& [unit, facts] : units_) {
+    for (const extract::Definition& definition : facts->definitions) {
+      Namespace library = namespaces_.resolve(unit, definition.library);
+      const std::string& text = definition.schema.text();
+      if (!givers.is_first(unit, definition.statement, library.name + text)) continue;
+      const Parsed& parsed = definitions_.emplace_back(
+          Parsed{{unit, &definition}, parts_.parse(unit, definition), std::move(library)});
+      if (!parsed.result) {
+        unsure_.add_unread(QualifiedName::of(name_of_broken(text), parsed.library));
+        continue;
+      }
+      QualifiedName name = QualifiedName::of(parsed.result->name(), parsed.library);
+      name.overload = parsed.result->overload();
+      operators_.push_back({std::move(name), &*parsed.result, &definition, unit});
+    }
+  }
+}
+
+void Model::add_unread() {
+  FirstGivers givers;
+  for (const auto& [unit, facts] : units_) {
+    for (const extract::Skipped& skipped : facts->skipped) {
+      QualifiedName name =
+          QualifiedName::of(skipped.name_pattern, namespaces_.resolve(unit, skipped.library));
+      unsure_.add_unread(name);
+      if (givers.is_first(unit, skipped.where, name.display())) {
+        skipped_.push_back({{unit, &skipped}, std::move(name)});
+      }
+    }
+    for (const extract::Refusal& refusal : facts->refusals) {
+      if (refusal.lost) unsure_.add_unread(resolve(unit, *refusal.lost));
+    }
+  }
+  for (const QualifiedName& name : parts_.registry.unread) unsure_.add_unread(name);
+}
+
+void Model::index_operators() {
+  for (const Operator& op : parts_.registry.operators) {
+    operators_.push_back(op);
+    registry_spaces_.insert(op.name.space);
+  }
+  std::stable_sort(operators_.begin(), operators_.end(),
+                   [](const Operator& a, const Operator& b) { return a.name < b.name; });
+  effects_.resize(operators_.size());
+  for (const Operator& op : operators_) {
+    if (op.is_from_registry()) continue;
+    unsure_.add_read(op.name);
+    homes_[{parts_.layout.build_scope(op.unit), op.name.base}].insert(op.name.space);
+  }
+}
+
+void Model::add_bindings() {
+  FirstGivers givers;
+  for (const auto& [unit, facts] : units_) {
+    for (const extract::Binding& binding : facts->bindings) {
+      QualifiedName name = resolve(unit, binding.op);
+      const std::string what = name.display() + ' ' + binding.key.name;
+      if (givers.is_first(unit, binding.statement, what)) {
+        bindings_.push_back({{unit, &binding}, std::move(name)});
+      }
+    }
+  }
+  for (const Binding& binding : bindings_) {
+    const std::span<const Operator> named = find(binding.name);
+    const auto first = static_cast<std::size_t>(named.data() - operators_.data());
+    for (const std::size_t owner : owners_of(binding, named, parts_.snapshot, parts_.layout)) {
+      Operator& op = operators_[first + owner];
+      // Libraries of unknown namespace in different files are not known to be one.
+      if (op.name.space.kind != Namespace::Kind::Unknown || op.unit == binding.unit) {
+        op.bindings.push_back(&binding);
+      }
+    }
+  }
+}
+
+void Model::add_other_facts() {
+  FirstGivers givers;
+  for (const auto& [unit, facts] : units_) {
+    for (const extract::OperatorUse& use : facts->uses) {
+      uses_.push_back({{unit, &use}, resolve(unit, use.op)});
+    }
+    for (const extract::Export& offered : facts->exports) {
+      exports_.push_back(
+          {{unit, &offered}, {namespaces_.resolve(unit, offered.module), offered.name}});
+    }
+    for (const extract::Library& library : facts->libraries) {
+      Namespace space = namespaces_.resolve(unit, library.library);
+      if (givers.is_first(unit, library.library.where, space.name)) {
+        libraries_.push_back({{unit, &library}, std::move(space)});
+      }
+    }
+  }
+}
+
+QualifiedName Model::resolve(FileId unit, const extract::OperatorName& name) const {
+  QualifiedName resolved =
+      QualifiedName::of(name.written.text(), namespaces_.resolve(unit, name.library));
+  if (resolved.space.kind != Namespace::Kind::FromBuild) return resolved;
+  // Whatever the build calls it, it is the one in which the sub-project defines the name.
+  const auto homes = homes_.find({resolved.space.sub_project, resolved.base});
+  if (homes != homes_.end() && homes->second.size() == 1) resolved.space = *homes->second.begin();
+  return resolved;
+}
+
+std::span<const Operator> Model::in(const Namespace& space) const {
+  return with_key(operators(), space,
+                  [](const QualifiedName& name) -> const auto& { return name.space; });
+}
+
+std::span<const Operator> Model::overloads(const Namespace& space, std::string_view base) const {
+  return with_key(in(space), base,
+                  [](const QualifiedName& name) { return std::string_view(name.base); });
+}
+
+std::span<const Operator> Model::find(const QualifiedName& name) const {
+  return with_key(operators(), name, [](const QualifiedName& key) -> const auto& { return key; });
+}
+
+bool Model::could_define(const QualifiedName& name) const {
+  return unsure_.has(name, UnsureNames::Search::Name);
+}
+
+bool Model::is_hinted_at(const QualifiedName& name) const {
+  return unsure_.has(name, UnsureNames::Search::HintedName);
+}
+
+bool Model::could_define_overload(const Namespace& space, std::string_view base) const {
+  return unsure_.has({space, std::string(base)}, UnsureNames::Search::AnyOverload);
+}
+
+std::string_view Model::sub_project(FileId file) const {
+  const std::optional<std::string>& root = parts_.layout.build_root(file);
+  return root ? std::string_view(*root) : std::string_view();
+}
+
+const Effects& Model::effects(const Operator& op) const {
+  LazyEffects& lazy = effects_[&op - operators_.data()];
+  std::call_once(lazy.once, [&] { lazy.effects = parts_.analysis.of(op); });
+  return lazy.effects;
+}
+
+}  // namespace schemacheck::project
