@@ -15,6 +15,8 @@ namespace schemacheck::extract {
 struct Facts {
   std::vector<Definition> definitions;
   std::vector<Skipped> skipped;
+  /// Operators that a code generator adds, as `autogen` asks, and of which only the name is known.
+  std::vector<OperatorName> generated;
   std::vector<Refusal> refusals;
   std::vector<Library> libraries;
   std::vector<Binding> bindings;

@@ -75,6 +75,9 @@ void Model::add_unread() {
         skipped_.push_back({{unit, &skipped}, std::move(name)});
       }
     }
+    for (const extract::OperatorName& name : facts->generated) {
+      unsure_.add_unread(resolve(unit, name));
+    }
     for (const extract::Refusal& refusal : facts->refusals) {
       if (refusal.lost) unsure_.add_unread(resolve(unit, *refusal.lost));
     }

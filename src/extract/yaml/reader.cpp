@@ -137,6 +137,8 @@ class EntryReader {
       read_key(scalar);
     } else if (holder.key == schema_key && could_be_schema(scalar.value)) {
       add_definition(mapped(), scalar.span);
+    } else if (holder.key == "autogen") {
+      add_generated(mapped());
     } else if (is_version(scalar.value)) {
       holder.versions.append(scalar.value).push_back(' ');
     } else if (!holder.is_mapping && scalar.style == syntax::yaml::Style::Plain &&
@@ -210,6 +212,16 @@ class EntryReader {
     // torchgen puts a name without a namespace into `aten`.
     if (section.empty() || section == "official" || section == "supported") {
       aten_names_.emplace(name_in(definition));
+    }
+  }
+
+  void add_generated(const MappedText& names) {
+    const std::string_view text = names.text();
+    for (std::size_t at = 0; (at = text.find_first_not_of(", ", at)) < text.size();) {
+      const std::size_t end = std::min(text.find_first_of(", ", at), text.size());
+      const Span name{static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end)};
+      facts_.generated.push_back({names.part(name)});
+      at = end;
     }
   }
 
