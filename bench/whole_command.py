@@ -6,11 +6,14 @@ import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 import library
 from library import print_table
 from lists import distinct_schemas, write_list
+from projects import GROWTHS, Files, write_project
 
 MIB = 1 << 20
 PYTHON_ROUTE = """
@@ -58,10 +61,10 @@ class Benchmarks:
         return int(report.read_text()) * 1024
 
     def race(self, *commands: Command, rounds: int = 5) -> list[Usage]:
-        """Runs the commands in turn, so that a busy moment slows them alike. Keeps the best."""
+        """Runs the commands in turn, so that a busy moment slows them alike. Gives medians."""
         peaks = list(map(self.peak_bytes, commands))  # this also warms the file cache
         times = [list(map(seconds_for, commands)) for _ in range(1 if self.quick else rounds)]
-        return list(map(Usage, map(min, zip(*times)), peaks))
+        return list(map(Usage, map(median, zip(*times)), peaks))
 
     def against_python(self, file: Path, python: Path | None) -> None:
         peer: list[Command] = [[python, "-c", PYTHON_ROUTE, file]] if python else []
@@ -105,15 +108,19 @@ class Benchmarks:
             lines = (line.replace(" self", " input") for line in distinct_schemas(file, count))
             return self.ours("diff", old, write_list(self.scratch / f"new{count}.txt", lines))
 
+        def project(label: str, files_for: Callable[[int], Files], count: int) -> Command:
+            return self.ours(write_project(self.scratch / f"{label}{count}", files_for(count)))
+
         cases: list[tuple[str, Callable[[int], Command], int]] = [
             ("Schemas", schemas, 100_000),
             ("Arguments in one schema", arguments, 50_000),
             ("Errors", errors, 100_000),
             ("Operators in a `diff`", changes, 10_000),
+            *((label, partial(project, label, files), size) for label, files, size in GROWTHS),
         ]
         rows = []
         for label, command_for, size in cases:
-            count = size // 50 if self.quick else size
+            count = max(size // 50, 1) if self.quick else size
             small, large = self.race(command_for(count), command_for(10 * count), rounds=3)
             growth = (large.seconds / small.seconds, large.peak_bytes / small.peak_bytes)
             rows.append([label, f"{count:,}", *(f"{factor:.1f}" for factor in growth)])
