@@ -37,7 +37,8 @@ void count_reach(const project::Operator& op, Reach& reach) {
   bool has_fake = false;
   for (const project::Binding* binding : op.bindings) {
     const extract::Binding& bound = *binding->fact;
-    if (bound.functions.empty() || bound.convention == extract::Binding::Convention::Stack) continue;
+    if (bound.functions.empty() || bound.convention == extract::Binding::Convention::Stack)
+      continue;
     const bool is_kernel = bound.role == extract::Binding::Role::Kernel;
     const bool is_fake =
         bound.role == extract::Binding::Role::Fake || (is_kernel && bound.key.name == "Meta");
@@ -118,8 +119,10 @@ void hand_out(const Model& model, Goal goal, std::vector<FileResult>& results, R
     for (const extract::Refusal& refusal : facts->refusals) {
       if (!refusal.lost) continue;
       if (goal == Goal::Load) run.unread.push_back(model.resolve(unit, *refusal.lost));
-      const bool is_new = refused.emplace(refusal.statement.file, refusal.statement.span.begin).second;
-      if (is_new && refusal.lost->written.text() != "*") ++results[refusal.statement.file].tally.schemas;
+      const bool is_new =
+          refused.emplace(refusal.statement.file, refusal.statement.span.begin).second;
+      if (is_new && refusal.lost->written.text() != "*")
+        ++results[refusal.statement.file].tally.schemas;
     }
   }
   for (const Model::Parsed& parsed : model.definitions()) {

@@ -52,13 +52,13 @@ const project::Model& Sources::build_model(bool with_registries,
     if (!registries_) registries_.emplace(settings_);
     failures.insert(failures.end(), registries_->failures().begin(), registries_->failures().end());
   }
-  model_.emplace(
-      std::move(units),
-      project::Model::Parts{
-          workspace_, layout_, build_names_, analysis_,
-          with_registries ? registries_->contents() : no_registry_,
-          [this](FileId unit, const auto& definition) { return parse_schema(unit, definition); },
-          settings_.parse.torch, workspace_.has_walked()});
+  model_.emplace(std::move(units),
+                 project::Model::Parts{workspace_, layout_, build_names_, analysis_,
+                                       with_registries ? registries_->contents() : no_registry_,
+                                       [this](FileId unit, const auto& definition) {
+                                         return parse_schema(unit, definition);
+                                       },
+                                       settings_.parse.torch, workspace_.has_walked()});
   if (linker_.link(*model_)) workspace_.announce(linker_.answers());
   return *model_;
 }

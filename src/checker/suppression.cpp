@@ -195,7 +195,7 @@ class Suppressor {
     const bool looks_across_files = group == "kernel" || group == "calls" ||
                                     code == "conflicting-definition" ||
                                     code == "duplicate-library" || code == "impl-without-def" ||
- code == "unreachable-operator" || code == "missing-fake";
+                                    code == "unreachable-operator" || code == "missing-fake";
     return task_.settings.rules.contains(code) && (whole_trees_ || !looks_across_files);
   }
 

@@ -68,7 +68,8 @@ std::pair<diff::Version, diff::Version> load_versions(Session& session, BothVers
   diff::Version before = load(inputs.first);
   diff::Version after = load(inputs.second);
   if (diff::name_passed_over_lists(before, after, inputs.first.inputs)) before = load(inputs.first);
-  if (diff::name_passed_over_lists(after, before, inputs.second.inputs)) after = load(inputs.second);
+  if (diff::name_passed_over_lists(after, before, inputs.second.inputs))
+    after = load(inputs.second);
   session.end_progress();
   for (checker::Run* run : {&before.run, &after.run}) {
     session.fail(run->failures);

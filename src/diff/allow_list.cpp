@@ -41,9 +41,9 @@ void AllowList::apply(const std::string& operator_name, PlacedChange& change) {
     if (!change.fails()) continue;
     change.allowance = &entry;
     change.finding.diagnostic.severity = Severity::Note;
-    change.finding.diagnostic.notes.push_back({Note::Kind::Context,
-                         fmt::format("allowed{}{}: {}", entry.expires.empty() ? "" : " until ",
-                                     entry.expires, entry.reason)});
+    change.finding.diagnostic.notes.push_back(
+        {Note::Kind::Context, fmt::format("allowed{}{}: {}", entry.expires.empty() ? "" : " until ",
+                                          entry.expires, entry.reason)});
   }
 }
 
@@ -53,13 +53,15 @@ std::vector<support::Finding> AllowList::stale_entries() const {
     if (used_[i]) continue;
     const settings::Allowance& entry = entries_[i];
     const bool expired = has_expired(entry);
-    support::Finding& finding = findings.emplace_back(support::Finding{file_, {"stale-allowance", Severity::Warning, entry.span,
-        fmt::format("the allowance for {} {}", support::quote(entry.pattern),
-                    expired ? "expired on " + entry.expires : "is stale: it matches no break")}});
-    finding.diagnostic.notes.push_back({Note::Kind::Help,
-                         expired
-                             ? "remove the entry, or give it a later date"
-                             : "remove the entry; a pattern must match all of `ns::op.overload`"});
+    support::Finding& finding = findings.emplace_back(support::Finding{
+        file_,
+        {"stale-allowance", Severity::Warning, entry.span,
+         fmt::format("the allowance for {} {}", support::quote(entry.pattern),
+                     expired ? "expired on " + entry.expires : "is stale: it matches no break")}});
+    finding.diagnostic.notes.push_back(
+        {Note::Kind::Help,
+         expired ? "remove the entry, or give it a later date"
+                 : "remove the entry; a pattern must match all of `ns::op.overload`"});
   }
   return findings;
 }

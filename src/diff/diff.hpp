@@ -17,7 +17,8 @@ struct Request {
   std::string today{};
 };
 
-/// The outcome's FileIds count the files of `before`, then those of `after`, then the settings file.
+/// The outcome's FileIds count the files of `before`, then those of `after`, then the settings
+/// file.
 Outcome compare_sides(const Request& request, const settings::Settings& settings);
 
 }  // namespace schemacheck::diff

@@ -28,7 +28,7 @@ struct Variant {
   support::FileId first_file = 0;  // of its side, among the files of both
   std::string name;                // `ns::op.overload`, without `ns::` unless the sources tell it
   std::string_view file;           // below the side's root
-  std::string scope;               // the sub-project, where the namespace is known only to the build
+  std::string scope;  // the sub-project, where the namespace is known only to the build
   bool is_scoped = false;
 
   [[nodiscard]] const Schema& schema() const { return loaded->schema; }

@@ -154,8 +154,8 @@ QualifiedName Model::resolve(FileId unit, const extract::OperatorName& name) con
 }
 
 std::span<const Operator> Model::in(const Namespace& space) const {
-  return with_key(operators(), space,
-                  [](const QualifiedName& name) -> const auto& { return name.space; });
+  return with_key(
+      operators(), space, [](const QualifiedName& name) -> const auto& { return name.space; });
 }
 
 std::span<const Operator> Model::overloads(const Namespace& space, std::string_view base) const {
@@ -164,7 +164,8 @@ std::span<const Operator> Model::overloads(const Namespace& space, std::string_v
 }
 
 std::span<const Operator> Model::find(const QualifiedName& name) const {
-  return with_key(operators(), name, [](const QualifiedName& key) -> const auto& { return key; });
+  return with_key(
+      operators(), name, [](const QualifiedName& key) -> const auto& { return key; });
 }
 
 bool Model::could_define(const QualifiedName& name) const {

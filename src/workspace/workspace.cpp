@@ -71,7 +71,8 @@ void Workspace::index_listing() {
   for (const FileId file : listed_) {
     if (found(file).is_named) continue;
     const std::string_view own = path(file);
-    walked_folder_ = std::string(support::common_folder(walked_folder_.value_or(found(file).path), own));
+    walked_folder_ =
+        std::string(support::common_folder(walked_folder_.value_or(found(file).path), own));
   }
 }
 

@@ -82,7 +82,9 @@ class CallersTest(NamespaceTest):
             "moe/b.cpp": block("i", "add"),
             "use.py": calls("_C", "f", "g") + calls("_moe", "i") + calls("aten", "add"),
         }
-        self.assertEqual(self.names(files), ["_C::f", "_C::g", "_C_cache::h", "_moe::i", "_moe::add"])
+        self.assertEqual(
+            self.names(files), ["_C::f", "_C::g", "_C_cache::h", "_moe::i", "_moe::add"]
+        )
 
     def test_callers_that_disagree_or_barely_match_name_nothing(self):
         files = {"a.cpp": block("f", "g"), "use.py": calls("one", "f") + calls("two", "g")}
@@ -91,7 +93,11 @@ class CallersTest(NamespaceTest):
         self.assertEqual(self.names(files), list("fghij"))
 
     def test_a_call_that_a_definition_explains_names_nothing(self):
-        files = {"a.cpp": block("f"), "b.cpp": block("f", namespace="lab"), "c.py": calls("lab", "f")}
+        files = {
+            "a.cpp": block("f"),
+            "b.cpp": block("f", namespace="lab"),
+            "c.py": calls("lab", "f"),
+        }
         self.assertEqual(self.names(files), ["f", "lab::f"])
 
 

@@ -32,7 +32,9 @@ class RegistryTest(harness.FolderTest):
         self.assertEqual(self.command("list", "mine", "--registry=env").stdout, "")
 
     def test_a_generated_overload_is_known_to_exist(self):
-        self.write(f"env/{DECLARATIONS}", "- func: relu(Tensor self) -> Tensor\n  autogen: relu.out\n")
+        self.write(
+            f"env/{DECLARATIONS}", "- func: relu(Tensor self) -> Tensor\n  autogen: relu.out\n"
+        )
         self.write("mine/use.py", "import torch\ntorch.ops.aten.relu.out(x, out=y)\n")
         self.assertEqual(self.findings("mine", "--registry=env"), [])
 

@@ -67,7 +67,8 @@ class SetupScript {
  private:
   /// Remembers whatever flows into a variable, by assignment or by a method such as `append`.
   void note_value(Node node) {
-    const bool assigns = node.is(Kind::Assign) || node.is(Kind::Augmented) || node.is(Kind::Annotated);
+    const bool assigns =
+        node.is(Kind::Assign) || node.is(Kind::Augmented) || node.is(Kind::Annotated);
     if (assigns && node[0].is(Kind::Name)) values_.emplace(node[0].text(), node.back());
     if (!node.is(Kind::Call) || !node[0].is(Kind::Attribute) || !node[0][0].is(Kind::Name)) return;
     if (node[0][1].is_name("append") || node[0][1].is_name("extend")) {

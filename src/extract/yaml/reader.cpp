@@ -80,8 +80,10 @@ class EntryReader {
   }
 
   Refusal& refuse(Span span, std::string message) {
-    return facts_.refusals.emplace_back(Refusal{
-        Refusal::Kind::Yaml, {file_, {.span = span, .message = std::move(message)}}, {file_, span}});
+    return facts_.refusals.emplace_back(
+        Refusal{Refusal::Kind::Yaml,
+                {file_, {.span = span, .message = std::move(message)}},
+                {file_, span}});
   }
 
   /// The rest of the file may define anything.
@@ -153,9 +155,9 @@ class EntryReader {
     holder.key = key.value;
     const auto [first, is_new] = holder.keys.try_emplace(holder.key, key.span);
     if (is_new || holder.key == "<<") return;
-    support::Finding& finding =
-        refuse(key.span, fmt::format("invalid YAML: the key {} is repeated", support::quote(key.value)))
-            .finding;
+    support::Finding& finding = refuse(key.span, fmt::format("invalid YAML: the key {} is repeated",
+                                                             support::quote(key.value)))
+                                    .finding;
     finding.related.push_back({file_, first->second, "first given here"});
     if (holder.key == schema_key) {
       finding.diagnostic.notes.push_back({Note::Kind::Help, "start each entry with `- `"});
@@ -189,7 +191,8 @@ class EntryReader {
       if (aliased_bytes_ <= text_.size()) {
         add_definition(anchored->second, alias.span);
       } else {
-        facts_.skipped.push_back({{file_, alias.span}, "aliases repeat more text than the file has"});
+        facts_.skipped.push_back(
+            {{file_, alias.span}, "aliases repeat more text than the file has"});
       }
     }
     finish_node();

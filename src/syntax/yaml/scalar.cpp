@@ -31,12 +31,14 @@ support::Quoting quoting_of(Style style, bool is_in_flow) {
 /// lengths of escapes matter here, and any run of white space answers to a run in the value.
 class ScalarMapper {
  public:
-  ScalarMapper(std::string_view text, const Event& scalar, support::Quoting quoting, support::FileId file)
+  ScalarMapper(std::string_view text, const Event& scalar, support::Quoting quoting,
+               support::FileId file)
       : text_(text.substr(0, scalar.span.end)),
         value_(scalar.value),
         style_(scalar.style),
         quoting_(quoting),
-        at_(content_begin(text, scalar)), mapped_(file) {
+        at_(content_begin(text, scalar)),
+        mapped_(file) {
     if (style_ == Style::SingleQuoted || style_ == Style::DoubleQuoted) ++at_;
     while (!value_.empty() && is_white(value_.back())) value_.remove_suffix(1);
   }
@@ -123,7 +125,8 @@ std::uint32_t content_begin(std::string_view text, const Event& scalar) {
   return at;
 }
 
-support::MappedText map_scalar(std::string_view text, const Event& scalar, bool is_in_flow, support::FileId file) {
+support::MappedText map_scalar(std::string_view text, const Event& scalar, bool is_in_flow,
+                               support::FileId file) {
   return ScalarMapper(text, scalar, quoting_of(scalar.style, is_in_flow), file).run();
 }
 
