@@ -51,25 +51,27 @@ void require_rendering(const checker::Run& run, const report::TextOptions& optio
   report::Places places(run.files);
   require_output(options, [&](report::Output& output) {
     if (options.format == report::Format::Sarif) {
-      report::write_sarif(output, places, run.findings, run.failures);
+      report::write_sarif(output, places, report::list_of(run.findings), run.failures);
     } else if (options.format == report::Format::Json) {
       report::JsonWriter json(output);
       json.object({},
                   [&] { report::write_diagnostics(json, "diagnostics", places, run.findings); });
     } else {
-      report::write_text(output, places, run.findings, options);
+      report::write_text(output, places, report::list_of(run.findings), options);
     }
   });
 }
 
-void require_fixes_settle(const std::vector<checker::Input>& inputs, checker::Run run,
+void require_fixes_settle(const std::vector<checker::Input>& inputs,
                           const settings::Settings& settings) {
-  const fixes::Outcome outcome = fixes::settle(inputs, std::move(run), settings);
-  for (const std::string& failure : outcome.failures) {
+  checker::Job job({inputs}, settings);
+  checker::Outcome outcome = job.check();
+  const std::vector<fixes::Change> changes = fixes::settle(job, outcome);
+  for (const std::string& failure : outcome.run.failures) {
     require(failure.find("do not settle") == std::string::npos, "fixes settle", failure);
   }
   require_findings(outcome.run.findings, outcome.run.files);
-  for (const fixes::Change& change : outcome.changes) {
+  for (const fixes::Change& change : changes) {
     require(change.before == inputs[change.file].bytes, "a change starts from the file's bytes");
     require(!fixes::unified_diff("ops", change.before, change.after).empty(),
             "a change has a diff");
@@ -98,14 +100,14 @@ void require_stable_formatting(std::vector<checker::Input> inputs,
 void check_sources(std::string_view input) {
   settings::Settings settings = settings_of(take_variant(input));
   const std::vector<checker::Input> inputs = files_of(input);
-  checker::Run run = checker::check(inputs, settings);
+  const checker::Run run = checker::check(inputs, settings);
   require_findings(run.findings, run.files);
   require_facts(run);
   // The length picks one format, and one of the two ways to rewrite a file.
   settings.output.format = static_cast<report::Format>(input.size() % 5);
   require_rendering(run, settings.output);
   if (input.size() % 2 == 0) {
-    require_fixes_settle(inputs, std::move(run), settings);
+    require_fixes_settle(inputs, settings);
   } else {
     require_stable_formatting(inputs, settings);
   }

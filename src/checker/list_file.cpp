@@ -13,7 +13,9 @@
 #include "support/parallel.hpp"
 #include "support/quote.hpp"
 #include "syntax/list/reader.hpp"
+#include "syntax/list/shape.hpp"
 #include "syntax/list/sniffer.hpp"
+#include "syntax/list/survey.hpp"
 
 namespace schemacheck::checker {
 namespace {
@@ -88,10 +90,21 @@ class ListExaminer {
   }
 
  private:
+  /// The parser finds repairs in prose and code too.
+  bool is_plainly_schema(Span entry) {
+    const list::Shape shape = list::shape_of_entry(entry.in(task_.text));
+    if (shape != list::Shape::Embedded) return shape == list::Shape::Schema;
+    if (!has_plain_schema_) has_plain_schema_ = list::has_plain_schema(task_.text);
+    return *has_plain_schema_;
+  }
+
   void examine_entry(Span entry, const std::vector<Span>& comments, FileResult& result) {
+    bool may_fix = true;
     const auto report = [&](Diagnostic diagnostic) {
       diagnostic = shifted(std::move(diagnostic), entry.begin);
-      if (diagnostic.fix && touches_comment(*diagnostic.fix, comments)) diagnostic.fix.reset();
+      if (diagnostic.fix && (!may_fix || touches_comment(*diagnostic.fix, comments))) {
+        diagnostic.fix.reset();
+      }
       result.findings.push_back({task_.file, std::move(diagnostic)});
     };
     if (entry.begin < titles_end_) {
@@ -100,6 +113,7 @@ class ListExaminer {
     }
     ++result.tally.schemas;
     const ParseResult& parsed = parser_.parse(entry.in(task_.text));
+    may_fix = parsed || is_plainly_schema(entry);
     for (const Diagnostic& error : parsed.diagnostics()) report(error);
     if (!parsed && task_.goal == Goal::Load) {
       const std::string name = project::name_of_broken(entry.in(task_.text));
@@ -117,6 +131,7 @@ class ListExaminer {
 
   const FileTask& task_;
   std::uint32_t titles_end_;
+  std::optional<bool> has_plain_schema_;
   Parser parser_;
   ValidateOptions validation_;
   std::vector<OperatorKey> keys_;

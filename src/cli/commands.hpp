@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,14 +10,24 @@
 namespace schemacheck::cli {
 
 /// What `check` and `fmt` do with a file that they would change.
-struct WriteMode {
-  bool writes = false;
-  bool shows_diff = false;
+enum class WriteMode : std::uint8_t { Report, Write, ShowDiff };
+
+struct BaselineFlags {
+  std::optional<std::string> write;
+  bool prune = false;
 };
 
-int run_check(Session& session, const std::vector<checker::Input>& inputs, WriteMode mode);
-int run_list(Session& session, const std::vector<checker::Input>& inputs);
-int run_fmt(Session& session, std::vector<checker::Input> inputs, WriteMode mode);
+struct DiffFlags {
+  std::optional<std::string> against;
+  bool forward = false;
+};
+
+using Paths = std::vector<std::string>;
+
+int run_check(Session& session, const Paths& paths, WriteMode mode, const BaselineFlags& baseline);
+int run_fmt(Session& session, const Paths& paths, WriteMode mode);
+int run_list(Session& session, const Paths& paths);
+int run_diff(Session& session, const Paths& paths, const DiffFlags& flags);
 int run_rules(Session& session);
 int run_explain(Session& session, const std::string& code);
 

@@ -11,9 +11,8 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/diff_command.hpp"
-#include "cli/reporting.hpp"
 #include "cli/session.hpp"
+#include "server/serve.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
 #include "workspace/io.hpp"
@@ -32,13 +31,16 @@ class CommandLine {
     check_ = add_file_command("check", "Check schemas (the default command)");
     check_->add_flag("--fix", fix_, "Apply the safe fixes");
     check_->add_flag("--diff", diff_, "Print the fixes as a patch, and change nothing");
+    add_baseline_flags();
     list_ = add_file_command("list", "Print each schema that parses, one a line");
     fmt_ = add_file_command("fmt", "Format schema lists in place");
     fmt_->add_flag("--check", check_only_,
                    "Change nothing, and exit with 1 if a file would change");
     fmt_->add_flag("--diff", diff_, "Like --check, and print the changes as a patch");
     compare_ = add_file_command("diff", "Say what breaks between OLD and NEW, or since a git ref");
-    add_diff_flags(*compare_, diff_flags_);
+    add_diff_flags();
+    server_ = add_command("server", "Speak the Language Server Protocol on stdin and stdout");
+    server_->add_flag("--stdio", "Changes nothing; some editors pass it");
     rules_ = add_command("rules", "List the rules");
     add_command("explain", "Explain a rule, with examples")
         ->add_option("CODE", code_, "A rule's code, or a group")
@@ -47,10 +49,6 @@ class CommandLine {
   }
 
   int run(std::vector<std::string> arguments) {
-    if (arguments.empty()) {
-      workspace::write_all(STDERR_FILENO, overall_help());
-      return exit_failure;
-    }
     const bool names_command = put_command_first(arguments);
     try {
       std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them
@@ -75,14 +73,38 @@ class CommandLine {
 
   CLI::App* add_file_command(const std::string& name, const std::string& description) {
     CLI::App* command = add_command(name, description);
-    command->add_option("PATH", paths_, "Files, directories, or `-` for standard input")
+    command
+        ->add_option("PATH", paths_, "Files, directories, or `-` for standard input (default: `.`)")
         ->type_name("");
     return command;
   }
 
+  void add_baseline_flags() {
+    CLI::Option* write =
+        check_->add_option("--write-baseline", baseline_flags_.write, "Store today's findings");
+    write->type_name("FILE")->excludes("--diff");
+    check_
+        ->add_flag("--prune-baseline", baseline_flags_.prune, "Remove the baseline's stale entries")
+        ->excludes(write)
+        ->excludes("--diff");
+  }
+
+  void add_diff_flags() {
+    compare_->get_option("PATH")->description(
+        "OLD and NEW, or with --against the paths to compare");
+    compare_->get_option("--format")->description("human, short, json, sarif, github or markdown");
+    compare_
+        ->add_option_function<std::string>(
+            "--against", [this](const std::string& ref) { diff_flags_.against = ref; },
+            "Take OLD from this git ref; the paths default to `.`")
+        ->type_name("REF");
+    compare_->add_flag("--forward", diff_flags_.forward,
+                       "Also fail if callers of NEW could break on OLD");
+  }
+
   std::string overall_help() const {
     std::string help =
-        fmt::format("{}\n\nUsage: schemacheck [COMMAND] [OPTIONS] PATH...\n\nCommands:\n",
+        fmt::format("{}\n\nUsage: schemacheck [COMMAND] [OPTIONS] [PATH...]\n\nCommands:\n",
                     app_.get_description());
     for (const CLI::App* command : app_.get_subcommands({})) {
       help += fmt::format("  {:28}{}\n", command->get_name(), command->get_description());
@@ -129,17 +151,14 @@ class CommandLine {
   }
 
   int dispatch() {
+    if (server_->parsed()) return server::serve(STDIN_FILENO, STDOUT_FILENO, flags_.choices);
     if (compare_->parsed()) {
       Session session(flags_, paths_);
       return session.finish(run_diff(session, paths_, diff_flags_));
     }
     const bool reads_files = check_->parsed() || list_->parsed() || fmt_->parsed();
-    if (paths_.empty() && !flags_.stdin_filename.empty()) paths_.emplace_back("-");
-    if (reads_files && paths_.empty()) {
-      throw std::runtime_error(
-          "no PATH is given; name files, `.` for this directory, or `-` for standard input");
-    }
-    if (!reads_files && flags_.config.empty()) flags_.isolated = true;
+    if (paths_.empty()) paths_.emplace_back(flags_.stdin_filename.empty() ? "." : "-");
+    if (!reads_files && flags_.choices.config.empty()) flags_.choices.isolated = true;
     Session session(flags_, paths_);
     if (session.settings.output.format == report::Format::Markdown) {
       throw std::runtime_error("only `schemacheck diff` has the `markdown` format");
@@ -148,12 +167,13 @@ class CommandLine {
       return session.finish(rules_->parsed() ? run_rules(session) : run_explain(session, code_));
     }
 
-    std::vector<checker::Input> inputs = session.find_inputs(paths_);
-    if (list_->parsed()) return session.finish(run_list(session, inputs));
-    if (check_->parsed()) {
-      return session.finish(run_check(session, inputs, {fix_ && !diff_, diff_}));
-    }
-    return session.finish(run_fmt(session, std::move(inputs), {!check_only_ && !diff_, diff_}));
+    if (list_->parsed()) return session.finish(run_list(session, paths_));
+    const bool writes = check_->parsed() ? fix_ : !check_only_;
+    const WriteMode mode = diff_    ? WriteMode::ShowDiff
+                           : writes ? WriteMode::Write
+                                    : WriteMode::Report;
+    return session.finish(check_->parsed() ? run_check(session, paths_, mode, baseline_flags_)
+                                           : run_fmt(session, paths_, mode));
   }
 
   CLI::App app_{"Checks PyTorch operator schemas in lists, C++, Python and YAML.", "schemacheck"};
@@ -161,9 +181,11 @@ class CommandLine {
   CLI::App* list_ = nullptr;
   CLI::App* fmt_ = nullptr;
   CLI::App* compare_ = nullptr;
+  CLI::App* server_ = nullptr;
   CLI::App* rules_ = nullptr;
 
   SharedFlags flags_;
+  BaselineFlags baseline_flags_;
   DiffFlags diff_flags_;
   std::vector<std::string> paths_;
   std::string code_;

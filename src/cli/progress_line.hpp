@@ -18,7 +18,7 @@ class ProgressLine {
   using Clock = std::chrono::steady_clock;
 
   std::mutex mutex_;
-  Clock::time_point next_draw_ = Clock::now() + std::chrono::milliseconds(500);
+  Clock::time_point next_draw_ = Clock::now() + std::chrono::seconds(1);
   bool is_drawn_ = false;
 };
 

@@ -106,7 +106,7 @@ int run_explain(Session& session, const std::string& code) {
     return print_rule_table(session, {rule, 1});
   }
 
-  const report::Palette palette{session.text_options(session.out).color};
+  const report::Palette palette{session.stream(session.out).options.color};
   session.out.print("{} (group {}, {} by default)\n\n{}.\n\n{}\n",
                     palette.paint(report::style::bold, rule->code), rule->group,
                     default_level(*rule), wrapped(rule->summary), wrapped(rule->harm));

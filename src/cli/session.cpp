@@ -5,15 +5,12 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <stdexcept>
 
 #include <CLI/CLI.hpp>
 
 #include "report/palette.hpp"
 #include "report/text.hpp"
 #include "settings/options.hpp"
-#include "settings/rule_names.hpp"
-#include "settings/settings_file.hpp"
 #include "workspace/io.hpp"
 
 namespace schemacheck::cli {
@@ -30,20 +27,9 @@ bool understands_escapes(const report::Output& stream) {
   return stream.is_terminal() && environment("TERM") != "dumb";
 }
 
-void apply_flag(const Option& option, const std::vector<std::string>& values,
-                settings::Settings& chosen) {
-  if (option.prepare != nullptr) option.prepare(chosen);
-  try {
-    for (const std::string& value : values) {
-      if (option.kind != Option::Kind::Names) {
-        option.apply(chosen, value);
-        continue;
-      }
-      for (const std::string_view name : settings::split_names(value)) option.apply(chosen, name);
-    }
-  } catch (const std::invalid_argument& error) {
-    throw std::runtime_error(fmt::format("invalid `--{}`: {}", option.key, error.what()));
-  }
+settings::Settings load_settings(const SharedFlags& flags, std::vector<std::string> paths) {
+  std::replace(paths.begin(), paths.end(), std::string("-"), flags.stdin_filename);
+  return settings::load(flags.choices, paths);
 }
 
 }  // namespace
@@ -53,7 +39,7 @@ void add_shared_flags(CLI::App& command, SharedFlags& flags) {
     const std::string name = fmt::format("{}--{}", option.key == "jobs" ? "-j," : "", option.key);
     const std::string help(option.help);
     const auto take = [&flags, &option](const std::string& value) {
-      flags.values[std::string(option.key)].push_back(value);
+      flags.choices.values[std::string(option.key)].push_back(value);
     };
     if (option.kind == Option::Kind::Switch) {
       command.add_flag(name, help)->each(take);
@@ -64,72 +50,40 @@ void add_shared_flags(CLI::App& command, SharedFlags& flags) {
           ->each(take);
     }
   }
-  command.add_option("--config", flags.config, "Use this settings file")->type_name("FILE");
-  command.add_flag("--isolated", flags.isolated, "Use no settings file");
+  command.add_option("--config", flags.choices.config, "Use this settings file")->type_name("FILE");
+  command.add_flag("--isolated", flags.choices.isolated, "Use no settings file");
   command
       .add_option("--stdin-filename", flags.stdin_filename, "The name, and so the language, of `-`")
       ->type_name("PATH");
 }
 
 Session::Session(const SharedFlags& flags, const std::vector<std::string>& paths)
-    : settings(settings::default_settings()), stdin_filename_(flags.stdin_filename) {
-  if (!flags.config.empty()) {
-    if (flags.isolated) throw std::runtime_error("`--config` and `--isolated` exclude each other");
-    settings::apply_file(flags.config, settings);
-  } else if (!flags.isolated) {
-    std::vector<std::string> named = paths;
-    std::replace(named.begin(), named.end(), std::string("-"), stdin_filename_);
-    settings::apply_nearest_file(named, settings);
-  }
-  for (const Option& option : settings::options()) {
-    const auto given = flags.values.find(option.key);
-    if (given != flags.values.end()) apply_flag(option, given->second, settings);
-  }
-}
+    : settings(load_settings(flags, paths)), stdin_filename_(flags.stdin_filename) {}
 
-std::vector<checker::Input> Session::find_inputs(const std::vector<std::string>& paths) {
-  workspace::WalkResult found = workspace::walk(paths, walk_options());
-  fail(found.errors);
-  std::vector<checker::Input> inputs;
-  inputs.reserve(found.files.size());
-  for (workspace::FoundFile& file : found.files) {
-    if (file.path != "-") {
-      inputs.push_back({std::move(file)});
-      continue;
-    }
-    if (!stdin_filename_.empty()) file.path = stdin_filename_;
-    file.language = workspace::language_of(file.path).value_or(workspace::Language::List);
-    try {
-      inputs.push_back({std::move(file), workspace::read_file("-", settings.max_file_bytes)});
-    } catch (const workspace::FileError& error) {
-      fail(error.what());
-    }
-  }
-  return inputs;
-}
-
-void Session::fail(const std::string& message) {
-  end_progress();
-  print_failure(err, text_options(err).color, message);
-  failures_.push_back(message);
+workspace::Listing Session::list_files(const std::vector<std::string>& paths) const {
+  return workspace::list_files(paths, settings::walk_options(settings), settings.max_file_bytes,
+                               stdin_filename_);
 }
 
 void Session::fail(std::span<const std::string> messages) {
-  for (const std::string& message : messages) fail(message);
+  end_progress();
+  for (const std::string& message : messages)
+    print_failure(err, stream(err).options.color, message);
+  has_failed_ = has_failed_ || !messages.empty();
 }
 
-report::TextOptions Session::text_options(const report::Output& stream) const {
+report::Stream Session::stream(report::Output& output) const {
   report::TextOptions options = settings.output;
   options.color = settings.color == settings::Color::Always ||
-                  (settings.color == settings::Color::Auto && understands_escapes(stream) &&
+                  (settings.color == settings::Color::Auto && understands_escapes(output) &&
                    environment("NO_COLOR").empty());
   winsize window{};
-  if (::ioctl(&stream == &err ? STDERR_FILENO : STDOUT_FILENO, TIOCGWINSZ, &window) == 0 &&
+  if (::ioctl(&output == &err ? STDERR_FILENO : STDOUT_FILENO, TIOCGWINSZ, &window) == 0 &&
       window.ws_col > 0) {
     constexpr std::size_t gutter_and_ellipses = 14;
     options.line_width = std::max<std::size_t>(window.ws_col, 50) - gutter_and_ellipses;
   }
-  return options;
+  return {output, options};
 }
 
 checker::Progress Session::progress() {
@@ -141,9 +95,11 @@ checker::Progress Session::progress() {
 
 int Session::finish(int status) {
   end_progress();
-  if (const int error = out.flush()) fail(workspace::FileError("write", "to stdout", error).what());
+  if (const int error = out.flush()) {
+    fail({{workspace::FileError("write", "to stdout", error).what()}});
+  }
   err.flush();
-  return failures_.empty() ? status : exit_failure;
+  return has_failed_ ? exit_failure : status;
 }
 
 void print_failure(report::Output& stream, bool color, std::string_view message) {

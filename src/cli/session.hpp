@@ -1,14 +1,13 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "checker/run.hpp"
 #include "cli/progress_line.hpp"
-#include "report/output.hpp"
-#include "settings/settings.hpp"
+#include "report/outcome.hpp"
+#include "settings/load.hpp"
 
 namespace CLI {
 class App;
@@ -22,10 +21,8 @@ inline constexpr int exit_failure = 2;
 
 /// The options that the commands share, as they were typed.
 struct SharedFlags {
-  std::map<std::string, std::vector<std::string>, std::less<>> values;  // by settings key
-  std::string config;
+  settings::Choices choices;
   std::string stdin_filename;
-  bool isolated = false;
 };
 
 /// Adds `--format`, `--dialect`, `--torch`, `--select`, `--jobs`, `--config` and the rest.
@@ -41,19 +38,12 @@ class Session {
   /// Reads the settings file that is nearest to `paths`, then applies the flags.
   Session(const SharedFlags& flags, const std::vector<std::string>& paths);
 
-  [[nodiscard]] workspace::WalkOptions walk_options() const {
-    return {
-        .exclude = settings.exclude, .jobs = settings.jobs, .exclude_base = settings.exclude_base};
-  }
-  /// Expands files, directories and `-`, which alone comes with its bytes.
-  /// A path that cannot be read is a failure.
-  std::vector<checker::Input> find_inputs(const std::vector<std::string>& paths);
-  /// Prints on stderr why a part of the job could not be done. The exit status will be 2.
-  void fail(const std::string& message);
+  [[nodiscard]] workspace::Listing list_files(const std::vector<std::string>& paths) const;
+  /// Ends the progress line, and prints on stderr why parts of the job could not be done. With any,
+  /// the exit status will be 2.
   void fail(std::span<const std::string> messages);
-  [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }
-  /// The format, and whether to use colour on that stream.
-  [[nodiscard]] report::TextOptions text_options(const report::Output& stream) const;
+  /// `out` or `err`, with the format and whether to use colour there.
+  [[nodiscard]] report::Stream stream(report::Output& output) const;
   /// Shows a long run's progress if stderr is a terminal. Call `end_progress` before any output.
   [[nodiscard]] checker::Progress progress();
   void end_progress() { progress_line_.clear(); }
@@ -67,7 +57,7 @@ class Session {
  private:
   std::string stdin_filename_;
   ProgressLine progress_line_;
-  std::vector<std::string> failures_;
+  bool has_failed_ = false;
 };
 
 }  // namespace schemacheck::cli

@@ -92,12 +92,12 @@ void write_json(report::Output& output, report::Places& places, const Outcome& o
 }
 
 /// Operator by operator, then the rest.
-std::vector<support::Finding> all_findings(const Outcome& outcome) {
-  std::vector<support::Finding> findings;
+report::FindingList all_findings(const Outcome& outcome) {
+  report::FindingList findings;
   for (const OperatorOutcome& result : outcome.operators) {
-    for (const PlacedChange& change : result.changes) findings.push_back(change.finding);
+    for (const PlacedChange& change : result.changes) findings.push_back(&change.finding);
   }
-  findings.insert(findings.end(), outcome.diagnostics.begin(), outcome.diagnostics.end());
+  for (const support::Finding& finding : outcome.diagnostics) findings.push_back(&finding);
   return findings;
 }
 
@@ -121,10 +121,36 @@ void write_outcome(report::Output& output, report::Places& places, const Outcome
   using report::Format;
   if (options.format == Format::Json) return write_json(output, places, outcome, failures);
   if (options.format == Format::Markdown) return write_markdown(output, places, outcome, failures);
-  const std::vector<support::Finding> findings = all_findings(outcome);
+  const report::FindingList findings = all_findings(outcome);
   if (options.format == Format::Sarif)
     return report::write_sarif(output, places, findings, failures);
   report::write_text(output, places, findings, options);
+}
+
+void write_result(const report::Stream& stream, report::Output& aside, const Result& result) {
+  using report::Format;
+  const Format format = stream.options.format;
+  std::vector<report::File> files = result.files;
+  // A forge needs the path of a real file.
+  if (result.ref && format != Format::Sarif && format != Format::Github) {
+    for (std::size_t file = 0; file < result.request.before.run.files.size(); ++file) {
+      files[file].path.insert(0, *result.ref + ':');
+    }
+  }
+  report::Places places(files, format);
+  write_outcome(stream.output, places, result.outcome, stream.options, result.failures);
+
+  const Summary& summary = result.outcome.summary;
+  if (format == Format::Human) {
+    stream.output.print("{}\n", summary_line(summary));
+  } else if (format != Format::Markdown && summary.found_nothing()) {
+    aside.print("{}\n", summary_line(summary));
+  }
+  if (result.has_empty_past() && result.failures.empty()) {
+    aside.write(
+        "schemacheck: warning: no schemas found in the old version, so nothing can count as "
+        "a break; `--require-schemas` makes this an error\n");
+  }
 }
 
 }  // namespace schemacheck::diff

@@ -3,12 +3,13 @@
 #include <span>
 #include <string>
 
-#include "diff/outcome.hpp"
-#include "report/output.hpp"
-#include "report/places.hpp"
-#include "report/render.hpp"
+#include "diff/comparison.hpp"
+#include "report/outcome.hpp"
 
 namespace schemacheck::diff {
+
+/// All that `diff` prints. Warnings that the format has no place for go `aside`.
+void write_result(const report::Stream& stream, report::Output& aside, const Result& result);
 
 /// The outcome in any format. `failures` are the reasons why it is incomplete.
 void write_outcome(report::Output& output, report::Places& places, const Outcome& outcome,

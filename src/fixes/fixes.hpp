@@ -1,33 +1,24 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
+#include <optional>
 #include <vector>
 
-#include "checker/run.hpp"
+#include "checker/job.hpp"
+#include "fixes/change.hpp"
 
 namespace schemacheck::fixes {
 
-/// A file's new bytes. Nothing in this folder writes them.
-struct Change {
-  support::FileId file = 0;
-  std::string before;
-  std::string after;
-  std::size_t fixes = 0;
-};
+/// Applies the fixes of `outcome`, which is the job's latest check, and checks again until none is
+/// left. No file is written: the job's workspace holds the new bytes, and `outcome` becomes their
+/// check. Only files that were asked for change, or `only` one of them.
+///
+/// A fix that does harm or never settles is left out, and the others are still made.
+std::vector<Change> settle(checker::Job& job, checker::Outcome& outcome,
+                           std::optional<support::FileId> only = {});
 
-struct Outcome {
-  std::vector<Change> changes;  // by file
-  checker::Run run;             // of the files as the changes leave them
-  /// Each names a file that is left as it was, because its fixes did harm or never settled.
-  std::vector<std::string> failures;
-};
-
-/// Whether `--fix` takes a finding's fix.
-bool is_applicable(const Diagnostic& diagnostic, const settings::Settings& settings);
-
-/// Applies the fixes of `run`, which is a check of `inputs`, and checks again until none is left.
-Outcome settle(std::vector<checker::Input> inputs, checker::Run run,
-               const settings::Settings& settings);
+/// Writes the changes, but for one of `piped`. Each that cannot be written is removed, undone in
+/// the job's workspace, and named in the result.
+std::vector<std::string> write_all(checker::Job& job, std::vector<Change>& changes,
+                                   std::optional<support::FileId> piped = {});
 
 }  // namespace schemacheck::fixes

@@ -74,6 +74,8 @@ std::optional<Edit> format_in_list(const checker::LoadedSchema& loaded, std::str
 std::optional<Edit> format_in_source(const checker::LoadedSchema& loaded, std::string_view text,
                                      const ParseOptions& options) {
   const Span span = loaded.schema.span();
+  if (loaded.origin() != extract::Origin::Written || loaded.locate(span).file != loaded.file)
+    return std::nullopt;
   const std::string_view written = span.in(loaded.schema.text());
   std::string formatted = format(loaded.schema);
   const bool is_one_piece =
@@ -105,7 +107,8 @@ std::vector<Edit> format_file(std::span<const checker::LoadedSchema> schemas,
 
 }  // namespace
 
-std::vector<Change> format_files(const checker::Run& run, const settings::Settings& settings) {
+std::vector<Change> format_files(const checker::Run& run, const settings::Settings& settings,
+                                 std::size_t inputs) {
   std::vector<Change> changes;
   for (auto first = run.schemas.begin(); first != run.schemas.end();) {
     const auto last = std::find_if(
@@ -113,9 +116,9 @@ std::vector<Change> format_files(const checker::Run& run, const settings::Settin
         [&](const checker::LoadedSchema& loaded) { return loaded.file != first->file; });
     const report::File& file = run.files[first->file];
     const std::vector<Edit> edits = format_file({first, last}, file, settings);
-    if (!edits.empty()) {
-      changes.push_back(
-          {first->file, std::string(file.source.bytes()), file.source.edited(edits), edits.size()});
+    if (!edits.empty() && first->file < inputs) {
+      changes.push_back({first->file, file.path, std::string(file.source.bytes()),
+                         file.source.edited(edits), edits.size()});
     }
     first = last;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,9 @@
 #include "workspace/source.hpp"
 
 namespace schemacheck::report {
+
+/// Only `diff` has `Markdown`.
+enum class Format : std::uint8_t { Human, Short, Json, Sarif, Github, Markdown };
 
 struct File {
   std::string path;
@@ -28,13 +32,12 @@ struct Place {
 /// Says where in a run's files a span lies.
 class Places {
  public:
-  /// `files` is indexed by FileId and must outlive this object.
-  explicit Places(std::span<const File> files) : files_(files) {}
+  /// `files` is indexed by FileId and must outlive this object. The formats that a forge reads name
+  /// each file from the root of its repository.
+  explicit Places(std::span<const File> files, Format format = Format::Human)
+      : files_(files), is_for_forge_(format == Format::Sarif || format == Format::Github) {}
 
-  Place locate(support::FileId file, Span span) {
-    workspace::Locator& locator = locators_.try_emplace(file, files_[file].source).first->second;
-    return {files_[file].path, locator.locate(span.begin), locator.locate(span.end)};
-  }
+  Place locate(support::FileId file, Span span);
   /// `file:line:column: message`
   std::string describe(const support::Related& related);
   [[nodiscard]] std::string_view text(support::FileId file) const {
@@ -42,8 +45,14 @@ class Places {
   }
 
  private:
+  struct Located {
+    std::string path;
+    workspace::Locator locator;
+  };
+
   std::span<const File> files_;
-  std::unordered_map<support::FileId, workspace::Locator> locators_;
+  bool is_for_forge_;
+  std::unordered_map<support::FileId, Located> located_;
 };
 
 }  // namespace schemacheck::report

@@ -1,6 +1,8 @@
 #include "report/render.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "report/annotations.hpp"
 #include "report/human.hpp"
@@ -50,34 +52,60 @@ void write_github(Output& output, Places& places, const support::Finding& findin
                github_escaped(message, "%\r\n"));
 }
 
-bool is_error_finding(const support::Finding& finding) {
-  return finding.diagnostic.severity == Severity::Error;
+bool is_error_finding(const support::Finding* finding) {
+  return finding->diagnostic.severity == Severity::Error;
+}
+
+/// Keeps the first few errors, and the first few others, of each run of findings in one subject.
+FindingList thinned(const FindingList& findings, const SubjectOf& subject_of) {
+  constexpr std::size_t most_of_subject = 10;
+  if (findings.size() <= most_of_subject) return findings;
+  FindingList kept;
+  support::Location current;
+  std::array<std::size_t, 2> counts{};
+  for (const support::Finding* finding : findings) {
+    const support::Location subject{finding->file, subject_of(*finding)};
+    if (std::exchange(current, subject) != subject) counts = {};
+    if (++counts[is_error_finding(finding) ? 1 : 0] <= most_of_subject) kept.push_back(finding);
+  }
+  return kept;
 }
 
 }  // namespace
 
-void write_text(Output& output, Places& places, std::span<const support::Finding> findings,
-                const TextOptions& options) {
+FindingList list_of(std::span<const support::Finding> findings) {
+  FindingList list;
+  list.reserve(findings.size());
+  for (const support::Finding& finding : findings) list.push_back(&finding);
+  return list;
+}
+
+void write_text(Output& output, Places& places, const FindingList& all, const TextOptions& options,
+                const SubjectOf& subject_of) {
+  const SubjectOf line_of = [&](const support::Finding& finding) {
+    return Span{0, places.locate(finding.file, finding.diagnostic.span).begin.line};
+  };
   const std::size_t limit =
       options.max_findings.value_or(options.format == Format::Short ? 10'000 : 1'000);
+  const FindingList findings = limit == 0 ? all : thinned(all, subject_of ? subject_of : line_of);
   const std::size_t shown = limit == 0 ? findings.size() : std::min(limit, findings.size());
   std::size_t room_for_errors = std::min<std::size_t>(
       shown, std::count_if(findings.begin(), findings.end(), is_error_finding));
   std::size_t room_for_others = shown - room_for_errors;
-  for (const support::Finding& finding : findings) {
+  for (const support::Finding* finding : findings) {
     std::size_t& room = is_error_finding(finding) ? room_for_errors : room_for_others;
     if (room == 0) continue;
     --room;
     switch (options.format) {
-      case Format::Short: write_short(output, places, finding, {options.color}); break;
-      case Format::Github: write_github(output, places, finding); break;
-      default: write_human(output, places, finding, options);
+      case Format::Short: write_short(output, places, *finding, {options.color}); break;
+      case Format::Github: write_github(output, places, *finding); break;
+      default: write_human(output, places, *finding, options);
     }
   }
-  if (shown < findings.size()) {
+  if (shown < all.size()) {
     output.print("{}{} not shown; `--max-findings=0` or `--format=json` gives all\n",
                  options.format == Format::Github ? "::notice::" : "",
-                 counted(findings.size() - shown, "more finding"));
+                 counted(all.size() - shown, "more finding"));
   }
 }
 

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "report/json_writer.hpp"
 #include "report/output.hpp"
@@ -13,9 +15,6 @@
 #include "support/finding.hpp"
 
 namespace schemacheck::report {
-
-/// Only `diff` has `Markdown`.
-enum class Format : std::uint8_t { Human, Short, Json, Sarif, Github, Markdown };
 
 struct TextOptions {
   Format format = Format::Human;
@@ -27,12 +26,20 @@ struct TextOptions {
   std::size_t line_width = 140;
 };
 
-/// The `human`, `short` or `github` form of the findings, with no summary.
-void write_text(Output& output, Places& places, std::span<const support::Finding> findings,
-                const TextOptions& options);
+using FindingList = std::vector<const support::Finding*>;
+
+FindingList list_of(std::span<const support::Finding> findings);
+
+/// The schema or the statement that a finding is in.
+using SubjectOf = std::function<Span(const support::Finding&)>;
+
+/// The `human`, `short` or `github` form of the findings, with no summary. Of many in one subject,
+/// or without `subject_of` on one line, it shows a few and counts the rest.
+void write_text(Output& output, Places& places, const FindingList& all, const TextOptions& options,
+                const SubjectOf& subject_of = {});
 
 /// A whole SARIF 2.1.0 document. `failures` are the reasons why the tool could not do its job.
-void write_sarif(Output& output, Places& places, std::span<const support::Finding> findings,
+void write_sarif(Output& output, Places& places, const FindingList& findings,
                  std::span<const std::string> failures = {});
 
 /// One diagnostic's members, in the open object.

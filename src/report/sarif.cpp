@@ -5,22 +5,10 @@
 #include "report/annotations.hpp"
 #include "report/render.hpp"
 #include "report/text.hpp"
-#include "support/ascii.hpp"
+#include "workspace/uri.hpp"
 
 namespace schemacheck::report {
 namespace {
-
-std::string uri_of(std::string_view path) {
-  std::string uri = path.starts_with('/') ? "file://" : "";
-  for (const char c : path) {
-    if (support::is_word_part(c) || c == '/' || c == '.' || c == '-' || c == '~') {
-      uri += c;
-    } else {
-      uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-  }
-  return uri;
-}
 
 /// In a message, a single brace would start a placeholder.
 std::string with_braces_doubled(std::string_view message) {
@@ -40,7 +28,7 @@ class SarifWriter {
  public:
   SarifWriter(Output& output, Places& places) : json_(output), places_(places) {}
 
-  void write(std::span<const support::Finding> findings, std::span<const std::string> failures) {
+  void write(const FindingList& findings, std::span<const std::string> failures) {
     json_.object({}, [&] {
       json_.string("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
       json_.string("version", "2.1.0");
@@ -48,7 +36,7 @@ class SarifWriter {
         json_.object("tool", [&] { json_.object("driver", [&] { driver(); }); });
         array_of_one("invocations", [&] { invocation(failures); });
         json_.string("columnKind", "unicodeCodePoints");
-        array_of("results", findings, [&](const support::Finding& finding) { result(finding); });
+        array_of("results", findings, [&](const support::Finding* finding) { result(*finding); });
       });
     });
   }
@@ -135,7 +123,7 @@ class SarifWriter {
 
   void artifact_location(support::FileId file) {
     json_.object("artifactLocation",
-                 [&] { json_.string("uri", uri_of(places_.locate(file, {}).path)); });
+                 [&] { json_.string("uri", workspace::uri_of(places_.locate(file, {}).path)); });
   }
 
   void region(std::string_view key, const Place& place) {
@@ -155,7 +143,7 @@ class SarifWriter {
 
 }  // namespace
 
-void write_sarif(Output& output, Places& places, std::span<const support::Finding> findings,
+void write_sarif(Output& output, Places& places, const FindingList& findings,
                  std::span<const std::string> failures) {
   SarifWriter(output, places).write(findings, failures);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -58,6 +59,18 @@ struct Settings {
   std::string file_text;
   /// Its folder, where the patterns of `namespaces` and `per-file-ignores` start.
   std::string root = ".";
+
+  /// Whether the text formats print a finding of `check`, and do not only count it.
+  [[nodiscard]] bool shows(const Diagnostic& diagnostic) const {
+    return diagnostic.severity != Severity::Note || show_notes ||
+           std::find(selected_codes.begin(), selected_codes.end(), diagnostic.code) !=
+               selected_codes.end();
+  }
+  /// Whether `--fix` takes a finding's fix.
+  [[nodiscard]] bool fixes(const Diagnostic& diagnostic) const {
+    return diagnostic.fix && !diagnostic.fix->edits.empty() &&
+           (diagnostic.fix->safe || unsafe_fixes) && shows(diagnostic);
+  }
 };
 
 }  // namespace schemacheck::settings

@@ -102,6 +102,18 @@ WorkTree read_work_tree(const std::string& root) {
   return seen;
 }
 
+void drop_missing(const std::string& root, Tree& tree) {
+  std::string requests;
+  for (const auto& entry : tree) requests.append(entry.second.object).push_back('\n');
+  const std::string output = ask_git(root, {"cat-file", "--batch-check=%(objectname)", "--buffer"},
+                                     "cannot read files from the repository", requests);
+  std::string_view answers = output;
+  for (auto entry = tree.begin(); entry != tree.end();) {
+    entry =
+        take_until(answers, '\n') == entry->second.object ? std::next(entry) : tree.erase(entry);
+  }
+}
+
 std::vector<Blob> read_blobs(const std::string& root, std::span<const std::string> names) {
   if (names.empty()) return {};
   std::string requests;

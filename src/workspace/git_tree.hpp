@@ -36,6 +36,9 @@ struct WorkTree {
 
 WorkTree read_work_tree(const std::string& root);
 
+/// Removes the entries whose content the repository lacks.
+void drop_missing(const std::string& root, Tree& tree);
+
 struct Blob {
   enum class Kind : std::uint8_t { Found, Missing, Nothing, Outside };
 

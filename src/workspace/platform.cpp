@@ -20,6 +20,8 @@
 
 namespace schemacheck::workspace {
 
+constexpr std::int64_t nanoseconds = 1'000'000'000;
+
 #ifdef __linux__
 
 unsigned usable_cores() {
@@ -38,6 +40,10 @@ void copy_extended_attributes(const std::string& from, int to) {
     const ssize_t size = ::getxattr(from.c_str(), &names[at], value.data(), value.size());
     if (size >= 0) ::fsetxattr(to, &names[at], value.data(), size, 0);
   }
+}
+
+std::int64_t change_time(const struct stat& status) {
+  return status.st_ctim.tv_sec * nanoseconds + status.st_ctim.tv_nsec;
 }
 
 char** environment_variables() { return environ; }
@@ -59,6 +65,10 @@ void copy_extended_attributes(const std::string& from, int to) {
   if (original < 0) return;
   ::fcopyfile(original, to, nullptr, COPYFILE_XATTR | COPYFILE_ACL);
   ::close(original);
+}
+
+std::int64_t change_time(const struct stat& status) {
+  return status.st_ctimespec.tv_sec * nanoseconds + status.st_ctimespec.tv_nsec;
 }
 
 char** environment_variables() { return *::_NSGetEnviron(); }

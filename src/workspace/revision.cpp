@@ -54,7 +54,7 @@ class TreeSelection {
   /// Gives each file its bytes, unless `on_disk` has it. `revision` is where links are followed,
   /// and `label` names it.
   void read(const std::string& revision, std::string_view label, const Tree& on_disk,
-            Version& version) {
+            Listing& version) {
     std::set<std::string_view> objects;
     std::vector<std::string> requests;
     std::vector<FoundFile*> wanted;
@@ -116,6 +116,8 @@ Versions read_versions(const std::string& ref, const std::vector<std::string>& p
     if (side == 0) tree = read_tree(root, id);
     if (side == 1) now = read_work_tree(root);
   });
+  // A damaged repository is reported, whether or not the work tree could stand in for it.
+  drop_missing(root, now.unchanged);
   std::erase_if(now.sparse,
                 [&](const auto& entry) { return is_on_disk(root + '/' + entry.first); });
 
@@ -135,10 +137,7 @@ Versions read_versions(const std::string& ref, const std::vector<std::string>& p
 
   WalkOptions as_git_sees = options;
   as_git_sees.only = std::make_shared<const Checkout>(root, std::move(now.files));
-  WalkResult walked = walk(present, as_git_sees);
-  Versions versions;
-  for (FoundFile& file : walked.files) versions.after.inputs.push_back({std::move(file)});
-  versions.after.failures = std::move(walked.errors);
+  Versions versions{{}, list_files(present, as_git_sees)};
   left_out.read("HEAD", "HEAD", {}, versions.after);
   old_files.read(id, ref, now.unchanged, versions.before);
   return versions;

@@ -3,20 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "workspace/input.hpp"
-#include "workspace/walk.hpp"
+#include "workspace/listing.hpp"
 
 namespace schemacheck::workspace {
 
-/// The files of one version of a project.
-struct Version {
-  std::vector<Input> inputs;          // sorted, and named as a walk would name them
-  std::vector<std::string> failures;  // each names a file that is missing from them, and why
-};
-
 struct Versions {
-  Version before;
-  Version after;
+  Listing before;
+  Listing after;
 };
 
 /// What `paths` held at a git revision, and what git sees there now. An old file that the work tree

@@ -63,9 +63,13 @@ class CommandLineTest(Base):
         ]:
             with self.subTest(argument=argument):
                 self.assert_refused([argument, "ops.txt"], message)
-        self.assert_refused([], "Usage")
-        self.assert_refused(["check"], "no PATH")
         self.assert_refused(["explain", "no-efect"], "did you mean `no-effect`?")
+
+    def test_no_path_means_the_current_folder(self):
+        self.write("deep/ops.txt", ERROR)
+        self.assertEqual(self.command().returncode, 1)
+        self.assertEqual(self.codes("check"), ["duplicate-argument"])
+        self.assertEqual(self.command("list").stdout, ERROR)
 
     def test_options_may_precede_the_command_and_a_file_may_be_named_like_one(self):
         self.write("list", CLEAN)

@@ -104,7 +104,7 @@ Verdict check_side(const SmallProject& project, std::string_view side) {
   EXPECT_EQ(run.failures, std::vector<std::string>{});
   report::Places places(run.files);
   report::Output output;
-  report::write_text(output, places, run.findings, {});
+  report::write_text(output, places, report::list_of(run.findings), {});
   Verdict verdict{.printed = output.text()};
   for (const support::Finding& finding : run.findings) {
     if (finding.diagnostic.severity == Severity::Note) continue;

@@ -1,0 +1,110 @@
+#include "checker/job.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <unordered_map>
+#include <utility>
+
+#include "checker/shared_text.hpp"
+#include "report/text.hpp"
+#include "workspace/io.hpp"
+
+namespace schemacheck::checker {
+
+Summary::Summary(const Run& run) : skipped(run.skipped.size()) {
+  for (const Tally& tally : run.tallies) {
+    files += tally.was_read ? 1 : 0;
+    schemas += tally.schemas;
+  }
+  for (const support::Finding& finding : run.findings) {
+    const Severity severity = finding.diagnostic.severity;
+    ++(severity == Severity::Error ? errors : severity == Severity::Warning ? warnings : notes);
+  }
+}
+
+bool Outcome::fails(const settings::Settings& settings) const {
+  const Summary summary(run);
+  return summary.errors > 0 || (is_check && settings.deny_warnings && summary.warnings > 0);
+}
+
+Job::Job(workspace::Listing listing, const settings::Settings& settings)
+    : listing_failures_(std::move(listing.failures)),
+      checker_(std::move(listing.inputs), settings),
+      ignoring_(settings.root) {
+  for (const auto& entry : settings.per_file_ignores) ignoring_.add(entry.first);
+}
+
+Outcome Job::check(const Progress& progress) {
+  if (settings().baseline.empty()) return {check_all(progress)};
+  const Baseline& known = baseline();
+  Outcome outcome{check_all(progress)};
+  outcome.baseline = known.sift(outcome.run, settings().rules);
+  return outcome;
+}
+
+Outcome Job::load(const Progress& progress) {
+  Outcome outcome{.run = checker_.load(progress), .is_check = false};
+  add_failures(outcome.run);
+  ignore_per_file(outcome.run);
+  return outcome;
+}
+
+Outcome Job::write_baseline(const std::string& path, const Progress& progress) {
+  Baseline written(path, read_replaced_baseline(path));
+  Outcome outcome{check_all(progress)};
+  written.record(outcome.run, settings().rules);
+  workspace::write_file(path, print_baseline(written.counts()));
+  outcome.baseline = written.sift(outcome.run, settings().rules);
+  outcome.baseline->is_new = true;
+  return outcome;
+}
+
+Outcome Job::prune_baseline(const Progress& progress) {
+  if (settings().baseline.empty())
+    throw std::runtime_error("`--prune-baseline` needs `--baseline`");
+  Baseline& known = baseline();
+  Outcome outcome{check_all(progress)};
+  const std::size_t pruned = known.prune(outcome.run, settings().rules);
+  if (pruned > 0) workspace::write_file(settings().baseline, print_baseline(known.counts()));
+  outcome.baseline = known.sift(outcome.run, settings().rules);
+  outcome.baseline->pruned = pruned;
+  return outcome;
+}
+
+Run Job::check_all(const Progress& progress) {
+  Run run = checker_.check(progress);
+  add_failures(run);
+  ignore_per_file(run);
+  withhold_fixes_of_shared_text(run);
+  return run;
+}
+
+void Job::add_failures(Run& run) const {
+  run.failures.insert(run.failures.begin(), listing_failures_.begin(), listing_failures_.end());
+  if (!settings().require_schemas) return;
+  if (const Summary summary(run); summary.schemas == 0) {
+    run.failures.push_back("`--require-schemas` is set, and no schemas were found in " +
+                           report::counted(summary.files, "file"));
+  }
+}
+
+void Job::ignore_per_file(Run& run) const {
+  if (settings().per_file_ignores.empty()) return;
+  std::unordered_map<support::FileId, RuleSet> ignored;
+  std::erase_if(run.findings, [&](const support::Finding& finding) {
+    const auto [entry, is_new] = ignored.try_emplace(finding.file);
+    if (is_new) {
+      for (const std::size_t pattern : ignoring_.choosing(run.files[finding.file].path)) {
+        entry->second.enable(settings().per_file_ignores[pattern].second);
+      }
+    }
+    return entry->second.contains(finding.diagnostic.code);
+  });
+}
+
+Baseline& Job::baseline() {
+  const std::string& path = settings().baseline;
+  return baseline_ ? *baseline_ : baseline_.emplace(path, read_baseline(path));
+}
+
+}  // namespace schemacheck::checker

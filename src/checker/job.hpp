@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/baseline.hpp"
+#include "checker/checker.hpp"
+#include "workspace/listing.hpp"
+#include "workspace/path_patterns.hpp"
+
+namespace schemacheck::checker {
+
+struct Summary {
+  explicit Summary(const Run& run);
+
+  std::size_t files = 0;
+  std::size_t schemas = 0;
+  std::size_t skipped = 0;
+  std::size_t errors = 0;
+  std::size_t warnings = 0;
+  std::size_t notes = 0;
+};
+
+/// A run as a front end reports it. It is valid until its job changes or runs again.
+struct Outcome {
+  Run run;  // with all the reasons for exit status 2 among its failures
+  std::optional<BaselineUse> baseline{};
+  bool is_check = true;  // false after `load`
+
+  /// Whether the findings give exit status 1.
+  [[nodiscard]] bool fails(const settings::Settings& settings) const;
+};
+
+/// A Checker with the settings that choose among its findings: `per-file-ignores`, `baseline` and
+/// `require-schemas`. Each run throws `workspace::FileError` for a baseline that it cannot use.
+class Job {
+ public:
+  Job(workspace::Listing listing, const settings::Settings& settings);
+
+  [[nodiscard]] workspace::Workspace& workspace() { return checker_.workspace(); }
+  [[nodiscard]] const settings::Settings& settings() const { return checker_.settings(); }
+
+  Outcome check(const Progress& progress = {});
+  /// For `list` and `fmt`.
+  Outcome load(const Progress& progress = {});
+
+  /// Checks, and stores the findings in the file `path`.
+  Outcome write_baseline(const std::string& path, const Progress& progress = {});
+  /// Checks, and removes the stale entries from the settings' baseline.
+  Outcome prune_baseline(const Progress& progress = {});
+
+ private:
+  /// A check that no baseline has sifted.
+  Run check_all(const Progress& progress);
+  void add_failures(Run& run) const;
+  void ignore_per_file(Run& run) const;
+  Baseline& baseline();
+
+  std::vector<std::string> listing_failures_;
+  Checker checker_;
+  workspace::PathPatterns ignoring_;
+  std::optional<Baseline> baseline_;
+};
+
+}  // namespace schemacheck::checker

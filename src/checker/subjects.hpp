@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "checker/run.hpp"
+
+namespace schemacheck::checker {
+
+/// A schema, a registering statement, a call or the head of a bound function.
+struct Subject {
+  Span span;
+  std::string_view name;  // of the operator or the function, as it is written
+  Span statement{};       // what a suppression comment above it covers; empty if it is in none
+  bool is_text = false;   // a schema, and so perhaps inside one long string
+};
+
+/// Says what the findings of a run are about. It points into the run.
+class Subjects {
+ public:
+  explicit Subjects(const Run& run) : run_(run) {}
+
+  /// The innermost, or null.
+  const Subject* around(support::FileId file, Span span);
+
+ private:
+  void add(support::Location where, std::string_view name, support::Location statement,
+           bool is_text = false);
+  void add_sources();
+  void add_list(support::FileId file);
+
+  const Run& run_;
+  bool has_sources_ = false;
+  std::unordered_map<support::FileId, std::vector<Subject>> by_file_;  // outer ones first
+};
+
+}  // namespace schemacheck::checker

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "server/editor.hpp"
+
+namespace schemacheck::server {
+
+inline constexpr std::string_view quick_fix_kind = "quickfix";
+inline constexpr std::string_view fix_all_kind = "source.fixAll.schemacheck";
+
+/// For each finding in the range its fix and a suppression comment, and all the file's fixes.
+Json code_actions(Editor& editor, const Json& params);
+
+}  // namespace schemacheck::server

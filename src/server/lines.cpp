@@ -1,0 +1,44 @@
+#include "server/lines.hpp"
+
+#include <algorithm>
+
+#include "support/utf8.hpp"
+
+namespace schemacheck::server {
+
+Lines::Lines(std::string_view text, Unit unit) : text_(text), unit_(unit) {
+  for (std::uint32_t at = 0; at < text.size(); ++at) {
+    const bool ends_line = text[at] == '\n' || (text[at] == '\r' && text.substr(at, 2) != "\r\n");
+    if (ends_line) starts_.push_back(at + 1);
+  }
+}
+
+std::uint32_t Lines::width(std::size_t utf8_length) const {
+  if (unit_ == Unit::Utf8) return static_cast<std::uint32_t>(utf8_length);
+  return unit_ == Unit::Utf16 && utf8_length == 4 ? 2 : 1;
+}
+
+Position Lines::position(std::uint32_t offset) const {
+  const auto start = std::upper_bound(starts_.begin(), starts_.end(), offset) - 1;
+  Position position{static_cast<std::uint32_t>(start - starts_.begin())};
+  for (std::string_view before = text_.substr(*start, offset - *start); !before.empty();) {
+    const std::size_t length = support::decode_utf8(before).length;
+    position.character += width(length);
+    before.remove_prefix(length);
+  }
+  return position;
+}
+
+std::uint32_t Lines::offset(Position position) const {
+  if (position.line >= starts_.size()) return static_cast<std::uint32_t>(text_.size());
+  std::size_t at = starts_[position.line];
+  for (std::size_t column = 0; at < text_.size() && text_[at] != '\r' && text_[at] != '\n';) {
+    const std::size_t length = support::decode_utf8(text_.substr(at)).length;
+    column += width(length);
+    if (column > position.character) break;
+    at += length;
+  }
+  return static_cast<std::uint32_t>(at);
+}
+
+}  // namespace schemacheck::server

@@ -1,0 +1,162 @@
+#include "server/live_project.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "fixes/fixes.hpp"
+#include "settings/options.hpp"
+#include "workspace/paths.hpp"
+#include "workspace/platform.hpp"
+
+namespace schemacheck::server {
+
+using support::FileId;
+
+LiveProject::LiveProject(std::string folder, settings::Choices choices)
+    : root_(std::move(folder)), choices_(std::move(choices)) {}
+
+LiveProject::LiveProject(workspace::FoundFile file, settings::Choices choices)
+    : root_(workspace::folder_of(file.path)),
+      lone_file_(std::move(file)),
+      choices_(std::move(choices)) {}
+
+void LiveProject::set_buffer(const std::string& path, std::optional<std::string> text) {
+  // A file that is not on disk is listed only while it has a buffer.
+  if (buffers_.contains(path) != text.has_value() && stamp_of(path) == Stamp{}) needs_look_ = true;
+  if (text) {
+    buffers_[path] = *text;
+  } else {
+    buffers_.erase(path);
+  }
+  if (const std::optional<FileId> file = find(path)) {
+    note_change();
+    job_->workspace().replace(*file, std::move(text));
+  }
+}
+
+void LiveProject::touch(const std::string& path) {
+  stamps_.erase(path);
+  needs_look_ = true;
+}
+
+void LiveProject::look_at_disk() {
+  needs_look_ = false;
+  reload_settings();
+  relist();
+  reread_changed_files();
+}
+
+void LiveProject::note_change() {
+  outcome_.reset();
+  has_changed_ = true;
+}
+
+bool LiveProject::take_change() {
+  if (needs_look_) look_at_disk();
+  return std::exchange(has_changed_, false);
+}
+
+const checker::Outcome& LiveProject::outcome() {
+  if (needs_look_) look_at_disk();
+  return outcome_ ? *outcome_ : outcome_.emplace(job_->check());
+}
+
+std::optional<FileId> LiveProject::find(const std::string& path) const {
+  const auto listed = listed_.find(path);
+  return listed != listed_.end() ? std::optional(listed->second) : std::nullopt;
+}
+
+std::optional<std::string> LiveProject::fixed(const std::string& path) {
+  outcome();
+  const std::optional<FileId> file = find(path);
+  if (!file || !outcome_) return std::nullopt;
+  checker::Outcome trial = std::move(*outcome_);
+  outcome_.reset();
+  std::vector<fixes::Change> changes = fixes::settle(*job_, trial, file);
+  job_->workspace().replace(*file, buffers_.at(path));
+  if (changes.empty()) return std::nullopt;
+  return std::move(changes.front().after);
+}
+
+LiveProject::Stamp LiveProject::stamp_of(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) return {};
+  return {static_cast<std::int64_t>(status.st_ino), status.st_size, workspace::change_time(status)};
+}
+
+void LiveProject::reload_settings() {
+  settings::Settings loaded = job_ ? settings() : settings::default_settings();
+  complaint_.clear();
+  try {
+    loaded = settings::load(choices_, {root_ + '/'});
+    const Stamp baseline = stamp_of(loaded.baseline);
+    if (!loaded.baseline.empty() && baseline != baseline_stamp_)
+      checker::read_baseline(loaded.baseline);
+    baseline_stamp_ = baseline;
+  } catch (const std::runtime_error& error) {
+    complaint_ = error.what();
+    if (job_) return;
+    loaded.baseline.clear();
+  }
+  std::string state = fmt::format("{}\n{}\n{}\n{}", loaded.file, loaded.baseline,
+                                  fmt::join(stamp_of(loaded.baseline), " "), loaded.file_text);
+  for (const std::string& registry : loaded.registries) {
+    state += fmt::to_string(fmt::join(stamp_of(registry), " "));
+  }
+  if (job_ && state == settings_state_) return;
+  settings_state_ = std::move(state);
+  note_change();
+  listed_.clear();
+  job_.emplace(workspace::Listing{}, loaded);
+}
+
+std::vector<workspace::Input> LiveProject::list_inputs() const {
+  if (lone_file_) return {{*lone_file_}};
+  const workspace::WalkOptions options = settings::walk_options(settings());
+  std::vector<workspace::Input> inputs = workspace::list_files({root_ + '/'}, options).inputs;
+  std::vector<std::string> unsaved;
+  for (const auto& buffer : buffers_) {
+    if (stamp_of(buffer.first) == Stamp{}) unsaved.push_back(buffer.first.substr(root_.size() + 1));
+  }
+  for (workspace::FoundFile& file : workspace::walk_listed(root_ + '/', unsaved, options)) {
+    inputs.push_back({std::move(file)});
+  }
+  return inputs;
+}
+
+void LiveProject::relist() {
+  std::vector<workspace::Input> inputs = list_inputs();
+  const auto is_listed = [&](const workspace::Input& input) {
+    return listed_.contains(input.file.path);
+  };
+  if (inputs.size() == listed_.size() && std::ranges::all_of(inputs, is_listed)) return;
+  note_change();
+  workspace::Workspace& files = job_->workspace();
+  files.set_inputs(std::move(inputs));
+  listed_.clear();
+  for (const FileId file : files.files()) listed_.emplace(files.path(file), file);
+  for (const auto& [path, text] : buffers_) {
+    if (const std::optional<FileId> file = find(path)) files.replace(*file, text);
+  }
+}
+
+void LiveProject::reread_changed_files() {
+  workspace::Workspace& files = job_->workspace();
+  for (FileId file = 0; file < files.count(); ++file) {
+    const std::string path(files.path(file));
+    const Stamp stamp = stamp_of(path);
+    const auto [known, is_new] = stamps_.try_emplace(path, stamp);
+    if (!is_new && std::exchange(known->second, stamp) == stamp) continue;
+    if (buffers_.contains(path) && files.is_listed(file)) continue;
+    note_change();
+    files.replace(file, std::nullopt);
+  }
+}
+
+}  // namespace schemacheck::server

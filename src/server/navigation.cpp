@@ -1,0 +1,221 @@
+#include "server/navigation.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <schemacheck/format.hpp>
+
+#include "server/open_call.hpp"
+#include "support/ascii.hpp"
+
+namespace schemacheck::server {
+namespace {
+
+using project::Operator;
+using project::Project;
+using project::QualifiedName;
+using Role = extract::Binding::Role;
+
+/// As Python reads a name: no overload means any, and `default` the one without a name.
+std::span<const Operator> called_by(const Project& project, QualifiedName name) {
+  if (name.overload.empty()) return project.overloads(name.space, name.base);
+  if (name.overload == "default") name.overload.clear();
+  return project.find(name);
+}
+
+Mention mention_of(Span span, std::span<const Operator> operators) {
+  Mention mention{span};
+  for (const Operator& op : operators) mention.operators.push_back(&op);
+  return mention;
+}
+
+/// The name at a call, which an alias makes another than the operator's.
+Location name_of_use(const project::Use& use) {
+  const Location written = use->op.written.location();
+  const Span call = use->where.span;
+  const bool is_inside = written.file == use->where.file && written.span.begin >= call.begin &&
+                         written.span.end <= call.end;
+  return is_inside ? written : use->where;
+}
+
+/// Keeps the narrowest mention around an offset.
+class MentionFinder {
+ public:
+  MentionFinder(support::FileId file, std::uint32_t offset) : file_(file), offset_(offset) {}
+
+  [[nodiscard]] bool covers(Location where) const {
+    return where.file == file_ && !where.span.empty() && where.span.begin <= offset_ &&
+           offset_ <= where.span.end;
+  }
+
+  void consider(Location where, std::span<const Operator> operators) {
+    if (!covers(where) || operators.empty()) return;
+    if (best_.operators.empty() || where.span.size() < best_.span.size()) best_ = {where.span};
+    if (where.span != best_.span) return;
+    for (const Operator& op : operators) {
+      if (std::ranges::count(best_.operators, &op) == 0) best_.operators.push_back(&op);
+    }
+  }
+
+  void consider_parts(const Operator& op, std::string_view text) {
+    if (op.definition != nullptr) {
+      consider(op.name_where(), {&op, 1});
+      consider(op.definition->schema.location(), {&op, 1});
+      consider(first_line_of(op.definition->statement, text), {&op, 1});
+    }
+    for (const project::Binding* binding : op.bindings) {
+      consider((*binding)->op.written.location(), {&op, 1});
+      consider((*binding)->function_where, {&op, 1});
+      for (const extract::Function* function : (*binding)->functions) {
+        consider(function->where, {&op, 1});
+      }
+    }
+  }
+
+  [[nodiscard]] const Mention& best() const { return best_; }
+
+ private:
+  /// A defining statement may hold a whole function, whose body is no mention.
+  [[nodiscard]] Location first_line_of(Location where, std::string_view text) const {
+    if (where.file != file_) return where;
+    where.span.end = static_cast<std::uint32_t>(
+        std::min<std::size_t>(where.span.end, text.find('\n', where.span.begin)));
+    return where;
+  }
+
+  support::FileId file_;
+  std::uint32_t offset_;
+  Mention best_;
+};
+
+/// For `torch.ops.ns.name` where the file has no tree.
+std::span<const Operator> spelt_out(const Project& project, std::string_view dotted) {
+  constexpr std::string_view prefix = "torch.ops.";
+  const std::size_t dot = dotted.find('.', prefix.size());
+  if (!dotted.starts_with(prefix) || dot == std::string_view::npos) return {};
+  const auto space = project::Namespace::literal(dotted.substr(prefix.size(), dot - prefix.size()));
+  return called_by(project, QualifiedName::of(dotted.substr(dot + 1), space));
+}
+
+std::vector<Location> sorted_once(std::vector<Location> places) {
+  std::ranges::sort(places, {}, [](Location at) { return std::tuple(at.file, at.span.begin); });
+  places.erase(std::unique(places.begin(), places.end()), places.end());
+  return places;
+}
+
+std::string_view origin_note(const Operator& op) {
+  if (op.is_from_registry()) return "From a registry.";
+  if (op.origin() == extract::Origin::Written) return "";
+  return op.origin() == extract::Origin::Kernel ? "Inferred from the kernel's signature."
+                                                : "Inferred from the type hints.";
+}
+
+std::string binding_note(const extract::Binding& binding) {
+  if (binding.role == Role::Fake) return "a fake";
+  if (binding.role == Role::Backward) return "a backward";
+  if (binding.role != Role::Kernel) return "";
+  const bool is_word = std::ranges::all_of(binding.key.name, support::is_word_part);
+  if (binding.key.name.empty() || !is_word) return "a kernel";
+  return fmt::format("a `{}` kernel", binding.key.name);
+}
+
+}  // namespace
+
+Mention mention_at(const Project& project, support::FileId file, std::string_view text,
+                   std::uint32_t offset) {
+  MentionFinder finder(file, offset);
+  for (const project::Use& use : project.uses()) {
+    if (!finder.covers(use->where)) continue;
+    Span callee = dotted_name_at(text, use->where.span.begin);
+    if (const Location name = name_of_use(use); name != use->where) callee.end = name.span.end;
+    finder.consider({file, callee}, called_by(project, use.name));
+  }
+  for (const Operator& op : project.operators()) finder.consider_parts(op, text);
+  const Span dotted = dotted_name_at(text, offset);
+  if (finder.best().operators.empty())
+    return mention_of(dotted, spelt_out(project, dotted.in(text)));
+  return finder.best();
+}
+
+Mention callee_at(const Project& project, support::FileId file, std::string_view text,
+                  Span callee) {
+  Mention mention = mention_at(project, file, text, callee.end);
+  const bool is_callee = mention.span.begin >= callee.begin && mention.span.end <= callee.end;
+  if (!is_callee) mention = {callee};
+  const std::string_view dotted = callee.in(text);
+  const std::size_t dot = dotted.rfind('.');
+  if (!mention.operators.empty() || dot == std::string_view::npos ||
+      !dotted.substr(0, dot).ends_with("ops")) {
+    return mention;
+  }
+  for (const Operator& op : project.operators()) {
+    if (op.name.base == dotted.substr(dot + 1)) mention.operators.push_back(&op);
+  }
+  return mention;
+}
+
+std::vector<Location> definitions_of(const Mention& mention) {
+  std::vector<Location> places;
+  for (const Operator* op : mention.operators) {
+    if (!op->is_from_registry()) places.push_back(op->name_where());
+  }
+  return sorted_once(std::move(places));
+}
+
+std::vector<Location> implementations_of(const Mention& mention) {
+  std::vector<Location> places;
+  for (const Operator* op : mention.operators) {
+    for (const project::Binding* binding : op->bindings) {
+      if ((*binding)->role != Role::Kernel && (*binding)->role != Role::Fake) continue;
+      const std::vector<const extract::Function*>& functions = (*binding)->functions;
+      const bool has_body = std::ranges::any_of(functions, &extract::Function::is_definition);
+      for (const extract::Function* function : functions) {
+        if (function->is_definition || !has_body) places.push_back(function->where);
+      }
+      if (functions.empty()) places.push_back((*binding)->statement);
+    }
+  }
+  return sorted_once(std::move(places));
+}
+
+std::vector<Location> callers_of(const Project& project, const Mention& mention) {
+  std::vector<Location> places;
+  for (const project::Use& use : project.uses()) {
+    const auto is_called = [&](const Operator* op) {
+      if (op->name.base != use.name.base) return false;
+      return std::ranges::any_of(called_by(project, use.name),
+                                 [&](const Operator& called) { return &called == op; });
+    };
+    if (std::ranges::any_of(mention.operators, is_called)) places.push_back(name_of_use(use));
+  }
+  return sorted_once(std::move(places));
+}
+
+std::string schema_text(const Operator& op) {
+  const std::string text = format(*op.schema);
+  return op.name.display() + text.substr(text.find('('));
+}
+
+std::string describe(const Mention& mention) {
+  std::vector<std::string> schemas;
+  std::set<std::string_view> origins;
+  std::set<std::string> bound;
+  for (const Operator* op : mention.operators) {
+    std::string text = schema_text(*op);
+    if (std::ranges::count(schemas, text) == 0) schemas.push_back(std::move(text));
+    origins.insert(origin_note(*op));
+    for (const project::Binding* binding : op->bindings) bound.insert(binding_note(*binding->fact));
+  }
+  origins.erase("");
+  bound.erase("");
+  std::string text = fmt::format("```text\n{}\n```", fmt::join(schemas, "\n"));
+  for (const std::string_view origin : origins) text += fmt::format("\n\n{}", origin);
+  if (!bound.empty()) text += fmt::format("\n\nIt has {}.", fmt::join(bound, ", "));
+  return text;
+}
+
+}  // namespace schemacheck::server

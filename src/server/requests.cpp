@@ -1,0 +1,119 @@
+#include "server/requests.hpp"
+
+#include <algorithm>
+
+#include <schemacheck/parse.hpp>
+
+#include "server/navigation.hpp"
+#include "server/open_call.hpp"
+
+namespace schemacheck::server {
+namespace {
+
+/// Calls `answer(view, offset)`, or gives null for a file that is not checked.
+template <typename Answer>
+Json at_position(Editor& editor, const Json& params, const Answer& answer) {
+  const Position position = params.at("position");
+  std::optional<View> view = editor.view_of(params.at("textDocument").at("uri"));
+  return view ? answer(*view, view->lines(view->file).offset(position)) : Json();
+}
+
+/// Calls `answer(view, mention)`, or gives null where no operator is named.
+template <typename Answer>
+Json at_mention(Editor& editor, const Json& params, const Answer& answer) {
+  return at_position(editor, params, [&](View& view, std::uint32_t offset) {
+    const Mention mention = mention_at(*view.run.project, view.file, view.text(), offset);
+    return mention.operators.empty() ? Json() : answer(view, mention);
+  });
+}
+
+Json locations(View& view, const std::vector<Location>& places) {
+  Json json = Json::array();
+  for (const Location place : places) json.push_back(view.location(place));
+  return json;
+}
+
+/// The argument that the call is at, or the count of them if it has none such.
+std::size_t active_argument(const Schema& schema, const OpenCall& call) {
+  std::size_t index = 0;
+  for (const Argument argument : schema.arguments()) {
+    const bool is_it = call.keyword.empty() ? index == call.argument && !argument.is_kwarg_only()
+                                            : argument.name() == call.keyword;
+    if (is_it) break;
+    ++index;
+  }
+  return index;
+}
+
+Json signature_of(const project::Operator& op, const OpenCall& call, const View& view) {
+  const std::string label = schema_text(op);
+  const Lines columns(label, view.unit);
+  ParseOptions lenient = view.settings.parse;
+  lenient.dialect = Dialect::Script;
+  Json parameters = Json::array();
+  if (const ParseResult shown = parse(label, lenient)) {
+    for (const Argument argument : shown->arguments()) {
+      parameters.push_back(
+          {{"label", Json::array({columns.position(argument.span().begin).character,
+                                  columns.position(argument.span().end).character})}});
+    }
+  }
+  return {{"label", label},
+          {"parameters", std::move(parameters)},
+          {"activeParameter", active_argument(*op.schema, call)}};
+}
+
+}  // namespace
+
+Json hover(Editor& editor, const Json& params) {
+  return at_mention(editor, params, [](View& view, const Mention& mention) {
+    return Json{{"contents", {{"kind", "markdown"}, {"value", describe(mention)}}},
+                {"range", range_of(mention.span, view.lines(view.file))}};
+  });
+}
+
+Json signature_help(Editor& editor, const Json& params) {
+  return at_position(editor, params, [](View& view, std::uint32_t offset) {
+    const std::optional<OpenCall> call = open_call_at(view.text(), offset);
+    if (!call) return Json();
+    Json signatures;
+    for (const project::Operator* op :
+         callee_at(*view.run.project, view.file, view.text(), call->callee).operators) {
+      Json signature = signature_of(*op, *call, view);
+      if (std::count(signatures.begin(), signatures.end(), signature) > 0) continue;
+      signatures.push_back(std::move(signature));
+    }
+    if (signatures.empty()) return Json();
+    auto active = std::find_if(signatures.begin(), signatures.end(), [](const Json& signature) {
+      return signature["activeParameter"] < signature["parameters"].size();
+    });
+    if (active == signatures.end()) active = signatures.begin();
+    return Json{{"signatures", signatures},
+                {"activeSignature", active - signatures.begin()},
+                {"activeParameter", (*active)["activeParameter"]}};
+  });
+}
+
+Json definition(Editor& editor, const Json& params) {
+  return at_mention(editor, params, [](View& view, const Mention& mention) {
+    return locations(view, definitions_of(mention));
+  });
+}
+
+Json implementation(Editor& editor, const Json& params) {
+  return at_mention(editor, params, [](View& view, const Mention& mention) {
+    return locations(view, implementations_of(mention));
+  });
+}
+
+Json references(Editor& editor, const Json& params) {
+  return at_mention(editor, params, [&](View& view, const Mention& mention) {
+    std::vector<Location> places;
+    if (optional_at(params, "/context/includeDeclaration") == true)
+      places = definitions_of(mention);
+    for (const Location caller : callers_of(*view.run.project, mention)) places.push_back(caller);
+    return locations(view, places);
+  });
+}
+
+}  // namespace schemacheck::server

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "server/editor.hpp"
+
+/// The requests about a position. Each takes the parameters and gives the result.
+namespace schemacheck::server {
+
+Json hover(Editor& editor, const Json& params);
+Json signature_help(Editor& editor, const Json& params);
+Json definition(Editor& editor, const Json& params);
+Json implementation(Editor& editor, const Json& params);
+Json references(Editor& editor, const Json& params);
+
+}  // namespace schemacheck::server

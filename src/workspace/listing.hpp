@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "workspace/input.hpp"
+#include "workspace/walk.hpp"
+
+namespace schemacheck::workspace {
+
+/// The files of one version of a project.
+struct Listing {
+  std::vector<Input> inputs{};          // sorted, and named as a walk would name them
+  std::vector<std::string> failures{};  // each names a path that is missing from them, and why
+};
+
+/// Expands files, folders and `-`. Standard input alone comes with its bytes, and takes its name
+/// and language from `stdin_name` if that is not empty.
+Listing list_files(const std::vector<std::string>& paths, const WalkOptions& options,
+                   std::uint32_t max_stdin_bytes = UINT32_MAX, const std::string& stdin_name = {});
+
+}  // namespace schemacheck::workspace
