@@ -96,7 +96,11 @@ void Model::index_operators() {
   for (const Operator& op : operators_) {
     if (op.is_from_registry()) continue;
     unsure_.add_read(op.name);
-    homes_[{parts_.layout.build_scope(op.unit), op.name.base}].insert(op.name.space);
+    const std::string_view scope = parts_.layout.build_scope(op.unit);
+    homes_[{scope, op.name.base}].insert(op.name.space);
+    if (op.definition->library.kind == Namespace::Kind::FromBuild) {
+      unsure_.claim(op.name.space, scope);
+    }
   }
 }
 

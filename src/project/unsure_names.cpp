@@ -30,7 +30,7 @@ bool UnsureNames::has(const QualifiedName& name, Search search) const {
     return found->second.size() > most_guesses ||
            std::any_of(found->second.begin(), found->second.end(), [&](const QualifiedName& other) {
              return (any_overload || other.overload == name.overload) &&
-                    other.space.could_be(name.space) &&
+                    could_be(other.space, name.space) &&
                     (in_same_namespace || other.space != name.space);
            });
   };
@@ -39,9 +39,17 @@ bool UnsureNames::has(const QualifiedName& name, Search search) const {
   if (patterns_.size() > most_guesses || local.size() > longest_compared_name) return true;
   return std::any_of(patterns_.begin(), patterns_.end(), [&](const Pattern& pattern) {
     const std::string_view glob = pattern.glob;
-    return pattern.space.could_be(name.space) && (search == Search::Name || glob != "*") &&
+    return could_be(pattern.space, name.space) && (search == Search::Name || glob != "*") &&
            support::glob_matches(any_overload ? glob.substr(0, glob.find('.')) : glob, local);
   });
+}
+
+bool UnsureNames::could_be(const Namespace& unsure, const Namespace& asked) const {
+  const auto builders = builders_.find(asked);
+  if (unsure.kind == Namespace::Kind::FromBuild && builders != builders_.end()) {
+    return builders->second.contains(unsure.sub_project);
+  }
+  return unsure.could_be(asked);
 }
 
 std::string name_of_broken(std::string_view schema) {
@@ -54,7 +62,9 @@ std::string name_of_broken(std::string_view schema) {
       return name + '*';
     }
   }
-  return name.empty() ? "*" : name;
+  const std::size_t colons = std::count(name.begin(), name.end(), ':');
+  const bool is_well_formed = colons == 0 || (colons == 2 && name.find("::") != std::string::npos);
+  return name.empty() || !is_well_formed ? "*" : name;
 }
 
 }  // namespace schemacheck::project

@@ -24,6 +24,10 @@ class UnsureNames {
   void add_unread(const QualifiedName& name);
   /// An operator that was, which counts in the other namespaces that its own may turn out to be.
   void add_read(const QualifiedName& name) { read_[name.base].insert(name); }
+  /// A namespace that a sub-project's build gives, and so no other's does.
+  void claim(const Namespace& space, std::string_view sub_project) {
+    builders_[space].emplace(sub_project);
+  }
 
   [[nodiscard]] bool has(const QualifiedName& name, Search search) const;
 
@@ -36,6 +40,9 @@ class UnsureNames {
   };
   using NamesByBase = std::map<std::string, std::set<QualifiedName>, std::less<>>;
 
+  [[nodiscard]] bool could_be(const Namespace& unsure, const Namespace& asked) const;
+
+  std::map<Namespace, std::set<std::string>> builders_;
   NamesByBase read_;
   NamesByBase unread_;
   std::set<Pattern> patterns_;
