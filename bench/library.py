@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import statistics
 import subprocess
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ ROWS = [
     ("parse", "`parse`", "libtorch"),
     ("parse_reused", "`Parser`, reused", "libtorch"),
     ("invalid", "`parse`, invalid", "libtorch_invalid"),
+    ("torch_schema", "`torch_schema`, to a `c10::FunctionSchema`", "libtorch"),
     ("validate", "`validate`", ""),
     ("format", "`format`", ""),
     ("torch_string", "`torch_string`", ""),
@@ -54,10 +56,11 @@ def measure_one(
             runs[run["run_name"].rpartition("/")[2]].append(run)
             result.schemas, result.left_out = int(run["schemas"]), int(run["left_out"])
     for name, repeats in runs.items():
-        # A busy machine only ever adds time, and for long enough to move a median.
-        best = max(repeats, key=lambda run: run["items_per_second"])
-        items, size = best["items_per_second"], best["bytes_per_second"]
-        result.costs[name] = Cost(1e9 / items, size / 1e6, best["allocations"])
+        items, size, allocations = (
+            statistics.median(run[key] for run in repeats)
+            for key in ("items_per_second", "bytes_per_second", "allocations")
+        )
+        result.costs[name] = Cost(1e9 / items, size / 1e6, allocations)
     return result
 
 

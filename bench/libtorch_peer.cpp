@@ -1,5 +1,7 @@
 #include <torch/csrc/jit/frontend/function_schema_parser.h>
 
+#include <schemacheck/torch.hpp>
+
 #include "bench/peers.hpp"
 
 bool schemacheck::bench::libtorch_accepts(const std::string& text) {
@@ -8,4 +10,8 @@ bool schemacheck::bench::libtorch_accepts(const std::string& text) {
   } catch (const std::exception&) {
     return false;
   }
+}
+
+bool schemacheck::bench::convert_to_libtorch(const std::string& text) {
+  return !torch_schema(text, {.dialect = Dialect::Script}).name().empty();
 }

@@ -63,6 +63,7 @@ void add_all(const Corpus& corpus) {
       [](const Schema& schema) { return torch_string(schema); });
 #ifdef SCHEMACHECK_HAS_PEER
   add(corpus, "libtorch", corpus.valid, peer_accepts);
+  add(corpus, "torch_schema", corpus.valid, convert_to_libtorch);
   add(corpus, "libtorch_invalid", corpus.invalid, peer_accepts);
 #endif
 }

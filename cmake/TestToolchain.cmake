@@ -10,11 +10,14 @@ endif()
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/toolchain.txt" CONTENT
 "version=${PROJECT_VERSION}
 cmake=${CMAKE_COMMAND}
+launcher=${CMAKE_CXX_COMPILER_LAUNCHER}
 cc=${CMAKE_C_COMPILER}
 cxx=${CMAKE_CXX_COMPILER}
 c_flags=${CMAKE_C_FLAGS} ${sanitize} ${sanitize_c}
 cxx_flags=${CMAKE_CXX_FLAGS} ${sanitize}
 fmt_headers=$<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>
+fmt_library=$<TARGET_FILE:fmt::fmt>
+checker_library=$<TARGET_FILE:schemacheck_tool>
 cxx_library=$<TARGET_FILE:schemacheck>
 c_library=$<TARGET_FILE:schemacheck_c>
 ")

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <schemacheck/diagnostic.hpp>
@@ -43,6 +48,18 @@ struct SCHEMACHECK_ABI_TAG OperatorChange {
   const Schema* old_schema = nullptr;  ///< Null if added.
   const Schema* new_schema = nullptr;  ///< Null if removed.
   Comparison comparison{};
+  /// Keeps the schemas of temporary registries alive.
+  std::shared_ptr<const void> owner{};
+
+  /// A structured binding names the five members above `owner`.
+  template <std::size_t Index>
+  auto& get() noexcept {
+    return std::get<Index>(std::tie(name, status, old_schema, new_schema, comparison));
+  }
+  template <std::size_t Index>
+  [[nodiscard]] const auto& get() const noexcept {
+    return std::get<Index>(std::tie(name, status, old_schema, new_schema, comparison));
+  }
 };
 
 SCHEMACHECK_API Comparison compare(const Schema& old_schema, const Schema& new_schema);
@@ -51,5 +68,19 @@ SCHEMACHECK_API Comparison compare(const Schema& old_schema, const Schema& new_s
 /// schemas point into the registries.
 SCHEMACHECK_API std::vector<OperatorChange> compare(const Registry& old_registry,
                                                     const Registry& new_registry);
+/// The schemas of a temporary registry are copied, and live as long as their change.
+SCHEMACHECK_API std::vector<OperatorChange> compare(const Registry&& old_registry,
+                                                    const Registry& new_registry);
+SCHEMACHECK_API std::vector<OperatorChange> compare(const Registry& old_registry,
+                                                    const Registry&& new_registry);
+SCHEMACHECK_API std::vector<OperatorChange> compare(const Registry&& old_registry,
+                                                    const Registry&& new_registry);
 
 }  // namespace schemacheck
+
+template <>
+struct std::tuple_size<schemacheck::OperatorChange> : std::integral_constant<std::size_t, 5> {};
+
+template <std::size_t Index>
+struct std::tuple_element<Index, schemacheck::OperatorChange>
+    : std::remove_reference<decltype(std::declval<schemacheck::OperatorChange&>().get<Index>())> {};

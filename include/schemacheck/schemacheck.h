@@ -2,8 +2,8 @@
  *
  * Errors     A function that returns a status checks every pointer and handle. Only `options` may
  *            be null, for the defaults. On failure its outputs are zeroed and nothing else changes.
- * Owned      Options, schemas, diagnostics, comparisons and strings live until their `_free`
- *            function, which accepts null. None depends on another, or on the text passed in.
+ * Owned      An object that has a `_free` function, which accepts null, lives until that is called.
+ *            None depends on another, or on the text passed in.
  * Borrowed   Views, and the handles of types, aliases and values, live as long as the owned object
  *            that they came from. They are copied freely and never freed.
  * Threads    Any number of threads may use an object through `const` pointers.
@@ -311,6 +311,128 @@ schemacheck_status schemacheck_comparison_describe(const schemacheck_comparison*
 schemacheck_status schemacheck_comparison_change(const schemacheck_comparison* comparison,
                                                  size_t index, schemacheck_change_info* info);
 void schemacheck_comparison_free(schemacheck_comparison* comparison);
+
+/* ---- Rules, whose text is static ---- */
+
+typedef struct schemacheck_rule_info {
+  schemacheck_view code, group;
+  schemacheck_view summary, harm, limits; /* What it fires on, why, and where it stays quiet. */
+  schemacheck_view bad, good;             /* An example that fires it, and that example repaired. */
+  schemacheck_severity severity;
+  bool on_by_default;
+} schemacheck_rule_info;
+
+size_t schemacheck_rule_count(void);
+schemacheck_status schemacheck_rule_get(size_t index, schemacheck_rule_info* info);
+schemacheck_status schemacheck_rule_find(const char* code, schemacheck_rule_info* info);
+
+/* ---- Registries: operators by name and overload, in the order of adding ---- */
+
+typedef struct schemacheck_registry schemacheck_registry;
+typedef struct schemacheck_registry_changes schemacheck_registry_changes;
+
+schemacheck_status schemacheck_registry_new(schemacheck_registry** registry);
+void schemacheck_registry_free(schemacheck_registry* registry);
+/* Adds a copy. `library_namespace`, which may be "", serves a schema that writes none. Gives
+ * SCHEMACHECK_INVALID_ARGUMENT if the name and overload are taken. */
+schemacheck_status schemacheck_registry_add(schemacheck_registry* registry,
+                                            const schemacheck_schema* schema,
+                                            const char* library_namespace);
+schemacheck_status schemacheck_registry_count(const schemacheck_registry* registry, size_t* count);
+/* These two give an owned copy. An absent operator is SCHEMACHECK_INVALID_ARGUMENT. */
+schemacheck_status schemacheck_registry_get(const schemacheck_registry* registry, size_t index,
+                                            schemacheck_schema** schema);
+schemacheck_status schemacheck_registry_find(const schemacheck_registry* registry, const char* name,
+                                             const char* overload, schemacheck_schema** schema);
+
+typedef enum schemacheck_operator_status {
+  SCHEMACHECK_OPERATOR_ADDED,
+  SCHEMACHECK_OPERATOR_REMOVED,
+  SCHEMACHECK_OPERATOR_CHANGED
+} schemacheck_operator_status;
+
+typedef struct schemacheck_operator_change_info {
+  schemacheck_view name; /* `ns::op.overload` */
+  schemacheck_operator_status status;
+  const schemacheck_comparison* comparison; /* Borrowed. */
+} schemacheck_operator_change_info;
+
+/* The removed and changed operators in the old order, then the added ones in the new order. */
+schemacheck_status schemacheck_registry_compare(const schemacheck_registry* old_registry,
+                                                const schemacheck_registry* new_registry,
+                                                schemacheck_registry_changes** changes);
+schemacheck_status schemacheck_registry_changes_count(const schemacheck_registry_changes* changes,
+                                                      size_t* count);
+schemacheck_status schemacheck_registry_changes_get(const schemacheck_registry_changes* changes,
+                                                    size_t index,
+                                                    schemacheck_operator_change_info* info);
+void schemacheck_registry_changes_free(schemacheck_registry_changes* changes);
+
+/* ---- Binding a call, as `torch.ops` does ---- */
+
+typedef struct schemacheck_binding schemacheck_binding;
+
+typedef struct schemacheck_call_argument {
+  const char* keyword; /* Null or "" for a positional argument. */
+  const char* type;    /* As a schema writes it, such as "int[]". Null or "" if unknown. */
+} schemacheck_call_argument;
+
+typedef struct schemacheck_call {
+  const schemacheck_call_argument* arguments; /* May be null if there are none. */
+  size_t argument_count;
+  size_t result_count; /* How many returns the caller expects, if `has_result_count`. */
+  bool has_result_count;
+} schemacheck_call;
+
+typedef struct schemacheck_binding_info {
+  const schemacheck_schema* schema; /* Borrowed: the one that takes the call, or null. */
+  size_t mismatch_count;            /* One for each candidate that was tried and failed. */
+} schemacheck_binding_info;
+
+/* What fills one argument of the schema. */
+typedef struct schemacheck_bound_argument_info {
+  size_t argument; /* An index into the call's arguments, unless `uses_default`. */
+  bool uses_default;
+} schemacheck_bound_argument_info;
+
+typedef enum schemacheck_mismatch_kind {
+  SCHEMACHECK_MISMATCH_TOO_MANY_ARGUMENTS,
+  SCHEMACHECK_MISMATCH_KEYWORD_ONLY,
+  SCHEMACHECK_MISMATCH_UNKNOWN_KEYWORD,
+  SCHEMACHECK_MISMATCH_GIVEN_TWICE,
+  SCHEMACHECK_MISMATCH_MISSING_ARGUMENT,
+  SCHEMACHECK_MISMATCH_WRONG_TYPE,
+  SCHEMACHECK_MISMATCH_INVALID_TYPE, /* The call's own type text does not parse. */
+  SCHEMACHECK_MISMATCH_RESULT_COUNT
+} schemacheck_mismatch_kind;
+
+typedef struct schemacheck_mismatch_info {
+  schemacheck_view overload; /* Of the candidate. */
+  schemacheck_view message;
+  schemacheck_mismatch_kind kind;
+  size_t argument;  /* The call's argument at fault, if `has_argument`. */
+  size_t parameter; /* The schema's argument concerned, if `has_parameter`. */
+  bool has_argument, has_parameter;
+} schemacheck_mismatch_info;
+
+/* A call that does not fit still gives SCHEMACHECK_OK and a binding, which says why. */
+schemacheck_status schemacheck_bind_call(const schemacheck_schema* schema,
+                                         const schemacheck_call* call,
+                                         const schemacheck_options* options,
+                                         schemacheck_binding** binding);
+/* Binds to the first overload that fits. An absent name is SCHEMACHECK_INVALID_ARGUMENT. */
+schemacheck_status schemacheck_registry_bind_call(const schemacheck_registry* registry,
+                                                  const char* name, const schemacheck_call* call,
+                                                  const schemacheck_options* options,
+                                                  schemacheck_binding** binding);
+schemacheck_status schemacheck_binding_describe(const schemacheck_binding* binding,
+                                                schemacheck_binding_info* info);
+/* `index` counts the arguments of the schema that takes the call. */
+schemacheck_status schemacheck_binding_argument(const schemacheck_binding* binding, size_t index,
+                                                schemacheck_bound_argument_info* info);
+schemacheck_status schemacheck_binding_mismatch(const schemacheck_binding* binding, size_t index,
+                                                schemacheck_mismatch_info* info);
+void schemacheck_binding_free(schemacheck_binding* binding);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

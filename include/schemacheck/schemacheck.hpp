@@ -7,6 +7,7 @@
 #include <schemacheck/formatter.hpp>
 #include <schemacheck/options.hpp>
 #include <schemacheck/parse.hpp>
+#include <schemacheck/parts.hpp>
 #include <schemacheck/registry.hpp>
 #include <schemacheck/rules.hpp>
 #include <schemacheck/schema.hpp>

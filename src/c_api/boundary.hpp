@@ -52,6 +52,20 @@ schemacheck_status produce_item(Output* output, GetItems get_items, std::size_t 
   return guard(body, output, owner);
 }
 
+/// Sets `*output` to the converted item that `find` points to. Null means that a name is unknown.
+template <typename Output, typename Find, typename Convert>
+schemacheck_status produce_found(Output* output, Find find, Convert convert,
+                                 const auto*... required) noexcept {
+  clear(output);
+  const auto body = [&] {
+    const auto* const found = find();
+    if (found == nullptr) return SCHEMACHECK_INVALID_ARGUMENT;
+    *output = convert(*found);
+    return SCHEMACHECK_OK;
+  };
+  return guard(body, output, required...);
+}
+
 /// Whether a C constant and a C++ enumerator have one value, which lets a cast convert them.
 constexpr bool same_value(auto constant, auto enumerator) {
   return static_cast<int>(constant) == static_cast<int>(enumerator);

@@ -26,3 +26,7 @@ struct schemacheck_diagnostics {
 struct schemacheck_comparison {
   schemacheck::Comparison value;
 };
+
+struct schemacheck_registry {
+  schemacheck::Registry value;
+};

@@ -1,8 +1,7 @@
 #include <span>
 
-#include <schemacheck/rules.hpp>
-
 #include "c_api/boundary.hpp"
+#include "c_api/diagnostics.hpp"
 #include "c_api/handles.hpp"
 
 using namespace schemacheck;
@@ -14,37 +13,12 @@ static_assert(same_value(SCHEMACHECK_SEVERITY_ERROR, Severity::Error) &&
               same_value(SCHEMACHECK_SEVERITY_WARNING, Severity::Warning) &&
               same_value(SCHEMACHECK_SEVERITY_NOTE, Severity::Note));
 
-/// A diagnostic that does not exist has no notes and no edits, so any index into them is invalid.
-std::span<const Note> notes_at(const schemacheck_diagnostics& list, std::size_t index) {
-  if (index >= list.value.size()) return {};
-  return list.value[index].notes;
-}
-
-std::span<const Edit> edits_at(const schemacheck_diagnostics& list, std::size_t index) {
-  if (index >= list.value.size() || !list.value[index].fix) return {};
-  return list.value[index].fix->edits;
-}
-
-schemacheck_diagnostic_info describe_diagnostic(const Diagnostic& diagnostic) {
-  const Rule* const rule = find_rule(diagnostic.code);
-  return {.code = to_c(diagnostic.code),
-          .group = to_c(rule != nullptr ? rule->group : std::string_view()),
-          .message = to_c(diagnostic.message),
-          .severity = static_cast<schemacheck_severity>(diagnostic.severity),
-          .span = to_c(diagnostic.span),
-          .note_count = diagnostic.notes.size(),
-          .edit_count = diagnostic.fix ? diagnostic.fix->edits.size() : 0,
-          .fix_is_safe = diagnostic.fix && diagnostic.fix->safe};
-}
-
 schemacheck_note_info describe_note(const Note& note) {
   return {.message = to_c(note.message),
           .span = to_c(note.span.value_or(Span{})),
           .has_span = note.span.has_value(),
           .is_help = note.kind == Note::Kind::Help};
 }
-
-schemacheck_edit_info describe_edit(const Edit& edit) { return {to_c(edit.span), to_c(edit.text)}; }
 
 schemacheck_change_info describe_change(const Change& change) {
   return {.code = to_c(change.code),
@@ -67,20 +41,21 @@ schemacheck_status schemacheck_diagnostics_count(const schemacheck_diagnostics* 
 schemacheck_status schemacheck_diagnostics_get(const schemacheck_diagnostics* diagnostics,
                                                size_t index, schemacheck_diagnostic_info* info) {
   const auto items = [&] { return std::span(diagnostics->value); };
-  return produce_item(info, items, index, describe_diagnostic, diagnostics);
+  const auto describe = [](const Diagnostic& one) { return describe_diagnostic(one, one.span); };
+  return produce_item(info, items, index, describe, diagnostics);
 }
 
 schemacheck_status schemacheck_diagnostics_note(const schemacheck_diagnostics* diagnostics,
                                                 size_t index, size_t note_index,
                                                 schemacheck_note_info* info) {
-  const auto items = [&] { return notes_at(*diagnostics, index); };
+  const auto items = [&] { return notes_at(diagnostics->value, index); };
   return produce_item(info, items, note_index, describe_note, diagnostics);
 }
 
 schemacheck_status schemacheck_diagnostics_edit(const schemacheck_diagnostics* diagnostics,
                                                 size_t index, size_t edit_index,
                                                 schemacheck_edit_info* info) {
-  const auto items = [&] { return edits_at(*diagnostics, index); };
+  const auto items = [&] { return edits_at(diagnostics->value, index); };
   return produce_item(info, items, edit_index, describe_edit, diagnostics);
 }
 

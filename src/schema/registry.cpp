@@ -1,3 +1,4 @@
+#include <new>
 #include <utility>
 
 #include <fmt/format.h>
@@ -24,9 +25,17 @@ bool Registry::add(Schema schema, std::string_view library_namespace) {
   std::string full_name = schema::full_name(name, schema.overload());
   if (by_full_name_.contains(full_name)) return false;
   const std::size_t index = entries_.size();
-  entries_.push_back({name, std::move(schema)});
-  by_full_name_.emplace(std::move(full_name), index);
-  by_name_[std::move(name)].push_back(index);
+  std::vector<std::size_t>& overloads = by_name_[name];
+  const std::size_t overload_count = overloads.size();
+  entries_.push_back({std::move(name), std::move(schema)});
+  try {
+    overloads.push_back(index);
+    by_full_name_.emplace(std::move(full_name), index);
+  } catch (const std::bad_alloc&) {
+    overloads.resize(overload_count);
+    entries_.pop_back();
+    throw;
+  }
   return true;
 }
 

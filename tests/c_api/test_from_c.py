@@ -1,15 +1,18 @@
-"""The C library from a strict C99 program."""
+"""The C library from strict C99 programs. tests/promises has the one for its first functions."""
 
 import harness
 import toolchain
 
 
 class FromC(harness.FolderTest):
-    def test_every_function(self):
-        source, program = harness.ROOT / "tests/c_api/api.c", self.folder / "api"
+    def run_program(self, name):
+        source, program = harness.ROOT / "tests/c_api" / name, self.folder / "program"
         library = toolchain.link(toolchain.C_LIBRARY)
         toolchain.succeed(*toolchain.c_compiler(), source, "-o", program, *library)
-        toolchain.succeed(program, toolchain.BUILD["version"])
+        toolchain.succeed(program, cwd=self.folder)
+
+    def test_rules_registries_and_calls(self):
+        self.run_program("registries.c")
 
 
 harness.main()

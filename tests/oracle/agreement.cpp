@@ -139,6 +139,7 @@ Agreement compare_with_torch(const std::string& text, Dialect dialect) {
   if (describe(*ours) != theirs.structure) {
     return {Disagree, fmt::format("ours: {}libtorch: {}", describe(*ours), theirs.structure)};
   }
+  if (!converts_exactly(*ours)) return {Disagree, "`to_torch` gives another schema"};
   const std::string printed = torch_string(*ours);
   if (with_sorted_sets(printed) == with_sorted_sets(theirs.printed)) return {BothAccept};
   if (has_non_ascii_string(*ours)) return {Intended, "a string that libtorch prints garbled"};

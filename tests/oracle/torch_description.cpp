@@ -8,6 +8,8 @@
 #include <c10/util/Exception.h>
 #include <torch/csrc/jit/frontend/function_schema_parser.h>
 
+#include <schemacheck/torch.hpp>
+
 #include "tests/oracle/description.hpp"
 
 // LeakSanitizer's switch, which is null in a program without it.
@@ -88,6 +90,22 @@ void write_arguments(std::ostream& out, const std::vector<c10::Argument>& argume
   out << (is_open ? "\n  ...\n" : "\n");
 }
 
+std::string structure_of(const c10::FunctionSchema& schema) {
+  std::ostringstream structure;
+  structure << schema.name() << '.' << schema.overload_name();
+  write_arguments(structure, schema.arguments(), schema.is_vararg());
+  write_arguments(structure, schema.returns(), schema.is_varret());
+  return structure.str();
+}
+
+/// What a structure leaves out: whole fake types, and the element type of a list's default.
+bool same_types(const c10::Argument& left, const c10::Argument& right) {
+  const auto& value = left.default_value();
+  return left.type()->str() == right.type()->str() &&
+         left.real_type()->kind() == right.real_type()->kind() &&
+         (!value || *value->type() == *right.default_value()->type());
+}
+
 }  // namespace
 
 Description describe_with_torch(const std::string& text, bool allows_type_variables) {
@@ -100,11 +118,18 @@ Description describe_with_torch(const std::string& text, bool allows_type_variab
   } catch (const std::exception&) {
     return {};
   }
-  std::ostringstream structure;
-  structure << schema->name() << '.' << schema->overload_name();
-  write_arguments(structure, schema->arguments(), schema->is_vararg());
-  write_arguments(structure, schema->returns(), schema->is_varret());
-  return {structure.str(), c10::toString(*schema)};
+  return {structure_of(*schema), c10::toString(*schema)};
+}
+
+bool converts_exactly(const Schema& schema) {
+  const IgnoreLeaks leaks;
+  IgnoreWarnings handler;
+  const c10::WarningUtils::WarningHandlerGuard guard(&handler);
+  const c10::FunctionSchema ours = to_torch(schema);
+  const c10::FunctionSchema theirs = torch::jit::parseSchema(std::string(schema.text()));
+  return ours == theirs && structure_of(ours) == structure_of(theirs) &&
+         std::ranges::equal(ours.arguments(), theirs.arguments(), same_types) &&
+         std::ranges::equal(ours.returns(), theirs.returns(), same_types);
 }
 
 bool equal_in_torch(const std::string& left, const std::string& right) {

@@ -1,6 +1,9 @@
 # Small programs through which the Python tests reach the library.
+# The source is NAME.cpp, unless a third argument names another.
 function(add_probe name library)
-  add_executable(${name} ${name}.cpp)
+  set(sources ${ARGN} ${name}.cpp)
+  list(GET sources 0 source)
+  add_executable(${name} ${source})
   schemacheck_configure_target(${name})
   target_compile_options(${name} PRIVATE -O0)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
@@ -11,6 +14,8 @@ endfunction()
 add_probe(parse_probe schemacheck)
 add_probe(locale_probe schemacheck)
 add_probe(python_probe schemacheck_tool)
+add_probe(released_program schemacheck ../promises/released/program.cpp)
+add_probe(kernel_declarations schemacheck "${PROJECT_SOURCE_DIR}/examples/kernel_declarations.cpp")
 if(NOT SCHEMACHECK_SANITIZE) # a sanitizer replaces the allocator itself
   add_probe(allocation_probe schemacheck)
   target_sources(allocation_probe PRIVATE "${PROJECT_SOURCE_DIR}/bench/allocation_counter.cpp")

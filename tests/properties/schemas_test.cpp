@@ -9,6 +9,7 @@
 #include <schemacheck/compatibility.hpp>
 #include <schemacheck/format.hpp>
 #include <schemacheck/parse.hpp>
+#include <schemacheck/parts.hpp>
 
 #include "fuzz/support/generator.hpp"
 
@@ -45,6 +46,16 @@ TEST(Properties, FormatRoundTrips) {
     RC_ASSERT(again == schema);
     RC_ASSERT(again.hash() == schema.hash());
     RC_ASSERT(format(again) == format(schema));
+  }));
+}
+
+TEST(Properties, PartsRoundTrip) {
+  EXPECT_TRUE(holds([](SchemaGenerator& make) {
+    const Schema schema = must_parse(joined(make.schema()));
+    const ParseResult built = build(parts_of(schema));
+    RC_ASSERT(built.has_value());
+    RC_ASSERT(*built == schema);
+    RC_ASSERT(torch_string(*built) == torch_string(schema));
   }));
 }
 

@@ -9,6 +9,7 @@ from harness import BUILD_DIR, ROOT
 BUILD = dict(line.split("=", 1) for line in (BUILD_DIR / "toolchain.txt").read_text().splitlines())
 C_LIBRARY = Path(BUILD["c_library"])
 CXX_LIBRARY = Path(BUILD["cxx_library"])
+FMT_LIBRARY = Path(BUILD["fmt_library"])
 
 
 def attempt(*command, **options):
@@ -25,7 +26,8 @@ def succeed(*command, **options):
 
 
 def link(library):
-    return [library, f"-Wl,-rpath,{library.parent}"]
+    libraries = [library] if library == C_LIBRARY else [library, FMT_LIBRARY]
+    return [*libraries, *(f"-Wl,-rpath,{one.parent}" for one in libraries)]
 
 
 def c_compiler():
@@ -35,7 +37,7 @@ def c_compiler():
 
 
 def cxx_compiler():
-    fmt = ["-DFMT_HEADER_ONLY", *(f"-I{folder}" for folder in BUILD["fmt_headers"].split(";"))]
+    fmt = [f"-I{folder}" for folder in BUILD["fmt_headers"].split(";")]
     flags = [*shlex.split(BUILD["cxx_flags"]), "-O0", "-UNDEBUG", f"-I{ROOT}/include"]
     return [BUILD["cxx"], "-std=c++20", *flags, *fmt]
 

@@ -71,6 +71,22 @@ std::vector<Change> find_changes(std::string_view name, const Schema& before, co
   return std::move(versions.changes);
 }
 
+/// Points one side of each change at a copy of its schema, which the change then owns.
+std::vector<OperatorChange> owning(std::vector<OperatorChange> changes,
+                                   const Schema* OperatorChange::*side) {
+  struct Copy {
+    Schema schema;
+    std::shared_ptr<const void> other_side;
+  };
+  for (OperatorChange& change : changes) {
+    if (change.*side == nullptr) continue;
+    const auto copy = std::make_shared<const Copy>(Copy{*(change.*side), change.owner});
+    change.*side = &copy->schema;
+    change.owner = copy;
+  }
+  return changes;
+}
+
 }  // namespace
 
 Span full_name_span(const Schema& schema) {
@@ -127,6 +143,21 @@ std::vector<OperatorChange> compare(const Registry& old_registry, const Registry
     }
   }
   return operators;
+}
+
+std::vector<OperatorChange> compare(const Registry&& old_registry, const Registry& new_registry) {
+  return schema::compatibility::owning(compare(old_registry, new_registry),
+                                       &OperatorChange::old_schema);
+}
+
+std::vector<OperatorChange> compare(const Registry& old_registry, const Registry&& new_registry) {
+  return schema::compatibility::owning(compare(old_registry, new_registry),
+                                       &OperatorChange::new_schema);
+}
+
+std::vector<OperatorChange> compare(const Registry&& old_registry, const Registry&& new_registry) {
+  return schema::compatibility::owning(compare(old_registry, static_cast<const Registry&&>(new_registry)),
+                                       &OperatorChange::old_schema);
 }
 
 }  // namespace schemacheck

@@ -1,0 +1,32 @@
+"""Programs written against version 0.1.0 still compile and run."""
+
+from pathlib import Path
+
+import harness
+import toolchain
+from toolchain import BUILD, C_LIBRARY, succeed
+
+RELEASED = Path(__file__).with_name("released")
+
+
+class Programs(harness.FolderTest):
+    def run_c_program(self, *flags):
+        compiler, *usual = toolchain.c_compiler()
+        command = [compiler, *flags, *usual, RELEASED / "program.c"]
+        succeed(*command, "-o", self.folder / "program", *toolchain.link(C_LIBRARY))
+        succeed(self.folder / "program", BUILD["version"])
+        return succeed(*command, "-M")
+
+    def test_c_with_the_current_header(self):
+        self.run_c_program()
+
+    def test_c_with_the_released_header(self):
+        included = self.run_c_program(f"-I{RELEASED}")
+        self.assertIn("released/schemacheck/schemacheck.h", included)
+        self.assertIn("[libschemacheck_c.so.0.1]", succeed("readelf", "-d", C_LIBRARY))
+
+    def test_cpp(self):
+        succeed(harness.BUILD_DIR / "tests/released_program")
+
+
+harness.main()
