@@ -43,7 +43,7 @@ def code_block(example: str) -> str:
 
 
 def limits_of(rule: Rule) -> str:
-    betters = ", ".join(f"[`{code}`](#{code})" for code in rule["yields_to"])
+    betters = ", ".join(f"[`{code}`](#{code})" for code in rule["yields_to"].split())
     return f"{rule['limits']} {f'Gives way to {betters}.' if betters else ''}".strip()
 
 

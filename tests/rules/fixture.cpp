@@ -110,7 +110,8 @@ Verdict check_side(const SmallProject& project, std::string_view side) {
     if (finding.diagnostic.severity == Severity::Note) continue;
     const report::Place place = places.locate(finding.file, finding.diagnostic.span);
     verdict.codes.emplace_back(finding.diagnostic.code);
-    if (is_marked(files.at(std::string(place.path)).at(place.begin.line - 1))) {
+    const std::vector<std::string>& lines = files.at(std::string(place.path));
+    if (place.begin.line <= lines.size() && is_marked(lines[place.begin.line - 1])) {
       verdict.marked_codes.emplace_back(finding.diagnostic.code);
     }
   }

@@ -69,7 +69,8 @@ void check_impl_without_def(const project::Project& project, Reporter& reporter)
   AbsentNames absent(project);
   for (const project::Binding& binding : project.bindings()) {
     const project::QualifiedName& name = binding.name;
-    if (binding->is_part_of_definition || noun_of(binding->role).empty()) continue;
+    if (binding->is_part_of_definition || binding->is_guarded) continue;
+    if (noun_of(binding->role).empty()) continue;
     if (!names_nothing(name, project)) continue;
     // A definition that shows nothing of its name could be any, but hardly a misspelt one.
     const AbsentNames::Meant meant = absent.meant_by(name);
