@@ -13,13 +13,6 @@ std::string local_part(const MappedText& name) {
   return name.text().substr(name.text().rfind(':') + 1);
 }
 
-void set_mutated(Signature& signature, MutatedArguments mutated) {
-  signature.hinted.is_mutated_a_string = mutated.is_string;
-  for (const MutatedArguments::Name& name : mutated.names)
-    signature.hinted.mutated.push_back(name.text);
-  signature.mutated = std::move(mutated);
-}
-
 }  // namespace
 
 Value Definitions::infer(const Inferred& call, Location where) {
@@ -42,7 +35,7 @@ std::variant<Signature, std::string> Definitions::read_signature(const Inferred&
   if (!signature) return "the function that gives the schema is out of sight";
   std::optional<MutatedArguments> mutated = read_mutated(inferred.mutates_args);
   if (!mutated) return "`mutates_args` is computed at run time";
-  set_mutated(*signature, *std::move(mutated));
+  signature->set_mutated(*std::move(mutated));
   Definition tagged;
   read_tags(inferred.tags, tagged);
   signature->hinted.has_out_tag = tagged.out_tag.has_value();
@@ -96,7 +89,7 @@ bool Definitions::define_described(Definition definition, const Inferred& inferr
                                    const LibraryObject* library) {
   std::optional<Signature> signature = signatures_.read(inferred.function.value);
   if (!signature) return false;
-  set_mutated(*signature, read_mutated(inferred.mutates_args).value_or(MutatedArguments{}));
+  signature->set_mutated(read_mutated(inferred.mutates_args).value_or(MutatedArguments{}));
   const std::vector<torch::SchemaPiece> pieces = torch::describe_signature(signature->hinted);
   if (pieces.empty()) return false;
   described_[local_part(definition.schema)] = signature->function;

@@ -60,6 +60,12 @@ Variables& globals_around(Variables& scope) {
 
 }  // namespace
 
+void Signature::set_mutated(MutatedArguments arguments) {
+  hinted.is_mutated_a_string = arguments.is_string;
+  for (const MutatedArguments::Name& name : arguments.names) hinted.mutated.push_back(name.text);
+  mutated = std::move(arguments);
+}
+
 Syntax Signature::syntax(torch::HintPlace place) const {
   switch (place.part) {
     case HintPart::Name: return parameter(place.index)[0];

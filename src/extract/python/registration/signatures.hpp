@@ -22,6 +22,7 @@ struct Signature {
   /// For each quoted hint that raises, the name that its module lacks.
   std::vector<std::pair<Syntax, std::string>> undefined_names{};
 
+  void set_mutated(MutatedArguments arguments);
   [[nodiscard]] Syntax parameter(std::size_t index) const {
     return parameters_of(function->node)[index];
   }
