@@ -14,6 +14,7 @@ TARGETS = {
     "parse": "schemas",
     "fixes": "schemas",
     "sources": "sources",
+    "python": "python",
     "settings": "settings",
     "diff": "diff",
     "c_api": "schemas",
@@ -52,7 +53,7 @@ def registry_inputs(kind: str, registry: Path) -> list[bytes]:
     lines = [line for line in registry.read_bytes().splitlines() if line]
     if kind == "schemas":
         return [b"1" + line for line in lines]
-    if kind == "settings":
+    if kind in ("settings", "python"):
         return []
     starts = range(0, len(lines), LINES_IN_A_LIST)
     lists = [b"\n".join(lines[start : start + LINES_IN_A_LIST]) for start in starts]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import corpus
 
-LONGEST_INPUT = {"schemas": 400, "sources": 3000, "settings": 600, "diff": 1200}
+LONGEST_INPUT = {"schemas": 400, "sources": 3000, "python": 1500, "settings": 600, "diff": 1200}
 SECONDS_FOR_ONE_INPUT = 20
 SECONDS_TO_SHRINK_FURTHER = 3
 # A short stack for each allocation and a small quarantine are faster. A replay of

@@ -1,0 +1,99 @@
+#include <string>
+
+#include "extract/body.hpp"
+#include "extract/python/modules.hpp"
+#include "extract/python/reader.hpp"
+#include "fuzz/checks/checks.hpp"
+#include "fuzz/support/require.hpp"
+#include "syntax/python/literals.hpp"
+#include "workspace/workspace.hpp"
+
+namespace schemacheck::fuzz {
+namespace {
+
+using extract::python::Kind;
+using extract::python::Module;
+using extract::python::Modules;
+using extract::python::Syntax;
+
+/// Form feeds part the files of one package.
+std::vector<workspace::Input> package_of(std::string_view text) {
+  std::vector<workspace::Input> inputs;
+  for (const char* path : {"p/a.py", "p/b.py", "p/__init__.py"}) {
+    const std::string_view own = text.substr(0, text.find('\f'));
+    inputs.push_back({{path, support::Language::Python}, std::string(own)});
+    text.remove_prefix(std::min(text.size(), own.size() + 1));
+  }
+  return inputs;
+}
+
+void require_steps(const extract::Body& body, std::string_view text) {
+  require(body.nodes.at(body.root).step == extract::Step::Block, "a body is a block");
+  for (extract::NodeId id = 0; id < body.nodes.size(); ++id) {
+    const extract::Node& node = body.nodes[id];
+    require_span(node.where.span, text, "a step");
+    for (const extract::NodeId operand : body.operands_of(node))
+      require(operand < id, "steps form no cycle");
+    require(node.step != extract::Step::Local || node.index < body.slot_count,
+            "a variable has a slot");
+    if (node.step != extract::Step::Global) continue;
+    const extract::Target target = body.resolve(node);
+    require(target.is_class || target.methods.empty(), "only a class has methods");
+  }
+}
+
+void require_function(const extract::Function& function, std::string_view text) {
+  require_span(function.parameters_where.span, text, function.name);
+  for (const extract::Returned& returned : function.returned())
+    require_span(returned.where.span, text, function.name);
+  if (const extract::Body* body = function.body()) require_steps(*body, text);
+}
+
+void require_subtree(const Modules& modules, const Module& module, Syntax node, std::size_t depth) {
+  const std::string_view text = module.tree().text();
+  require(depth <= syntax::python::max_depth, "a tree is no higher than the limit");
+  require_span(node.span(), text, "a node");
+  if (const auto value = syntax::python::string_value(node, 0))
+    require_span(value->span_in_file(), text, value->text());
+  if (node.is(Kind::Def) || node.is(Kind::Lambda)) require_function(module.function(node), text);
+  if (node.is(Kind::Name)) {
+    require(module.tree().path_to(node.span().begin).back() == node,
+            "a name is found by its offset", node.text());
+    require(!modules.meanings(module, node).empty(), "a name has a meaning");
+  }
+  for (const Syntax child : node.children()) {
+    require(child.span().empty() ||
+                (node.span().begin <= child.span().begin && child.span().end <= node.span().end),
+            "a node lies inside its parent", child.text());
+    require_subtree(modules, module, child, depth + 1);
+  }
+}
+
+void require_uses(const extract::Facts& facts, std::string_view text) {
+  for (const extract::OperatorUse& use : facts.uses) {
+    const std::string& name = use.op.written.text();
+    for (const Span span : {use.where.span, use.statement.span, use.results_where.span,
+                            use.op.written.span_in_file()})
+      require_span(span, text, name);
+  }
+}
+
+}  // namespace
+
+void check_python(std::string_view input) {
+  const workspace::Workspace workspace(package_of(input), 1 << 20);
+  const Modules modules(workspace);
+  const auto reader = extract::python::make_reader(workspace, {});
+  for (const support::FileId file : modules.files()) {
+    require_uses(reader->facts(file), workspace.text(file));
+    const Module& module = modules.module(file);
+    require_subtree(modules, module, module.tree().root(), 0);
+    for (const Span span : module.tree().unread())
+      require_span(span, workspace.text(file), "what was not read");
+    for (const extract::python::ImportedName& imported : modules.imports(file)) {
+      require(imported.file < workspace.count(), "an import names a file");
+    }
+  }
+}
+
+}  // namespace schemacheck::fuzz

@@ -1,0 +1,125 @@
+#include <string>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "python_project.hpp"
+
+namespace schemacheck::extract::python {
+namespace {
+
+/// What the argument of `see(...)` may stand for: an outside name, or `path:code`.
+std::string seen_in(const PythonProject& project) {
+  const auto offset = static_cast<std::uint32_t>(project.workspace.text(0).find("see(") + 3);
+  std::string all;
+  for (const Meaning& meaning :
+       project.modules.meanings(project.main(), project.main().tree().path_to(offset).back()[1])) {
+    all += all.empty() ? "" : " | ";
+    if (meaning.module == nullptr) {
+      all += meaning.is == Meaning::Is::Unknown  ? "?"
+             : meaning.is == Meaning::Is::Module ? meaning.path
+                                                 : meaning.dotted;
+      continue;
+    }
+    const bool is_named = meaning.is == Meaning::Is::Function || meaning.is == Meaning::Is::Class;
+    all += fmt::format("{}:{}{}{}", project.workspace.path(meaning.module->file()),
+                       (is_named ? meaning.node[0] : meaning.node).text(),
+                       meaning.dotted.empty() ? "" : ".", meaning.dotted);
+  }
+  return all;
+}
+
+std::string seen_in(const PythonProject::Files& files) { return seen_in(PythonProject(files)); }
+
+TEST(PythonNames, FollowScopesAndTheOrderOfAssignments) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"from torch import library as l\nop = l.custom_op\nsee(op)", "torch.library.custom_op"},
+      {"import torch.library\nsee(getattr(torch, 'ops').lab)", "torch.ops.lab"},
+      {"see(int)", "builtins.int"},
+      {"from typing import *\nsee(List)", "typing.List"},
+      {"a = 1\na = 2\nsee(a)\na = 3", "main.py:2"},
+      {"a = 1\nif c: a = 2\nsee(a)", "main.py:2 | main.py:1"},
+      {"a = 1\nfor i in c:\n see(a)\n a = 2", "main.py:1 | main.py:2"},
+      {"with c: a, b = 1, 2\nsee(b)", "main.py:2"},
+      {"def f(): see(a)\na = 1\na = 2", "main.py:2"},
+      {"a = 1\ndef f(a): see(a.b)", "main.py:a.b"},
+      {"a = 1\ndef f(a=see(a)): pass", "main.py:1"},
+      {"a = 1\nclass C:\n a = 2\n def f(self): see(a)", "main.py:1"},
+      {"a = 1\n[see(a) for a in c]", "main.py:a"},
+      {"a = 1\n[a for a in see(a)]", "main.py:1"},
+      {"[(a := 1) for b in c]\nsee(a)", "main.py:1"},
+      {"a = 1\ndef f():\n global a\n a = 2\nsee(a)", "main.py:1 | main.py:2"},
+      {"def f():\n a = 1\n def g():\n  nonlocal a\n  a = 2\n see(a)", "main.py:1 | main.py:2"},
+      {"class B:\n def f(): pass\nclass C(B): pass\nsee(C.f)", "main.py:f"},
+      {"class C:\n def a(s): s.op = torch.add\n def b(s): see(s.op)", "torch.add"},
+      {"class C:\n def a(s, op): s.op = op\n def b(s): see(s.op)", "main.py:s.op"},
+      {"def get(): return torch.ops.lab\nsee(get().f)", "torch.ops.lab.f"},
+      {"lib = Library('lab')\nsee(lib.define)", "main.py:Library('lab').define"},
+      {"def f(): see(a)\nwhile c: a = b; b = a", "?"},
+  };
+  for (const auto& [text, expected] : cases)
+    EXPECT_EQ(seen_in(PythonProject(text)), expected) << text;
+}
+
+TEST(PythonNames, FollowImportsAcrossFiles) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"from ..ops import f\nsee(f)", "src/kit/ops.py:f"},
+      {"from .. import ops as o\nsee(o.f)", "src/kit/ops.py:f"},
+      {"import kit.ops\nsee(kit.ops.f)", "src/kit/ops.py:f"},
+      {"from kit import renamed\nsee(renamed)", "src/kit/ops.py:f"},
+      {"from kit import *\nsee(f)", "src/kit/ops.py:f"},
+      {"from kit import *\nsee(_hidden)", "_hidden"},
+      {"from kit.bare import deep\nsee(deep)", "src/kit/bare/deep"},
+      {"from .. import _C\nsee(_C.fill)", "kit._C.fill"},
+      {"from kit.ops import absent\nsee(absent)", "?"},
+      {"import triton\nsee(triton.jit)", "triton.jit"},
+      {"import deep\nsee(deep)", "deep"},
+  };
+  for (const auto& [text, expected] : cases) {
+    EXPECT_EQ(seen_in({{"src/kit/nn/main.py", text},
+                       {"src/kit/nn/__init__.py", ""},
+                       {"src/kit/__init__.py",
+                        "from . import ops\nfrom .ops import *\nfrom .ops import f as renamed"},
+                       {"src/kit/ops.py", "from kit import *\ndef f(): pass\n_hidden = 1"},
+                       {"src/kit/bare/deep.py", ""},
+                       {"src/triton.py", ""}}),
+              expected)
+        << text;
+  }
+}
+
+TEST(PythonNames, AScriptOrATestFindsTheNearestRoot) {
+  const auto from = [](const char* path) {
+    return seen_in({{path, "from kit import f\nsee(f)"},
+                    {"one/ext/kit/__init__.py", "def f(): pass"},
+                    {"two/ext/kit/__init__.py", "def f(): pass"},
+                    {"tools/kit.py", "def f(): pass"}});
+  };
+  EXPECT_EQ(from("two/tests/main.py"), "two/ext/kit/__init__.py:f");
+  EXPECT_EQ(from("tools/main.py"), "tools/kit.py:f");
+  EXPECT_EQ(from("./tools/main.py"), "tools/kit.py:f");
+  EXPECT_EQ(from("three/main.py"), "kit.f");
+}
+
+TEST(PythonNames, ImportsAreListedFromTheTextAlone) {
+  const PythonProject project(
+      {{"main.py",
+        "try: import kit.ops as o, os\nexcept: pass\n# from kit import no\n"
+        "def f():\n  from kit \\\n import (a,  # note\n ops as b); from kit.ops import *"},
+       {"kit/__init__.py", ""},
+       {"kit/ops.py", ""}});
+  const std::span<const ImportedName> found = project.modules.imports(0);
+  EXPECT_EQ(std::vector(found.begin(), found.end()),
+            (std::vector<ImportedName>{
+                {2, "", "o"}, {1, "a", "a"}, {1, "ops", "b"}, {2, "", "b"}, {2, "*", "*"}}));
+}
+
+TEST(PythonNames, ALongChainIsUnknown) {
+  std::string text = "a0 = torch\n";
+  for (int link = 0; link < 2000; ++link)
+    text += fmt::format("a{0} = a{1} if c else a{1}\n", link + 1, link);
+  EXPECT_EQ(seen_in(PythonProject(text + "see(a2000)")), "?");
+}
+
+}  // namespace
+}  // namespace schemacheck::extract::python
