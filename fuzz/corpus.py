@@ -15,6 +15,7 @@ TARGETS = {
     "fixes": "schemas",
     "sources": "sources",
     "python": "python",
+    "cpp": "sources",
     "settings": "settings",
     "diff": "diff",
     "c_api": "schemas",

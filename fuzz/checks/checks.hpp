@@ -10,6 +10,7 @@ void check_parse(std::string_view input);
 void check_fixes(std::string_view input);
 void check_sources(std::string_view input);
 void check_python(std::string_view input);
+void check_cpp(std::string_view input);
 void check_settings(std::string_view input);
 void check_diff(std::string_view input);
 void check_c_api(std::string_view input);

@@ -86,6 +86,7 @@ Sketch sketch_of(std::string_view text) {
     drop_template_arguments(before);
     const std::string_view name = take_word(before);
     if (name.empty()) continue;
+    if (name == "operator") add("operator()");
     if (name == "def") defines = true;
     if (name == "impl" || name == "op" || name == "RegisterOperators") binds = true;
     if (support::is_upper(name[0]) || name[0] == '_') {
