@@ -113,14 +113,17 @@ std::optional<FileId> Workspace::find_neighbour(const std::string& path) const {
   const bool was_walked = walked_folder_ && path.starts_with(*walked_folder_) &&
                           !std::string_view(path).substr(walked_folder_->size()).starts_with("../");
   const std::optional<Language> language = language_of(path);
-  if (!is_on_disk_ || was_walked || !language) return std::nullopt;
+  if (!(is_on_disk_ || other_disk_) || was_walked || !language) return std::nullopt;
 
   const std::scoped_lock lock(mutex_);
   const auto [known, is_new] = neighbours_.try_emplace(path);
+  if (!is_new) return known->second;
+  std::optional<Source> given = other_disk_ ? other_disk_(path) : std::nullopt;
   struct stat status {};
-  if (is_new && ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+  if (other_disk_ ? given.has_value()
+                  : ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
     known->second = static_cast<FileId>(entries_.size());
-    entries_.emplace_back(*this, FoundFile{path, *language});
+    entries_.emplace_back(*this, FoundFile{path, *language}).given = std::move(given);
   }
   return known->second;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -21,8 +22,14 @@ using support::FileId;
 /// only after a change is announced. Changes are made between runs.
 class Workspace final : public support::Snapshot {
  public:
+  /// Gives a file that is not among the inputs, if there is one.
+  using Neighbours = std::function<std::optional<Source>(const std::string& path)>;
+
   /// Each input's position is its FileId. If any is on disk, so are its neighbours.
   Workspace(std::vector<Input> inputs, std::uint32_t max_file_bytes);
+
+  /// Before the first run, for a version that is not the one on disk.
+  void take_neighbours_from(Neighbours neighbours) { other_disk_ = std::move(neighbours); }
 
   /// Takes the result of a new walk. A file that was known keeps its FileId, text and buffer.
   void set_inputs(std::vector<Input> inputs);
@@ -72,6 +79,7 @@ class Workspace final : public support::Snapshot {
   std::unordered_map<std::string, FileId> ids_;  // of every file ever listed, by plain path
   std::optional<std::string> walked_folder_;     // holds all the files that were not named
   bool is_on_disk_ = false;
+  Neighbours other_disk_;
 
   std::vector<Entry*> settled_;  // the entries as of the last change, which need no lock
   mutable std::mutex mutex_;
