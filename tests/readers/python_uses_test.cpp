@@ -58,7 +58,7 @@ TEST(PythonUses, AreFoundThroughOtherFiles) {
       {"from .base import lab\nlab.f()", "lab::f()"},
       {"from kit import *\nshort()", "lab::f()"},
       {"import kit.more as m\nm.short()", "lab::f()"},
-      {"from kit import pool as p\np()", "lab::pool()"},
+      {"from kit import pool as p\np()", "::lab::pool()"},
       {"from ._ops import ops\nops.f()", "{TORCH_EXTENSION_NAME}::f()"},
       {"from ._C import ops\nops.f()", ""},
       {"from .base import lab, HAS_F\nif HAS_F: lab.f()", "lab::f()?"},
