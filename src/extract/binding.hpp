@@ -52,8 +52,9 @@ struct Binding {
   std::vector<const Function*> functions{};
   /// Those of them that the binding's file does not see, and that only the linker finds.
   std::vector<const Function*> linked_functions{};
-  Location function_where{};  // of the expression that names it
-  Location statement{};       // the whole call, for suppression comments
+  Location function_where{};         // of the expression that names it
+  std::string template_arguments{};  // as that spells them
+  Location statement{};              // the whole call, for suppression comments
   Branches branches{};
   support::Language language = support::Language::Cpp;
   /// Made by the statement that defines the operator: `def` with a function, or `custom_op`.

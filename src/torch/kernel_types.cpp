@@ -133,9 +133,11 @@ KernelType read_kernel_type(std::string_view spelling, unsigned depth) {
     return name->kind == TypeKind::Generator ? optional_of(type) : type;
   }
   const std::size_t open = spelling.find('<');
+  if (open == std::string_view::npos || !spelling.ends_with('>')) return {};
+  const std::string_view arguments = spelling.substr(open + 1, spelling.size() - open - 2);
+  if (spelling.starts_with("intrusive_ptr<")) return {.pointee = std::string(arguments)};
   const CppName* name = find_cpp_name(cpp_templates, spelling.substr(0, open));
-  if (name == nullptr || !spelling.ends_with('>')) return {};
-  return read_template(*name, spelling.substr(open + 1, spelling.size() - open - 2), depth);
+  return name != nullptr ? read_template(*name, arguments, depth) : KernelType{};
 }
 
 template <typename Test>
@@ -168,11 +170,15 @@ bool KernelType::has(Status wanted) const {
 
 KernelType kernel_type(std::string_view spelling) { return read_kernel_type(spelling, 0); }
 
-std::optional<std::string> schema_spelling(const KernelType& type) {
+std::optional<std::string> schema_spelling(const KernelType& type, const ClassNames& class_names) {
+  if (!type.pointee.empty() && class_names) {
+    const std::string name = class_names(type.pointee);
+    if (!name.empty()) return "__torch__.torch.classes." + name;
+  }
   if (type.status != Status::Known) return std::nullopt;
   std::vector<std::string> parts;
   for (const KernelType& element : type.elements) {
-    std::optional<std::string> part = schema_spelling(element);
+    std::optional<std::string> part = schema_spelling(element, class_names);
     if (!part) return std::nullopt;
     parts.push_back(std::move(*part));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,16 +24,21 @@ struct KernelType {
   std::vector<KernelType> elements{};
   /// One of the four types by which libtorch knows a symbolic kernel, if it is passed by value.
   bool is_symbolic = false;
+  std::string pointee{};  // of an `intrusive_ptr`, which is unknown unless that is a custom class
 
   [[nodiscard]] bool is(TypeKind wanted) const { return status == Status::Known && kind == wanted; }
   /// Whether it or any part of it has the status.
   [[nodiscard]] bool has(Status wanted) const;
 };
 
+/// Gives `namespace.Name` for a C++ class that is registered with PyTorch, and otherwise nothing.
+using ClassNames = std::function<std::string(const std::string& spelling)>;
+
 /// `spelling` has no aliases of the project, and no outer `const` or `&`.
 KernelType kernel_type(std::string_view spelling);
 /// As a schema writes it. Empty unless every part is known.
-std::optional<std::string> schema_spelling(const KernelType& type);
+std::optional<std::string> schema_spelling(const KernelType& type,
+                                           const ClassNames& class_names = {});
 
 /// A first parameter of this type is the dispatcher's, and no argument.
 bool is_dispatch_key_set(std::string_view spelling);

@@ -110,9 +110,13 @@ void load(void (*bind)(torch::Library&)) {
 }
 void infer(void (*define)(torch::Library&)) {
   torch::Library library(torch::Library::FRAGMENT, "peer", std::nullopt, "", 0);
-  define(library);
-  const auto op = c10::Dispatcher::singleton().findSchemaOrThrow("peer::op", "");
-  std::puts(toString(op.schema()).c_str());
+  try {
+    define(library);
+    const auto op = c10::Dispatcher::singleton().findSchemaOrThrow("peer::op", "");
+    std::puts(toString(op.schema()).c_str());
+  } catch (const c10::Error&) {
+    std::puts("refused");
+  }
 }
 int main() { %s }
 """

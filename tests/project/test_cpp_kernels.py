@@ -45,7 +45,7 @@ class Mismatch(Kernels):
             "[](double n) {}": True,
             "[](int64_t n) { return 1.0; }": False,
             "b::run": False,
-            "TORCH_BOX(&run)": False,
+            "TORCH_BOX(&run)": True,
             "adapt(&run)": False,
         }
         for kernel, is_refused in cases.items():

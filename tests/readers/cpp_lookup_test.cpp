@@ -56,6 +56,7 @@ TEST(CppLookup, FindsAFunctionWhateverSurroundsIt) {
            "#if A\nvoid k(int p) {\n#else\nvoid k(long q) {\n#endif\n}",
            "void j() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} }\nvoid k(int p) {}",
            "#if A\n__device__\n#else\n__host__\n#endif\nauto k(int p) -> decltype(j(p)) {}",
+           "namespace b {\n#if A\n}\n#else\nvoid k(long q) {} } void k(int p) {}\n#endif",
            "#define MAKE(N) void N(int p) {}\nMAKE(k)",
            "int t[] = {1, 2}; enum E { x }; struct S { int i{0}; } s; void k(void (*p)(int)) {}",
            "{% if x %}\nvoid j_{{ y }}() { {{ z }}; }\n{% endif %}\nvoid k(int p) {}",

@@ -158,6 +158,13 @@ TEST(CppReader, InfersTheSchemaOfABareName) {
       {"using Id = int64_t; std::tuple<at::Tensor, Id> g(const std::optional<at::Tensor>& a, Id);" +
            def,
        "n:f(Tensor? _0, int _1) -> (Tensor _0, int _1);n:f=g;"},
+      {"struct C {}; struct D {}; c10::intrusive_ptr<D> g(c10::intrusive_ptr<C>);\n"
+       "auto d = torch::class_<D>(\"k\", \"E\");" +
+           in_block("m.class_<C>(\"B\");") + def,
+       "n:f(__torch__.torch.classes.n.B _0) -> __torch__.torch.classes.k.E _0;n:f=g;"},
+      {"namespace a { bool g(); } namespace b { void g(); }" +
+           in_block("using a::g; m.def(\"f\", g);"),
+       "n:f() -> bool _0;n:f=g;"},
       {"void g(Handle h);" + def, "skip n:f;n:f=g;"},
       {"void g(double); void g(bool);" + def, "skip n:f;n:f=g;"},
       {def, "skip n:f;n:f=;"},

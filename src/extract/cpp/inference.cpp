@@ -44,7 +44,8 @@ DeclaredType result_of(const Function& kernel) {
   return result;
 }
 
-Inference infer_from(const Function& kernel, const MappedText& name) {
+Inference infer_from(const Function& kernel, const MappedText& name,
+                     const torch::ClassNames& class_names) {
   if (kernel.is_disguised || kernel.is_method)
     return {.obstacle = "whose parameters cannot be read"};
   std::span<const Parameter> parameters = kernel.parameters;
@@ -55,7 +56,8 @@ Inference infer_from(const Function& kernel, const MappedText& name) {
   append_at(schema, "(", name.location());
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Parameter& parameter = parameters[i];
-    const auto type = torch::schema_spelling(torch::kernel_type(parameter.type.resolved));
+    const auto type =
+        torch::schema_spelling(torch::kernel_type(parameter.type.resolved), class_names);
     if (!type) return unknown_type(parameter.type);
     append_at(schema, fmt::format("{}{} ", i > 0 ? ", " : "", *type), parameter.type.where);
     append_at(schema, fmt::format("_{}", i), parameter.where);
@@ -65,7 +67,7 @@ Inference infer_from(const Function& kernel, const MappedText& name) {
   const auto types = whole.is(TypeKind::Tuple) ? std::span(whole.elements) : std::span(&whole, 1);
   std::string returns;
   for (std::size_t i = 0; i < types.size(); ++i) {
-    const std::optional<std::string> type = torch::schema_spelling(types[i]);
+    const std::optional<std::string> type = torch::schema_spelling(types[i], class_names);
     if (!type) return unknown_type(result);
     returns += fmt::format("{}{} _{}", i > 0 ? ", " : "", *type, i);
   }
@@ -76,13 +78,14 @@ Inference infer_from(const Function& kernel, const MappedText& name) {
 
 }  // namespace
 
-Inference infer_schema(const Binding& binding) {
+Inference infer_schema(const Binding& binding, const torch::ClassNames& class_names) {
   if (binding.convention != Binding::Convention::Typed)
     return {.obstacle = "which is behind an adaptor"};
   Inference agreed{.obstacle = "which is not in sight"};
   for (const extract::Function* function : binding.functions) {
     if (std::ranges::count(binding.linked_functions, function) > 0) continue;
-    Inference inference = infer_from(static_cast<const Function&>(*function), binding.op.written);
+    Inference inference =
+        infer_from(static_cast<const Function&>(*function), binding.op.written, class_names);
     if (!inference.schema) return inference;
     if (agreed.schema && agreed.schema->text() != inference.schema->text()) {
       return {.obstacle = "which has several signatures"};

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "extract/binding.hpp"
+#include "torch/kernel_types.hpp"
 
 namespace schemacheck::extract::cpp {
 
@@ -13,6 +14,6 @@ struct Inference {
 };
 
 /// The schema that libtorch gives an operator that is defined by a bare name and this kernel.
-Inference infer_schema(const Binding& binding);
+Inference infer_schema(const Binding& binding, const torch::ClassNames& class_names);
 
 }  // namespace schemacheck::extract::cpp

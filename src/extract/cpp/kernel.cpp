@@ -107,6 +107,7 @@ class KernelReader {
       return arguments;
     }
     binding_.function_where = location_of(reference.path);
+    binding_.template_arguments = spelling_of(arguments);
     for (const Declaration* one : callees.seen)
       binding_.functions.push_back(symbols_.function(*one));
     for (const Declaration* one : callees.linked) {

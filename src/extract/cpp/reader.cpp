@@ -30,6 +30,7 @@ class CppReader final : public Reader {
         files_(snapshot),
         symbols_(files_),
         openers_(snapshot.clock(), [this] { return find_openers(); }),
+        classes_(snapshot.clock(), [this] { return find_classes(); }),
         filled_(snapshot.clock(), [this] { return find_filled_parameters(); }),
         in_blocks_(snapshot.clock(), [this](FileId file) { return read(file, {}); }),
         with_loose_(snapshot.clock(), [this](FileId file) { return read_with_loose(file); }) {}
@@ -50,7 +51,10 @@ class CppReader final : public Reader {
  private:
   [[nodiscard]] Findings read(FileId file, std::span<const Location> loose_parameters) const {
     const std::string_view text = snapshot_.text(file);
-    Walk walk{symbols_, openers_.get(), loose_parameters};
+    const auto class_names = [this, file](const std::string& type) {
+      return name_of_class(file, type);
+    };
+    Walk walk{symbols_, openers_.get(), class_names, loose_parameters};
     if (files_.sketch(file).may_register || has_any_of(text, walk.openers)) {
       Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
@@ -80,6 +84,25 @@ class CppReader final : public Reader {
       }
     }
     return filled;
+  }
+
+  [[nodiscard]] std::string name_of_class(FileId user, const std::string& type) const {
+    std::set<std::string> names;
+    for (const CustomClass& one : classes_.get()) {
+      if (one.type == type && files_.layout().closeness(user, one.file) >= 0)
+        names.insert(one.name);
+    }
+    return names.size() == 1 ? *names.begin() : "";
+  }
+
+  [[nodiscard]] std::vector<CustomClass> find_classes() const {
+    Walk walk{symbols_, openers_.get()};
+    for (const FileId file : files_.layout().files()) {
+      const std::string_view text = snapshot_.text(file);
+      if (support::search(text, "class_<") == std::string_view::npos) continue;
+      Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
+    }
+    return std::move(walk.findings.classes);
   }
 
   /// The macros of headers that expand to a block, without saying so in their names.
@@ -123,6 +146,7 @@ class CppReader final : public Reader {
   Files files_;
   Symbols symbols_;
   support::Derived<std::vector<std::string>> openers_;
+  support::Derived<std::vector<CustomClass>> classes_;
   support::Derived<std::set<std::pair<FileId, std::uint32_t>>> filled_;
   support::DerivedMap<FileId, Findings> in_blocks_;
   support::DerivedMap<FileId, std::optional<Facts>> with_loose_;

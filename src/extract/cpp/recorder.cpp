@@ -9,6 +9,7 @@
 #include "extract/cpp/inference.hpp"
 #include "extract/cpp/kernel.hpp"
 #include "extract/cpp/tags.hpp"
+#include "extract/cpp/types.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
 
@@ -106,7 +107,7 @@ void Recorder::export_function(Tokens arguments) {
   const std::optional<MappedText> name = parts.size() > 1 ? static_text(parts[0]) : std::nullopt;
   if (!name) return;
   Binding binding;
-  read_kernel(symbols_, call_.place, parts[1], binding, facts_);
+  read_kernel(walk_.symbols, call_.place, parts[1], binding, facts_);
   facts_.exports.push_back({receiver_.library, name->text(), std::move(binding.functions)});
 }
 
@@ -141,6 +142,21 @@ void Recorder::unknown_macro(const Token& name, Tokens arguments) {
   }
 }
 
+void Recorder::custom_class(Tokens tokens) {
+  const std::size_t open = after_group(tokens, 0);
+  if (open + 1 >= tokens.size()) return;
+  std::vector<std::string> parts;
+  if (receiver_.library.kind == LibraryNamespace::Kind::Literal)
+    parts.push_back(receiver_.library.name);
+  for (const Tokens argument : arguments_in(tokens.subspan(open + 1))) {
+    if (const std::optional<MappedText> text = static_text(argument)) parts.push_back(text->text());
+  }
+  if (parts.size() < 2) return;
+  const DeclaredType type =
+      declared_type(walk_.symbols.files(), call_.place, tokens.subspan(1, open - 2));
+  walk_.findings.classes.push_back({type.resolved, parts[0] + '.' + parts[1], call_.place.file});
+}
+
 void Recorder::skip(std::string reason, std::string name_pattern) {
   if (is_doubtful()) return;
   facts_.skipped.push_back(
@@ -171,7 +187,7 @@ Binding& Recorder::bind(MappedText name, Tokens kernel) {
   binding.statement = call_.statement;
   binding.branches = call_.branches;
   if (receiver_.is_stable_abi) binding.convention = Binding::Convention::Stack;
-  read_kernel(symbols_, call_.place, kernel, binding, facts_);
+  read_kernel(walk_.symbols, call_.place, kernel, binding, facts_);
   return facts_.bindings.emplace_back(std::move(binding));
 }
 
@@ -190,7 +206,7 @@ Definition* Recorder::define_with_kernel(MappedText text, Tokens kernel) {
     definition.is_lenient = true;
     return &definition;
   }
-  Inference inference = infer_schema(binding);
+  Inference inference = infer_schema(binding, walk_.class_names);
   if (!inference.schema) {
     skip("inferred from a kernel " + inference.obstacle, text.text());
     return nullptr;

@@ -1,14 +1,51 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "extract/cpp/receiver.hpp"
 #include "extract/cpp/symbols.hpp"
 #include "extract/facts.hpp"
+#include "torch/kernel_types.hpp"
 
 namespace schemacheck::extract::cpp {
+
+/// A C++ class that is registered with PyTorch.
+struct CustomClass {
+  std::string type;  // as `DeclaredType::resolved` spells it
+  std::string name;  // `namespace.Name`
+  FileId file = 0;
+
+  friend bool operator==(const CustomClass&, const CustomClass&) = default;
+};
+
+/// What reading one file finds, with the functions that it hands its libraries to.
+struct Findings {
+  Facts facts;
+  std::vector<CustomClass> classes;
+  /// The names of library parameters: those that the file declares, and those that it fills.
+  std::vector<Location> parameters;
+  std::vector<Location> filled_parameters;
+};
+
+/// The state that the walk of a file shares with the walks of those functions.
+struct Walk {
+  const Symbols& symbols;
+  /// The macros that may open a block, besides PyTorch's.
+  std::span<const std::string> openers;
+  /// Without it, only classes are looked for.
+  torch::ClassNames class_names{};
+  /// The parameters to read as libraries from elsewhere.
+  std::span<const Location> loose_parameters{};
+  Findings findings{};
+  std::uint32_t branch_count = 0;
+  std::size_t bytes_followed = 0;
+
+  /// One that is unlike any other.
+  Branch new_branch() { return {++branch_count, 0}; }
+};
 
 /// One call that registers something.
 struct Call {
@@ -21,8 +58,8 @@ struct Call {
 /// Turns the arguments of a registration, with macros expanded, into facts.
 class Recorder {
  public:
-  Recorder(const Symbols& symbols, const Call& call, Facts& facts)
-      : symbols_(symbols), call_(call), receiver_(*call.receiver), facts_(facts) {}
+  Recorder(Walk& walk, const Call& call)
+      : walk_(walk), call_(call), receiver_(*call.receiver), facts_(walk.findings.facts) {}
 
   void def(Tokens arguments);
   void impl(Tokens arguments);
@@ -34,6 +71,8 @@ class Recorder {
   void selective_schema(Tokens arguments);
   /// A statement in a library's block that calls a macro which is out of sight.
   void unknown_macro(const Token& name, Tokens arguments);
+  /// `class_<T>(...)`, from the `<` on.
+  void custom_class(Tokens tokens);
   void skip(std::string reason, std::string name_pattern = "*");
 
  private:
@@ -43,7 +82,7 @@ class Recorder {
   Definition* define_with_kernel(MappedText text, Tokens kernel);
   [[nodiscard]] bool is_doubtful() const { return receiver_.kind == Receiver::Kind::Doubtful; }
 
-  const Symbols& symbols_;
+  Walk& walk_;
   const Call& call_;
   const Receiver& receiver_;
   Facts& facts_;

@@ -13,6 +13,7 @@ namespace {
 constexpr unsigned most_scopes_searched = 32;
 constexpr std::size_t most_doubtful_blocks = 65536;
 constexpr std::size_t most_block_usings = 64;
+constexpr std::size_t most_class_tokens = 256;
 
 }  // namespace
 
@@ -62,7 +63,7 @@ void Walker::pass_idle_block(const Token& brace) {
   const auto is_mentioned = [&](std::string_view word) {
     return support::search(text, word) != std::string_view::npos;
   };
-  const std::string_view signs[] = {"Library", "LIBRARY", "RegisterOperators",
+  const std::string_view signs[] = {"Library", "LIBRARY", "RegisterOperators", "class_<",
                                     selective_schema_macro};
   if (file.arm_at(block->begin) == file.arm_at(block->end - 1) && text.ends_with('}') &&
       std::ranges::none_of(signs, is_mentioned) &&
@@ -87,16 +88,26 @@ void Walker::on_word(const Token& word) {
   if (cursor_.earlier(1).is_any({".", "->"})) return;
   if (const Cursor::ScopeId scope = scope_of(word.text)) return on_receiver(scope);
   if (word.is_any({"Library", "StableLibrary", "module", "module_"})) return on_type(word);
-  if (word.is("RegisterOperators")) return on_registrar();
-  if (word.is("namespace") && cursor_.earlier(1).is("using") &&
-      usings_.size() < most_block_usings) {
-    Name& name = usings_.emplace_back();
-    do {
-      if (cursor_.peek().is_word()) name.parts.push_back(cursor_.next().text);
-    } while (cursor_.accept("::"));
-  } else if (word.looks_like_macro() && cursor_.peek().is("(")) {
-    on_macro(word);
+  if (word.is("class_") && (cursor_.earlier(2).is("torch") || cursor_.earlier(2).is("jit"))) {
+    return read_class(call_on(receivers_[0]));
   }
+  if (word.is("RegisterOperators")) return on_registrar();
+  if (word.is("using")) return on_using();
+  if (word.looks_like_macro() && cursor_.peek().is("(")) on_macro(word);
+}
+
+/// The outline has none inside a block. `using a::f` counts as `using namespace a`.
+void Walker::on_using() {
+  if (cursor_.scope() == 0 || usings_.size() == most_block_usings) return;
+  const bool is_directive = cursor_.accept("namespace");
+  Name name;
+  do {
+    if (cursor_.peek().is_word()) name.parts.push_back(cursor_.next().text);
+  } while (cursor_.accept("::"));
+  if (!is_directive && !name.parts.empty()) name.parts.pop_back();
+  const auto is_same = [&](const Name& other) { return other.parts == name.parts; };
+  if (!name.parts.empty() && std::ranges::none_of(usings_, is_same))
+    usings_.push_back(std::move(name));
 }
 
 void Walker::on_macro(const Token& name) {
@@ -115,7 +126,7 @@ void Walker::on_macro(const Token& name) {
     cursor_.next();
     const Group arguments = cursor_.take_parenthesised();
     extend_statement(call);
-    recorder(call).unknown_macro(name, arguments.tokens);
+    if (walk_.class_names) recorder(call).unknown_macro(name, arguments.tokens);
   } else {
     on_other_macro(name);
   }
@@ -232,6 +243,7 @@ void Walker::read_chain(Call call) {
   const Receiver::Kind kind = call.receiver->kind;
   for (bool is_first = true; cursor_.accept(".") || cursor_.accept("->"); is_first = false) {
     if (!is_first) call.statement = call_on(*call.receiver).statement;
+    if (kind == Receiver::Kind::Library && cursor_.accept("class_")) return read_class(call);
     Record record = nullptr;
     if (kind == Receiver::Kind::Registrar) {
       if (cursor_.accept("op")) record = &Recorder::op;
@@ -245,9 +257,20 @@ void Walker::read_chain(Call call) {
   }
 }
 
+void Walker::read_class(const Call& call) {
+  std::vector<Token> tokens;
+  if (!cursor_.peek().is("<")) return;
+  while (!cursor_.peek().is_any({")", ";"}) && cursor_.peek().kind != TokenKind::End &&
+         tokens.size() < most_class_tokens) {
+    tokens.push_back(cursor_.next());
+  }
+  recorder(call).custom_class(tokens);
+}
+
 /// Reads the arguments after a `(`, once for each arm of an `#if` among them.
 void Walker::read_call(Call call, Record record) {
   const Group group = cursor_.take_parenthesised();
+  if (!walk_.class_names) return;
   extend_statement(call);
   if (!group.is_closed && split_at_commas(group.tokens, syntax::cpp::Angles::Ignore).size() < 2) {
     const bool defines = record != &Recorder::impl && record != &Recorder::export_function;

@@ -1,38 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <deque>
 #include <optional>
-#include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "extract/cpp/recorder.hpp"
 
 namespace schemacheck::extract::cpp {
-
-/// What reading one file finds, with the functions that it hands its libraries to.
-struct Findings {
-  Facts facts;
-  /// The names of library parameters: those that the file declares, and those that it fills.
-  std::vector<Location> parameters;
-  std::vector<Location> filled_parameters;
-};
-
-/// The state that the walk of a file shares with the walks of those functions.
-struct Walk {
-  const Symbols& symbols;
-  /// The macros that may open a block, besides PyTorch's.
-  std::span<const std::string> openers;
-  /// The parameters to read as libraries from elsewhere.
-  std::span<const Location> loose_parameters{};
-  Findings findings{};
-  std::uint32_t branch_count = 0;
-  std::size_t bytes_followed = 0;
-
-  /// One that is unlike any other.
-  Branch new_branch() { return {++branch_count, 0}; }
-};
 
 /// Finds the objects that are libraries or modules, and the calls on them.
 class Walker {
@@ -50,11 +26,13 @@ class Walker {
   void on_punctuator(const Token& token);
   void on_opaque(const Token& token);
   void on_word(const Token& word);
+  void on_using();
   void on_macro(const Token& name);
   void on_library_macro(const Token& name);
   void on_other_macro(const Token& name);
   void on_type(const Token& type);
   void on_registrar();
+  void read_class(const Call& call);
   void on_receiver(Cursor::ScopeId scope);
   void read_chain(Call call);
   void read_call(Call call, Record record);
@@ -69,7 +47,7 @@ class Walker {
   /// A call that starts with the latest token.
   Call call_on(const Receiver& receiver);
   void extend_statement(Call& call);
-  Recorder recorder(const Call& call) { return {walk_.symbols, call, walk_.findings.facts}; }
+  Recorder recorder(const Call& call) { return {walk_, call}; }
 
   Walk& walk_;
   FileId file_;

@@ -44,17 +44,19 @@ class OutlineReader {
  private:
   struct Scope {
     std::uint32_t region = 0;
+    std::size_t first_region = 0;  // which stays when it is opened again
     Declaration* owner = nullptr;  // the innermost class
     bool is_internal = false;
     bool is_typedef = false;
   };
   /// The state at an `#if`, from which each arm starts.
   struct Fork {
-    std::size_t scopes = 0;  // 0 if it was inside a block that was skipped
+    std::vector<Scope> scopes{};  // none if it was inside a block that was skipped
     std::size_t heads = 0;
     std::size_t tokens = 0;
     int parentheses = 0;
     int braces = 0;
+    std::vector<Scope> after_first_arm{};
   };
 
   void append(const Token& token) {
@@ -75,23 +77,45 @@ class OutlineReader {
   void on_edge(TokenKind edge) {
     has_conditional_ = has_conditional_ || parentheses_ > 0;
     if (edge == TokenKind::If) {
-      return forks_.push_back({scopes_.size(), heads_, tokens_.size(), parentheses_, braces_});
+      return forks_.push_back({scopes_, heads_, tokens_.size(), parentheses_, braces_});
     }
     if (forks_.empty()) return;
-    const Fork fork = forks_.back();
+    Fork& fork = forks_.back();
+    if (fork.after_first_arm.empty()) fork.after_first_arm = scopes_;
     const bool is_same_head = fork.heads == heads_;
-    if (edge == TokenKind::EndIf) {
-      forks_.pop_back();
-    } else if (fork.scopes != scopes_.size() || (!is_same_head && fork.parentheses > 0)) {
-      skip_other_arms();
-      forks_.pop_back();
-    } else if (is_same_head) {
-      tokens_.resize(fork.tokens);
-      parentheses_ = fork.parentheses;
-      braces_ = fork.braces;
-    } else {
-      clear();
+    const bool cannot_restart = fork.scopes.empty() || (!is_same_head && fork.parentheses > 0);
+    if (edge == TokenKind::EndIf || cannot_restart) {
+      if (edge == TokenKind::Else) skip_other_arms();
+      restore(fork.after_first_arm);
+      return forks_.pop_back();
     }
+    restore(fork.scopes);
+    if (!is_same_head) return clear();
+    tokens_.resize(fork.tokens);
+    parentheses_ = fork.parentheses;
+    braces_ = fork.braces;
+  }
+
+  /// Closes what an arm has opened, and opens again what it has closed.
+  void restore(const std::vector<Scope>& scopes) {
+    const auto shared =
+        std::ranges::mismatch(scopes_, scopes, {}, &Scope::first_region, &Scope::first_region).in2;
+    while (std::ssize(scopes_) > shared - scopes.begin()) leave();
+    for (auto scope = shared; scope != scopes.end(); ++scope) {
+      enter(*scope, outline_.regions[scope->region].scope);
+    }
+  }
+
+  void enter(Scope scope, Path path) {
+    scope.region = static_cast<std::uint32_t>(outline_.regions.size());
+    outline_.regions.push_back(
+        {{stream_.site().span.begin, whole_.end}, std::move(path), scopes_.back().region});
+    scopes_.push_back(scope);
+  }
+
+  void leave() {
+    outline_.regions[scopes_.back().region].span.end = stream_.site().span.end;
+    scopes_.pop_back();
   }
 
   void skip_other_arms() {
@@ -192,18 +216,15 @@ class OutlineReader {
       scope.owner = &declare(std::move(head));
       scope.owner->is_definition = true;
     }
-    outline_.regions.push_back(
-        {{stream_.site().span.begin, whole_.end}, std::move(inner), scope.region});
-    scope.region = static_cast<std::uint32_t>(outline_.regions.size() - 1);
-    scopes_.push_back(scope);
+    scope.first_region = outline_.regions.size();
+    enter(scope, std::move(inner));
   }
 
   void on_close() {
     clear();
     if (scopes_.size() == 1) return;
     const Scope scope = scopes_.back();
-    scopes_.pop_back();
-    outline_.regions[scope.region].span.end = stream_.site().span.end;
+    leave();
     if (scope.is_typedef && scope.owner != nullptr && scope.owner->name.empty()) {
       unnamed_class_ = scope.owner;
     }
