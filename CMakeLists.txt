@@ -16,6 +16,7 @@ option(SCHEMACHECK_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(SCHEMACHECK_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 option(SCHEMACHECK_UNITY_BUILD "Compile the sources in a few large units" ON)
 option(SCHEMACHECK_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+set(SCHEMACHECK_PYTHON "" CACHE FILEPATH "A Python with nanobind, for which to build the package")
 set(SCHEMACHECK_SANITIZE "" CACHE STRING "Sanitizers for all code, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -47,7 +48,7 @@ option(BUILD_TESTING "Build the tests" ON)
 set(SCHEMACHECK_TORCH_PREFIX "$ENV{SCHEMACHECK_TORCH_PREFIX}"
     CACHE PATH "A conda prefix with PyTorch, the peer of tests, benchmarks and fuzzers")
 
-if(SCHEMACHECK_INSTALL)
+if(SCHEMACHECK_INSTALL AND NOT SKBUILD)
   include(Packages)
 endif()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import statistics
 import subprocess
 from collections import defaultdict
@@ -23,6 +24,7 @@ ROWS = [
     ("libtorch", "libtorch", ""),
     ("libtorch_invalid", "libtorch, invalid", ""),
     ("python", "`torch._C.parse_schema`", ""),
+    ("package", "`schemacheck.parse`, in Python", "python"),
     ("torchgen", "torchgen", ""),
 ]
 
@@ -67,7 +69,10 @@ def measure_one(
 def measure(build: Path, files: list[Path], python: Path | None, quick: bool) -> list[ListResult]:
     results = [measure_one(build, file, quick) for file in files]
     if python:
-        output = subprocess.check_output([python, PYTHON_PEERS, str(1 if quick else 5), *files])
+        command = [str(word) for word in (python, PYTHON_PEERS, 1 if quick else 15, *files)]
+        output = subprocess.check_output(
+            command, env={**os.environ, "PYTHONPATH": f"{build}/python"}
+        )
         for result, peers in zip(results, json.loads(output)):
             result.costs.update({name: Cost(*figures) for name, figures in peers.items()})
     return results

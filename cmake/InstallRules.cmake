@@ -18,6 +18,9 @@ endif()
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 install(TARGETS schemacheck schemacheck_c EXPORT schemacheck
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+if(TARGET schemacheck_tool)
+  install(TARGETS schemacheck_tool EXPORT schemacheck INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+endif()
 install(DIRECTORY include/schemacheck TYPE INCLUDE)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/schemacheck")

@@ -54,24 +54,34 @@ function(schemacheck_add_trees target)
   endforeach()
 endfunction()
 
+# Exports only what `version_script` lists. Apple's linker has no such scripts, so there hidden
+# visibility must do.
+function(schemacheck_export_only target version_script)
+  if(APPLE)
+    return()
+  endif()
+  set(script "${CMAKE_CURRENT_SOURCE_DIR}/${version_script}")
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${script}" LINKER:--gc-sections)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS "${script}")
+endfunction()
+
 # A library that users link. If it is shared, it exports only what `version_script` lists. Its
 # `soversion` changes only when compiled programs would break.
 function(schemacheck_configure_library target version_script soversion)
   schemacheck_configure_target(${target})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   get_target_property(type ${target} TYPE)
-  if(NOT type STREQUAL "SHARED_LIBRARY")
-    return()
+  if(type STREQUAL "SHARED_LIBRARY")
+    schemacheck_export_only(${target} ${version_script})
+    set_target_properties(${target} PROPERTIES SOVERSION ${soversion})
   endif()
-  set(script "${CMAKE_CURRENT_SOURCE_DIR}/${version_script}")
-  target_link_options(${target} PRIVATE "LINKER:--version-script=${script}" LINKER:--gc-sections)
-  set_target_properties(${target} PROPERTIES SOVERSION ${soversion} LINK_DEPENDS "${script}")
 endfunction()
 
 # A symbol that is imported from libstdc++.so can be replaced by the host's copy. One that is linked
 # in and hidden cannot. Sanitizers have to replace some, so they keep the shared runtime.
 function(schemacheck_embed_cxx_runtime target)
-  if(SCHEMACHECK_SANITIZE OR SCHEMACHECK_BUILD_FUZZERS OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  if(APPLE OR SCHEMACHECK_SANITIZE OR NOT SCHEMACHECK_EMBED_DEPENDENCIES
+     OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
     return()
   endif()
   include(CheckLinkerFlag)

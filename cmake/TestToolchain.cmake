@@ -7,6 +7,10 @@ if(SCHEMACHECK_SANITIZE)
     set(sanitize_c "-fsanitize-link-c++-runtime -Wl,--no-as-needed,-lstdc++")
   endif()
 endif()
+set(checker_needs ${schemacheck_yaml_library} ${schemacheck_utf8proc_library} -pthread)
+if(NOT SCHEMACHECK_EMBED_DEPENDENCIES)
+  list(APPEND checker_needs -ltomlplusplus)
+endif()
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/toolchain.txt" CONTENT
 "version=${PROJECT_VERSION}
 cmake=${CMAKE_COMMAND}
@@ -18,6 +22,7 @@ cxx_flags=${CMAKE_CXX_FLAGS} ${sanitize}
 fmt_headers=$<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>
 fmt_library=$<TARGET_FILE:fmt::fmt>
 checker_library=$<TARGET_FILE:schemacheck_tool>
+checker_needs=${checker_needs}
 cxx_library=$<TARGET_FILE:schemacheck>
 c_library=$<TARGET_FILE:schemacheck_c>
 ")

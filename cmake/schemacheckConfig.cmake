@@ -1,10 +1,15 @@
-# Defines schemacheck::schemacheck (component `cxx`), schemacheck::c (`c`), schemacheck::command
-# (`command`) and schemacheck_check_target(). Only the first needs fmt.
+# Defines schemacheck::schemacheck (component `cxx`), schemacheck::checker (`checker`), schemacheck::c
+# (`c`), schemacheck::command (`command`) and schemacheck_check_target(). The last three need nothing.
 
 include(CMakeFindDependencyMacro)
 if("cxx" IN_LIST schemacheck_FIND_COMPONENTS
    OR (NOT schemacheck_FIND_COMPONENTS AND CMAKE_CXX_COMPILER_LOADED))
   find_dependency(fmt)
+endif()
+if("checker" IN_LIST schemacheck_FIND_COMPONENTS)
+  find_dependency(fmt)
+  find_dependency(Iconv)
+  find_dependency(Threads)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/schemacheckTargets.cmake")

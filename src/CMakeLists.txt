@@ -23,7 +23,7 @@ add_library(schemacheck::schemacheck ALIAS schemacheck)
 schemacheck_configure_library(schemacheck exports.map 0.2)
 target_link_libraries(schemacheck PUBLIC fmt::fmt)
 
-if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND)
+if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND OR SCHEMACHECK_PYTHON)
   include(CheckerDependencies)
 
   # The code for whole projects, with the core. Users see the part that checker.hpp declares.
@@ -49,7 +49,11 @@ endif()
 # The C functions alone. A fuzzer links these objects and the C++ libraries.
 add_library(schemacheck_c_objects OBJECT)
 schemacheck_configure_target(schemacheck_c_objects)
-schemacheck_add_folders(schemacheck_c_objects c_api)
+if(TARGET schemacheck_tool)
+  schemacheck_add_folders(schemacheck_c_objects c_api c_api/project)
+else()
+  schemacheck_add_folders(schemacheck_c_objects c_api)
+endif()
 set_target_properties(schemacheck_c_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(schemacheck_c_objects PRIVATE SCHEMACHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(schemacheck_c_objects PUBLIC schemacheck_core)
@@ -59,8 +63,12 @@ add_library(schemacheck_c SHARED $<TARGET_OBJECTS:schemacheck_c_objects>
 add_library(schemacheck::c ALIAS schemacheck_c)
 schemacheck_configure_library(schemacheck_c c_api/exports.map 0.1)
 set_target_properties(schemacheck_c PROPERTIES EXPORT_NAME c INTERFACE_COMPILE_FEATURES "")
-target_link_libraries(schemacheck_c PRIVATE ${own_fmt})
+target_link_libraries(schemacheck_c PRIVATE $<TARGET_NAME_IF_EXISTS:schemacheck_tool> ${own_fmt})
 schemacheck_embed_cxx_runtime(schemacheck_c)
+
+if(SKBUILD OR SCHEMACHECK_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(NOT SCHEMACHECK_BUILD_COMMAND)
   return()
@@ -78,7 +86,7 @@ set_target_properties(
              OUTPUT_NAME schemacheck
              RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 if(SCHEMACHECK_SELF_CONTAINED)
-  target_link_options(schemacheck_command PRIVATE -static-libstdc++ -static-libgcc)
+  target_link_options(schemacheck_command PRIVATE "$<$<PLATFORM_ID:Linux>:-static-libstdc++;-static-libgcc>")
 else()
   # Libraries outside the system's folders, as in a conda environment, are found after installing.
   set_target_properties(schemacheck_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

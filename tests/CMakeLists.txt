@@ -31,6 +31,8 @@ file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" 
 if(SCHEMACHECK_SANITIZE)
   # These examine the allocator, the stack and the globals, all of which a sanitizer changes.
   list(FILTER python_tests EXCLUDE REGEX "test_(allocations|binary|stack)\\.py$")
+  # A sanitizer cannot be loaded into a Python that has none.
+  list(FILTER python_tests EXCLUDE REGEX "package")
 endif()
 if(SCHEMACHECK_SANITIZE OR NOT SCHEMACHECK_EMBED_DEPENDENCIES)
   # These need a C library that shares no C++ code with its host.
@@ -44,6 +46,9 @@ foreach(script IN LISTS python_tests)
   if(folder STREQUAL "peer" AND SCHEMACHECK_TORCH_PYTHON)
     set(python "${SCHEMACHECK_TORCH_PYTHON}")
   endif()
+  if(folder STREQUAL "package" AND SCHEMACHECK_PYTHON)
+    set(python "${SCHEMACHECK_PYTHON}")
+  endif()
   # The install routes compile the product several times, so they run only with `ctest -C Routes`.
   set(on_request "")
   if(folder STREQUAL "install")
@@ -51,9 +56,10 @@ foreach(script IN LISTS python_tests)
   endif()
   add_test(NAME ${name} COMMAND "${python}" "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${on_request})
   set(environment
-      "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support"
+      "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support:${PROJECT_BINARY_DIR}/python"
       "PYTHONDONTWRITEBYTECODE=1"
       "SCHEMACHECK_BUILD_DIR=${PROJECT_BINARY_DIR}"
+      "SCHEMACHECK_PYTHON=${SCHEMACHECK_PYTHON}"
       "SCHEMACHECK_REFERENCE_DATA=${SCHEMACHECK_REFERENCE_DATA}"
       "SCHEMACHECK_SANITIZE=${SCHEMACHECK_SANITIZE}"
       "SCHEMACHECK_TORCH_PREFIX=${SCHEMACHECK_TORCH_PREFIX}")

@@ -434,6 +434,88 @@ schemacheck_status schemacheck_binding_mismatch(const schemacheck_binding* bindi
                                                 schemacheck_mismatch_info* info);
 void schemacheck_binding_free(schemacheck_binding* binding);
 
+/* ---- Whole projects. A library built without SCHEMACHECK_BUILD_CHECKER lacks these. ---- */
+
+typedef struct schemacheck_checker schemacheck_checker;
+typedef struct schemacheck_report schemacheck_report;
+
+schemacheck_status schemacheck_checker_new(schemacheck_checker** checker);
+void schemacheck_checker_free(schemacheck_checker* checker);
+/* As the command's `--key=value`. A bad setting is among the failures of the report. */
+schemacheck_status schemacheck_checker_set(schemacheck_checker* checker, const char* key,
+                                           const char* value);
+/* Uses this settings file in place of the one nearest to the paths, or none for "". */
+schemacheck_status schemacheck_checker_set_config(schemacheck_checker* checker, const char* path);
+/* A file or folder on disk. */
+schemacheck_status schemacheck_checker_add_path(schemacheck_checker* checker, const char* path);
+/* Stands in for the file with that name, or is a file of its own. */
+schemacheck_status schemacheck_checker_add_text(schemacheck_checker* checker, const char* path,
+                                                const char* text, size_t size);
+/* Neither prints nor writes. It gives SCHEMACHECK_OK whatever it finds, so look at `passed`. */
+schemacheck_status schemacheck_checker_check(const schemacheck_checker* checker,
+                                             schemacheck_report** report);
+
+typedef struct schemacheck_report_info {
+  size_t diagnostic_count, operator_count;
+  size_t failure_count; /* Reasons why the job, or a part of it, could not be done. */
+  bool passed;          /* Whether the command would exit with 0. */
+} schemacheck_report_info;
+
+/* Lines and columns count from 1, a column in code points. Ends are exclusive. */
+typedef struct schemacheck_place {
+  schemacheck_view file;
+  uint32_t line, column, end_line, end_column;
+  schemacheck_span bytes; /* In the file as it is stored, as are the spans below. */
+} schemacheck_place;
+
+typedef struct schemacheck_file_diagnostic_info {
+  schemacheck_diagnostic_info diagnostic;
+  schemacheck_place place;
+} schemacheck_file_diagnostic_info;
+
+typedef struct schemacheck_file_note_info {
+  schemacheck_view message;
+  schemacheck_place place; /* Possibly in another file, if `has_place`. */
+  bool has_place, is_help;
+} schemacheck_file_note_info;
+
+typedef enum schemacheck_origin {
+  SCHEMACHECK_ORIGIN_WRITTEN,
+  SCHEMACHECK_ORIGIN_HINTS, /* Inferred from a Python function. */
+  SCHEMACHECK_ORIGIN_KERNEL /* Inferred from a C++ function. */
+} schemacheck_origin;
+
+typedef struct schemacheck_file_operator_info {
+  const schemacheck_schema* schema; /* Borrowed. With the namespace of its library, if known. */
+  schemacheck_place place;
+  schemacheck_origin origin;
+} schemacheck_file_operator_info;
+
+enum {
+  SCHEMACHECK_FORMAT_HUMAN,
+  SCHEMACHECK_FORMAT_SHORT,
+  SCHEMACHECK_FORMAT_JSON,
+  SCHEMACHECK_FORMAT_SARIF,
+  SCHEMACHECK_FORMAT_GITHUB
+};
+
+schemacheck_status schemacheck_report_describe(const schemacheck_report* report,
+                                               schemacheck_report_info* info);
+schemacheck_status schemacheck_report_diagnostic(const schemacheck_report* report, size_t index,
+                                                 schemacheck_file_diagnostic_info* info);
+schemacheck_status schemacheck_report_note(const schemacheck_report* report, size_t index,
+                                           size_t note_index, schemacheck_file_note_info* info);
+schemacheck_status schemacheck_report_edit(const schemacheck_report* report, size_t index,
+                                           size_t edit_index, schemacheck_edit_info* info);
+schemacheck_status schemacheck_report_operator(const schemacheck_report* report, size_t index,
+                                               schemacheck_file_operator_info* info);
+schemacheck_status schemacheck_report_failure(const schemacheck_report* report, size_t index,
+                                              schemacheck_view* message);
+/* What the command prints on stdout. */
+schemacheck_status schemacheck_report_render(const schemacheck_report* report, int format,
+                                             schemacheck_string* text);
+void schemacheck_report_free(schemacheck_report* report);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -14,5 +14,9 @@ class FromC(harness.FolderTest):
     def test_rules_registries_and_calls(self):
         self.run_program("registries.c")
 
+    def test_projects(self):
+        self.write("csrc/ops.cpp", 'TORCH_LIBRARY(lab, m) { m.def("f(int n=0x10) -> Tensor"); }\n')
+        self.run_program("projects.c")
+
 
 harness.main()

@@ -13,7 +13,7 @@ import pages
 import toolchain
 
 PAGES = [*harness.ROOT.glob("README.md"), *sorted(harness.ROOT.glob("docs/**/*.md"))]
-CPP_HEADERS = ["schemacheck/schemacheck.hpp", "fmt/format.h", "cassert"]
+CPP_HEADERS = ["schemacheck/schemacheck.hpp", "schemacheck/checker.hpp", "cassert"]
 C_HEADERS = ["schemacheck/schemacheck.h", "assert.h", "stdio.h", "string.h"]
 INCLUDE = re.compile(r"(?m)^#include .*$")
 
@@ -53,18 +53,18 @@ class Examples(harness.FolderTest):
                     consoles += 1
         self.assertGreater(consoles, 0)
 
-    def build_and_run(self, compiler, source, library):
+    def build_and_run(self, compiler, source, libraries):
         program = self.folder / "examples"
-        toolchain.succeed(*compiler, source, "-o", program, *toolchain.link(library))
+        toolchain.succeed(*compiler, source, "-o", program, *libraries)
         toolchain.succeed(program, cwd=self.folder)
 
     def test_cpp(self):
         source = self.write("examples.cpp", program_of("cpp", CPP_HEADERS))
-        self.build_and_run(toolchain.cxx_compiler(), source, toolchain.CXX_LIBRARY)
+        self.build_and_run(toolchain.cxx_compiler(), source, toolchain.CHECKER_LIBRARIES)
 
     def test_c(self):
         source = self.write("examples.c", program_of("c", C_HEADERS))
-        self.build_and_run(toolchain.c_compiler(), source, toolchain.C_LIBRARY)
+        self.build_and_run(toolchain.c_compiler(), source, toolchain.link(toolchain.C_LIBRARY))
 
     def test_links(self):
         for page in PAGES:

@@ -65,7 +65,12 @@ define_op("lab::wrapped(Tensor x, Tensor x) -> Tensor")
     "vendor/ops.cpp": 'TORCH_LIBRARY(other, m) { m.def("f(Tensr x) -> Tensor"); }\n',
     "generated/ops.cpp": 'TORCH_LIBRARY(made, m) { m.def("f(Tensr x) -> Tensor"); }\n',
     "native_functions.yaml": "- func: soften(Tensor self, int[2] size=[1,2]) -> Tensor\n",
-    "mistakes.txt": "# mistakes\nlab::a(int64_t n) -> Tensor\nlab::b(Tensor x,\n  bool b=true) -> ()\n",
+    "mistakes.txt": """\
+# mistakes
+lab::a(int64_t n) -> Tensor
+lab::b(Tensor x,
+  bool b=true) -> ()
+""",
     "old.txt": """\
 lab::blur(Tensor x, int radius=1) -> Tensor
 lab::crop(Tensor x) -> Tensor
@@ -84,13 +89,13 @@ EVERY_FLAG = """--isolated --dialect=script --torch=2.8 --select=correctness --i
     --extend-select=none-return --exclude=vendor/ --deny-warnings --unsafe-fixes --show-skipped
     --color=never --jobs=1 --python-wrappers=define_op --opaque-types=lab.Queue --max-findings=1
     --max-union-members=8 --max-file-bytes=100000 --max-schema-bytes=999 --max-depth=4
-    --max-repeat=4 --stdin-filename=input.txt""".split()
+    --max-repeat=4 --stdin-filename=input.txt"""
 
 # The stored file, the exit status and the arguments.
 RUNS = [
     ("snapshot.txt", 0, ["list", "csrc", "lab", "native_functions.yaml"]),
     ("check.json", 1, ["check", "--format=json", ".", "mistakes.txt"]),
-    ("flags.json", 1, ["--format=json", *EVERY_FLAG, "csrc", "lab", "mistakes.txt"]),
+    ("flags.json", 1, ["--format=json", *EVERY_FLAG.split(), "csrc", "lab", "mistakes.txt"]),
     ("list.json", 0, ["list", "--format=json", "csrc", "lab"]),
     ("diff.json", 1, ["diff", "--format=json", "--forward", "old.txt", "new.txt"]),
 ]

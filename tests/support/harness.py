@@ -36,6 +36,28 @@ def require_torch():
     return torch
 
 
+def require_package():
+    """Our Python package. Without it the whole file is skipped."""
+    if not os.environ.get("SCHEMACHECK_PYTHON"):
+        skip_file("no Python package; run `./task peer`, or set SCHEMACHECK_PYTHON")
+    import schemacheck
+
+    return schemacheck
+
+
+def attempt(*command, **options):
+    """The finished process, with both of its streams in `stdout`."""
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.run(list(map(str, command)), encoding="utf-8", **streams, **options)
+
+
+def succeed(*command, **options):
+    """The output of a command that must exit with 0."""
+    result = attempt(*command, **options)
+    assert result.returncode == 0, f"{result.args} gave {result.returncode}:\n{result.stdout}"
+    return result.stdout
+
+
 def run(*arguments, stdin="", **options):
     return subprocess.run(
         [COMMAND, *map(str, arguments)],

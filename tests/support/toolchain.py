@@ -1,28 +1,16 @@
 """Compiles and runs programs against the libraries of the build under test."""
 
 import shlex
-import subprocess
 from pathlib import Path
 
-from harness import BUILD_DIR, ROOT
+from harness import BUILD_DIR, ROOT, succeed
+from harness import attempt as attempt
 
 BUILD = dict(line.split("=", 1) for line in (BUILD_DIR / "toolchain.txt").read_text().splitlines())
 C_LIBRARY = Path(BUILD["c_library"])
 CXX_LIBRARY = Path(BUILD["cxx_library"])
 FMT_LIBRARY = Path(BUILD["fmt_library"])
-
-
-def attempt(*command, **options):
-    """The finished process, with both of its streams in `stdout`."""
-    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.run(list(map(str, command)), encoding="utf-8", **streams, **options)
-
-
-def succeed(*command, **options):
-    """The output of a command that must exit with 0."""
-    result = attempt(*command, **options)
-    assert result.returncode == 0, f"{result.args} gave {result.returncode}:\n{result.stdout}"
-    return result.stdout
+CHECKER_LIBRARIES = [BUILD["checker_library"], FMT_LIBRARY, *BUILD["checker_needs"].split(";")]
 
 
 def link(library):

@@ -1,0 +1,99 @@
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <schemacheck/checker.hpp>
+
+#include "python/conversions.hpp"
+#include "python/settings.hpp"
+
+namespace schemacheck::python {
+namespace {
+
+namespace nb = nanobind;
+
+/// `files` is a list of paths and a dictionary of texts.
+Files read_files(const nb::tuple& files) {
+  Files read{.paths = to_strings(nb::object(files[0]))};
+  for (const auto& [path, text] : nb::cast<nb::dict>(files[1])) {
+    read.texts.emplace(to_string(path), to_string(text));
+  }
+  return read;
+}
+
+/// Lets other Python threads run. The arguments were copied from Python's objects beforehand.
+template <typename Method, typename... Arguments>
+auto unlocked(Method method, const Checker& checker, const Arguments&... arguments) {
+  const nb::gil_scoped_release released;
+  return (checker.*method)(arguments...);
+}
+
+nb::bytes to_bytes(std::string_view text) { return nb::bytes(text.data(), text.size()); }
+
+nb::tuple describe_operator(const FileOperator& found) {
+  const FilePlace& place = found.place;
+  return nb::make_tuple(nb::cast(found.schema, nb::rv_policy::copy), static_cast<int>(found.origin),
+                        to_str(place.file), place.line, place.column, place.end_line,
+                        place.end_column, place.bytes.begin, place.bytes.end);
+}
+
+nb::tuple describe_file_change(const FileChange& change) {
+  return nb::make_tuple(to_str(change.file), to_bytes(change.before), to_bytes(change.after),
+                        change.fixes);
+}
+
+FileChange read_change(const nb::bytes& file, const nb::bytes& before, const nb::bytes& after) {
+  return {to_string(file), to_string(before), to_string(after)};
+}
+
+void bind_reports(nb::module_& module) {
+  nb::class_<BasicReport>(module, "BasicReport")
+      .def("passed", [](const BasicReport& self) { return self.passed; })
+      .def("failures", [](const BasicReport& self) { return to_list(self.failures, to_str); })
+      .def("render", [](const BasicReport& self, std::uint8_t format, bool color) {
+        if (format > static_cast<int>(OutputFormat::Markdown)) throw nb::value_error("no format");
+        return to_str(self.render(static_cast<OutputFormat>(format), color));
+      });
+  nb::class_<Report, BasicReport>(module, "Report")
+      .def("operators",
+           [](const Report& self) { return to_list(self.operators, describe_operator); })
+      .def("changes",
+           [](const Report& self) { return to_list(self.changes, describe_file_change); });
+  nb::class_<DiffReport, BasicReport>(module, "DiffReport");
+}
+
+}  // namespace
+
+void bind_projects(nb::module_& module) {
+  using Self = const Checker&;
+  using Version = const nb::tuple&;
+  using Bytes = const nb::bytes&;
+  bind_reports(module);
+  nb::class_<Checker>(module, "Checker")
+      .def("check",
+           [](Self self, Version files) {
+             return unlocked(&Checker::check, self, read_files(files));
+           })
+      .def("list", [](Self self,
+                      Version files) { return unlocked(&Checker::list, self, read_files(files)); })
+      .def("fix", [](Self self,
+                     Version files) { return unlocked(&Checker::fix, self, read_files(files)); })
+      .def("diff",
+           [](Self self, Version before, Version after, bool forward) {
+             return unlocked(&Checker::diff, self, read_files(before), read_files(after), forward);
+           })
+      .def("diff_against", [](Self self, Bytes ref, const nb::list& paths, bool forward) {
+        return unlocked(&Checker::diff_against, self, to_string(ref), to_strings(paths), forward);
+      });
+  module.def("checker", [](const nb::dict& values, Bytes config, bool isolated) {
+    return Checker({to_settings(values), to_string(config), isolated});
+  });
+  module.def("patch", [](Bytes file, Bytes before, Bytes after) {
+    return to_str(read_change(file, before, after).patch());
+  });
+  module.def("write", [](Bytes file, Bytes before, Bytes after) {
+    return to_str(read_change(file, before, after).write().value_or(""));
+  });
+}
+
+}  // namespace schemacheck::python
