@@ -18,7 +18,7 @@ enum class Origin : std::uint8_t {
   Written,
   Hints,   // PyTorch infers it from a Python function
   Kernel,  // libtorch infers it from a C++ function
-  /// A wrapper edits the inferred text in a way that cannot be followed, so the schema only
+  /// A wrapper edits the inferred text, or a hint or a default is not known, so the schema only
   /// describes the Python function. It serves `diff` and the fakes, and is not listed.
   Signature,
 };
@@ -62,6 +62,8 @@ struct Definition {
   std::optional<TorchVersion> last_torch{};
   /// Empty if there is none, or if it is computed.
   std::optional<MutatedArguments> mutates_args{};
+  /// For `Origin::Signature`: why the schema itself is not known.
+  std::string why_signature{};
 };
 
 /// Something that may define an operator and cannot be read.

@@ -242,9 +242,11 @@ void Interpreter::bind_parameters(const Closure& closure, const Arguments& argum
   }
 }
 
-Value Interpreter::speculate(Value function) {
+Value Interpreter::speculate(Value function, bool is_silent) {
+  const Override silent(is_silent_, is_silent);
   const Closure& closure = *as<Closure>(function);
-  const Location where = closure.module().locate(closure.node[0]);
+  const Location where =
+      closure.module().locate(closure.node.is(Kind::Def) ? closure.node[0] : closure.node);
   const Argument unknown{heap_.unknown(where), where};
   Arguments arguments{.more_positional = unknown, .more_keywords = unknown};
   if (closure.owner != nullptr && closure.receives != Closure::Receives::Nothing) {

@@ -99,7 +99,8 @@ const OperatorName* Definitions::define_text(const Defining& call, NamedText nam
              has_gap(text, Gap::Inferred)) {
     define_inferred(std::move(definition), *text.inferred, call.library);
   } else if (!is_named || !is_inferred ||
-             !define_described(definition, *text.inferred, call.library)) {
+             !define_described(definition, *text.inferred, call.library,
+                               "a wrapper edits the inferred schema")) {
     skip(definition, recorder_.speculated ? "passed in by callers that are out of sight"
                                           : "computed at run time");
   }

@@ -55,7 +55,7 @@ class Definitions {
   void define_inferred(Definition definition, const Inferred& inferred,
                        const LibraryObject* library);
   bool define_described(Definition definition, const Inferred& inferred,
-                        const LibraryObject* library);
+                        const LibraryObject* library, std::string reason);
   /// With its `mutates_args` and tags; otherwise the reason why there is none.
   std::variant<Signature, std::string> read_signature(const Inferred& inferred);
   void refuse(const Signature& signature, const torch::HintFault& fault,

@@ -12,6 +12,9 @@ namespace {
 /// Stands for "if this file is the one that runs".
 constexpr Branch own_process{~0U, 0};
 
+/// Of functions that return functions, down to the one that registers.
+constexpr int max_factories = 3;
+
 /// A script or a test, whose libraries never meet those of another file.
 bool is_program(const Module& module) {
   return std::ranges::any_of(module.tree().root().children(), [](Syntax statement) {
@@ -82,38 +85,57 @@ class FileEvaluation {
     if (is_done || calls_.interpreter.failing().contains(id) || !speculated_.insert(id).second)
       return;
     const Override speculating(calls_.recorder.speculated, std::optional(id));
-    const std::size_t open_before = calls_.recorder.open_count();
-    const Value result = calls_.interpreter.speculate(function);
-    const bool gives_registrar = !is<LibraryObject>(result) && calls_.heap.relevance.of(result);
-    if (calls_.recorder.open_count() != open_before || gives_registrar) need_callers_.insert(id);
+    needs_callers_[function] = leaves_open(function, false);
   }
 
-  [[nodiscard]] bool needs_callers(Value value) {
+  /// Whether a function registers something, or gives something to register with, that depends on
+  /// its arguments.
+  bool leaves_open(Value function, bool is_silent) {
+    const std::size_t open_before = calls_.recorder.open_count();
+    const Value result = calls_.interpreter.speculate(function, is_silent);
+    const Closure& closure = *as<Closure>(function);
+    const bool has_arguments =
+        parameters_of(closure.node).size() > (closure.owner != nullptr ? 1 : 0);
+    if (has_arguments && calls_.recorder.open_count() != open_before) return true;
+    const Override deeper(factories_, factories_ + 1);
+    return factories_ <= max_factories && needs_callers(result);
+  }
+
+  bool needs_callers(Value value) {
+    if (is<LibraryObject, Items, Dict>(value) || !calls_.heap.relevance.of(value)) return false;
     const Budget::Descent descent(calls_.heap.budget);
+    const auto [entry, is_new] = needs_callers_.try_emplace(value, false);
+    return !is_new || !descent ? entry->second : entry->second = work_out_need(value);
+  }
+
+  bool work_out_need(Value value) {
     const auto needs = [&](Value part) { return needs_callers(part); };
-    if (const auto* either = as<Either>(value))
-      return descent && std::ranges::any_of(either->values, needs);
-    if (const auto* closure = as<Closure>(value); closure != nullptr && !is_nested(*closure)) {
-      return need_callers_.contains(id_of(*closure));
-    }
-    if (const auto* type = as<Class>(value)) {
-      const auto member_needs = [&](const auto& member) {
-        return is<Closure>(member.second) && needs(member.second);
-      };
-      return descent && (std::ranges::any_of(type->members->values, member_needs) ||
-                         std::ranges::any_of(type->bases, needs));
-    }
+    if (is<Lazy>(value)) return needs(calls_.heap.force(value));
+    if (is<Closure>(value)) return leaves_open(value, true);
+    if (const auto* either = as<Either>(value)) return std::ranges::any_of(either->values, needs);
     if (const auto* instance = as<Instance>(value)) return needs(instance->type);
-    return !is<LibraryObject, Items, Dict>(value) && calls_.heap.relevance.of(value);
+    const auto* type = as<Class>(value);
+    if (type == nullptr) return true;
+    std::vector<Value> parts = type->bases;
+    for (const Syntax member : body_of(type->members->owner).children()) {
+      if (member.is(Kind::Def)) parts.push_back(type->members->own(member[0].text()));
+    }
+    return std::ranges::any_of(parts, needs);
   }
 
   void note_registrars(const Variables& globals) {
-    for (const auto& [name, value] : globals.values) {
-      if (needs_callers(value)) result_.registrars.emplace(name);
+    for (const Assignment& global : module_.globals().assignments()) {
+      const Value value = globals.own(global.name);
+      // An import that may register is known to by its name.
+      const bool is_import = global.form == Assignment::Form::Import;
+      if (is_import ? calls_.heap.relevance.of(value) : needs_callers(value))
+        result_.registrars.emplace(global.name);
     }
   }
 
   void note_unread() {
+    if (calls_.heap.relevance.is_exhausted())
+      calls_.give_up({module_.file()}, "the file is too long to follow");
     for (const Span span : module_.tree().unread()) {
       const std::string_view text = span.in(module_.tree().text());
       if (contains(text, "define(") || contains(text, "mutates_args")) {
@@ -126,7 +148,8 @@ class FileEvaluation {
   TorchCalls calls_;
   Evaluation result_;
   std::set<FunctionId> speculated_;
-  std::set<FunctionId> need_callers_;
+  std::map<Value, bool> needs_callers_;
+  int factories_ = 0;
 };
 
 }  // namespace

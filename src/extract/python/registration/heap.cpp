@@ -75,6 +75,7 @@ Value Heap::force(Value value) {
   const Budget::Descent descent(budget);
   // The first result stands if the value comes to need itself.
   lazy->result = unknown(value->where);
+  const Override running(lazy->is_running, true);
   if (descent) lazy->result = force(lazy->compute());
   return lazy->result;
 }

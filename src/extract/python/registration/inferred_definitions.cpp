@@ -76,7 +76,9 @@ void Definitions::define_inferred(Definition definition, const Inferred& inferre
     refuse(signature, *found.fault, found.schema.empty() ? std::optional(name) : std::nullopt);
   }
   if (found.unknown && (!found.fault || found.fault->release < torch_.newest)) {
-    skip(definition, explain_unknown(signature, *found.unknown));
+    std::string reason = explain_unknown(signature, *found.unknown);
+    if (!define_described(definition, inferred, library, reason))
+      skip(definition, std::move(reason));
   }
   if (found.schema.empty()) return;
   definition.schema.append(signature.schema(found.schema));
@@ -86,7 +88,7 @@ void Definitions::define_inferred(Definition definition, const Inferred& inferre
 }
 
 bool Definitions::define_described(Definition definition, const Inferred& inferred,
-                                   const LibraryObject* library) {
+                                   const LibraryObject* library, std::string reason) {
   std::optional<Signature> signature = signatures_.read(inferred.function.value);
   if (!signature) return false;
   signature->set_mutated(read_mutated(inferred.mutates_args).value_or(MutatedArguments{}));
@@ -95,6 +97,7 @@ bool Definitions::define_described(Definition definition, const Inferred& inferr
   described_[local_part(definition.schema)] = signature->function;
   definition.schema.append(signature->schema(pieces));
   definition.origin = Origin::Signature;
+  definition.why_signature = std::move(reason);
   definition.mutates_args.reset();
   recorder_.add(std::move(definition), library);
   return true;

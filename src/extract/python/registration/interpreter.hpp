@@ -42,7 +42,7 @@ class Interpreter {
   /// Runs the statements of the file, and gives its globals.
   Variables& run_root();
   /// Calls a function of the file with unknown arguments, as something out of sight may.
-  Value speculate(Value function);
+  Value speculate(Value function, bool is_silent);
   /// The value of an expression that has no effect, such as a hint.
   Value evaluate_in(Variables& scope, Syntax expression);
   /// Calls `use` for each alternative of `value`, as the arms of a condition, and merges the
@@ -81,11 +81,15 @@ class Interpreter {
 
   // names.cpp
   Value look_up(Syntax name);
-  Value look_up_elsewhere(const Module& module, Syntax name);
+  Value look_up_starred(const Module& home, Syntax name);
+  Value global_of(FileId file, std::string_view name, std::set<FileId>& seen);
+  Value starred_global(const Module& home, std::string_view name, std::set<FileId>& seen);
+  Value package_member(const Meaning& package, std::string_view name, Location where);
   void bind(std::string_view name, Value value);
   void declare(Syntax statement);
   void run_import(Syntax statement);
-  Value value_of(const Meaning& meaning, Location where);
+  /// Of a module, which may be outside the tree.
+  Value value_of(const Meaning& found, Location where);
   Variables& globals_of(const Module& module);
   void run_module(Variables& globals);
   /// Runs `compute` silently and outside every condition, when its value is first needed.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "extract/python/import_paths.hpp"
 #include "extract/python/registration/interpreter.hpp"
 #include "extract/python/registration/operations.hpp"
 #include "extract/python/registration/text.hpp"
@@ -14,11 +15,11 @@ namespace {
 /// What a name that nothing binds most likely is, in a snippet or after `import *`.
 Outside guess_unbound(std::string_view name) {
   if (is_one_of(name, {"Library", "_scoped_library", "custom_op", "triton_op", "register_fake"})) {
-    return {"torch.library." + std::string(name), false, true};
+    return {"torch.library." + std::string(name)};
   }
   const std::string_view usual =
       name == "Tuple" ? "typing.Tuple" : torch::names_for_quoted_hints(name);
-  return {std::string(usual.empty() ? name : usual), false, true};
+  return {std::string(usual.empty() ? name : usual)};
 }
 
 std::string dotted_path(Syntax path) {
@@ -27,6 +28,10 @@ std::string dotted_path(Syntax path) {
     dotted.append(dotted.empty() ? "" : ".").append(part.text());
   }
   return dotted;
+}
+
+Meaning source_of(const Modules& modules, const Module& home, Syntax import_from) {
+  return modules.find_module(home.file(), import_from[0].level(), dotted_path(import_from[0]));
 }
 
 /// Whether a function may assign the global, so that its value at the top proves nothing.
@@ -51,21 +56,53 @@ Value Interpreter::look_up(Syntax name) {
     return heap_.make(guess_unbound(name.text()), locate(name));
   }
   const Module* const home = &module();
-  return defer([this, home, name] { return look_up_elsewhere(*home, name); },
+  return defer([this, home, name] { return look_up_starred(*home, name); },
                heap_.relevance.of_word(name.text()), locate(name));
 }
 
-Value Interpreter::look_up_elsewhere(const Module& home, Syntax name) {
+Value Interpreter::look_up_starred(const Module& home, Syntax name) {
   const Location where = home.locate(name);
-  const Meaning meaning = modules_.meaning(home, name.text(), home.tree().root().back());
-  if (meaning.is != Meaning::Is::Unknown && meaning.module != &home)
-    return value_of(meaning, where);
+  std::set<FileId> seen{home.file()};
+  if (const Value value = starred_global(home, name.text(), seen)) return value;
   for (const Syntax statement : home.globals().star_imports()) {
-    if (dotted_path(statement[0]) == "torch.library" && is_registering_word(name.text())) {
-      return heap_.make(Outside{"torch.library." + std::string(name.text())}, where);
+    const std::string source = dotted_path(statement[0]);
+    if (source == "torch.library"
+            ? is_registering_word(name.text())
+            : source == "typing" && is_one_of(name.text(), {"Any", "Dict", "TYPE_CHECKING"})) {
+      return heap_.make(Outside{source + '.' + std::string(name.text())}, where);
     }
   }
-  return heap_.make(Outside{guess_unbound(name.text()).name}, where);
+  return heap_.make(guess_unbound(name.text()), where);
+}
+
+/// Null if the file has no such global.
+Value Interpreter::global_of(FileId file, std::string_view name, std::set<FileId>& seen) {
+  const Budget::Descent descent(heap_.budget);
+  if (!descent || !seen.insert(file).second) return nullptr;
+  const bool is_named = modules_.mentions(file, name);
+  if (!is_named && !modules_.mentions(file, "import *")) return nullptr;
+  const Module& home = modules_.module(file);
+  const Value own = is_named ? globals_of(home).own(name) : nullptr;
+  // A package that imports its own submodule comes back here.
+  if (own != nullptr && !(is<Lazy>(own) && as<Lazy>(own)->is_running)) return own;
+  return starred_global(home, name, seen);
+}
+
+Value Interpreter::starred_global(const Module& home, std::string_view name,
+                                  std::set<FileId>& seen) {
+  const std::span<const Syntax> statements = home.globals().star_imports();
+  for (auto statement = statements.rbegin(); statement != statements.rend(); ++statement) {
+    const Meaning source = source_of(modules_, home, *statement);
+    if (const Value value = source.file ? global_of(*source.file, name, seen) : nullptr)
+      return value;
+  }
+  return nullptr;
+}
+
+Value Interpreter::package_member(const Meaning& package, std::string_view name, Location where) {
+  std::set<FileId> seen;
+  const Value global = package.file ? global_of(*package.file, name, seen) : nullptr;
+  return global != nullptr ? global : value_of(modules_.paths().submodule(package, name), where);
 }
 
 void Interpreter::bind(std::string_view name, Value value) {
@@ -92,46 +129,29 @@ void Interpreter::declare(Syntax statement) {
 }
 
 void Interpreter::run_import(Syntax statement) {
-  const Module* const home = &module();
   const bool is_from = statement.is(Kind::ImportFrom);
-  const bool is_from_outside =
-      is_from &&
-      modules_.find_module(home->file(), statement[0].level(), dotted_path(statement[0])).is ==
-          Meaning::Is::Outside;
+  const Value source =
+      is_from ? value_of(source_of(modules_, module(), statement), locate(statement)) : nullptr;
   for (const Syntax alias : statement.children(is_from ? 1 : 0)) {
-    const Syntax path = alias[0];
-    if (path.size() == 0) continue;
-    const Syntax name = alias[1] ? alias[1] : path[0];
-    const Location where = locate(name);
-    const auto import = [this, home, statement, alias, where] {
-      return value_of(modules_.imported(*home, statement, alias), where);
-    };
-    // Only a name from a module of the tree needs that parsed.
-    const bool is_cheap = !is_from || is_from_outside;
-    bind(name.text(),
-         is_cheap ? import() : defer(import, heap_.relevance.of_word(path[0].text()), where));
+    const Syntax first = alias[0][0];
+    if (!first) continue;
+    const Syntax name = alias[1] ? alias[1] : first;
+    if (const auto* outside = as<Outside>(source)) {
+      const std::string full = outside->name + '.' + std::string(first.text());
+      bind(name.text(), heap_.make(Outside{full, outside->is_generated}, locate(name)));
+    } else {
+      bind(name.text(),
+           is_from ? attribute(source, first.text(), locate(name))
+                   : value_of(modules_.imported(module(), statement, alias), locate(name)));
+    }
   }
 }
 
-Value Interpreter::value_of(const Meaning& meaning, Location where) {
-  if (meaning.is == Meaning::Is::Outside) {
-    return heap_.make(Outside{meaning.dotted, meaning.is_generated}, where);
-  }
-  if (meaning.is == Meaning::Is::Module) {
-    return heap_.make(Package{&packages_.emplace_back(meaning)}, where);
-  }
-  Value value = nullptr;
-  if (meaning.module != nullptr && meaning.is_global)
-    value = globals_of(*meaning.module).own(meaning.name);
-  if (value == nullptr) return heap_.unknown(where);
-  // The heap keeps the names of attributes, as it does all text.
-  const Value rest = heap_.make(Outside{meaning.dotted}, where);
-  for (std::string_view names = outside_name(rest); !names.empty();) {
-    const std::string_view name = names.substr(0, names.find('.'));
-    value = attribute(value, name, where);
-    names.remove_prefix(std::min(names.size(), name.size() + 1));
-  }
-  return value;
+Value Interpreter::value_of(const Meaning& found, Location where) {
+  if (found.is == Meaning::Is::Outside)
+    return heap_.make(Outside{found.dotted, found.is_generated}, where);
+  if (found.is != Meaning::Is::Module) return heap_.unknown(where);
+  return heap_.make(Package{&packages_.emplace_back(found)}, where);
 }
 
 Variables& Interpreter::globals_of(const Module& imported) {

@@ -33,9 +33,7 @@ Value Interpreter::attribute(Value owner, std::string_view name, Location where)
       if (!is<None>(one)) found = heap_.merge(found, attribute(one, name, where));
     }
   } else if (const auto* package = as<Package>(owner)) {
-    const auto member = [=, this] {
-      return value_of(modules_.member(*package->meaning, name), where);
-    };
+    const auto member = [=, this] { return package_member(*package->meaning, name, where); };
     return defer(member, heap_.relevance.of_word(name), where);
   } else if (const auto* outside = as<Outside>(owner)) {
     // The methods of a library or an operator from outside need their object.

@@ -144,6 +144,7 @@ Value apply_binary(Heap& heap, Op op, Value left, Value right, Location where) {
     joined.is_exact = joined.is_exact && more.is_exact;
     return heap.make(std::move(joined), where);
   }
+  if (op == Op::BitOr && is<None>(left) && is<None>(right)) return heap.make(Exotic{}, where);
   const auto is_type = [](Value value) { return is<Outside, Generic, Class, None>(value); };
   if (op == Op::BitOr && (is_type(left) || is_type(right))) {
     return heap.make(Generic{"typing.Union", {left, right}}, where);

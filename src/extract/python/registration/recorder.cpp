@@ -52,8 +52,8 @@ Branches Recorder::branches(Branch lifetime) const {
 }
 
 Facts* Recorder::place_for(std::string key, bool is_whole) {
-  if (interpreter_.is_silent()) return nullptr;
   if (!is_whole) ++open_count_;
+  if (interpreter_.is_silent()) return nullptr;
   const bool is_open = !is_whole && speculated;
   if (keys_.contains(key)) return nullptr;
   // What is open may be dropped, and so must not stand for a later copy.
@@ -95,9 +95,13 @@ void Recorder::add(Binding binding) {
                   key_of(binding.statement), key_of(binding.op.written, binding.op.library),
                   binding.functions.empty() ? "" : key_of(binding.functions.front()->where));
   const bool is_whole = has_namespace(binding.op.written, binding.op.library) &&
-                        binding.key.kind != DispatchKey::Kind::Unknown &&
+
                         (!binding.functions.empty() || binding.role > Binding::Role::Backward);
-  if (Facts* facts = place_for(key, is_whole)) facts->bindings.push_back(std::move(binding));
+  if (!is_whole) note_unknown();
+  // Callers may tell the key, but are not searched for to that end.
+  const Override count(open_count_, open_count_);
+  if (Facts* facts = place_for(key, is_whole && binding.key.kind != DispatchKey::Kind::Unknown))
+    facts->bindings.push_back(std::move(binding));
 }
 
 void Recorder::add(Skipped skipped) {

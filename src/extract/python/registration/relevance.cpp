@@ -14,6 +14,21 @@ bool holds_schema(Syntax decorator) {
   return decorator.is(Kind::Call) && (is_schema(decorator[1]) || is_schema(decorator[2]));
 }
 
+std::string_view callee_name(Syntax call) {
+  return call[0].is(Kind::Attribute) ? call[0][1].text()
+         : call[0].is(Kind::Name)    ? call[0].text()
+                                     : "";
+}
+
+/// A call with `mutates_args` of something that is not the project's own.
+bool is_like_custom_op(Syntax call, const Variables& scope) {
+  const auto is_keyword = [](Syntax argument) {
+    return argument.is(Kind::Keyword) && argument[0].is_name("mutates_args");
+  };
+  return std::ranges::any_of(call.children(1), is_keyword) &&
+         !is<Closure, Lazy, Either>(scope.visible(call[0].text()));
+}
+
 }  // namespace
 
 bool Relevance::of_word(std::string_view word) const {
@@ -66,7 +81,7 @@ bool Relevance::of_member(Value type, std::string_view name) {
 
 bool Relevance::of(Syntax code, const Variables& scope, Value owner) {
   const Override deeper(nesting_, nesting_ + 1);
-  if (nesting_ > 2 * max_nesting) return false;
+  if (nesting_ > 2 * max_nesting || ++visits_ > max_visits) return false;
   const auto is_word = [&](Syntax name) {
     return of_word(name.text()) && !is_common_word(name.text());
   };
@@ -76,9 +91,9 @@ bool Relevance::of(Syntax code, const Variables& scope, Value owner) {
       return is_word(code[1]) || of(code[0], scope, owner) ||
              ((code[0].is_name("self") || code[0].is_name("cls")) &&
               of_member(owner, code[1].text()));
-    case Kind::Keyword: return is_word(code[0]) || of(code[1], scope, owner);
+    case Kind::Keyword: return of(code[1], scope, owner);
     case Kind::Call:
-      if (is_common_word(last_name(code[0].text()))) return true;
+      if (is_common_word(callee_name(code)) || is_like_custom_op(code, scope)) return true;
       break;
     case Kind::Def:
       if (std::ranges::any_of(decorators_of(code), holds_schema)) return true;

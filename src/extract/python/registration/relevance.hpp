@@ -24,16 +24,21 @@ class Relevance {
   /// `owner` is the class of the method that holds the code.
   [[nodiscard]] bool of(Syntax code, const Variables& scope, Value owner = nullptr);
 
+  /// Whether so much code was searched that the answers have become no.
+  [[nodiscard]] bool is_exhausted() const { return visits_ > max_visits; }
   /// Later assignments may have changed the answers.
   void forget() { known_.clear(); }
 
  private:
+  static constexpr std::size_t max_visits = 16 * max_steps;
+
   [[nodiscard]] bool work_out(Value value);
   [[nodiscard]] bool of_member(Value type, std::string_view name);
 
   const Names& words_;
   std::unordered_map<Value, bool> known_;
   std::size_t nesting_ = 0;
+  std::size_t visits_ = 0;
 };
 
 }  // namespace schemacheck::extract::python::registration

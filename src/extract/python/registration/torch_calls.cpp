@@ -101,33 +101,33 @@ Value TorchCalls::call_function(std::string_view name, const Call& call) {
     }
     return function_of(call, 1, "").value;
   }
-  // The other functions are the methods of an operator, which they take first.
-  Arguments rest = call.arguments;
-  if (!rest.positional.empty()) rest.positional.erase(rest.positional.begin());
-  const Value op = first ? first.value : heap.unknown(call.where);
-  const Value method = heap.make(Method{heap.force(op), name}, call.where);
-  return call_operator_method({op, first.where}, name, {method, rest, call.where});
+  return call_operator_method(first ? first : Argument{heap.unknown(call.where)}, name, call);
 }
 
 Value TorchCalls::call_operator_method(Argument op, std::string_view name, const Call& call) {
+  // The function of the same name takes the operator before the other arguments.
+  const std::size_t first = is<Method>(call.callee) ? 0 : 1;
   const auto bound = [&](Role role) {
     return Bound{operator_of(heap, op, {.where = op.where}), role};
   };
   if (name == "register_fake" || name == "impl_abstract")
-    return bind_or_wait(call, 0, "func", bound(Role::Fake));
-  if (name == "register_autograd") return bind_or_wait(call, 0, "backward", bound(Role::Backward));
-  if (name == "register_vmap") return bind_or_wait(call, 0, "func", bound(Role::Other));
-  if (name == "register_torch_dispatch") return bind_or_wait(call, 1, "func", bound(Role::Other));
+    return bind_or_wait(call, first, "func", bound(Role::Fake));
+  if (name == "register_autograd")
+    return bind_or_wait(call, first, "backward", bound(Role::Backward));
+  if (name == "register_vmap") return bind_or_wait(call, first, "func", bound(Role::Other));
+  if (name == "register_torch_dispatch")
+    return bind_or_wait(call, first + 1, "func", bound(Role::Other));
   if (name == "py_impl") {
-    const bool is_meta = outside_name(heap.force(call.at(0).value)).ends_with("DispatchKey.Meta");
-    return bind_or_wait(call, 1, "", bound(is_meta ? Role::Fake : Role::Other));
+    const bool is_meta =
+        outside_name(heap.force(call.at(first).value)).ends_with("DispatchKey.Meta");
+    return bind_or_wait(call, first + 1, "", bound(is_meta ? Role::Fake : Role::Other));
   }
   if (name == "register_kernel") {
     Bound kernel = bound(Role::Kernel);
-    kernel.keys = call.at(0, "device_types");
+    kernel.keys = call.at(first, "device_types");
     kernel.key_kind =
         is<OperatorObject>(heap.force(op.value)) ? KeyKind::DeviceType : KeyKind::Either;
-    return bind_or_wait(call, 1, "fn", kernel);
+    return bind_or_wait(call, first + 1, "fn", kernel);
   }
   const bool is_effect =
       is_one_of(name, {"register_effect", "_register_effectful_op", "has_side_effect"});

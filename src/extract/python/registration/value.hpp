@@ -162,7 +162,6 @@ struct Package {
 struct Outside {
   std::string name;  // such as `torch.library.define`, with `()` for the result of a call
   bool is_generated = false;
-  bool is_unbound = false;  // `name` is only a guess from the spelling
 };
 
 /// `origin[arguments]`, as in a type hint.
@@ -194,6 +193,7 @@ struct Either {
 struct Lazy {
   std::function<Value()> compute;
   bool may_register = false;
+  bool is_running = false;
   Value result = nullptr;
 };
 

@@ -60,7 +60,6 @@ bool is_registering_word(std::string_view word) {
       "impl",
       "impl_abstract",
       "infer_schema",
-      "mutates_args",
       "py_impl",
       "register_autocast",
       "register_autograd",
