@@ -2,7 +2,8 @@
   name: schemacheck
   description: Checks PyTorch operator schemas
   language: python
-  # Some rules compare files, so the whole project is checked whenever one of them changes.
+  # Some rules compare files, so the whole project is checked at every commit, even
+  # one that only deletes a file.
   entry: schemacheck check .
   pass_filenames: false
-  types: [text]
+  always_run: true

@@ -29,14 +29,14 @@ endforeach()
 # Each test_*.py is one test of the built command. Those in peer/ run in the peer's Python.
 file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
 if(SCHEMACHECK_SANITIZE)
-  # These examine the allocator, the stack and the globals, all of which a sanitizer changes.
-  list(FILTER python_tests EXCLUDE REGEX "test_(allocations|binary|stack)\\.py$")
+  # These examine the allocator and the globals, both of which a sanitizer changes.
+  list(FILTER python_tests EXCLUDE REGEX "test_(allocations|binary)\\.py$")
   # A sanitizer cannot be loaded into a Python that has none.
   list(FILTER python_tests EXCLUDE REGEX "package")
 endif()
 if(SCHEMACHECK_SANITIZE OR NOT SCHEMACHECK_EMBED_DEPENDENCIES)
-  # These need a C library that shares no C++ code with its host.
-  list(FILTER python_tests EXCLUDE REGEX "test_(boundary|c_library)\\.py$")
+  # These examine the C library as it is shipped: optimised, and sharing no C++ code with its host.
+  list(FILTER python_tests EXCLUDE REGEX "test_(boundary|c_library|stack)\\.py$")
 endif()
 foreach(script IN LISTS python_tests)
   string(REGEX MATCH "^(.*)/test_(.*)\\.py$" matched "${script}")
@@ -46,7 +46,7 @@ foreach(script IN LISTS python_tests)
   if(folder STREQUAL "peer" AND SCHEMACHECK_TORCH_PYTHON)
     set(python "${SCHEMACHECK_TORCH_PYTHON}")
   endif()
-  if(folder STREQUAL "package" AND SCHEMACHECK_PYTHON)
+  if((folder STREQUAL "package" OR name STREQUAL "install.wheel") AND SCHEMACHECK_PYTHON)
     set(python "${SCHEMACHECK_PYTHON}")
   endif()
   # The install routes compile the product several times, so they run only with `ctest -C Routes`.

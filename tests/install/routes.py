@@ -1,13 +1,11 @@
 """What the tests of the install routes share: a user's projects, and the jobs that must work."""
 
-import json
 import os
-import re
 import shlex
 import shutil
 from pathlib import Path
 
-import harness
+from installed import MISTAKES, InstalledTest
 from toolchain import BUILD, attempt, succeed
 
 HERE = Path(__file__).parent
@@ -15,15 +13,6 @@ CMAKE = BUILD["cmake"]
 CPACK, CTEST = (Path(CMAKE).with_name(name) for name in ("cpack", "ctest"))
 JOBS = len(os.sched_getaffinity(0))
 CONSUMER_OUTPUT = "lab::hash(Tensor x, int seed=0x2A) -> Tensor\nmisread-number\n"
-# One mistake in each language, so that every dependency of the command is used.
-PROJECT = {
-    "schemacheck.toml": 'ignore = ["no-effect"]\n',
-    "ops.cpp": 'TORCH_LIBRARY(lab, m) { m.def("blur(Tensr x) -> Tensor"); }\n',
-    "ops.py": 'import torch\ntorch.library.define("lab::é", "(Tensor x) -> Tensor")\n',
-    "ops.txt": "lab::log(Tensor x, int n=0x10) -> ()\n",
-    "ops.yaml": "- func: lab::crop(Tensor x, int64_t n) -> Tensor\n",
-}
-MISTAKES = [("ops.cpp", 1, 37), ("ops.py", 2, 28), ("ops.txt", 1, 26), ("ops.yaml", 1, 29)]
 
 
 def required_prefix(variable):
@@ -31,27 +20,12 @@ def required_prefix(variable):
     return Path(os.environ[variable])
 
 
-def needed_libraries(binary):
-    return set(re.findall(r"NEEDED.*\[([^.]+)\.", succeed("readelf", "-d", binary)))
-
-
 def build(folder, *targets, **options):
     chosen = ["--target", *targets] if targets else []
     return succeed(CMAKE, "--build", folder, "--parallel", JOBS, *chosen, **options)
 
 
-class RouteTest(harness.FolderTest):
-    def write_project(self):
-        for name, text in PROJECT.items():
-            self.write(f"project/{name}", text)
-        return self.folder / "project"
-
-    def check_command(self, command, **options):
-        result = attempt(command, "--format=json", ".", cwd=self.write_project(), **options)
-        self.assertEqual(result.returncode, 1, result.stdout)
-        found = json.loads(result.stdout)["diagnostics"]
-        self.assertEqual([(d["file"], d["line"], d["column"]) for d in found], MISTAKES)
-
+class RouteTest(InstalledTest):
     def configure_consumer(self, name, *flags):
         """Gives the build folder, which is inside a copy of the project."""
         source = shutil.copytree(HERE / name, self.folder / name)
@@ -68,6 +42,12 @@ class RouteTest(harness.FolderTest):
         flags = [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON"]
         self.check_consumer("c_consumer", *flags, "-DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON")
         return self.check_consumer("consumer", *flags)
+
+    def check_checker(self, prefix):
+        folder = self.configure_consumer("checker_consumer", f"-DCMAKE_PREFIX_PATH={prefix}")
+        build(folder)
+        printed = succeed(folder / "consumer", cwd=self.write_project())
+        self.assertEqual(printed, "".join(f"{file}:{line}:{at}\n" for file, line, at in MISTAKES))
 
     def check_pkg_config(self, prefix):
         folder = next(prefix.rglob("schemacheck.pc")).parent

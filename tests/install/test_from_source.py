@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import harness
+from installed import commit_all, needed_libraries
 from routes import (
     CMAKE,
     CPACK,
@@ -14,21 +15,12 @@ from routes import (
     JOBS,
     RouteTest,
     build,
-    needed_libraries,
-    required_prefix,
 )
-from toolchain import BUILD, attempt, succeed, symbols
+from toolchain import BUILD, succeed, symbols
 
-TOOLS = required_prefix("SCHEMACHECK_PACKAGING_PREFIX") / "bin"
+PYTHON = os.environ["SCHEMACHECK_PYTHON"]
 SCRATCH = tempfile.TemporaryDirectory()
 SOURCE = Path(SCRATCH.name) / "schemacheck"
-GIT = ["git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
-
-
-def commit_all(folder):
-    succeed(*GIT, "init", "--initial-branch=main", cwd=folder)
-    succeed(*GIT, "add", ".", cwd=folder)
-    succeed(*GIT, "commit", "--message=Snapshot", cwd=folder)
 
 
 def setUpModule():
@@ -38,7 +30,7 @@ def setUpModule():
             (SOURCE / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(harness.ROOT / name, SOURCE / name)
     commit_all(SOURCE)
-    del os.environ["SCHEMACHECK_TORCH_PREFIX"]
+    del os.environ["SCHEMACHECK_TORCH_PREFIX"], os.environ["PYTHONPATH"]
     os.environ.update(
         CC="clang",
         CXX="clang++",
@@ -46,7 +38,7 @@ def setUpModule():
         CMAKE_BUILD_PARALLEL_LEVEL=str(JOBS),
         CMAKE_GENERATOR="Unix Makefiles",
         CMAKE_TOOLCHAIN_FILE=str(HERE / "quick.cmake"),
-        # pip stays offline, and builds with the scikit-build-core of TOOLS.
+        # pip stays offline, and builds with the packages that PYTHON has.
         PIP_NO_INDEX="1",
         PIP_NO_CACHE_DIR="1",
         PIP_NO_BUILD_ISOLATION="0",  # pip reads this as `--no-build-isolation`
@@ -66,11 +58,6 @@ class FromSource(RouteTest):
         build(folder)
         return folder
 
-    def check_self_contained(self, command):
-        needed = {name for name in needed_libraries(command) if not name.startswith("ld-")}
-        self.assertLessEqual(needed, {"libc", "libm", "libpthread"})
-        self.check_command(command, env={})
-
     def test_plain_build_then_shared(self):
         folder = self.build_plainly()
         succeed(CMAKE, "--install", folder, "--prefix", self.folder / "static")
@@ -83,6 +70,7 @@ class FromSource(RouteTest):
         consumer = self.check_find_package(prefix) / "consumer"
         self.assertIn("libschemacheck", needed_libraries(consumer))
         self.check_pkg_config(prefix)
+        self.check_checker(prefix)
         library = next(prefix.rglob("libschemacheck.so"))
         for name in symbols(library, "--dynamic", "--defined-only"):
             # A function of the namespace itself, or of a class in it, but of no inner namespace.
@@ -112,40 +100,18 @@ class FromSource(RouteTest):
         succeed(CMAKE, folder, *with_command)
         self.check_build_step(folder)
 
-    def check_pip_install(self, what):
+    def test_pip_from_git(self):
         environment = self.folder / "venv"
         python = environment / "bin/python"
-        succeed(
-            TOOLS / "python", "-m", "venv", "--system-site-packages", "--without-pip", environment
-        )
-        succeed(python, "-m", "pip", "install", what)
+        succeed(PYTHON, "-m", "venv", "--system-site-packages", "--without-pip", environment)
+        succeed(python, "-m", "pip", "install", f"git+{SOURCE.as_uri()}")
         self.check_self_contained(environment / "bin/schemacheck")
-        succeed(python, "-m", "pip", "uninstall", "--yes", "schemacheck")
-        self.assertFalse((environment / "bin/schemacheck").exists())
-
-    def test_wheel(self):
-        succeed(TOOLS / "python", "-m", "pip", "wheel", SOURCE, cwd=self.folder)
-        (wheel,) = self.folder.glob(f"schemacheck-{BUILD['version']}-py3-none-linux_*.whl")
-        self.check_pip_install(wheel)
-
-    def test_pip_from_git(self):
-        self.check_pip_install(f"git+{SOURCE.as_uri()}")
+        self.check_command(python, "-m", "schemacheck")
 
     def test_pre_commit(self):
         revision = succeed("git", "rev-parse", "HEAD", cwd=SOURCE).strip()
         hook = f"{{repo: '{SOURCE.as_uri()}', rev: '{revision}', hooks: [{{id: schemacheck}}]}}"
-        self.write(".pre-commit-config.yaml", f"repos: [{hook}]\n")
-        self.write("ops.txt", "lab::blur(Tensor x) -> Tensor\n")
-        commit_all(self.folder)
-        succeed(TOOLS / "pre-commit", "install", cwd=self.folder)
-
-        commit = [*GIT, "commit", "--all", "--message=Change"]
-        self.write("ops.txt", "lab::blur(Tensr x) -> Tensor\n")
-        refused = attempt(*commit, cwd=self.folder)
-        self.assertNotEqual(refused.returncode, 0)
-        self.assertIn("ops.txt:1:11", refused.stdout)
-        self.write("ops.txt", "lab::blur(Tensor y) -> Tensor\n")
-        self.assertRegex(succeed(*commit, cwd=self.folder), r"schemacheck\.+Passed")
+        self.check_hook(PYTHON, f"repos: [{hook}]\n")
 
 
 harness.main()

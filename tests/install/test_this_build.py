@@ -3,7 +3,8 @@
 import os
 
 import harness
-from routes import CPACK, RouteTest, needed_libraries
+from installed import needed_libraries
+from routes import CPACK, RouteTest
 from toolchain import BUILD, succeed
 
 os.environ["CMAKE_GENERATOR"] = "Ninja"  # the other routes use Make
@@ -18,6 +19,7 @@ class ThisBuild(RouteTest):
             self.assertNotIn("<boost/", header.read_text())
         self.check_build_step(self.check_find_package(prefix))
         self.check_pkg_config(prefix)
+        self.check_checker(prefix)
 
     def test_deb(self):
         config = harness.BUILD_DIR / "CPackConfig.cmake"

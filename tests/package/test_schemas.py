@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import doctest
 import gc
 import inspect
 import pickle
@@ -127,6 +128,12 @@ class Operations(unittest.TestCase):
         listed = harness.run_json("rules")["rules"]
         self.assertEqual([rule.code for rule in sc.rules()], [rule["code"] for rule in listed])
         self.assertLessEqual(dataclasses.asdict(sc.rules()[0]).items(), listed[0].items())
+
+    def test_the_manual(self):
+        result = doctest.testfile(
+            str(harness.ROOT / "docs/library.md"), module_relative=False, encoding="utf-8"
+        )
+        self.assertEqual((result.failed, result.attempted > 0), (0, True))
 
     def test_every_public_name_is_documented(self):
         names = [name for name in sc.__all__ if name != "__version__"]

@@ -90,6 +90,8 @@ class Change(Diagnostic):
 class SchemaError(ValueError):
     """PyTorch would refuse `text`, and `diagnostics` say why."""
 
+    __module__ = "schemacheck"
+
     def __init__(self, text: str, diagnostics: list[Diagnostic]) -> None:
         super().__init__(text, diagnostics)
         self.text = text

@@ -19,6 +19,8 @@ _ORIGINS = ("written", "hints", "kernel")
 class CheckError(Exception):
     """The job could not be done, as with the command's exit status 2. `failures` say why."""
 
+    __module__ = "schemacheck"
+
     def __init__(self, failures: list[str]) -> None:
         super().__init__(failures)
         self.failures = failures
