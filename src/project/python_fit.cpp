@@ -32,13 +32,15 @@ class ParameterFit {
         passed_(arity_of(schema)),
         taken_(arity_of(function)) {}
 
-  /// The gravest first.
+  /// One that fails every call comes first.
   [[nodiscard]] std::optional<PythonMisfit> first_misfit() const {
-    if (auto misfit = too_few()) return misfit;
-    if (auto misfit = refused_keyword()) return misfit;
-    if (auto misfit = never_passed()) return misfit;
-    if (auto misfit = misplaced()) return misfit;
-    return missing_default();
+    std::optional<PythonMisfit> first;
+    for (const auto& misfit :
+         {too_few(), refused_keyword(), never_passed(), misplaced(), missing_default()}) {
+      if (misfit && misfit->fails_always) return misfit;
+      if (!first) first = misfit;
+    }
+    return first;
   }
 
  private:
@@ -125,7 +127,8 @@ class ParameterFit {
            .harm = "PyTorch passes each argument after `*` by name, which raises a `TypeError`",
            .in_schema = argument.span(),
            .in_function = function_.parameters_where,
-           .help = fmt::format("add `*, {}` to the {}", argument.name(), noun_)},
+           .help = fmt::format("add `*, {}{}` to the {}", argument.name(),
+                               argument.default_value() ? "=..." : "", noun_)},
           !argument.default_value()};
     }
     return std::nullopt;

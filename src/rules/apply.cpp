@@ -8,6 +8,7 @@
 #include "rules/project_checks.hpp"
 #include "rules/project_rule.hpp"
 #include "rules/schema_rule.hpp"
+#include "rules/shapes.hpp"
 
 namespace schemacheck::detail::rules {
 namespace {
@@ -35,7 +36,13 @@ class OperatorEvidence final : public Evidence {
   [[nodiscard]] std::string_view why_not_dropped() const override {
     if (has_role(op_, Role::Effect)) return "an effect is registered for it, which keeps the call";
     if (is_traced_through()) return traced_through;
-    return project_.effects(op_).acts_outside ? "its kernel acts outside tensors" : "";
+    const project::Effects& effects = project_.effects(op_);
+    bool only_reads = has_role(op_, Role::Kernel);
+    for (std::size_t i = 0; i < effects.arguments.size(); ++i) {
+      if (!is_tensor_like(op_.schema->arguments()[i].type())) continue;
+      only_reads = only_reads && effects.arguments[i].written == project::Written::No;
+    }
+    return effects.acts_outside || only_reads ? "its kernel acts outside its tensors" : "";
   }
 
  private:

@@ -64,10 +64,17 @@ std::optional<std::string_view> key_of_device(std::string_view device_type) {
   return std::nullopt;
 }
 
-bool is_device_key(std::string_view key) {
-  for (const std::string_view layout : {"SparseCsr", "Sparse", "Quantized", "NestedTensor"}) {
-    if (key.starts_with(layout)) key.remove_prefix(layout.size());
+std::string_view device_part(std::string_view key) {
+  for (const std::string_view prefix :
+       {"Autograd", "Autocast", "SparseCsr", "Sparse", "Quantized", "NestedTensor"}) {
+    if (key.starts_with(prefix)) return key.substr(prefix.size());
   }
+  return key;
+}
+
+bool is_device_key(std::string_view key) {
+  if (key.starts_with("Auto")) return false;
+  key = device_part(key);
   return std::ranges::any_of(all_device_types,
                              [&](const DeviceType& device) { return device.key == key; });
 }

@@ -18,6 +18,8 @@ struct DeviceType {
 std::span<const DeviceType> device_types();
 std::optional<std::string_view> key_of_device(std::string_view device_type);
 
+/// The `CUDA` of `AutogradCUDA` or `SparseCUDA`.
+std::string_view device_part(std::string_view key);
 /// Whether only a tensor on one kind of device selects the key, as for `CUDA` and `SparseCPU`.
 bool is_device_key(std::string_view key);
 

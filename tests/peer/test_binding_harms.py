@@ -183,7 +183,7 @@ class Agreement(harness.FolderTest):
 
     def test_literals_in_calls(self):
         types = "Tensor Tensor? int int? SymInt float bool Scalar str int[] int[2] float[] Device"
-        literals = ["None", "1", "1.5", "True", "'cpu'", "[1, 2]", "(1.5, 2.5)"]
+        literals = ["None", "1", "1.5", "True", "'cpu'", "[1, 2]", "[1.5, 2.5]"]
         for kind in types.split():
             name, _ = self.define(f"({kind} a) -> int")
             self.run_line(f'lib.impl("{name}", lambda _: 1)')
@@ -214,6 +214,13 @@ class Harms(harness.FolderTest):
             torch.library.register_fake("absent::blur", torch.empty_like)
         with self.assertRaisesRegex(RuntimeError, "CompositeImplicitAutograd"):
             torch.library.register_fake("_test::cat", torch.empty_like)  # `def` with a C++ lambda
+
+    def test_a_plug_in_adds_a_key(self):
+        def is_added():
+            torch.utils.rename_privateuse1_backend("npu")
+            return torch._C._parse_dispatch_key("AutogradNPU") is not None
+
+        self.assertTrue(holds_in_a_child(is_added))
 
     def test_a_meta_tensor_has_no_memory(self):
         self.assertEqual(X.to("meta").data_ptr(), 0)

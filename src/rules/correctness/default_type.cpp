@@ -25,7 +25,8 @@ inline constexpr Rule default_type_rule{
     .good = "lab::norm(Tensor x, Tensor? weight=None) -> Tensor",
     .limits =
         "An integer is fine for a `float` or a `Scalar`. A `ScalarType`, `Layout`, `MemoryFormat` "
-        "or `QScheme` must be one of its own constants, or a number in the newest release's range.",
+        "or `QScheme` must be one of its own constants, or a number in the newest release's range. "
+        "`x: Tensor = None` in a type hint works, and is a note.",
     .yields_to = "misread-number",
 };
 
@@ -152,6 +153,8 @@ void check_default_type(const Subject& subject, Reporter& reporter) {
                                                    support::quote(torch_string(argument.type()))));
     report.about(value->span());
     if (subject.evidence.wording() == Evidence::Wording::Hints) {
+      if (argument.type().kind() == TypeKind::Tensor)
+        report.harmless("a Python kernel gets `None`");
       report.help(value->kind() == ValueKind::None ? "make the hint `Optional[...]`"
                                                    : "change the default or the hint");
     } else {

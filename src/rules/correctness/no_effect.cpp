@@ -21,8 +21,8 @@ inline constexpr Rule no_effect_rule{
     .limits =
         "Quiet in `aten`, `prim`, `prims` and the native dialect, and for an operator that takes a "
         "custom class, an opaque type or a `Capsule`. In a project it is a note if an effect is "
-        "registered, if the kernel plainly acts outside tensors, or if a composite kernel only "
-        "calls ATen.",
+        "registered, if the kernel plainly acts outside its tensors or only reads them, or if a "
+        "composite kernel only calls ATen.",
     .yields_to = "dropped-annotation unmarked-write",
 };
 

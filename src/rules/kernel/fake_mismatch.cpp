@@ -39,7 +39,7 @@ void check_fake_mismatch(const project::Project& project, Reporter& reporter) {
       const auto misfit = python_misfit(variants, *function, project::PythonRole::Fake);
       if (!misfit) continue;
       Report report = reporter.report(
-          misfit->in_function, fmt::format("the fake of {} does not fit it: {}",
+          misfit->in_function, fmt::format("the fake of {} does not fit the operator: {}",
                                            support::quote(binding.name.display()), misfit->reason));
       explain(report.fix(misfit->fix), *variants.front(), *misfit);
     }

@@ -31,8 +31,9 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("blur", blur); })x",
     .limits =
         "A type that is not known matches anything. Quiet for a kernel that is boxed by hand or "
         "behind an adaptor or decorator that cannot be followed, and for an operator with more "
-        "than 16 definitions. A Python kernel that fails only some calls, or that has the "
-        "operator's names in another order, is a warning.",
+        "than 16 definitions. It is a warning for a C++ kernel whose key another file gives a "
+        "fitting one, and for a Python kernel that fails only some calls or has the operator's "
+        "names in another order.",
 };
 
 namespace {
@@ -55,6 +56,21 @@ bool some_pairing_fits(const extract::Binding& binding, const Variants& variants
   });
 }
 
+/// Whether another file binds a kernel that fits, to a key that this binding's file also takes.
+/// A build then has only one of the two.
+bool has_fitting_rival(const project::Binding& binding, const project::Operator& op) {
+  const auto is_contested = [&](std::string_view key) {
+    return !key.empty() && std::ranges::any_of(op.bindings, [&](const project::Binding* own) {
+      return own->unit == binding.unit && key_of(*own) == key;
+    });
+  };
+  return std::ranges::any_of(op.bindings, [&](const project::Binding* other) {
+    return other->unit != binding.unit && (*other)->language == support::Language::Cpp &&
+           !(*other)->functions.empty() && is_contested(key_of(*other)) &&
+           project::cpp_misfits(*op.schema, *other->fact).empty();
+  });
+}
+
 void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
                       Reporter& reporter) {
   const project::Operator& op = *variants.front();
@@ -70,6 +86,10 @@ void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
     Report report = reporter.report(binding->function_where, headline);
     explain(report, op, misfit);
     report.also(misfit.in_function, "the kernel");
+    if (has_fitting_rival(binding, op)) {
+      report.severity(Severity::Warning)
+          .note("another file binds one that fits, so this may be a stale copy");
+    }
     if (misfit.in_function.file == binding->function_where.file) report.fix(misfit.fix);
   }
 }

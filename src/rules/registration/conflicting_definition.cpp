@@ -61,17 +61,24 @@ Span first_difference(const Schema& schema, const Schema& other) {
                     .value_or(schema.name_span()));
 }
 
-/// The files that create a library whose name the build gives. Two of them belong to different
-/// extensions, or to different builds of one.
-std::set<support::FileId> extension_files(const project::Project& project) {
-  std::set<support::FileId> files;
+/// The files that create a library, and whether the build gives its name.
+using Creators = std::map<support::FileId, bool>;
+
+Creators creators_in(const project::Project& project) {
+  Creators files;
   for (const project::Library& library : project.libraries()) {
-    if (library->kind == extract::Library::Kind::Def &&
-        library->library.kind == extract::LibraryNamespace::Kind::FromBuild) {
-      files.insert(library.unit);
-    }
+    if (library->kind != extract::Library::Kind::Def) continue;
+    files[library.unit] |= library->library.kind == extract::LibraryNamespace::Kind::FromBuild;
   }
   return files;
+}
+
+/// Whether the two belong to different extensions, or to different builds of one.
+bool are_apart(const project::Operator& one, const project::Operator& other,
+               const Creators& creators) {
+  if (one.is_from_registry() || !creators.contains(one.unit) || !creators.contains(other.unit))
+    return false;
+  return creators.at(one.unit) || creators.at(other.unit);
 }
 
 /// The first definition of each file that shares no signature with `known`.
@@ -101,7 +108,7 @@ void report_conflict(const project::Operator& op, const project::Operator& first
 
 /// Holds each file against the registries, or else against the first file.
 void check_agreement(std::span<const project::Operator> same, const project::Project& project,
-                     const std::set<support::FileId>& extensions, Reporter& reporter) {
+                     const Creators& creators, Reporter& reporter) {
   Variants models;
   Variants others;
   for (const project::Operator& op : same) {
@@ -118,20 +125,17 @@ void check_agreement(std::span<const project::Operator> same, const project::Pro
   std::set<std::string> known;
   for (const project::Operator* op : models) known.insert(signature_of(*op->schema));
   for (const project::Operator* op : strangers_to(known, others)) {
-    const project::Operator& first = *models.front();
-    const bool are_apart = !first.is_from_registry() && extensions.contains(first.unit) &&
-                           extensions.contains(op->unit);
-    if (!are_apart) report_conflict(*op, first, reporter);
+    if (!are_apart(*models.front(), *op, creators)) report_conflict(*op, *models.front(), reporter);
   }
 }
 
 }  // namespace
 
 void check_conflicting_definition(const project::Project& project, Reporter& reporter) {
-  const std::set<support::FileId> extensions = extension_files(project);
+  const Creators creators = creators_in(project);
   for_each_name(project, [&](std::span<const project::Operator> same) {
     if (same.size() > 1 && same.front().name.space.kind != project::Namespace::Kind::Unknown) {
-      check_agreement(same, project, extensions, reporter);
+      check_agreement(same, project, creators, reporter);
     }
   });
 }

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <map>
-#include <span>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "rules/project_rule.hpp"
 #include "rules/registration/coinciding.hpp"
@@ -29,38 +31,68 @@ inline constexpr Rule duplicate_operator_rule{
 
 namespace {
 
-void report_second_definition(const project::Operator& first, const project::Operator& second,
-                              Reporter& reporter) {
-  Report report = reporter.report(
-      defined_twice(second.name.display(), second.name_where(), first.name_where()));
-  if (first.definition->definer == extract::Definer::CustomOp &&
-      second.definition->definer == extract::Definer::CustomOp) {
-    report.harmless("a second `custom_op` replaces the first");
+struct DefiningStatement {
+  support::Location name;
+  support::FileId unit = 0;
+  const extract::LibraryNamespace* library = nullptr;
+  const extract::Branches* branches = nullptr;
+  bool is_custom_op = false;
+};
+
+using StatementsByName = std::map<project::QualifiedName, std::vector<DefiningStatement>>;
+
+/// `def` with a name and a kernel that is out of sight, which the model has no schema for.
+StatementsByName schemaless_statements(const project::Project& project) {
+  StatementsByName found;
+  for (const project::Binding& binding : project.bindings()) {
+    if (!binding->is_part_of_definition || binding->language != support::Language::Cpp) continue;
+    const bool has_schema =
+        std::ranges::any_of(project.find(binding.name), [&](const project::Operator& op) {
+          return !op.is_from_registry() && op.definition->statement == binding->statement;
+        });
+    if (has_schema) continue;
+    found[binding.name].push_back(
+        {binding->op.written.location(), binding.unit, &binding->op.library, &binding->branches});
   }
+  return found;
 }
 
-void check_repeats(std::span<const project::Operator> same, Reporter& reporter) {
+void check_repeats(const project::QualifiedName& name, std::vector<DefiningStatement>& statements,
+                   Reporter& reporter) {
+  std::stable_sort(statements.begin(), statements.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.name.file, a.name.span.begin) < std::pair(b.name.file, b.name.span.begin);
+  });
+  // Libraries of unknown namespace are told apart by where they are introduced.
+  const bool is_unknown = name.space.kind == project::Namespace::Kind::Unknown;
   using Scope = std::tuple<support::FileId, support::FileId, std::uint32_t>;
-  std::map<Scope, Coinciding<project::Operator>> seen;
-  for (const project::Operator& op : same) {
-    if (op.is_from_registry() || op.origin() == extract::Origin::Signature) continue;
-    // Libraries of unknown namespace are told apart by where they are introduced.
-    const bool is_unknown = op.name.space.kind == project::Namespace::Kind::Unknown;
-    const support::Location library =
-        is_unknown ? op.definition->library.where : support::Location{};
-    auto& earlier = seen[{op.unit, library.file, library.span.begin}];
-    if (const project::Operator* first = earlier.add(op.definition->branches, op)) {
-      report_second_definition(*first, op, reporter);
-    }
+  std::map<Scope, Coinciding<DefiningStatement>> seen;
+  for (const DefiningStatement& second : statements) {
+    const support::Location library = is_unknown ? second.library->where : support::Location{};
+    const DefiningStatement* first =
+        seen[{second.unit, library.file, library.span.begin}].add(*second.branches, second);
+    if (first == nullptr) continue;
+    reporter.report(defined_twice(name.display(), second.name, first->name))
+        .harmless(first->is_custom_op && second.is_custom_op
+                      ? "a second `custom_op` replaces the first"
+                      : "");
   }
 }
 
 }  // namespace
 
 void check_duplicate_operator(const project::Project& project, Reporter& reporter) {
+  StatementsByName by_name = schemaless_statements(project);
   for_each_name(project, [&](std::span<const project::Operator> same) {
-    if (same.size() > 1) check_repeats(same, reporter);
+    if (same.size() == 1 && !by_name.contains(same.front().name)) return;
+    for (const project::Operator& op : same) {
+      if (op.is_from_registry() || op.origin() == extract::Origin::Signature) continue;
+      const extract::Definition& definition = *op.definition;
+      by_name[op.name].push_back({op.name_where(), op.unit, &definition.library,
+                                  &definition.branches,
+                                  definition.definer == extract::Definer::CustomOp});
+    }
   });
+  for (auto& [name, statements] : by_name) check_repeats(name, statements, reporter);
 }
 
 }  // namespace schemacheck::detail::rules

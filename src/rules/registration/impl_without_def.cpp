@@ -76,7 +76,8 @@ void check_impl_without_def(const project::Project& project, Reporter& reporter)
     const AbsentNames::Meant meant = absent.meant_by(name);
     if (!meant.is_plain_slip && project.could_define(name)) continue;
     // A kernel fails in silence. The others raise, so a project that works has them elsewhere.
-    const bool is_silent = binding->role == Role::Kernel && !is_filled_by_torch(name.space);
+    const bool is_silent = binding->role == Role::Kernel && !is_filled_by_torch(name.space) &&
+                           !project.stands_alone(binding.unit);
     const bool is_sure = meant.is_plain_slip || is_silent || absent.is_closed(name.space);
     report_undefined(binding, meant.op, is_sure, reporter);
   }

@@ -38,10 +38,10 @@ lib = torch.library.Library("lab", "DEF")
 lib.define("blur(Tensor x) -> Tensor")
 lib.impl("blur", blur, "CUDA"))py",
     .limits =
-        "Quiet for a device type in lower case that a plug-in could have named. The two findings "
-        "about fakes and Meta kernels are warnings. A device kernel counts only if it, or a "
-        "function up to three calls down, takes a tensor's memory and none tests for the meta "
-        "device.",
+        "Quiet for a device type or a key that a plug-in could have named, such as `npu` and "
+        "`NPU`. The two findings about fakes and Meta kernels are warnings. A device kernel counts "
+        "only if it, or a function up to three calls down, takes a tensor's memory and none tests "
+        "for the meta device.",
 };
 
 namespace {
@@ -68,11 +68,17 @@ support::Suggester closest_key(const extract::DispatchKey& key) {
   return suggester;
 }
 
-/// A plug-in names its own device type in lower case, often one letter away from `cpu`.
+/// A plug-in names its device type in lower case and its key in capitals, as in `npu` and
+/// `AutogradNPU`. Such a name is often one letter away from `cpu`.
 bool could_be_plug_in(const extract::DispatchKey& key, const support::Suggester& closest) {
-  const auto is_plain = [](char c) { return c == support::to_lower(c) && c != ':'; };
-  return key.kind != KeyKind::Key && std::ranges::all_of(key.name, is_plain) &&
-         (key.name.size() < 4 || !closest.is_certain());
+  const std::string_view device = torch::device_part(key.name);
+  const auto lacks = [&](char first, char last) {
+    return std::ranges::none_of(device, [&](char c) { return c >= first && c <= last; });
+  };
+  const bool is_spelt_so = (key.kind != KeyKind::Key && lacks('A', 'Z')) ||
+                           (key.kind != KeyKind::DeviceType && lacks('a', 'z'));
+  if (!is_spelt_so || has_part(device, ":") || torch::is_device_key(device)) return false;
+  return !is_one_of(device, {"gpu", "GPU"}) && (device.size() < 4 || !closest.is_certain());
 }
 
 // In C++ the compiler refuses an unknown key.
@@ -167,7 +173,8 @@ void check_device_code(const project::Binding& meta, const project::Operator& op
                        Reporter& reporter) {
   const auto device = std::ranges::find_if(op.bindings, [&](const project::Binding* other) {
     return !serves_as_fake(*other) && (*other)->role == Role::Kernel &&
-           (*other)->functions == meta->functions;
+           (*other)->functions == meta->functions &&
+           (*other)->template_arguments == meta->template_arguments;
   });
   if (device == op.bindings.end()) return;
   for (const extract::Function* function : meta->functions) {

@@ -29,7 +29,7 @@ TORCH_LIBRARY(lab, m) { m.def("seed(int value) -> ()"); }
 TORCH_LIBRARY_IMPL(lab, CompositeExplicitAutograd, m) { m.impl("seed", seed); })py",
     .limits =
         "Quiet if the key of any kernel is not known, and for a local `Library` in a test or an "
-        "example.",
+        "example. An operator that takes and returns nothing may be a placeholder, and is a note.",
 };
 
 namespace {
@@ -68,6 +68,9 @@ void check_unreachable_operator(const project::Operator& op, const project::Proj
               fmt::format("no call can reach the {} kernel of {}, which takes no tensor",
                           key_of(*kernel), support::quote(op.name.display())))
       .also((*kernel)->function_where, "only a tensor on that device selects this kernel")
+      .harmless(arguments.empty() && op.schema->returns().empty()
+                    ? "it may only serve to load the library"
+                    : "")
       .help("bind it to `CompositeExplicitAutograd`");
 }
 
