@@ -17,6 +17,8 @@ TARGETS = {
     "python": "python",
     "cpp": "sources",
     "settings": "settings",
+    "baseline": "baseline",
+    "server": "server",
     "diff": "diff",
     "c_api": "schemas",
     "differential": "schemas",
@@ -54,7 +56,7 @@ def registry_inputs(kind: str, registry: Path) -> list[bytes]:
     lines = [line for line in registry.read_bytes().splitlines() if line]
     if kind == "schemas":
         return [b"1" + line for line in lines]
-    if kind in ("settings", "python"):
+    if kind in ("settings", "python", "baseline", "server"):
         return []
     starts = range(0, len(lines), LINES_IN_A_LIST)
     lists = [b"\n".join(lines[start : start + LINES_IN_A_LIST]) for start in starts]

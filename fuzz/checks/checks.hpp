@@ -12,6 +12,8 @@ void check_sources(std::string_view input);
 void check_python(std::string_view input);
 void check_cpp(std::string_view input);
 void check_settings(std::string_view input);
+void check_baseline(std::string_view input);
+void check_server(std::string_view input);
 void check_diff(std::string_view input);
 void check_c_api(std::string_view input);
 void check_differential(std::string_view input);

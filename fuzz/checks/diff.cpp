@@ -66,7 +66,7 @@ std::size_t count_changed(checker::Input before, checker::Input after,
 
   settings.allow_breaking = {{.pattern = "lab::b*", .reason = "planned"},
                              {.pattern = "f", .reason = "over", .expires = "2020-01-01"}};
-  const std::vector<report::File> files{
+  const std::vector<workspace::File> files{
       request.before.run.files.front(), request.after.run.files.front(), {"schemacheck.toml"}};
   const diff::Outcome outcome = diff::compare_sides(request, settings);
   std::vector<support::Finding> findings = outcome.diagnostics;

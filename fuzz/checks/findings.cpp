@@ -29,7 +29,7 @@ void require_position(workspace::Position position, std::uint32_t offset,
 }  // namespace
 
 void require_findings(std::span<const support::Finding> findings,
-                      std::span<const report::File> files) {
+                      std::span<const workspace::File> files) {
   for (const support::Finding& finding : findings) {
     require_diagnostic(finding.diagnostic, files[finding.file].source.text());
     for (const support::Related& related : finding.related) {

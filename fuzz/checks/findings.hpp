@@ -12,7 +12,7 @@ namespace schemacheck::fuzz {
 
 /// Each finding is sound, and its line, column and offset lead back to the bytes that it is about.
 void require_findings(std::span<const support::Finding> findings,
-                      std::span<const report::File> files);
+                      std::span<const workspace::File> files);
 
 /// What `write` puts out is valid JSON or printable text, as `options.format` promises.
 void require_output(const report::TextOptions& options,

@@ -51,7 +51,7 @@ Schema with_namespace(const checker::LoadedSchema& loaded) {
 
 }  // namespace
 
-std::vector<FileDiagnostic> copy_findings(std::span<const report::File> files,
+std::vector<FileDiagnostic> copy_findings(std::span<const workspace::File> files,
                                           std::span<const support::Finding> findings) {
   report::Places places(files);
   std::vector<FileDiagnostic> copies;

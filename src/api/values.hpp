@@ -11,7 +11,7 @@
 /// Copies what points into a run to the values of the public interface.
 namespace schemacheck::api {
 
-std::vector<FileDiagnostic> copy_findings(std::span<const report::File> files,
+std::vector<FileDiagnostic> copy_findings(std::span<const workspace::File> files,
                                           std::span<const support::Finding> findings);
 /// `run` comes from `load`.
 std::vector<FileOperator> copy_operators(const checker::Run& run);

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "checker/subjects.hpp"
-#include "report/text.hpp"
 #include "support/ascii.hpp"
+#include "support/utf8.hpp"
 #include "workspace/paths.hpp"
 
 namespace schemacheck::checker {
@@ -56,10 +56,20 @@ bool take_one(Baseline::Counts& counts, Baseline::Key key) {
   return true;
 }
 
+/// JSON holds nothing else.
+std::string as_utf8(std::string text) {
+  for (std::size_t at = 0; at < text.size();) {
+    const support::CodePoint character = support::decode_utf8(std::string_view(text).substr(at));
+    if (!character.is_valid) text[at] = '?';
+    at += character.length;
+  }
+  return text;
+}
+
 std::string path_from(const std::string& folder, std::string_view path) {
   const std::string real_folder = workspace::real_path(workspace::folder_of(path));
   const std::string_view name = path.substr(path.rfind('/') + 1);
-  return report::printable(workspace::relative_path(real_folder + '/' + std::string(name), folder));
+  return as_utf8(workspace::relative_path(real_folder + '/' + std::string(name), folder));
 }
 
 }  // namespace
@@ -72,7 +82,7 @@ std::vector<Baseline::Key> Baseline::keys_of(const Run& run) const {
   std::unordered_map<support::FileId, std::string> paths;
   std::vector<Key> keys;
   for (const support::Finding& finding : run.findings) {
-    const report::File& file = run.files[finding.file];
+    const workspace::File& file = run.files[finding.file];
     const Diagnostic& diagnostic = finding.diagnostic;
     std::string& path = paths[finding.file];
     if (path.empty()) path = path_from(folder_, file.path);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "checker/baseline.hpp"
-#include "report/json_writer.hpp"
 #include "workspace/io.hpp"
 
 namespace schemacheck::checker {
@@ -40,7 +40,8 @@ void add_entry(const Json& entry, std::size_t number, Baseline::Counts& counts) 
     require_member(entry["count"] == count && count > 0 && count <= UINT32_MAX, "count",
                    "a number from 1");
   }
-  counts[std::move(key)] += count;
+  std::size_t& total = counts[std::move(key)];
+  total = std::min<std::size_t>(total + count, UINT32_MAX);
 }
 
 Baseline::Counts counts_of(const Json& document) {
@@ -107,22 +108,17 @@ Baseline::Counts read_replaced_baseline(const std::string& path) {
 
 std::string print_baseline(const Baseline::Counts& counts) {
   // With the commas in front, adding or removing a finding changes one line, bar the first.
-  report::Output output;
-  output.print("{{\"version\":{},\"findings\":[\n", baseline_version);
-  for (const auto& entry : counts) {
-    const Baseline::Key& key = entry.first;
-    output.write(&entry == &*counts.begin() ? " " : ",");
-    report::JsonWriter json(output);
-    json.object({}, [&] {
-      json.string("file", key.file);
-      json.string("operator", key.subject);
-      json.string("code", key.code);
-      json.string("words", key.words);
-      if (key.is_note) json.boolean("note", true);
-      if (entry.second > 1) json.count("count", entry.second);
-    });
+  std::string text = fmt::format("{{\"version\":{},\"findings\":[\n", baseline_version);
+  char separator = ' ';
+  for (const auto& [key, count] : counts) {
+    text += fmt::format(R"({}{{"file":{},"operator":{},"code":{},"words":{})",
+                        std::exchange(separator, ','), Json(key.file).dump(),
+                        Json(key.subject).dump(), Json(key.code).dump(), Json(key.words).dump());
+    if (key.is_note) text += R"(,"note":true)";
+    if (count > 1) text += fmt::format(R"(,"count":{})", count);
+    text += "}\n";
   }
-  return output.text() + "]}\n";
+  return text + "]}\n";
 }
 
 }  // namespace schemacheck::checker

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "checker/shared_text.hpp"
-#include "report/text.hpp"
+#include "support/counted.hpp"
 #include "workspace/io.hpp"
 
 namespace schemacheck::checker {
@@ -84,7 +84,7 @@ void Job::add_failures(Run& run) const {
   if (!settings().require_schemas) return;
   if (const Summary summary(run); summary.schemas == 0) {
     run.failures.push_back("`--require-schemas` is set, and no schemas were found in " +
-                           report::counted(summary.files, "file"));
+                           support::counted(summary.files, "file"));
   }
 }
 

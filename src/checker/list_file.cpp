@@ -93,7 +93,10 @@ class ListExaminer {
   /// The parser finds repairs in prose and code too.
   bool is_plainly_schema(Span entry) {
     const list::Shape shape = list::shape_of_entry(entry.in(task_.text));
-    if (shape != list::Shape::Embedded) return shape == list::Shape::Schema;
+    return shape == list::Shape::Schema || (shape == list::Shape::Embedded && has_plain_schema());
+  }
+
+  bool has_plain_schema() {
     if (!has_plain_schema_) has_plain_schema_ = list::has_plain_schema(task_.text);
     return *has_plain_schema_;
   }
@@ -108,7 +111,9 @@ class ListExaminer {
       result.findings.push_back({task_.file, std::move(diagnostic)});
     };
     if (entry.begin < titles_end_) {
-      result.findings.push_back({task_.file, title_diagnostic(task_.text, entry)});
+      Diagnostic title = title_diagnostic(task_.text, entry);
+      if (!has_plain_schema()) title.fix.reset();
+      result.findings.push_back({task_.file, std::move(title)});
       return;
     }
     ++result.tally.schemas;

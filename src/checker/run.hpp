@@ -10,7 +10,6 @@
 #include <schemacheck/schema.hpp>
 
 #include "project/project.hpp"
-#include "report/places.hpp"
 #include "settings/settings.hpp"
 #include "support/finding.hpp"
 #include "workspace/input.hpp"
@@ -56,7 +55,7 @@ struct Reach {
 /// `files` and `tallies` are indexed by FileId: the position among the inputs, and after those the
 /// neighbours that were read. A run is valid until its Checker changes or runs again.
 struct Run {
-  std::vector<report::File> files;
+  std::vector<workspace::File> files;
   std::vector<Tally> tallies;
 
   std::vector<support::Finding> findings;  // by file, offset and code

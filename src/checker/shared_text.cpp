@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "checker/subjects.hpp"
-#include "report/text.hpp"
+#include "settings/rule_names.hpp"
 
 namespace schemacheck::checker {
 namespace {
@@ -27,7 +27,7 @@ bool changes_text(const Edit& edit, support::FileId file, const support::MappedT
 
 void withhold_fixes_of_shared_text(Run& run) {
   const auto mends_syntax = [](const support::Finding& finding) {
-    return finding.diagnostic.fix && report::group_of(finding.diagnostic.code) == "parse";
+    return finding.diagnostic.fix && settings::group_of(finding.diagnostic.code) == "parse";
   };
   if (run.project->operators().empty() || std::ranges::none_of(run.findings, mends_syntax)) return;
   std::multimap<std::pair<support::FileId, std::uint32_t>, const support::MappedText*> parsing;

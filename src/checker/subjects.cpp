@@ -84,7 +84,7 @@ void Subjects::add_sources() {
 
 void Subjects::add_list(support::FileId file) {
   using support::Language;
-  const report::File& list = run_.files[file];
+  const workspace::File& list = run_.files[file];
   if (workspace::language_of(list.path).value_or(Language::List) != Language::List) return;
   syntax::list::Reader reader(list.source.text());
   while (const std::optional<Span> entry = reader.next()) {

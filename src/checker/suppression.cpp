@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "report/text.hpp"
 #include "settings/rule_names.hpp"
 #include "support/quote.hpp"
 #include "syntax/list/reader.hpp"
@@ -74,7 +73,7 @@ class FindingIndex {
   explicit FindingIndex(const std::vector<support::Finding>& findings) {
     for (std::size_t i = 0; i < findings.size(); ++i) {
       const Diagnostic& diagnostic = findings[i].diagnostic;
-      for (const std::string_view name : {diagnostic.code, report::group_of(diagnostic.code)}) {
+      for (const std::string_view name : {diagnostic.code, settings::group_of(diagnostic.code)}) {
         entries_.emplace_back(name, diagnostic.span.begin, i);
       }
     }
@@ -190,7 +189,7 @@ class Suppressor {
   }
 
   [[nodiscard]] bool could_have_fired(std::string_view code) const {
-    const std::string_view group = report::group_of(code);
+    const std::string_view group = settings::group_of(code);
     if (group == "native" && task_.parse.dialect != Dialect::Native) return false;
     const bool looks_across_files = group == "kernel" || group == "calls" ||
                                     code == "conflicting-definition" ||

@@ -24,7 +24,10 @@ std::string today_in_utc() {
 
 Version load_version(const NamedListing& named, const settings::Settings& settings,
                      const checker::Progress& progress) {
-  checker::Run run = checker::load(named.listing.inputs, settings, progress);
+  const auto checker = std::make_shared<checker::Checker>(named.listing.inputs, settings);
+  if (named.listing.neighbours) checker->workspace().take_neighbours_from(named.listing.neighbours);
+  checker::Run run = checker->load(progress);
+  run.owner = checker;
   // A file that could not be read may define anything.
   const bool is_complete = named.listing.failures.empty() && run.failures.empty();
   return {std::move(run), workspace::shown_path_of(named.path, true), is_complete};
@@ -34,7 +37,7 @@ Version load_version(const NamedListing& named, const settings::Settings& settin
 void share_files(const NamedListing& after, const checker::Run& loaded, NamedListing& before) {
   std::unordered_map<std::string_view, const workspace::Source*> sources;
   for (std::size_t file = 0; file < after.listing.inputs.size(); ++file) {
-    const report::File& read = loaded.files[file];
+    const workspace::File& read = loaded.files[file];
     if (after.listing.inputs[file].bytes || read.source.bytes().empty()) continue;
     sources.emplace(read.path, &read.source);
   }

@@ -15,7 +15,7 @@ struct Result {
   Request request;
   Outcome outcome{};
   /// The old version's files, the new one's, and the settings file.
-  std::vector<report::File> files{};
+  std::vector<workspace::File> files{};
   std::optional<std::string> ref{};     // where the old files come from, if from git
   std::vector<std::string> failures{};  // the reasons for exit status 2
 

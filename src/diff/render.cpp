@@ -130,7 +130,7 @@ void write_outcome(report::Output& output, report::Places& places, const Outcome
 void write_result(const report::Stream& stream, report::Output& aside, const Result& result) {
   using report::Format;
   const Format format = stream.options.format;
-  std::vector<report::File> files = result.files;
+  std::vector<workspace::File> files = result.files;
   // A forge needs the path of a real file.
   if (result.ref && format != Format::Sarif && format != Format::Github) {
     for (std::size_t file = 0; file < result.request.before.run.files.size(); ++file) {

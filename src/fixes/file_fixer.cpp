@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "report/text.hpp"
+#include "settings/rule_names.hpp"
 
 namespace schemacheck::fixes {
 namespace {
@@ -93,7 +93,7 @@ FileFixer::Pass FileFixer::plan(const FileState& state) const {
       continue;
     pass.edits.insert(pass.edits.end(), fix->edits.begin(), fix->edits.end());
     pass.fixes.emplace_back(diagnostic->span.begin, diagnostic->message);
-    pass.mends_syntax = report::group_of(diagnostic->code) == "parse";
+    pass.mends_syntax = settings::group_of(diagnostic->code) == "parse";
   }
   return pass;
 }

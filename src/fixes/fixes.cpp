@@ -48,7 +48,7 @@ std::vector<Change> settle(checker::Job& job, checker::Outcome& outcome,
 
   std::vector<Change> changes;
   for (const auto& [file, fixer] : fixers) {
-    const report::File& fixed = outcome.run.files[file];
+    const workspace::File& fixed = outcome.run.files[file];
     if (!fixer.failure().empty()) {
       outcome.run.failures.emplace_back(
           workspace::FileError("fix", fixed.path, fixer.failure()).what());

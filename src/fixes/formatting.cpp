@@ -89,7 +89,7 @@ std::optional<Edit> format_in_source(const checker::LoadedSchema& loaded, std::s
 }
 
 std::vector<Edit> format_file(std::span<const checker::LoadedSchema> schemas,
-                              const report::File& file, const settings::Settings& settings) {
+                              const workspace::File& file, const settings::Settings& settings) {
   const std::string_view text = file.source.text();
   const std::string_view line_end = file.source.line_end();
   const ParseOptions options = checker::parse_options_for(file.path, settings);
@@ -114,7 +114,7 @@ std::vector<Change> format_files(const checker::Run& run, const settings::Settin
     const auto last = std::find_if(
         first, run.schemas.end(),
         [&](const checker::LoadedSchema& loaded) { return loaded.file != first->file; });
-    const report::File& file = run.files[first->file];
+    const workspace::File& file = run.files[first->file];
     const std::vector<Edit> edits = format_file({first, last}, file, settings);
     if (!edits.empty() && first->file < inputs) {
       changes.push_back({first->file, file.path, std::string(file.source.bytes()),

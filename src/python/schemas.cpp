@@ -10,6 +10,7 @@
 #include "report/text.hpp"
 #include "schema/reread.hpp"
 #include "settings/load.hpp"
+#include "settings/rule_names.hpp"
 
 namespace schemacheck::python {
 namespace {
@@ -49,7 +50,7 @@ nb::tuple describe_diagnostic(const Diagnostic& diagnostic) {
   const auto describe = [](const Note& note) {
     return nb::make_tuple(to_str(note.message), or_none(note.span, describe_span));
   };
-  return nb::make_tuple(to_str(diagnostic.code), to_str(report::group_of(diagnostic.code)),
+  return nb::make_tuple(to_str(diagnostic.code), to_str(settings::group_of(diagnostic.code)),
                         to_str(report::name_of(diagnostic.severity)), to_str(diagnostic.message),
                         describe_span(diagnostic.span), to_list(diagnostic.notes, describe),
                         or_none(diagnostic.fix, describe_fix));

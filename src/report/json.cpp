@@ -1,6 +1,7 @@
 #include "report/annotations.hpp"
 #include "report/render.hpp"
 #include "report/text.hpp"
+#include "settings/rule_names.hpp"
 
 namespace schemacheck::report {
 namespace {
@@ -28,7 +29,7 @@ void write_json_fix(JsonWriter& json, Places& places, const support::Finding& fi
 void write_json_finding(JsonWriter& json, Places& places, const support::Finding& finding) {
   const Diagnostic& diagnostic = finding.diagnostic;
   json.string("code", diagnostic.code);
-  json.string("group", group_of(diagnostic.code));
+  json.string("group", settings::group_of(diagnostic.code));
   json.string("severity", name_of(diagnostic.severity));
   json.string("message", diagnostic.message);
   write_place(json, places.locate(finding.file, diagnostic.span));

@@ -1,24 +1,20 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 
+#include "settings/output.hpp"
 #include "support/finding.hpp"
 #include "workspace/locator.hpp"
 #include "workspace/source.hpp"
 
 namespace schemacheck::report {
 
-/// Only `diff` has `Markdown`.
-enum class Format : std::uint8_t { Human, Short, Json, Sarif, Github, Markdown };
-
-struct File {
-  std::string path;
-  workspace::Source source{};  // empty where nothing refers to the file
-};
+using settings::Format;
+using settings::TextOptions;
+using workspace::File;
 
 struct Place {
   std::string_view path;

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,16 +12,6 @@
 #include "support/finding.hpp"
 
 namespace schemacheck::report {
-
-struct TextOptions {
-  Format format = Format::Human;
-  bool color = false;
-  /// More findings than this are counted and not shown, errors last to go. 0 shows all.
-  /// The default is 10,000 for `short` and 1,000 for the others.
-  std::optional<std::size_t> max_findings{};
-  /// How many terminal columns of a source line are shown.
-  std::size_t line_width = 140;
-};
 
 using FindingList = std::vector<const support::Finding*>;
 

@@ -2,8 +2,6 @@
 
 #include <utf8proc.h>
 
-#include <schemacheck/rules.hpp>
-
 #include <fmt/format.h>
 
 namespace schemacheck::report {
@@ -54,11 +52,6 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 std::string_view name_of(Severity severity) {
   return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
-}
-
-std::string_view group_of(std::string_view code) {
-  const Rule* rule = find_rule(code);
-  return rule != nullptr ? rule->group : "other";
 }
 
 }  // namespace schemacheck::report

@@ -24,7 +24,4 @@ std::string counted(std::size_t count, std::string_view noun);
 
 std::string_view name_of(Severity severity);
 
-/// The group of a rule's code.
-std::string_view group_of(std::string_view code);
-
 }  // namespace schemacheck::report

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "checker/subjects.hpp"
-#include "report/text.hpp"
+#include "settings/rule_names.hpp"
 #include "syntax/list/reader.hpp"
 
 namespace schemacheck::server {
@@ -39,9 +39,9 @@ std::string title_of(const Diagnostic& diagnostic, bool is_safe) {
 }
 
 /// A comment above the finding's statement. Nothing if it might land inside a string.
-std::optional<Edit> suppression_of(const support::Finding& finding, const report::File& file,
+std::optional<Edit> suppression_of(const support::Finding& finding, const workspace::File& file,
                                    checker::Subjects& subjects) {
-  if (report::group_of(finding.diagnostic.code) == "suppression") return std::nullopt;
+  if (settings::group_of(finding.diagnostic.code) == "suppression") return std::nullopt;
   const std::string_view text = file.source.text();
   std::uint32_t start = finding.diagnostic.span.begin;
   if (const checker::Subject* subject = subjects.around(finding.file, finding.diagnostic.span)) {
@@ -52,12 +52,12 @@ std::optional<Edit> suppression_of(const support::Finding& finding, const report
   const std::string directive = fmt::format("schemacheck: ignore[{}]", finding.diagnostic.code);
   const bool is_cpp = workspace::language_of(file.path) == workspace::Language::Cpp;
   Span line = line_around(text, start);
+  line.end = syntax::list::trimmed(text, line).begin;
   const std::string_view above = text.substr(0, line.begin);
   if (above.ends_with("\\\n") || above.ends_with("\\\r\n")) {
     if (!is_cpp) return std::nullopt;
-    return Edit{{start, start}, fmt::format("/* {} */ ", directive)};
+    return Edit{{line.end, line.end}, fmt::format("/* {} */ ", directive)};
   }
-  line.end = syntax::list::trimmed(text, line).begin;
   return Edit{{line.begin, line.begin},
               fmt::format("{}{} {}{}", line.in(text), is_cpp ? "//" : "#", directive,
                           file.source.line_end())};

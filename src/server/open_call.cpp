@@ -41,7 +41,12 @@ std::vector<OpenBracket> open_brackets(std::string_view text) {
 }
 
 std::string_view keyword_of(std::string_view argument) {
-  argument.remove_prefix(std::min(argument.find_first_not_of(" \t\r\n"), argument.size()));
+  const auto skip_to = [&](std::size_t at) {
+    argument.remove_prefix(std::min(at, argument.size()));
+  };
+  for (skip_to(argument.find_first_not_of(" \t\r\n")); argument.starts_with('#');) {
+    skip_to(argument.find_first_not_of(" \t\r\n", argument.find('\n')));
+  }
   const std::size_t end = support::end_of_run(argument, 0, support::word_parts);
   const std::string_view rest = argument.substr(support::end_of_spaces(argument, end));
   return rest.starts_with('=') && !rest.starts_with("==") ? argument.substr(0, end) : "";

@@ -111,8 +111,8 @@ constexpr std::uint32_t gibibyte = 1U << 30U;
 constexpr Option option_table[] = {
     {"format", Kind::Word, "FORMAT", "human, short, json, sarif or github",
      [](Settings& s, Text text) {
-       s.output.format = read_choice<report::Format>(
-           text, {"human", "short", "json", "sarif", "github", "markdown"});
+       s.output.format =
+           read_choice<Format>(text, {"human", "short", "json", "sarif", "github", "markdown"});
      }},
     {"dialect", Kind::Word, "DIALECT", "library (the default), script or native",
      [](Settings& s, Text text) {

@@ -26,6 +26,11 @@ bool is_code_or_group(std::string_view name) {
                      [&](const Rule& rule) { return rule.code == name || rule.group == name; });
 }
 
+std::string_view group_of(std::string_view code) {
+  const Rule* rule = find_rule(code);
+  return rule != nullptr ? rule->group : "other";
+}
+
 std::string rule_hint(std::string_view unknown) {
   support::Suggester suggester(unknown);
   for (const Rule& rule : rules()) {

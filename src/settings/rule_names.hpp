@@ -11,6 +11,9 @@ std::vector<std::string_view> split_names(std::string_view text);
 
 bool is_code_or_group(std::string_view name);
 
+/// The group of a rule's code, or `other`.
+std::string_view group_of(std::string_view code);
+
 /// What to tell someone who wrote an unknown rule name: the nearest one, or where to look.
 std::string rule_hint(std::string_view unknown);
 

@@ -11,8 +11,8 @@
 #include <schemacheck/rules.hpp>
 
 #include "extract/reader.hpp"
-#include "report/render.hpp"
 #include "settings/allowance.hpp"
+#include "settings/output.hpp"
 
 namespace schemacheck::settings {
 
@@ -44,7 +44,7 @@ struct Settings {
   std::uint32_t max_file_bytes = 256U << 20U;
   unsigned jobs = 1;
 
-  report::TextOptions output;
+  TextOptions output;
   Color color = Color::Auto;
   bool deny_warnings = false;
   bool require_schemas = false;

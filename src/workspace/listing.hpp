@@ -6,6 +6,7 @@
 
 #include "workspace/input.hpp"
 #include "workspace/walk.hpp"
+#include "workspace/workspace.hpp"
 
 namespace schemacheck::workspace {
 
@@ -13,6 +14,8 @@ namespace schemacheck::workspace {
 struct Listing {
   std::vector<Input> inputs{};          // sorted, and named as a walk would name them
   std::vector<std::string> failures{};  // each names a path that is missing from them, and why
+  /// Where files beside them come from, if not from the disk.
+  Workspace::Neighbours neighbours{};
 };
 
 /// Expands files, folders and `-`. Standard input alone comes with its bytes, and takes its name

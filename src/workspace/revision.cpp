@@ -104,6 +104,18 @@ class TreeSelection {
   std::map<std::string, FoundFile> files_;  // by path in the repository, so each comes once
 };
 
+/// Reads a header or a module beside the named files as `tree` has it.
+Workspace::Neighbours neighbours_in(const std::string& root, Tree tree) {
+  return [root, files = std::make_shared<const Tree>(std::move(tree))](
+             const std::string& path) -> std::optional<Source> {
+    const auto entry = files->find(relative_path(real_path(path), root));
+    if (entry == files->end() || entry->second.is_link) return std::nullopt;
+    Blob blob = std::move(read_blobs(root, {&entry->second.object, 1}).front());
+    if (blob.kind != Blob::Kind::Found) return std::nullopt;
+    return Source(std::move(blob.bytes));
+  };
+}
+
 }  // namespace
 
 Versions read_versions(const std::string& ref, const std::vector<std::string>& paths,
@@ -140,6 +152,7 @@ Versions read_versions(const std::string& ref, const std::vector<std::string>& p
   Versions versions{{}, list_files(present, as_git_sees)};
   left_out.read("HEAD", "HEAD", {}, versions.after);
   old_files.read(id, ref, now.unchanged, versions.before);
+  versions.before.neighbours = neighbours_in(root, std::move(tree));
   return versions;
 }
 

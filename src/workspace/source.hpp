@@ -42,6 +42,11 @@ class Source {
   std::shared_ptr<const Content> content_;
 };
 
+struct File {
+  std::string path;
+  Source source{};  // empty if it was not read
+};
+
 /// Whether a decoded text starts with more control characters than any text file has.
 bool looks_binary(std::string_view text);
 

@@ -118,7 +118,7 @@ class SourceTest(harness.FolderTest):
         limit = f"--max-schema-bytes={len(harmful) - 1}"
         result = self.command("--fix", "--unsafe-fixes", limit, "ops.txt")
         self.assertIn("a fix would add an error", result.stderr)
-        self.assertEqual([line for line in path.open() if "0x" in line], [harmful])
+        self.assertEqual([x for x in path.read_text().splitlines(True) if "0x" in x], [harmful])
 
     def test_a_header_that_was_not_named_is_not_written(self):
         header = self.write("ops.h", '#define SCHEMA "f(int64_t n) -> int"\n')

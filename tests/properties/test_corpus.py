@@ -17,7 +17,7 @@ class CorpusTest(harness.FolderTest):
         result = campaign("--replay", "--work", self.folder)
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         has_torch = bool(os.environ.get("SCHEMACHECK_TORCH_PREFIX"))
-        self.assertEqual(result.stdout.count(" clean"), 9 if has_torch else 8)
+        self.assertEqual(result.stdout.count(" clean"), 11 if has_torch else 10)
         self.assertEqual("differential: skipped" in result.stdout, not has_torch)
 
     def test_a_failure_is_reported_with_its_input(self):

@@ -1,0 +1,301 @@
+"""`schemacheck server`, through its standard input and output."""
+
+import harness
+from lab import FAKES, FILES, KERNELS, MODEL, OPS, apply_edits, position_of
+from lsp import Client
+
+QUIET = "lab::log(Tensor x) -> ()\n"  # no-effect
+
+
+class Base(harness.FolderTest):
+    def setUp(self):
+        super().setUp()
+        self.folder /= "my lab"
+        for name, text in FILES.items():
+            self.write(name, text)
+
+    def connect(self):
+        self.client = Client(harness.COMMAND, self.folder)
+        self.addCleanup(self.client.close)
+        return self.client
+
+    def start(self, **params):
+        self.connect().initialize(**params)
+        return self.client
+
+    def codes(self, name):
+        self.client.settle()
+        return [found["code"] for found in self.client.diagnostics.get(self.client.uri(name), [])]
+
+    def place(self, location):
+        """The file's name and the text in the range, which is on one line."""
+        name = location["uri"].rpartition("/")[2]
+        start, end = location["range"]["start"], location["range"]["end"]
+        return name, FILES[name].split("\n")[start["line"]][start["character"] : end["character"]]
+
+
+class DiagnosticsTest(Base):
+    def test_unsaved_buffers_in_every_language(self):
+        client = self.start()
+        for name, text in [
+            ("new.txt", "lab::a(int64_t n) -> int\n"),
+            ("new.cpp", 'TORCH_LIBRARY(b, m) { m.def("b(int64_t n) -> int"); }'),
+            ("new.py", "import torch\ntorch.library.define('lab::c', '(int64_t n) -> int')\n"),
+            ("new.yaml", "- func: lab::d(int64_t n) -> int\n"),
+        ]:
+            with self.subTest(name=name):
+                client.open(name, text)
+                self.assertEqual(self.codes(name), ["unknown-type"])
+                [found] = client.diagnostics[client.uri(name)]
+                place = [position_of(text, mark) for mark in ("int64_t", "int64_t|")]
+                self.assertEqual(found["range"], {"start": place[0], "end": place[1]})
+                client.change(name, {"range": found["range"], "text": "int"})
+                self.assertEqual(self.codes(name), [])
+
+    def test_a_change_in_one_file_updates_the_others_until_it_is_closed(self):
+        client = self.start()
+        client.open("ops.cpp", OPS.replace("int radius=1, ", ""))
+        self.assertEqual(self.codes("model.py"), ["call-mismatch"])
+        [found] = client.diagnostics[client.uri("model.py")]
+        self.assertEqual(found["relatedInformation"][0]["location"]["uri"], client.uri("ops.cpp"))
+        client.notify("textDocument/didClose", {"textDocument": {"uri": client.uri("ops.cpp")}})
+        self.assertEqual(self.codes("model.py"), [])
+        self.assertEqual(list(client.diagnostics.values()), [[]] * len(client.diagnostics))
+
+    def test_positions_follow_the_encoding(self):
+        text = "# é\r\nlab::a(str s='é漢😀', int64_t n=1) -> int\r\n"
+        for offered, unit in [([], "utf-16"), (["utf-8"], "utf-8"), (["x", "utf-32"], "utf-32")]:
+            with self.subTest(unit=unit):
+                client = self.connect()
+                result = client.initialize(capabilities={"general": {"positionEncodings": offered}})
+                self.assertEqual(result["capabilities"]["positionEncoding"], unit)
+                client.open("a.txt", text)
+                client.settle()
+                [found] = client.diagnostics[client.uri("a.txt")]
+                self.assertEqual(found["range"]["start"], position_of(text, "int64_t", unit))
+                client.change("a.txt", {"range": found["range"], "text": "int"})
+                self.assertEqual(self.codes("a.txt"), [])
+
+    def test_files_settings_and_the_baseline_are_picked_up(self):
+        watching = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
+        client = self.start(capabilities=watching)
+
+        def save(name, text):
+            self.write(name, text) if text is not None else (self.folder / name).unlink()
+            client.notify(
+                "workspace/didChangeWatchedFiles", {"changes": [{"uri": client.uri(name)}]}
+            )
+            return self.codes("a.txt")
+
+        self.assertEqual(save("a.txt", QUIET), ["no-effect"])
+        self.assertEqual(client.others[0]["method"], "client/registerCapability")
+        self.assertEqual(save("schemacheck.toml", 'ignore = ["no-effect"]'), [])
+        self.assertEqual(save("schemacheck.toml", "ignor = ["), [])
+        self.assertIn("invalid TOML", client.others[-1]["params"]["message"])
+        self.assertEqual(save("schemacheck.toml", ""), ["no-effect"])
+        self.command("--write-baseline=known.json")
+        self.assertEqual(save("schemacheck.toml", 'baseline = "known.json"'), [])
+        self.assertEqual(save("known.json", '{"version":1,"findings":[]}'), ["no-effect"])
+        self.assertEqual(save("a.txt", None), [])
+
+    def test_a_client_that_watches_nothing_still_sees_the_disk(self):
+        client = self.start()
+        client.settle()
+        self.write("model.py", MODEL.replace("(x, 2)", "(x, 2, 3)"))
+        self.assertEqual(client.read()["params"]["uri"], client.uri("model.py"))
+
+    def test_documents_outside_any_folder(self):
+        client = self.start(rootUri=None)
+        for name, text, codes in [
+            ("a.txt", QUIET, ["no-effect"]),
+            ("a.schemas", QUIET, ["no-effect"]),
+            ("notes.txt", "nothing(here\n", []),
+            ("ops.cpp", KERNELS + OPS.replace("int radius", "float radius"), ["kernel-mismatch"]),
+        ]:
+            client.open(name, text)
+            self.assertEqual(self.codes(name), codes, name)
+        item = {"uri": "untitled:1", "languageId": "yaml", "text": f"- func: {QUIET}"}
+        client.notify("textDocument/didOpen", {"textDocument": item})
+        client.settle()
+        self.assertEqual(len(client.diagnostics["untitled:1"]), 1)
+
+    def test_folders_come_and_go_and_exclude_applies(self):
+        self.write("schemacheck.toml", 'exclude = ["made"]')
+        self.write("a.txt", QUIET)
+        client = self.start(rootUri=None)
+        folder = [{"uri": self.folder.as_uri(), "name": "lab"}]
+        for added, removed, codes in [(folder, [], ["no-effect"]), ([], folder, [])]:
+            event = {"added": added, "removed": removed}
+            client.notify("workspace/didChangeWorkspaceFolders", {"event": event})
+            self.assertEqual(self.codes("a.txt"), codes)
+            client.open("made/b.txt", QUIET)
+            self.assertEqual(self.codes("made/b.txt"), [] if added else ["no-effect"])
+
+
+class ActionTest(Base):
+    def actions(self, name, text, needle, **context):
+        self.client.open(name, text)
+        at = position_of(text, needle)
+        found = self.client.ask("codeAction", name, range={"start": at, "end": at}, context=context)
+        uri = self.client.uri(name)
+        return {a["title"]: apply_edits(text, a["edit"]["changes"][uri]) for a in found}
+
+    def test_one_fix_and_all_fixes(self):
+        self.start()
+        text = "# ours\nlab::a(int64_t n, bool b=true) -> int\nlab::b(double x) -> int\n# end\n"
+        actions = self.actions("a.txt", text, "int64|_t")
+        self.assertEqual(actions["Fix unknown-type: write `int`"], text.replace("int64_t", "int"))
+        fixed = text.replace("int64_t", "int").replace("true", "True").replace("double", "float")
+        only_all = self.actions("a.txt", text, "# ours", only=["source.fixAll"])
+        self.assertEqual(only_all, {"Fix all schemacheck findings": fixed})
+        self.assertEqual(len(self.codes("a.txt")), 3)
+
+    def test_suppress_here(self):
+        client = self.start()
+        for name, text in [
+            ("a.txt", "lab::log(\n  Tensor x\n) -> ()\n"),
+            ("a.cpp", 'TORCH_LIBRARY(a, m) {\n  m.def(R"(log(\nTensor x\n) -> ())");\n}\n'),
+            (
+                "b.cpp",
+                '#define ALL(m) \\\n  m.def("log(Tensor x) -> ()");\nTORCH_LIBRARY(b, m) { ALL(m) }',
+            ),
+            (
+                "a.py",
+                'import torch\nlib = torch.library.Library("c", "DEF")\nif x:\n    lib.define("""log(\nTensor x) -> ()""")\n',
+            ),
+            ("a.yaml", "- func: >-\n    d::log(Tensor x)\n    -> ()\n"),
+        ]:
+            with self.subTest(name=name):
+                client.open(name, text)
+                self.assertEqual(self.codes(name), ["no-effect"])
+                [found] = client.diagnostics[client.uri(name)]
+                [action] = client.ask("codeAction", name, range=found["range"], context={})[-1:]
+                self.assertEqual(action["title"], "Suppress no-effect here")
+                edited = apply_edits(text, action["edit"]["changes"][client.uri(name)])
+                client.change(name, {"text": edited})
+                self.assertEqual(self.codes(name), [])
+
+
+class NavigationTest(Base):
+    def setUp(self):
+        super().setUp()
+        self.start()
+
+    def ask(self, what, name, needle, text=None, **params):
+        text = text or FILES[name]
+        self.client.open(name, text)
+        return self.client.ask(what, name, position=position_of(text, needle), **params)
+
+    def places(self, *arguments, **params):
+        return sorted(self.place(location) for location in self.ask(*arguments, **params))
+
+    def test_hover(self):
+        shown = self.ask("hover", "model.py", "bl|ur")["contents"]["value"]
+        self.assertIn("lab::blur(Tensor x, int radius=1, *, bool wrap=False) -> Tensor", shown)
+        self.assertIn("a `CPU` kernel, a fake", shown)
+        self.assertIsNone(self.ask("hover", "model.py", "for|ward"))
+        for needle in ("custom|_op", "def sca|le"):
+            shown = self.ask("hover", "fakes.py", needle)["contents"]["value"]
+            self.assertIn("lab::scale(Tensor x, float by=2.0) -> Tensor", shown)
+        self.assertIsNone(self.ask("hover", "fakes.py", "x * b|y"))
+
+    def test_from_a_call_to_the_schema_and_on(self):
+        self.assertEqual(self.places("definition", "model.py", "bl|ur"), [("ops.cpp", "blur")])
+        self.assertEqual(
+            self.places("implementation", "ops.cpp", '"bl|ur(Tensor'),
+            [("fakes.py", "blur_fake"), ("kernels.h", "blur_cpu")],
+        )
+        for name, needle in [("ops.cpp", "Tensor |x"), ("kernels.h", "blur|_cpu")]:
+            found = self.places("references", name, needle, context={"includeDeclaration": False})
+            self.assertEqual([file for file, _ in found], ["model.py"])
+        found = self.places("references", "model.py", "bl|ur", context={"includeDeclaration": True})
+        self.assertEqual([file for file, _ in found], ["model.py", "ops.cpp"])
+
+    def test_signature_help_follows_a_call_that_is_half_typed(self):
+        for typed, expected in [
+            ("torch.ops.lab.blur(", "Tensor x"),
+            ("torch.ops.lab.blur(f(a, 'b,('), ", "int radius=1"),
+            ("torch.ops.lab.blur.default(x, [1,", "int radius=1"),
+            ("torch.ops.lab.blur(\n        x,  # (\n        wrap=", "bool wrap=False"),
+            ("torch.ops.lab.scale(x, ", "float by=2.0"),
+        ]:
+            with self.subTest(typed=typed):
+                text = f"{MODEL}\ndef other(x):\n    y = {typed}"
+                shown = self.ask("signatureHelp", "model.py", f"y = {typed}|", text)
+                [signature] = shown["signatures"]
+                begin, end = signature["parameters"][shown["activeParameter"]]["label"]
+                self.assertEqual(signature["label"][begin:end], expected)
+        self.assertIsNone(self.ask("signatureHelp", "model.py", "forward(|x"))
+
+
+class RobustnessTest(Base):
+    def error_of(self, *bodies):
+        self.client.write(*bodies)
+        return self.client.response()["error"]["code"]
+
+    def test_the_life_cycle(self):
+        client = self.connect()
+        self.assertEqual(client.request("shutdown")["error"]["code"], -32002)
+        client.initialize()
+        self.assertEqual(client.request("initialize", {})["error"]["code"], -32600)
+        self.assertIsNone(client.request("shutdown")["result"])
+        self.assertEqual(client.request("textDocument/hover")["error"]["code"], -32600)
+        client.notify("exit", None)
+        self.assertEqual(client.process.wait(), 0)
+        self.start().notify("exit", None)
+        self.assertEqual(self.client.process.wait(), 1)
+
+    def test_malformed_messages_get_errors_and_change_nothing(self):
+        client = self.start()
+        client.open("a.txt", QUIET)
+        hover = {"id": 1, "method": "textDocument/hover"}
+        at = {
+            "textDocument": {"uri": client.uri("a.txt")},
+            "position": {"line": -1, "character": 0},
+        }
+        for body, code in [
+            (b"{", -32700),
+            (b"", -32700),
+            (b'"\xff"', -32700),
+            (b'{"id":' + b"[" * 100_000 + b"]" * 100_000 + b"}", -32700),
+            ([1], -32600),
+            ({"id": 1, "method": 5}, -32600),
+            ({"id": {}, "method": "shutdown"}, -32600),
+            ({"id": "a", "method": "nope"}, -32601),
+            (hover, -32602),
+            ({**hover, "params": at}, -32602),
+        ]:
+            with self.subTest(code=code):
+                self.assertEqual(self.error_of(body), code)
+        client.change("a.txt", {"text": ""}, {"range": {}, "text": ""})
+        client.change("never.txt", {"text": ""})
+        client.notify("textDocument/didOpen", [])
+        for header in (b"Content-Length: x", b"Content-Length: 99999999999"):
+            client.write_raw(b"noise\r\n\r\n" + header + b"\r\n\r\n")
+            self.assertEqual(client.response()["error"]["code"], -32700)
+        self.assertEqual(self.codes("a.txt"), ["no-effect"])
+
+    def test_a_request_can_be_cancelled(self):
+        self.start()
+        cancel = {"method": "$/cancelRequest", "params": {"id": 77}}
+        self.assertEqual(self.error_of({"id": 77, "method": "textDocument/hover"}, cancel), -32800)
+        self.client.write(cancel)
+        self.assertEqual(self.codes("ops.cpp"), [])
+
+    def test_every_prefix_of_a_file_gets_answers(self):
+        client = self.start()
+        for name, text in [("ops.cpp", OPS), ("fakes.py", FAKES), ("kernels.h", KERNELS)]:
+            client.open(name, "")
+            for size in range(0, len(text), 7):
+                client.change(name, {"text": text[:size]})
+                end = {"line": size, "character": size}
+                for what in ("hover", "signatureHelp", "implementation"):
+                    client.ask(what, name, position=end)
+                client.ask("codeAction", name, range={"start": end, "end": end})
+            client.change(name, {"text": text})
+        client.settle()
+        self.assertEqual((client.others, any(client.diagnostics.values())), ([], False))
+
+
+if __name__ == "__main__":
+    harness.main()
