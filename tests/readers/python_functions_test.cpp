@@ -45,6 +45,8 @@ TEST(PythonFunctions, TellWhatTheyPlainlyReturn) {
   const std::pair<const char*, const char*> cases[] = {
       {"pass", "N"},
       {"raise E", ""},
+      {"if y: assert False; return 1\n return x", "T"},
+      {"assert False\n return x", ""},
       {"yield x", ""},
       {"return x * 2, y, None, 1", "(T?NS)"},
       {"out = torch.empty_like(y)\n if y: return out\n return [y.new_empty(1)]", "T [T)"},

@@ -101,6 +101,18 @@ TEST(PythonNames, AScriptOrATestFindsTheNearestRoot) {
   EXPECT_EQ(from("three/main.py"), "kit.f");
 }
 
+TEST(PythonNames, FindPackagesWithoutInitFilesAndModulesOnAnExtendedPath) {
+  const char* text = "from kit.cpu import f\nsee(f)";
+  EXPECT_EQ(seen_in({{"kit/main.py", text}, {"kit/cpu.py", "f = 1"}}), "kit/cpu.py:1");
+  EXPECT_EQ(seen_in({{"other/main.py", text}, {"other/cpu.py", "f = 1"}}), "kit.cpu.f");
+  const auto after = [](const std::string& first) {
+    return seen_in(
+        {{"main.py", first + "from guard import f\nsee(f)"}, {"jit/utils/guard.py", "f = 1"}});
+  };
+  EXPECT_EQ(after("sys.path.insert(0, folder)\n"), "jit/utils/guard.py:1");
+  EXPECT_EQ(after(""), "guard.f");
+}
+
 TEST(PythonNames, ImportsAreListedFromTheTextAlone) {
   const PythonProject project(
       {{"main.py",

@@ -236,7 +236,7 @@ class CallTest(MarkedTest):
             a, *rest = torch.ops.lab.stats(x, dim=1, exact=a == b)
             a, b = torch.ops.lab.stats(x)[:2]
             a, b = torch.ops.lab.stats(x), torch.ops.lab.stats(x)[-3]
-            a, b = torch.ops.lab.blur(lambda a, b: 1, radius=[1, 2])
+            a, b = torch.ops.lab.blur(lambda a, b: 1, radius=sizes[1, 2])
             torch.ops.lab.blur(a for a, b, c in d)
             torch.ops.lab.stats(*arguments)
             torch.ops.lab.stats(**options)

@@ -19,7 +19,7 @@ bool expects_error(Syntax node) {
 }
 
 bool has_error_expectation(Syntax node) {
-  return (node.is(Kind::Call) && expects_error(node)) ||
+  return node.is(Kind::Handler) || (node.is(Kind::Call) && expects_error(node)) ||
          std::ranges::any_of(node.children(), has_error_expectation);
 }
 

@@ -4,6 +4,7 @@
 
 #include "extract/python/walk.hpp"
 #include "support/paths.hpp"
+#include "support/search.hpp"
 
 namespace schemacheck::extract::python {
 namespace {
@@ -37,8 +38,10 @@ bool is_outermost(std::string_view folder) {
   return file_name_of(folder).empty() || file_name_of(folder) == "..";
 }
 
-std::size_t shared_length(std::string_view left, std::string_view right) {
-  return std::ranges::mismatch(left, right).in1 - left.begin();
+/// The first name of a dotted one, and the rest.
+std::pair<std::string_view, std::string_view> split_first(std::string_view dotted) {
+  const std::string_view first = dotted.substr(0, dotted.find('.'));
+  return {first, dotted.substr(std::min(dotted.size(), first.size() + 1))};
 }
 
 }  // namespace
@@ -46,7 +49,7 @@ std::size_t shared_length(std::string_view left, std::string_view right) {
 ImportPaths::ImportPaths(const support::Snapshot& snapshot)
     : snapshot_(snapshot),
       layout_(snapshot.clock(), [this] { return survey(); }),
-      installed_(snapshot.clock(), [this] { return find_installed(); }),
+      named_(snapshot.clock(), [this] { return find_named(); }),
       places_(snapshot.clock(), [this](const std::string& path) { return look_at(path); }),
       roots_(snapshot.clock(), [this](const std::string& folder) { return roots_above(folder); }),
       homes_(snapshot.clock(), [this](FileId file) { return home_of(file); }),
@@ -104,22 +107,26 @@ std::vector<std::string> ImportPaths::roots_above(std::string folder) const {
 ImportPaths::Home ImportPaths::home_of(FileId file) const {
   const std::string folder = parent_folder(support::plain_path(snapshot_.path(file)));
   const std::vector<std::string>& roots = roots_.get(folder);
-  return {folder, roots.empty() ? folder : roots.front()};
+  return {folder, roots.empty() ? folder : roots.front(),
+          support::search(snapshot_.text(file), "sys.path") != std::string_view::npos};
 }
 
-ImportPaths::Installed ImportPaths::find_installed() const {
-  Installed installed;
+ImportPaths::Named ImportPaths::find_named() const {
+  Named named;
   for (const FileId file : snapshot_.files()) {
     const std::string path = support::plain_path(snapshot_.path(file));
     if (!path.ends_with(".py")) continue;
     const bool is_init = file_name_of(path) == "__init__.py";
-    std::string module = is_init ? parent_folder(path) : path.substr(0, path.size() - 3);
-    const std::string root = parent_folder(module);
-    if (is_outermost(module) || (!is_init && file_name_of(root) != "src") || !is_root(root))
-      continue;
-    installed[std::string(file_name_of(module))].push_back(module);
+    const std::string module = is_init ? parent_folder(path) : path.substr(0, path.size() - 3);
+    if (!is_outermost(module)) named[std::string(file_name_of(module))].push_back(module);
   }
-  return installed;
+  return named;
+}
+
+/// Whether a project would install the module under its bare name.
+bool ImportPaths::is_installed(const std::string& path) const {
+  const std::string root = parent_folder(path);
+  return (is_package(path) || file_name_of(root) == "src") && is_root(root);
 }
 
 std::string ImportPaths::package_name(std::string folder) const {
@@ -150,44 +157,71 @@ Meaning ImportPaths::submodule(const Meaning& package, std::string_view name) co
 
 Meaning ImportPaths::descend(Meaning package, std::string_view dotted) const {
   while (!dotted.empty() && package.is == Meaning::Is::Module) {
-    const std::string_view name = dotted.substr(0, dotted.find('.'));
-    dotted.remove_prefix(std::min(dotted.size(), name.size() + 1));
+    const auto [name, rest] = split_first(dotted);
+    dotted = rest;
     package = submodule(package, name);
   }
   if (package.is == Meaning::Is::Outside) package.dotted = joined(package.dotted, '.', dotted);
   return package;
 }
 
+/// Where the whole tree is the package `top`, with or without an `__init__.py`.
+Meaning ImportPaths::find_in_common(std::string_view top, std::string_view rest) const {
+  const std::string& common = layout_.get().common;
+  Meaning found = descend(module_at(common, std::string(top)), rest);
+  if (found.is != Meaning::Is::Module) return {};
+  // The path of the current folder does not hold its name, but the same file is found by it.
+  const std::string by_name = joined(joined("..", '/', top), '/', found.path);
+  const bool is_named =
+      common.empty() ? places_.get(by_name).file.has_value() : file_name_of(common) == top;
+  return is_named ? found : Meaning();
+}
+
+/// Of several modules with one name, the importer means the nearest, if any is nearest.
+Meaning ImportPaths::find_nearest(const std::string& folder, std::string_view dotted,
+                                  bool must_be_installed) const {
+  const auto [top, rest] = split_first(dotted);
+  const auto named = named_.get().find(std::string(top));
+  if (named == named_.get().end()) return {};
+  std::vector<std::string> paths = named->second;
+  if (must_be_installed)
+    std::erase_if(paths, [&](const std::string& path) { return !is_installed(path); });
+  const auto nearness = [&](const std::string& path) {
+    return support::common_folder(path + '/', folder + '/').size();
+  };
+  const auto nearest = std::ranges::max_element(paths, {}, nearness);
+  if (nearest == paths.end() || std::ranges::count(paths, nearness(*nearest), nearness) > 1)
+    return {};
+  return descend(module_at(*nearest, std::string(top)), rest);
+}
+
 Meaning ImportPaths::find_absolute(const std::string& folder, std::string_view dotted) const {
-  const std::string top(dotted.substr(0, dotted.find('.')));
-  const std::string_view rest = dotted.substr(std::min(dotted.size(), top.size() + 1));
+  const auto [top, rest] = split_first(dotted);
+  Meaning in_common = find_in_common(top, rest);
   Meaning plain_folder;  // counts only if no package has the name, as in Python
   for (const std::string& root : roots_.get(folder)) {
-    Meaning found = module_at(joined(root, '/', top), top);
+    if (root == ".." && in_common.is == Meaning::Is::Module) break;
+    Meaning found = module_at(joined(root, '/', top), std::string(top));
     if (found.file) return descend(std::move(found), rest);
     if (found.is == Meaning::Is::Module && plain_folder.is != Meaning::Is::Module) {
       plain_folder = descend(std::move(found), rest);
     }
   }
-  const auto named = installed_.get().find(top);
-  if (named == installed_.get().end())
-    return plain_folder.is == Meaning::Is::Module ? plain_folder : Meaning();
-  // Of several projects with one package, the importer belongs to the nearest, if any is nearest.
-  const auto nearness = [&](const std::string& path) {
-    return (path + '/')
-               .rfind('/', std::max<std::size_t>(shared_length(path + '/', folder + '/'), 1) - 1) +
-           1;
-  };
-  const std::string& nearest = *std::ranges::max_element(named->second, {}, nearness);
-  if (std::ranges::count(named->second, nearness(nearest), nearness) > 1) return {};
-  return descend(module_at(nearest, top), rest);
+  Meaning installed = find_nearest(folder, dotted, true);
+  for (Meaning* found : {&installed, &in_common, &plain_folder}) {
+    if (found->is == Meaning::Is::Module) return std::move(*found);
+  }
+  return installed;
 }
 
 Meaning ImportPaths::find(FileId from, unsigned level, std::string_view dotted) const {
   if (level > max_package_depth) return {};
   if (level == 0) {
-    if (!is_listed(dotted.substr(0, dotted.find('.')), always_outside)) {
-      const Meaning& found = absolute_.get(homes_.get(from).root + ' ' + std::string(dotted));
+    if (!is_listed(split_first(dotted).first, always_outside)) {
+      const Home& home = homes_.get(from);
+      Meaning found = absolute_.get(home.root + ' ' + std::string(dotted));
+      if (found.is == Meaning::Is::Unknown && home.extends_path)
+        found = find_nearest(home.folder, dotted, false);
       const bool is_namesake = found.file == from && !is_package(found.path);
       if (found.is != Meaning::Is::Unknown && !is_namesake) return found;
     }

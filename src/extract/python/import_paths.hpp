@@ -38,12 +38,13 @@ class ImportPaths {
   /// Where a file's imports start from.
   struct Home {
     std::string folder;
-    std::string root;  // the nearest, or else the folder
+    std::string root;           // the nearest, or else the folder
+    bool extends_path = false;  // it mentions `sys.path`
 
     friend bool operator==(const Home&, const Home&) = default;
   };
-  /// By name, the paths of what a project would install, such as `src/NAME`.
-  using Installed = std::unordered_map<std::string, std::vector<std::string>>;
+  /// The paths of all modules and packages, by their names.
+  using Named = std::unordered_map<std::string, std::vector<std::string>>;
 
   [[nodiscard]] Layout survey() const;
   [[nodiscard]] Place look_at(const std::string& path) const;
@@ -51,15 +52,19 @@ class ImportPaths {
   [[nodiscard]] bool is_root(std::string_view folder) const;
   [[nodiscard]] std::vector<std::string> roots_above(std::string folder) const;
   [[nodiscard]] Home home_of(FileId file) const;
-  [[nodiscard]] Installed find_installed() const;
+  [[nodiscard]] Named find_named() const;
+  [[nodiscard]] bool is_installed(const std::string& path) const;
   [[nodiscard]] std::string package_name(std::string folder) const;
   [[nodiscard]] Meaning module_at(std::string path, std::string dotted) const;
   [[nodiscard]] Meaning descend(Meaning package, std::string_view dotted) const;
+  [[nodiscard]] Meaning find_in_common(std::string_view top, std::string_view rest) const;
+  [[nodiscard]] Meaning find_nearest(const std::string& folder, std::string_view dotted,
+                                     bool must_be_installed) const;
   [[nodiscard]] Meaning find_absolute(const std::string& folder, std::string_view dotted) const;
 
   const support::Snapshot& snapshot_;
   support::Derived<Layout> layout_;
-  support::Derived<Installed> installed_;
+  support::Derived<Named> named_;
   support::DerivedMap<std::string, Place> places_;
   support::DerivedMap<std::string, std::vector<std::string>> roots_;
   support::DerivedMap<FileId, Home> homes_;

@@ -32,16 +32,22 @@ bool yields(Syntax node) {
          (!is_any(node, {Kind::Def, Kind::Lambda}) && std::ranges::any_of(node.children(), yields));
 }
 
+bool always_fails(Syntax statement) {
+  return statement.is(Kind::Raise) ||
+         (statement.is(Kind::Assert) &&
+          (statement[0].is(Kind::False) || statement[0].text() == "0"));
+}
+
 /// Whether running a block plainly comes to its end.
 bool falls_through(Syntax block) {
+  if (std::ranges::any_of(block.children(), always_fails)) return false;
   const Syntax last = block.back();
   if (last.is(Kind::With)) return falls_through(last.back());
   if (last.is(Kind::If)) {
     return last.back()[0] ||
            std::ranges::any_of(last.children(), [](Syntax arm) { return falls_through(arm[1]); });
   }
-  if (last.is(Kind::Assert)) return !last[0].is(Kind::False) && last[0].text() != "0";
-  return !is_any(last, {Kind::Return, Kind::Raise, Kind::Try, Kind::While, Kind::Match});
+  return !is_any(last, {Kind::Return, Kind::Try, Kind::While, Kind::Match});
 }
 
 /// Tells what expressions plainly give.
@@ -196,7 +202,13 @@ std::vector<Returned> find_returned(const Modules& modules, const Module& module
     finder.add(body, found);
     return found;
   }
+  std::uint32_t unreached_until = 0;
   for_each_statement(body, [&](Syntax statement) {
+    if (statement.span().begin < unreached_until) return;
+    if (always_fails(statement)) {
+      const std::vector<Syntax> path = module.tree().path_to(statement.span().begin);
+      unreached_until = (std::ranges::find(path, statement) - 1)->span().end;
+    }
     if (statement.is(Kind::Error)) found.push_back({Shape::Unknown, module.locate(statement)});
     if (!statement.is(Kind::Return)) return;
     statement[0] ? finder.add(statement[0], found)
