@@ -58,8 +58,8 @@ void hand_out_definition(const Model::Parsed& parsed, Goal goal, std::vector<Fil
   FileResult& result = results[where.file];
   if (is_signature) {
     run.skipped.push_back({where,
-                           "a wrapper edits the inferred schema, so only fakes and `diff` are held "
-                           "against the Python signature",
+                           definition.why_signature +
+                               ", so only fakes and `diff` are held against the Python signature",
                            definition.library, project::name_of_broken(definition.schema.text())});
   } else {
     ++result.tally.schemas;

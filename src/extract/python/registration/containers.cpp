@@ -127,7 +127,7 @@ void set_item(Heap& heap, Value container, Value key, Value value) {
   auto* const dict = as<Dict>(container);
   if (dict == nullptr || !heap.budget.spend(dict->entries.size() / bytes_per_step)) return;
   const bool is_sure = dict->depth >= heap.depth;
-  dict->is_exact = dict->is_exact && is_sure && !is<Unknown, Lazy, Either>(key);
+  dict->is_exact = dict->is_exact && is_sure && !is_unsettled(key);
   for (auto& [old_key, old_value] : dict->entries) {
     if (!are_equal(old_key, key).value_or(false)) continue;
     old_value = is_sure ? value : heap.merge(old_value, value);

@@ -19,6 +19,21 @@ MappedText text_between(const MappedText& text, std::size_t begin, std::size_t e
                     static_cast<std::uint32_t>(std::min(end, text.text().size()))});
 }
 
+/// A name that a wrapper in another file prefixes stands where its caller spells the rest.
+MappedText placed_in(FileId caller, const MappedText& text) {
+  const auto end = static_cast<std::uint32_t>(
+      std::min(text.text().find_first_of("(\xFA\xFB"), text.text().size()));
+  if (end == 0 || text.location().file == caller || text.locate(Span{end - 1, end}).file != caller)
+    return text;
+  std::uint32_t begin = 0;
+  while (text.locate(Span{begin, begin + 1}).file != caller) ++begin;
+  const Location rest = text.locate(Span{begin, begin + 1});
+  MappedText placed =
+      placed_text(text.text().substr(0, begin), {caller, {rest.span.begin, rest.span.begin}});
+  placed.append(text_between(text, begin, std::string::npos));
+  return placed;
+}
+
 }  // namespace
 
 const OperatorName* Definitions::define(const Defining& call) {
@@ -57,6 +72,7 @@ const OperatorName* Definitions::define_text(const Defining& call, NamedText nam
                                        ? call.library->space
                                        : name.space.value_or(LibraryNamespace{}),
                         .definer = call.definer};
+  text.mapped = placed_in(recorder_.statement().file, text.mapped);
   if (signature != nullptr) {
     check_form(call, name, *signature);
     // Given a library, PyTorch drops the namespace of the name.
@@ -87,6 +103,7 @@ const OperatorName* Definitions::define_text(const Defining& call, NamedText nam
   MappedText own_name = text_between(text.mapped, 0, name_end);
   if (is_inferred && name_end == 0 && whole_text(text.inferred->name))
     own_name = as<Text>(text.inferred->name)->mapped;
+
   const bool is_named =
       !own_name.text().empty() && (is_inferred || name_end < gap || gap == std::string::npos);
   const OperatorName* const defined =

@@ -91,6 +91,7 @@ class FileEvaluation {
   /// Whether a function registers something, or gives something to register with, that depends on
   /// its arguments.
   bool leaves_open(Value function, bool is_silent) {
+    const Override era(calls_.recorder.era, calls_.recorder.era);
     const std::size_t open_before = calls_.recorder.open_count();
     const Value result = calls_.interpreter.speculate(function, is_silent);
     const Closure& closure = *as<Closure>(function);

@@ -44,9 +44,7 @@ std::optional<bool> are_equal(Value left, Value right) {
   if (is<Outside>(left) && outside_name(left) == outside_name(right)) {
     return outside_name(left).ends_with(')') ? std::nullopt : std::optional(true);
   }
-  const auto is_vague = [](Value value) {
-    return is<Unknown, Either, Lazy, Outside, Method>(value);
-  };
+  const auto is_vague = [](Value value) { return is_unsettled(value) || is<Instance>(value); };
   if (is_vague(left) || is_vague(right)) return std::nullopt;
   if (as_number(left) && as_number(right)) return as_number(left) == as_number(right);
   if (left->data.index() != right->data.index()) return false;

@@ -73,6 +73,7 @@ class Interpreter {
     Value returned = nullptr;
     bool defers_calls = false;  // at the top of an imported module
     bool is_in_decorator = false;
+    bool is_in_loop = false;
   };
 
   [[nodiscard]] const Module& module() const { return *frame_.variables->module; }
@@ -143,6 +144,7 @@ class Interpreter {
   Flow execute_block(Syntax block);
   void assign(Syntax target, Value value);
   void unpack(Syntax targets, Value value);
+  [[nodiscard]] bool is_switch(Syntax condition) const;
   Flow execute_if(syntax::python::Nodes arms, std::size_t first);
   Flow execute_with(Syntax statement);
   Flow execute_try(Syntax statement);

@@ -11,6 +11,12 @@ namespace {
 
 constexpr std::size_t max_outside_name_bytes = 512;
 
+/// Whether `owner.name` is a function of PyTorch's, and not a method of one of its objects.
+bool is_torch_function(std::string_view owner, std::string_view name) {
+  if (!owner.starts_with("torch.") || owner.starts_with("torch.ops.")) return false;
+  return !is_common_word(name) || owner == "torch.library" || owner.starts_with("torch._custom_op");
+}
+
 /// A class's variables are not visible from the functions in it.
 Variables* around_classes(Variables* scope) {
   while (scope->owner.is(Kind::Class)) scope = scope->parent;
@@ -37,9 +43,7 @@ Value Interpreter::attribute(Value owner, std::string_view name, Location where)
     return defer(member, heap_.relevance.of_word(name), where);
   } else if (const auto* outside = as<Outside>(owner)) {
     // The methods of a library or an operator from outside need their object.
-    const bool is_function =
-        outside->name.starts_with("torch.") && !outside->name.starts_with("torch.ops.");
-    if (is_registering_word(name) && !is_function && outside->name != "torch") {
+    if (is_registering_word(name) && !is_torch_function(outside->name, name)) {
       return heap_.make(Method{owner, name}, where);
     }
     if (outside->name.size() > max_outside_name_bytes) return heap_.unknown(where);

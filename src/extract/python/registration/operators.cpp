@@ -45,7 +45,7 @@ std::optional<bool> plain_truth(Value value) {
 
 std::optional<bool> is_none(Value value) {
   if (is_torch_object(value)) return false;
-  return is<Unknown, Lazy, Outside, Method>(value) ? std::nullopt : std::optional(is<None>(value));
+  return is_unsettled(value) ? std::nullopt : std::optional(is<None>(value));
 }
 
 std::optional<bool> holds(Heap& heap, Value container, Value item) {

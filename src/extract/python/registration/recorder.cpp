@@ -44,10 +44,11 @@ Branches Recorder::branches(Branch lifetime) const {
       std::ranges::find_if(open, [](const Paths::Open& one) { return one.question.is_guard; });
   Branches all;
   if (first == open.end()) {
-    all.push_back(lifetime != Branch{} ? lifetime : Branch{0, destructions_});
+    all.push_back(era);
     first = open.begin();
   }
   for (; first != open.end(); ++first) all.push_back(first->branch);
+  if (lifetime != Branch{}) all.push_back(lifetime);
   return recorded_branches(all);
 }
 
@@ -69,13 +70,16 @@ void Recorder::add(Definition definition, const LibraryObject* library) {
                                      key_of(definition.schema, definition.library),
                                  has_namespace(definition.schema, definition.library));
   if (facts == nullptr) return;
-  Branch lifetime = library != nullptr ? library->lifetime : Branch{};
-  // A second `custom_op` of one name replaces the first.
-  if (definition.definer == Definer::CustomOp &&
-      !custom_ops_.emplace(name_part(definition.schema)).second) {
-    lifetime = interpreter_.paths().fresh_branch();
+  if (definition.definer == Definer::CustomOp) {
+    // A second `custom_op` of one name destroys the library of the first.
+    const auto [earlier, is_new] =
+        custom_ops_.try_emplace(std::string(name_part(definition.schema)));
+    const Branches now = branches({});
+    const auto [here, there] = std::ranges::mismatch(now, earlier->second);
+    if (!is_new && (here == now.end() || there == earlier->second.end())) note_destruction();
+    earlier->second = branches({});
   }
-  definition.branches = branches(lifetime);
+  definition.branches = branches(library != nullptr ? library->lifetime : Branch{});
   facts->definitions.push_back(std::move(definition));
   if (library == nullptr || !library->is_dropped) return;
   for (Library& made : recorded.sure.libraries) {

@@ -34,7 +34,7 @@ class Recorder {
   /// Something was registered that only the function's callers could name.
   void note_unknown() { ++open_count_; }
   /// What is defined from now on does not clash with what was.
-  void note_destruction() { ++destructions_; }
+  void note_destruction() { era = interpreter_.paths().fresh_branch(); }
 
   /// The innermost running call of the file that holds `part`, or else the innermost.
   [[nodiscard]] Location statement(Location part = {}) const;
@@ -44,6 +44,8 @@ class Recorder {
   Recorded recorded;
   /// The function that is being run with unknown arguments.
   std::optional<FunctionId> speculated;
+  /// The time since a library was last destroyed.
+  Branch era{};
 
  private:
   /// Null if the fact is not to be kept.
@@ -52,9 +54,8 @@ class Recorder {
 
   Interpreter& interpreter_;
   std::set<std::string> keys_;
-  std::set<std::string> custom_ops_;
+  std::map<std::string, Branches> custom_ops_;
   std::size_t open_count_ = 0;
-  std::uint32_t destructions_ = 0;
 };
 
 inline bool holds(Location outer, Location inner) {

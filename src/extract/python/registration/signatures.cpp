@@ -143,6 +143,7 @@ Hint SignatureReader::read_hint(Value value, Signature& signature) {
   if (is<None>(value)) return {Hint::Kind::Named, "None"};
   if (const auto text = whole_text(value)) return read_string(*text, signature);
   if (const auto* generic = as<Generic>(value)) {
+    if (contains(generic->origin, "(")) return {Hint::Kind::Unknown};
     Hint hint{Hint::Kind::Subscript, generic->origin};
     for (const Value argument : generic->arguments)
       hint.arguments.push_back(read_hint(argument, signature));

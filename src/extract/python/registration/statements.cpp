@@ -133,12 +133,26 @@ void Interpreter::unpack(Syntax targets, Value value) {
   }
 }
 
+/// A test at the top of the file, whose other arm is meant to run after an edit of a constant.
+bool Interpreter::is_switch(Syntax condition) const {
+  const bool is_at_top = frame_.function == nullptr && !frame_.defers_calls && !frame_.is_in_loop;
+  const bool is_literal = condition.size() == 0 && !condition.is(Kind::Name);
+  return is_at_top && !is_literal && !contains(condition.text(), "TYPE_CHECKING") &&
+         !contains(condition.text(), "hasattr");
+}
+
 Flow Interpreter::execute_if(syntax::python::Nodes arms, std::size_t first) {
   const Budget::Descent descent(heap_.budget);
   for (; descent && first < arms.size(); ++first) {
     const Syntax condition = arms[first][0];
     const Syntax block = arms[first][1];
-    const std::optional<bool> truth = condition ? test(condition) : true;
+    std::optional<bool> truth = condition ? test(condition) : true;
+    if (truth && is_switch(condition)) {
+      const auto registers = [&](Syntax arm) { return may_register(arm[1]); };
+      if (std::any_of(std::next(arms.begin(), static_cast<std::ptrdiff_t>(first)), arms.end(),
+                      registers))
+        truth.reset();
+    }
     if (truth == true) return execute_block(block);
     if (truth) continue;
     return fork(2, question_of(condition), [&](std::size_t arm) {
@@ -182,6 +196,7 @@ Flow Interpreter::execute_for(Syntax loop) {
   const Value iterable = evaluate(loop[1]);
   const Items items = items_of(heap_, is_wanted ? heap_.force(iterable) : heap_.peek(iterable));
   const Override exits(paths_.state.exits, paths_.state.exits);
+  const Override looping(frame_.is_in_loop, true);
   std::optional<Budget::Share> share;
   if (!is_wanted) share.emplace(heap_.budget, max_side_steps);
   for (const Value item : items.values) {

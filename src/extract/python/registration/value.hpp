@@ -216,6 +216,11 @@ bool is(Value value) {
   return ((as<Data>(value) != nullptr) || ...);
 }
 
+/// Whether it may be any value at all. A `Generic` may be `os.environ["A"]`.
+inline bool is_unsettled(Value value) {
+  return is<Unknown, Either, Lazy, Outside, Generic, Method>(value);
+}
+
 /// Empty unless the value is an `Outside`.
 inline std::string_view outside_name(Value value) {
   const auto* outside = as<Outside>(value);
