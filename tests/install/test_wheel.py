@@ -32,16 +32,17 @@ WHEEL = Path(os.environ.get("SCHEMACHECK_WHEEL") or build_wheel())
 
 class Wheel(InstalledTest):
     def bare_environment(self):
-        """Its PATH has only what git's hooks need, and pip finds only the wheel."""
+        """Its PATH has only what git's hooks need, and pip stays offline."""
         (self.folder / "bin").mkdir()
         for name in ("bash", "dirname", "git"):
             (self.folder / "bin" / name).symlink_to(shutil.which(name))
         return {
             "HOME": str(self.folder),
             "PATH": str(self.folder / "bin"),
-            "PIP_FIND_LINKS": str(WHEEL.parent),
+            "PIP_NO_BUILD_ISOLATION": "0",  # pip reads this as `--no-build-isolation`
             "PIP_NO_INDEX": "1",
             "VIRTUALENV_NO_PERIODIC_UPDATE": "1",
+            "VIRTUALENV_SYSTEM_SITE_PACKAGES": "1",
         }
 
     def test_pip(self):
@@ -74,6 +75,7 @@ class Wheel(InstalledTest):
     def test_the_hook_of_the_manual(self):
         page = (ROOT / "docs/installing.md").read_text()
         (config,) = (block.text for block in pages.blocks(page) if "repo: local" in block.text)
+        config = config.replace("python3.13", sys.executable).replace("WHEEL", str(WHEEL))
         self.check_hook(sys.executable, config, env=self.bare_environment())
 
 
