@@ -7,6 +7,8 @@ function(schemacheck_configure_target target)
                       -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-braces>)
   # When it optimises, GCC sees uninitialised reads in every moved std::string and std::optional.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # It takes the files of a unity unit for headers, whose types should not be anonymous.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
   # From 13 on, it takes a view of a view, as in `type().elements()`, for a dangling reference.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)

@@ -40,7 +40,7 @@ class CommandLine {
     compare_ = add_file_command("diff", "Say what breaks between OLD and NEW, or since a git ref");
     add_diff_flags();
     server_ = add_command("server", "Speak the Language Server Protocol on stdin and stdout");
-    server_->add_flag("--stdio", "Changes nothing; some editors pass it");
+    server_->add_flag("--stdio")->description("Changes nothing; some editors pass it");
     rules_ = add_command("rules", "List the rules");
     add_command("explain", "Explain a rule, with examples")
         ->add_option("CODE", code_, "A rule's code, or a group")

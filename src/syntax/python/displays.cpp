@@ -40,11 +40,11 @@ void Parser::display(Kind kind, Token closer) {
 }
 
 /// Those after the first, and the closing bracket.
-void Parser::elements(Start from, Production element, Token closer) {
+void Parser::elements(Start from, Production item, Token closer) {
   const auto has_more = [&] { return take(Token::Comma) && !at(closer); };
   while (has_more()) {
     if (stack_.size() - from.child < max_elements) {
-      (this->*element)();
+      (this->*item)();
       continue;
     }
     const Start rest = start();
@@ -52,7 +52,7 @@ void Parser::elements(Start from, Production element, Token closer) {
     const bool is_dict =
         stack_.back().kind == Kind::Pair || stack_.back().kind == Kind::DoubleStarred;
     do {
-      (this->*element)();
+      (this->*item)();
       drop_nodes(kept);
     } while (has_more());
     unread({rest.offset, lexer_.previous_end()});

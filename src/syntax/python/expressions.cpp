@@ -51,11 +51,11 @@ void Parser::name() {
 }
 
 /// One element, or a tuple without parentheses.
-void Parser::bare_tuple(Production element) {
+void Parser::bare_tuple(Production item) {
   const Start from = start();
-  (this->*element)();
+  (this->*item)();
   if (!at(Token::Comma)) return;
-  while (take(Token::Comma) && at_expression()) (this->*element)();
+  while (take(Token::Comma) && at_expression()) (this->*item)();
   finish(from, Kind::Tuple);
 }
 

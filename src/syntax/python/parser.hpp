@@ -82,7 +82,7 @@ class Parser {
   // expressions.cpp
   [[nodiscard]] bool at_expression() const;
   void name();
-  void bare_tuple(Production element);
+  void bare_tuple(Production item);
   void expressions() { bare_tuple(&Parser::element); }
   void value();
   void targets() { bare_tuple(&Parser::target); }
@@ -102,7 +102,7 @@ class Parser {
 
   // displays.cpp
   void display(Kind kind, Token closer);
-  void elements(Start from, Production element, Token closer);
+  void elements(Start from, Production item, Token closer);
   void entry();
   void generators();
   void arguments();

@@ -106,7 +106,9 @@ class FileEvaluation {
     if (is<LibraryObject, Items, Dict>(value) || !calls_.heap.relevance.of(value)) return false;
     const Budget::Descent descent(calls_.heap.budget);
     const auto [entry, is_new] = needs_callers_.try_emplace(value, false);
-    return !is_new || !descent ? entry->second : entry->second = work_out_need(value);
+    bool& needs = entry->second;
+    if (is_new && descent) needs = work_out_need(value);
+    return needs;
   }
 
   bool work_out_need(Value value) {
