@@ -51,8 +51,7 @@ void join_across_namespaces(std::vector<Group>& groups, Variants Group::*untold,
                             Variants Group::*told) {
   std::unordered_map<std::string_view, std::vector<Group*>> namesakes;
   for (Group& group : groups) {
-    const bool has_only_told = !(group.*told).empty() && (group.*untold).empty();
-    if (has_only_told && group.first().has_namespace()) {
+    if (!(group.*told).empty() && group.first().has_namespace()) {
       namesakes[group.first().local_name()].push_back(&group);
     }
   }
@@ -73,9 +72,12 @@ void join_across_namespaces(std::vector<Group>& groups, Variants Group::*untold,
       by_signature.erase(first, last);
       return has_moved && (group.*told).empty();
     });
-    std::erase_if(found->second, [&](const Group* other) { return !(other->*untold).empty(); });
+    std::erase_if(found->second, [&](const Group* other) {
+      return (other->*untold).size() >= (other->*told).size();
+    });
     if (found->second.size() == 1 && (group.*told).empty()) {
-      found->second.front()->*untold = std::exchange(group.*untold, {});
+      Variants& joined = found->second.front()->*untold;
+      for (const Variant* variant : std::exchange(group.*untold, {})) joined.push_back(variant);
     }
   }
 }
@@ -166,10 +168,13 @@ class StandIns {
 };
 
 /// Whether a further definition of a known operator gets callers that `before` had. One in a new
-/// file or for a new build does not. A snapshot holds equal twins once, so there it may.
+/// file or for a new build does not. A snapshot holds equal twins once, so there it may,
+/// unless its schema is inferred, which older snapshots leave out.
 bool takes_over(const Variant& after, const Variant& before) {
   const extract::Definition* definition = before.loaded->definition;
-  if (definition == nullptr) return after.has_namespace();
+  if (definition == nullptr) {
+    return after.has_namespace() && after.loaded->origin() == extract::Origin::Written;
+  }
   return before.file == after.file && definition->branches.empty();
 }
 

@@ -124,6 +124,18 @@ class DiffTest(NamespaceTest):
         self.write("tree/two/a.cpp", block("fwd").replace("Tensor x", "Tensor y, int n"))
         self.assertEqual(self.changes("old.txt", "tree"), [("two::fwd", "changed", True)])
 
+    def test_a_snapshot_may_tell_the_namespace_of_some_twins_and_lack_inferred_ones(self):
+        self.write("tree/setup.py", setup('ext.CppExtension("pkg._C", [])'))
+        self.write("tree/cpu.cpp", block("f", namespace="_C"))
+        self.write("tree/gpu.cpp", block("f").replace("Tensor x", "Tensor y"))
+        self.write(
+            "tree/ops.py",
+            'import torch\n@torch.library.custom_op("_C::f", mutates_args=())\n'
+            "def f(z: torch.Tensor) -> torch.Tensor: ...\n",
+        )
+        self.write("old.txt", "_C::f(Tensor x) -> Tensor\nf(Tensor y) -> Tensor\n")
+        self.assertEqual(self.changes("old.txt", "tree"), [])
+
 
 if __name__ == "__main__":
     harness.main()
