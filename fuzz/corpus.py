@@ -16,6 +16,7 @@ TARGETS = {
     "sources": "sources",
     "python": "python",
     "cpp": "sources",
+    "project": "project",
     "settings": "settings",
     "baseline": "baseline",
     "server": "server",
@@ -51,12 +52,23 @@ def grammar_cases() -> list[bytes]:
     return cases
 
 
+def fixture_projects() -> list[bytes]:
+    """The small projects of the rules' fixtures, each with its fault."""
+    projects = []
+    for fixture in sorted((ROOT / "tests" / "rules").rglob("*.txt")):
+        for case in re.split(r"(?m)^=== ", fixture.read_text(encoding="utf-8"))[1:]:
+            faulty = re.sub(r"(?m)^-\||^\+\|.*\n", "", case)
+            files = re.split(r"(?m)^--- ", faulty)[1:]
+            projects.append(b"0\f" + "\f".join(files).encode())
+    return projects
+
+
 def registry_inputs(kind: str, registry: Path) -> list[bytes]:
     """A file with one schema a line, cut into inputs for a kind of target."""
     lines = [line for line in registry.read_bytes().splitlines() if line]
     if kind == "schemas":
         return [b"1" + line for line in lines]
-    if kind in ("settings", "python", "baseline", "server"):
+    if kind not in ("sources", "diff"):
         return []
     starts = range(0, len(lines), LINES_IN_A_LIST)
     lists = [b"\n".join(lines[start : start + LINES_IN_A_LIST]) for start in starts]
@@ -65,7 +77,8 @@ def registry_inputs(kind: str, registry: Path) -> list[bytes]:
 
 def fixed_inputs(kind: str) -> list[bytes]:
     """The inputs that stay whether or not they reach anything new."""
-    return read_pack(PACKS / f"{kind}.failures") + (grammar_cases() if kind == "schemas" else [])
+    from_tests = {"schemas": grammar_cases, "project": fixture_projects}.get(kind)
+    return read_pack(PACKS / f"{kind}.failures") + (from_tests() if from_tests else [])
 
 
 def write_pack(kind: str, inputs: Iterable[bytes]) -> None:

@@ -17,14 +17,11 @@ from target import Target
 # Each part, the least percentage of its lines, and the start of its paths.
 PARTS = [
     ("grammar", 95, "grammar/"),
-    ("readers", 90, "src/sources/"),
-    ("  C++", 90, "src/sources/cpp/"),
-    ("  Python", 90, "src/sources/python/"),
-    ("  YAML", 90, "src/sources/yaml/"),
-    ("  lists", 90, "src/sources/list_"),
-    ("rules", 0, "src/rules/"),
-    ("project rules", 0, "src/project/"),
-    ("compatibility", 0, "src/compatibility/"),
+    ("syntax trees", 80, "src/syntax/"),
+    ("facts", 65, "src/extract/"),
+    ("model and effects", 65, "src/project/"),
+    ("rules", 85, "src/rules/"),
+    ("compatibility", 0, "src/schema/compatibility/"),
     ("renderers", 0, "src/report/"),
     ("C API", 0, "src/c_api/"),
 ]

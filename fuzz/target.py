@@ -13,7 +13,14 @@ from pathlib import Path
 
 import corpus
 
-LONGEST_INPUT = {"schemas": 400, "sources": 3000, "python": 1500, "settings": 600, "diff": 1200}
+LONGEST_INPUT = {
+    "schemas": 400,
+    "sources": 3000,
+    "project": 2500,
+    "python": 1500,
+    "settings": 600,
+    "diff": 1200,
+}
 LONGEST_INPUT |= {"baseline": 800, "server": 2000}
 SECONDS_FOR_ONE_INPUT = 20
 SECONDS_TO_SHRINK_FURTHER = 3

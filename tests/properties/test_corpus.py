@@ -1,14 +1,17 @@
 """The fuzz targets hold on their corpus and on every past failure, with any compiler."""
 
 import os
+import re
 import subprocess
 import sys
 
 import harness
 
+FUZZ = harness.ROOT / "fuzz"
+
 
 def campaign(*arguments, build=harness.BUILD_DIR):
-    command = [sys.executable, harness.ROOT / "fuzz" / "campaign.py", "--build", build]
+    command = [sys.executable, FUZZ / "campaign.py", "--build", build]
     return subprocess.run([*command, *arguments], capture_output=True, text=True, check=False)
 
 
@@ -16,8 +19,9 @@ class CorpusTest(harness.FolderTest):
     def test_every_target_replays_clean(self):
         result = campaign("--replay", "--work", self.folder)
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        targets = re.findall(r"(?m)^ *add_fuzz_target", (FUZZ / "CMakeLists.txt").read_text())
         has_torch = bool(os.environ.get("SCHEMACHECK_TORCH_PREFIX"))
-        self.assertEqual(result.stdout.count(" clean"), 11 if has_torch else 10)
+        self.assertEqual(result.stdout.count(" clean"), len(targets) - (not has_torch))
         self.assertEqual("differential: skipped" in result.stdout, not has_torch)
 
     def test_a_failure_is_reported_with_its_input(self):
