@@ -55,7 +55,11 @@ def strip_marks(tree: PlantedTree) -> Outcomes:
     outcomes = dict.fromkeys(marks_of(schemas) - marks_of(tree.schemas()), "missed")
     for finding in tree.findings("unmarked-write"):
         operator, argument = QUOTED.findall(finding["message"])[:2]
-        mark = f"{finding['file']} {local_name(operator)} {argument}"
+        tail = f" {local_name(operator)} {argument}"
+        top = finding["file"].partition("/")[0]
+        namesakes = [mark for mark in outcomes if mark.startswith(top) and mark.endswith(tail)]
+        # Behind a wrapper, the schema and its `mutates_args` are in different files.
+        mark = namesakes[0] if len(namesakes) == 1 else finding["file"] + tail
         if outcomes.get(mark) in ("missed", "note"):
             outcomes[mark] = finding["severity"]
     return outcomes

@@ -17,6 +17,7 @@ TARGETS = {
     "python": "python",
     "cpp": "sources",
     "project": "project",
+    "bodies": "bodies",
     "settings": "settings",
     "baseline": "baseline",
     "server": "server",

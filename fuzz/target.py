@@ -18,6 +18,7 @@ LONGEST_INPUT = {
     "sources": 3000,
     "project": 2500,
     "python": 1500,
+    "bodies": 800,
     "settings": 600,
     "diff": 1200,
 }

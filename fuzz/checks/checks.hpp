@@ -12,6 +12,7 @@ void check_sources(std::string_view input);
 void check_python(std::string_view input);
 void check_cpp(std::string_view input);
 void check_project(std::string_view input);
+void check_bodies(std::string_view input);
 void check_settings(std::string_view input);
 void check_baseline(std::string_view input);
 void check_server(std::string_view input);

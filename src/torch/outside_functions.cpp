@@ -67,7 +67,8 @@ const WordTable<Outside>& cpp_functions() {
        "hipLaunchCooperativeKernel"},
       {{Role::Prints}, "printf fprintf puts fputs fwrite ofstream cout cerr"},
       {{Role::Reads},
-       "assert TORCH_CHECK TORCH_INTERNAL_ASSERT STD_TORCH_CHECK CUDA_KERNEL_ASSERT device_of "
+       "assert RECORD_FUNCTION TORCH_CHECK TORCH_INTERNAL_ASSERT STD_TORCH_CHECK "
+       "CUDA_KERNEL_ASSERT device_of "
        "memcmp __ldg __ldcg __ldca __ldcs __ldlu __ldcv __builtin_prefetch vec_xl vec_ld loadu "
        "__builtin_nontemporal_load load_matrix_sync ThreadLoad ncclSend min max abs fabs fabsf "
        "fmaxf fminf exp expf log logf sqrt sqrtf rsqrtf tanhf size shape stride rank "
@@ -110,6 +111,8 @@ const WordTable<Outside>& python_builtins() {
       {{Role::Reads}, "isinstance hasattr type bool str repr id abs min max sum any all"},
       {{Role::Prints}, "print open"},
       {{Role::List}, "list tuple reversed sorted iter"},
+      {{Role::Tuple}, "dict"},
+      {{Role::Binds}, "functools.partial"},
       {{Role::Zip}, "zip"},
       {{Role::Enumerate}, "enumerate"},
       {{Role::Passes},
@@ -130,6 +133,21 @@ const WordTable<Outside>& triton_functions() {
        "multiple_of max_contiguous max_constancy where cast broadcast_to expand_dims reshape "
        "permute trans TensorDescriptor from_tensor"},
       {{Role::Unknown}, "inline_asm_elementwise extern_elementwise"},
+  };
+  return table;
+}
+
+const WordTable<Outside>& cute_functions() {
+  static const WordTable<Outside> table{
+      {{Role::Writes, 1U << 2U, "dst"}, "copy"},
+      {{Role::Writes, 1U << 1U, "dst"}, "autovec_copy basic_copy"},
+      {writes_first_or("ptr"), "atomic_add atomic_max atomic_min atomic_cas atomic_exch store"},
+      {{Role::Compiles}, "compile"},
+      {{Role::Wraps},
+       "from_dlpack make_tensor local_tile local_partition domain_offset recast_tensor group_modes "
+       "flat_divide zipped_divide tiled_divide logical_divide coalesce filter_zeros composition"},
+      {{Role::Passes}, "make_ptr recast_ptr"},
+      {{Role::Reads}, "size rank shape make_fragment_like make_rmem_tensor_like const_expr"},
   };
   return table;
 }
@@ -177,6 +195,7 @@ Outside outside_python_function(std::string_view dotted_name) {
                          "torch.linalg.", "torch.special.", "torch.fft."})) {
     return {name == "save" ? Role::Prints : Role::Aten};
   }
+  if (module.starts_with("cutlass.")) return found_in(cute_functions(), name);
   if (module == "torch.distributed.") return found_in(collectives(), name);
   if (!module.starts_with("triton.")) return {};
   return found_in(triton_functions(), name,
@@ -185,7 +204,7 @@ Outside outside_python_function(std::string_view dotted_name) {
 
 Outside outside_method(std::string_view name) {
   static const WordTable<Outside> table{
-      {writes(0, 1, 2), "store Store"},
+      {{Role::Writes, Outside::first_memory}, "store Store"},
       {writes(0), "atomic_add fetch_add fetch_sub fetch_max fetch_min fetch_or exchange scatter"},
       {writes(1), "memcpy memset fill add_output add_owned_output"},
       {{Role::Reads},
@@ -193,6 +212,7 @@ Outside outside_method(std::string_view name) {
        "add_input add_const_input save_for_backward"},
       {{Role::Passes},
        "to cast advance get_raw get_pointer get_multi_ptr value value_or vec copy values "
+       "mark_layout_dynamic mark_compact_shape_dynamic "
        "partition_S partition_D partition_A partition_B partition_C retile_S retile_D"},
       {{Role::Unwraps}, "data begin end"},
       {{Role::Stores}, "append push_back emplace_back insert extend"},

@@ -10,16 +10,18 @@ struct Outside {
   enum class Role : std::uint8_t {
     Unknown,
     Reads,
-    Counts,   // reads, and gives a number or numbers
-    Prints,   // reads, and acts outside the process
-    Writes,   // the arguments at `positions`, or the one called `keyword`
-    Aten,     // as `tensor_use` says of its last name, and writes any `out`
-    Passes,   // gives its arguments back
-    Wraps,    // gives an accessor for a pointer, or for another accessor
-    Unwraps,  // gives a pointer for an accessor
-    Adopts,   // gives a tensor on the memory behind a pointer
-    Tuple,    // of its arguments
-    List,     // of its arguments' elements
+    Counts,    // reads, and gives a number or numbers
+    Prints,    // reads, and acts outside the process
+    Writes,    // the arguments at `positions`, or the one called `keyword`
+    Aten,      // as `tensor_use` says of its last name, and writes any `out`
+    Passes,    // gives its arguments back
+    Binds,     // gives the function that is its first argument
+    Compiles,  // the same, which then receives tensors as accessors
+    Wraps,     // gives an accessor for a pointer, or for another accessor
+    Unwraps,   // gives a pointer for an accessor
+    Adopts,    // gives a tensor on the memory behind a pointer
+    Tuple,     // of its arguments
+    List,      // of its arguments' elements
     Zip,
     Enumerate,
     Stores,    // a method that keeps its arguments in the object
@@ -28,8 +30,10 @@ struct Outside {
   };
   static constexpr std::uint32_t last = 1U << 31U;
 
+  static constexpr std::uint32_t first_memory = 1U << 30U;  // the first pointer or accessor
+
   Role role = Role::Unknown;
-  std::uint32_t positions = 0;  // a bit for each, or `last`
+  std::uint32_t positions = 0;  // a bit for each, or one of the above
   std::string_view keyword{};
 };
 

@@ -21,7 +21,7 @@ TensorUse tensor_use(std::string_view name) {
       {TensorUse::MaybeCopy,
        "contiguous expect_contiguous to type type_as toType cpu cuda xpu float double half "
        "bfloat16 int long short char byte bool as_tensor asarray conj H mH adjoint resolve_conj "
-       "resolve_neg positive pin_memory coalesce index atleast_1d atleast_2d atleast_3d dropout"},
+       "resolve_neg positive pin_memory coalesce atleast_1d atleast_2d atleast_3d dropout"},
       {TensorUse::Restride,
        "as_strided_ resize_ resize_as_ set_ squeeze_ swapaxes_ swapdims_ t_ transpose_ unsqueeze_ "
        "resize_output resize__symint"},
@@ -31,7 +31,8 @@ TensorUse tensor_use(std::string_view name) {
        "accessor packed_accessor packed_accessor32 packed_accessor64 generic_packed_accessor"},
       {TensorUse::Leaks,
        "storage untyped_storage unsafeGetTensorImpl getIntrusivePtr numpy __dlpack__ to_dlpack "
-       "__cuda_array_interface__ as_subclass values _values indices _indices grad mutable_grad "
+       "__cuda_array_interface__ as_subclass index values _values indices _indices grad "
+       "mutable_grad "
        "batch_norm native_batch_norm instance_norm embedding embedding_bag rrelu_with_noise "
        "fused_moving_avg_obs_fake_quant compile vmap cond while_loop"},
   };

@@ -52,7 +52,7 @@ std::optional<Call> dispatch(const Schema& schema, const Function& kernel) {
 void add_aliases(const Value& returned, const Schema& schema, const Ledger& ledger,
                  Effects& effects) {
   for (const Atom& atom : returned.atoms) {
-    if (atom.form != Form::Tensor || !atom.is_certain) continue;
+    if (atom.form != Form::Tensor || !atom.is_certain()) continue;
     const std::size_t count = schema.returns().size();
     if (count != 1 && (!is_position(atom.path[0]) || position_of(atom.path[0]) >= count)) continue;
     const std::size_t result = count == 1 ? 0 : position_of(atom.path[0]);
@@ -71,7 +71,7 @@ Effects Analysis::of(const Operator& op) const {
                   .aliases = {}};
   if (schema.arguments().size() >= max_positions) return effects;
   Ledger ledger(schema);
-  Interpreter interpreter(callees_, ledger);
+  Interpreter interpreter(callees_, lookups_, ledger);
   std::vector<const Function*> kernels;
   for (const Binding* binding : op.bindings) {
     if (!runs_on_data(*binding->fact)) continue;

@@ -13,6 +13,17 @@ bool is_place(const Node& node) {
          node.step == Step::Address || node.step == Step::Either || node.step == Step::Offset;
 }
 
+/// Where the `Arguments` of a CUTLASS kernel hold the matrix D: in the epilogue's arguments since
+/// version 3, and before that as the fourth `TensorRef`.
+bool is_gemm_output(const Atom& atom) {
+  const auto is_at = [&](Key first, Key second) {
+    return atom.path == decltype(atom.path){first, second};
+  };
+  if (atom.form == Form::Accessor) return is_at(position_key(4), 0);
+  return atom.form == Form::Pointer && !atom.is_const &&
+         (is_at(position_key(3), position_key(3)) || is_at(position_key(4), position_key(0)));
+}
+
 std::vector<const Function*> methods_named(const extract::Target& target, std::string_view name) {
   std::vector<const Function*> methods = target.methods;
   std::erase_if(methods, [&](const Function* method) { return method->name != name; });
@@ -31,9 +42,8 @@ bool Interpreter::matters(const Call& call) const {
 }
 
 const extract::Target& Interpreter::target_of(const Atom& global) {
-  const auto [entry, is_new] = targets_.try_emplace(global.node);
-  if (is_new) entry->second = global.frame->body->resolve(*global.node);
-  return entry->second;
+  if (looked_up_.insert(global.node).second) steps_ += steps_of_lookup;
+  return lookups_.target(*global.frame->body, *global.node);
 }
 
 Value Interpreter::call(const Node& node, bool is_forced) {
@@ -45,7 +55,7 @@ Value Interpreter::call(const Node& node, bool is_forced) {
   // The kernel of `kernel[grid](...)` gives the name.
   call.name = (callee.step == Step::Index ? frame().operand(callee, 0) : callee).name;
   if (is_forced || matters(object.value) || matters(call)) {
-    return is_method ? call_method(object, call) : invoke(object.value, call);
+    return is_method ? call_method(object, call) : invoke(object.value, std::move(call));
   }
   if (is_method && object.value.known == Known::Tensor) {
     return use_tensor({}, torch::tensor_use(call.name), {});
@@ -74,7 +84,7 @@ Call Interpreter::arguments_of(const Node& node) {
     const Node& given = is_named ? frame().operand(written, 0) : written;
     Value value = evaluate(given);
     if (call.is_open && !is_named) {  // so its position is not known
-      ledger_.lose(value, call.event(Event::Kind::Lost));
+      ledger_.lose(value);
       continue;
     }
     call.arguments.push_back({.value = std::move(value),
@@ -91,14 +101,12 @@ void Interpreter::spread(const Node& node, Call& call) {
   const std::optional<extract::Slot> pack = frame().is_python() ? std::nullopt : frame().pack;
   const Value items = pack ? frame().variables[*pack] : evaluate(node, 0);
   const bool was_open = std::exchange(call.is_open, true);
-  std::size_t count = 0;
+  const std::size_t count = was_open ? 0 : items.positions();
   std::vector<std::pair<Key, std::string_view>> keywords;
-  Value unplaced = items.select([&](const Atom& atom) {
-    const bool is_placed = is_position(atom.path[0]) && !was_open;
-    if (is_placed) count = std::max(count, position_of(atom.path[0]) + 1);
-    return !is_placed && atom.path[0] < first_field;
+  const Value unplaced = items.select([&](const Atom& atom) {
+    return atom.has_position() ? was_open : !atom.is_in_field() || node.name != "**";
   });
-  ledger_.lose(unplaced, call.event(Event::Kind::Lost));
+  ledger_.lose(unplaced);
   const Value placed = items.select([](const Atom& atom) { return atom.path[0] > any_element; });
   for (std::size_t position = 0; position < count; ++position) {
     Value item = placed.at(position_key(position));
@@ -139,8 +147,11 @@ Value Interpreter::forced(const Value& value) {
   return result;
 }
 
-Value Interpreter::invoke(const Value& callee, const Call& call) {
+Value Interpreter::invoke(const Value& callee, Call call) {
   const Value callables = forced(callee);
+  if (callables.has(&Atom::is_compiled)) {
+    for (Passed& passed : call.arguments) passed.value = passed.value.recast(Form::Accessor);
+  }
   std::optional<Value> result;
   const auto add = [&](Value value) {
     if (result) return result->join(value);
@@ -181,10 +192,15 @@ Value Interpreter::invoke_global(const Atom& global, const Call& call) {
   const torch::Outside outside = is_python ? torch::outside_python_function(target.outside)
                                            : torch::outside_cpp_function(target.outside);
   if (outside.role != torch::Outside::Role::Unknown) return call_outside(outside, named);
+  if (!is_python && global.node->name == "Arguments") {
+    const Value arguments = construct(global, target, call);
+    write_all(arguments.select(is_gemm_output), call.event(Event::Kind::Output));
+    return arguments;
+  }
   if (call.has_braces) return construct(global, target, call);
   const std::vector<const Function*> candidates =
       is_python                ? callees_.exported(global.node->where.file, target.outside)
-      : target.outside.empty() ? global.frame->body->any_methods(global.node->name)
+      : target.outside.empty() ? lookups_.any_methods(*global.frame->body, global.node->name)
                                : std::vector<const Function*>();
   if (std::optional<Value> result = enter_any(candidates, call, nullptr)) return *result;
   return call_unseen(named);

@@ -38,8 +38,7 @@ Value Interpreter::local(const Node& node) {
   const Value& variable = frame().variables[node.index];
   Value value{.known = variable.known};
   for (const Atom& atom : variable.atoms) {
-    if (atom.is_memory()) ledger_.use(atom);
-    if (!atom.is_memory() || ledger_.matters(atom)) value.atoms.push_back(atom);
+    if (!atom.is_memory() || ledger_.use(atom)) value.atoms.push_back(atom);
   }
   return value;
 }
@@ -54,7 +53,7 @@ Value Interpreter::fresh(const Node& node) {
 
 Value Interpreter::unknown(const Node& node) {
   const Value reached = evaluate_all(node);
-  ledger_.lose(reached, {Event::Kind::Lost, node.where});
+  ledger_.lose(reached);
   run_handed(reached, {.where = node.where});
   running_->is_reachable = true;
   return {};
@@ -68,13 +67,16 @@ Value Interpreter::field(const Value& object, const Node& node) {
                                                         : key_of(node.name);
   Value unnamed;  // what braces put into a class that is out of sight
   Value member = object.select([&](Atom& atom) {
-    if (atom.is_direct()) return atom.form == Form::Element || atom.form == Form::Pointer;
+    if (atom.is(Form::Accessor) && node.name == "iterator") atom.form = Form::Pointer;
+    if (atom.is_direct())
+      return atom.form == Form::Element ||
+             (atom.form == Form::Pointer && (!is_python || node.name == "iterator"));
     if (atom.path[0] != key && atom.path[0] < first_field && key >= first_field) unnamed.add(atom);
     const bool matches = atom.path[0] == key;
     atom.step_in();
     return matches;
   });
-  ledger_.lose(unnamed, {Event::Kind::Lost, node.where});
+  ledger_.lose(unnamed);
   if (!is_python || !object.has_direct(Form::Tensor)) return member;
   const torch::TensorUse use = torch::tensor_use(node.name);
   // A method that is not called here may be called anywhere.
@@ -118,16 +120,18 @@ Value Interpreter::index(const Node& node) {
 /// What a subscript, a loop or an unpacking takes out of a value.
 Value Interpreter::element(const Value& container, Key key, bool is_view) {
   const bool is_python = frame().is_python();
+  const bool is_mixed = key != any_element && container.mixes_at(any_element);
   Value found = container.select([&](Atom& atom) {
     if (atom.is(Form::Tensor)) {
       atom.is_view = true;
-      atom.is_certain &= is_view;
+      if (!is_view) atom.doubt();
     }
     if (atom.is(Form::Pointer) && !is_python) atom.form = Form::Element;
     if (atom.is(Form::Accessor)) atom.form = Form::Row;
     // An array of C++ objects is not told from its first.
     if (atom.is_direct() || (!is_python && atom.path[0] >= first_field)) return true;
     const Key first = atom.path[0];
+    if (first == any_element && is_mixed) atom.doubt();
     atom.step_in();
     return first == key || first == any_element || key == any_element;
   });
@@ -163,7 +167,30 @@ Value Interpreter::address(const Node& node) {
   return result;
 }
 
+/// `[f(t) for t in (a, b)]`, which keeps the positions. Empty for any other group.
+std::optional<Value> Interpreter::mapped(const Node& group) {
+  const Node* round = &group;
+  for (const Step step : {Step::Spread, Step::Loop, Step::Block}) {
+    if (round->operand_count != 1 || frame().operand(*round, 0).step != step) return std::nullopt;
+    round = &frame().operand(*round, 0);
+  }
+  if (round->operand_count != 2) return std::nullopt;
+  const Node& each = frame().operand(*round, 0);
+  const Step source = frame().operand(each, 1).step;
+  if (source != Step::Group && source != Step::Local) return std::nullopt;
+  const Value items = evaluate(each, 1);
+  if (items.atoms.empty() || !std::ranges::all_of(items.atoms, &Atom::has_position))
+    return std::nullopt;
+  Value results{.known = Known::Container};
+  for (std::size_t position = 0; position < items.positions(); ++position) {
+    assign(frame().operand(each, 0), items.at(position_key(position)), true);
+    results.add_all(wrap(evaluate(*round, 1).copied(), position_key(position)));
+  }
+  return results;
+}
+
 Value Interpreter::group(const Node& node) {
+  if (std::optional<Value> results = mapped(node)) return std::move(*results);
   Value all{.known = Known::Container};
   bool has_spread = false;
   std::size_t position = 0;

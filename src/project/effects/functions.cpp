@@ -16,13 +16,14 @@ bool is_indirect(const extract::DeclaredType* type) {
 }
 
 /// Records what the declared types say of each tensor or pointer: that it is `const`, or that it is
-/// not where others are.
+/// not where most are.
 void apply_constness(std::span<const Receiver> receivers, std::vector<Value>& values) {
-  bool has_const = false;
+  std::size_t constants = 0;
+  std::size_t others = 0;
   for (std::size_t index = 0; index < receivers.size(); ++index) {
-    has_const |=
-        is_indirect(receivers[index].type) && receivers[index].type->is_const &&
-        values[index].has([](const Atom& atom) { return atom.is_memory() && atom.is_direct(); });
+    if (!values[index].has([](const Atom& atom) { return atom.is_memory() && atom.is_direct(); }))
+      continue;
+    ++(is_indirect(receivers[index].type) && receivers[index].type->is_const ? constants : others);
   }
   for (std::size_t index = 0; index < receivers.size(); ++index) {
     const extract::DeclaredType* type = receivers[index].type;
@@ -30,7 +31,7 @@ void apply_constness(std::span<const Receiver> receivers, std::vector<Value>& va
       if (!is_indirect(type) || !atom.is_memory() || !atom.is_direct()) continue;
       if (atom.form == Form::Pointer && !type->is_pointer) continue;
       atom.is_const |= type->is_const && atom.form != Form::Tensor;
-      atom.is_singled_out |= has_const && !type->is_const;
+      atom.is_singled_out |= constants >= others && !type->is_const;
     }
   }
 }
@@ -108,7 +109,7 @@ std::vector<Value> Interpreter::received(std::span<const Receiver> receivers, co
     const Passed& passed = call.arguments[argument];
     const std::optional<std::size_t> index = receiver_of(receivers, call, argument);
     if (!index) {
-      ledger_.lose(passed.value, call.event(Event::Kind::Lost));
+      ledger_.lose(passed.value);
       continue;
     }
     const Receiver& receiver = receivers[*index];
@@ -128,14 +129,18 @@ std::vector<Value> Interpreter::received(std::span<const Receiver> receivers, co
 Interpreter::Summary Interpreter::enter(const Function& function, const Call& call) {
   const extract::Body* body =
       calls_deep_ < max_calls_deep && steps_ < max_steps ? function.body() : nullptr;
+  steps_ += 1 + function.parameters.size();
+  if (steps_ >= max_steps) ledger_.lose_all();
   const std::vector<Receiver> receivers = receivers_of(function);
   std::vector<Value> values = received(receivers, call);
   apply_constness(receivers, values);
   if (body == nullptr || function.is_disguised) {
-    for (const Value& value : values) ledger_.lose(value, call.event(Event::Kind::Lost));
+    for (const Value& value : values) ledger_.hand_over(value, call.event(Event::Kind::Lost));
   }
   if (body == nullptr) {
-    if (running_ != nullptr) run_handed(call.everything(), call);
+    const Value lambdas =
+        call.everything().select([](const Atom& atom) { return atom.form == Form::Lambda; });
+    if (running_ != nullptr) run_handed(lambdas, call);
     return {};
   }
   for (Value& value : values) {
@@ -171,7 +176,7 @@ Interpreter::Summary Interpreter::enter(const Function& function, const Call& ca
 }
 
 Value Interpreter::enter_lambda(const Atom& lambda, const Call& call) {
-  if (calls_deep_ >= max_calls_deep) {
+  if (calls_deep_ >= max_calls_deep || steps_ >= max_steps) {
     ledger_.lose_all();
     return {};
   }

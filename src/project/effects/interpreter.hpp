@@ -7,11 +7,13 @@
 #include <span>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "project/callees.hpp"
 #include "project/effects/call.hpp"
 #include "project/effects/ledger.hpp"
+#include "project/effects/lookups.hpp"
 #include "project/effects/variables.hpp"
 #include "torch/outside_functions.hpp"
 #include "torch/tensor_methods.hpp"
@@ -28,7 +30,8 @@ using extract::Step;
 /// something that matters.
 class Interpreter {
  public:
-  Interpreter(const Callees& callees, Ledger& ledger) : callees_(callees), ledger_(ledger) {}
+  Interpreter(const Callees& callees, Lookups& lookups, Ledger& ledger)
+      : callees_(callees), lookups_(lookups), ledger_(ledger) {}
 
   /// What the kernel may return.
   Value run(const Function& kernel, const Call& call);
@@ -40,7 +43,8 @@ class Interpreter {
   using Nodes = std::span<const NodeId>;
 
   // Past any of these, whatever is not known to be written is unknown.
-  static constexpr std::size_t max_steps = 1'000'000;
+  static constexpr std::size_t max_steps = 300'000;
+  static constexpr std::size_t steps_of_lookup = 200;  // which may read another file
   static constexpr std::size_t max_depth = 768;  // of expressions, statements and calls together
   static constexpr std::size_t max_atoms = 512;
 
@@ -89,6 +93,7 @@ class Interpreter {
   Value offset(const Node& node);
   Value address(const Node& node);
   Value group(const Node& node);
+  std::optional<Value> mapped(const Node& group);
   Key key_of(std::string_view name);
   Key subscript_key(const Node& index);
 
@@ -105,7 +110,7 @@ class Interpreter {
   Value call(const Node& node, bool is_forced = false);
   Call arguments_of(const Node& node);
   void spread(const Node& node, Call& call);
-  Value invoke(const Value& callee, const Call& call);
+  Value invoke(const Value& callee, Call call);
   Value invoke_global(const Atom& global, const Call& call);
   Value construct(const Atom& type, const extract::Target& target, const Call& call);
   Value forced(const Value& value);
@@ -129,12 +134,13 @@ class Interpreter {
 
   // outside.cpp
   Value call_outside(const torch::Outside& outside, const Call& call);
+  void write_arguments(const torch::Outside& outside, const Call& call);
   Value call_aten(std::string_view name, const Call& call);
   Value call_operator(const extract::OperatorName& name, const Call& call);
   Value call_unseen(const Call& call);
   void launch_from_array(const Call& call);
   bool launch_handed(const Call& call);
-  void run_handed(const Value& value, const Call& call);
+  bool run_handed(const Value& value, const Call& call);
 
   [[nodiscard]] Frame& frame() const { return *running_->frame; }
   [[nodiscard]] Nodes operands_of(const Node& node) const {
@@ -143,12 +149,13 @@ class Interpreter {
   [[nodiscard]] const Node& node_at(NodeId id) const { return frame().body->nodes[id]; }
 
   const Callees& callees_;
+  Lookups& lookups_;
   Ledger& ledger_;
   Journal journal_;
   std::deque<Frame> frames_;  // a lambda may outlive its function
   Activation* running_ = nullptr;
   std::unordered_map<std::uint64_t, Summary> summaries_;  // by `Fingerprint`
-  std::unordered_map<const Node*, extract::Target> targets_;
+  std::unordered_set<const Node*> looked_up_;
   std::unordered_map<std::string_view, Key> keys_;
   std::size_t steps_ = 0;
   std::size_t depth_ = 0;

@@ -21,8 +21,10 @@ std::string describe(const Event& event, std::string_view argument) {
     case Event::Kind::Addressed: return fmt::format("the address of {} is taken here", subject);
     case Event::Kind::Stored: return fmt::format("{} is written here", subject);
     case Event::Kind::WrittenBy: return fmt::format("{} writes {}", function, subject);
+    case Event::Kind::Output:
+      return fmt::format("{} is the output of a CUTLASS kernel here", subject);
     case Event::Kind::Lost:
-      return fmt::format("{} goes into code that cannot be followed", subject);
+      return fmt::format("{} goes here as a mutable pointer, unlike the inputs", subject);
     case Event::Kind::Returned: return fmt::format("{} is returned here", subject);
   }
   return {};
@@ -66,15 +68,24 @@ void Ledger::raise(const Atom& atom, Written written, const Event& event) {
 
 void Ledger::write(const Atom& atom, const Event& event) {
   // Whoever converts a tensor before changing it in place may well mean to work on a copy.
-  const Written if_unsure = atom.form == Form::Tensor ? Written::Unknown : Written::Probably;
-  raise(atom, atom.is_certain ? Written::Yes : if_unsure, event);
+  const Written if_unsure = atom.form != Form::Tensor && atom.trust == Trust::Converted
+                                ? Written::Probably
+                                : Written::Unknown;
+  raise(atom, atom.is_certain() ? Written::Yes : if_unsure, event);
 }
 
-void Ledger::lose(const Value& value, const Event& event) {
+void Ledger::lose(const Value& value) {
+  for (const Atom& atom : value.atoms) {
+    if (atom.is_memory()) raise(atom, Written::Unknown, {});
+  }
+}
+
+void Ledger::hand_over(const Value& value, const Event& event) {
   for (const Atom& atom : value.atoms) {
     if (!atom.is_memory()) continue;
     has_lost_any_ = true;
-    const bool is_telling = atom.is_singled_out && atom.is_certain && !atom.is_const;
+    const bool is_telling =
+        atom.is_singled_out && atom.form == Form::Pointer && atom.is_certain() && !atom.is_const;
     raise(atom, is_telling ? Written::Probably : Written::Unknown, event);
   }
 }
@@ -84,10 +95,20 @@ void Ledger::lose_all() {
   for (Entry& entry : entries_) entry.written = std::max(entry.written, Written::Unknown);
 }
 
+bool Ledger::use(const Atom& atom) {
+  Entry& entry = entries_[atom.argument];
+  entry.is_used = true;
+  if (matters(atom)) return true;
+  entry.written = std::max(entry.written, Written::Unknown);
+  return false;
+}
+
 bool Ledger::matters(const Atom& atom) const {
   if (!atom.is_memory()) return atom.form == Form::Lambda;
   if (atom.form == Form::Tensor && promises_fresh_tensor_) return true;
   const Entry& entry = entries_[atom.argument];
+  // A cast may still store through it, which is only worth ruling out for a marked argument.
+  if (atom.is_const && !entry.is_marked) return false;
   return entry.written < (entry.is_marked ? Written::Unknown : Written::Yes);
 }
 

@@ -14,7 +14,7 @@ namespace schemacheck::project::effects {
 
 /// Something that happens to an argument's memory, and where.
 struct Event {
-  enum class Kind : std::uint8_t { Passed, Addressed, Stored, WrittenBy, Lost, Returned };
+  enum class Kind : std::uint8_t { Passed, Addressed, Stored, WrittenBy, Output, Lost, Returned };
 
   Kind kind = Kind::Stored;
   support::Location where{};
@@ -28,10 +28,13 @@ class Ledger {
 
   /// Adds to the trail of each atom of memory.
   void note(Value& value, const Event& event);
-  void use(const Atom& atom) { entries_[atom.argument].is_used = true; }
+  /// Says whether the atom, which a variable holds, still matters.
+  bool use(const Atom& atom);
   void write(const Atom& atom, const Event& event);
-  /// The value reaches code that is out of sight.
-  void lose(const Value& value, const Event& event);
+  /// The value is no longer followed.
+  void lose(const Value& value);
+  /// The same, because a function that is out of sight receives it.
+  void hand_over(const Value& value, const Event& event);
   void lose_all();
 
   /// Whether following the atom can still change a verdict.

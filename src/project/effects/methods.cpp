@@ -40,7 +40,7 @@ std::optional<Value> Interpreter::call_own_method(const Passed& object, const Ca
   std::vector<const Function*> methods;
   for (const Atom& atom : object.value.atoms) {
     if (!atom.is(Form::Instance)) continue;
-    for (const Function* method : atom.frame->body->methods(*atom.node, call.name)) {
+    for (const Function* method : lookups_.methods(*atom.frame->body, *atom.node, call.name)) {
       if (std::ranges::count(methods, method) == 0) methods.push_back(method);
     }
   }
@@ -55,7 +55,7 @@ Value Interpreter::call_foreign_method(const Passed& object, const Call& call) {
       [](const Atom& atom) { return atom.is_memory() && atom.path[0] < first_field; });
   if (outside.role == Role::Unknown || (outside.role <= Role::Writes && !is_container)) {
     // The class may depend on a template's argument, so it is any that has such a method.
-    const std::vector<const Function*> namesakes = frame().body->any_methods(call.name);
+    const Lookups::Methods& namesakes = lookups_.any_methods(*frame().body, call.name);
     std::optional<Value> result =
         namesakes.size() <= max_namesakes ? enter_any(namesakes, call, &object) : std::nullopt;
     if (result) return *result;
@@ -81,7 +81,7 @@ Value Interpreter::use_tensor(const Value& value, TensorUse use, const Event& ev
   switch (use) {
     case TensorUse::Reads: return {};
     case TensorUse::Measures: return {.known = Known::Number};
-    case TensorUse::Leaks: ledger_.lose(tensors, {Event::Kind::Lost, event.where}); return {};
+    case TensorUse::Leaks: ledger_.lose(tensors); return {};
     case TensorUse::Pointer:
     case TensorUse::ConstPointer: return addressed(Form::Pointer);
     case TensorUse::Accessor: return addressed(Form::Accessor);
@@ -90,12 +90,12 @@ Value Interpreter::use_tensor(const Value& value, TensorUse use, const Event& ev
     case TensorUse::Restride:
       write_all(tensors.select([](const Atom& atom) { return !atom.is_view; }), event);
       break;
-    case TensorUse::MaybeCopy: tensors = tensors.uncertain(); break;
+    case TensorUse::MaybeCopy: tensors = tensors.uncertain(Trust::Converted); break;
     case TensorUse::Reshape:
     case TensorUse::View:
     case TensorUse::Views:
       for (Atom& atom : tensors.atoms) {
-        atom.is_certain &= use != TensorUse::Reshape || !atom.is_view;
+        if (use == TensorUse::Reshape && atom.is_view) atom.doubt(Trust::Converted);
         atom.is_view = true;
       }
       if (use == TensorUse::Views) return wrap(tensors, any_element);

@@ -8,16 +8,7 @@ namespace {
 
 using Role = torch::Outside::Role;
 
-/// The value with each direct pointer or accessor in another form.
-Value recast(const Value& value, Form form) {
-  return value.select([&](Atom& atom) {
-    if (!atom.is_direct() || !atom.is_memory() || atom.form == Form::Tensor) return true;
-    if (atom.form == Form::Element) return false;
-    atom.form = form;
-    atom.is_view = form == Form::Tensor;
-    return true;
-  });
-}
+constexpr std::size_t max_written = 30;  // the positions that a table can name
 
 bool fits(const Schema& schema, const Call& call) {
   return call.positional_count() <= schema.arguments().size() &&
@@ -45,34 +36,32 @@ Value Interpreter::call_outside(const torch::Outside& outside, const Call& call)
     case Role::Reads:
     case Role::Prints: break;
     case Role::Counts: return {.known = Known::Number};
-    case Role::Writes:
-      for (std::size_t position = 0; position < arguments.size(); ++position) {
-        const Passed& passed = arguments[position];
-        const bool is_last =
-            position + 1 == arguments.size() && outside.positions == torch::Outside::last;
-        const bool is_listed = position < 31 && (outside.positions >> position & 1U) != 0;
-        if (passed.keyword.empty() ? !is_last && !is_listed : passed.keyword != outside.keyword)
-          continue;
-        // An element is a value to store, unless it comes first. A field is of some other object.
-        write_all(passed.value.select([&](const Atom& atom) {
-          return atom.is_direct() ? position == 0 || atom.form != Form::Element
-                                  : atom.form == Form::Tensor && atom.path[0] < first_field;
-        }),
-                  call.event(Event::Kind::WrittenBy));
-        ledger_.lose(passed.value, call.event(Event::Kind::Lost));
-      }
-      run_handed(call.everything(), call);
-      break;
+    case Role::Writes: write_arguments(outside, call); break;
+    case Role::Binds:
+      if (matters(call.without_first(1))) return call_unseen(call);
+      // More positional arguments would shift those of the call.
+      return call.positional_count() == 1 ? first : Value();
+    case Role::Compiles:
+      return forced(first).select([](Atom& atom) {
+        atom.is_compiled = !atom.is_memory();
+        return true;
+      });
     case Role::Aten: return call_aten(torch::last_name(call.name), call);
     case Role::Passes: return call.everything();
-    case Role::Wraps: return recast(call.everything().select(&Atom::is_memory), Form::Accessor);
-    case Role::Unwraps: return recast(first, Form::Pointer);
-    case Role::Adopts: return recast(first, Form::Tensor);
+    case Role::Wraps: return call.everything().select(&Atom::is_memory).recast(Form::Accessor);
+    case Role::Unwraps: return first.recast(Form::Pointer);
+    case Role::Adopts: return first.recast(Form::Tensor);
     case Role::Tuple:
     case Role::Zip:
     case Role::Enumerate:
       for (std::size_t position = 0; position < arguments.size(); ++position) {
         const Value& value = arguments[position].value;
+        if (outside.role == Role::Tuple &&
+            (call.name == "dict" || !arguments[position].keyword.empty())) {
+          const std::string_view key = arguments[position].keyword;
+          result.add_all(key.empty() ? value : wrap(value, key_of(key)));
+          continue;
+        }
         result.add_all(wrap(
             outside.role == Role::Tuple ? Value(value).copied() : element(value, any_element, true),
             position_key(position + (outside.role == Role::Enumerate ? 1 : 0))));
@@ -102,13 +91,38 @@ Value Interpreter::call_outside(const torch::Outside& outside, const Call& call)
   return {};
 }
 
+void Interpreter::write_arguments(const torch::Outside& outside, const Call& call) {
+  const std::size_t count = call.positional_count();
+  std::uint32_t positions = outside.positions;
+  if (positions == torch::Outside::last)
+    positions = count > 0 && count < max_written ? 1U << (count - 1) : 0;
+  if (positions == torch::Outside::first_memory) {
+    const Value& object = call.arguments[0].value;
+    const bool is_memory =
+        object.has([](const Atom& atom) { return atom.is_memory() && atom.is_direct(); });
+    positions = is_memory || frame().is_python() ? 0b1U : 0b110U;
+  }
+  for (std::size_t position = 0; position < call.arguments.size(); ++position) {
+    const Passed& passed = call.arguments[position];
+    const bool is_listed = position < max_written && (positions >> position & 1U) != 0;
+    if (passed.keyword.empty() ? !is_listed : passed.keyword != outside.keyword) continue;
+    // An element is a value to store, unless it comes first.
+    const Value target = passed.value.select([&](const Atom& atom) {
+      if (atom.is_direct()) return position == 0 || atom.form != Form::Element;
+      return atom.form == Form::Tensor && !atom.is_in_field();
+    });
+    write_all(target, call.event(Event::Kind::WrittenBy));
+    ledger_.lose(passed.value);
+  }
+  run_handed(call.everything(), call);
+}
+
 Value Interpreter::call_aten(std::string_view name, const Call& call) {
   using torch::TensorUse;
   const Event written = call.event(Event::Kind::WrittenBy);
   const Value all = call.everything();
   run_handed(all, call);
-  ledger_.lose(all.select([](const Atom& atom) { return atom.form == Form::Pointer; }),
-               call.event(Event::Kind::Lost));
+  ledger_.lose(all.select([](const Atom& atom) { return atom.form == Form::Pointer; }));
 
   const bool is_python = frame().is_python();
   const Passed* out = is_python                 ? call.find(std::nullopt, "out")
@@ -118,7 +132,7 @@ Value Interpreter::call_aten(std::string_view name, const Call& call) {
   if (out != nullptr) {
     write_all(out->value, written);
     // C++ has no keywords, so any neighbour may be a second output.
-    if (!is_python) ledger_.lose(all, call.event(Event::Kind::Lost));
+    if (!is_python) ledger_.lose(all);
     return out->value;
   }
   const Passed* subject = call.find(0, "input");
@@ -130,7 +144,7 @@ Value Interpreter::call_aten(std::string_view name, const Call& call) {
   }
   if (use == TensorUse::Leaks || name == "set_" || name == "set_data" ||
       name.starts_with("_fused_")) {
-    ledger_.lose(all, call.event(Event::Kind::Lost));
+    ledger_.lose(all);
   }
   if (subject == nullptr || use == TensorUse::Reads) {
     const bool makes_tensor = name.starts_with("empty") || name.starts_with("zeros") ||
@@ -165,20 +179,27 @@ Value Interpreter::call_operator(const extract::OperatorName& name, const Call& 
         });
     if (is_written) write_all(passed.value, call.event(Event::Kind::WrittenBy));
     // The other schema may lack a mark too.
-    ledger_.lose(passed.value, call.event(Event::Kind::Lost));
+    ledger_.lose(passed.value);
   }
   return {};
 }
 
 Value Interpreter::call_unseen(const Call& call) {
   if (launch_handed(call)) return {};
-  const Value all = call.everything();
-  run_handed(all, call);
+  Value all;
+  for (const Passed& passed : call.arguments) {
+    if (!run_handed(passed.value, call)) all.add_all(passed.value);
+  }
+  const bool has_const =
+      all.has([](const Atom& atom) { return atom.is(Form::Pointer) && atom.is_const; });
   // Libraries take single numbers by value.
   const bool takes_values = call.name.starts_with("__") || call.name.starts_with("std::") ||
                             call.name.starts_with("sycl::") || call.name.starts_with("c10::");
-  ledger_.lose(all.select([&](const Atom& atom) { return !takes_values || !atom.is_place(); }),
-               call.event(Event::Kind::Lost));
+  const Value handed = all.select([&](Atom& atom) {
+    atom.is_singled_out |= has_const && atom.is_direct();
+    return !takes_values || !atom.is_place();
+  });
+  ledger_.hand_over(handed, call.event(Event::Kind::Lost));
   return {};
 }
 
@@ -215,7 +236,7 @@ void Interpreter::launch_from_array(const Call& call) {
     if (kernel.atoms.empty() && passed.value.has_direct(Form::Named)) kernel = passed.value;
     for (Atom atom : passed.value.atoms) {
       if (!is_position(atom.path[0])) {
-        ledger_.lose({{atom}}, call.event(Event::Kind::Lost));
+        ledger_.lose({{atom}});
         continue;
       }
       const std::size_t position = position_of(atom.path[0]);
@@ -228,16 +249,17 @@ void Interpreter::launch_from_array(const Call& call) {
   invoke(kernel, launch);
 }
 
-/// A lambda or a functor that unseen code receives may run.
-void Interpreter::run_handed(const Value& value, const Call& call) {
+/// A lambda or a functor that unseen code receives may run. Says whether the value is a functor,
+/// since nothing else is then done with it.
+bool Interpreter::run_handed(const Value& value, const Call& call) {
   const Call bare{.where = call.where,
                   .name = frame().is_python() ? "__call__" : "operator()",
                   .is_open = true};
-  if (!running_->is_reachable) return;
+  if (!running_->is_reachable) return false;
   for (const Atom& atom : value.atoms) {
     if (atom.form == Form::Lambda) perhaps([&] { enter_lambda(atom, bare); });
   }
-  if (value.has_direct(Form::Instance) && matters(value)) call_own_method({value}, bare);
+  return value.has_direct(Form::Instance) && matters(value) && call_own_method({value}, bare);
 }
 
 }  // namespace schemacheck::project::effects

@@ -64,6 +64,8 @@ void Interpreter::assign_part(const Node& target, const Value& value) {
     const Key key = key_of(target.name);
     journal_.set(object, object.select([&](const Atom& atom) { return atom.path[0] != key; }));
   }
+  if (!stored.atoms.empty())
+    return ledger_.lose(value.select([](const Atom& atom) { return atom.form == Form::Pointer; }));
   if (!value.atoms.empty()) deposit(target, value);
 }
 
@@ -106,8 +108,7 @@ void Interpreter::refer(const Node& node) {
 
 /// Adds to what a place may hold, in the variable that it is part of.
 void Interpreter::deposit(const Node& place, const Value& value, int hops) {
-  const Event lost{Event::Kind::Lost, place.where};
-  if (hops == max_hops_to_variable || ++steps_ >= max_steps) return ledger_.lose(value, lost);
+  if (hops == max_hops_to_variable || ++steps_ >= max_steps) return ledger_.lose(value);
   if (place.step == Step::Local) {
     Value more = frame().variables[place.index];
     more.add_all(value);
@@ -121,7 +122,7 @@ void Interpreter::deposit(const Node& place, const Value& value, int hops) {
   const bool has_base = place.step == Step::Field || place.step == Step::Index ||
                         place.step == Step::Address || place.step == Step::Either ||
                         place.step == Step::Offset;
-  if (!has_base || place.operand_count == 0) return ledger_.lose(value, lost);
+  if (!has_base || place.operand_count == 0) return ledger_.lose(value);
   const Node& base = frame().operand(place, 0);
   if (place.step == Step::Field) return deposit(base, wrap(value, key_of(place.name)), hops + 1);
   if (place.step == Step::Address) {
@@ -140,12 +141,12 @@ void Interpreter::deposit(const Node& place, const Value& value, int hops) {
   const auto is_object_part = [&](const Atom& atom) { return !is_python && !atom.is_direct(); };
   Value held = value.select([&](Atom& atom) {
     // It may still be a tensor that is subscripted.
-    atom.is_certain &= !atom.is(Form::Tensor) || known == Known::Container;
-    return !is_object_part(atom);
+    if (atom.is(Form::Tensor) && known != Known::Container) atom.doubt();
+    // What came out of an accessor is now surely a number.
+    return !is_object_part(atom) && !(atom.is(Form::Accessor) && atom.is_view);
   });
   // An address may go into a table in other memory, from which anything may load it.
-  if (!is_python)
-    ledger_.lose(held.select([](Atom& atom) { return atom.is(Form::Pointer); }), lost);
+  if (!is_python) ledger_.lose(held.select([](Atom& atom) { return atom.is(Form::Pointer); }));
   held = wrap(held, subscript_key(place));
   held.add_all(value.select(is_object_part));
   deposit(base, held, hops + 1);

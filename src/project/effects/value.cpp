@@ -19,9 +19,9 @@ Known known_of_literal(std::string_view text) {
 
 bool Atom::operator==(const Atom& other) const {
   return argument == other.argument && form == other.form && path == other.path &&
-         is_certain == other.is_certain && is_view == other.is_view && is_const == other.is_const &&
-         is_singled_out == other.is_singled_out && node == other.node &&
-         (form != Form::Lambda || frame == other.frame);
+         trust == other.trust && is_compiled == other.is_compiled && is_view == other.is_view &&
+         is_const == other.is_const && is_singled_out == other.is_singled_out &&
+         node == other.node && (form != Form::Lambda || frame == other.frame);
 }
 
 void Value::add(const Atom& atom) {
@@ -40,16 +40,43 @@ void Value::join(const Value& other) {
 Value Value::copied() && {
   std::erase_if(atoms, [](const Atom& atom) { return atom.is(Form::Element); });
   for (Atom& atom : atoms) {
-    if (atom.is(Form::Row)) atom.form = Form::Accessor;
+    if (!atom.is(Form::Row)) continue;
+    atom.form = Form::Accessor;
+    atom.is_view = true;
   }
   return std::move(*this);
 }
 
-Value Value::uncertain() const {
-  return select([](Atom& atom) {
-    atom.is_certain = !atom.is_memory();
+Value Value::uncertain(Trust most) const {
+  return select([&](Atom& atom) {
+    if (atom.is_memory()) atom.doubt(most);
     return true;
   });
+}
+
+Value Value::recast(Form form) const {
+  return select([&](Atom& atom) {
+    if (!atom.is_direct() || !atom.is_memory()) return true;
+    atom.is_view = form == Form::Tensor;
+    return std::exchange(atom.form, form) != Form::Element;
+  });
+}
+
+bool Value::mixes_at(Key key) const {
+  const Atom* first = nullptr;
+  return has([&](const Atom& atom) {
+    if (!atom.is_memory() || atom.path[0] != key) return false;
+    if (first == nullptr) first = &atom;
+    return first->argument != atom.argument;
+  });
+}
+
+std::size_t Value::positions() const {
+  std::size_t count = 0;
+  for (const Atom& atom : atoms) {
+    if (atom.has_position()) count = std::max(count, position_of(atom.path[0]) + 1);
+  }
+  return count;
 }
 
 Value Value::at(Key key) const {
@@ -72,8 +99,8 @@ void Fingerprint::add(const Value& value) {
       if (key != 0) add(key);
     }
     add(std::uint64_t{atom.argument} << 16U | static_cast<std::uint64_t>(atom.form) << 8U |
-        (atom.is_certain ? 1U : 0U) | (atom.is_view ? 2U : 0U) | (atom.is_const ? 4U : 0U) |
-        (atom.is_singled_out ? 8U : 0U));
+        static_cast<std::uint64_t>(atom.trust) << 4U | (atom.is_compiled ? 1U : 0U) |
+        (atom.is_view ? 2U : 0U) | (atom.is_const ? 4U : 0U) | (atom.is_singled_out ? 8U : 0U));
     if (atom.form == Form::Lambda) {
       add(atom.node);
       add(atom.frame);

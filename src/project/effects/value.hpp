@@ -41,14 +41,22 @@ enum class Form : std::uint8_t {
   Lambda,
 };
 
+/// How surely something is an argument's memory, least first.
+enum class Trust : std::uint8_t {
+  Doubtful,   // the analysis has lost track
+  Converted,  // it is, unless `contiguous` or the like had to copy it
+  Certain,    // on some path
+};
+
 /// One thing that a value may be or hold.
 struct Atom {
   std::array<Key, 6> path{};  // from the value to the thing, padded with 0
   Form form = Form::Tensor;
-  bool is_certain = true;       // or else it may be a copy
+  Trust trust = Trust::Certain;
   bool is_view = false;         // and not the very tensor that the operator was given
   bool is_const = false;        // a pointer that cannot be stored through without a cast
   bool is_singled_out = false;  // declared mutable, beside others that are declared `const`
+  bool is_compiled = false;     // code that receives tensors as accessors
   std::uint16_t argument = 0;
   std::uint32_t trail = 0;  // how it came here; no part of its identity
   const extract::Node* node = nullptr;
@@ -60,6 +68,8 @@ struct Atom {
   [[nodiscard]] bool is_in_field() const { return path[0] >= first_field; }
   [[nodiscard]] bool is(Form other) const { return form == other && is_direct(); }
   [[nodiscard]] bool is_place() const { return is(Form::Element) || is(Form::Row); }
+  [[nodiscard]] bool is_certain() const { return trust == Trust::Certain; }
+  void doubt(Trust most = Trust::Doubtful) { trust = std::min(trust, most); }
   /// Leaves the outermost container or object.
   void step_in() {
     std::shift_left(path.begin(), path.end(), 1);
@@ -102,7 +112,13 @@ struct Value {
 
   /// As a variable or a parameter that is no reference holds it.
   [[nodiscard]] Value copied() &&;
-  [[nodiscard]] Value uncertain() const;
+  [[nodiscard]] Value uncertain(Trust most = Trust::Doubtful) const;
+  /// With any memory that it is, but for a single element, in another form.
+  [[nodiscard]] Value recast(Form form) const;
+  /// Whether it holds the memory of several arguments at the key.
+  [[nodiscard]] bool mixes_at(Key key) const;
+  /// One more than the last position at which it holds anything.
+  [[nodiscard]] std::size_t positions() const;
   /// What a container holds at `key`.
   [[nodiscard]] Value at(Key key) const;
 

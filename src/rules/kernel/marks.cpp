@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "rules/bindings.hpp"
+
 namespace schemacheck::detail::rules {
 
 const extract::MutatedArguments* marks_source(const project::Operator& op) {
@@ -27,6 +29,11 @@ std::optional<Fix> rewritten(const extract::MutatedArguments& mutated,
                                ? fmt::format("{{{}}}", listed)
                                : fmt::format("({}{})", listed, names.size() == 1 ? "," : "");
   return Fix{false, {Edit{mutated.where.span, text}}};
+}
+
+std::string_view why_traced_through(const project::Operator& op, const project::Effects& effects) {
+  if (!effects.uses_only_aten || !has_kernel_for(op, "CompositeImplicitAutograd")) return {};
+  return "its composite kernel only calls ATen, so `torch.compile` traces through it";
 }
 
 Span typed_name(Argument argument) { return {argument.span().begin, argument.name_span().end}; }

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "rules/bindings.hpp"
 #include "rules/kernel/marks.hpp"
 #include "rules/project_rule.hpp"
 #include "rules/shapes.hpp"
@@ -47,9 +46,7 @@ void check_undeclared_alias(const project::Operator& op, const project::Project&
     report.also(op.locate(result.span()), "the result is declared here")
         .help(argument.is_write() ? "leave it out of the results, since the caller has it already"
                                   : "return a `clone()` of it");
-    if (effects.uses_only_aten && has_kernel_for(op, "CompositeImplicitAutograd")) {
-      report.harmless("its composite kernel only calls ATen, so `torch.compile` traces through it");
-    }
+    report.harmless(why_traced_through(op, effects));
   }
 }
 

@@ -25,7 +25,7 @@ TORCH_LIBRARY(lab, m) { m.def("tick(Tensor(a!) clock) -> Tensor"); }
 TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("tick", tick); })x",
     .limits =
         "Quiet where the tensor only goes into code that cannot be followed. A note where there is "
-        "a sign of a write but no proof.",
+        "a sign of a write but no proof, and for a composite kernel that only calls ATen.",
 };
 
 namespace {
@@ -88,6 +88,7 @@ void check_unmarked_write(const project::Operator& op, const project::Project& p
     if (mutated != nullptr) report.fix(rewritten(*mutated, {&name, 1}, {}));
     report.note("`torch.compile` trusts the schema, and may drop or reorder the write");
     if (!is_sure) report.fix(std::nullopt).severity(Severity::Note);
+    report.harmless(why_traced_through(op, effects));
     show_trail(report, effect.trail.steps);
   }
 }

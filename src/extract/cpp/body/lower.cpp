@@ -1,5 +1,7 @@
 #include "extract/cpp/body/lower.hpp"
 
+#include <algorithm>
+
 #include "extract/cpp/body/lowering.hpp"
 
 namespace schemacheck::extract::cpp::body {
@@ -126,6 +128,12 @@ NodeId Lowering::call(const tree::Node& node, Children children) {
   const tree::Node& called = tree_.nodes[children[0]];
   const Children arguments = children.subspan(1);
   if (const std::optional<NodeId> op = dispatched_operator(called, arguments)) return *op;
+  // `std::get<1>(pair)`
+  const Tokens tail = called.spelling.last(std::min<std::size_t>(called.spelling.size(), 4));
+  if (arguments.size() == 1 && tail.size() == 4 && tail[0].is("get") &&
+      tail[2].kind == syntax::cpp::TokenKind::Number) {
+    return add(Step::Index, *node.token, {lower(arguments[0]), literal(tail[2])});
+  }
   if (arguments.size() == 1 && is_template_parameter(called)) {
     return add(Step::Either, *node.token, {lower(arguments[0])});
   }

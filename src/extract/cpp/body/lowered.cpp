@@ -14,6 +14,14 @@ Target Lowered::resolve(const Node& global) const {
   if (name == nullptr) return {.op = std::get<OperatorName>(globals[global.index])};
   if (name->parts.empty()) return {};
   Found found = function_.look_up(*name);
+  if (found.functions.empty() && name->parts.size() > 1 && name->parts.back() == "apply") {
+    // That of `torch::autograd::Function`, which calls the class's `forward`.
+    const Name owner{{name->parts.begin(), name->parts.end() - 1}, name->is_global};
+    Target applied{.outside = "apply", .is_class = true};
+    for (const Class* type : function_.look_up(owner).classes)
+      append(applied.methods, type->methods("forward"));
+    if (!applied.methods.empty()) return applied;
+  }
   Target target{.outside = std::move(found.outside), .is_class = !found.classes.empty()};
   if (!target.is_class) {
     append(target.functions, found.functions);
@@ -36,7 +44,7 @@ std::vector<const extract::Function*> Lowered::methods(const Node& global,
 
 std::vector<const extract::Function*> Lowered::any_methods(std::string_view name) const {
   std::vector<const extract::Function*> all;
-  if (function_.owner() != nullptr) append(all, function_.owner()->methods(name));
+  append(all, function_.any_methods(name));
   return all;
 }
 

@@ -31,7 +31,7 @@ std::optional<NodeId> Parser::keyword_statement() {
   if (word.is("for")) return for_loop();
   if (word.is("switch")) return switch_arms();
   if (word.is("try")) return try_arms();
-  if (word.is_any({"using", "typedef"})) return alias();
+  if (word.is_any({"using", "typedef", "namespace"})) return alias();
   if (word.is_any({"asm", "__asm__", "__asm"})) return assembly();
   if (accept("while")) return add(Kind::Loop, word, {condition(), statement()});
   if (accept("do")) {
@@ -49,7 +49,7 @@ std::optional<NodeId> Parser::keyword_statement() {
   }
   const bool defines_type = word.is_any({"struct", "class", "union", "enum"}) &&
                             (peek(1).is("{") || peek(2).is_any({"{", ":"}));
-  if (!defines_type && !word.is_any({"break", "continue", "goto", "static_assert", "namespace"})) {
+  if (!defines_type && !word.is_any({"break", "continue", "goto", "static_assert"})) {
     return std::nullopt;
   }
   skip_statement();

@@ -1,0 +1,172 @@
+"""What the analysis says of the argument `y`, for each way of carrying and storing a tensor."""
+
+import harness
+
+WRITTEN, PROBABLY, UNKNOWN, READ = "written", "probably", "unknown", "read"
+SCHEMAS = {
+    "plain": "(Tensor! out, Tensor x, Tensor y, bool flag) -> ()",
+    "marked": "(Tensor! out, Tensor x, Tensor! y, bool flag) -> ()",
+}
+STORE = "__global__ void k(float* to, const float* from) { to[0] = from[0]; }"
+X, Y = "x.data_ptr<float>()", "y.data_ptr<float>()"
+
+# The verdict, what precedes the kernel, and its statements.
+CPP = [
+    # Names and scopes
+    (WRITTEN, "", "auto v = y.view({-1}); v.zero_();"),
+    (READ, "", "auto v = y; v = v.clone(); v.zero_();"),
+    (WRITTEN, "", "auto v = x; if (flag) v = y; v.zero_();"),
+    (READ, "", "auto v = y; if (flag) { v = x; } else { v = x.clone(); } v.zero_();"),
+    (WRITTEN, "", "auto v = x; for (int i = 0; i < 2; ++i) { v.zero_(); v = y; }"),
+    (READ, "", "auto v = x; if (flag) { v = y; return; } v.zero_();"),
+    (WRITTEN, "", "auto v = x;\n#ifdef A\nv = y;\n#else\nv = x;\n#endif\nv.zero_();"),
+    (WRITTEN, "", "switch (n) { case 1: return; case A::b: y.zero_(); break; default: break; }"),
+    (WRITTEN, "", "std::vector<at::Tensor> all; all.push_back(y); for (auto& t : all) t.zero_();"),
+    (READ, "", "auto [a, b] = std::make_tuple(x, y); a.zero_();"),
+    (WRITTEN, "", "auto both = std::make_tuple(x, y); std::get<1>(both).zero_();"),
+    (WRITTEN, "", "std::optional<at::Tensor> o = y; o.value().zero_();"),
+    (UNKNOWN, "", "y.contiguous().zero_();"),
+    (PROBABLY, "", "y.contiguous().data_ptr<float>()[0] = 1;"),
+    # Pointers and elements
+    (READ, "", f"float v = {Y}[0]; v += 1;"),
+    (READ, "", f"auto v = *reinterpret_cast<float4*>({Y}); v.x = 1;"),
+    (WRITTEN, "", f"auto& v = {Y}[0]; v = 1;"),
+    (WRITTEN, "", "((float4*)y.data_ptr() + n)->x++;"),
+    (WRITTEN, "", f"using P = float2*; reinterpret_cast<P>(&{Y}[2])[0] = {{}};"),
+    (WRITTEN, "", "auto a = y.accessor<float, 2>(); auto row = a[0]; row[1] = 2;"),
+    (READ, "", "auto a = y.accessor<float, 2>(); auto v = a[0][1]; v = 2;"),
+    (WRITTEN, "", f"atomicAdd({Y} + 1, 1.f);"),
+    (READ, "", f"std::memcpy({X}, {Y}, 4);"),
+    (WRITTEN, "", f'asm volatile("st.global.f32 [%1], %0;" :: "f"(1.f), "l"({Y}));'),
+    (READ, "", f'float v; asm("ld.global.f32 %0, [%1];" : "=f"(v) : "l"({Y}));'),
+    (WRITTEN, "", f"_mm256_storeu_ps({Y}, _mm256_loadu_ps({X}));"),
+    (WRITTEN, "", f"auto t = cute::make_tensor(cute::make_gmem_ptr({Y}), s); t(0, 1) = 2;"),
+    (UNKNOWN, "", f"unseen({Y});"),
+    (UNKNOWN, "", f"saved = {Y};"),
+    # Calls and launches
+    (WRITTEN, STORE, f"k<<<1, 32, 0, stream()>>>({Y}, {X});"),
+    (READ, STORE, f"k<<<1, 32>>>({X}, {Y});"),
+    (WRITTEN, STORE, f"auto kernel = &k; cudaLaunchKernelEx(&config, kernel, {Y}, {X});"),
+    (WRITTEN, STORE, f"hipLaunchKernelGGL(k, grid, block, 0, s, {Y}, {X});"),
+    (
+        WRITTEN,
+        STORE,
+        f"auto *a = {Y}, *b = {X}; void* all[] = {{&a, &b}}; cudaLaunchKernel(k, g, n, all, 0, s);",
+    ),
+    (
+        READ,
+        STORE + "template <class K, class... A> void go(K f, A&&... a) "
+        "{ f<<<1, 1>>>(std::forward<A>(a)...); }",
+        f"go(k, {X}, {Y});",
+    ),
+    (WRITTEN, STORE, f'AT_DISPATCH_ALL_TYPES(x.scalar_type(), "k", ([&] {{ k({Y}, {X}); }}));'),
+    (WRITTEN, STORE, f"UNSEEN_SWITCH(flag, FLAG, {{ k({Y}, {X}); }});"),
+    (WRITTEN, "void set(float& v) { v = 1; }", f"set({Y}[0]);"),
+    (READ, "void set(float v) { v = 1; }", f"set({Y}[0]);"),
+    (WRITTEN, "float* of(at::Tensor t) { return t.data_ptr<float>(); }", "*of(y) = 1;"),
+    (READ, "void f(at::Tensor t, bool clear) { if (clear) t.zero_(); }", "f(y, false);"),
+    (WRITTEN, "void f(float* a, float* b, int n) { *a = 1; f(b, a, n - 1); }", f"f({X}, {Y}, 2);"),
+    (READ, "", "auto never = [&] { y.zero_(); }; y.sum();"),
+    # Objects
+    (
+        WRITTEN,
+        "struct P { float *a, *b; }; void set(P& p, at::Tensor t) { p.b = t.data_ptr<float>(); }",
+        "P p; set(p, y); p.b[0] = 1;",
+    ),
+    (READ, "struct P { float *a, *b; };", f"P p{{{X}, {Y}}}; p.a[0] = p.b[0];"),
+    (WRITTEN, "struct P { float *a, *b; };", f"P p = {{.b = {Y}}}; P* q = &p; *q->b = 1;"),
+    (
+        WRITTEN,
+        "struct F { F(float* p) : p_(p) {} void set() { *p_ = 1; } void operator()() { set(); }"
+        " float* p_; };",
+        f"queue.parallel_for(n, F({Y}));",
+    ),
+]
+
+TRITON = """
+@triton.jit
+def kernel(source, target, STORE: tl.constexpr = True):
+    at = tl.arange(0, 4)
+    target += 4
+    if STORE:
+        tl.store(target + at[:, None], tl.load(source + at))
+"""
+PYTHON = [
+    (WRITTEN, TRITON, "kernel[(1,)](x, y)"),
+    (READ, TRITON, "kernel[(1,)](y, x)"),
+    (READ, TRITON, "kernel[(1,)](x, y, STORE=False)"),
+    (WRITTEN, TRITON, "torch.library.wrap_triton(kernel)[(1,)](target=y, source=x)"),
+    (WRITTEN, TRITON, "named = dict(source=x, target=y); kernel[(1,)](**named)"),
+    (WRITTEN, TRITON + "def pick(): return kernel", "pick()[(1,)](*(x, y))"),
+    (WRITTEN, "", "torch.distributed.all_reduce(y)"),
+    (WRITTEN, "", "torch.nn.functional.relu(y, inplace=True)"),
+    (WRITTEN, "", "for a, b in zip([x], [y]): b.copy_(a)"),
+    (READ, "", "for a, b in zip([x], [y]): a.copy_(b)"),
+    (READ, "", "z = torch.empty(2, 2); z[0] = y; z[0] += 1"),
+    (WRITTEN, "class F(torch.autograd.Function):\n def forward(ctx, t): t.zero_()", "F.apply(y)"),
+    (UNKNOWN, "", "unseen.call(y)"),
+    (UNKNOWN, "", "y.numpy()"),
+]
+
+
+def cpp_file(space, before, statements):
+    bound = "".join(f'm.def("{n}{s}"); m.impl("{n}", &run);' for n, s in SCHEMAS.items())
+    return (
+        f"namespace {space} {{\n{before}\n"
+        "void run(at::Tensor out, at::Tensor x, at::Tensor y, bool flag) {\n"
+        f"out.zero_();\n{statements}\n}}\nTORCH_LIBRARY({space}, m) {{ {bound} }}\n}}\n"
+    )
+
+
+def python_file(space, before, statements):
+    bound = "".join(
+        f'lib.define("{n}{s}"); lib.impl("{n}", run, "CPU")\n' for n, s in SCHEMAS.items()
+    )
+    return (
+        f"import torch, triton, unseen\nimport triton.language as tl\n{before}\n"
+        f"def run(out, x, y, flag):\n    out.zero_()\n    {statements}\n"
+        f'lib = torch.library.Library("{space}", "DEF")\n{bound}'
+    )
+
+
+class Verdicts(harness.FolderTest):
+    def expect(self, cases, file_of, suffix):
+        for number, (_, before, statements) in enumerate(cases):
+            self.write(f"case{number}{suffix}", file_of(f"case{number}", before, statements))
+        verdicts = {}
+        for found in self.json(".", "--select=unmarked-write,needless-write")["diagnostics"]:
+            if "`y`" in found["message"]:
+                sure = WRITTEN if found["code"] == "unmarked-write" else READ
+                verdicts[found["file"]] = PROBABLY if found["severity"] == "note" else sure
+        for number, (verdict, _, statements) in enumerate(cases):
+            with self.subTest(statements[:100]):
+                self.assertEqual(verdicts.get(f"case{number}{suffix}", UNKNOWN), verdict)
+
+    def test_cpp(self):
+        self.expect(CPP, cpp_file, ".cu")
+
+    def test_python(self):
+        self.expect(PYTHON, python_file, ".py")
+
+    def test_limits_give_unknown(self):
+        def chain(length):
+            calls = (f"void f{n + 1}(at::Tensor t) {{ f{n}(t); }}\n" for n in range(length - 1))
+            return "void f0(at::Tensor t) { t.zero_(); }\n" + "".join(calls), f"f{length - 1}(y);"
+
+        # Each level doubles the ways to call the next.
+        doubling = "void g0(float* a) {}\n" + "".join(
+            f"template <class... A> void g{n + 1}(A... a) {{ g{n}(a..., 1); g{n}(1, a...); }}\n"
+            for n in range(40)
+        )
+        cases = [
+            (WRITTEN, *chain(47)),
+            (UNKNOWN, *chain(48)),
+            (WRITTEN, "", "(" * 150 + "y.zero_()" + ")" * 150 + ";"),
+            (UNKNOWN, "", "(" * 5000 + "y.zero_()" + ")" * 5000 + ";"),
+            (UNKNOWN, "", "y" + ".t()" * 5000 + ".sum();"),
+            (UNKNOWN, doubling, f"g40({Y});"),
+        ]
+        self.expect(cases, cpp_file, ".cu")
+
+
+harness.main()
