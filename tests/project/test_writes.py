@@ -110,7 +110,9 @@ PYTHON = [
 
 
 def cpp_file(space, before, statements):
-    bound = "".join(f'm.def("{n}{s}"); m.impl("{n}", &run);' for n, s in SCHEMAS.items())
+    bound = "".join(
+        f'm.def("{n}{s}"); m.impl("{n}", torch::kCPU, &run);' for n, s in SCHEMAS.items()
+    )
     return (
         f"namespace {space} {{\n{before}\n"
         "void run(at::Tensor out, at::Tensor x, at::Tensor y, bool flag) {\n"
