@@ -45,15 +45,31 @@ std::string signature(const Variant& variant) {
   return text.substr(text.find('('));
 }
 
+/// The end of the name that the source spells in one piece. A snapshot may hold `blur` alone for
+/// `prefixed("blur")`, although the function adds more than a namespace.
+std::string_view last_piece_of_name(const Variant& variant) {
+  const std::string_view name = variant.local_name();
+  const std::uint32_t end = variant.schema().overload_span().end;
+  const Span last = variant.locate({end - 1, end}).span;
+  std::uint32_t size = 1;
+  while (size < name.size() && variant.locate({end - size - 1, end - size}).span.end == last.end - size) {
+    ++size;
+  }
+  return name.substr(name.size() - size);
+}
+
 /// Where only one side tells the namespace, as after an old snapshot, moves each definition of `op`
 /// to the `ns::op` of the other side that it has become.
 void join_across_namespaces(std::vector<Group>& groups, Variants Group::*untold,
                             Variants Group::*told) {
   std::unordered_map<std::string_view, std::vector<Group*>> namesakes;
   for (Group& group : groups) {
-    if (!(group.*told).empty() && group.first().has_namespace()) {
-      namesakes[group.first().local_name()].push_back(&group);
-    }
+    if ((group.*told).empty() || !group.first().has_namespace()) continue;
+    const Variant& variant = *(group.*told).front();
+    namesakes[variant.local_name()].push_back(&group);
+    if (!(group.*untold).empty() || variant.loaded->definition == nullptr) continue;
+    const std::string_view piece = last_piece_of_name(variant);
+    if (piece != variant.local_name()) namesakes[piece].push_back(&group);
   }
   if (namesakes.empty()) return;
   for (Group& group : groups) {
