@@ -12,6 +12,7 @@ BuildNames::BuildNames(const support::Snapshot& snapshot, const Layout& layout, 
     : snapshot_(snapshot),
       layout_(layout),
       setting_(std::move(setting)),
+      modules_(snapshot),
       extensions_(snapshot.clock(),
                   [this](const std::string& root) { return read_extensions(root); }) {}
 
@@ -43,7 +44,7 @@ BuildNames::Extensions BuildNames::read_extensions(const std::string& root) cons
     if (!declared.empty()) return declared;
   }
   const auto script = snapshot_.find(root + "setup.py");
-  return script ? extract::build::read_setup_script(snapshot_, *script) : Extensions();
+  return script ? extract::build::read_setup_script(modules_, *script) : Extensions();
 }
 
 }  // namespace schemacheck::project

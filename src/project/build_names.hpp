@@ -29,6 +29,7 @@ class BuildNames {
   const support::Snapshot& snapshot_;
   const Layout& layout_;
   Setting setting_;
+  extract::python::Modules modules_;  // which `extensions_` depends on, so it must live as long
   support::DerivedMap<std::string, Extensions> extensions_;  // by build root
 };
 

@@ -43,8 +43,8 @@ bool is_plain_extension(const Meaning& meaning) {
 
 class SetupScript {
  public:
-  SetupScript(const support::Snapshot& snapshot, FileId file)
-      : modules_(snapshot), module_(modules_.module(file)) {
+  SetupScript(const python::Modules& modules, FileId file)
+      : modules_(modules), module_(modules_.module(file)) {
     visit_nodes(module_.tree().root(), [this](Node node) { note_value(node); });
   }
 
@@ -123,15 +123,15 @@ class SetupScript {
 
   static constexpr std::size_t absent = std::string_view::npos;
 
-  python::Modules modules_;
+  const python::Modules& modules_;
   const python::Module& module_;
   std::unordered_multimap<std::string_view, Node> values_;
 };
 
 }  // namespace
 
-std::vector<Extension> read_setup_script(const support::Snapshot& snapshot, FileId file) {
-  return SetupScript(snapshot, file).extensions();
+std::vector<Extension> read_setup_script(const python::Modules& modules, FileId file) {
+  return SetupScript(modules, file).extensions();
 }
 
 }  // namespace schemacheck::extract::build
