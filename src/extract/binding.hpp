@@ -50,7 +50,7 @@ struct Binding {
   /// Each declaration and definition of the function that the binding names, in each `#if` arm,
   /// with its overloads. Empty if it is not in sight.
   std::vector<const Function*> functions{};
-  /// Those of them that the binding's file does not see, and that only the linker finds.
+  /// The last of them, which the binding's file does not see and only the linker finds.
   std::vector<const Function*> linked_functions{};
   Location function_where{};         // of the expression that names it
   std::string template_arguments{};  // as that spells them

@@ -35,6 +35,14 @@ bool is_always_bound(const extract::Function& function, const extract::Binding& 
   });
 }
 
+/// Tells a definition that has drifted from its declaration from a mere namesake.
+bool share_most_names(const extract::Function& declared, const extract::Function& defined) {
+  const auto is_shared = [&](const extract::Parameter& parameter) {
+    return std::ranges::count(defined.parameters, parameter.name, &extract::Parameter::name) > 0;
+  };
+  return 2 * std::ranges::count_if(declared.parameters, is_shared) >= std::ssize(declared.parameters);
+}
+
 /// A candidate that does not fit is harmless beside an overload that does. So only the first misfit
 /// counts if none fits, and otherwise those in builds where none that fits can be.
 std::vector<Misfit> misfits_by_arm(const std::vector<Candidate>& candidates,
@@ -91,8 +99,13 @@ std::vector<Misfit> cpp_misfits(const Schema& schema, const extract::Binding& bi
   for (const extract::Function* function : binding.functions) {
     if (are_exclusive_arms(function->branches, binding.branches)) continue;
     const Candidate candidate{function, cpp_misfit(schema, *function, binding.convention)};
-    if (std::ranges::count(binding.linked_functions, function) == 0) seen.push_back(candidate);
-    if (function->is_definition) defined.push_back(candidate);
+    const bool is_linked = std::ranges::count(binding.linked_functions, function) > 0;
+    const auto is_its_declaration = [&](const Candidate& one) {
+      return share_most_names(*one.function, *function);
+    };
+    const bool has_drifted = is_linked && std::ranges::any_of(seen, is_its_declaration);
+    if (function->is_definition && (!candidate.misfit || has_drifted)) defined.push_back(candidate);
+    if (!is_linked) seen.push_back(candidate);
   }
   std::vector<Misfit> misfits = misfits_by_arm(seen, binding);
   const auto is_template = [](const Candidate& one) { return one.function->is_template; };

@@ -133,6 +133,7 @@ TEST(CppLookup, ExpandsABodyAndBalancesItsArms) {
       {"\n#define X 1\nX;\n#undef X\nX; OTHER(X);", "{ 1 ; X ; OTHER ( X ) ; } "},
       {"\n#if A\na;\n#else\nb;\n#endif\n", "{ # a ; # b ; # } "},
       {"\n#if A\ng(a,\n#else\nh(\n#endif\nb);", "{ g ( a , b ) ; } "},
+      {"SWITCH([&] {\n#define X 1\nX; });", "{ [ & ] { 1 ; } ( ) ; } "},
       {"_Pragma(\"unroll\") a;", "{ a ; } "},
   };
   for (const auto& [body, tokens] : cases) {

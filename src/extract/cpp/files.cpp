@@ -101,9 +101,9 @@ std::unique_ptr<syntax::cpp::Outline> Files::make_outline(FileId file) const {
 std::vector<Files::Seen> Files::find_seen(FileId file) const {
   std::vector<Seen> seen;
   for (const syntax::cpp::Directives* header : unit(file).headers) {
-    seen.push_back({header->source.file, &type_sketches_.get(header->source.file)});
+    const FileId id = header->source.file;
+    seen.push_back({id, &type_sketches_.get(id), layout().has(id)});
   }
-  std::ranges::sort(seen, {}, &Seen::file);
   return seen;
 }
 

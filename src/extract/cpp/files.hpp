@@ -19,6 +19,7 @@ class Files {
   struct Seen {
     FileId file;
     const TypeSketch* types;
+    bool is_indexed;  // so that `declaring` speaks for it
   };
 
   explicit Files(const support::Snapshot& snapshot);
@@ -33,7 +34,7 @@ class Files {
   [[nodiscard]] const syntax::cpp::Outline& outline(FileId file) const {
     return *outlines_.get(file);
   }
-  /// The headers of the file's unit, by id.
+  /// The headers of the file's unit.
   [[nodiscard]] const std::vector<Seen>& seen_by(FileId file) const {
     return seen_.get(file).headers;
   }

@@ -36,6 +36,8 @@ Layout::Layout(const support::Snapshot& snapshot) : snapshot_(snapshot) {
       by_file_name_[name].push_back(file);
     }
   }
+  ids_ = files_;
+  std::ranges::sort(ids_);
 }
 
 std::optional<FileId> Layout::find(FileId includer, const syntax::cpp::Include& include) const {

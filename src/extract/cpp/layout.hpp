@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -22,6 +23,8 @@ class Layout {
   explicit Layout(const support::Snapshot& snapshot);
 
   [[nodiscard]] std::span<const FileId> files() const { return files_; }
+  /// Whether it is one of those, and not a neighbour that only an `#include` reaches.
+  [[nodiscard]] bool has(FileId file) const { return std::ranges::binary_search(ids_, file); }
   /// The file next to the includer, or else the closest whose path ends so.
   [[nodiscard]] std::optional<FileId> find(FileId includer,
                                            const syntax::cpp::Include& include) const;
@@ -33,6 +36,7 @@ class Layout {
 
   const support::Snapshot& snapshot_;
   std::vector<FileId> files_;
+  std::vector<FileId> ids_;  // the same, sorted
   std::unordered_map<std::string_view, std::vector<FileId>> by_file_name_;
   std::unordered_set<std::string_view> roots_;  // of the sub-projects, each with its `/`
 };

@@ -173,7 +173,7 @@ Declarations Finder::in_sight(FileId file, std::string_view name, Wanted wanted)
   const std::vector<FileId> with_function =
       wanted == Wanted::Anything ? files_.declaring(name) : std::vector<FileId>();
   for (const Files::Seen& header : files_.seen_by(file)) {
-    if (header.types->may_have(hash) || std::ranges::binary_search(with_function, header.file)) {
+    if (!header.is_indexed || header.types->may_have(hash) || std::ranges::binary_search(with_function, header.file)) {
       add_from(header.file);
     }
   }

@@ -131,6 +131,7 @@ bool Expander::replace(const Token& name, Use use, Input& input, std::vector<Tok
   if (macro.is_function_like) {
     std::vector<std::size_t> separators;
     if (!take_call(input, call, separators)) return false;
+    site_ = scanner_.site();  // the arguments may define macros
     const std::size_t wanted = macro.parameters.size();
     if (macro.is_variadic && separators.size() > wanted + 1) {
       separators.erase(separators.begin() + std::ptrdiff_t(wanted), separators.end() - 1);

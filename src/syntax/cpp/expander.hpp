@@ -51,7 +51,7 @@ class Expander {
 
   Scanner& scanner_;
   MadeTexts& texts_;
-  Site site_;                         // of the outermost use
+  Site site_;                         // of the end of the outermost use
   std::vector<const Macro*> active_;  // those being expanded, which must not expand again
   std::size_t arms_ended_ = 0;        // conditionals around the use that ended in its arguments
   std::unordered_map<const char*, std::string> patterns_;  // by the text of an uncertain word

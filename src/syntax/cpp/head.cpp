@@ -200,7 +200,13 @@ Tokens trailing_type(Tokens tokens) {
     return token.is_any({"static", "inline", "constexpr", "extern", "virtual", "explicit"}) ||
            (token.text.starts_with("__") && token.text.ends_with("__"));
   };
-  while (!tokens.empty() && is_storage(tokens.back())) tokens = tokens.first(tokens.size() - 1);
+  for (std::size_t end = tokens.size(), depth = 0; end > 0; --end) {  // `__launch_bounds__(128)`
+    const Token& token = tokens[end - 1];
+    if (token.is(")")) ++depth;
+    if (depth == 0 && !is_storage(token)) break;
+    if (depth == 0) tokens = tokens.first(end - 1);
+    if (token.is("(")) --depth;
+  }
   std::size_t start = tokens.size();
   const auto follows = [&](std::string_view text) {
     return start > 0 && tokens[start - 1].is(text);
