@@ -36,8 +36,7 @@ Layout::Layout(const support::Snapshot& snapshot) : snapshot_(snapshot) {
       by_file_name_[name].push_back(file);
     }
   }
-  ids_ = files_;
-  std::ranges::sort(ids_);
+  for (const FileId file : files_) root_lengths_.emplace(file, root_length(file));
 }
 
 std::optional<FileId> Layout::find(FileId includer, const syntax::cpp::Include& include) const {
@@ -66,16 +65,18 @@ int Layout::closeness(FileId from, FileId to) const {
   const std::string_view theirs = snapshot_.path(to);
   const auto shared_end = std::ranges::mismatch(mine, theirs).in1;
   const auto shared = static_cast<std::size_t>(shared_end - mine.begin());
-  if (root_of(mine).size() > shared && root_of(theirs).size() > shared) return -1;
+  if (root_length(from) > shared && root_length(to) > shared) return -1;
   return static_cast<int>(std::count(mine.begin(), shared_end, '/'));
 }
 
-std::string_view Layout::root_of(std::string_view path) const {
-  std::string_view folder = folder_of(path);
+std::size_t Layout::root_length(FileId file) const {
+  if (const auto known = root_lengths_.find(file); known != root_lengths_.end())
+    return known->second;
+  std::string_view folder = folder_of(snapshot_.path(file));
   while (!folder.empty() && !roots_.contains(folder)) {
     folder = folder_of(folder.substr(0, folder.size() - 1));
   }
-  return folder;
+  return folder.size();
 }
 
 }  // namespace schemacheck::extract::cpp

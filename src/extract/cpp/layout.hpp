@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -24,7 +23,7 @@ class Layout {
 
   [[nodiscard]] std::span<const FileId> files() const { return files_; }
   /// Whether it is one of those, and not a neighbour that only an `#include` reaches.
-  [[nodiscard]] bool has(FileId file) const { return std::ranges::binary_search(ids_, file); }
+  [[nodiscard]] bool has(FileId file) const { return root_lengths_.contains(file); }
   /// The file next to the includer, or else the closest whose path ends so.
   [[nodiscard]] std::optional<FileId> find(FileId includer,
                                            const syntax::cpp::Include& include) const;
@@ -32,11 +31,12 @@ class Layout {
   [[nodiscard]] int closeness(FileId from, FileId to) const;
 
  private:
-  [[nodiscard]] std::string_view root_of(std::string_view path) const;
+  /// How much of the file's path is its sub-project's.
+  [[nodiscard]] std::size_t root_length(FileId file) const;
 
   const support::Snapshot& snapshot_;
   std::vector<FileId> files_;
-  std::vector<FileId> ids_;  // the same, sorted
+  std::unordered_map<FileId, std::size_t> root_lengths_;  // of the same
   std::unordered_map<std::string_view, std::vector<FileId>> by_file_name_;
   std::unordered_set<std::string_view> roots_;  // of the sub-projects, each with its `/`
 };
