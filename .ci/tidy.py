@@ -23,6 +23,8 @@ ROOT = Path(__file__).resolve().parents[1]
 # Skipping the templates that a unit never uses saves a sixth of the time.
 TIDY = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
 TIDY += ["--extra-arg=-fdelayed-template-parsing"]
+# Under clang-tidy 14, Python's headers do not find the atomic built-ins by themselves.
+TIDY += ["--extra-arg=-D_Py_USE_GCC_BUILTIN_ATOMICS=1"]
 NEEDS_PEER = re.compile(
     r"#include <(torch/|ATen/|nanobind/|schemacheck/torch)|tests/oracle/|python/"
 )

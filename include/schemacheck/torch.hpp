@@ -20,6 +20,9 @@
 namespace schemacheck {
 namespace detail::libtorch {
 
+/// Without a mention, clang-tidy takes libtorch's unused declaration for a misplaced one of ours.
+using Unrelated = at::Type;
+
 /// An argument has both: the real type is printed, and the fake one is compared.
 enum class Form : std::uint8_t { Real, Fake };
 
@@ -132,11 +135,10 @@ inline std::vector<c10::Argument> convert(Range<Argument> arguments) {
     const Type type = argument.type();
     const std::optional<Value> value = argument.default_value();
     const std::optional<Alias> alias = argument.alias();
-    converted.emplace_back(std::string(argument.name()), convert(type, Form::Fake),
-                           convert(type, Form::Real), argument.list_size(),
-                           value ? std::optional(convert(*value, type)) : std::nullopt,
-                           argument.is_kwarg_only(),
-                           alias ? std::optional(convert(*alias)) : std::nullopt);
+    converted.emplace_back(
+        std::string(argument.name()), convert(type, Form::Fake), convert(type, Form::Real),
+        argument.list_size(), value ? std::optional(convert(*value, type)) : std::nullopt,
+        argument.is_kwarg_only(), alias ? std::optional(convert(*alias)) : std::nullopt);
   }
   return converted;
 }
@@ -155,8 +157,8 @@ inline std::string explain(std::string_view text, const std::vector<Diagnostic>&
 
 }  // namespace detail::libtorch
 
-/// What `torch::jit::parseSchema` gives for the schema's text in the "C" locale. Throws `c10::Error`
-/// for a custom class that is not registered.
+/// What `torch::jit::parseSchema` gives for the schema's text in the "C" locale. Throws
+/// `c10::Error` for a custom class that is not registered.
 inline c10::FunctionSchema to_torch(const Schema& schema) {
   return {std::string(schema.name()),
           std::string(schema.overload()),

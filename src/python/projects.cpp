@@ -59,7 +59,7 @@ void bind_reports(nb::module_& module) {
            [](const Report& self) { return to_list(self.operators, describe_operator); })
       .def("changes",
            [](const Report& self) { return to_list(self.changes, describe_file_change); });
-  nb::class_<DiffReport, BasicReport>(module, "DiffReport");
+  nb::class_<DiffReport, BasicReport>(module, "DiffReport").doc() = "Read through its JSON.";
 }
 
 }  // namespace

@@ -139,7 +139,7 @@ nb::tuple describe_rule(const Rule& rule) {
 
 void bind_schemas(nb::module_& module) {
   using Self = const Schema&;
-  nb::class_<Options>(module, "Options");
+  nb::class_<Options>(module, "Options").doc() = "The settings that concern one schema.";
   nb::class_<Schema>(module, "Schema")
       .def("source", [](Self self) { return to_str(self.text()); })
       .def("name", [](Self self) { return to_str(self.name()); })

@@ -27,7 +27,12 @@ class Boundary(harness.FolderTest):
         self.assertGreater(len(names), 100)
         aliases = "".join(f'__asm__(".globl {name}; .set {name}, trap");\n' for name in names)
         traps = self.write("traps.c", "void trap(void) { __builtin_trap(); }\n" + aliases)
-        host = self.build(*toolchain.c_compiler(), "-rdynamic", harness.ROOT / "tests/promises/released/program.c", traps)
+        host = self.build(
+            *toolchain.c_compiler(),
+            "-rdynamic",
+            harness.ROOT / "tests/promises/released/program.c",
+            traps,
+        )
         self.assertLessEqual(names, set(symbols(host, "--dynamic", "--defined-only")))
         succeed(host, toolchain.BUILD["version"])
 

@@ -1,4 +1,4 @@
-"""A wheel installs and works with no compiler in sight. It is $SCHEMACHECK_WHEEL, or else is built."""
+"""A wheel works with no compiler in sight. It is $SCHEMACHECK_WHEEL, or else is built here."""
 
 import os
 import shutil

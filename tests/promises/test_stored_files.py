@@ -77,7 +77,9 @@ class StoredFiles(harness.FolderTest):
     def test_fixing_flags(self):
         preview = self.command("--diff", "--config", "schemacheck.toml", "-j1", "mistakes.txt")
         self.assertIn("+lab::a(int n) -> Tensor\n", preview.stdout)
-        self.assertEqual(self.command("--fix", "--isolated", "--select=parse", "mistakes.txt").returncode, 0)
+        self.assertEqual(
+            self.command("--fix", "--isolated", "--select=parse", "mistakes.txt").returncode, 0
+        )
         fixed = FILES["mistakes.txt"].replace("int64_t", "int").replace("true", "True")
         self.assertEqual((self.folder / "mistakes.txt").read_text(), fixed)
 
