@@ -18,7 +18,21 @@ import warnings
 
 PROBE = pathlib.Path(os.environ["SCHEMACHECK_BUILD_DIR"]) / "tests" / "python_probe"
 SAMPLE = 60
-OPERATORS = "Add Sub Mult MatMult Div FloorDiv Mod Pow LShift RShift BitAnd BitOr BitXor".split()
+OPERATORS = [
+    "Add",
+    "Sub",
+    "Mult",
+    "MatMult",
+    "Div",
+    "FloorDiv",
+    "Mod",
+    "Pow",
+    "LShift",
+    "RShift",
+    "BitAnd",
+    "BitOr",
+    "BitXor",
+]
 
 
 def checksum(text):

@@ -69,6 +69,9 @@ def guard(f):
     def wrapper(ctx, *args, **kwargs):
         with ctx: return f(ctx, *map(g, args), **kwargs)
     return wrapper
+def pair(): return same, getattr(torch, device).amp.custom_bwd
+first, second = pair()
+third, fourth = other.pair()
 def adds(f): return lambda *args: f(1, *args)
 def drops(f): return lambda x: f(x)
 )";
@@ -77,10 +80,10 @@ def drops(f): return lambda x: f(x)
         .function("f")
         .is_disguised;
   };
-  for (const char* one :
-       {"same", "fake('a')", "guard", "torch.no_grad()", "staticmethod", "same.register_fake"})
+  for (const char* one : {"same", "fake('a')", "guard", "first", "torch.no_grad()", "staticmethod",
+                          "same.register_fake"})
     EXPECT_FALSE(is_disguised(one)) << one;
-  for (const char* one : {"adds", "drops", "other.wrap", "classmethod"})
+  for (const char* one : {"adds", "third", "drops", "other.wrap", "classmethod"})
     EXPECT_TRUE(is_disguised(one)) << one;
   EXPECT_TRUE(PythonProject(prelude + "@other.tune()\n@triton.jit(debug=True)\ndef f(): pass")
                   .function("f")

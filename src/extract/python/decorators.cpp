@@ -63,12 +63,25 @@ class DecoratorJudge {
   static constexpr unsigned max_steps = 64;
 
   bool keeps(const Meaning& meaning, bool is_called) {
+    // Each device's module has these.
+    if (meaning.dotted.ends_with("amp.custom_fwd") || meaning.dotted.ends_with("amp.custom_bwd"))
+      return true;
     if (meaning.is == Meaning::Is::Outside) return is_harmless_outside(meaning.dotted);
     if (meaning.module == nullptr) return false;
     // The methods of a `custom_op` object.
     if (!meaning.dotted.empty()) return meaning.dotted.starts_with("register_");
     if (meaning.is == Meaning::Is::Parameter) return !is_called;
     const Syntax node = meaning.node;
+    if (meaning.is == Meaning::Is::Variable) {
+      // One of several that are unpacked together, which must then all keep it.
+      const std::vector<Syntax> path = meaning.module->tree().path_to(node.span().begin);
+      const Syntax statement = path[path.size() - 3];
+      return statement.is(Kind::Assign) && keeps(*meaning.module, statement.back(), is_called);
+    }
+    if (node.is(Kind::Tuple)) {
+      return std::ranges::all_of(node.children(),
+                                 [&](Syntax one) { return keeps(*meaning.module, one, true); });
+    }
     if (node.is(Kind::Call)) {
       const bool is_partial =
           modules_.meaning(*meaning.module, node[0]).is_outside("functools.partial");
