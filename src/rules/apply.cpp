@@ -1,5 +1,6 @@
 #include "rules/apply.hpp"
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -25,6 +26,13 @@ class OperatorEvidence final : public Evidence {
 
   [[nodiscard]] bool has_checked_tags() const override {
     return op_.definition->definer != extract::Definer::Cpp;
+  }
+
+  [[nodiscard]] bool may_have_cpp_kernel() const override {
+    return op_.definition->definer == extract::Definer::Cpp || !has_role(op_, Role::Kernel) ||
+           std::ranges::any_of(op_.bindings, [](const project::Binding* binding) {
+             return (*binding)->language == support::Language::Cpp;
+           });
   }
 
   [[nodiscard]] std::string_view why_not_compiled() const override {

@@ -63,7 +63,13 @@ Variants variants_for(const project::Binding& binding, const project::Project& p
   for (const project::Operator& op : all) {
     // YAML describes an operator to a generator, and is not what PyTorch is given.
     if (!op.is_from_registry() && op.definition->definer == extract::Definer::Yaml) continue;
-    if (std::ranges::find(op.bindings, &binding) != op.bindings.end()) variants.push_back(&op);
+    // A `custom_op` may be replaced by a later one, so a binding in its file could mean either.
+    const bool may_be_replaced = !op.is_from_registry() && op.unit == binding.unit &&
+                                 op.definition->definer == extract::Definer::CustomOp &&
+                                 !binding->is_part_of_definition;
+    if (may_be_replaced || std::ranges::find(op.bindings, &binding) != op.bindings.end()) {
+      variants.push_back(&op);
+    }
   }
   prefer(variants, [](const project::Operator* op) { return !op->is_from_registry(); });
   prefer(variants, [&](const project::Operator* op) {

@@ -23,6 +23,7 @@ class Evidence {
   [[nodiscard]] virtual Wording wording() const { return Wording::Schema; }
   /// Only Python's `define` holds a schema against its tags.
   [[nodiscard]] virtual bool has_checked_tags() const { return true; }
+  [[nodiscard]] virtual bool may_have_cpp_kernel() const { return true; }
   /// Why what `torch.compile` refuses does not matter here; empty if it does.
   [[nodiscard]] virtual std::string_view why_not_compiled() const { return {}; }
   /// Why a call that has no result and no `!` is not lost; empty if it may be.

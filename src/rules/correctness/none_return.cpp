@@ -13,13 +13,16 @@ inline constexpr Rule none_return_rule{
         "and the library aborts on load.",
     .bad = "lab::reset(Tensor(a!) counts) -> None",
     .good = "lab::reset(Tensor(a!) counts) -> ()",
-    .limits = "Quiet in `aten`, `prim`, `prims` and the native dialect.",
+    .limits =
+        "Quiet in `aten`, `prim`, `prims` and the native dialect. In a project it is a note if the "
+        "operator and all its kernels are in Python.",
 };
 
 void check_none_return(const Subject& subject, Reporter& reporter) {
   if (!subject.is_custom || !is_lone_none(subject.returns) || subject.schema.is_varret()) return;
   reporter.report(subject.returns.front().type().span(), "`-> None` declares one return, not zero")
       .note("a C++ kernel that returns `void` does not match it")
+      .harmless(subject.evidence.may_have_cpp_kernel() ? "" : "all its kernels are in Python")
       .help("write `-> ()`")
       .fix(subject.schema.returns_span(), "()");
 }

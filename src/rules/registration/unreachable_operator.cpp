@@ -28,8 +28,9 @@ TORCH_LIBRARY_IMPL(lab, CUDA, m) { m.impl("seed", seed); })py",
 TORCH_LIBRARY(lab, m) { m.def("seed(int value) -> ()"); }
 TORCH_LIBRARY_IMPL(lab, CompositeExplicitAutograd, m) { m.impl("seed", seed); })py",
     .limits =
-        "Quiet if the key of any kernel is not known, and for a local `Library` in a test or an "
-        "example. An operator that takes and returns nothing may be a placeholder, and is a note.",
+        "Quiet if the key of any kernel is not known, for a local `Library` in a test or an "
+        "example, and for an operator that takes and returns nothing, which may only serve to load "
+        "the library.",
 };
 
 namespace {
@@ -60,6 +61,7 @@ void check_unreachable_operator(const project::Operator& op, const project::Proj
   if (definer == extract::Definer::CustomOp || definer == extract::Definer::Yaml) return;
   const Range<Argument> arguments = op.schema->arguments();
   if (op.name.space.is_builtin() || op.schema->is_vararg()) return;
+  if (arguments.empty() && op.schema->returns().empty()) return;
   if (std::any_of(arguments.begin(), arguments.end(), may_select_a_device)) return;
   const project::Binding* kernel = device_only_kernel(op);
   if (kernel == nullptr) return;
@@ -68,9 +70,6 @@ void check_unreachable_operator(const project::Operator& op, const project::Proj
               fmt::format("no call can reach the {} kernel of {}, which takes no tensor",
                           key_of(*kernel), support::quote(op.name.display())))
       .also((*kernel)->function_where, "only a tensor on that device selects this kernel")
-      .harmless(arguments.empty() && op.schema->returns().empty()
-                    ? "it may only serve to load the library"
-                    : "")
       .help("bind it to `CompositeExplicitAutograd`");
 }
 
