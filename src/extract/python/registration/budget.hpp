@@ -5,13 +5,13 @@
 
 namespace schemacheck::extract::python::registration {
 
-/// Steps for one file and all that it imports. A step is a node, an item, or `bytes_per_step`.
+/// Steps for one file and all that it imports. A step is a node, an item, or a few bytes.
 inline constexpr std::size_t max_steps = 1'000'000;
 /// For one statement of a module, or one function that nobody calls.
 inline constexpr std::size_t max_statement_steps = 200'000;
 /// For a call or a loop that registers nothing.
 inline constexpr std::size_t max_side_steps = 5'000;
-inline constexpr std::size_t bytes_per_step = 32;
+inline constexpr std::size_t bytes_per_step = 8;
 /// Of expressions, statements, calls and imports together.
 inline constexpr std::size_t max_nesting = 300;
 

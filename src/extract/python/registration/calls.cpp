@@ -52,6 +52,8 @@ Dict other_keywords(Heap& heap, Syntax parameters, const Arguments& arguments) {
         heap.make(Text{placed_text(argument.keyword, argument.where)}, argument.where);
     rest.entries.emplace_back(key, argument.value);
   }
+  const Value more = arguments.more_keywords.value;
+  if (more != nullptr) rest.entries.emplace_back(more, more);
   return rest;
 }
 
@@ -87,7 +89,7 @@ Arguments Interpreter::evaluate_arguments(syntax::python::Nodes nodes) {
                items.is_exact && !arguments.more_positional) {
       for (const Value item : items.values) arguments.positional.push_back({item, item->where});
     } else {
-      arguments.more_positional = {heap_.unknown(where), where};
+      arguments.more_positional = {heap_.derived(items.values, where), where};
     }
   }
   return arguments;
@@ -106,7 +108,7 @@ void Interpreter::spread_keywords(Arguments& arguments, Value dict, Location whe
     if (keyword && !keyword->empty()) {
       arguments.keywords.push_back({value, value->where, *keyword});
     } else {
-      arguments.more_keywords = unknown;
+      arguments.more_keywords = {heap_.derived({&value, 1}, where), where};
     }
   }
 }
@@ -140,7 +142,9 @@ Value Interpreter::call(Value callee, const Arguments& arguments, Location where
     return for_each_alternative(callee, [&](Value one) { return call(one, arguments, where); });
   }
   if (const auto* partial = as<Partial>(callee)) {
-    if (!heap_.budget.spend(partial->arguments.positional.size())) return heap_.unknown(where);
+    if (!heap_.budget.spend(partial->arguments.positional.size() +
+                            partial->arguments.keywords.size() * (1 + arguments.keywords.size())))
+      return heap_.unknown(where);
     return call(partial->callee, joined_arguments(*partial, arguments), where);
   }
   if (is<Closure>(callee)) return call_closure(callee, arguments, where);
@@ -224,7 +228,7 @@ void Interpreter::bind_parameters(const Closure& closure, const Arguments& argum
       for (std::size_t at = index; at < arguments.positional.size(); ++at) {
         rest.values.push_back(arguments.positional[at].value);
       }
-      if (!rest.is_exact) rest.values.push_back(heap_.unknown(where));
+      if (!rest.is_exact) rest.values.push_back(arguments.more_positional.value);
       value = heap_.make(std::move(rest), where);
     } else if (passing == Passing::KeywordRest) {
       value = heap_.make(other_keywords(heap_, parameters, arguments), where);
@@ -236,7 +240,8 @@ void Interpreter::bind_parameters(const Closure& closure, const Arguments& argum
       if (value == nullptr) value = closure.defaults[index];
       const bool is_spread =
           value == arguments.more_positional.value || value == arguments.more_keywords.value;
-      if (value == nullptr || is_spread) value = heap_.unknown(where);
+      if (value == nullptr || is_spread)
+        value = heap_.make(is<Unknown>(value) ? *as<Unknown>(value) : Unknown{}, where);
     }
     locals.values[name.text()] = value;
   }
@@ -247,7 +252,8 @@ Value Interpreter::speculate(Value function, bool is_silent) {
   const Closure& closure = *as<Closure>(function);
   const Location where =
       closure.module().locate(closure.node.is(Kind::Def) ? closure.node[0] : closure.node);
-  const Argument unknown{heap_.unknown(where), where};
+  const Argument unknown{heap_.make(Unknown{.nearness = Unknown::Nearness::Argument}, where),
+                         where};
   Arguments arguments{.more_positional = unknown, .more_keywords = unknown};
   if (closure.owner != nullptr && closure.receives != Closure::Receives::Nothing) {
     Value& self = specimens_[closure.owner];

@@ -83,6 +83,10 @@ const OperatorName* Definitions::define_text(const Defining& call, NamedText nam
     }
     if (starts_like_schema(signature->mapped.text()) && signature->inferred == nullptr)
       text.mapped = {};
+    // A signature starts at its `(`, so its gaps are no part of the name.
+    if (signature->inferred == nullptr && signature->mapped.text().find_first_of(all_gaps) == 0) {
+      text.mapped.append(placed_text("(", signature->mapped.location()));
+    }
     text.mapped.append(signature->mapped);
     text.inferred = signature->inferred;
   }
@@ -118,8 +122,9 @@ const OperatorName* Definitions::define_text(const Defining& call, NamedText nam
   } else if (!is_named || !is_inferred ||
              !define_described(definition, *text.inferred, call.library,
                                "a wrapper edits the inferred schema")) {
-    skip(definition, recorder_.speculated ? "passed in by callers that are out of sight"
-                                          : "computed at run time");
+    skip(definition, is_from_caller(call.name.value) || is_from_caller(call.schema.value)
+                         ? "passed in by callers that are out of sight"
+                         : "computed at run time");
   }
   return defined;
 }

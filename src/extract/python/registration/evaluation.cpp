@@ -92,12 +92,9 @@ class FileEvaluation {
   /// its arguments.
   bool leaves_open(Value function, bool is_silent) {
     const Override era(calls_.recorder.era, calls_.recorder.era);
-    const std::size_t open_before = calls_.recorder.open_count();
+    const std::size_t open_before = calls_.open_count;
     const Value result = calls_.interpreter.speculate(function, is_silent);
-    const Closure& closure = *as<Closure>(function);
-    const bool has_arguments =
-        parameters_of(closure.node).size() > (closure.owner != nullptr ? 1 : 0);
-    if (has_arguments && calls_.recorder.open_count() != open_before) return true;
+    if (calls_.open_count != open_before) return true;
     const Override deeper(factories_, factories_ + 1);
     return factories_ <= max_factories && needs_callers(result);
   }
@@ -131,6 +128,8 @@ class FileEvaluation {
       const Value value = globals.own(global.name);
       // An import that may register is known to by its name.
       const bool is_import = global.form == Assignment::Form::Import;
+      // Its importers are found by their own text if that name is PyTorch's.
+      if (is<Outside>(value) && is_registering_word(global.name)) continue;
       if (is_import ? calls_.heap.relevance.of(value) : needs_callers(value))
         result_.registrars.emplace(global.name);
     }

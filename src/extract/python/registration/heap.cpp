@@ -40,6 +40,15 @@ bool are_alike(Value left, Value right) {
 
 }  // namespace
 
+bool is_from_caller(Value value) {
+  const auto is_near = [](Value one) {
+    if (const auto* text = as<Text>(one)) return text->is_from_caller;
+    return is<Unknown>(one) && as<Unknown>(one)->nearness != Unknown::Nearness::Far;
+  };
+  const auto* either = as<Either>(value);
+  return either != nullptr ? std::ranges::any_of(either->values, is_near) : is_near(value);
+}
+
 std::optional<bool> are_equal(Value left, Value right) {
   if (is<Outside>(left) && outside_name(left) == outside_name(right)) {
     return outside_name(left).ends_with(')') ? std::nullopt : std::optional(true);
@@ -60,6 +69,7 @@ Value Heap::derived(std::span<const Value> operands, Location where) {
   Unknown result;
   for (const Value operand : operands) {
     if (result.inferred == nullptr) result.inferred = inference_behind(operand);
+    if (is_from_caller(operand)) result.nearness = Unknown::Nearness::Part;
     result.is_from_build = result.is_from_build || comes_from_build(operand);
   }
   return make(result, where);

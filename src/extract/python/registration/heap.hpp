@@ -72,6 +72,9 @@ class Heap {
   std::deque<Variables> variables_;
 };
 
+/// Whether a caller that is followed may make the value known.
+bool is_from_caller(Value value);
+
 /// Whether two forced values are equal, if that is known.
 std::optional<bool> are_equal(Value left, Value right);
 

@@ -23,11 +23,14 @@ Value Definitions::infer(const Inferred& call, Location where) {
   Text text = kept.name != nullptr && !is<None>(kept.name) ? text_of(kept.name) : Text{};
   text.mapped.append(gap_text(Gap::Inferred, where).mapped);
   text.inferred = &kept;
+  text.is_from_caller = is_from_caller(kept.function.value) || is_from_caller(kept.name);
   return heap_.make(std::move(text), where);
 }
 
 Value Definitions::inspect(Argument function, Location where) {
-  return heap_.make(Unknown{&inferences_.emplace_back(Inferred{function})}, where);
+  const Value signature = heap_.derived({&function.value, 1}, where);
+  as<Unknown>(signature)->inferred = &inferences_.emplace_back(Inferred{function});
+  return signature;
 }
 
 std::variant<Signature, std::string> Definitions::read_signature(const Inferred& inferred) {

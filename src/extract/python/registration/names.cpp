@@ -36,7 +36,8 @@ Meaning source_of(const Modules& modules, const Module& home, Syntax import_from
 
 /// Whether a function may assign the global, so that its value at the top proves nothing.
 bool is_assigned_elsewhere(const Module& module, std::string_view name) {
-  return std::ranges::any_of(module.globals().find(name), &Assignment::is_remote);
+  const std::span<const Assignment> assignments = module.globals().find(name);
+  return !assignments.empty() && assignments.front().is_remote;
 }
 
 }  // namespace
@@ -79,7 +80,8 @@ Value Interpreter::look_up_starred(const Module& home, Syntax name) {
 Value Interpreter::global_of(FileId file, std::string_view name, std::set<FileId>& seen) {
   const Budget::Descent descent(heap_.budget);
   if (!descent || !seen.insert(file).second) return nullptr;
-  const bool is_named = modules_.mentions(file, name);
+  const bool has_run = globals_.contains(file);
+  const bool is_named = has_run || modules_.mentions(file, name);
   if (!is_named && !modules_.mentions(file, "import *")) return nullptr;
   const Module& home = modules_.module(file);
   const Value own = is_named ? globals_of(home).own(name) : nullptr;
@@ -107,6 +109,7 @@ Value Interpreter::package_member(const Meaning& package, std::string_view name,
 
 void Interpreter::bind(std::string_view name, Value value) {
   Variables* scope = frame_.variables;
+  heap_.budget.spend(scope->borrowed.size() / bytes_per_step);
   for (const auto& [borrowed, owner] : frame_.variables->borrowed) {
     if (borrowed == name) scope = owner;
   }

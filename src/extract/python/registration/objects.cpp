@@ -17,6 +17,13 @@ bool is_torch_function(std::string_view owner, std::string_view name) {
   return !is_common_word(name) || owner == "torch.library" || owner.starts_with("torch._custom_op");
 }
 
+/// Of a string, a dict or a function.
+bool is_plain_attribute(std::string_view name) {
+  return name.ends_with("strip") || name.ends_with("split") || name.starts_with("remove") ||
+         is_one_of(name, {"__name__", "format", "get", "items", "keys", "lower", "partition",
+                          "replace", "upper", "values"});
+}
+
 /// A class's variables are not visible from the functions in it.
 Variables* around_classes(Variables* scope) {
   while (scope->owner.is(Kind::Class)) scope = scope->parent;
@@ -68,6 +75,9 @@ Value Interpreter::attribute(Value owner, std::string_view name, Location where)
   } else if (const auto* unknown = as<Unknown>(owner);
              unknown != nullptr && !is_registering_word(name)) {
     found = heap_.derived({&owner, 1}, where);
+    if (unknown->nearness == Unknown::Nearness::Part && !is_plain_attribute(name)) {
+      as<Unknown>(found)->nearness = Unknown::Nearness::Far;
+    }
   }
   if (found == nullptr && is<Closure, Class>(owner)) found = function_attribute(owner, name, where);
   return found != nullptr ? found : heap_.make(Method{owner, name}, where);
@@ -187,8 +197,7 @@ Value Interpreter::decorate(Value decorator, Value target, Location where) {
     return heap_.make(std::move(disguised), kept->where);
   };
   if (!is<Lazy>(result)) return keep(result);
-  return defer([=, this] { return keep(heap_.force(result)); },
-               heap_.relevance.of(result) || heap_.relevance.of(target), where);
+  return defer([=, this] { return keep(heap_.force(result)); }, heap_.relevance.of(target), where);
 }
 
 /// The first argument is the base class.

@@ -63,11 +63,15 @@ void Paths::merge_writes(const std::vector<Arm>& arms, const Variables* locals) 
       }
     }
   }
+  const auto reaching = [&](const Variables* scope) {
+    return std::ranges::count_if(arms, [&](const Arm& arm) { return reaches(arm, scope); });
+  };
+  const auto reaching_locals = reaching(locals);
+  const auto reaching_others = reaching(nullptr);
   for (const Merged& one : merged) {
     const Write& write = one.write;
-    const auto count =
-        std::ranges::count_if(arms, [&](const Arm& arm) { return reaches(arm, write.scope); });
-    const bool may_be_kept = std::cmp_less(one.arm_count, count);
+    const bool may_be_kept =
+        std::cmp_less(one.arm_count, write.scope == locals ? reaching_locals : reaching_others);
     const Value value =
         heap_.merge(write.value, may_be_kept ? write.scope->own(write.name) : nullptr);
     assign(*write.scope, write.name, value != nullptr ? value : one.left_behind);

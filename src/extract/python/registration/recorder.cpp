@@ -53,7 +53,7 @@ Branches Recorder::branches(Branch lifetime) const {
 }
 
 Facts* Recorder::place_for(std::string key, bool is_whole) {
-  if (!is_whole) ++open_count_;
+  ++attempts_;
   if (interpreter_.is_silent()) return nullptr;
   const bool is_open = !is_whole && speculated;
   if (keys_.contains(key)) return nullptr;
@@ -101,9 +101,7 @@ void Recorder::add(Binding binding) {
   const bool is_whole = has_namespace(binding.op.written, binding.op.library) &&
 
                         (!binding.functions.empty() || binding.role > Binding::Role::Backward);
-  if (!is_whole) note_unknown();
-  // Callers may tell the key, but are not searched for to that end.
-  const Override count(open_count_, open_count_);
+
   if (Facts* facts = place_for(key, is_whole && binding.key.kind != DispatchKey::Kind::Unknown))
     facts->bindings.push_back(std::move(binding));
 }

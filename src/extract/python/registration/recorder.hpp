@@ -31,15 +31,15 @@ class Recorder {
   void add(Refusal refusal);
   void add(const LibraryObject& library);
   void keep(std::shared_ptr<const Function> function);
-  /// Something was registered that only the function's callers could name.
-  void note_unknown() { ++open_count_; }
+  /// Something was registered of which too little is known for a fact.
+  void note_unknown() { ++attempts_; }
   /// What is defined from now on does not clash with what was.
   void note_destruction() { era = interpreter_.paths().fresh_branch(); }
 
   /// The innermost running call of the file that holds `part`, or else the innermost.
   [[nodiscard]] Location statement(Location part = {}) const;
-  /// Grows with each fact that is not whole.
-  [[nodiscard]] std::size_t open_count() const { return open_count_; }
+  /// Grows with each registration, kept or not.
+  [[nodiscard]] std::size_t attempts() const { return attempts_; }
 
   Recorded recorded;
   /// The function that is being run with unknown arguments.
@@ -55,7 +55,7 @@ class Recorder {
   Interpreter& interpreter_;
   std::set<std::string> keys_;
   std::map<std::string, Branches> custom_ops_;
-  std::size_t open_count_ = 0;
+  std::size_t attempts_ = 0;
 };
 
 inline bool holds(Location outer, Location inner) {

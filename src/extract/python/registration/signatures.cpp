@@ -176,7 +176,9 @@ Hint SignatureReader::read_quoted(Syntax expression, Signature& signature) {
   bool is_in_torch = torch_.oldest < module_names_in_hints;
   for (const std::string_view name : names) {
     if (is_builtin(name)) continue;
-    if (globals.own(name) == nullptr && shows_all_globals(*globals.module)) {
+    if (globals.own(name) == nullptr &&
+        heap_.budget.spend(globals.module->tree().text().size() / max_quoted_hint_bytes) &&
+        shows_all_globals(*globals.module)) {
       is_in_module = false;
       signature.undefined_names.emplace_back(annotation_, name);
     }
@@ -205,8 +207,10 @@ bool SignatureReader::may_be_opaque(Value type) {
     return modules_.mentions(file, "register_opaque_type") ||
            modules_.mentions(file, "register_custom_class");
   };
-  return !descent || std::ranges::any_of(as<Class>(type)->bases, may_be_registered) ||
-         std::ranges::any_of(modules_.files(), registers_classes);
+  if (!descent || std::ranges::any_of(as<Class>(type)->bases, may_be_registered)) return true;
+  if (!has_opaque_classes_)
+    has_opaque_classes_ = std::ranges::any_of(modules_.files(), registers_classes);
+  return *has_opaque_classes_;
 }
 
 torch::Default SignatureReader::read_default(Value value) {

@@ -54,6 +54,7 @@ class SignatureReader {
   Interpreter& interpreter_;
   Heap& heap_;
   TorchRange torch_;
+  std::optional<bool> has_opaque_classes_;
   Syntax annotation_;                         // that is being read
   std::deque<syntax::python::Tree> strings_;  // the quoted hints, whose names values may refer to
 };

@@ -113,6 +113,10 @@ Value Interpreter::call_unseen(Value callee, const Arguments& arguments, Locatio
   std::vector<Value> sources = values_of(arguments);
   sources.push_back(is<Method>(callee) ? as<Method>(callee)->self : callee);
   const Value result = heap_.derived(sources, where);
+  // What is out of sight stays so for every caller, unless it only prefixes a name.
+  const bool is_prefixing = is<Outside>(callee) && as<Outside>(callee)->is_generated;
+  if (!is_prefixing && !is_from_caller(sources.back()))
+    as<Unknown>(result)->nearness = Unknown::Nearness::Far;
   as<Unknown>(result)->maker = outside_name(callee);
   as<Unknown>(result)->argument = arguments.at(0).value;
   return result;

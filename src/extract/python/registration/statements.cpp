@@ -116,10 +116,11 @@ void Interpreter::assign(Syntax target, Value value) {
 }
 
 void Interpreter::unpack(Syntax targets, Value value) {
+  const Budget::Descent descent(heap_.budget);
   auto position = std::int64_t{0};
   for (const Syntax target : targets.children()) {
     const Location where = locate(target);
-    if (!heap_.budget.spend()) return;
+    if (!descent || !heap_.budget.spend()) return;
     if (target.is(Kind::Starred)) {
       assign(target[0], heap_.derived({&value, 1}, where));
       position += 1 - static_cast<std::int64_t>(targets.size());

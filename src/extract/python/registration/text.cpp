@@ -15,6 +15,7 @@ Value join_texts(Heap& heap, std::span<const Value> parts, Location where) {
       return heap.unknown(where);
     }
     joined.mapped.append(text.mapped);
+    joined.is_from_caller = joined.is_from_caller || is_from_caller(part);
     if (joined.inferred == nullptr) joined.inferred = text.inferred;
   }
   return heap.make(std::move(joined), where);
@@ -85,7 +86,8 @@ Value shared(Heap& heap, Value value) {
   if (!heap.budget.spend(text->mapped.text().size() / bytes_per_step)) {
     return heap.unknown(value->where);
   }
-  return heap.make(Text{text->mapped.read_only(), text->inferred}, value->where);
+  return heap.make(Text{text->mapped.read_only(), text->inferred, text->is_from_caller},
+                   value->where);
 }
 
 }  // namespace schemacheck::extract::python::registration

@@ -130,8 +130,9 @@ class TextMethods {
     for (std::size_t at = 0; (at = text_.find(separator, at)) != nowhere; at += separator.size()) {
       places.push_back(at);
     }
-    while (count != nullptr && *count >= 0 && std::ssize(places) > *count) {
-      places.erase(is_from_end ? places.begin() : places.end() - 1);
+    if (count != nullptr && *count >= 0 && std::ssize(places) > *count) {
+      places.erase(is_from_end ? places.begin() : places.begin() + *count,
+                   is_from_end ? places.end() - *count : places.end());
     }
     if (!heap_.budget.spend(places.size() * (1 + text_.size() / bytes_per_step))) return {};
     std::vector<Value> parts;

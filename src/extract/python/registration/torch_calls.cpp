@@ -1,5 +1,6 @@
 #include "extract/python/registration/torch_calls.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "extract/python/registration/hint_faults.hpp"
@@ -35,6 +36,21 @@ void TorchCalls::give_up(Location where, std::string_view reason) {
 }
 
 Value TorchCalls::call(Value callee, const Arguments& arguments) {
+  const std::size_t attempts = recorder.attempts();
+  const Value result = dispatch(callee, arguments);
+  if (recorder.attempts() == attempts) return result;
+  const auto any_from_caller = [](const std::vector<Argument>& some) {
+    return std::ranges::any_of(some, is_from_caller, &Argument::value);
+  };
+  if (any_from_caller(arguments.positional) || any_from_caller(arguments.keywords) ||
+      any_from_caller({arguments.more_positional, arguments.more_keywords}) ||
+      (is<Method>(callee) && is_from_caller(as<Method>(callee)->self))) {
+    ++open_count;
+  }
+  return result;
+}
+
+Value TorchCalls::dispatch(Value callee, const Arguments& arguments) {
   const Call call{callee, arguments,
                   interpreter.sites().empty() ? callee->where : interpreter.sites().back()};
   if (const auto* method = as<Method>(callee)) {

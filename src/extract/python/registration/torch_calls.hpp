@@ -20,7 +20,8 @@ class TorchCalls final : public Surroundings {
         recorder(interpreter),
         definitions(modules, interpreter, heap, recorder, options.torch),
         bindings_(heap, recorder, definitions),
-        options_(options) {}
+        options_(options),
+        mentions_torch_(modules.mentions(root.file(), "torch")) {}
 
   Value call(Value callee, const Arguments& arguments) override;
   void give_up(Location where, std::string_view reason) override;
@@ -29,6 +30,8 @@ class TorchCalls final : public Surroundings {
   Interpreter interpreter;
   Recorder recorder;
   Definitions definitions;
+  /// Grows with each registration of something that a caller out of sight passes.
+  std::size_t open_count = 0;
 
  private:
   struct Call {
@@ -45,6 +48,7 @@ class TorchCalls final : public Surroundings {
   };
 
   // torch_calls.cpp
+  Value dispatch(Value callee, const Arguments& arguments);
   Value call_function(std::string_view name, const Call& call);
   Value call_old_function(std::string_view name, const Call& call);
   Value call_library_method(const LibraryObject& library, std::string_view name, const Call& call);
@@ -75,6 +79,7 @@ class TorchCalls final : public Surroundings {
 
   Bindings bindings_;
   const Options& options_;
+  bool mentions_torch_;
 };
 
 }  // namespace schemacheck::extract::python::registration

@@ -36,13 +36,13 @@ Value TorchCalls::call_unseen_method(const Method& method, const Call& call) {
   const Argument first = call.at(0, method.name == "define" ? "schema" : "op_name");
   const Text text = first ? text_of(heap.alternatives(first.value).front()) : Text{};
   const std::string& bytes = text.mapped.text();
-  const bool mentions_torch = contains(interpreter.root().tree().text(), "torch");
+
   const bool is_computed = bytes.find_first_of(all_gaps) != std::string::npos;
   bool is_registration = is_library(method.self) || method.name == "_register_fake";
   if (method.name == "define") {
-    is_registration = is_registration ? looks_like_schema(bytes) || (is_computed && mentions_torch)
+    is_registration = is_registration ? looks_like_schema(bytes) || (is_computed && mentions_torch_)
                                       : is_plainly_schema(bytes) || text.inferred != nullptr ||
-                                            (looks_like_schema(bytes) && mentions_torch &&
+                                            (looks_like_schema(bytes) && mentions_torch_ &&
                                              contains(bytes, "Tensor"));
   }
   if (!is_registration) {

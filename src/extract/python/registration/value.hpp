@@ -24,8 +24,13 @@ struct Inferred;
 
 /// What an unknown value was computed from.
 struct Unknown {
+  /// How near it is to an argument of a function that nobody was seen to call. Only while that is
+  /// near can following the function's callers tell more.
+  enum class Nearness : std::uint8_t { Far, Part, Argument };
+
   const Inferred* inferred = nullptr;  // an inferred schema, or `inspect.signature`
-  bool is_from_build = false;          // something of a module that the build writes
+  Nearness nearness = Nearness::Far;
+  bool is_from_build = false;  // something of a module that the build writes
   /// For the result of a function that is out of sight: its name and its first argument.
   std::string_view maker{};
   Value argument = nullptr;
@@ -40,6 +45,7 @@ struct Exotic {};
 struct Text {
   MappedText mapped;
   const Inferred* inferred = nullptr;
+  bool is_from_caller = false;  // some gap is
 };
 
 /// A tuple, a list or a set.

@@ -33,7 +33,7 @@ bool is_library_mention(std::string_view before, std::string_view rest) {
 
 bool is_method_call(std::string_view before, std::string_view rest) {
   rest.remove_prefix(leading_word(rest).size());
-  return (before.ends_with('.') || before.ends_with("py_")) &&
+  return (before.ends_with('.') || before.ends_with('@') || before.ends_with("py_")) &&
          (rest.starts_with('(') || rest.starts_with(" ("));
 }
 
