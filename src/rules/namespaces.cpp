@@ -35,6 +35,10 @@ bool is_filled_by_torch(const project::Namespace& space) {
   return names.find(fmt::format(" {} ", space.name)) != std::string_view::npos;
 }
 
+bool has_script_operators(const project::Project& project) {
+  return project.is_in_registry(project::Namespace::literal("prim"));
+}
+
 AbsentNames::AbsentNames(const project::Project& project) : project_(project) {
   for (const project::Library& library : project.libraries()) {
     if (library->kind == extract::Library::Kind::Def) created_.insert(library.space);
@@ -45,8 +49,8 @@ bool AbsentNames::is_closed(const project::Namespace& space) const {
   if (!project_.is_in_registry(space)) {
     return created_.contains(space) && !is_filled_by_torch(space);
   }
-  // `native_functions.yaml` lacks what TorchScript adds to `aten`, as it lacks all of `prim`.
-  return !space.is_builtin() || project_.is_in_registry(project::Namespace::literal("prim"));
+  // PyTorch fills some of its namespaces only when a module is imported.
+  return space.is_builtin() ? has_script_operators(project_) : !is_filled_by_torch(space);
 }
 
 AbsentNames::Meant AbsentNames::meant_by(const project::QualifiedName& name) {

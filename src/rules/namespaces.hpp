@@ -13,6 +13,9 @@ namespace schemacheck::detail::rules {
 /// PyTorch has operators of its own there, which a project may add to.
 bool is_filled_by_torch(const project::Namespace& space);
 
+/// Whether a registry has what TorchScript adds to `aten`, which `native_functions.yaml` lacks.
+bool has_script_operators(const project::Project& project);
+
 /// What can be said of a name that no operator has.
 class AbsentNames {
  public:

@@ -13,6 +13,7 @@
 #include "rules/names.hpp"
 #include "rules/namespaces.hpp"
 #include "rules/project_rule.hpp"
+#include "rules/shapes.hpp"
 #include "support/counted.hpp"
 #include "support/quote.hpp"
 
@@ -151,6 +152,10 @@ std::span<const project::Operator> candidates_for(const project::Use& use,
   if (name.overload == "default") name.overload.clear();
   const auto found = is_packet ? project.overloads(name.space, name.base) : project.find(name);
   if (found.empty() || found.size() > most_call_candidates) return {};
+  // TorchScript's own overloads are of the queries, such as `size`, that return no tensor.
+  const Range<Argument> returns = found.front().schema->returns();
+  const bool is_query = returns.size() == 1 && !is_tensor_like(returns.front().type());
+  if (is_packet && is_query && name.space.is_builtin() && !has_script_operators(project)) return {};
   const bool is_unsure =
       is_packet ? project.could_define_overload(name.space, name.base) : project.is_hinted_at(name);
   return is_unsure ? std::span<const project::Operator>() : found;
