@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/location.hpp"
@@ -29,6 +30,7 @@ struct Trail {
 /// What all the kernels of an operator do to its arguments.
 struct Effects {
   struct OfArgument {
+    std::string_view name{};  // in an inferred schema, which has none, the kernel's
     Written written = Written::Unknown;
     bool is_used = false;  // some kernel mentions it
     Trail trail{};         // if written, or probably so

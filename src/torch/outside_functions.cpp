@@ -38,9 +38,8 @@ const WordTable<Outside>& cpp_functions() {
       {writes(1),
        "__builtin_nontemporal_store svst1 ncclAllReduce ncclAllGather ncclReduceScatter "
        "ncclBroadcast ncclReduce ncclAllToAll joint_matrix_store group_store StoreDirectBlocked"},
-      {writes(0, 1), "swap"},
       {writes(2), "vec_xst vec_st partial_sum inclusive_scan exclusive_scan"},
-      {writes(2, 3), "transform"},
+      {{Role::Writes, Outside::before_last}, "transform"},
       {writes_last, "copy copy_n copy_if copy_aligned"},
       {writes(10), "cublasLtMatmul hipblasLtMatmul"},
       {writes(12),
@@ -100,8 +99,9 @@ Outside intrinsic(std::string_view name) {
   if (starts_with_any(name, {"atomic_load", "__atomic_load", "vld1", "svld1", "__riscv_vle"})) {
     return {Role::Reads};
   }
-  const bool stores = starts_with_any(
-      name, {"atomic", "__atomic_", "__sync_fetch_", "__hip_atomic_", "vst1", "__riscv_vse"});
+  const bool stores =
+      name != "atomic" && starts_with_any(name, {"atomic", "__atomic_", "__sync_fetch_",
+                                                 "__hip_atomic_", "vst1", "__riscv_vse"});
   return stores ? writes(0) : Outside{};
 }
 
@@ -210,9 +210,10 @@ Outside outside_method(std::string_view name) {
       {{Role::Reads},
        "load Load size stride sizes strides shape layout numel empty has_value reserve keys "
        "add_input add_const_input save_for_backward"},
+      {{Role::Keeps},
+       "to cast advance get_raw get_pointer get_multi_ptr value vec copy values "
+       "mark_layout_dynamic mark_compact_shape_dynamic"},
       {{Role::Passes},
-       "to cast advance get_raw get_pointer get_multi_ptr value value_or vec copy values "
-       "mark_layout_dynamic mark_compact_shape_dynamic "
        "partition_S partition_D partition_A partition_B partition_C retile_S retile_D"},
       {{Role::Unwraps}, "data begin end"},
       {{Role::Stores}, "append push_back emplace_back insert extend"},

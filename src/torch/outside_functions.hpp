@@ -15,6 +15,7 @@ struct Outside {
     Writes,    // the arguments at `positions`, or the one called `keyword`
     Aten,      // as `tensor_use` says of its last name, and writes any `out`
     Passes,    // gives its arguments back
+    Keeps,     // gives its first argument back
     Binds,     // gives the function that is its first argument
     Compiles,  // the same, which then receives tensors as accessors
     Wraps,     // gives an accessor for a pointer, or for another accessor
@@ -31,6 +32,8 @@ struct Outside {
   static constexpr std::uint32_t last = 1U << 31U;
 
   static constexpr std::uint32_t first_memory = 1U << 30U;  // the first pointer or accessor
+
+  static constexpr std::uint32_t before_last = 1U << 29U;
 
   Role role = Role::Unknown;
   std::uint32_t positions = 0;  // a bit for each, or one of the above

@@ -43,6 +43,14 @@ CPP = [
     (WRITTEN, "", f"auto t = cute::make_tensor(cute::make_gmem_ptr({Y}), s); t(0, 1) = 2;"),
     (UNKNOWN, "", f"unseen({Y});"),
     (UNKNOWN, "", f"saved = {Y};"),
+    (PROBABLY, "", "unseen(x.const_data_ptr(), y.mutable_data_ptr());"),
+    (READ, "", f"std::transform({X}, {X} + 1, {Y}, {X}, plus);"),
+    (UNKNOWN, "", f"auto *a = {X}, *b = {Y}; std::swap(a, b);"),
+    (READ, "", "auto a = y.accessor<float, 1>(); float s[2][2]; s[0][0] = a[0]; s[0][1] = 1;"),
+    (READ, "", 'y.sum(); if (flag) { TORCH_CHECK(false, "no"); y.zero_(); }'),
+    (WRITTEN, "", f"typename G::Arguments a{{m, s, {{{X}, t}}, {{{{}}, {X}, t, {Y}, t}}}};"),
+    (WRITTEN, "namespace deep {" + STORE + "}", f"namespace d = deep; d::k({Y}, {X});"),
+    (UNKNOWN, "struct F { void operator()(); float* p; };", f"launch(F{{{Y}}});"),
     # Calls and launches
     (WRITTEN, STORE, f"k<<<1, 32, 0, stream()>>>({Y}, {X});"),
     (READ, STORE, f"k<<<1, 32>>>({X}, {Y});"),
@@ -91,6 +99,14 @@ def kernel(source, target, STORE: tl.constexpr = True):
     if STORE:
         tl.store(target + at[:, None], tl.load(source + at))
 """
+CUTE = """
+import cutlass.cute as cute
+class Copy:
+    def __call__(self, source, target):
+        first = source[0]
+        first += 1
+        cute.autovec_copy(source, cute.local_tile(target, (4,), (0,)))
+"""
 PYTHON = [
     (WRITTEN, TRITON, "kernel[(1,)](x, y)"),
     (READ, TRITON, "kernel[(1,)](y, x)"),
@@ -104,6 +120,10 @@ PYTHON = [
     (READ, "", "for a, b in zip([x], [y]): a.copy_(b)"),
     (READ, "", "z = torch.empty(2, 2); z[0] = y; z[0] += 1"),
     (WRITTEN, "class F(torch.autograd.Function):\n def forward(ctx, t): t.zero_()", "F.apply(y)"),
+    (READ, "", "a, b = [t.view(-1) for t in (x, y)]; a.zero_()"),
+    (READ, "", "(x * 2).to(y).zero_()"),
+    (WRITTEN, CUTE, "cute.compile(Copy(), a, b)(x, y)"),
+    (READ, CUTE, "cute.compile(Copy(), a, b)(y, x)"),
     (UNKNOWN, "", "unseen.call(y)"),
     (UNKNOWN, "", "y.numpy()"),
 ]

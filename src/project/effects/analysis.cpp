@@ -49,6 +49,14 @@ std::optional<Call> dispatch(const Schema& schema, const Function& kernel) {
   return call;
 }
 
+void name_after(const Function& kernel, const Schema& schema, Ledger& ledger) {
+  const std::size_t count = std::min(schema.arguments().size(), kernel.parameters.size());
+  const auto parameters = std::span(kernel.parameters).last(count);
+  for (std::size_t argument = 0; argument < count; ++argument) {
+    if (!parameters[argument].name.empty()) ledger.rename(argument, parameters[argument].name);
+  }
+}
+
 void add_aliases(const Value& returned, const Schema& schema, const Ledger& ledger,
                  Effects& effects) {
   for (const Atom& atom : returned.atoms) {
@@ -80,6 +88,7 @@ Effects Analysis::of(const Operator& op) const {
       const std::optional<Call> call = dispatch(schema, *kernel);
       if (!call || !kernel->is_definition || (*binding)->convention == Convention::Stack) continue;
       kernels.push_back(kernel);
+      if (op.origin() == extract::Origin::Kernel) name_after(*kernel, schema, ledger);
       add_aliases(interpreter.run(*kernel, *call), schema, ledger, effects);
     }
     if (kernels.size() == seen || (*binding)->convention == Convention::Adapted) ledger.lose_all();

@@ -71,7 +71,8 @@ Value Interpreter::evaluate_step(const Node& node) {
       break;
     case Step::Return: {
       Value result = evaluate(node, 0);
-      if (calls_deep_ == 1) ledger_.note(result, {Event::Kind::Returned, node.where});
+      if (calls_deep_ == 1 || !running_->is_lambda)
+        ledger_.note(result, {Event::Kind::Returned, node.where});
       leave_with(std::move(result));
       break;
     }

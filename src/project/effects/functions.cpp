@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <string>
 #include <utility>
 
 #include "project/effects/interpreter.hpp"
@@ -31,7 +32,9 @@ void apply_constness(std::span<const Receiver> receivers, std::vector<Value>& va
       if (!is_indirect(type) || !atom.is_memory() || !atom.is_direct()) continue;
       if (atom.form == Form::Pointer && !type->is_pointer) continue;
       atom.is_const |= type->is_const && atom.form != Form::Tensor;
-      atom.is_singled_out |= constants >= others && !type->is_const;
+      // The `const` may be inside, as in `optional<const Tensor>&`.
+      atom.is_singled_out |=
+          constants >= others && type->spelling.find("const") == std::string::npos;
     }
   }
 }

@@ -137,6 +137,15 @@ class Interpreter {
   void write_arguments(const torch::Outside& outside, const Call& call);
   Value call_aten(std::string_view name, const Call& call);
   Value call_operator(const extract::OperatorName& name, const Call& call);
+
+  // containers.cpp
+  Value make_tuple(const Call& call);
+  Value make_list(const Value& items);
+  Value zip(const Call& call, std::size_t first_position);
+  Value add_to_container(const Call& call);
+  Value item_of(const Call& call);
+
+  // unseen.cpp
   Value call_unseen(const Call& call);
   void launch_from_array(const Call& call);
   bool launch_handed(const Call& call);

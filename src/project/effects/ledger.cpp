@@ -39,9 +39,9 @@ bool holds_tensors(Type type) {
   return type.kind() == TypeKind::Tensor;
 }
 
-Ledger::Ledger(const Schema& schema) : schema_(schema) {
+Ledger::Ledger(const Schema& schema) {
   for (const Argument argument : schema.arguments()) {
-    entries_.push_back({.is_marked = argument.is_write()});
+    entries_.push_back({.name = argument.name(), .is_marked = argument.is_write()});
   }
   for (const Argument result : schema.returns()) {
     promises_fresh_tensor_ |= holds_tensors(result.type()) && !result.alias();
@@ -114,7 +114,8 @@ bool Ledger::matters(const Atom& atom) const {
 
 Effects::OfArgument Ledger::verdict(std::size_t argument) const {
   const Entry& entry = entries_[argument];
-  return {.written = entry.written,
+  return {.name = entry.name,
+          .written = entry.written,
           .is_used = entry.is_used,
           .trail = trail(argument, entry.written >= Written::Probably ? entry.trail : 0)};
 }
@@ -131,7 +132,7 @@ Trail Ledger::trail(std::size_t argument, std::uint32_t last) const {
   }
   Trail shown;
   for (const Event* event : events) {
-    shown.steps.push_back({event->where, describe(*event, schema_.arguments()[argument].name())});
+    shown.steps.push_back({event->where, describe(*event, entries_[argument].name)});
   }
   return shown;
 }

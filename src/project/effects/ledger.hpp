@@ -26,6 +26,8 @@ class Ledger {
  public:
   explicit Ledger(const Schema& schema);
 
+  void rename(std::size_t argument, std::string_view name) { entries_[argument].name = name; }
+
   /// Adds to the trail of each atom of memory.
   void note(Value& value, const Event& event);
   /// Says whether the atom, which a variable holds, still matters.
@@ -49,6 +51,7 @@ class Ledger {
     std::uint32_t earlier = 0;
   };
   struct Entry {
+    std::string_view name;
     Written written = Written::No;
     std::uint32_t trail = 0;
     bool is_marked = false;
@@ -59,7 +62,6 @@ class Ledger {
   void raise(const Atom& atom, Written written, const Event& event);
   [[nodiscard]] Trail trail(std::size_t argument, std::uint32_t last) const;
 
-  const Schema& schema_;
   std::vector<Entry> entries_;
   std::vector<Link> links_{1};  // 0 is the empty trail
   bool promises_fresh_tensor_ = false;

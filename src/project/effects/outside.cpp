@@ -8,7 +8,7 @@ namespace {
 
 using Role = torch::Outside::Role;
 
-constexpr std::size_t max_written = 30;  // the positions that a table can name
+constexpr std::size_t max_written = 29;  // the positions that a table can name
 
 bool fits(const Schema& schema, const Call& call) {
   return call.positional_count() <= schema.arguments().size() &&
@@ -28,9 +28,7 @@ bool marks(const Schema& schema, const Passed& passed, std::size_t position) {
 }  // namespace
 
 Value Interpreter::call_outside(const torch::Outside& outside, const Call& call) {
-  const std::vector<Passed>& arguments = call.arguments;
-  const Value first = arguments.empty() ? Value() : arguments[0].value;
-  Value result;
+  const Value first = call.arguments.empty() ? Value() : call.arguments[0].value;
   switch (outside.role) {
     case Role::Unknown: return call_unseen(call);
     case Role::Reads:
@@ -51,41 +49,13 @@ Value Interpreter::call_outside(const torch::Outside& outside, const Call& call)
     case Role::Wraps: return call.everything().select(&Atom::is_memory).recast(Form::Accessor);
     case Role::Unwraps: return first.recast(Form::Pointer);
     case Role::Adopts: return first.recast(Form::Tensor);
-    case Role::Tuple:
-    case Role::Zip:
-    case Role::Enumerate:
-      for (std::size_t position = 0; position < arguments.size(); ++position) {
-        const Value& value = arguments[position].value;
-        if (outside.role == Role::Tuple &&
-            (call.name == "dict" || !arguments[position].keyword.empty())) {
-          const std::string_view key = arguments[position].keyword;
-          result.add_all(key.empty() ? value : wrap(value, key_of(key)));
-          continue;
-        }
-        result.add_all(wrap(
-            outside.role == Role::Tuple ? Value(value).copied() : element(value, any_element, true),
-            position_key(position + (outside.role == Role::Enumerate ? 1 : 0))));
-      }
-      return outside.role == Role::Tuple ? result : wrap(result, any_element);
-    case Role::List:
-      if (call.has_braces) return call_outside({Role::Tuple}, call);
-      // A range of pointers is copied, and so is a tensor's row.
-      result = call.everything();
-      return wrap(element(result, any_element, true).copied(), any_element);
-    case Role::Stores:
-      result = call.without_first(1).everything().copied();
-      result =
-          wrap(call.name == "extend" ? element(result, any_element, true) : result, any_element);
-      if (arguments[0].place == nullptr) return call_unseen(call);
-      deposit(*arguments[0].place, result);
-      return {};
-    case Role::Item:
-      // Without a subscript, it is a smart pointer's `get`.
-      if (call.name == "get" && arguments.size() == 1) return first;
-      result = element(first, any_element, true);
-      return first.has([](const Atom& atom) { return atom.path[0] > any_element; })
-                 ? result.uncertain()
-                 : result;
+    case Role::Keeps: return first;
+    case Role::Tuple: return make_tuple(call);
+    case Role::Zip: return zip(call, 0);
+    case Role::Enumerate: return zip(call, 1);
+    case Role::List: return call.has_braces ? make_tuple(call) : make_list(call.everything());
+    case Role::Stores: return add_to_container(call);
+    case Role::Item: return item_of(call);
     case Role::Launches: launch_from_array(call); break;
   }
   return {};
@@ -94,8 +64,9 @@ Value Interpreter::call_outside(const torch::Outside& outside, const Call& call)
 void Interpreter::write_arguments(const torch::Outside& outside, const Call& call) {
   const std::size_t count = call.positional_count();
   std::uint32_t positions = outside.positions;
-  if (positions == torch::Outside::last)
-    positions = count > 0 && count < max_written ? 1U << (count - 1) : 0;
+  const std::uint32_t last = count > 0 && count < max_written ? 1U << (count - 1) : 0;
+  if (positions == torch::Outside::last) positions = last;
+  if (positions == torch::Outside::before_last) positions = last >> 1U;
   if (positions == torch::Outside::first_memory) {
     const Value& object = call.arguments[0].value;
     const bool is_memory =
@@ -182,84 +153,6 @@ Value Interpreter::call_operator(const extract::OperatorName& name, const Call& 
     ledger_.lose(passed.value);
   }
   return {};
-}
-
-Value Interpreter::call_unseen(const Call& call) {
-  if (launch_handed(call)) return {};
-  Value all;
-  for (const Passed& passed : call.arguments) {
-    if (!run_handed(passed.value, call)) all.add_all(passed.value);
-  }
-  const bool has_const =
-      all.has([](const Atom& atom) { return atom.is(Form::Pointer) && atom.is_const; });
-  // Libraries take single numbers by value.
-  const bool takes_values = call.name.starts_with("__") || call.name.starts_with("std::") ||
-                            call.name.starts_with("sycl::") || call.name.starts_with("c10::");
-  const Value handed = all.select([&](Atom& atom) {
-    atom.is_singled_out |= has_const && atom.is_direct();
-    return !takes_values || !atom.is_place();
-  });
-  ledger_.hand_over(handed, call.event(Event::Kind::Lost));
-  return {};
-}
-
-/// Code that is given a function and then arguments is taken to call the one with the others.
-bool Interpreter::launch_handed(const Call& call) {
-  for (std::size_t position = 0; position + 1 < call.arguments.size(); ++position) {
-    const Value& handed = call.arguments[position].value;
-    if (matters(handed)) return false;
-    bool has_launched = false;
-    for (const Atom& atom : handed.atoms) {
-      if (!atom.is(Form::Named) || target_of(atom).is_class) continue;
-      for (const Function* function : target_of(atom).functions) {
-        // What stands between them configures the launch.
-        const std::size_t following = call.arguments.size() - position - 1;
-        const std::size_t count = function->parameters.size();
-        const bool is_python = function->language == support::Language::Python;
-        if (count > following ? !call.is_open && !is_python : is_python && count < following)
-          continue;
-        Call launch = call.without_first(position + 1 + (following - std::min(count, following)));
-        launch.name = function->name;
-        enter(*function, launch);
-        has_launched = true;
-      }
-    }
-    if (has_launched) return !frame().is_python();
-  }
-  return false;
-}
-
-void Interpreter::launch_from_array(const Call& call) {
-  Call launch{.where = call.where, .name = call.name, .is_open = true};
-  Value kernel;
-  for (const Passed& passed : call.arguments) {
-    if (kernel.atoms.empty() && passed.value.has_direct(Form::Named)) kernel = passed.value;
-    for (Atom atom : passed.value.atoms) {
-      if (!is_position(atom.path[0])) {
-        ledger_.lose({{atom}});
-        continue;
-      }
-      const std::size_t position = position_of(atom.path[0]);
-      atom.step_in();
-      if (atom.path[0] == any_element) atom.step_in();
-      launch.arguments.resize(std::max(launch.arguments.size(), position + 1));
-      launch.arguments[position].value.add(atom);
-    }
-  }
-  invoke(kernel, launch);
-}
-
-/// A lambda or a functor that unseen code receives may run. Says whether the value is a functor,
-/// since nothing else is then done with it.
-bool Interpreter::run_handed(const Value& value, const Call& call) {
-  const Call bare{.where = call.where,
-                  .name = frame().is_python() ? "__call__" : "operator()",
-                  .is_open = true};
-  if (!running_->is_reachable) return false;
-  for (const Atom& atom : value.atoms) {
-    if (atom.form == Form::Lambda) perhaps([&] { enter_lambda(atom, bare); });
-  }
-  return value.has_direct(Form::Instance) && matters(value) && call_own_method({value}, bare);
 }
 
 }  // namespace schemacheck::project::effects

@@ -41,7 +41,8 @@ void check_undeclared_alias(const project::Operator& op, const project::Project&
         steps.back().where,
         fmt::format(
             "the kernel of {} returns the memory of {}, where the schema promises a new tensor",
-            support::quote(op.name.display()), support::quote(argument.name())));
+            support::quote(op.name.display()),
+            support::quote(effects.arguments[alias.argument].name)));
     show_trail(report, steps.first(steps.size() - 1));
     report.also(op.locate(result.span()), "the result is declared here")
         .help(argument.is_write() ? "leave it out of the results, since the caller has it already"

@@ -76,7 +76,7 @@ void check_unmarked_write(const project::Operator& op, const project::Project& p
     const project::Effects::OfArgument& effect = effects.arguments[index];
     if (effect.written < project::Written::Probably || has_write_mark(argument)) continue;
     const bool is_sure = effect.written == project::Written::Yes;
-    const std::string_view name = argument.name();
+    const std::string_view name = effect.name;
     const std::string claim =
         fmt::format("the kernel of {} {} {}", support::quote(op.name.display()),
                     is_sure ? "writes" : "probably writes", support::quote(name));

@@ -128,6 +128,12 @@ NodeId Lowering::call(const tree::Node& node, Children children) {
   const tree::Node& called = tree_.nodes[children[0]];
   const Children arguments = children.subspan(1);
   if (const std::optional<NodeId> op = dispatched_operator(called, arguments)) return *op;
+  const bool always_throws =
+      called.token->is_any({"TORCH_CHECK", "STD_TORCH_CHECK", "TORCH_INTERNAL_ASSERT",
+                            "TORCH_CHECK_NOT_IMPLEMENTED"}) &&
+      !arguments.empty() && tree_.nodes[arguments[0]].kind == Kind::Literal &&
+      tree_.nodes[arguments[0]].token->is("false");
+  if (always_throws) return add(Step::Leave, *node.token);
   // `std::get<1>(pair)`
   const Tokens tail = called.spelling.last(std::min<std::size_t>(called.spelling.size(), 4));
   if (arguments.size() == 1 && tail.size() == 4 && tail[0].is("get") &&
