@@ -173,11 +173,11 @@ class KernelTypes(harness.FolderTest):
     def test_a_bare_name_gets_the_schema_that_libtorch_infers(self):
         lines = "".join(f'm.def("op{i}", &kernel{i});\n' for i in range(len(KERNELS)))
         self.write("ops.cpp", f"{DEFINITIONS}TORCH_LIBRARY(peer, m) {{\n{lines}}}")
-        ours = {s["name"]: s["torch_string"] for s in self.json("list", "ops.cpp")["schemas"]}
-        theirs = {
-            f"peer::op{i}": schema.replace("peer::op", f"peer::op{i}")
-            for i, schema in enumerate(lines_of_libtorch()[len(PAIRS) :])
-        }
+        listed = {s["name"]: s["torch_string"] for s in self.json("list", "ops.cpp")["schemas"]}
+        ours = [listed[f"peer::op{i}"].replace(f"op{i}", "op") for i in range(len(KERNELS))]
+        for _, _, line, _ in self.findings("ops.cpp", "--select=kernel-mismatch"):
+            ours[line - len(KERNELS) - 2] = "refused"
+        theirs = lines_of_libtorch()[len(PAIRS) :]
         self.assertEqual(len(theirs), len(KERNELS))
         self.assertEqual(ours, theirs)
 

@@ -162,10 +162,11 @@ Declarations Finder::bases(const Declaration& owner) {
 
 Declarations Finder::in_sight(FileId file, std::string_view name, Wanted wanted) const {
   Declarations found;
+  std::size_t looked_at = 0;
   const auto add_from = [&](FileId source) {
     for (const Declaration* one : files_.outline(source).named(name)) {
-      const bool is_wanted = wanted == Wanted::Anything || !one->is(DeclarationKind::Function);
-      if (is_wanted && found.size() < most_declarations_of_a_name) found.push_back(one);
+      if (++looked_at > most_declarations_of_a_name) return;
+      if (wanted == Wanted::Anything || !one->is(DeclarationKind::Function)) found.push_back(one);
     }
   };
   add_from(file);
@@ -173,7 +174,8 @@ Declarations Finder::in_sight(FileId file, std::string_view name, Wanted wanted)
   const std::vector<FileId> with_function =
       wanted == Wanted::Anything ? files_.declaring(name) : std::vector<FileId>();
   for (const Files::Seen& header : files_.seen_by(file)) {
-    if (!header.is_indexed || header.types->may_have(hash) || std::ranges::binary_search(with_function, header.file)) {
+    if (!header.is_indexed || header.types->may_have(hash) ||
+        std::ranges::binary_search(with_function, header.file)) {
       add_from(header.file);
     }
   }

@@ -49,12 +49,12 @@ class CppReader final : public Reader {
   }
 
  private:
-  [[nodiscard]] Findings read(FileId file, std::span<const Location> loose_parameters) const {
+  [[nodiscard]] Findings read(FileId file, ParameterSet loose_parameters) const {
     const std::string_view text = snapshot_.text(file);
     const auto class_names = [this, file](const std::string& type) {
       return name_of_class(file, type);
     };
-    Walk walk{symbols_, openers_.get(), class_names, loose_parameters};
+    Walk walk{symbols_, openers_.get(), class_names, std::move(loose_parameters)};
     if (files_.sketch(file).may_register || has_any_of(text, walk.openers)) {
       Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
@@ -68,20 +68,18 @@ class CppReader final : public Reader {
   /// it read with its own file.
   [[nodiscard]] std::optional<Facts> read_with_loose(FileId file) const {
     const Findings& own = in_blocks_.get(file);
-    std::vector<Location> loose = own.parameters;
-    std::erase_if(loose, [&](Location parameter) {
-      return std::ranges::count(own.filled_parameters, parameter) > 0 ||
-             filled_.get().contains({parameter.file, parameter.span.begin});
+    ParameterSet loose = own.parameters;
+    std::erase_if(loose, [&](const auto& parameter) {
+      return own.filled_parameters.contains(parameter) || filled_.get().contains(parameter);
     });
-    return loose.empty() ? std::nullopt : std::optional(read(file, loose).facts);
+    return loose.empty() ? std::nullopt : std::optional(read(file, std::move(loose)).facts);
   }
 
-  [[nodiscard]] std::set<std::pair<FileId, std::uint32_t>> find_filled_parameters() const {
-    std::set<std::pair<FileId, std::uint32_t>> filled;
+  [[nodiscard]] ParameterSet find_filled_parameters() const {
+    ParameterSet filled;
     for (const FileId file : files_.layout().files()) {
-      for (const Location parameter : in_blocks_.get(file).filled_parameters) {
-        filled.emplace(parameter.file, parameter.span.begin);
-      }
+      const ParameterSet& its = in_blocks_.get(file).filled_parameters;
+      filled.insert(its.begin(), its.end());
     }
     return filled;
   }
@@ -147,7 +145,7 @@ class CppReader final : public Reader {
   Symbols symbols_;
   support::Derived<std::vector<std::string>> openers_;
   support::Derived<std::vector<CustomClass>> classes_;
-  support::Derived<std::set<std::pair<FileId, std::uint32_t>>> filled_;
+  support::Derived<ParameterSet> filled_;
   support::DerivedMap<FileId, Findings> in_blocks_;
   support::DerivedMap<FileId, std::optional<Facts>> with_loose_;
 };

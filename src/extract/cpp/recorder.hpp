@@ -1,8 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "extract/cpp/receiver.hpp"
@@ -21,13 +23,15 @@ struct CustomClass {
   friend bool operator==(const CustomClass&, const CustomClass&) = default;
 };
 
+/// Parameters, by the file and the offset of their names.
+using ParameterSet = std::set<std::pair<FileId, std::uint32_t>>;
+
 /// What reading one file finds, with the functions that it hands its libraries to.
 struct Findings {
   Facts facts;
   std::vector<CustomClass> classes;
-  /// The names of library parameters: those that the file declares, and those that it fills.
-  std::vector<Location> parameters;
-  std::vector<Location> filled_parameters;
+  ParameterSet parameters;         // that the file declares as libraries
+  ParameterSet filled_parameters;  // that it passes a library to
 };
 
 /// The state that the walk of a file shares with the walks of those functions.
@@ -38,7 +42,7 @@ struct Walk {
   /// Without it, only classes are looked for.
   torch::ClassNames class_names{};
   /// The parameters to read as libraries from elsewhere.
-  std::span<const Location> loose_parameters{};
+  ParameterSet loose_parameters{};
   Findings findings{};
   std::uint32_t branch_count = 0;
   std::size_t bytes_followed = 0;

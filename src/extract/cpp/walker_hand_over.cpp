@@ -75,7 +75,7 @@ bool Walker::follow(const Declaration& function, std::size_t index, const Call& 
   Receiver receiver = *call.receiver;
   receiver.name = parameter.name->text;
   receiver.branches = recorded_branches(call.branches);
-  walk_.findings.filled_parameters.push_back(parameter.name->where());
+  walk_.findings.filled_parameters.emplace(parameter.name->file, parameter.name->span.begin);
   Walker(walk_, function.file, function.body, depth_ + 1).read(std::move(receiver));
   return true;
 }

@@ -1,5 +1,4 @@
 // The part of the walk that reads the declarations of libraries, registrars and their look-alikes.
-#include <algorithm>
 #include <utility>
 
 #include "extract/cpp/walker.hpp"
@@ -66,11 +65,11 @@ void Walker::on_type(const Token& type) {
   receiver.branches = {walk_.new_branch()};
   if (!is_library) receiver.kind = Receiver::Kind::LookAlike;
   if (!is_parameter) return open(std::move(receiver));
-  receiver.is_loose = std::ranges::count(walk_.loose_parameters, name.where()) > 0;
+  receiver.is_loose = walk_.loose_parameters.contains({name.file, name.span.begin});
   if (!receiver.is_loose) receiver.kind = Receiver::Kind::LookAlike;
   if (is_library && depth_ == 0) {
     while (cursor_.peek().is(")")) cursor_.next();
-    if (!cursor_.peek().is(";")) walk_.findings.parameters.push_back(name.where());
+    if (!cursor_.peek().is(";")) walk_.findings.parameters.emplace(name.file, name.span.begin);
   }
   if (is_library || !pending_) pending_ = std::move(receiver);
 }
