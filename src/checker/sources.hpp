@@ -42,7 +42,7 @@ class Sources {
   project::Layout layout_;
   project::BuildNames build_names_;
   project::Linker linker_;
-  project::effects::Analysis analysis_;
+  project::KeptEffects analysis_;
   std::optional<Registries> registries_;
   project::Registry no_registry_;
   std::optional<project::Model> model_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -69,6 +70,8 @@ class Function {
   /// Worked out on demand. Empty for C++, for a generator, and for a body that only raises.
   [[nodiscard]] virtual std::vector<Returned> returned() const { return {}; }
 
+  /// Unlike its address, no other function ever has it.
+  const std::uint64_t serial = ++count;
   std::string name;
   Location where;             // of the name
   Location parameters_where;  // of the list, without its parentheses
@@ -85,6 +88,9 @@ class Function {
   bool takes_pointers = false;
   /// A decorator or a macro that cannot be followed may change what it takes and returns.
   bool is_disguised = false;
+
+ private:
+  static inline std::atomic<std::uint64_t> count = 0;
 };
 
 }  // namespace schemacheck::extract

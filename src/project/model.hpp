@@ -10,7 +10,7 @@
 
 #include <schemacheck/parse.hpp>
 
-#include "project/effects/analysis.hpp"
+#include "project/kept_effects.hpp"
 #include "project/namespaces.hpp"
 #include "project/project.hpp"
 #include "project/unsure_names.hpp"
@@ -31,7 +31,7 @@ class Model final : public Project {
     const support::Snapshot& snapshot;
     const Layout& layout;
     const BuildNames& build_names;
-    const effects::Analysis& analysis;
+    const KeptEffects& analysis;
     const Registry& registry;
     std::function<ParseResult(FileId unit, const extract::Definition&)> parse;
     TorchRange torch;

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string_view>
+#include <type_traits>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -31,25 +35,62 @@ class Lookups {
   }
 
  private:
-  template <typename Map, typename Find>
-  const typename Map::mapped_type& kept(Map& map, const typename Map::key_type& key, Find find) {
+  /// An answer with what it was made from, on which each asker comes to depend.
+  template <typename Answer>
+  class Kept final : support::Dependency {
+   public:
+    template <typename Find>
+    explicit Kept(const Find& find) {
+      List* const outer = std::exchange(reads(), &read_);
+      const std::shared_ptr<void> restore(nullptr, [outer](void*) { reads() = outer; });
+      answer_ = find();
+      std::unordered_set<const Dependency*> seen;
+      std::erase_if(read_, [&](const Dependency* one) { return !seen.insert(one).second; });
+    }
+
+    [[nodiscard]] const Answer& get() const {
+      List* const asker = reads();
+      // A loop or a recursion asks again and again.
+      if (asker != nullptr && last_asker_.exchange(asker) != asker) {
+        asker->insert(asker->end(), read_.begin(), read_.end());
+      }
+      return answer_;
+    }
+
+   private:
+    [[nodiscard]] support::Revision refresh() const override { return 0; }
+
+    List read_;
+    Answer answer_;
+    mutable std::atomic<const List*> last_asker_ = nullptr;
+  };
+  template <typename Key, typename Answer>
+  using Map = std::map<Key, std::unique_ptr<const Kept<Answer>>>;
+
+  template <typename Key, typename Answer, typename Find>
+  const Answer& kept(Map<Key, Answer>& map, const std::type_identity_t<Key>& key, Find find) {
     std::unique_lock lock(mutex_);
     if (std::exchange(revision_, clock_.now) != clock_.now) {
       targets_.clear();
       methods_.clear();
     }
-    if (const auto known = map.find(key); known != map.end()) return known->second;
+    auto known = map.find(key);
+    if (known == map.end()) {
+      lock.unlock();
+      auto found = std::make_unique<const Kept<Answer>>(find);
+      lock.lock();
+      known = map.try_emplace(key, std::move(found)).first;
+    }
+    const Kept<Answer>& answer = *known->second;
     lock.unlock();
-    auto found = find();
-    lock.lock();
-    return map.try_emplace(key, std::move(found)).first->second;
+    return answer.get();
   }
 
   const support::Clock& clock_;
   std::mutex mutex_;
   support::Revision revision_ = 0;
-  std::map<const extract::Node*, extract::Target> targets_;
-  std::map<std::pair<const void*, std::string_view>, Methods> methods_;
+  Map<const extract::Node*, extract::Target> targets_;
+  Map<std::pair<const void*, std::string_view>, Methods> methods_;
 };
 
 }  // namespace schemacheck::project::effects
