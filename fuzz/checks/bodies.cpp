@@ -53,7 +53,7 @@ void check_bodies(std::string_view input) {
   const std::string_view statements = input.substr(cut + 1);
   const std::string text = is_cpp ? "\fc" + fmt::format(cpp_form, before, statements)
                                   : "\fp" + fmt::format(python_form, before, statements);
-  const checker::Run run = checker::check(files_of(text), settings::default_settings());
+  const checker::Run run = checker::check(files_of(text), settings_of(0));
   require_findings(run.findings, run.files);
   require(!has_finding(run, "unmarked-write", "`lab::plain`") ||
               !has_finding(run, "needless-write", "`lab::marked`"),

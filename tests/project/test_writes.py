@@ -75,7 +75,19 @@ CPP = [
     (READ, "void f(at::Tensor t, bool clear) { if (clear) t.zero_(); }", "f(y, false);"),
     (WRITTEN, "void f(float* a, float* b, int n) { *a = 1; f(b, a, n - 1); }", f"f({X}, {Y}, 2);"),
     (READ, "", "auto never = [&] { y.zero_(); }; y.sum();"),
+    (WRITTEN, "", "auto go = [&]<int N>() { y.zero_(); }; go.template operator()<1>();"),
     # Objects
+    (
+        WRITTEN,
+        "struct P { float* a; }; struct F { P p; void operator()() { *p.a = 1; } };",
+        f"P p{{{Y}}}; F f{{p}}; F copy{{f}}; submit(copy);",
+    ),
+    (
+        WRITTEN,
+        "template <class T> struct B { B(T* a) : a(a) {} T* a; }; template <class T>"
+        " struct D : B<T> { D(T* a) : B<T>(a) {} void set() { *B<T>::a = 1; } };",
+        f"D<float>({Y}).set();",
+    ),
     (
         WRITTEN,
         "struct P { float *a, *b; }; void set(P& p, at::Tensor t) { p.b = t.data_ptr<float>(); }",

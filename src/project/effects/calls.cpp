@@ -220,11 +220,18 @@ Value Interpreter::construct(const Atom& type, const extract::Target& target, co
     if (!summary.left.empty()) object.value.add_all(summary.left[0]);
   }
   if (has_run) return object.value;
-  // An aggregate, or a copy.
+  // An aggregate, or a copy: then the one argument has the fields that the class has.
+  const auto is_member = [&](const Atom& atom) {
+    return atom.is_in_field() &&
+           (!target.is_class || std::ranges::any_of(target.members, [&](const std::string& name) {
+             return key_of(name) == atom.path[0];
+           }));
+  };
+  const bool is_copy = call.arguments.size() == 1 && call.arguments[0].keyword.empty() &&
+                       call.arguments[0].value.has(is_member);
   for (std::size_t position = 0; position < call.arguments.size(); ++position) {
     const Passed& passed = call.arguments[position];
     const Value value = Value(passed.value).copied();
-    const bool is_copy = call.arguments.size() == 1 && value.has(&Atom::is_in_field);
     const Key key = !passed.keyword.empty()            ? key_of(passed.keyword)
                     : position < target.members.size() ? key_of(target.members[position])
                                                        : position_key(position);

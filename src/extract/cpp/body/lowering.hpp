@@ -62,6 +62,7 @@ class Lowering {
   [[nodiscard]] const Declared* find(std::string_view name) const;
   [[nodiscard]] tree::Declarator declarator_of(const tree::Node& typed) const;
   [[nodiscard]] bool is_template_parameter(const tree::Node& name) const;
+  [[nodiscard]] bool is_inherited(const tree::Node& name) const;
   NodeId name(const tree::Node& node);
   NodeId callee(const tree::Node& node);
   NodeId receiver(tree::NodeId id);

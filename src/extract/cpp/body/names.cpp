@@ -55,12 +55,22 @@ bool Lowering::is_template_parameter(const tree::Node& name) const {
   return std::ranges::find(parameters, name.token->text) != parameters.end();
 }
 
+/// `Base<T>::member`, as a class template must name what it inherits.
+bool Lowering::is_inherited(const tree::Node& name) const {
+  const Tokens spelling = name.spelling;
+  return spelling.size() > 3 && spelling[spelling.size() - 3].is(">") &&
+         members_.contains(spelling.back().text) &&
+         std::ranges::any_of(function_.owner()->bases(),
+                             [&](const Class* base) { return name.token->is(base->name()); });
+}
+
 NodeId Lowering::self(const Token& token) {
   return body_.add({.step = Step::Local, .index = 0, .name = "this", .where = token.where()});
 }
 
 NodeId Lowering::name(const tree::Node& node) {
   const Token& token = *node.token;
+  if (is_inherited(node)) return add(Step::Field, node.spelling.back(), {self(token)});
   if (!is_one_word(node)) return global(node.spelling, token);
   if (const Declared* declared = find(token.text)) {
     if (!declared->slot) return global(node.spelling, token);

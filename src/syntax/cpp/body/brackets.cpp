@@ -33,7 +33,8 @@ std::vector<bool> inner_edges(Tokens tokens) {
 }
 
 bool may_open_arguments(Tokens tokens, std::size_t at) {
-  return tokens[at].is("<") && at > 0 && tokens[at - 1].is_word() &&
+  if (!tokens[at].is("<") || at == 0) return false;
+  return (tokens[at - 1].is_word() || (at >= 3 && tokens[at - 3].is("operator"))) &&
          !(at + 1 < tokens.size() && tokens[at + 1].is("<"));
 }
 

@@ -124,7 +124,7 @@ NodeId Parser::member(NodeId object) {
   const bool is_template = accept("template");
   if (peek().is("operator") && peek(1).is("(")) {
     position_ = after(position_ + 1);
-    if (peek().is("<")) position_ = std::min(partner(position_) + 1, end_);
+    if (peek().is("<") && partner(position_) < end_) position_ = partner(position_) + 1;
     return object;
   }
   const Token& name = take();
