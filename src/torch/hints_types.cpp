@@ -107,9 +107,6 @@ class HintReading {
     return head() == "Tuple" || (head() == "tuple" && is_subscript());
   }
   [[nodiscard]] bool may_be_registered() const {
-    if (is_union() && head() == "Union" && members().size() == 1) {
-      return arguments().front().may_be_registered();
-    }
     return release_ >= opaque_hints && (hint_->kind == Hint::Kind::Opaque || head() == "Generator");
   }
 
@@ -237,9 +234,7 @@ HintVerdict result_types(const Hint& hint, TorchVersion release) {
   using enum HintVerdict::Kind;
   const HintReading whole(hint, release);
   if (whole.head() == "None") return {Accepted, {}, true};
-  if (whole.is_union() && whole.members().size() == 1 && whole.arguments().front().is_tuple()) {
-    return {Unknown};
-  }
+
   if (!whole.is_tuple()) return look_up_hint(whole, result_hints(), release);
   HintVerdict all{Accepted, {}, true};
   for (const HintReading& element : whole.arguments()) {

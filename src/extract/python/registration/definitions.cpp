@@ -14,6 +14,9 @@
 namespace schemacheck::extract::python::registration {
 namespace {
 
+/// `(`, and the gaps that stand for an inferred signature.
+constexpr std::string_view name_ends = "(\xFA\xFB";
+
 MappedText text_between(const MappedText& text, std::size_t begin, std::size_t end) {
   return text.part({static_cast<std::uint32_t>(begin),
                     static_cast<std::uint32_t>(std::min(end, text.text().size()))});
@@ -22,7 +25,7 @@ MappedText text_between(const MappedText& text, std::size_t begin, std::size_t e
 /// A name that a wrapper in another file prefixes stands where its caller spells the rest.
 MappedText placed_in(FileId caller, const MappedText& text) {
   const auto end = static_cast<std::uint32_t>(
-      std::min(text.text().find_first_of("(\xFA\xFB"), text.text().size()));
+      std::min(text.text().find_first_of(name_ends), text.text().size()));
   if (end == 0 || text.location().file == caller || text.locate(Span{end - 1, end}).file != caller)
     return text;
   std::uint32_t begin = 0;
@@ -32,6 +35,31 @@ MappedText placed_in(FileId caller, const MappedText& text) {
       placed_text(text.text().substr(0, begin), {caller, {rest.span.begin, rest.span.begin}});
   placed.append(text_between(text, begin, std::string::npos));
   return placed;
+}
+
+MappedText without_namespace(const MappedText& name) {
+  const std::size_t colons = name.text().find("::");
+  return colons == std::string::npos ? name : text_between(name, colons + 2, std::string::npos);
+}
+
+Text with_signature(const MappedText& name, const Text& signature) {
+  const std::string& bytes = signature.mapped.text();
+  const bool is_written = signature.inferred == nullptr;
+  Text joined{is_written && starts_like_schema(bytes) ? MappedText() : name, signature.inferred};
+  // A signature starts at its `(`, so its gaps are no part of the name.
+  if (is_written && bytes.find_first_of(all_gaps) == 0)
+    joined.mapped.append(placed_text("(", signature.mapped.location()));
+  joined.mapped.append(signature.mapped);
+  return joined;
+}
+
+/// Empty if some of it is not known.
+MappedText defined_name(const Text& text) {
+  const std::size_t end = text.mapped.text().find_first_of(name_ends);
+  if (end == 0 && text.inferred != nullptr && whole_text(text.inferred->name))
+    return as<Text>(text.inferred->name)->mapped;
+  return text.mapped.text().find_first_of(all_gaps) < end ? MappedText()
+                                                          : text_between(text.mapped, 0, end);
 }
 
 }  // namespace
@@ -67,28 +95,17 @@ const OperatorName* Definitions::define(const Defining& call) {
 
 const OperatorName* Definitions::define_text(const Defining& call, NamedText name,
                                              const Text* signature) {
-  Text& text = name.text;
   Definition definition{.library = call.library != nullptr
                                        ? call.library->space
                                        : name.space.value_or(LibraryNamespace{}),
                         .definer = call.definer};
-  text.mapped = placed_in(recorder_.statement().file, text.mapped);
+  Text text{placed_in(recorder_.statement().file, name.text.mapped), name.text.inferred};
   if (signature != nullptr) {
     check_form(call, name, *signature);
     // Given a library, PyTorch drops the namespace of the name.
-    const std::size_t colons = text.mapped.text().find("::");
-    if (call.library != nullptr && colons != std::string::npos &&
-        definition.library.kind != LibraryNamespace::Kind::Unknown) {
-      text.mapped = text_between(text.mapped, colons + 2, std::string::npos);
-    }
-    if (starts_like_schema(signature->mapped.text()) && signature->inferred == nullptr)
-      text.mapped = {};
-    // A signature starts at its `(`, so its gaps are no part of the name.
-    if (signature->inferred == nullptr && signature->mapped.text().find_first_of(all_gaps) == 0) {
-      text.mapped.append(placed_text("(", signature->mapped.location()));
-    }
-    text.mapped.append(signature->mapped);
-    text.inferred = signature->inferred;
+    const bool has_library =
+        call.library != nullptr && definition.library.kind != LibraryNamespace::Kind::Unknown;
+    text = with_signature(has_library ? without_namespace(text.mapped) : text.mapped, *signature);
   }
   if (!heap_.budget.spend(text.mapped.text().size() / bytes_per_step)) return nullptr;
   if (call.library != nullptr && call.library->kind == Library::Kind::Impl) {
@@ -98,35 +115,32 @@ const OperatorName* Definitions::define_text(const Defining& call, NamedText nam
   }
   read_tags(call.tags, definition);
   definition.mutates_args = read_mutated(call.mutates_args);
-  std::erase(unused_, text.inferred);
-
-  const std::string& bytes = text.mapped.text();
-  const std::size_t gap = bytes.find_first_of(all_gaps);
-  const std::size_t name_end = std::min(bytes.find('('), gap);
-  const bool is_inferred = text.inferred != nullptr && bytes.find_first_of("\xF8\xF9") > name_end;
-  MappedText own_name = text_between(text.mapped, 0, name_end);
-  if (is_inferred && name_end == 0 && whole_text(text.inferred->name))
-    own_name = as<Text>(text.inferred->name)->mapped;
-
-  const bool is_named =
-      !own_name.text().empty() && (is_inferred || name_end < gap || gap == std::string::npos);
+  const MappedText own = defined_name(text);
   const OperatorName* const defined =
-      is_named ? &names_.emplace_back(OperatorName{own_name, definition.library}) : nullptr;
-
-  definition.schema = is_named && is_inferred ? std::move(own_name) : text.mapped;
-  if (gap == std::string::npos) {
-    recorder_.add(std::move(definition), call.library);
-  } else if (is_named && is_inferred && name_end + 1 == bytes.size() &&
-             has_gap(text, Gap::Inferred)) {
-    define_inferred(std::move(definition), *text.inferred, call.library);
-  } else if (!is_named || !is_inferred ||
-             !define_described(definition, *text.inferred, call.library,
-                               "a wrapper edits the inferred schema")) {
-    skip(definition, is_from_caller(call.name.value) || is_from_caller(call.schema.value)
-                         ? "passed in by callers that are out of sight"
-                         : "computed at run time");
-  }
+      own.text().empty() ? nullptr : &names_.emplace_back(OperatorName{own, definition.library});
+  definition.schema = defined != nullptr && text.inferred != nullptr ? own : text.mapped;
+  record(std::move(definition), text, call);
   return defined;
+}
+
+/// For a text that comes from a function, `definition` holds only the name, if that is known.
+void Definitions::record(Definition definition, const Text& text, const Defining& call) {
+  std::erase(unused_, text.inferred);
+  const std::string& bytes = text.mapped.text();
+  if (bytes.find_first_of(all_gaps) == std::string::npos) {
+    return recorder_.add(std::move(definition), call.library);
+  }
+  if (text.inferred != nullptr && definition.schema.text() != bytes) {
+    if (bytes == definition.schema.text() + static_cast<char>(Gap::Inferred)) {
+      return define_inferred(std::move(definition), *text.inferred, call.library);
+    }
+    if (define_described(definition, *text.inferred, call.library,
+                         "a wrapper edits the inferred schema"))
+      return;
+  }
+  const bool is_passed = is_from_caller(call.name.value) || is_from_caller(call.schema.value);
+  skip(definition,
+       is_passed ? "passed in by callers that are out of sight" : "computed at run time");
 }
 
 void Definitions::check_form(const Defining& call, const NamedText& name, const Text& signature) {

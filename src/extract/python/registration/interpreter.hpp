@@ -123,14 +123,16 @@ class Interpreter {
   void generate(Syntax comprehension, std::size_t generator, Value result);
   std::optional<bool> test(Syntax condition);
 
-  // calls.cpp
-  Value evaluate_call(Syntax node);
+  // arguments.cpp
   Arguments evaluate_arguments(syntax::python::Nodes nodes);
   void spread_keywords(Arguments& arguments, Value dict, Location where);
+  void bind_parameters(const Closure& closure, const Arguments& arguments, Variables& locals);
+
+  // calls.cpp
+  Value evaluate_call(Syntax node);
   Value call_at(Location site, Value callee, const Arguments& arguments);
   Value call(Value callee, const Arguments& arguments, Location where);
   Value call_closure(Value function, const Arguments& arguments, Location where);
-  void bind_parameters(const Closure& closure, const Arguments& arguments, Variables& locals);
   Value call_method(const Method& method, const Arguments& arguments, Location where);
 
   // standard_calls.cpp

@@ -144,6 +144,10 @@ Hint SignatureReader::read_hint(Value value, Signature& signature) {
   if (const auto text = whole_text(value)) return read_string(*text, signature);
   if (const auto* generic = as<Generic>(value)) {
     if (contains(generic->origin, "(")) return {Hint::Kind::Unknown};
+    const bool is_lone_member = generic->origin == "typing.Union" && generic->arguments.size() == 1;
+    if (is_lone_member && !is<None, Text>(heap_.force(generic->arguments.front()))) {
+      return read_hint(generic->arguments.front(), signature);
+    }
     Hint hint{Hint::Kind::Subscript, generic->origin};
     for (const Value argument : generic->arguments)
       hint.arguments.push_back(read_hint(argument, signature));
