@@ -37,6 +37,10 @@ if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND OR SCHEMACHECK_PYTHON)
     schemacheck_tool PROPERTIES EXPORT_NAME checker OUTPUT_NAME schemacheck_checker
                                 POSITION_INDEPENDENT_CODE ON)
   target_compile_options(schemacheck_tool PRIVATE -fno-semantic-interposition)
+  # At -O3, GCC 12 sees overflows in correct uses of std::vector and std::string. It still says so.
+  set(doubtful -Wno-error=array-bounds -Wno-error=restrict -Wno-error=stringop-overflow
+               -Wno-error=stringop-overread)
+  target_compile_options(schemacheck_tool PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${doubtful}>")
   target_compile_definitions(schemacheck_tool
                              PUBLIC $<BUILD_INTERFACE:SCHEMACHECK_VERSION="${PROJECT_VERSION}">)
   target_link_libraries(
