@@ -43,7 +43,8 @@ namespace schemacheck::detail::rules {
 ]])
 endfunction()
 
-# Adds the files that need only a schema to `core`, and lists the others in `others_variable`.
+# Adds the files that need only a schema to `core`. Those that name anything of `project::` are
+# listed in `others_variable`.
 function(schemacheck_add_rules core others_variable)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/rules/*.cpp")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
@@ -51,7 +52,7 @@ function(schemacheck_add_rules core others_variable)
     file(READ "${source}" text)
     get_filename_component(name "${source}" NAME_WE)
     schemacheck_read_rule(${name} "${text}")
-    if(text MATCHES "#include \"rules/project_rule.hpp\"")
+    if(text MATCHES "project::")
       list(APPEND others "${source}")
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(GET folder FILENAME group)

@@ -172,8 +172,9 @@ class ParameterFit {
   [[nodiscard]] std::optional<PythonMisfit> missing_default() const {
     for (std::size_t i = passed_.least; i < parameters_.size(); ++i) {
       const Parameter& parameter = parameters_[i];
-      if (collects(parameter) || parameter.has_default) continue;
-      const Argument argument = arguments_[source_of(i).value_or(0)];
+      const std::optional<std::size_t> source = source_of(i);
+      if (collects(parameter) || parameter.has_default || !source) continue;
+      const Argument argument = arguments_[*source];
       const std::optional<Value> value = argument.default_value();
       if (!value) continue;
       return PythonMisfit{
