@@ -5,6 +5,7 @@
 #include "extract/python/registration/operations.hpp"
 #include "extract/python/registration/text.hpp"
 #include "extract/python/registration/words.hpp"
+#include "support/ascii.hpp"
 
 namespace schemacheck::extract::python::registration {
 namespace {
@@ -79,6 +80,17 @@ std::optional<bool> is_instance(Value value, Value type) {
   return found;
 }
 
+Value length_of(Heap& heap, Value value, Location where) {
+  const auto text = whole_text(value);
+  if (text && heap.budget.spend(text->size() / bytes_per_step) &&
+      std::ranges::all_of(*text, support::is_ascii)) {
+    return heap.make(static_cast<std::int64_t>(text->size()), where);
+  }
+  const auto* items = as<Items>(value);
+  if (items == nullptr || !items->is_exact) return nullptr;
+  return heap.make(static_cast<std::int64_t>(items->values.size()), where);
+}
+
 Value make_float(Heap& heap, Value operand, Location where) {
   if (const auto* integer = as<std::int64_t>(operand)) {
     return heap.make(static_cast<double>(*integer), where);
@@ -118,9 +130,7 @@ Value call_builtin(Heap& heap, std::string_view name, const Arguments& arguments
   if (name == "callable" && !builtin_type(first).empty()) {
     return heap.make(is<Closure, Partial, OperatorObject>(first), where);
   }
-  const auto* items = as<Items>(first);
-  if (name != "len" || items == nullptr || !items->is_exact) return nullptr;
-  return heap.make(static_cast<std::int64_t>(items->values.size()), where);
+  return name == "len" ? length_of(heap, first, where) : nullptr;
 }
 
 bool is_builtin(std::string_view name) {

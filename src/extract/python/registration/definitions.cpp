@@ -108,6 +108,10 @@ const OperatorName* Definitions::define_text(const Defining& call, NamedText nam
     text = with_signature(has_library ? without_namespace(text.mapped) : text.mapped, *signature);
   }
   if (!heap_.budget.spend(text.mapped.text().size() / bytes_per_step)) return nullptr;
+  // A wrapper that takes a name or a schema may tell them apart by what raises.
+  const bool is_bare_name = text.mapped.text().find_first_of(name_ends) == std::string::npos &&
+                            whole_text(call.schema.value);
+  if (is_bare_name && interpreter_.paths().is_under(&Question::is_guard)) return nullptr;
   if (call.library != nullptr && call.library->kind == Library::Kind::Impl) {
     recorder_.add(make_refusal(Refusal::Kind::Form, text.mapped.location(),
                                "a library of kind `IMPL` cannot define an operator",

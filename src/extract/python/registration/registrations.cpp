@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <utility>
 
 #include "extract/python/modules.hpp"
@@ -47,7 +48,10 @@ class Registrations::Cache {
  public:
   Cache(const Modules& modules, const Options& options) : modules_(modules), options_(options) {}
 
-  void prepare() const { static_cast<void>(find_tasks(options_.jobs)); }
+  /// After the first run only the changed files are run again, which needs no threads.
+  void prepare() const {
+    std::call_once(first_run_, [this] { static_cast<void>(find_tasks(options_.jobs)); });
+  }
 
   [[nodiscard]] const Facts& facts(FileId file) const { return facts_.get(file); }
 
@@ -136,7 +140,7 @@ class Registrations::Cache {
             std::optional<Names>& words) const {
     for (const std::string& name : offered.names) {
       const bool is_module = imported.name.empty() || imported.name == "*";
-      if (is_module ? !modules_.mentions(file, name) : imported.name != name) continue;
+      if (is_module ? !mentions_.get({file, {name}}) : imported.name != name) continue;
       if (!words) words = configured_words();
       if (!is_registering_word(name)) words->insert(name);
       words->insert(offered.words.begin(), offered.words.end());
@@ -191,6 +195,10 @@ class Registrations::Cache {
   support::DerivedMap<FileId, bool> is_seed_{
       clock_,
       [this](FileId file) { return may_register_alone(modules_.snapshot().text(file), options_); }};
+  mutable std::once_flag first_run_;
+  support::DerivedMap<Task, bool> mentions_{
+      clock_,
+      [this](const Task& task) { return modules_.mentions(task.file, *task.words.begin()); }};
   support::DerivedMap<Task, Evaluation> evaluations_{clock_, [this](const Task& task) {
                                                        return evaluate_file(modules_, task.file,
                                                                             options_, task.words);
