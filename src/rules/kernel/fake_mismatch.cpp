@@ -35,7 +35,11 @@ void check_fake_mismatch(const project::Project& project, Reporter& reporter) {
   for (const project::Binding& binding : project.bindings()) {
     if (!serves_as_fake(binding)) continue;
     const Variants variants = variants_for(binding, project);
+    if (variants.empty()) continue;
+    const bool is_edited = variants.front()->origin() == extract::Origin::Signature;
     for (const extract::Function* function : plain_functions(binding)) {
+      // A wrapper's own fake hands everything on, and is written for the schema as it edits it.
+      if (is_edited && project::arity_of(*function).is_open) continue;
       const auto misfit = python_misfit(variants, *function, project::PythonRole::Fake);
       if (!misfit) continue;
       Report report = reporter.report(
