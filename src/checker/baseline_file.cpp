@@ -46,7 +46,7 @@ void add_entry(const Json& entry, std::size_t number, Baseline::Counts& counts) 
 
 Baseline::Counts counts_of(const Json& document) {
   require_that(document.contains("version") && document["version"].is_number_integer(),
-               "it has no `version`");
+               "it has no `version` that is a whole number");
   require_that(document["version"] == baseline_version,
                fmt::format("it has version {}, and this schemacheck reads version {}",
                            document["version"].dump(), baseline_version));

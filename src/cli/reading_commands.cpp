@@ -7,7 +7,8 @@
 namespace schemacheck::cli {
 namespace {
 
-int print_comparison(Session& session, const diff::Result& result) {
+int print_comparison(Session& session, diff::Result compared) {
+  const auto& result = make_lasting<diff::Result>(std::move(compared));
   session.fail(result.failures);
   diff::write_result(session.stream(session.out), session.err, result);
   return result.fails(session.settings) ? exit_findings : exit_clean;
@@ -16,7 +17,7 @@ int print_comparison(Session& session, const diff::Result& result) {
 }  // namespace
 
 int run_list(Session& session, const Paths& paths) {
-  checker::Job job(session.list_files(paths), session.settings);
+  auto& job = make_lasting<checker::Job>(session.list_files(paths), session.settings);
   const checker::Outcome outcome = job.load(session.progress());
   session.fail(outcome.run.failures);
   report::write_schemas(session.stream(session.out), session.stream(session.err), outcome,

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "checker/run.hpp"
@@ -30,6 +31,15 @@ void add_shared_flags(CLI::App& command, SharedFlags& flags);
 
 /// `schemacheck: error: ...`, at once.
 void print_failure(report::Output& stream, bool color, std::string_view message);
+
+/// Makes a value that lasts until the process ends, which is quicker than freeing a project's
+/// trees.
+template <typename Value, typename... Arguments>
+Value& make_lasting(Arguments&&... arguments) {
+  static Value* volatile lasting = nullptr;  // so that a leak checker can reach it
+  lasting = new Value(std::forward<Arguments>(arguments)...);
+  return *lasting;
+}
 
 /// What one command needs: its settings, its inputs and its two streams.
 /// To give up, throw `std::runtime_error`: `main` prints the message and exits with 2.

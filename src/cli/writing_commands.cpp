@@ -116,7 +116,7 @@ int run_check(Session& session, const Paths& paths, WriteMode mode, const Baseli
   if (baseline.write) session.settings.baseline.clear();
   workspace::Listing listing = session.list_files(paths);
   Destination destination(session, listing, mode);
-  checker::Job job(std::move(listing), session.settings);
+  auto& job = make_lasting<checker::Job>(std::move(listing), session.settings);
   if (mode == WriteMode::ShowDiff) return preview_fixes(session, job, destination);
 
   checker::Outcome outcome = job.check(session.progress());
@@ -147,7 +147,7 @@ int run_fmt(Session& session, const Paths& paths, WriteMode mode) {
   });
   const std::size_t inputs = listing.inputs.size();
   Destination destination(session, listing, mode);
-  checker::Job job(std::move(listing), session.settings);
+  auto& job = make_lasting<checker::Job>(std::move(listing), session.settings);
   checker::Outcome outcome = job.load(session.progress());
   std::vector<Change> changes = fixes::format_files(outcome.run, session.settings, inputs);
   add_failures(outcome, destination.deliver(job, changes));

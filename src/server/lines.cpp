@@ -7,10 +7,12 @@
 namespace schemacheck::server {
 
 Lines::Lines(std::string_view text, Unit unit) : text_(text), unit_(unit) {
-  for (std::uint32_t at = 0; at < text.size(); ++at) {
-    const bool ends_line = text[at] == '\n' || (text[at] == '\r' && text.substr(at, 2) != "\r\n");
-    if (ends_line) starts_.push_back(at + 1);
+  for (const char end : {'\n', '\r'}) {
+    for (std::size_t at = 0; (at = text.find(end, at)) != std::string_view::npos; ++at) {
+      if (text.substr(at, 2) != "\r\n") starts_.push_back(static_cast<std::uint32_t>(at + 1));
+    }
   }
+  if (!std::ranges::is_sorted(starts_)) std::ranges::sort(starts_);
 }
 
 std::uint32_t Lines::width(std::size_t utf8_length) const {

@@ -69,7 +69,7 @@ struct Settings {
   /// Whether `--fix` takes a finding's fix.
   [[nodiscard]] bool fixes(const Diagnostic& diagnostic) const {
     return diagnostic.fix && !diagnostic.fix->edits.empty() &&
-           (diagnostic.fix->safe || unsafe_fixes) && shows(diagnostic);
+           (unsafe_fixes || (diagnostic.fix->safe && shows(diagnostic)));
   }
 };
 

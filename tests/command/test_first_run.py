@@ -11,7 +11,7 @@ at::Tensor blur(const at::Tensor& x, double radius);
 TORCH_LIBRARY(lab, m) {
   m.def("blur(Tensor x, int radius) -> Tensor");
   m.def("crop(Tensor x, int64_t n) -> Tensor");
-  m.impl("blur", &blur);
+  m.impl("blur", torch::kCPU, &blur);
 }
 """
 USE = "--baseline=known.json"
@@ -81,7 +81,7 @@ class BaselineTest(harness.FolderTest):
 
     def test_what_a_run_did_not_check_is_neither_stale_nor_lost(self):
         before = self.stored.read_text()
-        for part in (["ops.txt"], ["csrc"], ["--select=style"]):
+        for part in (["ops.txt"], ["csrc"], ["--select=compile"]):
             self.assertEqual(self.counts(*part)[1], 0)
             self.command(USE, "--prune-baseline", *part)
             self.command("--write-baseline=known.json", *part)

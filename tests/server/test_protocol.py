@@ -157,11 +157,13 @@ class ActionTest(Base):
             ("a.cpp", 'TORCH_LIBRARY(a, m) {\n  m.def(R"(log(\nTensor x\n) -> ())");\n}\n'),
             (
                 "b.cpp",
-                '#define ALL(m) \\\n  m.def("log(Tensor x) -> ()");\nTORCH_LIBRARY(b, m) { ALL(m) }',
+                '#define ALL(m) \\\n  m.def("log(Tensor x) -> ()");\n'
+                "TORCH_LIBRARY(b, m) { ALL(m) }",
             ),
             (
                 "a.py",
-                'import torch\nlib = torch.library.Library("c", "DEF")\nif x:\n    lib.define("""log(\nTensor x) -> ()""")\n',
+                'import torch\nlib = torch.library.Library("c", "DEF")\n'
+                'if x:\n    lib.define("""log(\nTensor x) -> ()""")\n',
             ),
             ("a.yaml", "- func: >-\n    d::log(Tensor x)\n    -> ()\n"),
         ]:
