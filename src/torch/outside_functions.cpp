@@ -177,6 +177,7 @@ Outside outside_cpp_function(std::string_view qualified_name) {
   const std::string_view name = last_name(qualified_name);
   const std::string_view space = qualified_name.substr(0, qualified_name.size() - name.size());
   if (space.find("::Device") != std::string_view::npos) return found_in(device_algorithms(), name);
+  if (name == "to" && is_one_of(space, {"", "torch::stable::detail::"})) return {Role::Passes};
   const Outside known = found_in(cpp_functions(), name, intrinsic(name));
   const bool is_aten = is_one_of(space, {"at::", "torch::", "torch::stable::", "at::symint::",
                                          "torch::nn::functional::", "torch::nn::init::"});

@@ -77,6 +77,7 @@ CPP = [
     (READ, "", "auto never = [&] { y.zero_(); }; y.sum();"),
     (WRITTEN, "", "auto go = [&]<int N>() { y.zero_(); }; go.template operator()<1>();"),
     # Objects
+    (WRITTEN, "struct F { float* p; void set() { *p = 1; } };", f"using OP = F; OP{{{Y}}}.set();"),
     (
         WRITTEN,
         "struct P { float* a; }; struct F { P p; void operator()() { *p.a = 1; } };",
@@ -85,7 +86,7 @@ CPP = [
     (
         WRITTEN,
         "template <class T> struct B { B(T* a) : a(a) {} T* a; }; template <class T>"
-        " struct D : B<T> { D(T* a) : B<T>(a) {} void set() { *B<T>::a = 1; } };",
+        " struct D : B<T> { using S = B<T>; D(T* a) : S(a) {} void set() { *S::a = 1; } };",
         f"D<float>({Y}).set();",
     ),
     (

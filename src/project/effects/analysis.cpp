@@ -1,6 +1,7 @@
 #include "project/effects/analysis.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include "project/effects/interpreter.hpp"
 #include "project/effects/survey.hpp"
@@ -34,7 +35,8 @@ Value value_of(Argument argument, std::size_t position) {
 }
 
 /// How the dispatcher calls the kernel. Empty if the kernel cannot take that.
-std::optional<Call> dispatch(const Schema& schema, const Function& kernel) {
+std::optional<Call> dispatch(const Schema& schema, const Function& kernel, bool is_boxed,
+                             Interpreter& interpreter) {
   const bool is_python = kernel.language == support::Language::Python;
   Call call{.where = kernel.where, .name = kernel.name};
   for (const Argument argument : schema.arguments()) {
@@ -42,6 +44,16 @@ std::optional<Call> dispatch(const Schema& schema, const Function& kernel) {
     call.arguments.push_back({.value = value_of(argument, call.arguments.size()),
                               .keyword = is_named ? argument.name() : std::string_view()});
   }
+  if (!kernel.parameters.empty() &&
+      kernel.parameters[0].type.spelling.find("StableIValue") != std::string::npos) {
+    Value stack;  // of a kernel that is boxed by hand
+    for (std::size_t position = 0; position < call.arguments.size(); ++position) {
+      stack.add_all(interpreter.wrap(call.arguments[position].value, position_key(position)));
+    }
+    call.arguments = {{stack}};
+    return call;
+  }
+  if (is_boxed) return std::nullopt;
   const bool takes_keys =
       !kernel.parameters.empty() && kernel.parameters[0].type.spelling.ends_with("DispatchKeySet");
   if (takes_keys || kernel.is_method) call = call.with_first({});
@@ -85,8 +97,9 @@ Effects Analysis::of(const Operator& op) const {
     if (!runs_on_data(*binding->fact)) continue;
     const std::size_t seen = kernels.size();
     for (const Function* kernel : (*binding)->functions) {
-      const std::optional<Call> call = dispatch(schema, *kernel);
-      if (!call || !kernel->is_definition || (*binding)->convention == Convention::Stack) continue;
+      const std::optional<Call> call =
+          dispatch(schema, *kernel, (*binding)->convention == Convention::Stack, interpreter);
+      if (!call || !kernel->is_definition) continue;
       kernels.push_back(kernel);
       if (op.origin() == extract::Origin::Kernel) name_after(*kernel, schema, ledger);
       add_aliases(interpreter.run(*kernel, *call), schema, ledger, effects);

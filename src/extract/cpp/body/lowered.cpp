@@ -7,6 +7,17 @@ void append(std::vector<const extract::Function*>& all, const std::vector<const 
   all.insert(all.end(), more.begin(), more.end());
 }
 
+/// A member that the classes do not show, since it comes from a base or a specialisation.
+Target inherited(const Found& owner, std::string_view name) {
+  Target target;
+  if (name != "apply") return target;
+  // That of `torch::autograd::Function`, which calls the class's `forward`.
+  for (const Class* type : owner.classes) append(target.methods, type->methods("forward"));
+  target.is_class = !target.methods.empty();
+  if (target.is_class) target.outside = name;
+  return target;
+}
+
 }  // namespace
 
 Target Lowered::resolve(const Node& global) const {
@@ -14,13 +25,10 @@ Target Lowered::resolve(const Node& global) const {
   if (name == nullptr) return {.op = std::get<OperatorName>(globals[global.index])};
   if (name->parts.empty()) return {};
   Found found = function_.look_up(*name);
-  if (found.functions.empty() && name->parts.size() > 1 && name->parts.back() == "apply") {
-    // That of `torch::autograd::Function`, which calls the class's `forward`.
-    const Name owner{{name->parts.begin(), name->parts.end() - 1}, name->is_global};
-    Target applied{.outside = "apply", .is_class = true};
-    for (const Class* type : function_.look_up(owner).classes)
-      append(applied.methods, type->methods("forward"));
-    if (!applied.methods.empty()) return applied;
+  if (found.functions.empty() && found.classes.empty() && name->parts.size() > 1) {
+    const Found owner =
+        function_.look_up({{name->parts.begin(), name->parts.end() - 1}, name->is_global});
+    if (!owner.classes.empty()) return inherited(owner, name->parts.back());
   }
   Target target{.outside = std::move(found.outside), .is_class = !found.classes.empty()};
   if (!target.is_class) {

@@ -95,6 +95,7 @@ class Lowering {
   std::size_t scope_start_ = 0;
   /// The members of `this`: each field's type, and no tokens for a method.
   std::unordered_map<std::string_view, Tokens> members_;
+  std::vector<const Class*> bases_;  // of the class of `this`, direct or not
   int depth_ = 0;
   bool is_partial_;
 };

@@ -57,11 +57,17 @@ bool Lowering::is_template_parameter(const tree::Node& name) const {
 
 /// `Base<T>::member`, as a class template must name what it inherits.
 bool Lowering::is_inherited(const tree::Node& name) const {
-  const Tokens spelling = name.spelling;
-  return spelling.size() > 3 && spelling[spelling.size() - 3].is(">") &&
-         members_.contains(spelling.back().text) &&
-         std::ranges::any_of(function_.owner()->bases(),
-                             [&](const Class* base) { return name.token->is(base->name()); });
+  if (name.spelling.size() < 3 || !members_.contains(name.spelling.back().text)) return false;
+  std::size_t end = 0;
+  Name qualifier = syntax::cpp::read_name(name.spelling, end);
+  if (qualifier.parts.size() < 2) return false;
+  qualifier.parts.pop_back();
+  const Declared* alias = find(qualifier.parts[0]);
+  if (alias != nullptr) qualifier = alias->type;
+  return !qualifier.parts.empty() &&
+         std::ranges::any_of(function_.look_up(qualifier).classes, [&](const Class* type) {
+           return std::ranges::count(bases_, type) > 0;
+         });
 }
 
 NodeId Lowering::self(const Token& token) {
@@ -113,7 +119,9 @@ NodeId Lowering::receiver(tree::NodeId id) {
 }
 
 NodeId Lowering::global(Tokens spelling, const Token& token) {
-  Name name = syntax::cpp::name_of_type(spelling);
+  std::size_t end = 0;
+  Name name = syntax::cpp::read_name(spelling, end);
+  if (end != spelling.size()) name = syntax::cpp::name_of_type(spelling);
   const std::string_view last = name.parts.empty() ? token.text : name.parts.back();
   const Declared* alias = name.parts.empty() || name.is_global ? nullptr : find(name.parts[0]);
   if (!spelling.empty() && spelling[0].is("decltype")) {
@@ -153,7 +161,11 @@ void Lowering::collect_members(const Class& type, int depth) {
   for (const Field& field : type.fields()) members_.emplace(field.name, field.type);
   for (const std::string_view method : type.method_names()) members_.emplace(method, Tokens());
   if (depth == max_base_classes_deep) return;
-  for (const Class* base : type.bases()) collect_members(*base, depth + 1);
+  for (const Class* base : type.bases()) {
+    if (std::ranges::count(bases_, base) > 0) continue;
+    bases_.push_back(base);
+    collect_members(*base, depth + 1);
+  }
 }
 
 }  // namespace schemacheck::extract::cpp::body
