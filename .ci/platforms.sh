@@ -24,58 +24,41 @@ job_wheel() {
   done
 }
 
-# private_apt FOLDER ARGUMENT... runs apt-get there with lists of its own, and so installs nothing.
-private_apt() {
-  mkdir -p "$1/lists/partial"
-  (cd "$1" && apt-get -qq -o Dir::State::Lists="$1/lists" -o Dir::Cache="$1" \
-    -o APT::Sandbox::User="$(id -un)" "${@:2}")
-}
-
-# Debian's test libraries are built for libstdc++, so these are made from its source packages.
-build_test_libraries() {
-  local prefix=$1 source
-  local apt=(private_apt "$prefix/source" -o Dir::Etc::SourceList="$prefix/sources.list" -o Dir::Etc::SourceParts=-)
-  # shellcheck disable=SC2016 # apt-get expands these
-  apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' "Created-By: Packages" \
-    "Origin: Debian" | sort -u >"$prefix/sources.list"
-  "${apt[@]}" update
-  "${apt[@]}" source fmtlib googletest rapidcheck
-  for source in "$prefix"/source/{fmtlib,googletest,rapidcheck}-*/; do
-    cmake -S "$source" -B "$source/build" -G Ninja --install-prefix "$prefix" --log-level=WARNING \
-      -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DBUILD_GMOCK=OFF -DFMT_DOC=OFF -DFMT_TEST=OFF
-    cmake --build "$source/build" --parallel "$cores" --target install
-  done
-}
-
+# Debian's libraries are built for libstdc++. So fmt is header-only here, GoogleTest is built from its
+# source, and the test files that use RapidCheck are left out.
 job_libcxx() {
-  need_packages "${test_packages[@]}" dpkg-dev
+  need_packages "${test_packages[@]}" googletest
   need_conda libcxx clangxx=20 libcxx-devel=20
-  local clang=$tools/libcxx libraries=$tools/libcxx-libraries
-  export CC=$clang/bin/clang CXX=$clang/bin/clang++ CMAKE_PREFIX_PATH=$libraries
+  local clang=$tools/libcxx googletest=$root/build/libcxx-googletest
+  export CC=$clang/bin/clang CXX=$clang/bin/clang++ CMAKE_PREFIX_PATH=$googletest/installed
   export CFLAGS="--no-default-config --sysroot=/ --gcc-toolchain=/usr"
-  export CXXFLAGS="$CFLAGS -stdlib=libc++ -Wl,-rpath,$clang/lib -L$clang/lib -Qunused-arguments"
-  if [[ ! -f $libraries/done ]]; then
-    rm -rf "$libraries" && mkdir -p "$libraries"
-    build_test_libraries "$libraries"
-    touch "$libraries/done"
-  fi
+  export CXXFLAGS="$CFLAGS -stdlib=libc++ -L$clang/lib -Wl,-rpath,$clang/lib -Qunused-arguments"
+  CXXFLAGS+=" -DFMT_HEADER_ONLY=1 -DBOOST_NO_CXX98_FUNCTION_BASE" # Boost 1.74 is older than libc++ 20
+  cmake -S /usr/src/googletest -B "$googletest" -G Ninja --install-prefix "$CMAKE_PREFIX_PATH" \
+    -DBUILD_GMOCK=OFF >/dev/null
+  cmake --build "$googletest" --parallel "$cores" --target install >/dev/null
   try build libcxx
-  # These examine how libstdc++ is embedded, or need the optimised build's speed or stack.
+  # These need PyTorch, an optimised build or the embedded libstdc++.
   run_tests libcxx --exclude-regex '^(peer|package|limits)[.]|[.](boundary|binary|stack)$' "$@"
+}
+
+# Unpacks Debian's arm64 libraries in a folder, with package lists of its own, and installs nothing.
+fetch_arm_libraries() {
+  local archive apt=(apt-get -qq -o Dir::State::Lists="$1/lists" -o Dir::Cache="$1"
+    -o APT::Sandbox::User="$(id -un)" -o APT::Architecture=arm64 -o APT::Architectures=arm64)
+  mkdir -p "$1/lists/partial"
+  cd "$1" || return
+  "${apt[@]}" update
+  "${apt[@]}" download libfmt{9,-dev} libgtest-dev libgmock-dev librapidcheck-dev libyaml-dev \
+    libutf8proc-dev libboost1.74-dev libtomlplusplus{3,-dev}
+  for archive in *.deb; do dpkg-deb -x "$archive" .; done
+  touch complete
 }
 
 job_aarch64() {
   need_packages "${test_packages[@]}" g++-aarch64-linux-gnu qemu-user
-  local archive
   export SCHEMACHECK_ARM_ROOT=$tools/arm64
-  if [[ ! -f $SCHEMACHECK_ARM_ROOT/done ]]; then
-    local apt=(private_apt "$SCHEMACHECK_ARM_ROOT" -o APT::Architecture=arm64 -o APT::Architectures=arm64)
-    "${apt[@]}" update
-    "${apt[@]}" download libfmt{9,-dev} libgtest-dev libgmock-dev librapidcheck-dev libyaml-dev \
-      libutf8proc-dev libboost1.74-dev libtomlplusplus{3,-dev}
-    for archive in "$SCHEMACHECK_ARM_ROOT"/*.deb; do dpkg-deb -x "$archive" "$SCHEMACHECK_ARM_ROOT"; done
-    touch "$SCHEMACHECK_ARM_ROOT/done"
-  fi
+  [[ -f $SCHEMACHECK_ARM_ROOT/complete ]] || fetch_arm_libraries "$SCHEMACHECK_ARM_ROOT"
   try build aarch64
   run_tests aarch64 --label-regex unit "$@"
 }

@@ -1,10 +1,22 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
 set(SCHEMACHECK_REFERENCE_DATA "${PROJECT_SOURCE_DIR}/../shared"
     CACHE PATH "A folder with registries/ and cases/; the tests that read it skip without it")
+
+option(SCHEMACHECK_PROPERTY_TESTS "Build the test files that use RapidCheck" ON)
+if(SCHEMACHECK_PROPERTY_TESTS)
+  find_package(rapidcheck REQUIRED)
+else()
+  file(GLOB files */*.cpp)
+  foreach(file IN LISTS files)
+    file(STRINGS "${file}" uses REGEX "^#include <rapidcheck")
+    if(uses)
+      set_source_files_properties("${file}" PROPERTIES HEADER_FILE_ONLY ON)
+    endif()
+  endforeach()
+endif()
 
 add_subdirectory(probe)
 
@@ -18,7 +30,8 @@ foreach(folder IN LISTS folders)
   schemacheck_add_folders(${folder}_tests ${folder})
   # Test bodies gain nothing from optimisation, and take several times as long to compile with it.
   target_compile_options(${folder}_tests PRIVATE -O0)
-  target_link_libraries(${folder}_tests PRIVATE schemacheck_tool fmt::fmt GTest::gtest_main rapidcheck)
+  target_link_libraries(${folder}_tests PRIVATE schemacheck_tool fmt::fmt GTest::gtest_main
+                                                $<TARGET_NAME_IF_EXISTS:rapidcheck>)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX "${folder}."
                        PROPERTIES LABELS unit ENVIRONMENT "SCHEMACHECK_SOURCE_DIR=${PROJECT_SOURCE_DIR}")
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")

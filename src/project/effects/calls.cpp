@@ -119,7 +119,7 @@ void Interpreter::spread(const Node& node, Call& call) {
   }
   for (const auto& [name, key] : keys_) {
     if (node.name == "**" &&
-        placed.has([key = key](const Atom& atom) { return atom.path[0] == key; })) {
+        placed.has([wanted = key](const Atom& atom) { return atom.path[0] == wanted; })) {
       keywords.emplace_back(key, name);
     }
   }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -143,8 +144,9 @@ bool has_tensor_options(const Context& context) {
     return type == option.second;
   };
   const Range<Argument> arguments = context.arguments;
-  return std::search(arguments.begin(), arguments.end(), run.begin(), run.end(), is_option) !=
-         arguments.end();
+  // `std::search` wants iterators that give references, which a `Range` has not.
+  const std::vector<Argument> all(arguments.begin(), arguments.end());
+  return std::search(all.begin(), all.end(), run.begin(), run.end(), is_option) != all.end();
 }
 
 void check_functional(Context& context, const NameParts& name,
