@@ -28,7 +28,7 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("twice", twice); })x",
     .limits =
         "Quiet unless every kernel is followed whole and writes some other marked argument: a mark "
         "that alone keeps or orders the call is deliberate. So is one on an argument that the "
-        "kernels never mention, or that a result aliases.",
+        "kernels never mention, or that a result aliases. A note when only some files are checked.",
 };
 
 namespace {
@@ -43,7 +43,9 @@ bool is_returned(const Schema& schema, Argument argument) {
 
 void check_needless_write(const project::Operator& op, const project::Project& project,
                           Reporter& reporter) {
-  if (!op.schema->is_mutable() || !project.is_whole() || op.name.space.is_builtin()) return;
+  if (!op.schema->is_mutable() || op.name.space.is_builtin()) return;
+  const std::string_view doubt =
+      project.is_whole() ? "" : "a kernel in a file that was not named may write it";
   const std::vector<project::Effects::OfArgument>& effects = project.effects(op).arguments;
   const Range<Argument> arguments = op.schema->arguments();
   bool is_kept_anyway = false;
@@ -63,13 +65,14 @@ void check_needless_write(const project::Operator& op, const project::Project& p
                                           &extract::MutatedArguments::Name::text);
       if (name == mutated->names.end()) continue;  // the marks come from "unknown"
       reporter.report(name->where, claim + ", which `mutates_args` names")
+          .harmless(doubt)
           .help("remove it there")
           .fix(name->where.file == mutated->where.file ? rewritten(*mutated, {}, argument.name())
                                                        : std::nullopt);
     } else if (op.origin() == extract::Origin::Written) {
       Report report =
           reporter.report(typed_name(argument), claim + ", which the schema marks with `!`");
-      report.help("remove the mark");
+      report.harmless(doubt).help("remove the mark");
       if (!op.definition->mutates_args) report.guess(alias_or_type_span(argument), "");
     }
   }
