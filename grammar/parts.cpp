@@ -143,8 +143,9 @@ class Assembly {
   }
 
   void append_returns(const SchemaParts& parts) {
-    const bool is_bare = parts.returns.size() + static_cast<std::size_t>(parts.is_varret) == 1 &&
-                         (parts.is_varret || !without_blanks_around(parts.returns[0].type).starts_with('('));
+    const bool is_bare =
+        parts.returns.size() + static_cast<std::size_t>(parts.is_varret) == 1 &&
+        (parts.is_varret || !without_blanks_around(parts.returns[0].type).starts_with('('));
     if (!is_bare) text += '(';
     for (const ArgumentParts& result : parts.returns) {
       if (!returns_.empty()) text += ", ";

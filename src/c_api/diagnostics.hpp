@@ -13,7 +13,8 @@ namespace schemacheck::c_api {
 
 /// A diagnostic that does not exist has no notes and no edits, so any index into them is invalid.
 template <typename Item>
-auto notes_at(const std::vector<Item>& list, std::size_t index) -> decltype(std::span(list[0].notes)) {
+auto notes_at(const std::vector<Item>& list, std::size_t index)
+    -> decltype(std::span(list[0].notes)) {
   if (index >= list.size()) return {};
   return list[index].notes;
 }

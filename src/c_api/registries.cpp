@@ -71,7 +71,8 @@ schemacheck_status schemacheck_registry_compare(const schemacheck_registry* old_
   const auto make = [&] {
     auto made = std::make_unique<schemacheck_registry_changes>();
     for (OperatorChange& change : compare(old_registry->value, new_registry->value)) {
-      made->value.push_back({std::move(change.name), change.status, {std::move(change.comparison)}});
+      made->value.push_back(
+          {std::move(change.name), change.status, {std::move(change.comparison)}});
     }
     return made.release();
   };

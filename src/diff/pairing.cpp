@@ -52,7 +52,8 @@ std::string_view last_piece_of_name(const Variant& variant) {
   const std::uint32_t end = variant.schema().overload_span().end;
   const Span last = variant.locate({end - 1, end}).span;
   std::uint32_t size = 1;
-  while (size < name.size() && variant.locate({end - size - 1, end - size}).span.end == last.end - size) {
+  while (size < name.size() &&
+         variant.locate({end - size - 1, end - size}).span.end == last.end - size) {
     ++size;
   }
   return name.substr(name.size() - size);

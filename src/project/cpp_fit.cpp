@@ -40,7 +40,8 @@ bool share_most_names(const extract::Function& declared, const extract::Function
   const auto is_shared = [&](const extract::Parameter& parameter) {
     return std::ranges::count(defined.parameters, parameter.name, &extract::Parameter::name) > 0;
   };
-  return 2 * std::ranges::count_if(declared.parameters, is_shared) >= std::ssize(declared.parameters);
+  return 2 * std::ranges::count_if(declared.parameters, is_shared) >=
+         std::ssize(declared.parameters);
 }
 
 /// A candidate that does not fit is harmless beside an overload that does. So only the first misfit

@@ -14,12 +14,13 @@ std::string built(const SchemaParts& parts) {
 }
 
 TEST(Parts, MakeASchema) {
-  const SchemaParts parts{.name = "lab::pool",
-                          .overload = "out",
-                          .arguments = {{.type = "Tensor?", .name = "out", .alias = "a!", .kwarg_only = true},
-                                        {.type = "Tensor[]", .name = "xs", .alias = "!"},
-                                        {.type = " int [2] ", .name = "size", .default_value = "3"}},
-                          .returns = {{.type = "(int,int)"}}};
+  const SchemaParts parts{
+      .name = "lab::pool",
+      .overload = "out",
+      .arguments = {{.type = "Tensor?", .name = "out", .alias = "a!", .kwarg_only = true},
+                    {.type = "Tensor[]", .name = "xs", .alias = "!"},
+                    {.type = " int [2] ", .name = "size", .default_value = "3"}},
+      .returns = {{.type = "(int,int)"}}};
   EXPECT_EQ(built(parts),
             "lab::pool.out(Tensor![] xs, int[2] size=3, *, Tensor(a!)? out) -> ((int, int))");
   EXPECT_EQ(built({.name = "f"}), "f() -> ()");
@@ -33,8 +34,9 @@ TEST(Parts, EditASchema) {
   parts.find("n")->name = "reduction";
   parts.arguments.push_back({.type = "float", .name = "eps", .default_value = "1e-5"});
   EXPECT_EQ(parts.find("n"), nullptr);
-  EXPECT_EQ(built(parts),
-            "f(Tensor(a)[] x, Tensor(b!) y, int reduction=Mean, float eps=1e-5, *, bool b) -> Tensor");
+  EXPECT_EQ(
+      built(parts),
+      "f(Tensor(a)[] x, Tensor(b!) y, int reduction=Mean, float eps=1e-5, *, bool b) -> Tensor");
 }
 
 TEST(Parts, OfEverySchemaOfTheTableGiveItBack) {

@@ -21,10 +21,10 @@ def union_of(count):
     return f"f(Union(int{classes}) x) -> int"
 
 
-def python_kernel(parameters=1, definitions=1):
-    names = "".join(f", p{i}" for i in range(1, parameters))
-    defined = lines('if c{0}: lib.define("f(Tensor x, int n{0}=1) -> Tensor")', definitions)
-    return f'{PYTHON}{defined}def k(x{names}):\n    x.add_(1)\nlib.impl("f", k, "CPU")\n'
+def python_kernel(arguments=1, definitions=1):
+    more = "".join(f", int p{i}" for i in range(1, arguments))
+    defined = lines('if c{0}: lib.define("f(Tensor x' + more + ') -> Tensor")', definitions)
+    return f'{PYTHON}{defined}def k(x, *rest):\n    x.add_(1)\nlib.impl("f", k, "CPU")\n'
 
 
 def nested_ifs(levels):
@@ -34,7 +34,7 @@ def nested_ifs(levels):
 
 
 def kernel(declarations):
-    return block('m.def("f(Tensor x) -> ()"); m.impl("f", k);', declarations)
+    return block('m.def("f(Tensor x) -> ()"); m.impl("f", torch::kCPU, k);', declarations)
 
 
 # What is limited, the limit, the file, its text for a size, and a code that is reported only...
@@ -55,9 +55,9 @@ WITHIN_THE_LIMIT = [
     ("tokens in a call", 65536, "a.cpp", lambda n: block("m.def(" + '""' * (n - 2) + BAD + ");")),
     (
         "tokens in a #define",
-        16384,
+        65536,
         "a.cpp",
-        lambda n: block("m.def(S);", "#define S " + '"" ' * (n - 4) + BAD),
+        lambda n: block("m.def(S);", "#define S " + '"" ' * (n - 2) + BAD),
     ),
     (
         "tokens in all #defines",
@@ -86,12 +86,12 @@ WITHIN_THE_LIMIT = [
         "tokens in a body",
         262144,
         "a.cpp",
-        lambda n: kernel("void k(at::Tensor x) {" + ";" * (n - 3) + "x.zero_(); }"),
+        lambda n: kernel("void k(at::Tensor x) {" + ";" * (n - 8) + "x.zero_(); }"),
         "unmarked-write",
     ),
     (
         "declarations of a kernel",
-        63,
+        64,
         "a.cpp",
         lambda n: kernel("void k(double x);\n" * n),
         "kernel-mismatch",
@@ -108,8 +108,8 @@ WITHIN_THE_LIMIT = [
         "a.py",
         lambda n: PYTHON + lines("if a: s = 'f{0}(Gizmo x) -> ()'", n) + "lib.define(s)",
     ),
-    ("parameters", 255, "a.py", lambda n: python_kernel(parameters=n), "unmarked-write"),
-    ("kernel's definitions", 16, "a.py", lambda n: python_kernel(definitions=n), "unmarked-write"),
+    ("arguments", 255, "a.py", lambda n: python_kernel(arguments=n), "unmarked-write"),
+    ("kernel's definitions", 256, "a.py", lambda n: python_kernel(definitions=n), "unmarked-write"),
     (
         "call's definitions",
         64,

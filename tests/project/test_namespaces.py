@@ -145,7 +145,8 @@ class DiffTest(NamespaceTest):
         )
         self.write("old.txt", "f(Tensor x) -> Tensor\ng(Tensor x) -> Tensor\n")
         self.assertEqual(
-            self.changes("old.txt", "ops.py"), [("g", "removed", True), ("lab::fast_g", "added", False)]
+            self.changes("old.txt", "ops.py"),
+            [("g", "removed", True), ("lab::fast_g", "added", False)],
         )
 
 

@@ -58,7 +58,8 @@ const Texts& lab_files() {
       {"setup.py",
        "from torch.utils.cpp_extension import CppExtension\n"
        "setup(ext_modules=[CppExtension(\"lab\", [\"more.cpp\"])])\n"},
-      {"more.cpp", "TORCH_LIBRARY_FRAGMENT(TORCH_EXTENSION_NAME, m) { m.def(\"scale(int n) -> int\"); }\n"},
+      {"more.cpp",
+       "TORCH_LIBRARY_FRAGMENT(TORCH_EXTENSION_NAME, m) { m.def(\"scale(int n) -> int\"); }\n"},
       {"ops.yaml", "- func: lab::pad(Tensor x, int n) -> Tensor\n"},
       {"ops.txt", "lab::log(Tensor x) -> ()\nlab::crop(Tensor x, int n) -> Tensor\n"}};
   return files;

@@ -156,8 +156,9 @@ std::vector<OperatorChange> compare(const Registry& old_registry, const Registry
 }
 
 std::vector<OperatorChange> compare(const Registry&& old_registry, const Registry&& new_registry) {
-  return schema::compatibility::owning(compare(old_registry, static_cast<const Registry&&>(new_registry)),
-                                       &OperatorChange::old_schema);
+  return schema::compatibility::owning(
+      compare(old_registry, static_cast<const Registry&&>(new_registry)),
+      &OperatorChange::old_schema);
 }
 
 }  // namespace schemacheck

@@ -80,8 +80,8 @@ Variable read_variable(Tokens tokens) {
   const bool is_bare_macro = tokens.size() == 1 && tokens[0].looks_like_macro();
   const bool has_macro_after_name =
       variable.name != nullptr && variable.name->looks_like_macro() && ends_in_name(variable.type);
-  const bool has_macro_before_type = variable.type.size() > 1 && tokens[0].looks_like_macro() &&
-                                     tokens[1].is_word();
+  const bool has_macro_before_type =
+      variable.type.size() > 1 && tokens[0].looks_like_macro() && tokens[1].is_word();
   variable.is_hidden = tokens.empty() || is_bare_macro || has_macro_before_type ||
                        has_macro_after_name || (!rest.empty() && rest[0].is("("));
   return variable;

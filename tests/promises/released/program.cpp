@@ -1,4 +1,5 @@
-// Uses every class and function of the C++ interface of version 0.1.0, and links that library alone.
+// Uses every class and function of the C++ interface of version 0.1.0, and links that library
+// alone.
 
 #undef NDEBUG
 #include <array>
