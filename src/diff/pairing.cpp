@@ -45,16 +45,26 @@ std::string signature(const Variant& variant) {
   return text.substr(text.find('('));
 }
 
+void add_unless_repeated(Variants& variants, const Variant* variant) {
+  const std::string text = signature(*variant);
+  const auto is_same = [&](const Variant* other) { return signature(*other) == text; };
+  if (std::none_of(variants.begin(), variants.end(), is_same)) variants.push_back(variant);
+}
+
 /// The end of the name that the source spells in one piece. A snapshot may hold `blur` alone for
 /// `prefixed("blur")`, although the function adds more than a namespace.
 std::string_view last_piece_of_name(const Variant& variant) {
   const std::string_view name = variant.local_name();
   const std::uint32_t end = variant.schema().overload_span().end;
-  const Span last = variant.locate({end - 1, end}).span;
+  const auto place_of = [&](std::uint32_t from_end) {
+    return variant.locate({end - from_end, end - from_end + 1});
+  };
   std::uint32_t size = 1;
-  while (size < name.size() &&
-         variant.locate({end - size - 1, end - size}).span.end == last.end - size) {
-    ++size;
+  for (; size < name.size(); ++size) {
+    const support::Location before = place_of(size + 1);
+    const support::Location after = place_of(size);
+    if (before != after && (before.file != after.file || before.span.end != after.span.begin))
+      break;
   }
   return name.substr(name.size() - size);
 }
@@ -84,7 +94,8 @@ void join_across_namespaces(std::vector<Group>& groups, Variants Group::*untold,
     // A snapshot holds equal twins once, so one definition may have become several.
     std::erase_if(group.*untold, [&](const Variant* variant) {
       const auto [first, last] = by_signature.equal_range(signature(*variant));
-      for (auto same = first; same != last; ++same) (same->second->*untold).push_back(variant);
+      for (auto same = first; same != last; ++same)
+        add_unless_repeated(same->second->*untold, variant);
       const bool has_moved = first != last;
       by_signature.erase(first, last);
       return has_moved && (group.*told).empty();

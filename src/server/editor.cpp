@@ -9,6 +9,11 @@
 namespace schemacheck::server {
 namespace {
 
+std::optional<std::int64_t> version_of(const Json& document) {
+  const Json& version = optional_at(document, "/version");
+  return version.is_number_integer() ? std::optional(version.get<std::int64_t>()) : std::nullopt;
+}
+
 using workspace::Language;
 
 Language language_named(const Json& id) {
@@ -85,7 +90,7 @@ void Editor::place_all() {
 }
 
 void Editor::open(const Json& item) {
-  Document document{item.at("uri"), item.at("text"), optional_at(item, "/version"),
+  Document document{item.at("uri"), item.at("text"), version_of(item),
                     language_named(optional_at(item, "/languageId"))};
   const std::string path = key_of(document.uri);
   place(path, documents_[path] = std::move(document));
@@ -101,7 +106,7 @@ void Editor::change(const Json& identifier, const Json& changes) {
     text.replace(span.begin, span.size(), change.at("text").get_ref<const std::string&>());
   }
   open->second.text = std::move(text);
-  open->second.version = optional_at(identifier, "/version");
+  open->second.version = version_of(identifier);
   place(open->first, open->second);
 }
 
@@ -195,8 +200,8 @@ void Editor::publish() {
       if (root->sent.contains(uri)) params["diagnostics"] = root->sent[uri];
     }
     const auto open = documents_.find(key_of(uri));
-    if (open != documents_.end() && open->second.version.is_number_integer()) {
-      params["version"] = open->second.version;
+    if (open != documents_.end() && open->second.version) {
+      params["version"] = *open->second.version;
     }
     notify_("textDocument/publishDiagnostics", std::move(params));
   }

@@ -42,7 +42,7 @@ class Editor {
   struct Document {
     std::string uri;
     std::string text;
-    Json version;
+    std::optional<std::int64_t> version;
     workspace::Language language = workspace::Language::List;  // if its name tells none
   };
   struct Root {

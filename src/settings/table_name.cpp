@@ -43,7 +43,7 @@ TableMention find_our_table(std::string_view text) {
       mention.is_exact = true;
     } else if (mention.near_miss.empty()) {
       if (is_slip_of(first, "tool") && is_slip_of(second, "schemacheck")) {
-        mention.near_miss = first + '.' + second;
+        mention.near_miss = key.substr(0, dot + 1 + second.size());
       } else if (is_header && is_slip_of(first, "schemacheck")) {
         mention.near_miss = first;
       }

@@ -41,8 +41,9 @@ std::optional<std::string> find_declarations_beside(const std::string& folder) {
   std::error_code error;
   const Path path = canonical(Path(folder), error);
   if (error) return std::nullopt;
-  if (path.filename() == "torch") return declarations_among(path.parent_path());
-  if (auto found = declarations_among(path)) return found;
+  if (auto found = declarations_among(path.filename() == "torch" ? path.parent_path() : path)) {
+    return found;
+  }
   return declarations_in_environment(path);
 }
 

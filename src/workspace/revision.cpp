@@ -66,7 +66,7 @@ class TreeSelection {
         version.inputs.push_back({std::move(file)});
         continue;
       }
-      requests.push_back(entry.is_link ? revision + ':' + name : entry.object);
+      requests.push_back(entry.is_link ? fmt::format("{}:{}", revision, name) : entry.object);
       wanted.push_back(&file);
     }
     std::vector<Blob> blobs = read_blobs(root_, requests);

@@ -139,11 +139,11 @@ class DiffTest(NamespaceTest):
     def test_a_snapshot_may_lack_what_a_function_puts_before_a_name(self):
         self.write(
             "ops.py",
-            'import torch\ndef prefixed(name):\n    return "lab::fast_" + name\n'
-            'torch.library.define(prefixed("f"), "(Tensor x) -> Tensor")\n'
+            'import torch\ndef prefixed(name):\n    return f"lab::fast_{name}"\n'
+            'torch.library.define(prefixed("fun"), "(Tensor x) -> Tensor")\n'
             'torch.library.define("lab::fast_g", "(Tensor x) -> Tensor")\n',
         )
-        self.write("old.txt", "f(Tensor x) -> Tensor\ng(Tensor x) -> Tensor\n")
+        self.write("old.txt", "fun(Tensor x) -> Tensor\ng(Tensor x) -> Tensor\n")
         self.assertEqual(
             self.changes("old.txt", "ops.py"),
             [("g", "removed", True), ("lab::fast_g", "added", False)],

@@ -22,7 +22,9 @@ class RegistryTest(harness.FolderTest):
         )
         torch = "env/lib/python3.12/site-packages/torch"
         self.assertEqual(self.findings("mine"), [])
-        for registry in ("list.txt", "host", f"env/{DECLARATIONS}", torch, "env", "installed"):
+        self.write(f"torch/{DECLARATIONS}", "- func: relu(Tensor self) -> Tensor\n")
+        environments = ("env", "torch", "installed")
+        for registry in ("list.txt", "host", f"env/{DECLARATIONS}", torch, *environments):
             environment = {**os.environ, "VIRTUAL_ENV": str(self.folder / "env")}
             found = self.findings("mine", f"--registry={registry}", env=environment)
             self.assertEqual(found, [("call-mismatch", "mine/use.py", 2, 24)], registry)

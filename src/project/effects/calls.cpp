@@ -193,7 +193,7 @@ Value Interpreter::invoke_global(const Atom& global, const Call& call) {
                                            : torch::outside_cpp_function(target.outside);
   if (outside.role != torch::Outside::Role::Unknown) return call_outside(outside, named);
   if (!is_python && global.node->name == "Arguments") {
-    const Value arguments = construct(global, target, call);
+    Value arguments = construct(global, target, call);
     write_all(arguments.select(is_gemm_output), call.event(Event::Kind::Output));
     return arguments;
   }

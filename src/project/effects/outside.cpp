@@ -28,7 +28,7 @@ bool marks(const Schema& schema, const Passed& passed, std::size_t position) {
 }  // namespace
 
 Value Interpreter::call_outside(const torch::Outside& outside, const Call& call) {
-  const Value first = call.arguments.empty() ? Value() : call.arguments[0].value;
+  Value first = call.arguments.empty() ? Value() : call.arguments[0].value;
   switch (outside.role) {
     case Role::Unknown: return call_unseen(call);
     case Role::Reads:

@@ -93,7 +93,7 @@ const OperatorName* Definitions::define(const Defining& call) {
   return defined;
 }
 
-const OperatorName* Definitions::define_text(const Defining& call, NamedText name,
+const OperatorName* Definitions::define_text(const Defining& call, const NamedText& name,
                                              const Text* signature) {
   Definition definition{.library = call.library != nullptr
                                        ? call.library->space

@@ -50,7 +50,8 @@ class Definitions {
   [[nodiscard]] const Closure* described_by(const OperatorName& name) const;
 
  private:
-  const OperatorName* define_text(const Defining& call, NamedText name, const Text* signature);
+  const OperatorName* define_text(const Defining& call, const NamedText& name,
+                                  const Text* signature);
   void record(Definition definition, const Text& text, const Defining& call);
   void check_form(const Defining& call, const NamedText& name, const Text& signature);
   void define_inferred(Definition definition, const Inferred& inferred,

@@ -61,7 +61,10 @@ NodeId Parser::assignment() {
   return nested([&] {
     const NodeId left = binary(1);
     const Token& token = peek();
-    if (is_assignment(token)) return add(Kind::Assignment, take(), {left, assignment()});
+    if (is_assignment(token)) {
+      take();
+      return add(Kind::Assignment, token, {left, assignment()});
+    }
     if (!accept("?")) return left;
     const NodeId chosen = expression();
     accept(":");
@@ -84,7 +87,8 @@ NodeId Parser::unary() {
   const Token& token = peek();
   const auto operand = [&] { return nested([&] { return unary(); }); };
   if (token.is_any({"*", "&", "!", "not", "-", "+", "~", "++", "--", "delete"})) {
-    return add(Kind::Unary, take(), {operand()});
+    take();
+    return add(Kind::Unary, token, {operand()});
   }
   if (accept("new")) return operand();
   if (accept("throw")) return add(Kind::Throw, token, {assignment()});
