@@ -15,7 +15,7 @@ class Programs(harness.FolderTest):
         command = [compiler, *flags, *usual, RELEASED / "program.c"]
         succeed(*command, "-o", self.folder / "program", *toolchain.link(C_LIBRARY))
         succeed(self.folder / "program", BUILD["version"])
-        return succeed(*command, "-M")
+        return succeed(*command, "-M", "-Wno-unused-command-line-argument")
 
     def test_c_with_the_current_header(self):
         self.run_c_program()

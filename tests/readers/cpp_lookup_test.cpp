@@ -48,10 +48,9 @@ const std::string plain_kernel = "namespace a { void run() {} }\n";
 
 TEST(CppLookup, FindsAFunctionWhateverSurroundsIt) {
   for (const char* source : {
-           "template <class T, int N = (1 > 2)> __global__ void __launch_bounds__(128, 2) k(T* "
-           "__restrict__ p) {}",
-           "extern \"C\" { [[nodiscard]] static inline API int k(float p[4]) noexcept(true) { "
-           "return 0; } }",
+           "template <int N = (1 > 2)> __global__ void __launch_bounds__(128, 2) k(T* p) {}",
+           "template <class T> __global__ void k(T* __restrict__ p) {}",
+           "extern \"C\" { [[nodiscard]] static inline API int k(float p[4]) noexcept(true) {} }",
            "PUSH_WARNINGS(\"x\") INSTANTIATE(float)\nvoid k(int p = {}) UNUSED_MACRO(x) {}",
            "#if A\nvoid k(int p) {\n#else\nvoid k(long q) {\n#endif\n}",
            "void j() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} }\nvoid k(int p) {}",
