@@ -9,11 +9,14 @@ job_wheel() {
   subdir=linux-${machine/x86_64/64}
   need_conda manylinux "gxx_impl_$subdir=14" "sysroot_$subdir=2.28" auditwheel patchelf
   local compiler=$tools/manylinux/bin/$machine-conda-linux-gnu
+  # conda adds its own folder to every program's search path. GCC's built-in specs do not.
+  "$compiler-g++" -dumpspecs >"$tools/manylinux/plain.specs"
+  export LDFLAGS="-static-libgcc -specs=$tools/manylinux/plain.specs"
   for version in "${@:-3.13}"; do
     need_conda "python-$version" "python=$version" "${wheel_tools[@]}"
     python=$tools/python-$version/bin/python
     rm -rf "$root"/build/manylinux{,-plain}
-    CC=$compiler-gcc CXX=$compiler-g++ CXXFLAGS="-idirafter /usr/include" LDFLAGS=-static-libgcc \
+    CC=$compiler-gcc CXX=$compiler-g++ CXXFLAGS="-idirafter /usr/include" \
       "$python" -m pip wheel "$root" --no-build-isolation --no-index -Cbuild-dir=build/manylinux \
       -Ccmake.define.CMAKE_LIBRARY_ARCHITECTURE="$machine-linux-gnu" -w "$root/build/manylinux-plain"
     PATH=$tools/manylinux/bin:$PATH auditwheel repair --plat "manylinux_2_28_$machine" --only-plat \
