@@ -63,8 +63,8 @@ std::string_view last_piece_of_name(const Variant& variant) {
   for (; size < name.size(); ++size) {
     const support::Location before = place_of(size + 1);
     const support::Location after = place_of(size);
-    if (before != after && (before.file != after.file || before.span.end != after.span.begin))
-      break;
+    const bool adjoins = before.file == after.file && before.span.end == after.span.begin;
+    if (before.span.empty() || (before != after && !adjoins)) break;
   }
   return name.substr(name.size() - size);
 }

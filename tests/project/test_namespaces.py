@@ -137,15 +137,16 @@ class DiffTest(NamespaceTest):
         self.assertEqual(self.changes("old.txt", "tree"), [])
 
     def test_a_snapshot_may_lack_what_a_function_puts_before_a_name(self):
+        self.write("tree/names.py", 'def prefixed(name):\n    return f"lab::fast_{name}"\n')
         self.write(
-            "ops.py",
-            'import torch\ndef prefixed(name):\n    return f"lab::fast_{name}"\n'
+            "tree/ops.py",
+            "import torch\nfrom names import prefixed\n"
             'torch.library.define(prefixed("fun"), "(Tensor x) -> Tensor")\n'
             'torch.library.define("lab::fast_g", "(Tensor x) -> Tensor")\n',
         )
         self.write("old.txt", "fun(Tensor x) -> Tensor\ng(Tensor x) -> Tensor\n")
         self.assertEqual(
-            self.changes("old.txt", "ops.py"),
+            self.changes("old.txt", "tree"),
             [("g", "removed", True), ("lab::fast_g", "added", False)],
         )
 

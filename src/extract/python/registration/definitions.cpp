@@ -200,9 +200,10 @@ std::optional<MutatedArguments> Definitions::read_mutated(Argument argument) {
     if (!name) return std::nullopt;
     mutated.names.push_back({std::string(*name), heap_.force(item)->where});
   }
-  const char first = is_spelt && !value->where.span.empty()
-                         ? interpreter_.root().tree().text()[value->where.span.begin]
-                         : '\0';
+  const Module& root = interpreter_.root();
+  const bool is_in_root =
+      is_spelt && value->where.file == root.file() && !value->where.span.empty();
+  const char first = is_in_root ? root.tree().text()[value->where.span.begin] : '\0';
   const auto is_inside = [&](const MutatedArguments::Name& name) {
     return holds(value->where, name.where);
   };
