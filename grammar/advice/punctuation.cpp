@@ -115,7 +115,7 @@ Advice on_separator(const Site& site) {
   if (token.is(TokenKind::OpenString)) draft.note("a quote may be missing earlier in the schema");
   const std::size_t word = site.start + (token.is('-') ? 1 : 0);
   if (!site.has_default && tokens[word].is_identifier() && site.start == site.type_end + 1 &&
-      !names_a_type(site.previous().word())) {
+      site.previous().is(TokenKind::Word) && !names_a_type(site.previous().word())) {
     draft.guess("a name is one word", {gap.begin, tokens[word].span.begin}, "_");
   }
   return {std::move(draft)};
