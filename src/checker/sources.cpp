@@ -4,6 +4,7 @@
 #include <new>
 
 #include "extract/cpp/reader.hpp"
+#include "extract/python/opaque_types.hpp"
 #include "extract/python/reader.hpp"
 #include "extract/yaml/reader.hpp"
 #include "support/parallel.hpp"
@@ -33,6 +34,9 @@ Sources::Sources(workspace::Workspace& workspace, const settings::Settings& sett
       cpp_(extract::cpp::make_reader(workspace, options_)),
       python_(extract::python::make_reader(workspace, options_)),
       yaml_(extract::yaml::make_reader(workspace)),
+      has_opaque_types_(
+          workspace.clock(),
+          [&workspace] { return extract::python::registers_opaque_types(workspace); }),
       namespace_patterns_(settings.root),
       layout_(workspace),
       build_names_(workspace, layout_,
@@ -107,6 +111,16 @@ ParseResult Sources::parse_schema(FileId unit, const extract::Definition& defini
   if (const auto last = definition.last_torch) {
     options.torch = {std::min(options.torch.oldest, *last), std::min(options.torch.newest, *last)};
   }
+  ParseResult parsed = parse(definition.schema.text(), options);
+  const std::size_t known = options.opaque_types.size();
+  for (const Diagnostic& error : parsed.diagnostics()) {
+    // A class is registered under its dotted name. One with a fix is a familiar mistake.
+    const std::string_view type = error.span.in(definition.schema.text());
+    if (error.code == "unknown-type" && !error.fix && type.find('.') != std::string_view::npos) {
+      options.opaque_types.emplace_back(type);
+    }
+  }
+  if (options.opaque_types.size() == known || !has_opaque_types_.get()) return parsed;
   return parse(definition.schema.text(), options);
 }
 

@@ -38,6 +38,7 @@ class Sources {
   std::unique_ptr<extract::Reader> cpp_;
   std::unique_ptr<extract::Reader> python_;
   std::unique_ptr<extract::Reader> yaml_;
+  support::Derived<bool> has_opaque_types_;
   workspace::PathPatterns namespace_patterns_;
   project::Layout layout_;
   project::BuildNames build_names_;

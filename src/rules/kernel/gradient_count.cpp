@@ -87,9 +87,12 @@ void check_autograd_function(const extract::AutogradFunction& function,
   // With `setup_context`, `apply` fills in the defaults, and `forward` has no `ctx`.
   const std::size_t required =
       function.has_setup_context ? taken.most : std::max<std::size_t>(taken.least, 1) - 1;
-  const bool is_by_call = widest != nullptr && widest->arguments > required;
+  const std::vector<Returned> returns = function.backward->returned();
+  // After `*inputs`, each `return` may serve another number of them.
+  const bool is_by_call =
+      widest != nullptr && widest->arguments > required && (!taken.is_open || returns.size() == 1);
   const std::size_t inputs = is_by_call ? widest->arguments : required;
-  for (const Returned& returned : function.backward->returned()) {
+  for (const Returned& returned : returns) {
     const std::optional<std::size_t> count = gradients_in(returned);
     if (!count || *count >= inputs) continue;
     report_gradients(function.name, returned, *count, inputs, reporter)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "extract/python/opaque_types.hpp"
 #include "extract/python/registration/operations.hpp"
 #include "extract/python/registration/text.hpp"
 #include "extract/python/registration/words.hpp"
@@ -207,13 +208,8 @@ bool SignatureReader::may_be_opaque(Value type) {
     return !name.starts_with("typing.") && !name.starts_with("builtins.") &&
            !name.starts_with("torch.nn.");
   };
-  const auto registers_classes = [&](FileId file) {
-    return modules_.mentions(file, "register_opaque_type") ||
-           modules_.mentions(file, "register_custom_class");
-  };
   if (!descent || std::ranges::any_of(as<Class>(type)->bases, may_be_registered)) return true;
-  if (!has_opaque_classes_)
-    has_opaque_classes_ = std::ranges::any_of(modules_.files(), registers_classes);
+  if (!has_opaque_classes_) has_opaque_classes_ = registers_opaque_types(modules_.snapshot());
   return *has_opaque_classes_;
 }
 
