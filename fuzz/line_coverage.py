@@ -17,10 +17,10 @@ from target import Target
 # Each part, the least percentage of its lines, and the start of its paths.
 PARTS = [
     ("grammar", 95, "grammar/"),
-    ("syntax trees", 80, "src/syntax/"),
-    ("facts", 65, "src/extract/"),
-    ("model and effects", 65, "src/project/"),
-    ("rules", 85, "src/rules/"),
+    ("syntax trees", 90, "src/syntax/"),
+    ("facts", 80, "src/extract/"),
+    ("model and effects", 90, "src/project/"),
+    ("rules", 90, "src/rules/"),
     ("compatibility", 0, "src/schema/compatibility/"),
     ("renderers", 0, "src/report/"),
     ("C API", 0, "src/c_api/"),
@@ -29,7 +29,8 @@ NAMES = [name for name in corpus.TARGETS if name != "differential"]
 
 
 def build_targets(build: Path) -> None:
-    flags = "-O0 -fprofile-instr-generate -fcoverage-mapping"
+    # toml++ asserts on some malformed keys, which it otherwise reports.
+    flags = "-O0 -DNDEBUG -fprofile-instr-generate -fcoverage-mapping"
     configure = ["cmake", "-S", str(corpus.ROOT), "-B", str(build), "-DCMAKE_BUILD_TYPE=Coverage"]
     configure += ["-DCMAKE_CXX_COMPILER=clang++", f"-DCMAKE_CXX_FLAGS={flags}"]
     subprocess.run(configure, check=True, stdout=subprocess.DEVNULL)
