@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(
   schemacheck
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "Parses, validates and compares PyTorch operator schemas"
   LANGUAGES C CXX)
 

@@ -2,8 +2,11 @@
 
 // Whole projects. Link `schemacheck::checker`, which includes the library for one schema.
 
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,27 +25,59 @@ struct SCHEMACHECK_ABI_TAG Files {
   /// Contents by path, whose ending gives the language. Each stands in for the file of `paths` with
   /// that name, or else is a file of its own.
   std::map<std::string, std::string> texts{};
+  /// Lets the path `-` read standard input, as a file of this name or, if it is empty, as a list.
+  std::optional<std::string> stdin_name{};
 };
+
+/// A key of the settings file, which is also a flag of the command.
+struct Setting {
+  std::string_view key;
+  std::string_view value_name;  ///< Such as `RULES`. Empty for a switch: `true` or `false`.
+  std::string_view help;
+};
+
+SCHEMACHECK_API std::vector<Setting> known_settings();
 
 struct SCHEMACHECK_ABI_TAG CheckerOptions {
   /// By key, as typed after the command's flags: `{{"torch", {"2.8"}}, {"select", {"kernel"}}}`.
   std::map<std::string, std::vector<std::string>, std::less<>> settings{};
   std::string config{};   ///< The settings file, if not the one nearest to the paths.
   bool isolated = false;  ///< Use no settings file.
+  /// Saves the time to fill `diagnostics` and `operators`, where reports are only rendered.
+  bool render_only = false;
+  /// Called from any thread, as files or the schemas of a long list are done.
+  std::function<void(std::string_view unit, std::size_t done, std::size_t total)> progress{};
 };
 
-/// Does what the command does, and neither prints nor writes. A bad setting or an unreadable file
-/// is among a report's failures; only exhausted memory throws. Threads may share a Checker.
+/// What a check does to a baseline, besides using that of the settings.
+struct SCHEMACHECK_ABI_TAG BaselineUpdate {
+  enum class Kind : std::uint8_t {
+    None,
+    Write,  ///< Stores the findings in `file`.
+    Prune,  ///< Removes the stale entries from the settings' baseline.
+  };
+
+  Kind kind = Kind::None;
+  std::string file{};
+};
+
+/// The command is flags around this class. It never prints, and writes only for a `BaselineUpdate`
+/// or `Delivery::Write`. A bad setting or an unreadable file is among a report's failures; only
+/// exhausted memory throws. Threads may share a Checker.
 class SCHEMACHECK_API Checker {
  public:
   explicit Checker(CheckerOptions options = {}) : options_(std::move(options)) {}
 
-  [[nodiscard]] Report check(const Files& files) const;
+  [[nodiscard]] Report check(const Files& files, const BaselineUpdate& baseline = {}) const;
   /// Finds the operators, and only the mistakes that keep one from being read. The text formats of
   /// the report are a snapshot.
   [[nodiscard]] Report list(const Files& files) const;
-  /// Applies the fixes in memory. The report has the `changes`, and the findings that are left.
-  [[nodiscard]] Report fix(const Files& files) const;
+  /// Applies the fixes. The report has the `changes`, and the findings that are left. Only fixes
+  /// that are written can go with an update of the baseline.
+  [[nodiscard]] Report fix(const Files& files, Delivery delivery = Delivery::Report,
+                           const BaselineUpdate& baseline = {}) const;
+  /// Gives schemas their canonical spacing: in lists, and in the source files that are named.
+  [[nodiscard]] Report format(const Files& files, Delivery delivery = Delivery::Report) const;
 
   /// With `forward`, a change also breaks if callers of the new version could fail on the old.
   [[nodiscard]] DiffReport diff(const Files& before, const Files& after,
@@ -52,9 +87,16 @@ class SCHEMACHECK_API Checker {
                                         const std::vector<std::string>& paths,
                                         bool forward = false) const;
 
+  /// Renders as the explanation of a code, or as a table of a group's rules or of all.
+  [[nodiscard]] BasicReport explain(const std::optional<std::string>& code_or_group = {}) const;
+
  private:
   CheckerOptions options_;
 };
+
+/// Speaks the Language Server Protocol on two file descriptors until the client leaves, and gives
+/// the exit status.
+SCHEMACHECK_API int serve(int input, int output, const CheckerOptions& options = {});
 
 struct SCHEMACHECK_ABI_TAG InferOptions {
   std::string function{};  ///< By default, the last one at the top of the module.

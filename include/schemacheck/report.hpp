@@ -51,7 +51,7 @@ struct FileOperator {
   Origin origin = Origin::Written;
 };
 
-/// A file's bytes before and after its fixes.
+/// A file's bytes before and after its fixes, or its formatting.
 struct SCHEMACHECK_API FileChange {
   std::string file;
   std::string before;
@@ -63,6 +63,13 @@ struct SCHEMACHECK_API FileChange {
   /// Rewrites the file in one step, if it still holds `before`. Otherwise it says why not, and the
   /// file is as it was.
   [[nodiscard]] std::optional<std::string> write() const;
+};
+
+/// What becomes of changes, besides being in the report.
+enum class Delivery : std::uint8_t {
+  Report,  ///< Nothing more.
+  Patch,   ///< The report renders as their patch, and passes only if the files pass as they are.
+  Write,   ///< The files are rewritten. The report of standard input renders as its new text.
 };
 
 /// Only a diff has `Markdown`; any other report takes it for `Human`.
@@ -81,11 +88,14 @@ struct SCHEMACHECK_API SCHEMACHECK_ABI_TAG BasicReport {
   /// What the command prints on stdout. Changing the members above has no effect on it.
   [[nodiscard]] std::string render(OutputFormat format = OutputFormat::Human,
                                    bool color = false) const;
+  /// Prints on two file descriptors as the command does, in the format and colours of the settings.
+  /// Gives its exit status: 0 if it passed, 2 after a failure, also to print, and otherwise 1.
+  [[nodiscard]] int print(int out = 1, int err = 2) const;
 };
 
 struct Report : BasicReport {
   std::vector<FileOperator> operators{};  ///< By file and offset.
-  std::vector<FileChange> changes{};      ///< Only from `Checker::fix`.
+  std::vector<FileChange> changes{};      ///< Only from `fix` and `format`.
 };
 
 struct OperatorDiff {

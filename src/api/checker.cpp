@@ -5,139 +5,180 @@
 #include <stdexcept>
 #include <utility>
 
-#include "api/renderers.hpp"
+#include "api/inputs.hpp"
+#include "api/renderer.hpp"
 #include "api/values.hpp"
 #include "extract/python/registration/one_function.hpp"
 #include "fixes/fixes.hpp"
-#include "settings/load.hpp"
-#include "workspace/paths.hpp"
+#include "fixes/formatting.hpp"
+#include "fixes/render.hpp"
 
 namespace schemacheck {
 namespace api {
 namespace {
 
-enum class Goal : std::uint8_t { Check, List, Fix };
+enum class Goal : std::uint8_t { Check, Fix, List, Format };
 
-settings::Settings load_settings(const CheckerOptions& options,
-                                 const std::vector<std::string>& paths) {
-  return settings::load({options.settings, options.config, options.isolated}, paths);
-}
+struct Request {
+  Goal goal = Goal::Check;
+  Delivery delivery = Delivery::Report;
+  BaselineUpdate baseline{};
+};
 
-workspace::Listing list_files(const Files& files, const settings::Settings& settings) {
-  if (files.paths.empty() && files.texts.empty()) throw std::runtime_error("no files were named");
-  if (std::ranges::count(files.paths, "-") > 0) {
-    throw std::runtime_error("standard input is not read here; give its text, with a name");
+/// One job on one version of a project, from its listing to its report.
+class Task {
+ public:
+  explicit Task(Request request)
+      : request_(std::move(request)), edits_{.delivery = request_.delivery} {}
+
+  /// Gives a report without a renderer. Throws `std::runtime_error` if the job cannot be done.
+  Report run(const Files& files, const settings::Settings& settings,
+             const CheckerOptions& options) {
+    start(files, settings);
+    Report report;
+    const bool passed = checks() ? check(options, report) : load(options, report);
+    if (!options.render_only)
+      report.diagnostics = copy_findings(outcome_.run.files, outcome_.run.findings);
+    for (const fixes::Change& change : edits_.changes) {
+      report.changes.push_back({change.path, change.before, change.after, change.fixes});
+    }
+    report.failures = outcome_.run.failures;
+    report.passed = passed && report.failures.empty();
+    return report;
   }
-  workspace::Listing listing = workspace::list_files(files.paths, settings::walk_options(settings));
-  if (files.texts.empty()) return listing;
 
-  std::map<std::string, std::size_t> on_disk;
-  for (const workspace::Input& input : listing.inputs) {
-    on_disk.emplace(workspace::absolute_path(input.file.path), on_disk.size());
+  void give_up(const std::string& failure) {
+    outcome_ = {.run = {.failures = {failure}}, .is_check = checks()};
+    edits_ = {};
   }
-  for (const auto& [path, text] : files.texts) {
-    if (text.size() > settings.max_file_bytes) {
-      listing.failures.push_back(fmt::format("`{}` is larger than `max-file-bytes`", path));
-    } else if (const auto same = on_disk.find(workspace::absolute_path(path));
-               same != on_disk.end()) {
-      listing.inputs[same->second].stored = workspace::Source(text);
-    } else {
-      const auto language = workspace::language_of(path).value_or(workspace::Language::List);
-      listing.inputs.push_back({{path, language, true}, text});
+
+  void write(const report::Stream& out, const report::Stream& err,
+             const settings::Settings& settings) const {
+    if (checks()) return fixes::write_checked(out, err, outcome_, edits_, settings);
+    if (request_.goal == Goal::List) return report::write_schemas(out, err, outcome_, settings);
+    fixes::write_formatted(out, err, outcome_, edits_, settings);
+  }
+
+ private:
+  [[nodiscard]] bool checks() const {
+    return request_.goal == Goal::Check || request_.goal == Goal::Fix;
+  }
+  [[nodiscard]] bool updates_baseline() const {
+    return request_.baseline.kind != BaselineUpdate::Kind::None;
+  }
+
+  void start(const Files& files, const settings::Settings& settings) {
+    if (request_.goal == Goal::Fix && request_.delivery != Delivery::Write && updates_baseline()) {
+      throw std::runtime_error("a baseline is not updated for fixes that are not written");
+    }
+    workspace::Listing listing = list_files(files, settings);
+    // Source code has formatters of its own, so only a file that is named is formatted.
+    std::erase_if(listing.inputs, [&](const workspace::Input& input) {
+      return request_.goal == Goal::Format && !input.file.is_named &&
+             input.file.language != workspace::Language::List;
+    });
+    input_count_ = listing.inputs.size();
+    for (support::FileId file = 0; file < input_count_; ++file) {
+      const workspace::Input& input = listing.inputs[file];
+      const bool is_stdin = input.bytes && !files.texts.contains(input.file.path);
+      if (is_stdin && request_.delivery == Delivery::Write) edits_.piped = {file, *input.bytes};
+    }
+    job_.emplace(std::move(listing), settings);
+  }
+
+  /// This and the next two say whether the files pass.
+  bool load(const CheckerOptions& options, Report& report) {
+    outcome_ = job_->load(options.progress);
+    if (!options.render_only) report.operators = copy_operators(outcome_.run);
+    if (request_.goal == Goal::Format) {
+      edits_.changes = fixes::format_files(outcome_.run, job_->settings(), input_count_);
+      outcome_.add_failures(edits_.deliver(*job_));
+    }
+    const bool is_formatted = edits_.changes.empty() || edits_.delivery == Delivery::Write;
+    return is_formatted && !outcome_.fails(job_->settings());
+  }
+
+  bool check(const CheckerOptions& options, Report& report) {
+    const bool fixes = request_.goal == Goal::Fix;
+    const bool passed_unfixed = fixes && fix(options);
+    // Loading ends the life of the latest check.
+    if (!options.render_only) report.operators = copy_operators(job_->load().run);
+    if (!fixes || !options.render_only || updates_baseline()) {
+      renew(check_with_baseline(options.progress));
+    }
+    return edits_.delivery == Delivery::Patch ? passed_unfixed : !outcome_.fails(job_->settings());
+  }
+
+  bool fix(const CheckerOptions& options) {
+    outcome_ = job_->check(options.progress);
+    const bool passed_unfixed = !outcome_.fails(job_->settings());
+    edits_.changes = fixes::settle(*job_, outcome_);
+    const std::vector<std::string> unwritten = edits_.deliver(*job_);
+    if (!unwritten.empty()) renew(job_->check());
+    outcome_.add_failures(unwritten);
+    return passed_unfixed;
+  }
+
+  checker::Outcome check_with_baseline(const checker::Progress& progress) {
+    switch (request_.baseline.kind) {
+      case BaselineUpdate::Kind::Write:
+        return job_->write_baseline(request_.baseline.file, progress);
+      case BaselineUpdate::Kind::Prune: return job_->prune_baseline(progress);
+      default: return job_->check(progress);
     }
   }
-  std::ranges::stable_sort(
-      listing.inputs, {}, [](const workspace::Input& input) -> auto& { return input.file.path; });
-  return listing;
-}
 
-Report report_of(std::shared_ptr<const CheckRenderer> kept, Report report = {}) {
-  const checker::Run& run = kept->outcome.run;
-  report.diagnostics = copy_findings(run.files, run.findings);
-  report.failures = run.failures;
-  report.passed = run.failures.empty() && !kept->outcome.fails(kept->settings);
-  report.renderer = std::move(kept);
-  return report;
-}
+  /// Takes a later check, and keeps the failures of the earlier ones.
+  void renew(checker::Outcome later) {
+    later.add_failures(outcome_.run.failures);
+    outcome_ = std::move(later);
+  }
 
-Report run_job(const CheckerOptions& options, const Files& files, Goal goal) try {
-  const auto kept = std::make_shared<CheckRenderer>(load_settings(options, files.paths));
-  checker::Job& job = kept->job.emplace(list_files(files, kept->settings), kept->settings);
+  Request request_;
+  std::size_t input_count_ = 0;
+  std::optional<checker::Job> job_;
+  checker::Outcome outcome_;
+  fixes::Edits edits_;
+};
+
+Report run_task(const CheckerOptions& options, const Files& files, const Request& request) {
+  const auto task = std::make_shared<Task>(request);
+  const auto renderer = std::make_shared<BasicReport::Renderer>();
+  settings::Settings& settings = renderer->settings;
   Report report;
-  if (goal == Goal::Fix) {
-    kept->outcome = job.check();
-    for (fixes::Change& change : fixes::settle(job, kept->outcome)) {
-      report.changes.push_back({std::move(change.path), std::move(change.before),
-                                std::move(change.after), change.fixes});
-    }
+  try {
+    settings = load_settings(choices_of(options), files);
+    if (request.baseline.kind == BaselineUpdate::Kind::Write) settings.baseline.clear();
+    report = task->run(files, settings, options);
+  } catch (const std::runtime_error& error) {
+    task->give_up(error.what());
+    renderer->has_given_up = true;
+    report.failures = {error.what()};
   }
-  kept->outcome = job.load();
-  report.operators = copy_operators(kept->outcome.run);
-  if (goal != Goal::List) kept->outcome = job.check();
-  return report_of(kept, std::move(report));
-} catch (const std::runtime_error& error) {
-  const auto kept = std::make_shared<CheckRenderer>(settings::Settings());
-  kept->outcome = {.run = {.failures = {error.what()}}, .is_check = goal != Goal::List};
-  return report_of(kept);
-}
-
-DiffReport report_of(std::shared_ptr<const DiffRenderer> kept) {
-  const diff::Result& result = kept->result;
-  DiffReport report;
-  report.diagnostics = copy_findings(result.files, result.outcome.diagnostics);
-  report.failures = result.failures;
-  report.passed = result.failures.empty() && !result.fails(kept->settings);
-  report.operators = copy_operators(result);
-  report.renderer = std::move(kept);
+  renderer->write = [task, &settings](const report::Stream& out, const report::Stream& err) {
+    task->write(out, err, settings);
+  };
+  report.renderer = renderer;
   return report;
-}
-
-/// `compare` takes the settings, and gives a `diff::Result`.
-template <typename Compare>
-DiffReport run_diff(const CheckerOptions& options, const std::vector<std::string>& paths,
-                    Compare compare) try {
-  const auto kept = std::make_shared<DiffRenderer>(load_settings(options, paths));
-  kept->result = compare(kept->settings);
-  return report_of(kept);
-} catch (const std::runtime_error& error) {
-  const auto kept = std::make_shared<DiffRenderer>(settings::Settings());
-  kept->result.failures = {error.what()};
-  return report_of(kept);
-}
-
-diff::NamedListing list_version(const Files& files, const settings::Settings& settings) {
-  return {list_files(files, settings), files.paths.size() == 1 ? files.paths[0] : ""};
 }
 
 }  // namespace
 }  // namespace api
 
-Report Checker::check(const Files& files) const {
-  return api::run_job(options_, files, api::Goal::Check);
+Report Checker::check(const Files& files, const BaselineUpdate& baseline) const {
+  return api::run_task(options_, files, {.goal = api::Goal::Check, .baseline = baseline});
 }
 
 Report Checker::list(const Files& files) const {
-  return api::run_job(options_, files, api::Goal::List);
+  return api::run_task(options_, files, {api::Goal::List});
 }
 
-Report Checker::fix(const Files& files) const {
-  return api::run_job(options_, files, api::Goal::Fix);
+Report Checker::fix(const Files& files, Delivery delivery, const BaselineUpdate& baseline) const {
+  return api::run_task(options_, files, {api::Goal::Fix, delivery, baseline});
 }
 
-DiffReport Checker::diff(const Files& before, const Files& after, bool forward) const {
-  std::vector<std::string> paths = before.paths;
-  paths.insert(paths.end(), after.paths.begin(), after.paths.end());
-  return api::run_diff(options_, paths, [&](const settings::Settings& settings) {
-    return diff::compare_listings(api::list_version(before, settings),
-                                  api::list_version(after, settings), settings, forward);
-  });
-}
-
-DiffReport Checker::diff_against(const std::string& ref, const std::vector<std::string>& paths,
-                                 bool forward) const {
-  return api::run_diff(options_, paths, [&](const settings::Settings& settings) {
-    return diff::compare_against(ref, paths, settings, forward);
-  });
+Report Checker::format(const Files& files, Delivery delivery) const {
+  return api::run_task(options_, files, {api::Goal::Format, delivery});
 }
 
 ParseResult infer_schema(std::string_view source, const InferOptions& options) {

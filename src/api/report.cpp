@@ -1,38 +1,42 @@
 #include <schemacheck/report.hpp>
 
-#include "api/renderers.hpp"
-#include "diff/render.hpp"
+#include "api/renderer.hpp"
 #include "fixes/change.hpp"
-#include "report/outcome.hpp"
 #include "workspace/io.hpp"
 
 namespace schemacheck {
 
 static_assert(static_cast<int>(OutputFormat::Markdown) ==
-              static_cast<int>(report::Format::Markdown));
-
-void api::CheckRenderer::write(report::Output& output, const report::TextOptions& options) const {
-  report::Output aside;  // what the command prints on stderr
-  report::Stream stream{output, options};
-  if (options.format == report::Format::Markdown) stream.options.format = report::Format::Human;
-  if (!outcome.is_check) return report::write_schemas(stream, {aside, options}, outcome, settings);
-  report::write_findings(stream, outcome, settings);
-  report::write_summary(stream, aside, outcome, settings);
-}
-
-void api::DiffRenderer::write(report::Output& output, const report::TextOptions& options) const {
-  report::Output aside;
-  diff::write_result({output, options}, aside, result);
-}
+              static_cast<int>(settings::Format::Markdown));
 
 std::string BasicReport::render(OutputFormat format, bool color) const {
   if (!renderer) return {};
-  report::TextOptions options = renderer->settings.output;
-  options.format = static_cast<report::Format>(format);
+  if (format == OutputFormat::Markdown && !renderer->has_markdown) format = OutputFormat::Human;
+  settings::TextOptions options = renderer->settings.output;
+  options.format = static_cast<settings::Format>(format);
   options.color = color;
-  report::Output output;
-  renderer->write(output, options);
-  return output.text();
+  report::Output out;
+  report::Output err;
+  renderer->write({out, options}, {err, options});
+  return out.text();
+}
+
+int BasicReport::print(int out, int err) const {
+  report::Output findings(out);
+  report::Output messages(err);
+  const report::Stream aside =
+      renderer ? report::stream_to(messages, renderer->settings) : report::Stream{messages};
+  for (const std::string& failure : failures) report::write_failure(aside, failure);
+  if (renderer && !renderer->has_given_up) {
+    renderer->write(report::stream_to(findings, renderer->settings), aside);
+  }
+  const int error = findings.flush();
+  if (error != 0) {
+    report::write_failure(aside, workspace::FileError("write", "to stdout", error).what());
+  }
+  messages.flush();
+  if (error != 0 || !failures.empty()) return 2;
+  return passed ? 0 : 1;
 }
 
 std::string FileChange::patch() const {

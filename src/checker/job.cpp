@@ -27,6 +27,12 @@ bool Outcome::fails(const settings::Settings& settings) const {
   return summary.errors > 0 || (is_check && settings.deny_warnings && summary.warnings > 0);
 }
 
+void Outcome::add_failures(const std::vector<std::string>& failures) {
+  for (const std::string& failure : failures) {
+    if (std::ranges::count(run.failures, failure) == 0) run.failures.push_back(failure);
+  }
+}
+
 Job::Job(workspace::Listing listing, const settings::Settings& settings)
     : listing_failures_(std::move(listing.failures)),
       checker_(std::move(listing.inputs), settings),

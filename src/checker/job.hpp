@@ -31,6 +31,8 @@ struct Outcome {
 
   /// Whether the findings give exit status 1.
   [[nodiscard]] bool fails(const settings::Settings& settings) const;
+  /// Adds those that it lacks.
+  void add_failures(const std::vector<std::string>& failures);
 };
 
 /// A Checker with the settings that choose among its findings: `per-file-ignores`, `baseline` and

@@ -4,18 +4,21 @@
 #include <csignal>
 #include <exception>
 #include <new>
+#include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/session.hpp"
-#include "server/serve.hpp"
+#include <schemacheck/checker.hpp>
+
+#include "cli/printing.hpp"
+#include "cli/progress_line.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
-#include "workspace/io.hpp"
 
 namespace schemacheck::cli {
 namespace {
@@ -41,11 +44,9 @@ class CommandLine {
     add_diff_flags();
     server_ = add_command("server", "Speak the Language Server Protocol on stdin and stdout");
     server_->add_flag("--stdio")->description("Changes nothing; some editors pass it");
-    rules_ = add_command("rules", "List the rules");
-    add_command("explain", "Explain a rule, with examples")
-        ->add_option("CODE", code_, "A rule's code, or a group")
-        ->type_name("")
-        ->required();
+    add_command("rules", "List the rules");
+    explain_ = add_command("explain", "Explain a rule, with examples");
+    explain_->add_option("CODE", code_, "A rule's code, or a group")->type_name("")->required();
   }
 
   int run(std::vector<std::string> arguments) {
@@ -54,9 +55,9 @@ class CommandLine {
       std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them
       app_.parse(arguments);
     } catch (const CLI::CallForHelp&) {
-      return print(names_command ? app_.help() : overall_help());
+      return print_text(names_command ? app_.help() : overall_help());
     } catch (const CLI::CallForVersion&) {
-      return print("schemacheck " SCHEMACHECK_VERSION "\n");
+      return print_text("schemacheck " SCHEMACHECK_VERSION "\n");
     } catch (const CLI::ParseError& error) {
       throw std::runtime_error(fmt::format("{}; see `schemacheck --help`", error.what()));
     }
@@ -67,8 +68,27 @@ class CommandLine {
   CLI::App* add_command(const std::string& name, const std::string& description) {
     CLI::App* command = app_.add_subcommand(name, description)->group("Commands");
     command->set_version_flag("--version", "", "Print the version and exit");
-    add_shared_flags(*command, flags_);
+    add_shared_flags(*command);
     return command;
+  }
+
+  void add_shared_flags(CLI::App& command) {
+    for (const Setting& setting : known_settings()) {
+      const std::string key(setting.key);
+      const std::string name = (key == "jobs" ? "-j,--" : "--") + key;
+      const std::string help(setting.help);
+      CLI::Option* option = setting.value_name.empty()
+                                ? command.add_flag(name, help)
+                                : command.add_option(name, help)
+                                      ->type_name(std::string(setting.value_name))
+                                      ->take_all();
+      option->each(
+          [this, key](const std::string& value) { options_.settings[key].push_back(value); });
+    }
+    command.add_option("--config", options_.config, "Use this settings file")->type_name("FILE");
+    command.add_flag("--isolated", options_.isolated, "Use no settings file");
+    command.add_option("--stdin-filename", stdin_name_, "The name, and so the language, of `-`")
+        ->type_name("PATH");
   }
 
   CLI::App* add_file_command(const std::string& name, const std::string& description) {
@@ -81,10 +101,9 @@ class CommandLine {
 
   void add_baseline_flags() {
     CLI::Option* write =
-        check_->add_option("--write-baseline", baseline_flags_.write, "Store today's findings");
+        check_->add_option("--write-baseline", write_baseline_, "Store today's findings");
     write->type_name("FILE")->excludes("--diff");
-    check_
-        ->add_flag("--prune-baseline", baseline_flags_.prune, "Remove the baseline's stale entries")
+    check_->add_flag("--prune-baseline", prune_baseline_, "Remove the baseline's stale entries")
         ->excludes(write)
         ->excludes("--diff");
   }
@@ -95,11 +114,10 @@ class CommandLine {
     compare_->get_option("--format")->description("human, short, json, sarif, github or markdown");
     compare_
         ->add_option_function<std::string>(
-            "--against", [this](const std::string& ref) { diff_flags_.against = ref; },
+            "--against", [this](const std::string& ref) { against_ = ref; },
             "Take OLD from this git ref; the paths default to `.`")
         ->type_name("REF");
-    compare_->add_flag("--forward", diff_flags_.forward,
-                       "Also fail if callers of NEW could break on OLD");
+    compare_->add_flag("--forward", forward_, "Also fail if callers of NEW could break on OLD");
   }
 
   std::string overall_help() const {
@@ -143,37 +161,46 @@ class CommandLine {
                                          support::quote(word), *nearest));
   }
 
-  static int print(const std::string& text) {
-    report::Output out(STDOUT_FILENO);
-    out.write(text);
-    if (const int error = out.flush()) throw workspace::FileError("write", "to stdout", error);
-    return exit_clean;
+  int dispatch() {
+    if (server_->parsed()) return serve(STDIN_FILENO, STDOUT_FILENO, options_);
+    ProgressLine progress;
+    options_.progress = [&](auto... state) { progress.update(state...); };
+    const BasicReport report = report_of(Checker(options_));
+    progress.clear();
+    return print_report(report);
   }
 
-  int dispatch() {
-    if (server_->parsed()) return server::serve(STDIN_FILENO, STDOUT_FILENO, flags_.choices);
-    if (compare_->parsed()) {
-      Session session(flags_, paths_);
-      return session.finish(run_diff(session, paths_, diff_flags_));
+  BasicReport report_of(const Checker& checker) const {
+    if (compare_->parsed()) return compare(checker);
+    const Files files = files_at(paths_);
+    if (list_->parsed()) return checker.list(files);
+    if (fmt_->parsed()) {
+      const Delivery delivery = check_only_ ? Delivery::Report : Delivery::Write;
+      return checker.format(files, diff_ ? Delivery::Patch : delivery);
     }
-    const bool reads_files = check_->parsed() || list_->parsed() || fmt_->parsed();
-    if (paths_.empty()) paths_.emplace_back(flags_.stdin_filename.empty() ? "." : "-");
-    if (!reads_files && flags_.choices.config.empty()) flags_.choices.isolated = true;
-    Session session(flags_, paths_);
-    if (session.settings.output.format == report::Format::Markdown) {
-      throw std::runtime_error("only `schemacheck diff` has the `markdown` format");
-    }
-    if (!reads_files) {
-      return session.finish(rules_->parsed() ? run_rules(session) : run_explain(session, code_));
-    }
+    if (!check_->parsed()) return explain_->parsed() ? checker.explain(code_) : checker.explain();
+    if (diff_) return checker.fix(files, Delivery::Patch);
+    return fix_ ? checker.fix(files, Delivery::Write, baseline_update())
+                : checker.check(files, baseline_update());
+  }
 
-    if (list_->parsed()) return session.finish(run_list(session, paths_));
-    const bool writes = check_->parsed() ? fix_ : !check_only_;
-    const WriteMode mode = diff_    ? WriteMode::ShowDiff
-                           : writes ? WriteMode::Write
-                                    : WriteMode::Report;
-    return session.finish(check_->parsed() ? run_check(session, paths_, mode, baseline_flags_)
-                                           : run_fmt(session, paths_, mode));
+  DiffReport compare(const Checker& checker) const {
+    if (against_) return checker.diff_against(*against_, paths_, forward_);
+    if (paths_.size() != 2) {
+      throw std::runtime_error("`diff` takes OLD and NEW, or `--against REF` and any paths");
+    }
+    return checker.diff(files_at({paths_[0]}), files_at({paths_[1]}), forward_);
+  }
+
+  Files files_at(std::vector<std::string> paths) const {
+    if (paths.empty()) paths.emplace_back(stdin_name_.empty() ? "." : "-");
+    return {.paths = std::move(paths), .stdin_name = stdin_name_};
+  }
+
+  BaselineUpdate baseline_update() const {
+    using enum BaselineUpdate::Kind;
+    if (write_baseline_) return {Write, *write_baseline_};
+    return {prune_baseline_ ? Prune : None};
   }
 
   CLI::App app_{"Checks PyTorch operator schemas in lists, C++, Python and YAML.", "schemacheck"};
@@ -182,23 +209,20 @@ class CommandLine {
   CLI::App* fmt_ = nullptr;
   CLI::App* compare_ = nullptr;
   CLI::App* server_ = nullptr;
-  CLI::App* rules_ = nullptr;
+  CLI::App* explain_ = nullptr;
 
-  SharedFlags flags_;
-  BaselineFlags baseline_flags_;
-  DiffFlags diff_flags_;
+  CheckerOptions options_{.render_only = true};
   std::vector<std::string> paths_;
+  std::string stdin_name_;
   std::string code_;
+  std::optional<std::string> against_;
+  std::optional<std::string> write_baseline_;
+  bool prune_baseline_ = false;
+  bool forward_ = false;
   bool fix_ = false;
   bool diff_ = false;
   bool check_only_ = false;
 };
-
-int give_up(std::string_view message) {
-  report::Output err(STDERR_FILENO);
-  print_failure(err, false, message);
-  return exit_failure;
-}
 
 }  // namespace
 }  // namespace schemacheck::cli
@@ -211,8 +235,8 @@ int main(int argc, char** argv) {
   try {
     return cli::CommandLine().run({argv + std::min(argc, 1), argv + argc});
   } catch (const std::bad_alloc&) {
-    return cli::give_up("out of memory");
+    return cli::print_failure("out of memory");
   } catch (const std::exception& error) {
-    return cli::give_up(error.what());
+    return cli::print_failure(error.what());
   }
 }

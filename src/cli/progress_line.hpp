@@ -7,7 +7,7 @@
 
 namespace schemacheck::cli {
 
-/// One line on stderr that is redrawn in place. A short run never shows it.
+/// One line on stderr that is redrawn in place. Only a terminal shows it, and never in a short run.
 class ProgressLine {
  public:
   /// Safe to call from many threads.
@@ -17,6 +17,9 @@ class ProgressLine {
  private:
   using Clock = std::chrono::steady_clock;
 
+  static bool can_redraw();
+
+  const bool is_enabled_ = can_redraw();
   std::mutex mutex_;
   Clock::time_point next_draw_ = Clock::now() + std::chrono::seconds(1);
   bool is_drawn_ = false;

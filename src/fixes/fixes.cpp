@@ -60,20 +60,4 @@ std::vector<Change> settle(checker::Job& job, checker::Outcome& outcome,
   return changes;
 }
 
-std::vector<std::string> write_all(checker::Job& job, std::vector<Change>& changes,
-                                   std::optional<FileId> piped) {
-  std::vector<std::string> failures;
-  std::erase_if(changes, [&](const Change& change) {
-    try {
-      if (change.file != piped) workspace::rewrite_file(change.path, change.before, change.after);
-      return false;
-    } catch (const workspace::FileError& error) {
-      failures.emplace_back(error.what());
-      job.workspace().replace(change.file, change.before);
-      return true;
-    }
-  });
-  return failures;
-}
-
 }  // namespace schemacheck::fixes

@@ -16,9 +16,4 @@ namespace schemacheck::fixes {
 std::vector<Change> settle(checker::Job& job, checker::Outcome& outcome,
                            std::optional<support::FileId> only = {});
 
-/// Writes the changes, but for one of `piped`. Each that cannot be written is removed, undone in
-/// the job's workspace, and named in the result.
-std::vector<std::string> write_all(checker::Job& job, std::vector<Change>& changes,
-                                   std::optional<support::FileId> piped = {});
-
 }  // namespace schemacheck::fixes

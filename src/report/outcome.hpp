@@ -6,15 +6,10 @@
 
 #include "checker/job.hpp"
 #include "report/render.hpp"
+#include "report/stream.hpp"
 
 /// What `check`, `list` and `fmt` print, in the format that the settings choose.
 namespace schemacheck::report {
-
-/// Where text goes, and whether it is coloured.
-struct Stream {
-  Output& output;
-  TextOptions options;
-};
 
 /// Writes members of a command's own into its JSON document.
 using JsonMembers = std::function<void(JsonWriter&, Places&)>;

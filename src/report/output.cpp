@@ -1,5 +1,6 @@
 #include "report/output.hpp"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -30,5 +31,10 @@ int Output::flush() {
 }
 
 bool Output::is_terminal() const { return descriptor_ >= 0 && ::isatty(descriptor_) != 0; }
+
+std::size_t Output::columns() const {
+  winsize window{};
+  return ::ioctl(descriptor_, TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
+}
 
 }  // namespace schemacheck::report

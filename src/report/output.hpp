@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,6 +26,8 @@ class Output {
   int flush();
 
   [[nodiscard]] bool is_terminal() const;
+  /// The width of the terminal, or 0.
+  [[nodiscard]] std::size_t columns() const;
   /// What has not been written out yet.
   [[nodiscard]] const std::string& text() const { return buffer_; }
 

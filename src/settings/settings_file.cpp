@@ -23,8 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_settings_bytes = std::size_t{1} << 20U;
-/// toml++ recurses once for each part of a dotted key, and has no limit of its own for that.
-constexpr std::ptrdiff_t max_settings_dots = 10'000;
 
 void require_type(const Option& option, const toml::node& node, bool is_right,
                   std::string_view wanted) {
@@ -109,12 +107,10 @@ void apply_table(const toml::table& table, Settings& settings) {
 }
 
 toml::table parse_toml(std::string_view text, const std::string& path) {
-  if (std::count(text.begin(), text.end(), '.') > max_settings_dots) {
-    throw workspace::FileError("read", path,
-                               fmt::format("it has more than {} dots", max_settings_dots));
-  }
   try {
-    return toml::parse(text, std::string_view(path));
+    return syntax::parse_toml(text, path);
+  } catch (const syntax::TomlTooDeep& error) {
+    throw workspace::FileError("read", path, error.what());
   } catch (const toml::parse_error& error) {
     fail_at(error.source(), fmt::format("invalid TOML: {}", error.description()));
   }

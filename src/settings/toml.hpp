@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <toml++/toml.h>
+#include "syntax/toml.hpp"
 
 /// Reading values of a settings file. Each function throws `std::runtime_error` with the position
 /// of a mistake.

@@ -1,20 +1,17 @@
 #include <algorithm>
-
-#include <toml++/toml.h>
+#include <stdexcept>
 
 #include "extract/build/extensions.hpp"
 #include "support/ascii.hpp"
+#include "syntax/toml.hpp"
 
 namespace schemacheck::extract::build {
 
 std::vector<Extension> read_build_toml(std::string_view text) {
-  // toml++ recurses once for each part of a dotted key, and has no limit of its own for that.
-  constexpr std::ptrdiff_t max_dots = 10'000;
-  if (std::count(text.begin(), text.end(), '.') > max_dots) return {};
   std::string name;
   try {
-    name = toml::parse(text)["general"]["name"].value_or(std::string());
-  } catch (const toml::parse_error&) {
+    name = syntax::parse_toml(text)["general"]["name"].value_or(std::string());
+  } catch (const std::runtime_error&) {
     return {};
   }
   std::replace(name.begin(), name.end(), '-', '_');

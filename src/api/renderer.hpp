@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include <schemacheck/report.hpp>
+
+#include "report/stream.hpp"
+
+namespace schemacheck {
+
+class BasicReport::Renderer {
+ public:
+  settings::Settings settings{};
+  /// It keeps the run, and all that the run points into, and may point into `settings`.
+  std::function<void(const report::Stream& out, const report::Stream& err)> write{};
+  bool has_markdown = false;
+  /// The job could not begin. The command then prints only why, and no empty document.
+  bool has_given_up = false;
+};
+
+}  // namespace schemacheck

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "report/output.hpp"
+#include "settings/settings.hpp"
+
+namespace schemacheck::report {
+
+/// Where text goes, and whether it is coloured.
+struct Stream {
+  Output& output;
+  settings::TextOptions options{};
+};
+
+/// With the format of the settings, and the colours and the width that suit `output`.
+Stream stream_to(Output& output, const settings::Settings& settings);
+
+/// `schemacheck: error: ...`, at once.
+void write_failure(const Stream& stream, std::string_view message);
+
+}  // namespace schemacheck::report
