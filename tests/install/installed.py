@@ -43,6 +43,7 @@ class InstalledTest(harness.FolderTest):
     def check_self_contained(self, command):
         needed = {name for name in needed_libraries(command) if not name.startswith("ld-")}
         self.assertLessEqual(needed, {"libc", "libdl", "libm", "libpthread"})
+        self.assertNotRegex(succeed("readelf", "-d", command), r"\((RPATH|RUNPATH)\)")
         self.check_command(command, env={})
 
     def check_hook(self, python, config, **options):
