@@ -9,9 +9,10 @@ schemacheck_add_folders(fuzz_support support)
 target_include_directories(fuzz_support PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(fuzz_support PUBLIC schemacheck)
 
-add_library(fuzz_checks STATIC c_api.cpp json.cpp)
+add_library(fuzz_checks STATIC json.cpp)
 schemacheck_configure_target(fuzz_checks)
 schemacheck_add_folders(fuzz_checks checks)
+schemacheck_add_folders(fuzz_checks c_api)
 target_link_libraries(fuzz_checks PUBLIC fuzz_support schemacheck_tool
                                   PRIVATE nlohmann_json::nlohmann_json)
 # The JSON parser judges our output and is not itself under test.
@@ -20,9 +21,6 @@ set_source_files_properties(json.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=al
 if(SCHEMACHECK_BUILD_FUZZERS)
   if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     message(FATAL_ERROR "SCHEMACHECK_BUILD_FUZZERS needs Clang, for libFuzzer")
-  endif()
-  if(NOT SCHEMACHECK_SANITIZE MATCHES "address")
-    message(FATAL_ERROR "SCHEMACHECK_BUILD_FUZZERS needs -DSCHEMACHECK_SANITIZE=address,undefined")
   endif()
   # Tracing comparisons would slow every run, and the dictionary already has the words.
   foreach(library IN ITEMS schemacheck_core schemacheck_c_objects schemacheck_tool)

@@ -21,10 +21,10 @@ def print_outcomes(outcomes: list[Outcome]) -> None:
     for outcome in outcomes:
         if outcome.failure:
             print(f"--- {outcome.target} failed\n{outcome.failure}\n")
-    print(f"{'target':<13}{'executions':>12}{'seconds':>9}  result")
+    print(f"{'target':<13}{'executions':>12}{'core seconds':>14}  result")
     for o in outcomes:
         result = "; ".join(filter(None, ["FAILED" if o.failure else "clean", o.remark]))
-        print(f"{o.target:<13}{o.executions:>12,}{o.seconds:>9.0f}  {result}")
+        print(f"{o.target:<13}{o.executions:>12,}{o.seconds:>14.0f}  {result}")
 
 
 def save_corpus(targets: list[Target]) -> None:

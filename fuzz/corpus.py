@@ -15,7 +15,7 @@ TARGETS = {
     "fixes": "schemas",
     "sources": "sources",
     "python": "python",
-    "cpp": "sources",
+    "cpp": "cpp",
     "project": "project",
     "bodies": "bodies",
     "settings": "settings",

@@ -7,7 +7,6 @@ import re
 import shlex
 import subprocess
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,12 +16,14 @@ LONGEST_INPUT = {
     "schemas": 400,
     "sources": 3000,
     "project": 2500,
-    "python": 1500,
-    "bodies": 800,
+    "python": 500,
+    "cpp": 500,
+    "bodies": 500,
     "settings": 600,
+    "baseline": 800,
+    "server": 2000,
     "diff": 1200,
 }
-LONGEST_INPUT |= {"baseline": 800, "server": 2000}
 SECONDS_FOR_ONE_INPUT = 20
 SECONDS_TO_SHRINK_FURTHER = 3
 # A short stack for each allocation and a small quarantine are faster. A replay of
@@ -37,7 +38,7 @@ SANITIZER_OPTIONS = {
 class Outcome:
     target: str
     executions: int
-    seconds: float
+    seconds: float  # of processor time
     remark: str
     failure: str = ""  # the report, if it failed
 
@@ -49,28 +50,29 @@ class Target:
     folder: Path  # holds corpus/, failures/ and the log between runs
     registries: list[Path]
 
-    def run(self, *arguments: object) -> tuple[int, str]:
-        """The exit status and the log."""
+    def run(self, *arguments: object) -> tuple[int, str, float]:
+        """The exit status, the log and the processor seconds."""
         self.folder.mkdir(parents=True, exist_ok=True)
         log = self.folder / "log"
         with log.open("wb") as output:
-            status = subprocess.call(
+            process = subprocess.Popen(
                 [self.program, *map(str, arguments)],
                 stdout=output,
                 stderr=output,
                 cwd=self.folder,
                 env={**SANITIZER_OPTIONS, **os.environ},
             )
-        return status, log.read_text(encoding="utf-8", errors="replace")
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        text = log.read_text(encoding="utf-8", errors="replace")
+        return process.returncode, text, usage.ru_utime + usage.ru_stime
 
     def replay(self) -> Outcome:
-        started = time.monotonic()
         with tempfile.TemporaryDirectory() as scratch:
             corpus.write_inputs(Path(scratch), corpus.seeds(self.name, self.registries))
             files = sorted(Path(scratch).iterdir())
-            status, log = self.run(*files)
+            status, log, spent = self.run(*files)
             run = re.findall(r"^Running: (.*)$", log, re.MULTILINE)
-            outcome = Outcome(self.name, len(run), time.monotonic() - started, remark_on(log))
+            outcome = Outcome(self.name, len(run), spent, remark_on(log))
             if status != 0 or len(run) != len(files):
                 culprit = self.folder / "failures" / "replayed"
                 culprit.parent.mkdir(exist_ok=True)
@@ -79,13 +81,12 @@ class Target:
         return outcome
 
     def fuzz(self, seconds: int, runs: int, seed: int) -> Outcome:
-        started = time.monotonic()
         kept, failures = self.folder / "corpus", self.folder / "failures"
         corpus.write_inputs(kept, corpus.seeds(self.name, []))
         failures.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory() as seeds:
             corpus.write_inputs(Path(seeds), corpus.seeds(self.name, self.registries))
-            status, log = self.run(
+            status, log, spent = self.run(
                 kept,
                 seeds,
                 f"-dict={corpus.ROOT / 'fuzz' / 'words.dict'}",
@@ -108,7 +109,7 @@ class Target:
             )
         executions = re.search(r"number_of_executed_units: (\d+)", log)
         count = int(executions[1]) if executions else 0
-        outcome = Outcome(self.name, count, time.monotonic() - started, remark_on(log))
+        outcome = Outcome(self.name, count, spent, remark_on(log))
         if status != 0 or count == 0:
             written = re.search(r"Test unit written to (.*)", log)
             outcome.failure = self.report(log, self.minimise(Path(written[1])) if written else None)
@@ -118,7 +119,7 @@ class Target:
         """`start`, and the fewest and shortest kept inputs that reach every other edge found."""
         with tempfile.TemporaryDirectory() as merged:
             corpus.write_inputs(Path(merged), start)
-            status, log = self.run("-merge=1", "-use_counters=0", merged, self.folder / "corpus")
+            status, log, _ = self.run("-merge=1", "-use_counters=0", merged, self.folder / "corpus")
             if status != 0:
                 raise SystemExit(log)
             return [path.read_bytes() for path in Path(merged).iterdir()]

@@ -39,6 +39,19 @@ jobs:
             build/campaign/*/failures
             build/campaign/*/log
 
+  against-pytorch:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 120
+    steps:
+      - run: apt-get update -qq && apt-get install -y -qq ca-certificates git bzip2
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: ./task peer
+      # libtorch leaks, so each run is a process of its own.
+      - run: for _ in 1 2 3 4; do ./task differential --runs 5000000 --seconds 1200; done
+      - run: SCHEMACHECK_SIGNATURES=200000 ./task test -R peer.inferred_schemas
+
   coverage:
     runs-on: ubuntu-latest
     container: debian:12

@@ -1,45 +1,93 @@
-#include <algorithm>
 #include <string>
 
 #include <fmt/format.h>
 
-#include "checker/run.hpp"
+#include <schemacheck/parse.hpp>
+
+#include "extract/cpp/symbols.hpp"
+#include "extract/python/modules.hpp"
 #include "fuzz/checks/checks.hpp"
-#include "fuzz/checks/findings.hpp"
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
+#include "project/effects/analysis.hpp"
+#include "workspace/workspace.hpp"
 
 namespace schemacheck::fuzz {
 namespace {
 
-// The registrations come first, so that the input cannot hide them.
-constexpr std::string_view cpp_form = R"(void run(Tensor out, Tensor x, Tensor y, bool flag);
-TORCH_LIBRARY(lab, m) {{
-  m.def("plain(Tensor! out, Tensor x, Tensor y, bool flag) -> Tensor"); m.impl("plain", &run);
-  m.def("marked(Tensor! out, Tensor x, Tensor! y, bool flag) -> Tensor"); m.impl("marked", &run);
-}}
-{}
-Tensor run(Tensor out, Tensor x, Tensor y, bool flag) {{ out.zero_(); {}
-}})";
+using project::Written;
 
-constexpr std::string_view python_form = R"(import torch, triton, triton.language as tl
-lib = torch.library.Library("lab", "DEF")
-lib.define("plain(Tensor! out, Tensor x, Tensor y, bool flag) -> Tensor")
-lib.define("marked(Tensor! out, Tensor x, Tensor! y, bool flag) -> Tensor")
-{}
-@torch.library.impl(lib, "plain", "CPU")
-@torch.library.impl(lib, "marked", "CPU")
-def run(out, x, y, flag):
- out.zero_()
- {}
-)";
+constexpr std::string_view cpp_form =
+    "{}\nTensor run(Tensor out, Tensor x, Tensor y, bool flag, Tensor spare) {{ out.zero_(); "
+    "{}\n}}";
+constexpr std::string_view python_form =
+    "import torch, triton, triton.language as tl\n{}\n"
+    "def run(out, x, y, flag, spare):\n out.zero_()\n {}\n";
 
-bool has_finding(const checker::Run& run, std::string_view code, std::string_view op) {
-  return std::ranges::any_of(run.findings, [&](const support::Finding& finding) {
-    const std::string& message = finding.diagnostic.message;
-    return finding.diagnostic.code == code && message.find(op) != std::string::npos &&
-           message.find("`y`") != std::string::npos;
-  });
+const Schema& schema_of_kernel() {
+  static const Schema schema =
+      *parse("run(Tensor! out, Tensor x, Tensor y, bool flag, Tensor spare) -> Tensor");
+  return schema;
+}
+
+/// Any operator that a body calls has the kernel's own schema.
+class OneOperator final : public project::Callees {
+  [[nodiscard]] std::vector<const Schema*> schemas(
+      support::FileId /*file*/, const extract::OperatorName& /*name*/) const override {
+    return {&schema_of_kernel()};
+  }
+  [[nodiscard]] std::vector<const extract::Function*> exported(
+      support::FileId /*file*/, std::string_view /*dotted_name*/) const override {
+    return {};
+  }
+};
+
+void require_trail(const project::Trail& trail, std::string_view text) {
+  for (const auto& [where, message] : trail.steps) {
+    require_span(where.span, text, message);
+    require(!message.empty(), "a step of a trail says what happens");
+  }
+}
+
+void require_effects(const extract::Function& kernel, const workspace::Workspace& files,
+                     std::string_view input) {
+  const extract::Binding fact{.functions = {&kernel}, .language = kernel.language};
+  const project::Binding binding{{0, &fact}, {}};
+  const OneOperator callees;
+  const project::Effects effects = project::effects::Analysis(files.clock(), callees)
+                                       .of({.schema = &schema_of_kernel(), .bindings = {&binding}});
+  for (const auto& argument : effects.arguments) {
+    require(argument.written != Written::Yes || !argument.trail.steps.empty(),
+            "a write has a trail");
+    require_trail(argument.trail, files.text(0));
+  }
+  for (const auto& alias : effects.aliases) require_trail(alias.trail, files.text(0));
+
+  // The input could redefine the kernel's first statement, or name its last parameter.
+  const auto has = [&](std::string_view word) { return input.find(word) != std::string::npos; };
+  if (has("#") || has("run") || has("spare")) return;
+  require(effects.arguments.front().written != Written::No, "a plain write is not overlooked");
+  require(effects.arguments.back().written != Written::Yes,
+          "a tensor that no statement names is not written");
+}
+
+void require_cpp_effects(const workspace::Workspace& workspace, std::string_view input) {
+  const extract::cpp::Files files(workspace);
+  const extract::cpp::Symbols symbols(files);
+  for (const syntax::cpp::Declaration* declaration : files.outline(0).named("run")) {
+    if (!declaration->is(extract::cpp::DeclarationKind::Function)) continue;
+    require_effects(*symbols.function(*declaration), workspace, input);
+  }
+}
+
+void require_python_effects(const workspace::Workspace& workspace, std::string_view input) {
+  const extract::python::Modules modules(workspace);
+  const extract::python::Module& module = modules.module(0);
+  for (const extract::python::Syntax statement : module.tree().root().children()) {
+    if (!statement.is(extract::python::Kind::Def)) continue;
+    const extract::Function& function = module.function(statement);
+    if (function.name == "run") require_effects(function, workspace, input);
+  }
 }
 
 }  // namespace
@@ -53,11 +101,8 @@ void check_bodies(std::string_view input) {
   const std::string_view statements = input.substr(cut + 1);
   const std::string text = is_cpp ? "\fc" + fmt::format(cpp_form, before, statements)
                                   : "\fp" + fmt::format(python_form, before, statements);
-  const checker::Run run = checker::check(files_of(text), settings_of(0));
-  require_findings(run.findings, run.files);
-  require(!has_finding(run, "unmarked-write", "`lab::plain`") ||
-              !has_finding(run, "needless-write", "`lab::marked`"),
-          "a tensor is not both written and only read");
+  const workspace::Workspace workspace(files_of(text), UINT32_MAX);
+  (is_cpp ? require_cpp_effects : require_python_effects)(workspace, input);
 }
 
 }  // namespace schemacheck::fuzz

@@ -3,6 +3,7 @@
 
 #include <schemacheck/format.hpp>
 #include <schemacheck/parse.hpp>
+#include <schemacheck/parts.hpp>
 #include <schemacheck/rules.hpp>
 
 #include "fuzz/checks/checks.hpp"
@@ -110,6 +111,18 @@ void require_round_trip(const Schema& schema, ParseOptions options) {
   require(torch_string(*again) == torch_string(schema), "`format` keeps PyTorch's text", formatted);
 }
 
+void require_rebuilt(const Schema& schema, ParseOptions options) {
+  options.max_bytes = ParseOptions{}.max_bytes;
+  SchemaParts parts = parts_of(schema);
+  const ParseResult built = build(parts, options);
+  require(built && *built == schema, "a schema's parts build an equal schema", parts.text());
+  if (parts.arguments.empty()) return;
+  parts.find(parts.arguments.back().name)->name = "one, int two";
+  const ParseResult spilt = build(parts, options);
+  require(!spilt, "a part does not spill into another", parts.text());
+  require_refusal(spilt.diagnostics(), parts.text());
+}
+
 void require_laxer_options_accept(std::string_view text, const ParseOptions& options) {
   for (const TorchVersion release : {options.torch.oldest, options.torch.newest}) {
     ParseOptions laxer = options;
@@ -137,6 +150,7 @@ void check_parse(std::string_view input) {
     require(parsed.diagnostics().empty(), "a success has no diagnostic");
     require_schema_spans(Schema(*parsed), input);
     require_round_trip(*parsed, options);
+    require_rebuilt(*parsed, options);
     require_laxer_options_accept(input, options);
   } else {
     require_refusal(parsed.diagnostics(), input);

@@ -23,6 +23,7 @@ std::vector<workspace::Input> package_of(std::string_view text) {
     const std::string_view own = text.substr(0, text.find('\f'));
     inputs.push_back({{path, support::Language::Python}, std::string(own)});
     text.remove_prefix(std::min(text.size(), own.size() + 1));
+    if (text.empty()) break;
   }
   return inputs;
 }
@@ -78,21 +79,28 @@ void require_uses(const extract::Facts& facts, std::string_view text) {
   }
 }
 
+void require_module(const Modules& modules, support::FileId file) {
+  const Module& module = modules.module(file);
+  require_subtree(modules, module, module.tree().root(), 0);
+  for (const Span span : module.tree().unread())
+    require_span(span, module.tree().text(), "what was not read");
+  for (const extract::python::ImportedName& imported : modules.imports(file)) {
+    require(imported.file < modules.files().size(), "an import names a file");
+  }
+}
+
 }  // namespace
 
 void check_python(std::string_view input) {
   const workspace::Workspace workspace(package_of(input), 1 << 20);
-  const Modules modules(workspace);
-  const auto reader = extract::python::make_reader(workspace, {});
-  for (const support::FileId file : modules.files()) {
-    require_uses(reader->facts(file), workspace.text(file));
-    const Module& module = modules.module(file);
-    require_subtree(modules, module, module.tree().root(), 0);
-    for (const Span span : module.tree().unread())
-      require_span(span, workspace.text(file), "what was not read");
-    for (const extract::python::ImportedName& imported : modules.imports(file)) {
-      require(imported.file < workspace.count(), "an import names a file");
-    }
+  // The reader parses for itself, so the length picks it or the trees.
+  if (input.size() % 4 == 0) {
+    const auto reader = extract::python::make_reader(workspace, {});
+    for (const support::FileId file : workspace.files())
+      require_uses(reader->facts(file), workspace.text(file));
+  } else {
+    const Modules modules(workspace);
+    for (const support::FileId file : modules.files()) require_module(modules, file);
   }
 }
 

@@ -1,47 +1,11 @@
-#include <memory>
 #include <string>
 
-#include <schemacheck/schemacheck.h>
-#include <schemacheck/schemacheck.hpp>
-
+#include "fuzz/c_api/mirror.hpp"
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/checks/inputs.hpp"
-#include "fuzz/support/require.hpp"
 
-// The C API must tell exactly what the C++ API does, and refuse each index one past the end.
 namespace schemacheck::fuzz {
 namespace {
-
-template <typename Object>
-using Owned = std::unique_ptr<Object, void (*)(Object*)>;
-
-/// Calls a function whose last parameter is its result.
-template <typename Out, typename Function, typename... Arguments>
-Out result_of(Function function, Arguments... arguments) {
-  Out out{};
-  require(function(arguments..., &out) == SCHEMACHECK_OK, "a sound call succeeds");
-  return out;
-}
-
-/// Hands `visit` each of the `expected` items together with what `get` gives at its index.
-template <typename Out, typename Items, typename Visit, typename Get, typename... Owner>
-void for_each_pair(const Items& expected, Visit visit, Get get, Owner... owner) {
-  std::size_t index = 0;
-  for (const auto& item : expected) visit(result_of<Out>(get, owner..., index++), item);
-  Out out{};
-  require(get(owner..., index, &out) == SCHEMACHECK_INVALID_ARGUMENT, "an index is checked");
-}
-
-bool same(schemacheck_view view, std::string_view text) {
-  return std::string_view(view.data, view.size) == text;
-}
-bool same(schemacheck_span span, Span other) { return Span{span.begin, span.end} == other; }
-
-void require_same_string(schemacheck_string string, std::string_view text) {
-  require(same({string.data, string.size}, text) && string.data[string.size] == '\0',
-          "C gets the same text, terminated", text);
-  schemacheck_string_free(&string);
-}
 
 void require_same_type(schemacheck_type handle, Type type) {
   const auto info = result_of<schemacheck_type_info>(schemacheck_type_describe, handle);
@@ -161,21 +125,32 @@ void require_same_schema(const schemacheck_schema* c, const Schema& schema) {
                       torch_string(schema));
 }
 
-void require_same_comparison(const schemacheck_schema* c, const Schema& schema) {
+void require_same_beside_another(Twins other) {
   constexpr std::string_view text = "f(Tensor(a!) x, int size=1) -> Tensor(a!)";
   const ParseResult base = parse(text);
   const Owned<schemacheck_schema> c_base = parse_in_c(text, base, nullptr);
-  require(result_of<bool>(schemacheck_equal, c_base.get(), c) == (*base == schema),
+  require(result_of<bool>(schemacheck_equal, c_base.get(), other.c) == (*base == other.cpp),
           "C gets the same equality");
   const Owned<schemacheck_comparison> comparison(
-      result_of<schemacheck_comparison*>(schemacheck_compare, c_base.get(), c),
+      result_of<schemacheck_comparison*>(schemacheck_compare, c_base.get(), other.c),
       schemacheck_comparison_free);
-  const auto require_same_change = [](const schemacheck_change_info& info, const Change& change) {
-    require(same(info.message, change.message) && info.breaking == change.breaking,
-            "C gets the same change");
-  };
-  for_each_pair<schemacheck_change_info>(compare(*base, schema).changes, require_same_change,
-                                         schemacheck_comparison_change, comparison.get());
+  require_same_comparison(comparison.get(), compare(*base, other.cpp));
+  if (other.cpp.text().size() % 2 == 0) require_same_registries({c_base.get(), *base}, other);
+}
+
+void require_same_validation(Twins schema, schemacheck_options* c, ValidateOptions options) {
+  if (schema.cpp.text().size() % 3 == 0) {
+    options.rules.enable("all");
+    options.library_namespace = "lab";
+    options.has_out_tag = true;
+    for (const schemacheck_status status :
+         {schemacheck_options_set_rule(c, "all", true), schemacheck_options_set_namespace(c, "lab"),
+          schemacheck_options_set_tags(c, true, false)}) {
+      require(status == SCHEMACHECK_OK, "sound options are taken");
+    }
+  }
+  require_same_diagnostics(result_of<schemacheck_diagnostics*>(schemacheck_validate, schema.c, c),
+                           validate(schema.cpp, options));
 }
 
 }  // namespace
@@ -186,11 +161,12 @@ void check_c_api(std::string_view input) {
   const ParseResult parsed = parse(input, options);
   if (const Owned<schemacheck_schema> c = parse_in_c(input, parsed, c_options.get())) {
     require_same_schema(c.get(), *parsed);
-    require_same_comparison(c.get(), *parsed);
-    require_same_diagnostics(
-        result_of<schemacheck_diagnostics*>(schemacheck_validate, c.get(), c_options.get()),
-        validate(*parsed, {.torch = options.torch}));
+    require_same_beside_another({c.get(), *parsed});
+    require_same_validation({c.get(), *parsed}, c_options.get(), {.torch = options.torch});
   }
+  require_same_rule(parsed ? parsed->name() : parsed.diagnostics().front().code);
+  // A whole check takes as long as ten of the rest.
+  if (input.size() % 16 == 0) require_same_report(input);
   const std::string terminated(input);
   const bool is_taken =
       schemacheck_options_set_torch(c_options.get(), terminated.c_str()) == SCHEMACHECK_OK;
