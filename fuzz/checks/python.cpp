@@ -38,7 +38,7 @@ void require_steps(const extract::Body& body, std::string_view text) {
     require(node.step != extract::Step::Local || node.index < body.slot_count,
             "a variable has a slot");
     if (node.step != extract::Step::Global) continue;
-    const extract::Target target = body.resolve(node);
+    const extract::Target& target = body.resolve(node);
     require(target.is_class || target.methods.empty(), "only a class has methods");
   }
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "extract/function.hpp"
+#include "support/derived.hpp"
 
 namespace schemacheck::extract {
 
@@ -30,6 +31,7 @@ enum class Step : std::uint8_t {
   Offset,   // `a + b`, which keeps a pointer and makes a new tensor; or a cast to a pointer
   Either,   // a copy of any one of the operands: `or`, `and`, or with one operand a cast
   Not,
+  Both,       // `a && b`, which is only true or false
   IsNone,     // `operand is None`
   Group,      // a tuple, list, dict or braces; a comprehension has one `Spread` of a `Loop`
   Named,      // operand 0 as the keyword, key or designated member `name`
@@ -77,43 +79,89 @@ struct Target {
   std::vector<const Function*> methods{};
 };
 
+struct MethodName {
+  std::optional<std::uint32_t> type{};  // the `index` of the `Global` that names its class
+  std::string name{};
+
+  bool operator==(const MethodName&) const = default;
+};
+
+}  // namespace schemacheck::extract
+
+template <>
+struct std::hash<schemacheck::extract::MethodName> {
+  std::size_t operator()(const schemacheck::extract::MethodName& method) const {
+    return std::hash<std::string>()(method.name) + method.type.value_or(0);
+  }
+};
+
+namespace schemacheck::extract {
+
 /// What a function does, in one form for every language.
 class Body {
  public:
+  using Methods = std::vector<const Function*>;
+
+  explicit Body(const support::Clock& clock)
+      : targets_(clock, [this](std::uint32_t global) { return find_target(global); }),
+        methods_(clock, [this](const MethodName& method) { return Target{find_methods(method)}; }) {
+  }
   virtual ~Body() = default;
 
-  /// Looks up a `Global`, only when a tensor reaches it. Any thread may call it.
-  [[nodiscard]] virtual Target resolve(const Node& global) const = 0;
+  /// Looks up a `Global`, only when a tensor reaches it. Any thread may call these three.
+  [[nodiscard]] const Target& resolve(const Node& global) const {
+    return targets_.get(global.index);
+  }
   /// The methods of that name in the class that a `Global` names.
-  [[nodiscard]] virtual std::vector<const Function*> methods(const Node& global,
-                                                             std::string_view name) const {
-    std::vector<const Function*> found = resolve(global).methods;
-    std::erase_if(found, [&](const Function* method) { return method->name != name; });
-    if (found.size() > 1) found.resize(1);  // which overrides the others
-    return found;
+  [[nodiscard]] const Methods& methods(const Node& global, std::string_view name) const {
+    return methods_.get({global.index, std::string(name)}).functions;
   }
   /// The methods of that name in any class in sight, for an object whose class is not known.
-  [[nodiscard]] virtual std::vector<const Function*> any_methods(std::string_view /*name*/) const {
-    return {};
+  [[nodiscard]] const Methods& any_methods(std::string_view name) const {
+    return methods_.get({.name = std::string(name)}).functions;
   }
 
+  /// Whether some `Local` is that variable.
+  [[nodiscard]] bool mentions(Slot slot) const {
+    return slot < mentioned_.size() && mentioned_[slot] != 0;
+  }
   [[nodiscard]] std::span<const NodeId> operands_of(const Node& node) const {
     return std::span(operands).subspan(node.first_operand, node.operand_count);
   }
   NodeId add(Node node, std::span<const NodeId> its_operands = {}) {
     node.first_operand = static_cast<std::uint32_t>(operands.size());
     node.operand_count = static_cast<std::uint32_t>(its_operands.size());
-    operands.insert(operands.end(), its_operands.begin(), its_operands.end());
+    for (const NodeId operand : its_operands) operands.push_back(operand);
+    if (node.step == Step::Local) {
+      if (node.index >= mentioned_.size()) mentioned_.resize(2 * node.index + 16);
+      mentioned_[node.index] = 1;
+    }
     nodes.push_back(node);
     return static_cast<NodeId>(nodes.size() - 1);
   }
 
+  /// Some may be no operand of any other, if they cannot affect a tensor, and some of several.
   std::vector<Node> nodes;
   std::vector<NodeId> operands;
   NodeId root = 0;  // a `Block`
   /// An `Assign` for each parameter whose default is a `Literal`, for a call that omits it.
   std::vector<NodeId> defaults;
   Slot slot_count = 0;
+
+ private:
+  /// Takes the `index` of a `Global`.
+  [[nodiscard]] virtual Target find_target(std::uint32_t global) const = 0;
+  [[nodiscard]] virtual Methods find_methods(const MethodName& wanted) const {
+    if (!wanted.type) return {};
+    for (const Function* method : targets_.get(*wanted.type).methods) {
+      if (method->name == wanted.name) return {method};  // which overrides the others
+    }
+    return {};
+  }
+
+  std::vector<std::uint8_t> mentioned_;  // by slot
+  support::DerivedMap<std::uint32_t, Target> targets_;
+  support::DerivedMap<MethodName, Target> methods_;
 };
 
 }  // namespace schemacheck::extract

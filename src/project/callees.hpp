@@ -3,10 +3,9 @@
 #include <string_view>
 #include <vector>
 
-#include <schemacheck/schema.hpp>
-
 #include "extract/function.hpp"
 #include "extract/library.hpp"
+#include "project/operator.hpp"
 
 namespace schemacheck::project {
 
@@ -16,7 +15,7 @@ class Callees {
   virtual ~Callees() = default;
 
   /// The overloads that a call in `file` may mean; empty if none is known.
-  [[nodiscard]] virtual std::vector<const Schema*> schemas(
+  [[nodiscard]] virtual std::vector<const Operator*> operators(
       support::FileId file, const extract::OperatorName& name) const = 0;
   /// The C++ functions that the project's extension modules offer as `dotted_name`, such as
   /// `pkg._C.fill`; empty if none does.

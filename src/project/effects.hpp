@@ -44,7 +44,7 @@ struct Effects {
 
   std::vector<OfArgument> arguments;  // one for each of the schema's
   std::vector<Alias> aliases;
-  /// Every kernel was followed whole, and calls nothing but ATen.
+  /// Some kernel may be composite, and each was followed whole and calls nothing but ATen.
   bool uses_only_aten = false;
   /// A kernel plainly acts outside tensors, as by printing or by writing a file.
   bool acts_outside = false;

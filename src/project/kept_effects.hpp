@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "project/effects/analysis.hpp"
+#include "support/derived.hpp"
 
 namespace schemacheck::project {
 
@@ -13,7 +14,7 @@ namespace schemacheck::project {
 class KeptEffects {
  public:
   KeptEffects(const support::Clock& clock, const Callees& callees)
-      : clock_(clock), analysis_(clock, callees) {}
+      : clock_(clock), analysis_(callees) {}
 
   /// Valid until the snapshot changes.
   [[nodiscard]] const Effects& of(const Operator& op) const;

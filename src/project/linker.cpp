@@ -14,6 +14,8 @@ bool Linker::link(const Model& model) {
   for (const Operator& op : model.operators()) {
     if (op.is_from_registry()) continue;
     linked.append(op.name.space.name).append(op.schema->text());
+    for (const Binding* binding : op.bindings)
+      linked.append(std::to_string(binding->unit)).push_back(' ');
   }
   for (const Named<extract::Export>& offered : model.exports()) {
     exports_[offered.name.base].push_back(&offered);
@@ -23,16 +25,19 @@ bool Linker::link(const Model& model) {
   return linked != linked_;
 }
 
-std::vector<const Schema*> Linker::schemas(FileId file, const extract::OperatorName& name) const {
+std::vector<const Operator*> Linker::operators(FileId file,
+                                               const extract::OperatorName& name) const {
   answers_.read();
   QualifiedName resolved = model_->resolve(file, name);
   const bool is_any_overload = resolved.overload.empty();
   if (resolved.overload == "default") resolved.overload.clear();
-  std::vector<const Schema*> found;
+  std::vector<const Operator*> found;
   for (const Operator& op : model_->overloads(resolved.space, resolved.base)) {
     // The marks of a mere signature need not be the operator's.
     if (op.origin() == extract::Origin::Signature) return {};
-    if (is_any_overload || op.name.overload == resolved.overload) found.push_back(op.schema);
+    if (!is_any_overload && op.name.overload != resolved.overload) continue;
+    for (const Binding* binding : op.bindings) read_facts_(binding->unit);
+    found.push_back(&op);
   }
   return found;
 }

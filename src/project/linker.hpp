@@ -21,7 +21,7 @@ class Linker final : public Callees {
   bool link(const Model& model);
   [[nodiscard]] support::Watched& answers() { return answers_; }
 
-  [[nodiscard]] std::vector<const Schema*> schemas(
+  [[nodiscard]] std::vector<const Operator*> operators(
       FileId file, const extract::OperatorName& name) const override;
   [[nodiscard]] std::vector<const extract::Function*> exported(
       FileId file, std::string_view dotted_name) const override;

@@ -84,9 +84,9 @@ WITHIN_THE_LIMIT = [
     ("levels of #if", 16, "a.cpp", nested_ifs, "duplicate-operator"),
     (
         "tokens in a body",
-        262144,
+        16384,
         "a.cpp",
-        lambda n: kernel("void k(at::Tensor x) {" + ";" * (n - 8) + "x.zero_(); }"),
+        lambda n: kernel("void k(at::Tensor x) {" + ";" * (n - 7) + "x.zero_(); }"),
         "unmarked-write",
     ),
     (

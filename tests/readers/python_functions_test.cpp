@@ -131,7 +131,7 @@ class Scale(Base):
   std::string all;
   for (const Node& node : body.nodes) {
     if (node.step != Step::Global) continue;
-    const Target target = body.resolve(node);
+    const Target& target = body.resolve(node);
     all += target.outside +
            (target.op ? target.op->library.name + "::" + target.op->written.text() : "");
     for (const Function* function : target.functions) all += function->name;

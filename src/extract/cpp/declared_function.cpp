@@ -34,7 +34,8 @@ class DeclaredFunction final : public Function {
         declaration_(declaration),
         lambda_(std::move(lambda)),
         place_(place_in(declaration)),
-        body_(symbols.files().snapshot().clock(), [this] { return body::lower(*this); }) {
+        body_(symbols.files().snapshot().clock(),
+              [this] { return body::lower(symbols_.files().snapshot().clock(), *this); }) {
     const syntax::cpp::Head& head = declaration.head;
     const syntax::cpp::Directives& file = symbols.files().directives(declaration.file);
     if (place_.owner == nullptr && head.name.parts.size() > 1) enter_written_class();
@@ -63,7 +64,7 @@ class DeclaredFunction final : public Function {
     syntax::cpp::Expansion expansion{{initialisers.begin(), initialisers.end()}, {}};
     expansion.tokens.insert(expansion.tokens.end(), made.begin(), made.end());
     if (is_in_file
-            ? !expand_range(symbols_.files().unit(declaration_.file), declaration_.body, expansion)
+            ? !expand_body(symbols_.files().unit(declaration_.file), declaration_.body, expansion)
             : made.empty()) {
       return std::nullopt;
     }

@@ -64,7 +64,7 @@ class Function : public extract::Function {
   /// From `{` to `}`, or for a constructor from the `:` of its initialisers. Macros are expanded,
   /// and one that is out of sight stays a call. The tokens of each `#if` arm balance their
   /// brackets: where they would not, only the first arm is kept, without edges. Empty for a
-  /// declaration, and past a limit.
+  /// declaration, and if a macro passes a limit.
   [[nodiscard]] virtual std::optional<syntax::cpp::Expansion> body_tokens() const = 0;
   /// Without its name and default. No tokens for `this`.
   [[nodiscard]] virtual Tokens parameter_type(std::size_t index) const = 0;

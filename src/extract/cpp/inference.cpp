@@ -31,7 +31,7 @@ Inference unknown_type(const DeclaredType& type) {
 DeclaredType result_of(const Function& kernel) {
   if (!kernel.result.spelling.empty() && kernel.result.spelling != "auto") return kernel.result;
   const std::optional<syntax::cpp::Expansion> body = kernel.body_tokens();
-  if (!body) return kernel.result;
+  if (!body || body->is_cut) return kernel.result;
   const Tokens tokens = body->tokens;
   DeclaredType result{.where = kernel.where};
   if (std::ranges::none_of(tokens, [](const Token& token) { return token.is("return"); })) {

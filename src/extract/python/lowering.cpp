@@ -14,13 +14,14 @@ constexpr std::uint32_t max_function_bytes = 1 << 20;
 
 class PythonBody final : public Body {
  public:
-  PythonBody(const Modules& modules, const Module& module) : modules_(modules), module_(module) {}
-
-  [[nodiscard]] Target resolve(const Node& global) const override {
-    return target_of(modules_, module_, module_.tree().node(global.index));
-  }
+  PythonBody(const Modules& modules, const Module& module)
+      : Body(modules.snapshot().clock()), modules_(modules), module_(module) {}
 
  private:
+  [[nodiscard]] Target find_target(std::uint32_t global) const override {
+    return target_of(modules_, module_, module_.tree().node(global));
+  }
+
   const Modules& modules_;
   const Module& module_;
 };

@@ -9,13 +9,6 @@
 namespace schemacheck::project::effects {
 namespace {
 
-using Convention = extract::Binding::Convention;
-
-bool runs_on_data(const extract::Binding& binding) {
-  return binding.role == extract::Binding::Role::Kernel && binding.key.name != "Meta" &&
-         binding.key.name != "meta";
-}
-
 Value value_of(Argument argument, std::size_t position) {
   const TypeKind kind = argument.type().kind();
   if (!holds_tensors(argument.type())) {
@@ -28,37 +21,16 @@ Value value_of(Argument argument, std::size_t position) {
        type = type.elements().front()) {
     if (type.kind() == TypeKind::List && lists < atom.path.size()) atom.path[lists++] = any_element;
   }
-  return {{atom},
-          kind == TypeKind::Tensor ? Known::Tensor
-          : kind == TypeKind::List ? Known::Container
-                                   : Known::Nothing};
+  return Value::of(atom, kind == TypeKind::Tensor ? Known::Tensor
+                         : kind == TypeKind::List ? Known::Container
+                                                  : Known::Nothing);
 }
 
-/// How the dispatcher calls the kernel. Empty if the kernel cannot take that.
-std::optional<Call> dispatch(const Schema& schema, const Function& kernel, bool is_boxed,
-                             Interpreter& interpreter) {
-  const bool is_python = kernel.language == support::Language::Python;
-  Call call{.where = kernel.where, .name = kernel.name};
-  for (const Argument argument : schema.arguments()) {
-    const bool is_named = is_python && argument.is_kwarg_only();
-    call.arguments.push_back({.value = value_of(argument, call.arguments.size()),
-                              .keyword = is_named ? argument.name() : std::string_view()});
-  }
-  if (!kernel.parameters.empty() &&
-      kernel.parameters[0].type.spelling.find("StableIValue") != std::string::npos) {
-    Value stack;  // of a kernel that is boxed by hand
-    for (std::size_t position = 0; position < call.arguments.size(); ++position) {
-      stack.add_all(interpreter.wrap(call.arguments[position].value, position_key(position)));
-    }
-    call.arguments = {{stack}};
-    return call;
-  }
-  if (is_boxed) return std::nullopt;
-  const bool takes_keys =
-      !kernel.parameters.empty() && kernel.parameters[0].type.spelling.ends_with("DispatchKeySet");
-  if (takes_keys || kernel.is_method) call = call.with_first({});
-  if (!is_python && kernel.parameters.size() != call.arguments.size()) return std::nullopt;
-  return call;
+/// Whether a kernel may be one that `torch.compile` traces through.
+bool may_be_composite(const Binding* binding) {
+  const std::string& key = (*binding)->key.name;
+  return (*binding)->role == extract::Binding::Role::Kernel &&
+         (key.empty() || key == "CatchAll" || key == "CompositeImplicitAutograd");
 }
 
 void name_after(const Function& kernel, const Schema& schema, Ledger& ledger) {
@@ -71,7 +43,7 @@ void name_after(const Function& kernel, const Schema& schema, Ledger& ledger) {
 
 void add_aliases(const Value& returned, const Schema& schema, const Ledger& ledger,
                  Effects& effects) {
-  for (const Atom& atom : returned.atoms) {
+  for (const Atom& atom : returned.atoms()) {
     if (atom.form != Form::Tensor || !atom.is_certain()) continue;
     const std::size_t count = schema.returns().size();
     if (count != 1 && (!is_position(atom.path[0]) || position_of(atom.path[0]) >= count)) continue;
@@ -91,26 +63,24 @@ Effects Analysis::of(const Operator& op) const {
                   .aliases = {}};
   if (schema.arguments().size() >= max_positions) return effects;
   Ledger ledger(schema);
-  Interpreter interpreter(callees_, lookups_, ledger);
+  Interpreter interpreter(callees_, ledger);
+  std::vector<Value> arguments;
+  for (const Argument argument : schema.arguments())
+    arguments.push_back(value_of(argument, arguments.size()));
+  const auto [ran, is_whole] = interpreter.run(op, arguments);
+  if (!is_whole) ledger.lose_all();
   std::vector<const Function*> kernels;
-  for (const Binding* binding : op.bindings) {
-    if (!runs_on_data(*binding->fact)) continue;
-    const std::size_t seen = kernels.size();
-    for (const Function* kernel : (*binding)->functions) {
-      const std::optional<Call> call =
-          dispatch(schema, *kernel, (*binding)->convention == Convention::Stack, interpreter);
-      if (!call || !kernel->is_definition) continue;
-      kernels.push_back(kernel);
-      if (op.origin() == extract::Origin::Kernel) name_after(*kernel, schema, ledger);
-      add_aliases(interpreter.run(*kernel, *call), schema, ledger, effects);
-    }
-    if (kernels.size() == seen || (*binding)->convention == Convention::Adapted) ledger.lose_all();
+  for (const auto& [kernel, result] : ran) {
+    kernels.push_back(kernel);
+    if (op.origin() == extract::Origin::Kernel) name_after(*kernel, schema, ledger);
+    add_aliases(result, schema, ledger, effects);
   }
   if (kernels.empty()) return effects;
   for (std::size_t argument = 0; argument < effects.arguments.size(); ++argument) {
     effects.arguments[argument] = ledger.verdict(argument);
   }
-  effects.uses_only_aten = !ledger.has_lost_any() && uses_only_aten(kernels);
+  effects.uses_only_aten = std::ranges::any_of(op.bindings, may_be_composite) &&
+                           !ledger.has_lost_any() && uses_only_aten(kernels);
   effects.acts_outside = schema.returns().empty() && !schema.is_mutable() && acts_outside(kernels);
   return effects;
 }

@@ -61,6 +61,11 @@ std::vector<Receiver> receivers_of(const extract::Function& function) {
 std::optional<std::size_t> receiver_of(std::span<const Receiver> receivers, const Call& call,
                                        std::size_t argument) {
   const std::string_view keyword = call.arguments[argument].keyword;
+  // Positional parameters come first.
+  if (keyword.empty() && argument < receivers.size() &&
+      receivers[argument].kind < ParameterKind::KeywordOnly &&
+      (argument == 0 || receivers[argument - 1].kind < ParameterKind::KeywordOnly))
+    return argument;
   for (std::size_t index = 0; index < receivers.size(); ++index) {
     const ParameterKind kind = receivers[index].kind;
     const bool fits = keyword.empty()

@@ -8,6 +8,7 @@
 
 #include "project/effects/ledger.hpp"
 #include "project/effects/value.hpp"
+#include "support/short_list.hpp"
 
 namespace schemacheck::project::effects {
 
@@ -19,7 +20,7 @@ struct Passed {
 };
 
 struct Call {
-  std::vector<Passed> arguments{};  // those with keywords last
+  support::ShortList<Passed, 4> arguments{};  // those with keywords last
   support::Location where{};
   std::string_view name{};  // of what is called, as the caller spells it
   bool is_open = false;     // a spread may hold more arguments

@@ -41,9 +41,17 @@ bool Interpreter::matters(const Call& call) const {
                              [&](const Passed& passed) { return matters(passed.value); });
 }
 
-const extract::Target& Interpreter::target_of(const Atom& global) {
-  if (looked_up_.insert(global.node).second) steps_ += steps_of_lookup;
-  return lookups_.target(*global.frame->body, *global.node);
+Interpreter::Global Interpreter::look_up(const Atom& global) {
+  Fingerprint fingerprint;
+  fingerprint.add(global.frame->body);
+  fingerprint.add(global.node->index);
+  Global& known = globals_[fingerprint.get()];
+  if (known.target != nullptr) return known;
+  steps_ += steps_of_lookup;
+  known.target = &global.frame->body->resolve(*global.node);
+  known.outside = global.frame->is_python() ? torch::outside_python_function(known.target->outside)
+                                            : torch::outside_cpp_function(known.target->outside);
+  return known;
 }
 
 Value Interpreter::call(const Node& node, bool is_forced) {
@@ -55,25 +63,23 @@ Value Interpreter::call(const Node& node, bool is_forced) {
   // The kernel of `kernel[grid](...)` gives the name.
   call.name = (callee.step == Step::Index ? frame().operand(callee, 0) : callee).name;
   if (is_forced || matters(object.value) || matters(call)) {
-    return is_method ? call_method(object, call) : invoke(object.value, std::move(call));
+    return is_method ? call_method(object, call) : invoke(object.value, call);
   }
   if (is_method && object.value.known == Known::Tensor) {
     return use_tensor({}, torch::tensor_use(call.name), {});
   }
-  if (object.value.atoms.empty()) return {};
-  Value later{{{.form = Form::Deferred, .node = &node, .frame = &frame()}}};
+  if (object.value.is_empty()) return {};
   // Python's names are cheap to look up, and it helps to know a tensor from a list or a number.
-  if (frame().is_python() && callee.step == Step::Global) {
-    const torch::Outside outside =
-        torch::outside_python_function(target_of(object.value.atoms[0]).outside);
-    if (outside.role != torch::Outside::Role::Unknown) return invoke(object.value, call);
+  if (frame().is_python() && callee.step == Step::Global &&
+      look_up(object.value.atoms()[0]).outside.role != torch::Outside::Role::Unknown) {
+    return invoke(object.value, call);
   }
-  return later;
+  return Value::of({.form = Form::Deferred, .node = &node, .frame = &frame()});
 }
 
 Call Interpreter::arguments_of(const Node& node) {
   Call call{.where = node.where, .has_braces = node.step == Step::Construct};
-  call.arguments.reserve(node.operand_count);
+  call.arguments.reserve(node.operand_count - 1);
   for (const NodeId id : operands_of(node).subspan(1)) {
     const Node& written = node_at(id);
     if (written.step == Step::Spread) {
@@ -87,12 +93,13 @@ Call Interpreter::arguments_of(const Node& node) {
       ledger_.lose(value);
       continue;
     }
-    call.arguments.push_back({.value = std::move(value),
+    call.arguments.push_back({.value = value,
                               .keyword = is_named ? written.name : std::string_view(),
                               .place = is_place(given) ? &given : nullptr});
   }
-  std::stable_partition(call.arguments.begin(), call.arguments.end(),
-                        [](const Passed& passed) { return passed.keyword.empty(); });
+  const auto is_positional = [](const Passed& passed) { return passed.keyword.empty(); };
+  if (!std::ranges::is_partitioned(call.arguments, is_positional))
+    std::stable_partition(call.arguments.begin(), call.arguments.end(), is_positional);
   return call;
 }
 
@@ -102,62 +109,61 @@ void Interpreter::spread(const Node& node, Call& call) {
   const Value items = pack ? frame().variables[*pack] : evaluate(node, 0);
   const bool was_open = std::exchange(call.is_open, true);
   const std::size_t count = was_open ? 0 : items.positions();
-  std::vector<std::pair<Key, std::string_view>> keywords;
-  const Value unplaced = items.select([&](const Atom& atom) {
+  const Value unplaced = items.filter([&](const Atom& atom) {
     return atom.has_position() ? was_open : !atom.is_in_field() || node.name != "**";
   });
   ledger_.lose(unplaced);
-  const Value placed = items.select([](const Atom& atom) { return atom.path[0] > any_element; });
+  const Value placed = items.filter([](const Atom& atom) { return atom.path[0] > any_element; });
   for (std::size_t position = 0; position < count; ++position) {
     Value item = placed.at(position_key(position));
-    if (pack && !item.atoms.empty()) {
-      journal_.set(frame().variables[*pack], std::move(item));
+    if (pack && !item.is_empty()) {
+      journal_.set(frame().variables[*pack], item);
       item = evaluate(node, 0);
       journal_.set(frame().variables[*pack], items);
     }
-    call.arguments.push_back({.value = std::move(item)});
+    call.arguments.push_back({.value = item});
   }
-  for (const auto& [name, key] : keys_) {
-    if (node.name == "**" &&
-        placed.has([wanted = key](const Atom& atom) { return atom.path[0] == wanted; })) {
-      keywords.emplace_back(key, name);
-    }
+  if (node.name != "**") return;
+  for (const auto& [name, key] : keys_.entries()) {
+    if (placed.has([wanted = key](const Atom& atom) { return atom.path[0] == wanted; }))
+      call.arguments.push_back({.value = placed.at(key), .keyword = name});
   }
-  std::ranges::sort(keywords);
-  for (const auto& [key, name] : keywords)
-    call.arguments.push_back({.value = placed.at(key), .keyword = name});
 }
 
 /// Follows the calls that were put off, to learn what they give.
 Value Interpreter::forced(const Value& value) {
-  Value result = value.select([](const Atom& atom) { return !atom.is(Form::Deferred); });
+  if (!value.has_direct(Form::Deferred)) return value;
+  Value result = value.filter([](const Atom& atom) { return !atom.is(Form::Deferred); });
   result.known = value.known;
   if (forcing_ == max_factories_deep) return result;
   ++forcing_;
-  for (const Atom& atom : value.atoms) {
+  for (const Atom& atom : value.atoms()) {
     if (!atom.is(Form::Deferred)) continue;
     Activation there{.frame = atom.frame, .is_lambda = true};
     Activation* const here = std::exchange(running_, &there);
     const Value made = forced(call(*atom.node, true));
     running_ = here;
     result.add_all(made);
-    if (value.atoms.size() == 1) result.known = made.known;
+    if (value.count == 1) result.known = made.known;
   }
   --forcing_;
   return result;
 }
 
-Value Interpreter::invoke(const Value& callee, Call call) {
+Value Interpreter::invoke(const Value& callee, const Call& given) {
   const Value callables = forced(callee);
+  std::optional<Call> recast;
   if (callables.has(&Atom::is_compiled)) {
-    for (Passed& passed : call.arguments) passed.value = passed.value.recast(Form::Accessor);
+    for (Passed& passed : recast.emplace(given).arguments)
+      passed.value = passed.value.recast(Form::Accessor);
   }
+  const Call& call = recast ? *recast : given;
   std::optional<Value> result;
   const auto add = [&](Value value) {
     if (result) return result->join(value);
-    result = std::move(value);
+    result = value;
   };
-  for (const Atom& atom : callables.atoms) {
+  for (const Atom& atom : callables.atoms()) {
     if (atom.is(Form::Named)) add(invoke_global(atom, call));
     if (atom.is(Form::Lambda)) add(enter_lambda(atom, call));
   }
@@ -167,13 +173,14 @@ Value Interpreter::invoke(const Value& callee, Call call) {
   if (callables.has_direct(Form::Instance)) {
     Call method = call;
     method.name = frame().is_python() ? "__call__" : "operator()";
-    if (std::optional<Value> value = call_own_method({callables}, method)) add(std::move(*value));
+    if (std::optional<Value> value = call_own_method({callables}, method)) add(*value);
   }
-  return result ? std::move(*result) : call_unseen(call.with_first({callables}));
+  return result ? *result : call_unseen(call.with_first({callables}));
 }
 
 Value Interpreter::invoke_global(const Atom& global, const Call& call) {
-  const extract::Target& target = target_of(global);
+  const Global found = look_up(global);
+  const extract::Target& target = *found.target;
   if (target.op) return call_operator(*target.op, call);
   if (target.is_class && target.outside == "apply") {
     const bool takes_context = methods_named(target, "setup_context").empty();
@@ -189,18 +196,17 @@ Value Interpreter::invoke_global(const Atom& global, const Call& call) {
   const bool is_python = global.frame->is_python();
   Call named = call;
   if (!target.outside.empty()) named.name = target.outside;
-  const torch::Outside outside = is_python ? torch::outside_python_function(target.outside)
-                                           : torch::outside_cpp_function(target.outside);
-  if (outside.role != torch::Outside::Role::Unknown) return call_outside(outside, named);
+  if (found.outside.role != torch::Outside::Role::Unknown)
+    return call_outside(found.outside, named);
   if (!is_python && global.node->name == "Arguments") {
     Value arguments = construct(global, target, call);
-    write_all(arguments.select(is_gemm_output), call.event(Event::Kind::Output));
+    write_all(arguments.filter(is_gemm_output), call.event(Event::Kind::Output));
     return arguments;
   }
   if (call.has_braces) return construct(global, target, call);
   const std::vector<const Function*> candidates =
       is_python                ? callees_.exported(global.node->where.file, target.outside)
-      : target.outside.empty() ? lookups_.any_methods(*global.frame->body, global.node->name)
+      : target.outside.empty() ? global.frame->body->any_methods(global.node->name)
                                : std::vector<const Function*>();
   if (std::optional<Value> result = enter_any(candidates, call, nullptr)) return *result;
   return call_unseen(named);
@@ -216,7 +222,7 @@ Value Interpreter::construct(const Atom& type, const extract::Target& target, co
     if (!frame().is_python() && !takes(*constructor, with_object.arguments.size(), !call.is_open))
       continue;
     has_run = true;
-    const Summary summary = enter(*constructor, with_object);
+    const Summary& summary = enter(*constructor, with_object);
     if (!summary.left.empty()) object.value.add_all(summary.left[0]);
   }
   if (has_run) return object.value;
@@ -231,7 +237,7 @@ Value Interpreter::construct(const Atom& type, const extract::Target& target, co
                        call.arguments[0].value.has(is_member);
   for (std::size_t position = 0; position < call.arguments.size(); ++position) {
     const Passed& passed = call.arguments[position];
-    const Value value = Value(passed.value).copied();
+    const Value value = passed.value.copied();
     const Key key = !passed.keyword.empty()            ? key_of(passed.keyword)
                     : position < target.members.size() ? key_of(target.members[position])
                                                        : position_key(position);

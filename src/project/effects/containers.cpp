@@ -9,7 +9,7 @@ Value Interpreter::make_tuple(const Call& call) {
     const Passed& passed = call.arguments[position];
     const Key key = passed.keyword.empty() ? position_key(position) : key_of(passed.keyword);
     const bool is_copied_whole = call.name == "dict" && passed.keyword.empty();
-    tuple.add_all(is_copied_whole ? passed.value : wrap(Value(passed.value).copied(), key));
+    tuple.add_all(is_copied_whole ? passed.value : wrap(passed.value.copied(), key));
   }
   return tuple;
 }

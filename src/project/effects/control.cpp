@@ -27,10 +27,8 @@ Value Interpreter::evaluate(const Node& node) {
   ++depth_;
   Value value = evaluate_step(node);
   --depth_;
-  steps_ += 1 + value.atoms.size();
-  if (value.atoms.size() <= max_atoms) return value;
-  ledger_.lose_all();
-  return {};
+  steps_ += 1 + value.count;
+  return value;
 }
 
 Value Interpreter::evaluate(const Node& node, std::size_t operand) {
@@ -42,9 +40,9 @@ Value Interpreter::evaluate_step(const Node& node) {
     case Step::Fresh: return fresh(node);
     case Step::Literal: return {.known = known_of_literal(node.name)};
     case Step::Unknown: return unknown(node);
-    case Step::Local: return local(node);
-    case Step::Global: return {{{.form = Form::Named, .node = &node, .frame = &frame()}}};
-    case Step::Lambda: return {{{.form = Form::Lambda, .node = &node, .frame = &frame()}}};
+    case Step::Local: return ledger_.pruned(frame().variables[node.index]);
+    case Step::Global: return Value::of({.form = Form::Named, .node = &node, .frame = &frame()});
+    case Step::Lambda: return Value::of({.form = Form::Lambda, .node = &node, .frame = &frame()});
     case Step::Field: return field(evaluate(node, 0), node);
     case Step::Index: return index(node);
     case Step::Slice: fresh(node); return {.known = Known::Number};
@@ -52,6 +50,7 @@ Value Interpreter::evaluate_step(const Node& node) {
     case Step::Offset: return offset(node);
     case Step::Either: return evaluate_all(node).copied();
     case Step::Not: return {.known = negated(evaluate(node, 0).known)};
+    case Step::Both: return both(node);
     case Step::IsNone: return {.known = compared_with_none(evaluate(node, 0).known)};
     case Step::Group: return group(node);
     case Step::Named:
@@ -72,8 +71,8 @@ Value Interpreter::evaluate_step(const Node& node) {
     case Step::Return: {
       Value result = evaluate(node, 0);
       if (calls_deep_ == 1 || !running_->is_lambda)
-        ledger_.note(result, {Event::Kind::Returned, node.where});
-      leave_with(std::move(result));
+        result = ledger_.noted(result, {Event::Kind::Returned, node.where});
+      leave_with(result);
       break;
     }
     case Step::Leave:
@@ -94,6 +93,14 @@ Value Interpreter::evaluate_all(const Node& node) {
   for (std::size_t operand = 1; operand < node.operand_count; ++operand)
     any.join(evaluate(node, operand));
   return any;
+}
+
+Value Interpreter::both(const Node& node) {
+  const Known first_fails = negated(evaluate(node, 0).known);
+  if (first_fails == Known::True) return {.known = Known::False};
+  const Known second_fails = negated(evaluate(node, 1).known);
+  const bool is_sure = second_fails == Known::True || first_fails == Known::False;
+  return {.known = is_sure ? negated(second_fails) : Known::Nothing};
 }
 
 Value Interpreter::block(const Node& node) {
@@ -129,11 +136,11 @@ Value Interpreter::any_of(Nodes arms) {
       changes.resize(kept);
     }
     if (running_->is_reachable && result) result->join(value);
-    if (running_->is_reachable && !result) result = std::move(value);
+    if (running_->is_reachable && !result) result = value;
   }
-  journal_.merge(std::move(changes), arms_that_count);
+  journal_.merge(changes, arms_that_count);
   running_->is_reachable = result.has_value();
-  return std::move(result).value_or(Value());
+  return result.value_or(Value());
 }
 
 Value Interpreter::loop(const Node& node) {
@@ -150,12 +157,11 @@ void Interpreter::leave_with(Value result) {
   Activation& activation = *running_;
   if (!activation.is_reachable) return;
   activation.is_reachable = false;
-  if (activation.is_lambda || !frame().function->result.is_reference)
-    result = std::move(result).copied();
+  if (activation.is_lambda || !frame().function->result.is_reference) result = result.copied();
   if (activation.result) {
     activation.result->join(result);
   } else {
-    activation.result = std::move(result);
+    activation.result = result;
   }
   for (std::size_t index = 0; index < activation.receivers.size(); ++index) {
     const Receiver& receiver = activation.receivers[index];

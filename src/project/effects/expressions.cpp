@@ -7,8 +7,9 @@
 namespace schemacheck::project::effects {
 
 Key Interpreter::key_of(std::string_view name) {
-  if (keys_.size() + first_field >= std::numeric_limits<Key>::max()) return any_element;
-  return keys_.try_emplace(name, static_cast<Key>(first_field + keys_.size())).first->second;
+  const std::size_t next = first_field + keys_.entries().size();
+  return next < std::numeric_limits<Key>::max() ? keys_.add(name, static_cast<Key>(next))
+                                                : any_element;
 }
 
 Key Interpreter::subscript_key(const Node& index) {
@@ -23,24 +24,14 @@ Key Interpreter::subscript_key(const Node& index) {
 }
 
 Value Interpreter::wrap(const Value& value, Key key) {
-  Value container = value.select([&](Atom& atom) {
-    const bool has_room = atom.path.back() == 0;
-    if (!has_room && atom.is_memory()) ledger_.lose_all();
+  const Value fitting = value.filter([&](const Atom& atom) {
+    if (atom.path.back() != 0 && atom.is_memory()) ledger_.lose_all();
+    return atom.path.back() == 0;
+  });
+  return fitting.with(Known::Container).edited([&](Atom& atom) {
     std::shift_right(atom.path.begin(), atom.path.end(), 1);
     atom.path[0] = key;
-    return has_room;
   });
-  container.known = Known::Container;
-  return container;
-}
-
-Value Interpreter::local(const Node& node) {
-  const Value& variable = frame().variables[node.index];
-  Value value{.known = variable.known};
-  for (const Atom& atom : variable.atoms) {
-    if (!atom.is_memory() || ledger_.use(atom)) value.atoms.push_back(atom);
-  }
-  return value;
 }
 
 Value Interpreter::fresh(const Node& node) {
@@ -60,7 +51,7 @@ Value Interpreter::unknown(const Node& node) {
 }
 
 Value Interpreter::field(const Value& object, const Node& node) {
-  if (object.atoms.empty()) return {};
+  if (object.is_empty()) return {};
   const bool is_python = frame().is_python();
   const Key key = !is_python && node.name == "first"    ? position_key(0)
                   : !is_python && node.name == "second" ? position_key(1)
@@ -72,9 +63,9 @@ Value Interpreter::field(const Value& object, const Node& node) {
       return atom.form == Form::Element ||
              (atom.form == Form::Pointer && (!is_python || node.name == "iterator"));
     if (atom.path[0] != key && atom.path[0] < first_field && key >= first_field) unnamed.add(atom);
-    const bool matches = atom.path[0] == key;
+    if (atom.path[0] != key) return false;
     atom.step_in();
-    return matches;
+    return true;
   });
   ledger_.lose(unnamed);
   if (!is_python || !object.has_direct(Form::Tensor)) return member;
@@ -111,8 +102,8 @@ Value Interpreter::index(const Node& node) {
   if (!is_slice) return found;
   Value parts = wrap(container.at(any_element), any_element);
   if (container.has(&Atom::has_position)) parts = parts.uncertain();
-  parts.add_all(element(container.select([](Atom& atom) { return atom.is_direct(); }), any_element,
-                        is_basic));
+  parts.add_all(element(container.filter([](const Atom& atom) { return atom.is_direct(); }),
+                        any_element, is_basic));
   parts.known = container.known;
   return parts;
 }
@@ -158,7 +149,8 @@ Value Interpreter::address(const Node& node) {
   const Node& operand = frame().operand(node, 0);
   const Value value = evaluate(operand);
   if (operand.step == Step::Local) deposit(operand, {});
-  Value result = wrap(value.select([](Atom& atom) { return atom.is(Form::Pointer); }), any_element);
+  Value result =
+      wrap(value.filter([](const Atom& atom) { return atom.is(Form::Pointer); }), any_element);
   result.add_all(value.select([](Atom& atom) {
     if (atom.is(Form::Pointer)) return false;
     if (atom.is_place()) atom.form = Form::Pointer;
@@ -179,7 +171,7 @@ std::optional<Value> Interpreter::mapped(const Node& group) {
   const Step source = frame().operand(each, 1).step;
   if (source != Step::Group && source != Step::Local) return std::nullopt;
   const Value items = evaluate(each, 1);
-  if (items.atoms.empty() || !std::ranges::all_of(items.atoms, &Atom::has_position))
+  if (items.is_empty() || !std::ranges::all_of(items.atoms(), &Atom::has_position))
     return std::nullopt;
   Value results{.known = Known::Container};
   for (std::size_t position = 0; position < items.positions(); ++position) {
@@ -190,7 +182,7 @@ std::optional<Value> Interpreter::mapped(const Node& group) {
 }
 
 Value Interpreter::group(const Node& node) {
-  if (std::optional<Value> results = mapped(node)) return std::move(*results);
+  if (std::optional<Value> results = mapped(node)) return *results;
   Value all{.known = Known::Container};
   bool has_spread = false;
   std::size_t position = 0;

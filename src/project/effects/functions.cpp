@@ -28,13 +28,39 @@ void apply_constness(std::span<const Receiver> receivers, std::vector<Value>& va
   }
   for (std::size_t index = 0; index < receivers.size(); ++index) {
     const extract::DeclaredType* type = receivers[index].type;
-    for (Atom& atom : values[index].atoms) {
-      if (!is_indirect(type) || !atom.is_memory() || !atom.is_direct()) continue;
-      if (atom.form == Form::Pointer && !type->is_pointer) continue;
+    if (!is_indirect(type)) continue;
+    const Value declared = values[index].select([&](Atom& atom) {
+      if (!atom.is_memory() || !atom.is_direct()) return true;
+      if (atom.form == Form::Pointer && !type->is_pointer) return true;
       atom.is_const |= type->is_const && atom.form != Form::Tensor;
       // The `const` may be inside, as in `optional<const Tensor>&`.
       atom.is_singled_out |=
           constants >= others && type->spelling.find("const") == std::string::npos;
+      return true;
+    });
+    values[index] = declared.with(values[index].known);
+  }
+}
+
+Value as_pointers(const Value& value) {
+  const Value pointers = value.select([](Atom& atom) {
+    if (atom.form == Form::Tensor) atom.form = Form::Pointer;
+    return true;
+  });
+  return pointers.with(value.known == Known::Tensor ? Known::Container : value.known);
+}
+
+/// Fills in the literal default of each parameter that the call omits.
+void apply_defaults(const extract::Body& body, std::span<const Receiver> receivers,
+                    const Call& call, std::vector<Value>& values) {
+  if (call.is_open) return;
+  for (const NodeId id : body.defaults) {
+    const std::span<const NodeId> sides = body.operands_of(body.nodes[id]);
+    const extract::Slot slot = body.nodes[sides[0]].index;
+    const bool is_positional = receivers[slot].kind < Kind::KeywordOnly;
+    if (call.find(is_positional ? std::optional<std::size_t>(slot) : std::nullopt,
+                  receivers[slot].name) == nullptr) {
+      values[slot].known = known_of_literal(body.nodes[sides[1]].name);
     }
   }
 }
@@ -56,30 +82,26 @@ std::vector<Receiver> receivers_of_lambda(const Frame& frame, const Node& lambda
   return receivers;
 }
 
-void add_captures(Fingerprint& fingerprint, const Value& value) {
-  for (const Atom& atom : value.atoms) {
-    if (atom.form != Form::Lambda) continue;
-    for (const Value& variable : atom.frame->variables) fingerprint.add(variable);
-  }
+void add_captures(Fingerprint& fingerprint, const Frame& frame) {
+  fingerprint.add(&frame);
+  for (const Value& variable : frame.variables) fingerprint.add_identity(variable);
 }
 
-std::uint64_t fingerprint_of(const void* code, const Value& callee, std::span<const Value> values) {
+std::uint64_t fingerprint_of(const void* code, const Frame* captured,
+                             std::span<const Value> values) {
   Fingerprint fingerprint;
   fingerprint.add(code);
-  fingerprint.add(callee);
-  add_captures(fingerprint, callee);
+  if (captured != nullptr) add_captures(fingerprint, *captured);
   for (const Value& value : values) {
     fingerprint.add(value);
-    add_captures(fingerprint, value);
+    for (const Atom& atom : value.atoms()) {
+      if (atom.form == Form::Lambda) add_captures(fingerprint, *atom.frame);
+    }
   }
   return fingerprint.get();
 }
 
 }  // namespace
-
-Value Interpreter::run(const Function& kernel, const Call& call) {
-  return enter(kernel, call).result;
-}
 
 /// Runs each of the overloads that may be meant. Empty if none can take the call.
 std::optional<Value> Interpreter::enter_any(Functions functions, const Call& call,
@@ -98,7 +120,7 @@ std::optional<Value> Interpreter::enter_any(Functions functions, const Call& cal
               ? enter(*function, call.with_first(object != nullptr ? *object : Passed())).result
               : enter(*function, call).result;
       if (result) result->join(value);
-      if (!result) result = std::move(value);
+      if (!result) result = value;
     }
     if (result) break;
   }
@@ -116,62 +138,61 @@ std::vector<Value> Interpreter::received(std::span<const Receiver> receivers, co
       continue;
     }
     const Receiver& receiver = receivers[*index];
-    Value value = receiver.is_reference ? passed.value : Value(passed.value).copied();
-    if (running_ != nullptr) ledger_.note(value, call.event(Event::Kind::Passed));
+    const Value value = receiver.is_reference ? passed.value : passed.value.copied();
+
     if (receiver.kind == Kind::Rest) {
       values[*index].add_all(wrap(value, position_key(argument - *index)));
     } else if (receiver.kind == Kind::KeywordRest) {
       values[*index].add_all(wrap(value, key_of(passed.keyword)));
     } else {
-      values[*index] = std::move(value);
+      values[*index] = value;
     }
   }
   return values;
 }
 
-Interpreter::Summary Interpreter::enter(const Function& function, const Call& call) {
-  const extract::Body* body =
-      calls_deep_ < max_calls_deep && steps_ < max_steps ? function.body() : nullptr;
+const Interpreter::Summary& Interpreter::enter(const Function& function, const Call& call) {
+  static const Summary nothing{};
   steps_ += 1 + function.parameters.size();
   if (steps_ >= max_steps) ledger_.lose_all();
   const std::vector<Receiver> receivers = receivers_of(function);
   std::vector<Value> values = received(receivers, call);
   apply_constness(receivers, values);
+  for (Value& value : values) value = ledger_.pruned(value);
+  // Most kernels that come after the first get only `const` pointers, and what is known to be
+  // written.
+  if (function.result.resolved == "void" &&
+      std::ranges::none_of(values, [&](const Value& value) { return matters(value); }))
+    return nothing;
+
+  const extract::Body* body =
+      calls_deep_ < max_calls_deep && steps_ < max_steps ? function.body() : nullptr;
   if (body == nullptr || function.is_disguised) {
     for (const Value& value : values) ledger_.hand_over(value, call.event(Event::Kind::Lost));
   }
   if (body == nullptr) {
     const Value lambdas =
-        call.everything().select([](const Atom& atom) { return atom.form == Form::Lambda; });
+        call.everything().filter([](const Atom& atom) { return atom.form == Form::Lambda; });
     if (running_ != nullptr) run_handed(lambdas, call);
-    return {};
+    return nothing;
   }
-  for (Value& value : values) {
-    if (function.takes_pointers && value.known == Known::Tensor) value.known = Known::Container;
-    for (Atom& atom : value.atoms) {
-      if (function.takes_pointers && atom.form == Form::Tensor) atom.form = Form::Pointer;
-    }
-  }
-  for (const NodeId id : call.is_open ? Nodes() : Nodes(body->defaults)) {
-    const Nodes sides = body->operands_of(body->nodes[id]);
-    const extract::Slot slot = body->nodes[sides[0]].index;
-    const bool is_positional = receivers[slot].kind < Kind::KeywordOnly;
-    if (call.find(is_positional ? std::optional<std::size_t>(slot) : std::nullopt,
-                  receivers[slot].name) == nullptr) {
-      values[slot].known = known_of_literal(body->nodes[sides[1]].name);
-    }
+  apply_defaults(*body, receivers, call, values);
+  for (extract::Slot slot = 0; slot < values.size(); ++slot) {
+    if (!body->mentions(slot)) values[slot] = {};
+    if (function.takes_pointers) values[slot] = as_pointers(values[slot]);
+    ledger_.use(values[slot]);
   }
 
   // A call that is still running has no results yet, and repeating it would add nothing.
-  const auto [entry, is_new] = summaries_.try_emplace(fingerprint_of(&function, {}, values));
+  const auto [entry, is_new] = summaries_.try_emplace(fingerprint_of(&function, nullptr, values));
   Summary& summary = entry->second;
   if (is_new) {
     steps_ += body->slot_count;
     Frame& callee =
         frames_.emplace_back(Frame{&function, body, std::vector<Value>(body->slot_count)});
     const std::size_t mark = journal_.mark();
-    summary = activate({.frame = &callee, .receivers = receivers}, body->nodes[body->root],
-                       std::move(values));
+    summary =
+        activate({.frame = &callee, .receivers = receivers}, body->nodes[body->root], values, call);
     journal_.forget(mark, callee);
   }
   hand_back(summary, receivers, call);
@@ -193,41 +214,42 @@ Value Interpreter::enter_lambda(const Atom& lambda, const Call& call) {
       values[position].add_all(lambda.frame->variables[receiver.slot]);
   }
   steps_ += lambda.frame->variables.size() / 8;
-  const auto [entry, is_new] =
-      summaries_.try_emplace(fingerprint_of(lambda.node, {{lambda}}, values));
+  const Node& body = lambda.frame->operand(*lambda.node, lambda.node->operand_count - 1);
+  const auto [entry, is_new] = summaries_.try_emplace(fingerprint_of(&body, lambda.frame, values));
   Summary& summary = entry->second;
   if (is_new) {
-    const Node& body = lambda.frame->operand(*lambda.node, lambda.node->operand_count - 1);
     summary = activate({.frame = lambda.frame, .receivers = receivers, .is_lambda = true}, body,
-                       std::move(values));
+                       values, call);
   }
   hand_back(summary, receivers, call);
   return summary.result;
 }
 
 Interpreter::Summary Interpreter::activate(Activation activation, const Node& body,
-                                           std::vector<Value> values) {
+                                           std::span<const Value> values, const Call& call) {
   Activation* const caller = std::exchange(running_, &activation);
   ++calls_deep_;
   activation.left.resize(values.size());
   for (std::size_t index = 0; index < values.size(); ++index) {
     const Receiver& receiver = activation.receivers[index];
     if (receiver.kind == Kind::Rest) frame().pack = receiver.slot;
-    journal_.set(frame().variables[receiver.slot], values[index]);
+    journal_.set(frame().variables[receiver.slot],
+                 caller != nullptr ? ledger_.noted(values[index], call.event(Event::Kind::Passed))
+                                   : values[index]);
   }
   evaluate(body);
   leave_with({.known = frame().is_python() ? Known::None : Known::Nothing});
   for (std::size_t index = 0; index < values.size(); ++index) {
     // Assigning to the parameter itself changes the caller's variable only through a reference.
     const bool is_reference = activation.receivers[index].is_reference;
-    std::erase_if(activation.left[index].atoms, [&](const Atom& atom) {
-      return (atom.is_direct() && !is_reference) ||
-             std::ranges::count(values[index].atoms, atom) > 0;
+    const std::span<const Atom> given = values[index].atoms();
+    activation.left[index] = activation.left[index].filter([&](const Atom& atom) {
+      return (!atom.is_direct() || is_reference) && std::ranges::find(given, atom) == given.end();
     });
   }
   --calls_deep_;
   running_ = caller;
-  return {std::move(activation.result).value_or(Value()), std::move(activation.left)};
+  return {activation.result.value_or(Value()), std::move(activation.left)};
 }
 
 /// Gives the caller what the callee has put into its objects and references.
@@ -241,7 +263,7 @@ void Interpreter::hand_back(const Summary& summary, std::span<const Receiver> re
     if (!index || receivers[*index].kind >= Kind::Rest) continue;
     const Value& left = summary.left[*index];
     const bool may_be_reassigned = receivers[*index].is_reference && receivers[*index].is_shared;
-    if (!left.atoms.empty() || may_be_reassigned) deposit(*place, left);
+    if (!left.is_empty() || may_be_reassigned) deposit(*place, left);
   }
 }
 

@@ -7,13 +7,11 @@
 #include <span>
 #include <string_view>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "project/callees.hpp"
 #include "project/effects/call.hpp"
 #include "project/effects/ledger.hpp"
-#include "project/effects/lookups.hpp"
 #include "project/effects/variables.hpp"
 #include "torch/outside_functions.hpp"
 #include "torch/tensor_methods.hpp"
@@ -30,13 +28,19 @@ using extract::Step;
 /// something that matters.
 class Interpreter {
  public:
-  Interpreter(const Callees& callees, Lookups& lookups, Ledger& ledger)
-      : callees_(callees), lookups_(lookups), ledger_(ledger) {}
+  struct Ran {
+    const Function* kernel;
+    Value result;
+  };
+  struct Kernels {
+    std::vector<Ran> ran{};
+    bool is_whole = true;  // none is out of sight
+  };
 
-  /// What the kernel may return.
-  Value run(const Function& kernel, const Call& call);
-  /// What holds `value` at `key`.
-  Value wrap(const Value& value, Key key);
+  Interpreter(const Callees& callees, Ledger& ledger) : callees_(callees), ledger_(ledger) {}
+
+  /// Runs the operator's kernels with a value for each argument of its schema.
+  Kernels run(const Operator& op, std::span<const Value> arguments);
 
  private:
   using Functions = std::span<const Function* const>;
@@ -46,7 +50,6 @@ class Interpreter {
   static constexpr std::size_t max_steps = 300'000;
   static constexpr std::size_t steps_of_lookup = 200;  // which may read another file
   static constexpr std::size_t max_depth = 768;  // of expressions, statements and calls together
-  static constexpr std::size_t max_atoms = 512;
 
   /// A function or a lambda that is running.
   struct Activation {
@@ -61,6 +64,11 @@ class Interpreter {
     Value result;
     std::vector<Value> left;
   };
+  /// What a `Global` stands for.
+  struct Global {
+    const extract::Target* target = nullptr;
+    torch::Outside outside{};
+  };
 
   // control.cpp
   Value evaluate(const Node& node);
@@ -71,6 +79,7 @@ class Interpreter {
   Value conditional(const Node& node);
   Value any_of(Nodes arms);
   Value loop(const Node& node);
+  Value both(const Node& node);
   void leave_with(Value result);
   /// Runs something that may also not run, and says whether that changed a variable.
   template <typename Run>
@@ -80,11 +89,11 @@ class Interpreter {
     Journal::Changes changes;
     journal_.rewind(mark, changes);
     running_->is_reachable = true;
-    return journal_.merge(std::move(changes), 2);
+    return journal_.merge(changes, 2);
   }
 
   // expressions.cpp
-  Value local(const Node& node);
+  Value wrap(const Value& value, Key key);
   Value fresh(const Node& node);
   Value unknown(const Node& node);
   Value field(const Value& object, const Node& node);
@@ -110,20 +119,21 @@ class Interpreter {
   Value call(const Node& node, bool is_forced = false);
   Call arguments_of(const Node& node);
   void spread(const Node& node, Call& call);
-  Value invoke(const Value& callee, Call call);
+  Value invoke(const Value& callee, const Call& given);
   Value invoke_global(const Atom& global, const Call& call);
   Value construct(const Atom& type, const extract::Target& target, const Call& call);
   Value forced(const Value& value);
-  const extract::Target& target_of(const Atom& global);
+  Global look_up(const Atom& global);
   [[nodiscard]] bool matters(const Value& value) const;
   [[nodiscard]] bool matters(const Call& call) const;
 
   // functions.cpp
   std::optional<Value> enter_any(Functions functions, const Call& call, const Passed* object);
-  Summary enter(const Function& function, const Call& call);
+  const Summary& enter(const Function& function, const Call& call);
   Value enter_lambda(const Atom& lambda, const Call& call);
   std::vector<Value> received(std::span<const Receiver> receivers, const Call& call);
-  Summary activate(Activation activation, const Node& body, std::vector<Value> values);
+  Summary activate(Activation activation, const Node& body, std::span<const Value> values,
+                   const Call& call);
   void hand_back(const Summary& summary, std::span<const Receiver> receivers, const Call& call);
 
   // methods.cpp
@@ -136,7 +146,12 @@ class Interpreter {
   Value call_outside(const torch::Outside& outside, const Call& call);
   void write_arguments(const torch::Outside& outside, const Call& call);
   Value call_aten(std::string_view name, const Call& call);
+
+  // operators.cpp
+  std::optional<Call> dispatch(const Schema& schema, std::span<const Value> arguments,
+                               const Function& kernel, bool is_boxed);
   Value call_operator(const extract::OperatorName& name, const Call& call);
+  void write_marked(const Operator& op, const Call& marked);
 
   // containers.cpp
   Value make_tuple(const Call& call);
@@ -158,14 +173,14 @@ class Interpreter {
   [[nodiscard]] const Node& node_at(NodeId id) const { return frame().body->nodes[id]; }
 
   const Callees& callees_;
-  Lookups& lookups_;
   Ledger& ledger_;
+  AtomStore atoms_;
   Journal journal_;
   std::deque<Frame> frames_;  // a lambda may outlive its function
   Activation* running_ = nullptr;
   std::unordered_map<std::uint64_t, Summary> summaries_;  // by `Fingerprint`
-  std::unordered_set<const Node*> looked_up_;
-  std::unordered_map<std::string_view, Key> keys_;
+  std::unordered_map<std::uint64_t, Global> globals_;     // likewise
+  support::WordMap<Key> keys_;
   std::size_t steps_ = 0;
   std::size_t depth_ = 0;
   std::size_t calls_deep_ = 0;

@@ -53,10 +53,11 @@ std::uint32_t Ledger::extend(std::uint32_t trail, const Event& event) {
   return static_cast<std::uint32_t>(links_.size() - 1);
 }
 
-void Ledger::note(Value& value, const Event& event) {
-  for (Atom& atom : value.atoms) {
+Value Ledger::noted(const Value& value, const Event& event) {
+  if (!value.has(&Atom::is_memory)) return value;
+  return value.edited([&](Atom& atom) {
     if (atom.is_memory()) atom.trail = extend(atom.trail, event);
-  }
+  });
 }
 
 void Ledger::raise(const Atom& atom, Written written, const Event& event) {
@@ -75,13 +76,13 @@ void Ledger::write(const Atom& atom, const Event& event) {
 }
 
 void Ledger::lose(const Value& value) {
-  for (const Atom& atom : value.atoms) {
+  for (const Atom& atom : value.atoms()) {
     if (atom.is_memory()) raise(atom, Written::Unknown, {});
   }
 }
 
 void Ledger::hand_over(const Value& value, const Event& event) {
-  for (const Atom& atom : value.atoms) {
+  for (const Atom& atom : value.atoms()) {
     if (!atom.is_memory()) continue;
     has_lost_any_ = true;
     const bool is_telling =
@@ -90,17 +91,31 @@ void Ledger::hand_over(const Value& value, const Event& event) {
   }
 }
 
+void Ledger::suspect(const Value& value, const Event& event) {
+  for (const Atom& atom : value.atoms()) {
+    if (atom.is_memory() && atom.is_certain() && entries_[atom.argument].written != Written::No)
+      raise(atom, Written::Probably, event);
+  }
+}
+
 void Ledger::lose_all() {
   has_lost_any_ = true;
   for (Entry& entry : entries_) entry.written = std::max(entry.written, Written::Unknown);
 }
 
-bool Ledger::use(const Atom& atom) {
-  Entry& entry = entries_[atom.argument];
-  entry.is_used = true;
-  if (matters(atom)) return true;
-  entry.written = std::max(entry.written, Written::Unknown);
-  return false;
+void Ledger::use(const Value& value) {
+  for (const Atom& atom : value.atoms()) {
+    if (atom.is_memory()) entries_[atom.argument].is_used = true;
+  }
+}
+
+Value Ledger::pruned(const Value& value) {
+  const Value rest = value.filter([&](const Atom& atom) {
+    if (!atom.is_memory() || matters(atom)) return true;
+    raise(atom, Written::Unknown, {});
+    return false;
+  });
+  return rest.with(value.known);
 }
 
 bool Ledger::matters(const Atom& atom) const {

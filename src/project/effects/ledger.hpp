@@ -29,14 +29,18 @@ class Ledger {
   void rename(std::size_t argument, std::string_view name) { entries_[argument].name = name; }
 
   /// Adds to the trail of each atom of memory.
-  void note(Value& value, const Event& event);
-  /// Says whether the atom, which a variable holds, still matters.
-  bool use(const Atom& atom);
+  [[nodiscard]] Value noted(const Value& value, const Event& event);
+  /// A function that receives the value mentions it.
+  void use(const Value& value);
+  /// Loses the memory that no longer matters, and gives the rest.
+  [[nodiscard]] Value pruned(const Value& value);
   void write(const Atom& atom, const Event& event);
   /// The value is no longer followed.
   void lose(const Value& value);
   /// The same, because a function that is out of sight receives it.
   void hand_over(const Value& value, const Event& event);
+  /// A mark says that it is written, which counts as a sign if it could not be followed.
+  void suspect(const Value& value, const Event& event);
   void lose_all();
 
   /// Whether following the atom can still change a verdict.

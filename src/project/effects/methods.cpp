@@ -26,8 +26,8 @@ Value Interpreter::call_method(const Passed& given, const Call& call) {
     return call_aten(is_old_getter ? "data_ptr" : call.name, call.with_first(object));
   }
   if (std::optional<Value> result = call_own_method(object, call)) return *result;
-  const Value member = object.value.select(&Atom::is_in_field).at(key_of(call.name));
-  if (!member.atoms.empty()) return invoke(member, call);
+  const Value member = object.value.filter(&Atom::is_in_field).at(key_of(call.name));
+  if (!member.is_empty()) return invoke(member, call);
   if (object.value.has_direct(Form::Named)) {  // perhaps the handle of an operator
     if (call.name == "typed") return object.value;
     if (call.name == "call" || call.name == "default") return invoke(object.value, call);
@@ -38,9 +38,9 @@ Value Interpreter::call_method(const Passed& given, const Call& call) {
 /// Empty unless the object's class is one of the project's, and has the method.
 std::optional<Value> Interpreter::call_own_method(const Passed& object, const Call& call) {
   std::vector<const Function*> methods;
-  for (const Atom& atom : object.value.atoms) {
+  for (const Atom& atom : object.value.atoms()) {
     if (!atom.is(Form::Instance)) continue;
-    for (const Function* method : lookups_.methods(*atom.frame->body, *atom.node, call.name)) {
+    for (const Function* method : atom.frame->body->methods(*atom.node, call.name)) {
       if (std::ranges::count(methods, method) == 0) methods.push_back(method);
     }
   }
@@ -55,7 +55,7 @@ Value Interpreter::call_foreign_method(const Passed& object, const Call& call) {
       [](const Atom& atom) { return atom.is_memory() && atom.path[0] < first_field; });
   if (outside.role == Role::Unknown || (outside.role <= Role::Writes && !is_container)) {
     // The class may depend on a template's argument, so it is any that has such a method.
-    const Lookups::Methods& namesakes = lookups_.any_methods(*frame().body, call.name);
+    const Functions namesakes = frame().body->any_methods(call.name);
     std::optional<Value> result =
         namesakes.size() <= max_namesakes ? enter_any(namesakes, call, &object) : std::nullopt;
     if (result) return *result;
@@ -63,20 +63,20 @@ Value Interpreter::call_foreign_method(const Passed& object, const Call& call) {
   if (outside.role != Role::Unknown) return call_outside(outside, whole);
   // Only a tensor has such a method, and this one is none of the arguments.
   const TensorUse use = torch::tensor_use(call.name);
-  if (use != TensorUse::Reads && object.value.atoms.empty()) return call_aten(call.name, whole);
+  if (use != TensorUse::Reads && object.value.is_empty()) return call_aten(call.name, whole);
   return call_unseen(whole);
 }
 
 Value Interpreter::use_tensor(const Value& value, TensorUse use, const Event& event) {
-  Value tensors = value.select([](const Atom& atom) { return atom.is(Form::Tensor); });
+  Value tensors = value.filter([](const Atom& atom) { return atom.is(Form::Tensor); });
   const auto addressed = [&](Form form) {
-    for (Atom& atom : tensors.atoms) {
+    const Value addresses = tensors.select([&](Atom& atom) {
       atom.form = form;
       atom.is_view = false;
       atom.is_const = use == TensorUse::ConstPointer;
-    }
-    ledger_.note(tensors, {Event::Kind::Addressed, event.where});
-    return tensors;
+      return true;
+    });
+    return ledger_.noted(addresses, {Event::Kind::Addressed, event.where});
   };
   switch (use) {
     case TensorUse::Reads: return {};
@@ -88,16 +88,17 @@ Value Interpreter::use_tensor(const Value& value, TensorUse use, const Event& ev
     case TensorUse::Same: return tensors;
     case TensorUse::InPlace: write_all(tensors, event); break;
     case TensorUse::Restride:
-      write_all(tensors.select([](const Atom& atom) { return !atom.is_view; }), event);
+      write_all(tensors.filter([](const Atom& atom) { return !atom.is_view; }), event);
       break;
     case TensorUse::MaybeCopy: tensors = tensors.uncertain(Trust::Converted); break;
     case TensorUse::Reshape:
     case TensorUse::View:
     case TensorUse::Views:
-      for (Atom& atom : tensors.atoms) {
+      tensors = tensors.select([&](Atom& atom) {
         if (use == TensorUse::Reshape && atom.is_view) atom.doubt(Trust::Converted);
         atom.is_view = true;
-      }
+        return true;
+      });
       if (use == TensorUse::Views) return wrap(tensors, any_element);
   }
   tensors.known = Known::Tensor;

@@ -10,21 +10,6 @@ using Role = torch::Outside::Role;
 
 constexpr std::size_t max_written = 29;  // the positions that a table can name
 
-bool fits(const Schema& schema, const Call& call) {
-  return call.positional_count() <= schema.arguments().size() &&
-         std::ranges::all_of(call.arguments, [&](const Passed& passed) {
-           return passed.keyword.empty() ||
-                  std::ranges::count(schema.arguments(), passed.keyword, &Argument::name) > 0;
-         });
-}
-
-bool marks(const Schema& schema, const Passed& passed, std::size_t position) {
-  if (passed.keyword.empty()) return schema.arguments()[position].is_write();
-  return std::ranges::any_of(schema.arguments(), [&](Argument argument) {
-    return argument.name() == passed.keyword && argument.is_write();
-  });
-}
-
 }  // namespace
 
 Value Interpreter::call_outside(const torch::Outside& outside, const Call& call) {
@@ -46,7 +31,7 @@ Value Interpreter::call_outside(const torch::Outside& outside, const Call& call)
       });
     case Role::Aten: return call_aten(torch::last_name(call.name), call);
     case Role::Passes: return call.everything();
-    case Role::Wraps: return call.everything().select(&Atom::is_memory).recast(Form::Accessor);
+    case Role::Wraps: return call.everything().filter(&Atom::is_memory).recast(Form::Accessor);
     case Role::Unwraps: return first.recast(Form::Pointer);
     case Role::Adopts: return first.recast(Form::Tensor);
     case Role::Keeps: return first;
@@ -78,7 +63,7 @@ void Interpreter::write_arguments(const torch::Outside& outside, const Call& cal
     const bool is_listed = position < max_written && (positions >> position & 1U) != 0;
     if (passed.keyword.empty() ? !is_listed : passed.keyword != outside.keyword) continue;
     // An element is a value to store, unless it comes first.
-    const Value target = passed.value.select([&](const Atom& atom) {
+    const Value target = passed.value.filter([&](const Atom& atom) {
       if (atom.is_direct()) return position == 0 || atom.form != Form::Element;
       return atom.form == Form::Tensor && !atom.is_in_field();
     });
@@ -93,7 +78,7 @@ Value Interpreter::call_aten(std::string_view name, const Call& call) {
   const Event written = call.event(Event::Kind::WrittenBy);
   const Value all = call.everything();
   run_handed(all, call);
-  ledger_.lose(all.select([](const Atom& atom) { return atom.form == Form::Pointer; }));
+  ledger_.lose(all.filter([](const Atom& atom) { return atom.form == Form::Pointer; }));
 
   const bool is_python = frame().is_python();
   const Passed* out = is_python                 ? call.find(std::nullopt, "out")
@@ -126,33 +111,6 @@ Value Interpreter::call_aten(std::string_view name, const Call& call) {
   if (name.starts_with("_foreach_") && use == TensorUse::InPlace)
     write_all(subject->value, written);
   return use_tensor(subject->value, use, written);
-}
-
-Value Interpreter::call_operator(const extract::OperatorName& name, const Call& call) {
-  std::vector<const Schema*> schemas = callees_.schemas(call.where.file, name);
-  std::erase_if(schemas, [&](const Schema* schema) { return !fits(*schema, call); });
-  std::string_view local = name.written.text();
-  const bool is_aten = name.library.name == "aten" || local.starts_with("aten::");
-  if (is_aten) {
-    local.remove_prefix(local.starts_with("aten::") ? 6 : 0);
-    const std::string_view base = local.substr(0, local.find('.'));
-    // An argument of some operators is only called `out`, and their outputs have other names.
-    const bool is_out_overload = local.substr(base.size()).ends_with("out");
-    if (is_out_overload || call.positional_count() == call.arguments.size())
-      return call_aten(base, call);
-    if (torch::tensor_use(base) == torch::TensorUse::InPlace) return call_aten(base, call);
-  }
-  for (std::size_t position = 0; position < call.arguments.size(); ++position) {
-    const Passed& passed = call.arguments[position];
-    const bool is_written =
-        !schemas.empty() && std::ranges::all_of(schemas, [&](const Schema* schema) {
-          return marks(*schema, passed, position);
-        });
-    if (is_written) write_all(passed.value, call.event(Event::Kind::WrittenBy));
-    // The other schema may lack a mark too.
-    ledger_.lose(passed.value);
-  }
-  return {};
 }
 
 }  // namespace schemacheck::project::effects

@@ -11,7 +11,7 @@ constexpr int max_hops_to_variable = 32;
 }  // namespace
 
 void Interpreter::write_all(const Value& value, const Event& event) {
-  for (const Atom& atom : value.atoms) {
+  for (const Atom& atom : value.atoms()) {
     if (atom.is_memory()) ledger_.write(atom, event);
   }
 }
@@ -20,13 +20,13 @@ void Interpreter::assign(const Node& target, Value value, bool is_new) {
   if (target.step == Step::Local) {
     Value& variable = frame().variables[target.index];
     if (!is_new && variable.has(&Atom::is_place)) {
-      write_all(variable.select(&Atom::is_place), {Event::Kind::Stored, target.where});
+      write_all(variable.filter(&Atom::is_place), {Event::Kind::Stored, target.where});
       return;
     }
     // Too much can change a C++ variable unseen for its constant to be trusted.
     if (!frame().is_python() && value.known < Known::Tensor) value.known = Known::Nothing;
     if (!is_new) deposit(target, value);
-    journal_.set(variable, std::move(value));
+    journal_.set(variable, value);
   } else if (target.step == Step::Group && depth_ < max_depth) {
     ++depth_;
     bool has_rest = false;
@@ -54,19 +54,19 @@ void Interpreter::assign_part(const Node& target, const Value& value) {
   const bool is_subscript = target.step == Step::Index && target.operand_count > 1;
   const Value old = is_subscript ? write_subscripted(target) : evaluate(target);
   const bool is_temporary = target.step == Step::Call;
-  const Value stored = old.select([&](const Atom& atom) {
+  const Value stored = old.filter([&](const Atom& atom) {
     return atom.is_place() || (is_temporary && atom.is(Form::Tensor) && atom.is_view);
   });
   write_all(stored, {Event::Kind::Stored, target.where});
   if (target.step == Step::Field && frame().operand(target, 0).step == Step::Local &&
-      !old.atoms.empty()) {
+      !old.is_empty()) {
     Value& object = frame().variables[frame().operand(target, 0).index];
     const Key key = key_of(target.name);
-    journal_.set(object, object.select([&](const Atom& atom) { return atom.path[0] != key; }));
+    journal_.set(object, object.filter([&](const Atom& atom) { return atom.path[0] != key; }));
   }
-  if (!stored.atoms.empty())
-    return ledger_.lose(value.select([](const Atom& atom) { return atom.form == Form::Pointer; }));
-  if (!value.atoms.empty()) deposit(target, value);
+  if (!stored.is_empty())
+    return ledger_.lose(value.filter([](const Atom& atom) { return atom.form == Form::Pointer; }));
+  if (!value.is_empty()) deposit(target, value);
 }
 
 /// Any subscript of a tensor is a store, also one that would read a copy. Gives the old value.
@@ -74,7 +74,7 @@ Value Interpreter::write_subscripted(const Node& target) {
   const Value container = evaluate(target, 0);
   for (std::size_t operand = 1; operand < target.operand_count; ++operand)
     evaluate(target, operand);
-  write_all(container.select([](const Atom& atom) { return atom.is(Form::Tensor); }),
+  write_all(container.filter([](const Atom& atom) { return atom.is(Form::Tensor); }),
             {Event::Kind::Stored, target.where});
   return element(container, subscript_key(target), true);
 }
@@ -84,12 +84,12 @@ Value Interpreter::update(const Node& node) {
   const Node& target = frame().operand(node, 0);
   const bool is_subscript = target.step == Step::Index && target.operand_count > 1;
   Value old = is_subscript ? write_subscripted(target) : evaluate(target);
-  write_all(old.select([](const Atom& atom) { return atom.is_place() || atom.is(Form::Tensor); }),
+  write_all(old.filter([](const Atom& atom) { return atom.is_place() || atom.is(Form::Tensor); }),
             {Event::Kind::Stored, target.where});
   // A list takes the elements of another, and an integer may become an address.
-  Value gained = added.select([](const Atom& atom) { return atom.is(Form::Pointer); });
+  Value gained = added.filter([](const Atom& atom) { return atom.is(Form::Pointer); });
   if (frame().is_python()) gained.add_all(wrap(added.at(any_element), any_element));
-  if (target.step == Step::Local || !gained.atoms.empty()) deposit(target, gained);
+  if (target.step == Step::Local || !gained.is_empty()) deposit(target, gained);
   if (old.known < Known::Number) old.known = Known::Nothing;
   return old;
 }
@@ -100,7 +100,7 @@ void Interpreter::refer(const Node& node) {
   const Node& referent = frame().operand(node, 1);
   Value value = evaluate(referent);
   value.known = Known::Nothing;
-  journal_.set(frame().variables[reference.index], std::move(value));
+  journal_.set(frame().variables[reference.index], value);
   const std::pair entry(reference.index, &referent);
   if (std::ranges::find(frame().referents, entry) == frame().referents.end())
     frame().referents.push_back(entry);
@@ -113,9 +113,9 @@ void Interpreter::deposit(const Node& place, const Value& value, int hops) {
     Value more = frame().variables[place.index];
     more.add_all(value);
     if (more.known < Known::Number) more.known = Known::Nothing;
-    journal_.set(frame().variables[place.index], std::move(more));
+    journal_.set(frame().variables[place.index], more);
     for (const auto& [slot, referent] : frame().referents) {
-      if (slot == place.index && !value.atoms.empty()) deposit(*referent, value, hops + 1);
+      if (slot == place.index && !value.is_empty()) deposit(*referent, value, hops + 1);
     }
     return;
   }
@@ -146,9 +146,10 @@ void Interpreter::deposit(const Node& place, const Value& value, int hops) {
     return !is_object_part(atom) && !(atom.is(Form::Accessor) && atom.is_view);
   });
   // An address may go into a table in other memory, from which anything may load it.
-  if (!is_python) ledger_.lose(held.select([](Atom& atom) { return atom.is(Form::Pointer); }));
+  if (!is_python)
+    ledger_.lose(held.filter([](const Atom& atom) { return atom.is(Form::Pointer); }));
   held = wrap(held, subscript_key(place));
-  held.add_all(value.select(is_object_part));
+  held.add_all(value.filter(is_object_part));
   deposit(base, held, hops + 1);
 }
 

@@ -42,8 +42,9 @@ bool calls_any(std::vector<const extract::Function*> functions, Test is_wanted) 
       if (node.step != extract::Step::Call) continue;
       const extract::Node& callee = body->nodes[body->operands_of(node)[0]];
       if (callee.step == extract::Step::Field) continue;
-      const extract::Target target =
-          callee.step == extract::Step::Global ? body->resolve(callee) : extract::Target();
+      static const extract::Target unknown;
+      const extract::Target& target =
+          callee.step == extract::Step::Global ? body->resolve(callee) : unknown;
       if (target.functions.empty() && is_wanted(kind_of_outside(function, target))) return true;
       for (const extract::Function* called : target.functions) {
         if (std::ranges::count(functions, called) == 0) functions.push_back(called);

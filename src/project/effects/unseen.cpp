@@ -29,9 +29,9 @@ bool Interpreter::launch_handed(const Call& call) {
     const Value& handed = call.arguments[position].value;
     if (matters(handed)) return false;
     bool has_launched = false;
-    for (const Atom& atom : handed.atoms) {
-      if (!atom.is(Form::Named) || target_of(atom).is_class) continue;
-      for (const Function* function : target_of(atom).functions) {
+    for (const Atom& atom : handed.atoms()) {
+      if (!atom.is(Form::Named) || look_up(atom).target->is_class) continue;
+      for (const Function* function : look_up(atom).target->functions) {
         // What stands between them configures the launch.
         const std::size_t following = call.arguments.size() - position - 1;
         const std::size_t count = function->parameters.size();
@@ -53,10 +53,10 @@ void Interpreter::launch_from_array(const Call& call) {
   Call launch{.where = call.where, .name = call.name, .is_open = true};
   Value kernel;
   for (const Passed& passed : call.arguments) {
-    if (kernel.atoms.empty() && passed.value.has_direct(Form::Named)) kernel = passed.value;
-    for (Atom atom : passed.value.atoms) {
+    if (kernel.is_empty() && passed.value.has_direct(Form::Named)) kernel = passed.value;
+    for (Atom atom : passed.value.atoms()) {
       if (!is_position(atom.path[0])) {
-        ledger_.lose({{atom}});
+        ledger_.lose(Value::of(atom));
         continue;
       }
       const std::size_t position = position_of(atom.path[0]);
@@ -76,7 +76,7 @@ bool Interpreter::run_handed(const Value& value, const Call& call) {
                   .name = frame().is_python() ? "__call__" : "operator()",
                   .is_open = true};
   if (!running_->is_reachable) return false;
-  for (const Atom& atom : value.atoms) {
+  for (const Atom& atom : value.atoms()) {
     if (atom.form == Form::Lambda) perhaps([&] { enter_lambda(atom, bare); });
   }
   return value.has_direct(Form::Instance) && matters(value) && call_own_method({value}, bare);

@@ -4,11 +4,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "extract/body.hpp"
+#include "support/word_map.hpp"
 
 namespace schemacheck::project::effects {
 
@@ -75,7 +78,10 @@ struct Atom {
     std::shift_left(path.begin(), path.end(), 1);
     path.back() = 0;
   }
-  bool operator==(const Atom& other) const;
+  bool operator==(const Atom& other) const {
+    return std::memcmp(this, &other, offsetof(Atom, trail)) == 0 && node == other.node &&
+           (form != Form::Lambda || frame == other.frame);
+  }
 };
 
 /// What is sure about a value on every path.
@@ -83,10 +89,17 @@ enum class Known : std::uint8_t { Nothing, True, False, None, Number, Tensor, Co
 
 Known known_of_literal(std::string_view text);
 
-/// All that an expression may be or hold, of what matters. Most values have no atoms.
+/// All that an expression may be or hold, of what matters. Most values have no atoms. Those of the
+/// others lie in the thread's `AtomStore` and never change, so a copy costs nothing.
 struct Value {
-  std::vector<Atom> atoms{};
+  const Atom* first = nullptr;
+  std::uint32_t count = 0;
   Known known = Known::Nothing;
+
+  static Value of(const Atom& atom, Known known = Known::Nothing);
+
+  [[nodiscard]] std::span<const Atom> atoms() const { return {first, count}; }
+  [[nodiscard]] bool is_empty() const { return count == 0; }
 
   void add(const Atom& atom);
   void add_all(const Value& other);
@@ -95,23 +108,47 @@ struct Value {
 
   template <typename Test>
   [[nodiscard]] bool has(Test test) const {
-    return std::ranges::any_of(atoms, test);
+    return std::ranges::any_of(atoms(), test);
   }
   [[nodiscard]] bool has_direct(Form form) const {
     return has([&](const Atom& atom) { return atom.is(form); });
+  }
+  /// The atoms that pass the test.
+  template <typename Test>
+  [[nodiscard]] Value filter(Test test) const {
+    Value passed;
+    for (const Atom& atom : atoms()) {
+      if (std::invoke(test, atom)) passed.keep(atom);
+    }
+    return passed;
   }
   /// The atoms for which `change`, which may edit them, returns true.
   template <typename Change>
   [[nodiscard]] Value select(Change change) const {
     Value selected;
-    for (Atom atom : atoms) {
-      if (std::invoke(change, atom)) selected.add(atom);
+    bool is_changed = false;
+    for (const Atom& original : atoms()) {
+      Atom atom = original;
+      if (!change(atom)) continue;
+      is_changed = is_changed || atom != original;
+      is_changed ? selected.add(atom) : selected.keep(original);
     }
     return selected;
   }
+  /// With each atom edited, in a way that keeps them apart.
+  template <typename Edit>
+  [[nodiscard]] Value edited(Edit edit) const {
+    Value all{.known = known};
+    for (Atom atom : atoms()) {
+      edit(atom);
+      all.append(atom);
+    }
+    return all;
+  }
+  [[nodiscard]] Value with(Known other) const { return {first, count, other}; }
 
   /// As a variable or a parameter that is no reference holds it.
-  [[nodiscard]] Value copied() &&;
+  [[nodiscard]] Value copied() const;
   [[nodiscard]] Value uncertain(Trust most = Trust::Doubtful) const;
   /// With any memory that it is, but for a single element, in another form.
   [[nodiscard]] Value recast(Form form) const;
@@ -122,15 +159,43 @@ struct Value {
   /// What a container holds at `key`.
   [[nodiscard]] Value at(Key key) const;
 
-  bool operator==(const Value&) const = default;
+  bool operator==(const Value& other) const;
+
+ private:
+  void append(const Atom& atom);
+  /// Appends an atom of the store, with no copy if it lies next to the others.
+  void keep(const Atom& stored) {
+    if (count == 0) first = &stored;
+    first + count == &stored ? static_cast<void>(++count) : append(stored);
+  }
+};
+
+/// Holds the atoms of the values that its thread makes while it lives.
+class AtomStore {
+ public:
+  AtomStore();
+  AtomStore(const AtomStore&) = delete;
+  AtomStore& operator=(const AtomStore&) = delete;
+  ~AtomStore();
+
+  /// Whether an atom was left out, since a value or all of them together grew too large.
+  [[nodiscard]] bool has_overflowed() const { return has_overflowed_; }
+  void append(Value& value, const Atom& atom);
+
+ private:
+  std::vector<Atom> latest_;  // never grows past its capacity
+  std::vector<std::vector<Atom>> full_;
+  bool has_overflowed_ = false;
 };
 
 /// Identifies the inputs of a call, so that it is followed once.
 class Fingerprint {
  public:
-  void add(std::uint64_t word);
+  void add(std::uint64_t word) { hash_ = support::mixed(hash_, word); }
   void add(const void* address) { add(reinterpret_cast<std::uintptr_t>(address)); }
   void add(const Value& value);
+  /// Quicker, but an equal value that was made elsewhere counts as another.
+  void add_identity(const Value& value);
   [[nodiscard]] std::uint64_t get() const { return hash_; }
 
  private:

@@ -5,31 +5,40 @@
 #include <iterator>
 
 namespace schemacheck::project::effects {
+namespace {
+
+void group_by_variable(std::span<Journal::Change> changes) {
+  // Sorting allocates, and variables mostly change in the order of their slots.
+  if (!std::ranges::is_sorted(changes, std::less(), &Journal::Change::variable))
+    std::ranges::stable_sort(changes, std::less(), &Journal::Change::variable);
+}
+
+}  // namespace
 
 void Journal::set(Value& variable, Value value) {
-  if (variable != value) earlier_.push_back({&variable, std::exchange(variable, std::move(value))});
+  if (variable != value) earlier_.push_back({&variable, std::exchange(variable, value)});
 }
 
 void Journal::rewind(std::size_t mark, Changes& changes) {
   const std::span undone = std::span(earlier_).subspan(mark);
-  std::ranges::stable_sort(undone, std::less(), &Change::variable);
+  group_by_variable(undone);
   const Value* previous = nullptr;
   for (auto& [variable, oldest] : undone) {
     if (std::exchange(previous, variable) == variable) continue;
-    changes.push_back({variable, std::exchange(*variable, std::move(oldest))});
+    changes.push_back({variable, std::exchange(*variable, oldest)});
   }
   earlier_.resize(mark);
 }
 
-bool Journal::merge(Changes changes, std::size_t arms) {
+bool Journal::merge(Changes& changes, std::size_t arms) {
   const std::size_t before = mark();
-  std::ranges::stable_sort(changes, std::less(), &Change::variable);
+  group_by_variable({changes.data(), changes.size()});
   for (std::size_t first = 0, end = 0; first < changes.size(); first = end) {
     Value& variable = *changes[first].variable;
     while (end < changes.size() && changes[end].variable == &variable) ++end;
     Value joined = end - first < arms ? variable : changes[first].value;
     for (std::size_t arm = first; arm < end; ++arm) joined.join(changes[arm].value);
-    set(variable, std::move(joined));
+    set(variable, joined);
   }
   return mark() != before;
 }

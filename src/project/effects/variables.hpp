@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "project/effects/value.hpp"
+#include "support/short_list.hpp"
 
 namespace schemacheck::project::effects {
 
@@ -32,19 +33,19 @@ class Journal {
     Value* variable;
     Value value;
   };
-  using Changes = std::vector<Change>;
+  using Changes = support::ShortList<Change, 8>;
 
   void set(Value& variable, Value value);
   [[nodiscard]] std::size_t mark() const { return earlier_.size(); }
   /// Undoes what came after the mark, and adds the last value of each variable to `changes`.
   void rewind(std::size_t mark, Changes& changes);
   /// Gives each variable any value that it has after one of the arms, and says if that is news.
-  bool merge(Changes changes, std::size_t arms);
+  bool merge(Changes& changes, std::size_t arms);
   /// Drops the changes since the mark to a frame whose call has ended.
   void forget(std::size_t mark, const Frame& frame);
 
  private:
-  Changes earlier_;
+  std::vector<Change> earlier_;
 };
 
 }  // namespace schemacheck::project::effects

@@ -154,7 +154,7 @@ class MemoryUse {
     for (const extract::Node& node : body->nodes) {
       if (where_ || knows_meta_ || depth == max_depth) return;
       if (node.step != extract::Step::Global) continue;
-      const extract::Target target = body->resolve(node);
+      const extract::Target& target = body->resolve(node);
       for (const extract::Function* callee : target.functions) visit(*callee, depth + 1);
     }
   }

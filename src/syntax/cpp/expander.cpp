@@ -17,6 +17,16 @@ std::size_t cost_of(Tokens tokens) {
   return cost;
 }
 
+bool has_whole_conditionals(Tokens tokens) {
+  int open = 0;
+  for (const Token& token : tokens) {
+    open += int{token.kind == TokenKind::If};
+    if (token.is_edge() && open == 0) return false;
+    open -= int{token.kind == TokenKind::EndIf};
+  }
+  return open == 0;
+}
+
 /// A word in capitals that expansion has left alone may be a macro of the build.
 bool has_unknown_value(const Token& token) {
   return token.is_uncertain || token.kind == TokenKind::Template ||
@@ -57,7 +67,8 @@ bool Expander::spend(std::size_t cost) {
 
 bool Expander::drain(Input& input, std::vector<Token>& output, unsigned depth) {
   if (depth > deepest_expansion) return false;
-  while (!input.stack.empty()) {
+  const std::size_t most_tokens = depth == 0 ? most_tokens_.value_or(SIZE_MAX) : SIZE_MAX;
+  while (!input.stack.empty() && output.size() <= most_tokens) {
     Token token = input.stack.back();
     input.stack.pop_back();
     if (token.kind == TokenKind::End) {
@@ -209,12 +220,42 @@ bool Expander::substitute(Tokens body, Use& use, std::vector<Token>& output) {
 }
 
 bool Expander::append_expanded(Argument& argument, unsigned depth, std::vector<Token>& output) {
-  if (!argument.expanded) {
+  const std::size_t start = output.size();
+  if (argument.expanded) {
+    output.insert(output.end(), argument.expanded->begin(), argument.expanded->end());
+  } else {
     Input input{{argument.written.rbegin(), argument.written.rend()}};
-    if (!drain(input, argument.expanded.emplace(), depth + 1)) return false;
+    if (!drain(input, output, depth + 1)) return false;
+    const std::span added = std::span(output).subspan(start);
+    if (most_tokens_) {
+      share_blocks(added, argument.expanded.emplace());
+    } else {
+      argument.expanded.emplace(added.begin(), added.end());
+    }
   }
-  output.insert(output.end(), argument.expanded->begin(), argument.expanded->end());
-  return spend(cost_of(*argument.expanded));
+  return spend(cost_of(Tokens(output).subspan(start)));
+}
+
+/// Dispatch macros repeat their code for each type, and would multiply it when they nest.
+void Expander::share_blocks(std::span<Token> first_use, std::vector<Token>& repeat) {
+  for (std::size_t i = 0; i < first_use.size(); ++i) {
+    Token& token = first_use[i];
+    if (!token.is("{")) {
+      repeat.push_back(token);
+      continue;
+    }
+    const Tokens block = first_use.subspan(i, after_group(first_use, i) - i);
+    i += block.size() - 1;
+    const auto semicolon =
+        std::ranges::find_if(block, [](const Token& one) { return one.is(";"); });
+    if (semicolon == block.end() || !block.back().is("}") || !has_whole_conditionals(block)) {
+      repeat.insert(repeat.end(), block.begin(), block.end());
+      continue;
+    }
+    if (!token.is_shared) token.text = texts_.emplace_front("{");
+    token.is_shared = true;
+    repeat.insert(repeat.end(), {token, *semicolon, block.back()});
+  }
 }
 
 Token Expander::stringify(Tokens argument, Location place, bool is_uncertain) {

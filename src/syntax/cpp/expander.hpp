@@ -19,6 +19,9 @@ class Expander {
   /// Expands the word that the scanner just gave, and takes from it what the use needs. False if a
   /// limit is passed, or the arguments have no end.
   bool expand(const Token& word, std::vector<Token>& output);
+  /// From now on a block of statements in an argument is given whole only once, and expansion stops
+  /// after `most_tokens`.
+  void abridge(std::size_t most_tokens) { most_tokens_ = most_tokens; }
   /// A word's text with `{NAME}` for each part that the build may give, as in `{NAME}_cache`.
   [[nodiscard]] std::string pattern_of(const Token& word) const;
 
@@ -30,7 +33,7 @@ class Expander {
   };
   struct Argument {
     Tokens written;
-    std::optional<std::vector<Token>> expanded{};
+    std::optional<std::vector<Token>> expanded{};  // as its next use gets it
   };
   struct Use {
     Meaning meaning;
@@ -45,6 +48,7 @@ class Expander {
   bool replace(const Token& name, Use use, Input& input, std::vector<Token>& output);
   bool substitute(Tokens body, Use& use, std::vector<Token>& output);
   bool append_expanded(Argument& argument, unsigned depth, std::vector<Token>& output);
+  void share_blocks(std::span<Token> first_use, std::vector<Token>& repeat);
   bool spend(std::size_t cost);
   Token stringify(Tokens argument, Location place, bool is_uncertain);
   bool paste(Token& left, const Token& right);
@@ -57,6 +61,7 @@ class Expander {
   std::unordered_map<const char*, std::string> patterns_;  // by the text of an uncertain word
   std::size_t total_budget_;
   std::size_t use_budget_ = 0;
+  std::optional<std::size_t> most_tokens_;
 };
 
 }  // namespace schemacheck::syntax::cpp

@@ -1,11 +1,12 @@
 #include "syntax/cpp/name.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 namespace schemacheck::syntax::cpp {
 
-std::string Name::text() const { return fmt::format("{}", fmt::join(parts, "::")); }
+std::string Name::text() const {
+  std::string text;
+  for (const std::string_view part : parts) text.append(text.empty() ? "" : "::").append(part);
+  return text;
+}
 
 Name read_name(Tokens tokens, std::size_t& position) {
   const auto is_at = [&](std::size_t i, std::string_view text) {

@@ -3,14 +3,14 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "support/short_list.hpp"
 #include "syntax/cpp/token.hpp"
 
 namespace schemacheck::syntax::cpp {
 
 /// The names of nested namespaces and classes, outermost first.
-using Path = std::vector<std::string_view>;
+using Path = support::ShortList<std::string_view, 2>;
 
 /// `a::b<T>::c`, without its template arguments.
 struct Name {
@@ -19,6 +19,7 @@ struct Name {
 
   /// `a::b::c`.
   [[nodiscard]] std::string text() const;
+  bool operator==(const Name&) const = default;
 };
 
 /// Reads the name at `position`, and moves past it. It has no parts if none is there.

@@ -5,7 +5,7 @@
 namespace schemacheck::syntax::cpp {
 namespace {
 
-constexpr std::size_t most_tokens_of_a_range = std::size_t{1} << 18U;
+constexpr std::size_t most_tokens_of_a_body = 16384;
 
 /// Copies tokens, and takes back the arms that turn out not to balance.
 class ArmBalancer {
@@ -84,33 +84,43 @@ class ArmBalancer {
 }  // namespace
 
 void Stream::fill() {
-  ready_.clear();
-  next_ = 0;
-  while (ready_.empty()) {
+  while (next_ == ready_.size()) {
     Token token = scanner_.next();
-    ready_site_ = scanner_.site();
-    if (!token.is_word() || scanner_.macro_at(token.text, ready_site_).macro == nullptr) {
-      token.is_expanded = true;
-      return ready_.push_back(token);
+    if (is_macro(token)) {
+      expand(token);
+    } else {
+      ready_.assign(1, token);
+      next_ = 0;
+      ready_site_ = scanner_.site();
     }
-    if (!expander_.expand(token, ready_)) has_passed_limit_ = true;
-    const Site last = scanner_.site();
-    if (last.inclusion == ready_site_.inclusion) ready_site_.span.end = last.span.end;
   }
 }
 
-bool expand_range(const Unit& unit, Span range, Expansion& expansion) {
+void Stream::expand(const Token& word) {
+  ready_.clear();
+  next_ = 0;
+  ready_site_ = scanner_.site();
+  if (!expander_.expand(word, ready_)) has_passed_limit_ = true;
+  const Site last = scanner_.site();
+  if (last.inclusion == ready_site_.inclusion) ready_site_.span.end = last.span.end;
+}
+
+bool expand_body(const Unit& unit, Span range, Expansion& expansion) {
   Stream stream(unit, range, expansion.texts);
   stream.scanner().follow_includes(true);
+  stream.expander().abridge(most_tokens_of_a_body);
   std::vector<Token>& tokens = expansion.tokens;
-  tokens.reserve(std::min<std::size_t>(range.end - range.begin, most_tokens_of_a_range) / 4);
+  tokens.reserve(std::min<std::size_t>((range.end - range.begin) / 3, most_tokens_of_a_body));
   for (Token token = stream.next(); token.kind != TokenKind::End; token = stream.next()) {
-    if (stream.has_passed_limit() || tokens.size() >= most_tokens_of_a_range) return false;
+    if (stream.has_passed_limit()) return false;
+    expansion.is_cut = tokens.size() >= most_tokens_of_a_body;
+    if (expansion.is_cut) break;
     tokens.push_back(token);
     if (token.is(")") && tokens.size() >= 4 && tokens.end()[-4].is("_Pragma")) {
       tokens.resize(tokens.size() - 4);
     }
   }
+  while (expansion.is_cut && !tokens.empty() && !tokens.back().is(";")) tokens.pop_back();
   return true;
 }
 

@@ -24,6 +24,12 @@ class Stream {
     return ready_[next_];
   }
   Token next() {
+    if (next_ == ready_.size()) {
+      Token token = scanner_.next();
+      site_ = scanner_.site();
+      if (!is_macro(token)) return token;
+      expand(token);
+    }
     const Token token = peek();
     ++next_;
     site_ = ready_site_;
@@ -34,6 +40,7 @@ class Stream {
   /// Whether the next token is still to be read from the file, so that the scanner may skip.
   [[nodiscard]] bool is_in_file() const { return next_ == ready_.size() && !scanner_.has_peeked(); }
   [[nodiscard]] bool has_passed_limit() const { return has_passed_limit_; }
+  [[nodiscard]] Expander& expander() { return expander_; }
   [[nodiscard]] Scanner& scanner() { return scanner_; }
   [[nodiscard]] const Scanner& scanner() const { return scanner_; }
   [[nodiscard]] std::string pattern_of(const Token& word) const {
@@ -42,6 +49,13 @@ class Stream {
 
  private:
   void fill();
+  /// For the token that the scanner just gave. Any other than a macro is marked as expanded.
+  bool is_macro(Token& token) const {
+    token.is_expanded =
+        !token.is_word() || scanner_.macro_at(token.text, scanner_.site()).macro == nullptr;
+    return !token.is_expanded;
+  }
+  void expand(const Token& word);
 
   Scanner scanner_;
   Expander expander_;
@@ -52,9 +66,9 @@ class Stream {
   bool has_passed_limit_ = false;
 };
 
-/// Appends the expanded tokens in `range`, with those of the files included there. False if a limit
-/// is passed.
-bool expand_range(const Unit& unit, Span range, Expansion& expansion);
+/// Appends the expanded tokens of a body, with those of the files included there. A long one is
+/// cut. False if a macro passes a limit.
+bool expand_body(const Unit& unit, Span range, Expansion& expansion);
 
 /// Leaves only conditionals whose arms balance their brackets. Of any other, the first arm stays.
 void balance_arms(std::vector<Token>& tokens);

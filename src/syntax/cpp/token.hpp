@@ -43,6 +43,9 @@ struct Token {
   bool is_expanded : 1 = false;  // has been through expansion, and is no macro that is in sight
   /// From a macro that the build may define otherwise, or made of one that is out of sight.
   bool is_uncertain : 1 = false;
+  /// The `{` of a block that a macro repeats. The repeats are `{ ; }`, and their braces have the
+  /// same address of text.
+  bool is_shared : 1 = false;
 
   /// Whether this is the given word or punctuator. Inlined, so that a literal costs little.
   [[nodiscard, gnu::always_inline]] bool is(std::string_view spelling) const {
@@ -85,6 +88,7 @@ using MadeTexts = std::forward_list<std::string>;
 struct Expansion {
   std::vector<Token> tokens;
   MadeTexts texts;
+  bool is_cut = false;  // the last statements are left out
 };
 
 /// Whether `<` and `>` count as brackets, as they do in types but not for the preprocessor.

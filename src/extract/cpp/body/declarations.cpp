@@ -1,13 +1,31 @@
+#include <algorithm>
+
 #include "extract/cpp/body/lowering.hpp"
 
 namespace schemacheck::extract::cpp::body {
 
 using tree::Kind;
 
+bool is_plain_number(std::string_view type) {
+  const syntax::cpp::Token word{.text = type, .kind = syntax::cpp::TokenKind::Word};
+  return word.is_any({"int", "unsigned", "unsigned int", "float", "double", "short", "char",
+                      "int8_t", "int16_t", "int32_t", "uint8_t", "uint16_t", "uint32_t"});
+}
+
 NodeId Lowering::variable(const tree::Node& node, Children children) {
   const NodeId value = initial_value(node, children);
-  const Step step = node.declarator.is_reference ? Step::Refer : Step::Declare;
-  return add(step, *node.token, {declare(*node.token), value});
+  const tree::Declarator declarator = declarator_of(node);
+  const bool is_number =
+      declarator.is_arithmetic && std::ranges::all_of(node.spelling, is_plain_number, &Token::text);
+  const bool stays_empty =
+      declarator.is_const && !children.empty() && builder_.holds_nothing(value);
+  if (declarator.is_reference || declarator.is_pointer || !(is_number || stays_empty) ||
+      in_own_scope(node.token->text) != nullptr) {
+    const Step step = declarator.is_reference ? Step::Refer : Step::Declare;
+    return add(step, *node.token, {declare(*node.token), value});
+  }
+  enter({.name = node.token->text, .stand_in = is_number ? Builder::number : Builder::nothing});
+  return add(Step::Fresh, *node.token, {value});
 }
 
 NodeId Lowering::initial_value(const tree::Node& variable, Children children) {
@@ -64,8 +82,12 @@ NodeId Lowering::bindings(const tree::Node& node, Children children) {
 NodeId Lowering::range_for(const tree::Node& node, Children children) {
   const Token& token = *node.token;
   const NodeId range = lower(children[1]);
-  const Node declaration = body_.nodes[lower(children[0])];
-  const bool declares = declaration.step == Step::Declare || declaration.step == Step::Refer;
+  const tree::Node& element = tree_.nodes[children[0]];
+  const Node declaration =
+      body_.nodes[element.kind == Kind::Variable
+                      ? add(Step::Declare, token, {declare(*element.token), Builder::nothing})
+                      : lower(children[0])];
+  const bool declares = declaration.step == Step::Declare;
   const NodeId head = declares ? add(Step::Each, token, {body_.operands_of(declaration)[0], range})
                                : add(Step::Unknown, token, {range});
   return add(Step::Loop, token, {add(Step::Block, token, {head, lower(children[2])})});
@@ -76,15 +98,15 @@ NodeId Lowering::initializer(const tree::Node& node, Children children) {
   const Token& token = *node.token;
   const Children arguments = children.subspan(1);
   if (!function_.is_method) return add(Step::Unknown, token, lower_all(arguments));
-  const auto field = members_.find(token.text);
-  if (field == members_.end() || field->second.empty()) {
+  const Tokens* field = members_.find(token.text);
+  if (field == nullptr || field->empty()) {
     const NodeId type = global(tree_.nodes[children[0]].spelling, token);
     const NodeId base = constructed(type, token, arguments, false);
     return add(Step::Assign, token, {self(token), add(Step::Either, token, {self(token), base})});
   }
   const NodeId value = arguments.size() == 1
                            ? lower(arguments[0])
-                           : constructed(global(field->second, token), token, arguments, true);
+                           : constructed(global(*field, token), token, arguments, true);
   return add(Step::Assign, token, {add(Step::Field, token, {self(token)}), value});
 }
 

@@ -9,11 +9,15 @@ namespace schemacheck::extract::cpp::body {
 using tree::Kind;
 
 Lowering::Lowering(const Function& function, const tree::Tree& tree, Lowered& body)
-    : function_(function), tree_(tree), body_(body), is_partial_(tree.is_partial) {
+    : function_(function), tree_(tree), body_(body), builder_(body), is_partial_(tree.is_partial) {
   for (const Parameter& parameter : function.parameters) {
-    declared_.push_back({.name = parameter.name, .slot = body.slot_count++});
+    const Slot slot = body.slot_count++;
+    const std::string_view name =
+        function.is_method && slot == 0 ? std::string_view("this") : parameter.name;
+    const bool is_number = !parameter.type.is_reference && is_plain_number(parameter.type.resolved);
+    enter(is_number ? Declared{.name = name, .stand_in = Builder::number}
+                    : Declared{.name = name, .slot = slot});
   }
-  if (function.is_method) declared_.front().name = "this";
   if (function.is_method && function.owner() != nullptr) collect_members(*function.owner(), 0);
 }
 
@@ -21,10 +25,10 @@ void Lowering::run() {
   const NodeId whole = lower(tree_.root);
   List lost;  // what the code that was left out may reach
   for (Slot slot = 0; is_partial_ && slot < function_.parameters.size(); ++slot) {
-    lost.push_back(body_.add({.step = Step::Local, .index = slot, .where = function_.where}));
+    lost.push_back(builder_.add({.step = Step::Local, .index = slot, .where = function_.where}));
   }
-  const NodeId rest = body_.add({.step = Step::Unknown, .where = function_.where}, lost);
-  body_.root = body_.add({.step = Step::Block}, List{rest, whole});
+  const NodeId rest = builder_.add({.step = Step::Unknown, .where = function_.where}, lost);
+  body_.root = builder_.add({.step = Step::Block}, List{rest, whole});
 }
 
 NodeId Lowering::lower(tree::NodeId id) {
@@ -33,13 +37,15 @@ NodeId Lowering::lower(tree::NodeId id) {
     is_partial_ = true;
     return add(Step::Unknown, *node.token);
   }
+  if (node.is_shared && shared_.contains(id)) return shared_[id];
   ++depth_;
   const NodeId lowered = lower_kind(node, tree_.children_of(node));
   --depth_;
+  if (node.is_shared) shared_[id] = lowered;
   return lowered;
 }
 
-Lowering::List Lowering::lower_all(Children children) {
+List Lowering::lower_all(Children children) {
   List all;
   all.reserve(children.size());
   for (const tree::NodeId child : children) all.push_back(lower(child));
@@ -49,13 +55,17 @@ Lowering::List Lowering::lower_all(Children children) {
 NodeId Lowering::lower_kind(const tree::Node& node, Children children) {
   const Token& token = *node.token;
   const auto as = [&](Step step) { return add(step, token, lower_all(children)); };
+  const auto statements = [&] {
+    return builder_.add_statements({.step = Step::Block, .where = token.where()},
+                                   lower_all(children));
+  };
   switch (node.kind) {
     case Kind::Unknown: return as(Step::Unknown);
-    case Kind::Empty: return add(Step::Fresh, token);
-    case Kind::Literal: return literal(token);
+    case Kind::Empty: return Builder::nothing;
+    case Kind::Literal: return token.is_word() ? literal(token) : Builder::nothing;
     case Kind::Name: return name(node);
-    case Kind::Member: return as(Step::Field);
-    case Kind::Subscript: return as(Step::Index);
+    case Kind::Member: return member(node, lower(children[0]));
+    case Kind::Subscript: return subscript(node, children);
     case Kind::Call: return call(node, children);
     case Kind::Construct: return constructed(lower(children[0]), token, children.subspan(1), true);
     case Kind::Braces: return as(Step::Group);
@@ -71,14 +81,14 @@ NodeId Lowering::lower_kind(const tree::Node& node, Children children) {
     case Kind::Assembly: return assembly(node, children);
     case Kind::Output: return add(Step::Update, token, {lower(children[0])});
     case Kind::Sequence: return as(Step::Block);
-    case Kind::Block: return scoped([&] { return as(Step::Block); });
+    case Kind::Block: return scoped(statements);
     case Kind::Variable: return variable(node, children);
     case Kind::Bindings: return bindings(node, children);
-    case Kind::Alias: declare_alias(node); return add(Step::Fresh, token);
+    case Kind::Alias: declare_alias(node); return Builder::nothing;
     case Kind::Initializer: return initializer(node, children);
     case Kind::If: return scoped([&] { return if_chain(node, children); });
     case Kind::Arms: return as(Step::Choice);
-    case Kind::Loop: return add(Step::Loop, token, {as(Step::Block)});
+    case Kind::Loop: return add(Step::Loop, token, {statements()});
     case Kind::RangeFor: return scoped([&] { return range_for(node, children); });
     case Kind::Return: return as(Step::Return);
   }
@@ -121,7 +131,36 @@ NodeId Lowering::unary(const tree::Node& node, NodeId operand) {
 
 NodeId Lowering::binary(const tree::Node& node, Children children) {
   const Token& token = *node.token;
-  return add(token.is_any({"+", "-"}) ? Step::Offset : Step::Fresh, token, lower_all(children));
+  const NodeId left = lower(children[0]);
+  const NodeId right = lower(children[1]);
+  const auto negated = [&](NodeId operand) { return add(Step::Not, token, {operand}); };
+  if (token.is_any({"&&", "and"})) return add(Step::Both, token, {left, right});
+  if (token.is_any({"||", "or"}))
+    return negated(add(Step::Both, token, {negated(left), negated(right)}));
+  if (token.is_any({"==", "!="}) && tree_.nodes[children[1]].token->is("nullptr")) {
+    const NodeId is_null = add(Step::IsNone, token, {left});
+    return token.is("==") ? is_null : negated(is_null);
+  }
+  return add(token.is_any({"+", "-"}) ? Step::Offset : Step::Fresh, token, {left, right});
+}
+
+NodeId Lowering::member(const tree::Node& node, NodeId object) {
+  const NodeId field = add(Step::Field, *node.token, {object});
+  return body_.nodes[object].step == Step::Global ? Builder::nothing : field;  // `threadIdx.x`
+}
+
+/// A number matters only here, where it picks an element.
+NodeId Lowering::subscript(const tree::Node& node, Children children) {
+  List operands{lower(children[0])};
+  for (const tree::NodeId id : children.subspan(1)) {
+    const Token& token = *tree_.nodes[id].token;
+    const bool is_position =
+        tree_.nodes[id].kind == Kind::Literal && token.kind == syntax::cpp::TokenKind::Number;
+    operands.push_back(is_position && !builder_.holds_nothing(operands[0])
+                           ? literal(token)
+                           : add(Step::Fresh, token, {lower(id)}));
+  }
+  return add(Step::Index, *node.token, operands);
 }
 
 NodeId Lowering::call(const tree::Node& node, Children children) {
@@ -148,7 +187,7 @@ NodeId Lowering::call(const tree::Node& node, Children children) {
                  ? add(Step::Field, *called.token, {receiver(tree_.children_of(called)[0])})
                  : lower(children[0])};
   for (const tree::NodeId argument : arguments) parts.push_back(lower(argument));
-  return body_.add({.step = Step::Call, .where = body_.nodes[parts[0]].where}, parts);
+  return builder_.add({.step = Step::Call, .where = body_.nodes[parts[0]].where}, parts);
 }
 
 NodeId Lowering::literal(const Token& token) {
@@ -156,22 +195,23 @@ NodeId Lowering::literal(const Token& token) {
                                 : token.is("false")   ? "False"
                                 : token.is("nullptr") ? "None"
                                                       : token.text;
-  const bool is_kept = token.is_word() || token.kind == syntax::cpp::TokenKind::Number;
-  return body_.add(
-      {.step = is_kept ? Step::Literal : Step::Fresh, .name = text, .where = token.where()});
+  return builder_.add({.step = Step::Literal, .name = text, .where = token.where()});
 }
 
-std::unique_ptr<Body> lower(const Function& function) {
+std::unique_ptr<Body> lower(const support::Clock& clock, const Function& function) {
   std::optional<syntax::cpp::Expansion> expansion = function.body_tokens();
   if (!expansion) return nullptr;
   std::vector<std::string_view> variables;
   variables.reserve(function.parameters.size());
   for (const Parameter& parameter : function.parameters) variables.emplace_back(parameter.name);
-  const tree::Tree parsed = tree::parse(std::move(expansion->tokens), variables);
-  auto body = std::make_unique<Lowered>(function, std::move(expansion->texts));
+  tree::Tree parsed = tree::parse(std::move(expansion->tokens), variables);
+  parsed.is_partial |= expansion->is_cut;
+  auto body = std::make_unique<Lowered>(clock, function, std::move(expansion->texts));
   body->nodes.reserve(parsed.nodes.size());
   body->operands.reserve(parsed.children.size());
   Lowering(function, parsed, *body).run();
+  body->nodes.shrink_to_fit();
+  body->operands.shrink_to_fit();
   return body;
 }
 

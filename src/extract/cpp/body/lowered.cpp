@@ -20,9 +20,9 @@ Target inherited(const Found& owner, std::string_view name) {
 
 }  // namespace
 
-Target Lowered::resolve(const Node& global) const {
-  const Name* name = std::get_if<Name>(&globals[global.index]);
-  if (name == nullptr) return {.op = std::get<OperatorName>(globals[global.index])};
+Target Lowered::find_target(std::uint32_t global) const {
+  const Name* name = std::get_if<Name>(&globals[global]);
+  if (name == nullptr) return {.op = *std::get<1>(globals[global])};
   if (name->parts.empty()) return {};
   Found found = function_.look_up(*name);
   if (found.functions.empty() && found.classes.empty() && name->parts.size() > 1) {
@@ -41,18 +41,13 @@ Target Lowered::resolve(const Node& global) const {
   return target;
 }
 
-std::vector<const extract::Function*> Lowered::methods(const Node& global,
-                                                       std::string_view name) const {
-  std::vector<const extract::Function*> all;
-  const Name* type_name = std::get_if<Name>(&globals[global.index]);
+Body::Methods Lowered::find_methods(const MethodName& wanted) const {
+  Methods all;
+  if (!wanted.type) append(all, function_.any_methods(wanted.name));
+  const Name* type_name = wanted.type ? std::get_if<Name>(&globals[*wanted.type]) : nullptr;
   if (type_name == nullptr || type_name->parts.empty()) return all;
-  for (const Class* type : function_.look_up(*type_name).classes) append(all, type->methods(name));
-  return all;
-}
-
-std::vector<const extract::Function*> Lowered::any_methods(std::string_view name) const {
-  std::vector<const extract::Function*> all;
-  append(all, function_.any_methods(name));
+  for (const Class* type : function_.look_up(*type_name).classes)
+    append(all, type->methods(wanted.name));
   return all;
 }
 

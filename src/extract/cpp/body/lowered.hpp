@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <memory>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -13,19 +13,16 @@ namespace schemacheck::extract::cpp::body {
 /// The body of a C++ function.
 class Lowered final : public Body {
  public:
-  Lowered(const Function& function, syntax::cpp::MadeTexts texts)
-      : function_(function), texts_(std::move(texts)) {}
-
-  [[nodiscard]] Target resolve(const Node& global) const override;
-  [[nodiscard]] std::vector<const extract::Function*> methods(const Node& global,
-                                                              std::string_view name) const override;
-  [[nodiscard]] std::vector<const extract::Function*> any_methods(
-      std::string_view name) const override;
+  Lowered(const support::Clock& clock, const Function& function, syntax::cpp::MadeTexts texts)
+      : Body(clock), function_(function), texts_(std::move(texts)) {}
 
   /// What each `Global` spells, by its `index`.
-  std::vector<std::variant<Name, OperatorName>> globals;
+  std::vector<std::variant<Name, std::unique_ptr<OperatorName>>> globals;
 
  private:
+  [[nodiscard]] Target find_target(std::uint32_t global) const override;
+  [[nodiscard]] Methods find_methods(const MethodName& wanted) const override;
+
   const Function& function_;
   syntax::cpp::MadeTexts texts_;  // which the nodes' names may view
 };

@@ -9,12 +9,17 @@
 #include <utility>
 #include <vector>
 
+#include "extract/cpp/body/builder.hpp"
 #include "extract/cpp/body/lowered.hpp"
+#include "support/word_map.hpp"
 #include "syntax/cpp/body/tree.hpp"
 
 namespace schemacheck::extract::cpp::body {
 
 namespace tree = syntax::cpp::body;
+
+/// Whether a value of the type can be neither an address nor a flag.
+bool is_plain_number(std::string_view type);
 
 /// Turns the tree of a function into its body, and resolves the names that it declares.
 class Lowering {
@@ -24,7 +29,6 @@ class Lowering {
   void run();
 
  private:
-  using List = std::vector<NodeId>;
   using Children = std::span<const tree::NodeId>;
   static constexpr int max_depth = 256;
 
@@ -32,8 +36,17 @@ class Lowering {
   struct Declared {
     std::string_view name;
     std::optional<Slot> slot{};
-    Name type{};  // of an alias
+    std::optional<NodeId> stand_in{};  // for a variable that can hold nothing, and so has no slot
+    std::uint32_t type = 0;            // the global that an alias stands for
     tree::Declarator declarator{};
+    std::size_t hidden = 0;  // the place of an outer namesake, from 1
+
+    [[nodiscard]] bool is_alias() const { return !slot && !stand_in; }
+  };
+
+  struct Earlier {
+    const Token* name = nullptr;
+    Slot slot = 0;
   };
 
   // lower.cpp
@@ -45,6 +58,8 @@ class Lowering {
   NodeId unary(const tree::Node& node, NodeId operand);
   NodeId binary(const tree::Node& node, Children children);
   NodeId call(const tree::Node& node, Children children);
+  NodeId member(const tree::Node& node, NodeId object);
+  NodeId subscript(const tree::Node& node, Children children);
   NodeId literal(const Token& token);
 
   // declarations.cpp
@@ -58,8 +73,13 @@ class Lowering {
 
   // names.cpp
   NodeId declare(const Token& name);
+  void enter(Declared declared);
+  void leave_scope(std::size_t start);
+  [[nodiscard]] const Name& type_of(const Declared& alias) const;
   void declare_alias(const tree::Node& alias);
   [[nodiscard]] const Declared* find(std::string_view name) const;
+  [[nodiscard]] const Declared* in_own_scope(std::string_view name) const;
+  Slot slot_for(const Token& name);
   [[nodiscard]] tree::Declarator declarator_of(const tree::Node& typed) const;
   [[nodiscard]] bool is_template_parameter(const tree::Node& name) const;
   [[nodiscard]] bool is_inherited(const tree::Node& name) const;
@@ -78,11 +98,11 @@ class Lowering {
   NodeId scoped(Lower lower_inside) {
     const std::size_t outer = std::exchange(scope_start_, declared_.size());
     const NodeId node = lower_inside();
-    declared_.resize(std::exchange(scope_start_, outer));
+    leave_scope(std::exchange(scope_start_, outer));
     return node;
   }
   NodeId add(Step step, const Token& token, std::span<const NodeId> operands = {}) {
-    return body_.add({.step = step, .name = token.text, .where = token.where()}, operands);
+    return builder_.add({.step = step, .name = token.text, .where = token.where()}, operands);
   }
   NodeId add(Step step, const Token& token, std::initializer_list<NodeId> operands) {
     return add(step, token, std::span(operands.begin(), operands.size()));
@@ -91,10 +111,15 @@ class Lowering {
   const Function& function_;
   const tree::Tree& tree_;
   Lowered& body_;
-  std::vector<Declared> declared_;  // innermost last
+  Builder builder_;
+  std::vector<Declared> declared_;           // innermost last
+  support::WordMap<std::size_t> innermost_;  // each name's place among those, from 1
+  support::WordMap<support::ShortList<Earlier, 1>> earlier_;  // the variables of any scope so far
+  std::unordered_map<tree::NodeId, NodeId> shared_;
+  support::WordMap<std::optional<std::uint32_t>> globals_;  // the latest with each last name
   std::size_t scope_start_ = 0;
   /// The members of `this`: each field's type, and no tokens for a method.
-  std::unordered_map<std::string_view, Tokens> members_;
+  support::WordMap<Tokens> members_;
   std::vector<const Class*> bases_;  // of the class of `this`, direct or not
   int depth_ = 0;
   bool is_partial_;

@@ -6,8 +6,7 @@ namespace schemacheck::extract::cpp::body {
 namespace {
 
 constexpr int max_base_classes_deep = 4;
-/// A name that was declared earlier than this many others is not found, which makes it unknown.
-constexpr std::size_t max_names_in_scope = 4096;
+constexpr std::size_t max_namesakes_kept = 16;
 
 bool is_one_word(const tree::Node& node) {
   return node.kind == tree::Kind::Name && node.spelling.size() == 1;
@@ -17,27 +16,60 @@ bool is_one_word(const tree::Node& node) {
 
 /// The arms of an `#if` may each declare the name, so a scope has one variable for it.
 NodeId Lowering::declare(const Token& name) {
-  const Declared* known = find(name.text);
-  if (known == nullptr || !known->slot || known < declared_.data() + scope_start_) {
-    known = &declared_.emplace_back(Declared{.name = name.text, .slot = body_.slot_count++});
+  if (in_own_scope(name.text) == nullptr) enter({.name = name.text, .slot = slot_for(name)});
+  return builder_.add({.step = Step::Local,
+                       .index = *find(name.text)->slot,
+                       .name = name.text,
+                       .where = name.where()});
+}
+
+/// A block that a macro repeats is lowered once, so the variables around each repeat must be the
+/// same ones.
+Slot Lowering::slot_for(const Token& name) {
+  auto& namesakes = earlier_.add(name.text);
+  const Declared* outer = find(name.text);
+  for (const auto& [token, slot] : namesakes) {
+    const bool is_repeat =
+        token->text.data() == name.text.data() || (token->is_in_macro && name.is_in_macro);
+    if (is_repeat && outer == nullptr) return slot;
+    if (token->text.data() == name.text.data() && outer->slot != slot) return slot;
   }
-  return body_.add(
-      {.step = Step::Local, .index = *known->slot, .name = name.text, .where = name.where()});
+  if (namesakes.size() == max_namesakes_kept) namesakes.pop_back();
+  namesakes.push_back({&name, body_.slot_count});
+  return body_.slot_count++;
 }
 
 void Lowering::declare_alias(const tree::Node& alias) {
   const NodeId type = global(alias.spelling, *alias.token);
-  declared_.push_back({.name = alias.token->text,
-                       .type = std::get<Name>(body_.globals[body_.nodes[type].index]),
-                       .declarator = declarator_of(alias)});
+  enter({.name = alias.token->text,
+         .type = body_.nodes[type].index,
+         .declarator = declarator_of(alias)});
+}
+
+void Lowering::enter(Declared declared) {
+  declared.hidden = std::exchange(innermost_.add(declared.name), declared_.size() + 1);
+  declared_.push_back(declared);
+}
+
+void Lowering::leave_scope(std::size_t start) {
+  for (; declared_.size() > start; declared_.pop_back())
+    innermost_.add(declared_.back().name) = declared_.back().hidden;
 }
 
 const Lowering::Declared* Lowering::find(std::string_view name) const {
-  const std::size_t first = declared_.size() - std::min(declared_.size(), max_names_in_scope);
-  for (std::size_t index = declared_.size(); index > first; --index) {
-    if (declared_[index - 1].name == name) return &declared_[index - 1];
-  }
-  return nullptr;
+  const std::size_t* place = innermost_.find(name);
+  return place != nullptr && *place != 0 ? &declared_[*place - 1] : nullptr;
+}
+
+/// Null unless the innermost scope has a slot for the name.
+const Lowering::Declared* Lowering::in_own_scope(std::string_view name) const {
+  const Declared* known = find(name);
+  return known != nullptr && known->slot && known >= declared_.data() + scope_start_ ? known
+                                                                                     : nullptr;
+}
+
+const Name& Lowering::type_of(const Declared& alias) const {
+  return std::get<Name>(body_.globals[alias.type]);
 }
 
 tree::Declarator Lowering::declarator_of(const tree::Node& typed) const {
@@ -50,7 +82,7 @@ tree::Declarator Lowering::declarator_of(const tree::Node& typed) const {
 bool Lowering::is_template_parameter(const tree::Node& name) const {
   if (!is_one_word(name)) return false;
   const Declared* declared = find(name.token->text);
-  if (declared != nullptr) return !declared->slot && declared->type.parts.empty();
+  if (declared != nullptr) return declared->is_alias() && type_of(*declared).parts.empty();
   const auto parameters = function_.template_parameters();
   return std::ranges::find(parameters, name.token->text) != parameters.end();
 }
@@ -63,7 +95,7 @@ bool Lowering::is_inherited(const tree::Node& name) const {
   if (qualifier.parts.size() < 2) return false;
   qualifier.parts.pop_back();
   const Declared* alias = find(qualifier.parts[0]);
-  if (alias != nullptr) qualifier = alias->type;
+  if (alias != nullptr) qualifier = alias->is_alias() ? type_of(*alias) : Name();
   return !qualifier.parts.empty() &&
          std::ranges::any_of(function_.look_up(qualifier).classes, [&](const Class* type) {
            return std::ranges::count(bases_, type) > 0;
@@ -71,7 +103,7 @@ bool Lowering::is_inherited(const tree::Node& name) const {
 }
 
 NodeId Lowering::self(const Token& token) {
-  return body_.add({.step = Step::Local, .index = 0, .name = "this", .where = token.where()});
+  return builder_.add({.step = Step::Local, .index = 0, .name = "this", .where = token.where()});
 }
 
 NodeId Lowering::name(const tree::Node& node) {
@@ -79,11 +111,12 @@ NodeId Lowering::name(const tree::Node& node) {
   if (is_inherited(node)) return add(Step::Field, node.spelling.back(), {self(token)});
   if (!is_one_word(node)) return global(node.spelling, token);
   if (const Declared* declared = find(token.text)) {
+    if (declared->stand_in) return *declared->stand_in;
     if (!declared->slot) return global(node.spelling, token);
-    return body_.add({.step = Step::Local,
-                      .index = *declared->slot,
-                      .name = token.text,
-                      .where = token.where()});
+    return builder_.add({.step = Step::Local,
+                         .index = *declared->slot,
+                         .name = token.text,
+                         .where = token.where()});
   }
   if (members_.contains(token.text)) return add(Step::Field, token, {self(token)});
   return global(node.spelling, token);
@@ -92,12 +125,11 @@ NodeId Lowering::name(const tree::Node& node) {
 /// A method of `this` is called on an object of the function's own class.
 NodeId Lowering::callee(const tree::Node& node) {
   const Token& token = *node.token;
-  const auto member = members_.find(token.text);
+  const Tokens* member = members_.find(token.text);
   const bool is_qualified =
       std::ranges::any_of(node.spelling.first(std::min<std::size_t>(2, node.spelling.size())),
                           [](const Token& part) { return part.is("::"); });
-  if (member == members_.end() || !member->second.empty() || is_qualified ||
-      find(token.text) != nullptr) {
+  if (member == nullptr || !member->empty() || is_qualified || find(token.text) != nullptr) {
     return name(node);
   }
   Token owner = token;
@@ -110,11 +142,11 @@ NodeId Lowering::callee(const tree::Node& node) {
 NodeId Lowering::receiver(tree::NodeId id) {
   const tree::Node& node = tree_.nodes[id];
   const NodeId object = lower(id);
-  const auto field = members_.find(node.token->text);
-  if (!is_one_word(node) || body_.nodes[object].step != Step::Field || field == members_.end()) {
+  const Tokens* field = members_.find(node.token->text);
+  if (!is_one_word(node) || body_.nodes[object].step != Step::Field || field == nullptr) {
     return object;
   }
-  const NodeId instance = add(Step::Call, *node.token, {global(field->second, *node.token)});
+  const NodeId instance = add(Step::Call, *node.token, {global(*field, *node.token)});
   return add(Step::Either, *node.token, {object, instance});
 }
 
@@ -126,15 +158,19 @@ NodeId Lowering::global(Tokens spelling, const Token& token) {
   const Declared* alias = name.parts.empty() || name.is_global ? nullptr : find(name.parts[0]);
   if (!spelling.empty() && spelling[0].is("decltype")) {
     name = {};
-  } else if (alias != nullptr && !alias->slot) {
-    Name behind = alias->type;
+  } else if (alias != nullptr && alias->is_alias()) {
+    Name behind = type_of(*alias);
     if (!behind.parts.empty())
       behind.parts.insert(behind.parts.end(), name.parts.begin() + 1, name.parts.end());
     name = std::move(behind);
   }
-  body_.globals.emplace_back(std::move(name));
-  const auto index = static_cast<std::uint32_t>(body_.globals.size() - 1);
-  return body_.add({.step = Step::Global, .index = index, .name = last, .where = token.where()});
+  std::optional<std::uint32_t>& index = globals_.add(last);
+  if (!index || std::get<Name>(body_.globals[*index]) != name) {
+    index = static_cast<std::uint32_t>(body_.globals.size());
+    body_.globals.emplace_back(std::move(name));
+  }
+  return builder_.add(
+      {.step = Step::Global, .index = *index, .name = last, .where = token.where()});
 }
 
 /// `findSchemaOrThrow("ns::name", "overload")`, which names an operator.
@@ -151,15 +187,15 @@ std::optional<NodeId> Lowering::dispatched_operator(const tree::Node& member, Ch
   op.written.append_decoded(".", overload.span, support::Quoting::ReadOnly);
   op.written.append_decoded(inside(overload).empty() ? "default" : inside(overload), overload.span,
                             support::Quoting::ReadOnly);
-  body_.globals.emplace_back(std::move(op));
+  body_.globals.emplace_back(std::make_unique<OperatorName>(std::move(op)));
   const auto index = static_cast<std::uint32_t>(body_.globals.size() - 1);
-  return body_.add(
+  return builder_.add(
       {.step = Step::Global, .index = index, .name = inside(name), .where = name.where()});
 }
 
 void Lowering::collect_members(const Class& type, int depth) {
-  for (const Field& field : type.fields()) members_.emplace(field.name, field.type);
-  for (const std::string_view method : type.method_names()) members_.emplace(method, Tokens());
+  for (const Field& field : type.fields()) members_.add(field.name, field.type);
+  for (const std::string_view method : type.method_names()) members_.add(method, Tokens());
   if (depth == max_base_classes_deep) return;
   for (const Class* base : type.bases()) {
     if (std::ranges::count(bases_, base) > 0) continue;

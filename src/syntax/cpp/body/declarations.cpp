@@ -70,7 +70,9 @@ std::optional<Parser::Type> Parser::type_at(std::size_t index) const {
       at(end + 1).is_word()) {
     return Type{between(end, end + 1), end + 1};
   }
-  return Type{between(begin, end), end};
+  return Type{
+      between(begin, end), end,
+      at(index).is_any({"const", "constexpr"}) || at(index + 1).is_any({"const", "constexpr"})};
 }
 
 bool Parser::has_declarator(std::size_t index) const {
@@ -105,13 +107,14 @@ std::optional<NodeId> Parser::declaration() {
 
 NodeId Parser::variable(const Type& type) {
   Node node{.kind = Kind::Variable, .spelling = type.name};
+  node.declarator.is_const = type.is_const;
   node.declarator.is_arithmetic = is_arithmetic(type.name.back());
   position_ = after_pointers(position_, node.declarator);
   const bool is_wrapped = accept("(");
   if (is_wrapped) position_ = after_pointers(position_, node.declarator);
   node.token = &take();
   if (is_wrapped) take();
-  variables_.insert(node.token->text);
+  variables_.add(node.token->text);
   for (position_ = after_attributes(position_); peek().is("["); skip()) {
     node.declarator.is_array = !is_wrapped;
   }
@@ -124,9 +127,7 @@ std::optional<NodeId> Parser::initializer() {
   const Token& first = peek();
   if (accept("=") || first.is("{")) return assignment();
   if (!first.is("(")) return std::nullopt;
-  List parts = inside([&] { return arguments(); });
-  parts.insert(parts.begin(), add(Kind::Empty, first));
-  return add(Kind::Call, first, parts);
+  return add(Kind::Call, first, inside([&] { return arguments({add(Kind::Empty, first)}); }));
 }
 
 NodeId Parser::bindings(Declarator declarator) {
@@ -136,7 +137,7 @@ NodeId Parser::bindings(Declarator declarator) {
     while (!at_end()) {
       const Token& name = take();
       if (!name.is_word()) continue;
-      variables_.insert(name.text);
+      variables_.add(name.text);
       names.push_back(add(Kind::Variable, name));
     }
     return names;
@@ -185,7 +186,7 @@ NodeId Parser::captures() {
     node.token = &peek();
     skip();
     if (!node.token->is_word() || !accept("=")) continue;
-    variables_.insert(node.token->text);
+    variables_.add(node.token->text);
     const NodeId value = assignment();
     all.push_back(add(node, std::span(&value, 1)));
   }
@@ -199,9 +200,7 @@ NodeId Parser::member_initializer() {
   if (position_ == start || !peek().is_any({"(", "{"})) return add(Kind::Unknown, first);
   const NodeId name =
       add({.kind = Kind::Name, .token = &first, .spelling = between(start, position_)});
-  List parts = inside([&] { return arguments(); });
-  parts.insert(parts.begin(), name);
-  return add(Kind::Initializer, first, parts);
+  return add(Kind::Initializer, first, inside([&] { return arguments({name}); }));
 }
 
 }  // namespace schemacheck::syntax::cpp::body

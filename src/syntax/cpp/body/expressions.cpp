@@ -21,8 +21,7 @@ bool is_assignment(const Token& token) {
 
 }  // namespace
 
-Parser::List Parser::arguments() {
-  List all;
+Parser::List Parser::arguments(List all) {
   while (!at_end()) {
     if (!accept(",")) all.push_back(argument());
   }
@@ -109,9 +108,7 @@ NodeId Parser::postfix(NodeId operand) {
                         : token.is("[") ? Kind::Subscript
                                         : Kind::Construct;
       const Token& head = *before.token;
-      List parts = inside([&] { return arguments(); });
-      parts.insert(parts.begin(), operand);
-      operand = add(kind, head, parts);
+      operand = add(kind, head, inside([&] { return arguments({operand}); }));
     } else if (token.is_any({".", "->"}) && peek(1).is_word()) {
       operand = member(operand);
     } else if (token.is_any({"++", "--"})) {

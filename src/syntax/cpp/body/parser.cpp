@@ -5,10 +5,9 @@
 namespace schemacheck::syntax::cpp::body {
 
 Parser::Parser(Tree& tree, std::span<const std::string_view> variables)
-    : tree_(tree),
-      partners_(partners_of(tree.tokens)),
-      variables_(variables.begin(), variables.end()),
-      end_(tree.tokens.size()) {}
+    : tree_(tree), partners_(partners_of(tree.tokens)), end_(tree.tokens.size()) {
+  for (const std::string_view name : variables) variables_.add(name);
+}
 
 NodeId Parser::function_body() {
   const Token& first = peek();
@@ -32,7 +31,7 @@ NodeId Parser::give_up() {
 NodeId Parser::add(Node node, std::span<const NodeId> children) {
   node.first_child = static_cast<std::uint32_t>(tree_.children.size());
   node.child_count = static_cast<std::uint32_t>(children.size());
-  tree_.children.insert(tree_.children.end(), children.begin(), children.end());
+  for (const NodeId child : children) tree_.children.push_back(child);
   tree_.nodes.push_back(node);
   return static_cast<NodeId>(tree_.nodes.size() - 1);
 }
@@ -41,7 +40,8 @@ Tree parse(std::vector<Token> tokens, std::span<const std::string_view> variable
   Tree tree;
   tree.is_partial = flatten_inner_conditionals(tokens);
   tree.tokens = std::move(tokens);
-  tree.nodes.reserve(tree.tokens.size() / 2);
+  tree.nodes.reserve(tree.tokens.size() * 2 / 3);
+  tree.children.reserve(tree.nodes.capacity());
   tree.root = Parser(tree, variables).function_body();
   return tree;
 }

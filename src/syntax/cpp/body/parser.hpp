@@ -6,10 +6,12 @@
 #include <initializer_list>
 #include <optional>
 #include <string_view>
-#include <unordered_set>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "support/short_list.hpp"
+#include "support/word_map.hpp"
 #include "syntax/cpp/body/tree.hpp"
 
 namespace schemacheck::syntax::cpp::body {
@@ -22,13 +24,14 @@ class Parser {
   NodeId function_body();
 
  private:
-  using List = std::vector<NodeId>;
+  using List = support::ShortList<NodeId, 8>;
   static constexpr int max_depth = 200;
 
   /// The type that starts a declaration.
   struct Type {
     Tokens name;
     std::size_t end = 0;
+    bool is_const = false;
   };
 
   // statements.cpp
@@ -63,7 +66,7 @@ class Parser {
   NodeId member_initializer();
 
   // expressions.cpp
-  List arguments();
+  List arguments(List all = {});
   NodeId argument();
   NodeId expression();
   NodeId assignment();
@@ -122,6 +125,20 @@ class Parser {
     position_ = std::min(close + 1, end_);
     return result;
   }
+  /// Reads the braces that open here, unless they repeat some that were read.
+  template <typename Read>
+  NodeId braced(Read read) {
+    const Token& brace = peek();
+    if (!brace.is_shared) return inside(read);
+    if (const auto known = shared_blocks_.find(brace.text.data()); known != shared_blocks_.end()) {
+      skip();
+      return known->second;
+    }
+    tree_.is_partial |= peek(1).is(";");  // another macro has dropped the first
+    const NodeId block = inside(read);
+    tree_.nodes[block].is_shared = true;
+    return shared_blocks_[brace.text.data()] = block;
+  }
   /// Every cycle of the grammar passes through here.
   template <typename Read>
   NodeId nested(Read read) {
@@ -143,7 +160,8 @@ class Parser {
 
   Tree& tree_;
   std::vector<std::uint32_t> partners_;
-  std::unordered_set<std::string_view> variables_;  // of any scope so far
+  support::WordMap<bool> variables_;                       // of any scope so far
+  std::unordered_map<const char*, NodeId> shared_blocks_;  // by the text of the `{`
   std::size_t position_ = 0;
   std::size_t end_;  // of the group that is being read
   int depth_ = 0;

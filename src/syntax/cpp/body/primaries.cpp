@@ -99,7 +99,8 @@ NodeId Parser::parenthesised() {
 /// A list of values, or the statements that a macro takes.
 NodeId Parser::braces() {
   const Token& first = peek();
-  if (starts_statement(peek(1)) || has_at_top(position_, ";")) return statement();
+  if (first.is_shared || starts_statement(peek(1)) || has_at_top(position_, ";"))
+    return statement();
   return add(Kind::Braces, first, inside([&] { return arguments(); }));
 }
 

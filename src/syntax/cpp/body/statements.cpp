@@ -19,7 +19,7 @@ NodeId Parser::statement() {
     const Token& first = peek();
     if (at_end() || accept(";")) return add(Kind::Empty, first);
     if (first.kind == TokenKind::If) return conditional_arms();
-    if (first.is("{")) return add(Kind::Block, first, inside([&] { return statements(); }));
+    if (first.is("{")) return braced([&] { return add(Kind::Block, first, statements()); });
     const std::optional<NodeId> node = first.is_word() ? keyword_statement() : std::nullopt;
     return node ? *node : simple_statement();
   });
@@ -122,14 +122,15 @@ NodeId Parser::for_loop() {
   });
   head.push_back(statement());
   if (has_range && head.size() == 3) return add(Kind::RangeFor, first, head);
-  return add(Kind::Block, first, {head[0], add(Kind::Loop, first, std::span(head).subspan(1))});
+  return add(Kind::Block, first,
+             {head[0], add(Kind::Loop, first, std::span<const NodeId>(head).subspan(1))});
 }
 
 NodeId Parser::switch_arms() {
   const Token& first = take();
   const NodeId subject = condition();
   if (!peek().is("{")) return subject;
-  const List arms = inside([&] {
+  const NodeId arms = braced([&] {
     List all{add(Kind::Empty, first)};
     while (!at_end()) {
       List arm;
@@ -138,9 +139,9 @@ NodeId Parser::switch_arms() {
       } while (!at_end() && !peek().is_any({"case", "default"}));
       all.push_back(add(Kind::Sequence, first, arm));
     }
-    return all;
+    return add(Kind::Arms, first, all);
   });
-  return add(Kind::Block, first, {subject, add(Kind::Arms, first, arms)});
+  return add(Kind::Block, first, {subject, arms});
 }
 
 NodeId Parser::try_arms() {

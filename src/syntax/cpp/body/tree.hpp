@@ -56,12 +56,14 @@ struct Declarator {
   bool is_reference : 1 = false;
   bool is_array : 1 = false;
   bool is_pack : 1 = false;
+  bool is_const : 1 = false;
   bool is_arithmetic : 1 = false;  // the type is `int`, `float` or the like
 };
 
 struct Node {
   Kind kind = Kind::Unknown;
   Declarator declarator{};
+  bool is_shared = false;  // it may be the child of several nodes
   std::uint32_t first_child = 0;
   std::uint32_t child_count = 0;
   const Token* token = nullptr;  // the operator, the name or the first token; never null
