@@ -50,9 +50,9 @@ class Pipeline {
         results_(workspace.count()) {}
 
   Run run(Sources& sources) && {
-    read_files();
+    read_files(sources);
     std::vector<std::string> failures;
-    const project::Model& model = sources.build_model(goal_ == Goal::Check, failures);
+    const project::Model& model = sources.build_model(goal_ == Goal::Check, progress_, failures);
     std::vector<Finding> findings = judge(model, goal_, settings_);
     results_.resize(workspace_.count());
     hand_out(model, goal_, results_, run_);
@@ -73,11 +73,12 @@ class Pipeline {
             parse_options_for(workspace_.path(file), settings_)};
   }
 
-  void read_files() {
+  void read_files(const Sources& sources) {
     const std::span<const FileId> files = workspace_.files();
     std::atomic<std::size_t> done = 0;
     support::parallel_for(files.size(), settings_.jobs, [&](std::size_t index) {
       if (workspace_.text(files[index]).size() <= shared_list_bytes) read_list(files[index], 1, {});
+      sources.skim(files[index]);
       if (progress_) progress_("files", ++done, files.size());
     });
     for (const FileId file : files) {

@@ -1,6 +1,8 @@
 #include "checker/sources.hpp"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <new>
 
 #include "extract/cpp/reader.hpp"
@@ -41,17 +43,25 @@ Sources::Sources(workspace::Workspace& workspace, const settings::Settings& sett
       layout_(workspace),
       build_names_(workspace, layout_,
                    [this](std::string_view path) { return stated_namespace(path); }),
-      linker_([this](FileId file) { static_cast<void>(facts_of(file)); }),
+      linker_([this](FileId file) {
+        if (const extract::Reader* reader = reader_of(file)) static_cast<void>(reader->facts(file));
+      }),
       analysis_(workspace.clock(), linker_) {
   for (const auto& [pattern, name] : settings.namespaces) namespace_patterns_.add(pattern);
 }
 
-const project::Model& Sources::build_model(bool with_registries,
+void Sources::skim(FileId file) const {
+  try {
+    if (const extract::Reader* reader = reader_of(file)) reader->skim(file);
+  } catch (const std::bad_alloc&) {
+    // Reading its facts fails likewise, and says so.
+  }
+}
+
+const project::Model& Sources::build_model(bool with_registries, const Progress& progress,
                                            std::vector<std::string>& failures) {
   model_.reset();
-  cpp_->prepare();
-  python_->prepare();
-  std::vector<project::Sourced<extract::Facts>> units = read_units(failures);
+  std::vector<project::Sourced<extract::Facts>> units = read_units(progress, failures);
   if (with_registries) {
     if (!registries_) registries_.emplace(settings_);
     failures.insert(failures.end(), registries_->failures().begin(), registries_->failures().end());
@@ -67,26 +77,36 @@ const project::Model& Sources::build_model(bool with_registries,
   return *model_;
 }
 
-const extract::Facts* Sources::facts_of(FileId file) const {
+extract::Reader* Sources::reader_of(FileId file) const {
   switch (workspace_.language(file)) {
-    case support::Language::Cpp: return &cpp_->facts(file);
-    case support::Language::Python: return &python_->facts(file);
-    case support::Language::Yaml: return &yaml_->facts(file);
+    case support::Language::Cpp: return cpp_.get();
+    case support::Language::Python: return python_.get();
+    case support::Language::Yaml: return yaml_.get();
     default: return nullptr;
   }
 }
 
 std::vector<project::Sourced<extract::Facts>> Sources::read_units(
-    std::vector<std::string>& failures) const {
+    const Progress& progress, std::vector<std::string>& failures) const {
   const std::span<const FileId> files = workspace_.files();
   std::vector<project::Sourced<extract::Facts>> units(files.size());
   std::vector<char> is_too_large(files.size());
-  support::parallel_for(files.size(), settings_.jobs, [&](std::size_t index) {
-    try {
-      units[index] = {files[index], facts_of(files[index])};
-    } catch (const std::bad_alloc&) {
-      is_too_large[index] = 1;
-    }
+  const std::size_t total =
+      std::ranges::count_if(files, [this](FileId file) { return reader_of(file) != nullptr; });
+  std::atomic<std::size_t> done = 0;
+  // The languages run side by side, so that each fills the gaps between the steps of the others.
+  const std::array readers{python_.get(), cpp_.get(), yaml_.get()};
+  support::parallel_for(readers.size(), total > 1 ? settings_.jobs : 1, [&](std::size_t language) {
+    readers[language]->prepare();
+    support::parallel_for(files.size(), settings_.jobs, [&](std::size_t index) {
+      if (reader_of(files[index]) != readers[language]) return;
+      try {
+        units[index] = {files[index], &readers[language]->facts(files[index])};
+      } catch (const std::bad_alloc&) {
+        is_too_large[index] = 1;
+      }
+      if (progress) progress("sources", ++done, total);
+    });
   });
   for (std::size_t index = 0; index < files.size(); ++index) {
     if (is_too_large[index] == 0) continue;

@@ -20,14 +20,17 @@ class Sources {
  public:
   Sources(workspace::Workspace& workspace, const settings::Settings& settings);
 
+  /// For each file, as it is read.
+  void skim(support::FileId file) const;
   /// Replaces the model of the run before. `failures` gains a line for each file that is too much
   /// for the memory, and each registry that cannot be read.
-  const project::Model& build_model(bool with_registries, std::vector<std::string>& failures);
+  const project::Model& build_model(bool with_registries, const Progress& progress,
+                                    std::vector<std::string>& failures);
 
  private:
-  [[nodiscard]] const extract::Facts* facts_of(support::FileId file) const;
+  [[nodiscard]] extract::Reader* reader_of(support::FileId file) const;
   [[nodiscard]] std::vector<project::Sourced<extract::Facts>> read_units(
-      std::vector<std::string>& failures) const;
+      const Progress& progress, std::vector<std::string>& failures) const;
   [[nodiscard]] std::string stated_namespace(std::string_view path) const;
   [[nodiscard]] ParseResult parse_schema(support::FileId unit,
                                          const extract::Definition& definition) const;

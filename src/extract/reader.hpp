@@ -28,8 +28,6 @@ struct Options {
   /// Python functions that take a schema string.
   std::vector<std::string> python_wrappers{};
   std::vector<PythonOperator> python_operators{};
-  /// False for `list` and `diff`, which need no calls and no autograd functions.
-  bool wants_uses = true;
   unsigned jobs = 1;
 };
 
@@ -39,6 +37,9 @@ class Reader {
  public:
   virtual ~Reader() = default;
 
+  /// Called for each file as it is read, for the searches of its whole text, which is then still in
+  /// the processor's cache.
+  virtual void skim(FileId /*file*/) const {}
   /// Called once a run, before `facts`, for work on many files that should use threads.
   virtual void prepare() {}
   /// What importing, compiling or loading the file registers and calls. Any thread may ask, and

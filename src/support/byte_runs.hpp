@@ -1,7 +1,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <string_view>
 
 /// The inner loops of the lexers.
@@ -23,9 +26,34 @@ inline std::size_t end_of_run(std::string_view text, std::size_t from, const Byt
   return from;
 }
 
-inline std::size_t end_of_spaces(std::string_view text, std::size_t from) {
-  while (from < text.size() && text[from] == ' ') ++from;
+/// The same for long runs, or where the length is hard to foresee. `is_inside` takes a signed byte
+/// or a block of them, so it uses `&` and `|`.
+template <typename Test>
+std::size_t end_of_long_run(std::string_view text, std::size_t from, Test is_inside) {
+  static_assert(std::endian::native == std::endian::little);
+  using Block = std::int8_t __attribute__((vector_size(16)));
+  for (; from + sizeof(Block) <= text.size(); from += sizeof(Block)) {
+    Block bytes;
+    std::memcpy(&bytes, text.data() + from, sizeof bytes);
+    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(is_inside(bytes));
+    const int bits = std::countr_one(low) + (~low == 0 ? std::countr_one(high) : 0);
+    if (bits < 128) return from + bits / 8;
+  }
+  while (from < text.size() && is_inside(static_cast<std::int8_t>(text[from]))) ++from;
   return from;
+}
+
+inline std::size_t end_of_spaces(std::string_view text, std::size_t from) {
+  if (from >= text.size() || text[from] != ' ') return from;
+  return end_of_long_run(text, from + 1, [](auto c) { return c == ' '; });
+}
+
+/// Of letters, digits, underscores and all that is not ASCII.
+inline std::size_t end_of_name(std::string_view text, std::size_t from) {
+  return end_of_long_run(text, from, [](auto c) {
+    const auto lower = c | 0x20;
+    return ((lower >= 'a') & (lower <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_') | (c < 0);
+  });
 }
 
 }  // namespace schemacheck::support

@@ -1,14 +1,19 @@
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <bit>
 #include <concepts>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
 #include <utility>
 #include <vector>
+
+#include "support/location.hpp"
 
 /// Values that are worked out on demand, once, and again only after something that they read has
 /// changed. Any thread may ask for one; inputs change only between runs.
@@ -147,6 +152,43 @@ class DerivedMap {
   std::function<Value(const Key&)> compute_;
   mutable std::mutex mutex_;
   mutable std::unordered_map<Key, Derived<Value>> entries_;
+};
+
+/// The same for files. Each is asked for many times a run, so one that is known takes no lock.
+template <typename Value>
+class DerivedMap<FileId, Value> {
+ public:
+  DerivedMap(const Clock& clock, std::function<Value(const FileId&)> compute)
+      : clock_(clock), compute_(std::move(compute)) {}
+
+  [[nodiscard]] const Value& get(FileId file) const {
+    // Each row is twice as long as the one before, so none ever moves.
+    const std::size_t row = std::bit_width(file + std::uint64_t{1}) - 1;
+    const std::size_t column = file + std::uint64_t{1} - (std::uint64_t{1} << row);
+    const Slot* const slots = rows_[row].load(std::memory_order_acquire);
+    const Derived<Value>* known =
+        slots != nullptr ? slots[column].load(std::memory_order_acquire) : nullptr;
+    return (known != nullptr ? *known : add(file, row, column)).get();
+  }
+
+ private:
+  using Slot = std::atomic<const Derived<Value>*>;
+
+  const Derived<Value>& add(FileId file, std::size_t row, std::size_t column) const {
+    const std::scoped_lock lock(mutex_);
+    if (rows_[row] == nullptr) rows_[row] = slots_.emplace_back(std::size_t{1} << row).data();
+    Slot& slot = rows_[row].load()[column];
+    if (slot == nullptr)
+      slot = &entries_.emplace_back(clock_, [this, file] { return compute_(file); });
+    return *slot;
+  }
+
+  const Clock& clock_;
+  std::function<Value(const FileId&)> compute_;
+  mutable std::array<std::atomic<Slot*>, 33> rows_{};
+  mutable std::mutex mutex_;
+  mutable std::vector<std::vector<Slot>> slots_;
+  mutable std::deque<Derived<Value>> entries_;
 };
 
 }  // namespace schemacheck::support

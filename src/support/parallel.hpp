@@ -2,41 +2,115 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <cstddef>
 #include <exception>
+#include <functional>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <vector>
 
 namespace schemacheck::support {
 
+/// The threads of a `parallel_for`. They also serve the calls that are nested in it, so that one
+/// long chain of steps leaves no core idle.
+class Crew {
+ public:
+  using Work = std::function<void(std::size_t)>;
+
+  Crew() { current() = this; }
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew() {
+    current() = nullptr;
+    std::unique_lock lock(mutex_);
+    is_dismissed_ = true;
+    lock.unlock();
+    changed_.notify_all();
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+  /// The one that this thread belongs to, if any.
+  static Crew*& current() {
+    static thread_local Crew* crew = nullptr;
+    return crew;
+  }
+
+  void run(std::size_t count, unsigned jobs, const Work& work) {
+    Batch batch{count, work};
+    std::unique_lock lock(mutex_);
+    open_.push_back(&batch);
+    hire(std::min<std::size_t>(jobs, count));
+    changed_.notify_all();
+    drain(batch, lock);
+    serve(lock, [&] { return batch.workers == 0; });
+    if (batch.failure) std::rethrow_exception(batch.failure);
+  }
+
+ private:
+  struct Batch {
+    std::size_t count;
+    const Work& work;
+    std::atomic<std::size_t> next = 0;
+    std::size_t workers = 0;
+    std::exception_ptr failure{};
+  };
+
+  void hire(std::size_t wanted) {
+    try {
+      while (threads_.size() + 1 < wanted) {
+        threads_.emplace_back([this] {
+          current() = this;
+          std::unique_lock lock(mutex_);
+          serve(lock, [this] { return is_dismissed_; });
+        });
+      }
+    } catch (const std::exception&) {
+      // Fewer threads than asked for still finish the work.
+    }
+  }
+
+  template <typename Test>
+  void serve(std::unique_lock<std::mutex>& lock, const Test& is_over) {
+    while (!is_over()) open_.empty() ? changed_.wait(lock) : drain(*open_.front(), lock);
+  }
+
+  void drain(Batch& batch, std::unique_lock<std::mutex>& lock) {
+    ++batch.workers;
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+      for (std::size_t index = batch.next++; index < batch.count; index = batch.next++) {
+        batch.work(index);
+      }
+    } catch (...) {
+      batch.next = batch.count;
+      failure = std::current_exception();
+    }
+    lock.lock();
+    if (!batch.failure) batch.failure = failure;
+    std::erase(open_, &batch);
+    if (--batch.workers == 0) changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Batch*> open_;  // those that may have work left
+  std::vector<std::thread> threads_;
+  bool is_dismissed_ = false;
+};
+
 /// Calls `work(index)` for each index below `count` on up to `jobs` threads, the caller's among
 /// them. The first exception stops the rest and is rethrown.
 template <typename Work>
 void parallel_for(std::size_t count, unsigned jobs, const Work& work) {
-  std::atomic<std::size_t> next = 0;
-  std::exception_ptr failure;
-  std::once_flag first_failure;
-  const auto drain = [&] {
-    try {
-      for (std::size_t index = next++; index < count; index = next++) work(index);
-    } catch (...) {
-      next = count;
-      std::call_once(first_failure, [&] { failure = std::current_exception(); });
-    }
-  };
-  std::vector<std::thread> threads;
-  const std::size_t wanted = std::min<std::size_t>(jobs, count);
-  threads.reserve(wanted);
-  try {
-    while (threads.size() + 1 < wanted) threads.emplace_back(drain);
-  } catch (const std::system_error&) {
-    // Fewer threads than asked for still finish the work.
+  if (jobs <= 1 || count <= 1) {
+    for (std::size_t index = 0; index < count; ++index) work(index);
+  } else if (Crew* const crew = Crew::current()) {
+    crew->run(count, jobs, std::cref(work));
+  } else {
+    Crew().run(count, jobs, std::cref(work));
   }
-  drain();
-  for (std::thread& thread : threads) thread.join();
-  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace schemacheck::support

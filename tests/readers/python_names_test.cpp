@@ -126,6 +126,19 @@ TEST(PythonNames, ImportsAreListedFromTheTextAlone) {
                 {2, "", "o"}, {1, "a", "a"}, {1, "ops", "b"}, {2, "", "b"}, {2, "*", "*"}}));
 }
 
+TEST(PythonNames, ASketchHasWhatMayComeFromTheTree) {
+  const PythonProject project(
+      {{"main.py",
+        "import os, kit.\nfrom kit import ops as o, fill as f\nos.getcwd(o.scale, f.other)"},
+       {"kit/ops.py", ""}});
+  const Sketch& sketch = project.modules.sketch(0);
+  EXPECT_EQ(sketch.names, (std::vector{word_of("ops"), word_of("fill")}));
+  EXPECT_EQ(sketch.modules, (std::vector{word_of("kit"), word_of("ops")}));
+  EXPECT_EQ(std::ranges::count(sketch.attributes, word_of("scale")), 1);
+  EXPECT_EQ(std::ranges::count(sketch.attributes, word_of("getcwd")), 0);
+  EXPECT_EQ(std::ranges::count(sketch.attributes, word_of("other")), 0);
+}
+
 TEST(PythonNames, ALongChainIsUnknown) {
   std::string text = "a0 = torch\n";
   for (int link = 0; link < 2000; ++link)

@@ -29,16 +29,6 @@ class Callers {
   /// Each round follows the variables of the files that the round before led to.
   static constexpr int last_round = 2;
 
-  /// What the text of a file shows.
-  struct Sketch {
-    bool names_torch = false;         // `torch.ops`, or `torch.autograd.Function`
-    std::vector<Word> borrowed{};     // what it may take from other files
-    std::vector<Renaming> imports{};  // with `as`
-
-    friend bool operator==(const Sketch&, const Sketch&) = default;
-  };
-
-  [[nodiscard]] Sketch sketch(FileId file) const;
   [[nodiscard]] bool may_call(FileId file, const Leads& leads) const;
   [[nodiscard]] std::vector<Word> global_probes(FileId file) const;
   [[nodiscard]] Leads first_leads() const;
@@ -46,7 +36,6 @@ class Callers {
 
   const Modules& modules_;
   OperatorNames operator_names_;
-  support::DerivedMap<FileId, Sketch> sketches_;
   support::DerivedMap<FileId, std::vector<Renaming>> renamings_;
   support::DerivedMap<FileId, std::vector<Word>> probes_;
   support::DerivedMap<int, Leads> rounds_;

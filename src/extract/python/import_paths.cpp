@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "extract/python/walk.hpp"
 #include "support/paths.hpp"
 #include "support/search.hpp"
 
@@ -13,12 +12,6 @@ using support::file_name_of;
 
 /// Of the dots before an import, and of the folders searched above a file.
 constexpr unsigned max_package_depth = 32;
-
-/// A file of the tree with such a name is far more often a namesake than the real thing.
-constexpr std::string_view always_outside =
-    " torch triton numpy __future__ abc builtins collections contextlib copy dataclasses enum"
-    " functools importlib inspect itertools json logging math operator os pathlib pytest random re"
-    " sys time types typing typing_extensions unittest warnings ";
 
 std::string joined(std::string_view left, char separator, std::string_view right) {
   std::string whole(left);
@@ -46,13 +39,53 @@ std::pair<std::string_view, std::string_view> split_first(std::string_view dotte
 
 }  // namespace
 
+// A file of the tree with such a name is far more often a namesake than the real thing.
+bool is_always_outside(std::string_view dotted) {
+  static const std::unordered_set<std::string_view, NameHash> names = {"torch",
+                                                                       "triton",
+                                                                       "numpy",
+                                                                       "__future__",
+                                                                       "abc",
+                                                                       "builtins",
+                                                                       "collections",
+                                                                       "contextlib",
+                                                                       "copy",
+                                                                       "dataclasses",
+                                                                       "enum",
+                                                                       "functools",
+                                                                       "importlib",
+                                                                       "inspect",
+                                                                       "itertools",
+                                                                       "json",
+                                                                       "logging",
+                                                                       "math",
+                                                                       "operator",
+                                                                       "os",
+                                                                       "pathlib",
+                                                                       "pytest",
+                                                                       "random",
+                                                                       "re",
+                                                                       "sys",
+                                                                       "time",
+                                                                       "types",
+                                                                       "typing",
+                                                                       "typing_extensions",
+                                                                       "unittest",
+                                                                       "warnings"};
+  return names.contains(split_first(dotted).first);
+}
+
 ImportPaths::ImportPaths(const support::Snapshot& snapshot)
     : snapshot_(snapshot),
       layout_(snapshot.clock(), [this] { return survey(); }),
-      named_(snapshot.clock(), [this] { return find_named(); }),
       places_(snapshot.clock(), [this](const std::string& path) { return look_at(path); }),
       roots_(snapshot.clock(), [this](const std::string& folder) { return roots_above(folder); }),
       homes_(snapshot.clock(), [this](FileId file) { return home_of(file); }),
+      extends_path_(snapshot.clock(),
+                    [this](FileId file) {
+                      return support::search(snapshot_.text(file), "sys.path") !=
+                             std::string_view::npos;
+                    }),
       absolute_(snapshot.clock(), [this](const std::string& key) {
         const std::size_t space = key.rfind(' ');
         return find_absolute(key.substr(0, space), std::string_view(key).substr(space + 1));
@@ -60,18 +93,45 @@ ImportPaths::ImportPaths(const support::Snapshot& snapshot)
 
 ImportPaths::Layout ImportPaths::survey() const {
   Layout layout;
+  std::optional<std::string_view> shown_folder;
+  std::string folder;
   for (const FileId file : snapshot_.files()) {
-    std::string folder = parent_folder(support::plain_path(snapshot_.path(file)));
-    if (file == snapshot_.files().front()) layout.common = folder;
-    while (!is_outermost(layout.common) && folder != layout.common &&
-           !folder.starts_with(layout.common + '/')) {
-      layout.common = parent_folder(layout.common);
+    const std::string_view path = snapshot_.path(file);
+    if (shown_folder != support::folder_of(path)) {
+      folder = parent_folder(support::plain_path(path));
+      if (!shown_folder) layout.common = folder;
+      shown_folder = support::folder_of(path);
+      while (!is_outermost(layout.common) && folder != layout.common &&
+             !folder.starts_with(layout.common + '/')) {
+        layout.common = parent_folder(layout.common);
+      }
     }
     if (snapshot_.language(file) != support::Language::Python) continue;
-    while (layout.folders.insert(folder).second && !is_outermost(folder))
-      folder = parent_folder(folder);
+    for (std::string outer = folder; layout.folders.insert(outer).second && !is_outermost(outer);
+         outer = parent_folder(outer)) {
+      layout.names.insert(word_of(file_name_of(outer)));
+    }
+    layout.names.insert(layout.modules.emplace_back(word_of(module_name(file)), file).first);
   }
+  std::ranges::sort(layout.modules);
   return layout;
+}
+
+std::string ImportPaths::module_path(FileId file) const {
+  const std::string path = support::plain_path(snapshot_.path(file));
+  return file_name_of(path) == "__init__.py" ? parent_folder(path)
+                                             : path.substr(0, path.rfind('.'));
+}
+
+std::string ImportPaths::module_name(FileId file) const {
+  const std::string_view name = file_name_of(snapshot_.path(file));
+  if (name != "__init__.py") return std::string(name.substr(0, name.rfind('.')));
+  const std::string folder = module_path(file);
+  return is_outermost(folder) ? "" : std::string(file_name_of(folder));
+}
+
+bool ImportPaths::may_name_module(std::string_view name) const {
+  return layout_.get().names.contains(word_of(name));
 }
 
 ImportPaths::Place ImportPaths::look_at(const std::string& path) const {
@@ -107,20 +167,7 @@ std::vector<std::string> ImportPaths::roots_above(std::string folder) const {
 ImportPaths::Home ImportPaths::home_of(FileId file) const {
   const std::string folder = parent_folder(support::plain_path(snapshot_.path(file)));
   const std::vector<std::string>& roots = roots_.get(folder);
-  return {folder, roots.empty() ? folder : roots.front(),
-          support::search(snapshot_.text(file), "sys.path") != std::string_view::npos};
-}
-
-ImportPaths::Named ImportPaths::find_named() const {
-  Named named;
-  for (const FileId file : snapshot_.files()) {
-    const std::string path = support::plain_path(snapshot_.path(file));
-    if (!path.ends_with(".py")) continue;
-    const bool is_init = file_name_of(path) == "__init__.py";
-    const std::string module = is_init ? parent_folder(path) : path.substr(0, path.size() - 3);
-    if (!is_outermost(module)) named[std::string(file_name_of(module))].push_back(module);
-  }
-  return named;
+  return {folder, roots.empty() ? folder : roots.front()};
 }
 
 /// Whether a project would install the module under its bare name.
@@ -181,11 +228,14 @@ Meaning ImportPaths::find_in_common(std::string_view top, std::string_view rest)
 Meaning ImportPaths::find_nearest(const std::string& folder, std::string_view dotted,
                                   bool must_be_installed) const {
   const auto [top, rest] = split_first(dotted);
-  const auto named = named_.get().find(std::string(top));
-  if (named == named_.get().end()) return {};
-  std::vector<std::string> paths = named->second;
-  if (must_be_installed)
-    std::erase_if(paths, [&](const std::string& path) { return !is_installed(path); });
+  const auto& modules = layout_.get().modules;
+  std::vector<std::string> paths;
+  for (auto named = std::ranges::lower_bound(modules, std::pair(word_of(top), FileId{0}));
+       named != modules.end() && named->first == word_of(top); ++named) {
+    std::string path = module_path(named->second);
+    if (file_name_of(path) == top && (!must_be_installed || is_installed(path)))
+      paths.push_back(std::move(path));
+  }
   const auto nearness = [&](const std::string& path) {
     return support::common_folder(path + '/', folder + '/').size();
   };
@@ -217,10 +267,11 @@ Meaning ImportPaths::find_absolute(const std::string& folder, std::string_view d
 Meaning ImportPaths::find(FileId from, unsigned level, std::string_view dotted) const {
   if (level > max_package_depth) return {};
   if (level == 0) {
-    if (!is_listed(split_first(dotted).first, always_outside)) {
+    if (!is_always_outside(dotted)) {
       const Home& home = homes_.get(from);
       Meaning found = absolute_.get(home.root + ' ' + std::string(dotted));
-      if (found.is == Meaning::Is::Unknown && home.extends_path)
+      if (found.is == Meaning::Is::Unknown && may_name_module(split_first(dotted).first) &&
+          extends_path_.get(from))
         found = find_nearest(home.folder, dotted, false);
       const bool is_namesake = found.file == from && !is_package(found.path);
       if (found.is != Meaning::Is::Unknown && !is_namesake) return found;

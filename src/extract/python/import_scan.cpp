@@ -1,9 +1,8 @@
 #include "extract/python/import_scan.hpp"
 
+#include <algorithm>
 #include <optional>
 
-#include "extract/python/import_paths.hpp"
-#include "extract/python/walk.hpp"
 #include "support/search.hpp"
 #include "syntax/python/lexer.hpp"
 
@@ -33,16 +32,15 @@ bool starts_with_import(std::string_view line) {
 
 class ImportScanner {
  public:
-  ImportScanner(const Modules& modules, FileId file, std::uint32_t from,
-                std::vector<ImportedName>& found)
-      : paths_(modules.paths()),
-        file_(file),
-        lexer_(modules.snapshot().text(file), from),
-        found_(found) {}
+  using Visit = std::function<void(const WrittenImport&)>;
+
+  explicit ImportScanner(const Visit& visit) : visit_(visit) {}
 
   /// Gives the offset up to which it has read.
-  std::size_t read_statement() {
+  std::size_t read_statement(std::string_view text, std::uint32_t from) {
+    lexer_ = Lexer(text, from);
     lexer_.advance();
+    import_.level = 0;
     if (take(Token::Import)) {
       read_modules();
     } else if (take(Token::From)) {
@@ -58,73 +56,60 @@ class ImportScanner {
     return true;
   }
 
-  std::string read_dotted() {
-    std::string dotted;
-    while (lexer_.token() == Token::Name) {
-      dotted += lexer_.word();
-      lexer_.advance();
-      if (!take(Token::Dot)) break;
-      dotted += '.';
-    }
-    return dotted;
+  std::string_view read_name() {
+    const std::string_view name = lexer_.word();
+    return take(Token::Name) ? name : "";
   }
 
-  void add(const Meaning& module, std::string_view name, std::string_view local) {
-    if (module.file && !local.empty())
-      found_.push_back({*module.file, std::string(name), std::string(local)});
+  std::string_view read_local() { return take(Token::As) ? read_name() : ""; }
+
+  void read_module() {
+    import_.module = read_name();
+    while (!import_.module.empty() && take(Token::Dot)) (import_.module += '.') += read_name();
   }
 
   void read_modules() {
     do {
-      const std::string dotted = read_dotted();
-      const std::string local = take(Token::As) ? read_dotted() : "";
-      if (dotted.empty()) return;
-      add(paths_.find(file_, 0, dotted), "", local.empty() ? last_part(dotted) : local);
-      const std::string top = dotted.substr(0, dotted.find('.'));
-      if (local.empty() && top != dotted) add(paths_.find(file_, 0, top), "", top);
+      read_module();
+      if (import_.module.empty()) return;
+      import_.aliases = {{"", read_local()}};
+      visit_(import_);
     } while (take(Token::Comma));
   }
 
   void read_names() {
-    unsigned level = 0;
     for (; lexer_.token() == Token::Dot || lexer_.token() == Token::Ellipsis; lexer_.advance()) {
-      level += lexer_.span().size();
+      import_.level += lexer_.span().size();
     }
-    const std::string dotted = read_dotted();
+    read_module();
     if (!take(Token::Import)) return;
-    const Meaning module = paths_.find(file_, level, dotted);
-    if (module.is != Meaning::Is::Module) return;
-    if (lexer_.word() == "*") return add(module, "*", "*");
+    import_.aliases.clear();
+    if (lexer_.word() == "*") import_.aliases.push_back({"*", ""});
     take(Token::OpenRound);
     while (lexer_.token() == Token::Name) {
-      const std::string name = read_dotted();
-      const std::string local = take(Token::As) ? read_dotted() : name;
-      add(module, name, local);
-      add(paths_.submodule(module, name), "", local);
-      if (!take(Token::Comma)) return;
+      import_.aliases.push_back({read_name(), read_local()});
+      if (!take(Token::Comma)) break;
     }
+    if (!import_.aliases.empty()) visit_(import_);
   }
 
-  const ImportPaths& paths_;
-  FileId file_;
-  Lexer lexer_;
-  std::vector<ImportedName>& found_;
+  const Visit& visit_;
+  Lexer lexer_{""};
+  WrittenImport import_;
 };
 
 }  // namespace
 
-std::vector<ImportedName> scan_imports(const Modules& modules, FileId file) {
+void scan_imports(std::string_view text, const std::function<void(const WrittenImport&)>& visit) {
   constexpr std::string_view keyword = "import";
-  const std::string_view text = modules.snapshot().text(file);
-  std::vector<ImportedName> found;
+  ImportScanner scanner(visit);
   std::size_t read = 0;
   for (std::size_t at = 0; (at = support::search(text, keyword, at)) != std::string_view::npos;
-       ++at) {
-    const std::optional<std::uint32_t> start = at < read ? std::nullopt : start_of_import(text, at);
+       at = std::max(at + 1, read)) {
+    const std::optional<std::uint32_t> start = start_of_import(text, at);
     const bool is_statement = start && *start >= read && starts_with_import(text.substr(*start));
-    if (is_statement) read = ImportScanner(modules, file, *start, found).read_statement();
+    if (is_statement) read = scanner.read_statement(text, *start);
   }
-  return found;
 }
 
 }  // namespace schemacheck::extract::python

@@ -21,8 +21,8 @@ Module::Module(const Modules& modules, FileId file)
       file_(file),
       tree_(modules.snapshot().text(file)),
       globals_(tree_.root(), nullptr),
-      functions_(modules.snapshot().clock(), [this](std::uint32_t id) {
-        return make_function(modules_, *this, tree_.node(id));
+      functions_(modules.snapshot().clock(), [this](std::size_t id) {
+        return make_function(modules_, *this, tree_.node(static_cast<std::uint32_t>(id)));
       }) {}
 
 const Scope& Module::scope_around(Syntax node) const {

@@ -39,7 +39,7 @@ class Module {
   Scope globals_;
   mutable std::mutex mutex_;
   mutable std::unordered_map<std::uint32_t, Scope> scopes_;
-  support::DerivedMap<std::uint32_t, std::unique_ptr<const Function>> functions_;
+  support::DerivedMap<std::size_t, std::unique_ptr<const Function>> functions_;
 };
 
 }  // namespace schemacheck::extract::python

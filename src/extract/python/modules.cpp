@@ -3,6 +3,7 @@
 #include "extract/python/import_paths.hpp"
 #include "extract/python/import_scan.hpp"
 #include "extract/python/resolver.hpp"
+#include "extract/python/walk.hpp"
 #include "support/search.hpp"
 
 namespace schemacheck::extract::python {
@@ -16,6 +17,28 @@ std::vector<FileId> python_files(const support::Snapshot& snapshot) {
   return files;
 }
 
+std::vector<ImportedName> resolve_imports(const Modules& modules, FileId file) {
+  std::vector<ImportedName> found;
+  const auto add = [&](const Meaning& module, std::string_view name, std::string_view local) {
+    if (module.file && !local.empty())
+      found.push_back({*module.file, std::string(name), std::string(local)});
+  };
+  scan_imports(modules.snapshot().text(file), [&](const WrittenImport& import) {
+    const Meaning module = modules.find_module(file, import.level, import.module);
+    const std::string top = import.module.substr(0, import.module.find('.'));
+    for (const auto& [name, local] : import.aliases) {
+      if (name.empty()) {
+        add(module, "", local.empty() ? last_part(import.module) : local);
+        if (local.empty() && top != import.module) add(modules.find_module(file, 0, top), "", top);
+      } else if (module.is == Meaning::Is::Module) {
+        add(module, name, local.empty() ? name : local);
+        add(modules.paths().submodule(module, name), "", local.empty() ? name : local);
+      }
+    }
+  });
+  return found;
+}
+
 }  // namespace
 
 Modules::Modules(const support::Snapshot& snapshot, OperatorObjects operator_objects)
@@ -23,7 +46,9 @@ Modules::Modules(const support::Snapshot& snapshot, OperatorObjects operator_obj
       operator_objects_(std::move(operator_objects)),
       paths_(std::make_unique<ImportPaths>(snapshot)),
       files_(snapshot.clock(), [this] { return python_files(snapshot_); }),
-      imports_(snapshot.clock(), [this](FileId file) { return scan_imports(*this, file); }),
+      sketches_(snapshot.clock(),
+                [this](FileId file) { return make_sketch(snapshot_.text(file), *paths_); }),
+      imports_(snapshot.clock(), [this](FileId file) { return resolve_imports(*this, file); }),
       modules_(snapshot.clock(),
                [this](FileId file) { return std::make_unique<Module>(*this, file); }) {}
 

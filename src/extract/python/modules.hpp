@@ -8,11 +8,10 @@
 #include <vector>
 
 #include "extract/python/meaning.hpp"
+#include "extract/python/sketch.hpp"
 #include "support/snapshot.hpp"
 
 namespace schemacheck::extract::python {
-
-class ImportPaths;
 
 /// Something that a file imports from another of the tree, at any depth of its code.
 struct ImportedName {
@@ -35,10 +34,11 @@ class Modules {
 
   [[nodiscard]] const support::Snapshot& snapshot() const { return snapshot_; }
 
-  // These three parse no file.
+  // These four parse no file.
   [[nodiscard]] std::span<const FileId> files() const;
   /// Whether the text holds `word`, even in a comment or in a longer word.
   [[nodiscard]] bool mentions(FileId file, std::string_view word) const;
+  [[nodiscard]] const Sketch& sketch(FileId file) const { return sketches_.get(file); }
   [[nodiscard]] std::span<const ImportedName> imports(FileId file) const;
 
   [[nodiscard]] const Module& module(FileId file) const;
@@ -67,6 +67,7 @@ class Modules {
   OperatorObjects operator_objects_;
   std::unique_ptr<const ImportPaths> paths_;
   support::Derived<std::vector<FileId>> files_;
+  support::DerivedMap<FileId, Sketch> sketches_;
   support::DerivedMap<FileId, std::vector<ImportedName>> imports_;
   support::DerivedMap<FileId, std::unique_ptr<const Module>> modules_;
 };

@@ -20,6 +20,11 @@ class PythonReader final : public Reader {
         callers_(modules_, [this](FileId file) { return registrations_.operator_names(file); }),
         facts_(snapshot.clock(), [this](FileId file) { return read(file); }) {}
 
+  void skim(FileId file) const override {
+    registrations_.skim(file);
+    static_cast<void>(modules_.sketch(file));
+  }
+
   void prepare() override {
     registrations_.prepare();
     callers_.prepare(options_.jobs);
@@ -31,7 +36,7 @@ class PythonReader final : public Reader {
   [[nodiscard]] Facts read(FileId file) const {
     Facts facts = registrations_.facts(file);
     add_uses(modules_, callers_, file, facts);
-    if (modules_.mentions(file, "schemacheck:"))
+    if (modules_.sketch(file).has_directive)
       facts.directive_comments = modules_.module(file).tree().directive_comments();
     return facts;
   }

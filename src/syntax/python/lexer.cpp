@@ -12,9 +12,10 @@ constexpr auto digit_bytes =
     support::byte_table([](char c) { return support::is_digit(c) || c == '_'; });
 constexpr auto hex_bytes =
     support::byte_table([](char c) { return support::is_hex_digit(c) || c == '_'; });
-constexpr auto line_bytes = support::byte_table([](char c) { return !is_line_break(c); });
-constexpr auto string_bytes = support::byte_table(
-    [](char c) { return !is_line_break(c) && c != '"' && c != '\'' && c != '\\'; });
+constexpr auto is_in_line = [](auto c) { return (c != '\n') & (c != '\r'); };
+constexpr auto is_plain_in_string = [](auto c) {
+  return is_in_line(c) & (c != '"') & (c != '\'') & (c != '\\');
+};
 
 std::optional<Quotes> string_prefix(std::string_view word) {
   if (word.size() > 2) return std::nullopt;
@@ -96,7 +97,7 @@ bool Lexer::skip_line_break() {
 
 void Lexer::skip_comment() {
   const std::uint32_t begin = at_;
-  skip(line_bytes);
+  at_ = static_cast<std::uint32_t>(support::end_of_long_run(text_, at_, is_in_line));
   const Span comment{begin, at_};
   if (directives_ == nullptr || comment.in(text_).find("schemacheck:") == std::string_view::npos)
     return;
@@ -121,7 +122,7 @@ void Lexer::skip_to_next_line() {
 }
 
 Token Lexer::read_word() {
-  skip(name_bytes);
+  at_ = static_cast<std::uint32_t>(support::end_of_name(text_, at_));
   if (peek() == '"' || peek() == '\'') {
     if (const std::optional<Quotes> prefix = string_prefix(word())) return read_string(*prefix);
   }
@@ -155,7 +156,9 @@ Token Lexer::read_string(Quotes prefix) {
 }
 
 Token Lexer::read_string_end() {
-  for (skip(string_bytes); at_ < text_.size(); skip(string_bytes)) {
+  for (;;) {
+    at_ = static_cast<std::uint32_t>(support::end_of_long_run(text_, at_, is_plain_in_string));
+    if (at_ >= text_.size()) break;
     if (quotes_.closes_at(text_, at_)) {
       at_ += quotes_.width();
       return Token::String;

@@ -1,10 +1,11 @@
 #include "extract/python/registration/registrations.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
-#include <mutex>
 #include <utility>
 
+#include "extract/python/import_paths.hpp"
 #include "extract/python/modules.hpp"
 #include "extract/python/registration/evaluation.hpp"
 #include "extract/python/registration/words.hpp"
@@ -37,6 +38,35 @@ struct std::hash<schemacheck::extract::python::registration::Task> {
 namespace schemacheck::extract::python::registration {
 namespace {
 
+/// What a file lets its importers register through, and the words that this needs in turn.
+struct Offer {
+  Names names;
+  Names words;
+};
+
+/// Tells by spelling which files may take up an offer, so that no other's imports are resolved.
+class Spellings {
+ public:
+  Spellings(const ImportPaths& paths, const std::map<FileId, Offer>& offers) {
+    for (const auto& [file, offer] : offers) {
+      modules_.insert(word_of(paths.module_name(file)));
+      for (const std::string& name : offer.names) names_.insert(word_of(name));
+    }
+  }
+
+  [[nodiscard]] bool may_be_imported_by(const Sketch& sketch) const {
+    const bool is_any_module = modules_.contains(word_of(""));
+    return std::ranges::any_of(sketch.names, [&](Word name) { return names_.contains(name); }) ||
+           std::ranges::any_of(sketch.modules, [&](Word module) {
+             return is_any_module || modules_.contains(module);
+           });
+  }
+
+ private:
+  Words names_{"*"};
+  Words modules_;
+};
+
 template <typename Fact>
 void append_facts(std::vector<Fact>& all, const std::vector<Fact>& more) {
   all.insert(all.end(), more.begin(), more.end());
@@ -48,10 +78,8 @@ class Registrations::Cache {
  public:
   Cache(const Modules& modules, const Options& options) : modules_(modules), options_(options) {}
 
-  /// After the first run only the changed files are run again, which needs no threads.
-  void prepare() const {
-    std::call_once(first_run_, [this] { static_cast<void>(find_tasks(options_.jobs)); });
-  }
+  void skim(FileId file) const { static_cast<void>(is_seed_.get(file)); }
+  void prepare() const { static_cast<void>(find_tasks(options_.jobs)); }
 
   [[nodiscard]] const Facts& facts(FileId file) const { return facts_.get(file); }
 
@@ -63,12 +91,6 @@ class Registrations::Cache {
 
  private:
   using Tasks = std::map<FileId, Names>;
-
-  /// What a file lets its importers register through, and the words that this needs in turn.
-  struct Offer {
-    Names names;
-    Names words;
-  };
 
   /// The files that register by themselves, then those that import what they offer, until no more
   /// are found.
@@ -89,12 +111,11 @@ class Registrations::Cache {
         }
       }
       support::parallel_for(changed.size(), jobs, [&](std::size_t index) {
-        static_cast<void>(evaluations_.get(changed[index]));
+        static_cast<void>(registrars_.get(changed[index]));
       });
       bool has_grown = false;
       for (const Task& task : changed) {
-        has_grown =
-            offer(offers, task.file, {evaluations_.get(task).registrars, task.words}) || has_grown;
+        has_grown = offer(offers, task.file, {registrars_.get(task), task.words}) || has_grown;
       }
       if (!has_grown) break;
       spread(offers, wanted, jobs);
@@ -116,11 +137,12 @@ class Registrations::Cache {
   void spread(std::map<FileId, Offer>& offers, std::vector<std::optional<Names>>& wanted,
               unsigned jobs) const {
     const std::span<const FileId> files = modules_.files();
-    support::parallel_for(files.size(), jobs, [&](std::size_t index) {
-      static_cast<void>(modules_.imports(files[index]));
+    std::vector<FileId> starring;
+    std::ranges::copy_if(files, std::back_inserter(starring), [&](FileId file) {
+      return std::ranges::count(modules_.sketch(file).names, word_of("*")) > 0;
     });
     for (bool has_grown = true; std::exchange(has_grown, false);) {
-      for (const FileId file : files) {
+      for (const FileId file : starring) {
         for (const ImportedName& imported : modules_.imports(file)) {
           const auto source = offers.find(imported.file);
           if (imported.local == "*" && source != offers.end())
@@ -128,7 +150,9 @@ class Registrations::Cache {
         }
       }
     }
+    const Spellings spellings(modules_.paths(), offers);
     support::parallel_for(files.size(), jobs, [&](std::size_t index) {
+      if (!spellings.may_be_imported_by(modules_.sketch(files[index]))) return;
       for (const ImportedName& imported : modules_.imports(files[index])) {
         const auto source = offers.find(imported.file);
         if (source != offers.end()) take(source->second, imported, files[index], wanted[index]);
@@ -195,7 +219,6 @@ class Registrations::Cache {
   support::DerivedMap<FileId, bool> is_seed_{
       clock_,
       [this](FileId file) { return may_register_alone(modules_.snapshot().text(file), options_); }};
-  mutable std::once_flag first_run_;
   support::DerivedMap<Task, bool> mentions_{
       clock_,
       [this](const Task& task) { return modules_.mentions(task.file, *task.words.begin()); }};
@@ -203,6 +226,8 @@ class Registrations::Cache {
                                                        return evaluate_file(modules_, task.file,
                                                                             options_, task.words);
                                                      }};
+  support::DerivedMap<Task, Names> registrars_{
+      clock_, [this](const Task& task) { return evaluations_.get(task).registrars; }};
   support::Derived<Tasks> tasks_{clock_, [this] { return find_tasks(1); }};
   support::DerivedMap<FileId, std::optional<Task>> task_{
       clock_, [this](FileId file) { return find_task(file); }};
@@ -215,6 +240,8 @@ Registrations::Registrations(const Modules& modules, const Options& options)
     : cache_(std::make_unique<Cache>(modules, options)) {}
 
 Registrations::~Registrations() = default;
+
+void Registrations::skim(FileId file) const { cache_->skim(file); }
 
 void Registrations::prepare() const { cache_->prepare(); }
 

@@ -23,6 +23,8 @@ class Registrations {
   Registrations(const Modules& modules, const Options& options);
   ~Registrations();
 
+  /// Searches the text of a file for signs that it registers.
+  void skim(FileId file) const;
   /// Does the work for all files, on threads.
   void prepare() const;
 

@@ -12,6 +12,7 @@
 
 #include "extract/library.hpp"
 #include "extract/python/meaning.hpp"
+#include "extract/python/word.hpp"
 
 /// What is known of the values of a Python program.
 namespace schemacheck::extract::python::registration {
@@ -67,7 +68,7 @@ struct Variables {
   const Module* module = nullptr;  // null for an object's
   Variables* parent = nullptr;     // where other names are looked up
   Syntax owner{};                  // the `Def`, `Lambda` or `Class`; absent for a module
-  std::unordered_map<std::string_view, Value> values{};
+  std::unordered_map<std::string_view, Value, NameHash> values{};
   /// The names that are declared `global` or `nonlocal`.
   std::vector<std::pair<std::string_view, Variables*>> borrowed{};
 

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "extract/python/word.hpp"
 #include "support/ascii.hpp"
 #include "support/search.hpp"
 
@@ -48,7 +49,7 @@ bool is_registering_mention(std::string_view before, std::string_view rest) {
 bool is_common_word(std::string_view word) { return word == "define" || word == "impl"; }
 
 bool is_registering_word(std::string_view word) {
-  static const std::unordered_set<std::string_view> words = {
+  static const std::unordered_set<std::string_view, NameHash> words = {
       "Library",
       "_register_effectful_op",
       "_register_fake",
