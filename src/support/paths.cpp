@@ -10,6 +10,9 @@ std::string_view common_folder(std::string_view a, std::string_view b) {
 }
 
 std::string plain_path(std::string_view path) {
+  const auto is_odd = [](char before, char c) { return before == '/' && (c == '/' || c == '.'); };
+  if (!path.starts_with('.') && std::adjacent_find(path.begin(), path.end(), is_odd) == path.end())
+    return std::string(path);
   std::string plain(path.starts_with('/') ? "/" : "");
   std::size_t fixed = plain.size();  // the root, or the `..` parts that nothing precedes
   for (std::size_t at = 0; at < path.size();) {

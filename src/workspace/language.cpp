@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
 #include <utility>
 
 #include "support/ascii.hpp"
@@ -18,13 +19,12 @@ std::optional<Language> language_of(std::string_view path) {
   });
   const std::string_view name = path.substr(path.rfind('/') + 1);
   if (name == "build.toml" || name == "pyproject.toml") return Build;
-  const std::size_t dot = path.find_last_of("./");
-  if (dot == std::string_view::npos || path[dot] != '.') return std::nullopt;
-  const std::string_view written = path.substr(dot + 1);
-  const auto is_same_letter = [](char lower, char c) { return lower == support::to_lower(c); };
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string_view::npos) return std::nullopt;
+  std::string written(name.substr(dot + 1));
+  std::ranges::transform(written, written.begin(), support::to_lower);
   for (const auto& [ending, language] : endings) {
-    if (std::equal(ending.begin(), ending.end(), written.begin(), written.end(), is_same_letter))
-      return language;
+    if (ending == written) return language;
   }
   return std::nullopt;
 }

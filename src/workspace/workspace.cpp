@@ -17,6 +17,7 @@ Workspace::Entry::Entry(const Workspace& workspace, FoundFile file)
 
 Workspace::Workspace(std::vector<Input> inputs, std::uint32_t max_file_bytes)
     : max_file_bytes_(max_file_bytes) {
+  ids_.reserve(inputs.size());
   for (Input& input : inputs) listed_.push_back(add(std::move(input)));
   index_listing();
 }
@@ -65,15 +66,14 @@ void Workspace::set_inputs(std::vector<Input> inputs) {
 void Workspace::index_listing() {
   settled_.clear();
   for (Entry& entry : entries_) settled_.push_back(&entry);
-  std::stable_sort(listed_.begin(), listed_.end(),
-                   [this](FileId a, FileId b) { return path(a) < path(b); });
+  const auto by_path = [this](FileId file) { return path(file); };
+  if (!std::ranges::is_sorted(listed_, {}, by_path)) std::ranges::stable_sort(listed_, {}, by_path);
+  // What the first and the last path share, all those between them do.
+  const auto was_walked = [this](FileId file) { return !found(file).is_named; };
+  const auto first = std::find_if(listed_.begin(), listed_.end(), was_walked);
+  const auto last = std::find_if(listed_.rbegin(), listed_.rend(), was_walked);
   walked_folder_.reset();
-  for (const FileId file : listed_) {
-    if (found(file).is_named) continue;
-    const std::string_view own = path(file);
-    walked_folder_ =
-        std::string(support::common_folder(walked_folder_.value_or(found(file).path), own));
-  }
+  if (first != listed_.end()) walked_folder_ = support::common_folder(path(*first), path(*last));
 }
 
 void Workspace::replace(FileId file, std::optional<std::string> bytes) {

@@ -29,15 +29,16 @@ Callers::Callers(const Modules& modules, OperatorNames operator_names)
       }) {}
 
 void Callers::prepare(unsigned jobs) const {
+  for (int round = 0; round < last_round; ++round) prepare(rounds_.get(round), jobs);
+}
+
+void Callers::prepare(const Leads& leads, unsigned jobs) const {
   const std::span<const FileId> files = modules_.files();
-  for (int round = 0; round < last_round; ++round) {
-    const Leads& known = rounds_.get(round);
-    support::parallel_for(files.size(), jobs, [&](std::size_t index) {
-      if (!may_call(files[index], known)) return;
-      static_cast<void>(renamings_.get(files[index]));
-      static_cast<void>(probes_.get(files[index]));
-    });
-  }
+  support::parallel_for(files.size(), jobs, [&](std::size_t index) {
+    if (!may_call(files[index], leads)) return;
+    static_cast<void>(renamings_.get(files[index]));
+    static_cast<void>(probes_.get(files[index]));
+  });
 }
 
 bool Callers::may_call(FileId file, const Leads& leads) const {
@@ -56,9 +57,7 @@ std::vector<Word> Callers::global_probes(FileId file) const {
 
 Leads Callers::first_leads() const {
   Leads leads = torch_leads();
-  for (const FileId file : modules_.files()) {
-    for (const std::string& name : operator_names_(file)) leads.operators.insert(word_of(name));
-  }
+  for (const std::string& name : operator_names_()) leads.operators.insert(word_of(name));
   return leads;
 }
 

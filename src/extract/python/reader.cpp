@@ -4,6 +4,7 @@
 #include "extract/python/modules.hpp"
 #include "extract/python/registration/registrations.hpp"
 #include "extract/python/uses.hpp"
+#include "support/parallel.hpp"
 
 namespace schemacheck::extract::python {
 namespace {
@@ -17,7 +18,7 @@ class PythonReader final : public Reader {
                    return registrations_.operator_named(global.module->file(), global.name);
                  }),
         registrations_(modules_, options_),
-        callers_(modules_, [this](FileId file) { return registrations_.operator_names(file); }),
+        callers_(modules_, [this] { return registrations_.operator_names(); }),
         facts_(snapshot.clock(), [this](FileId file) { return read(file); }) {}
 
   void skim(FileId file) const override {
@@ -26,7 +27,10 @@ class PythonReader final : public Reader {
   }
 
   void prepare() override {
-    registrations_.prepare();
+    // The later rounds of registrations have few files, and leave cores for the other.
+    support::parallel_for(2, options_.jobs, [this](std::size_t part) {
+      part == 0 ? registrations_.prepare() : callers_.prepare_first(options_.jobs);
+    });
     callers_.prepare(options_.jobs);
   }
 

@@ -97,6 +97,7 @@ Sketch make_sketch(std::string_view text, const ImportPaths& paths) {
         if (local.empty()) add_module(module.substr(0, module.find('.')), "");
         continue;
       }
+      found.has_star |= name == "*";
       found.names.push_back(word_of(name));
       if (paths.may_name_module(name)) add_module(name, local);
       if (!local.empty()) found.renamings.push_back({word_of(local), word_of(name), true});
@@ -106,7 +107,7 @@ Sketch make_sketch(std::string_view text, const ImportPaths& paths) {
   constexpr std::size_t max_searched_modules = 64;
   std::ranges::sort(locals);
   locals.erase(std::unique(locals.begin(), locals.end()), locals.end());
-  if (std::ranges::count(found.names, word_of("*")) > 0 || locals.size() > max_searched_modules) {
+  if (found.has_star || locals.size() > max_searched_modules) {
     add_all_names(text, found.attributes);
   } else {
     for (const std::string& local : locals) add_attributes(text, local, found.attributes);

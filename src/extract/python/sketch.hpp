@@ -15,7 +15,8 @@ struct Sketch {
   bool has_directive = false;  // a comment that suppresses findings
 
   // What it may take from other files of the tree:
-  std::vector<Word> names{};          // after `from ... import`, which may be `*`
+  bool has_star = false;
+  std::vector<Word> names{};          // after `from ... import`
   std::vector<Word> modules{};        // by their own names, not by what it calls them
   std::vector<Word> attributes{};     // of those modules, or after `*` every name
   std::vector<Renaming> renamings{};  // with `as`

@@ -56,14 +56,15 @@ class Spellings {
 
   [[nodiscard]] bool may_be_imported_by(const Sketch& sketch) const {
     const bool is_any_module = modules_.contains(word_of(""));
-    return std::ranges::any_of(sketch.names, [&](Word name) { return names_.contains(name); }) ||
+    return sketch.has_star ||
+           std::ranges::any_of(sketch.names, [&](Word name) { return names_.contains(name); }) ||
            std::ranges::any_of(sketch.modules, [&](Word module) {
              return is_any_module || modules_.contains(module);
            });
   }
 
  private:
-  Words names_{"*"};
+  Words names_;
   Words modules_;
 };
 
@@ -79,7 +80,11 @@ class Registrations::Cache {
   Cache(const Modules& modules, const Options& options) : modules_(modules), options_(options) {}
 
   void skim(FileId file) const { static_cast<void>(is_seed_.get(file)); }
-  void prepare() const { static_cast<void>(find_tasks(options_.jobs)); }
+  /// A `Derived` value may use no threads, so `tasks_` finds their work done.
+  void prepare() const {
+    static_cast<void>(find_tasks(options_.jobs));
+    static_cast<void>(tasks_.get());
+  }
 
   [[nodiscard]] const Facts& facts(FileId file) const { return facts_.get(file); }
 
@@ -87,6 +92,15 @@ class Registrations::Cache {
   [[nodiscard]] const Evaluation* evaluation(FileId file) const {
     const std::optional<Task>& task = task_.get(file);
     return task ? &evaluations_.get(*task) : nullptr;
+  }
+
+  [[nodiscard]] std::vector<std::string> operator_names() const {
+    std::vector<std::string> names;
+    for (const auto& [file, words] : tasks_.get()) {
+      for (const auto& [name, op] : evaluations_.get({file, words}).operators)
+        names.push_back(name);
+    }
+    return names;
   }
 
  private:
@@ -137,12 +151,8 @@ class Registrations::Cache {
   void spread(std::map<FileId, Offer>& offers, std::vector<std::optional<Names>>& wanted,
               unsigned jobs) const {
     const std::span<const FileId> files = modules_.files();
-    std::vector<FileId> starring;
-    std::ranges::copy_if(files, std::back_inserter(starring), [&](FileId file) {
-      return std::ranges::count(modules_.sketch(file).names, word_of("*")) > 0;
-    });
     for (bool has_grown = true; std::exchange(has_grown, false);) {
-      for (const FileId file : starring) {
+      for (const FileId file : starring_.get()) {
         for (const ImportedName& imported : modules_.imports(file)) {
           const auto source = offers.find(imported.file);
           if (imported.local == "*" && source != offers.end())
@@ -169,6 +179,13 @@ class Registrations::Cache {
       if (!is_registering_word(name)) words->insert(name);
       words->insert(offered.words.begin(), offered.words.end());
     }
+  }
+
+  [[nodiscard]] std::vector<FileId> find_starring() const {
+    std::vector<FileId> starring;
+    std::ranges::copy_if(modules_.files(), std::back_inserter(starring),
+                         [&](FileId file) { return modules_.sketch(file).has_star; });
+    return starring;
   }
 
   [[nodiscard]] Names configured_words() const {
@@ -228,6 +245,7 @@ class Registrations::Cache {
                                                      }};
   support::DerivedMap<Task, Names> registrars_{
       clock_, [this](const Task& task) { return evaluations_.get(task).registrars; }};
+  support::Derived<std::vector<FileId>> starring_{clock_, [this] { return find_starring(); }};
   support::Derived<Tasks> tasks_{clock_, [this] { return find_tasks(1); }};
   support::DerivedMap<FileId, std::optional<Task>> task_{
       clock_, [this](FileId file) { return find_task(file); }};
@@ -255,12 +273,6 @@ std::optional<OperatorName> Registrations::operator_named(FileId file,
   return entry == evaluation->operators.end() ? std::nullopt : std::optional(entry->second);
 }
 
-std::vector<std::string> Registrations::operator_names(FileId file) const {
-  std::vector<std::string> names;
-  if (const Evaluation* evaluation = cache_->evaluation(file)) {
-    for (const auto& [name, op] : evaluation->operators) names.push_back(name);
-  }
-  return names;
-}
+std::vector<std::string> Registrations::operator_names() const { return cache_->operator_names(); }
 
 }  // namespace schemacheck::extract::python::registration

@@ -33,8 +33,8 @@ class Registrations {
   /// The operator that a global of the file is, as the result of `custom_op` is one.
   [[nodiscard]] std::optional<OperatorName> operator_named(FileId file,
                                                            std::string_view name) const;
-  /// The globals for which `operator_named` answers.
-  [[nodiscard]] std::vector<std::string> operator_names(FileId file) const;
+  /// The globals of all files for which `operator_named` answers.
+  [[nodiscard]] std::vector<std::string> operator_names() const;
 
  private:
   class Cache;
