@@ -53,13 +53,14 @@ class Pipeline {
     read_files(sources);
     std::vector<std::string> failures;
     const project::Model& model = sources.build_model(goal_ == Goal::Check, progress_, failures);
-    std::vector<Finding> findings = judge(model, goal_, settings_);
+    std::vector<Finding> findings = judge(model, goal_, settings_, progress_);
     results_.resize(workspace_.count());
     hand_out(model, goal_, results_, run_);
     for (Finding& finding : findings) results_[finding.file].findings.push_back(std::move(finding));
     for (const extract::Skipped& skipped : run_.skipped) {
       results_[skipped.where.file].tally.was_read = true;
     }
+    run_.files.reserve(results_.size());
     for (FileId file = 0; file < results_.size(); ++file) finish_file(file);
     move_append(run_.failures, std::move(failures));
     run_.project = &model;
@@ -73,23 +74,28 @@ class Pipeline {
             parse_options_for(workspace_.path(file), settings_)};
   }
 
+  [[nodiscard]] bool is_list(FileId file) const {
+    return workspace_.content(file).is_text && workspace_.language(file) == Language::List;
+  }
+  [[nodiscard]] bool is_shared(FileId list) const {
+    return workspace_.text(list).size() > shared_list_bytes;
+  }
+
   void read_files(const Sources& sources) {
     const std::span<const FileId> files = workspace_.files();
     std::atomic<std::size_t> done = 0;
     support::parallel_for(files.size(), settings_.jobs, [&](std::size_t index) {
-      if (workspace_.text(files[index]).size() <= shared_list_bytes) read_list(files[index], 1, {});
-      sources.skim(files[index]);
+      const FileId file = files[index];
+      if (is_list(file) && !is_shared(file)) read_list(file, 1, {});
+      sources.skim(file);
       if (progress_) progress_("files", ++done, files.size());
     });
     for (const FileId file : files) {
-      if (workspace_.text(file).size() > shared_list_bytes) {
-        read_list(file, settings_.jobs, progress_);
-      }
+      if (is_list(file) && is_shared(file)) read_list(file, settings_.jobs, progress_);
     }
   }
 
   void read_list(FileId file, unsigned jobs, const Progress& progress) {
-    if (workspace_.language(file) != Language::List || !workspace_.content(file).is_text) return;
     try {
       results_[file] = examine_list(task_for(file), jobs, progress);
     } catch (const std::bad_alloc&) {
@@ -103,9 +109,8 @@ class Pipeline {
     const workspace::FoundFile& found = workspace_.found(file);
     const workspace::Content& content = workspace_.content(file);
     const bool is_listed = workspace_.is_listed(file);
-    for (const std::string& failure : {content.failure, result.failure}) {
-      if (is_listed && !failure.empty()) run_.failures.push_back(failure);
-    }
+    if (is_listed && !content.failure.empty()) run_.failures.push_back(content.failure);
+    if (is_listed && !result.failure.empty()) run_.failures.push_back(result.failure);
     // A YAML file or a neighbour counts only if it has to do with operators.
     const bool always_counts = is_listed && found.language != Language::Build &&
                                (found.is_named || found.language != Language::Yaml);
@@ -142,7 +147,10 @@ class Pipeline {
     });
     std::vector<FileId> order;
     for (FileId file = 0; file < results_.size(); ++file) {
-      if (run_.tallies[file].was_read) order.push_back(file);
+      const FileResult& result = results_[file];
+      const bool is_empty =
+          result.findings.empty() && result.schemas.empty() && result.unread.empty();
+      if (result.tally.was_read && !is_empty) order.push_back(file);
     }
     std::sort(order.begin(), order.end(), [&](FileId a, FileId b) { return rank(a) < rank(b); });
     std::vector<FileResult> ordered;

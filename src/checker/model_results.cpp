@@ -1,6 +1,7 @@
 #include "checker/model_results.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <set>
 #include <utility>
 
@@ -77,7 +78,8 @@ void hand_out_definition(const Model::Parsed& parsed, Goal goal, std::vector<Fil
 
 }  // namespace
 
-std::vector<Finding> judge(const Model& model, Goal goal, const settings::Settings& settings) {
+std::vector<Finding> judge(const Model& model, Goal goal, const settings::Settings& settings,
+                           const Progress& progress) {
   std::vector<Finding> findings;
   for (const Model::Parsed& parsed : model.definitions()) {
     if (parsed->origin == Origin::Signature) continue;
@@ -91,12 +93,14 @@ std::vector<Finding> judge(const Model& model, Goal goal, const settings::Settin
   }
   const std::span<const project::Operator> operators = model.operators();
   std::vector<std::vector<Finding>> found(operators.size() + 1);
+  std::atomic<std::size_t> done = 0;
   support::parallel_for(found.size(), settings.jobs, [&](std::size_t task) {
     if (task == 0) {
       found[task] = detail::rules::check_project(model, settings.rules);
     } else if (const project::Operator& op = operators[task - 1]; !op.is_from_registry()) {
       found[task] = detail::rules::check_operator(op, model, settings.rules);
     }
+    if (progress && task > 0) progress("operators", ++done, operators.size());
   });
   for (std::vector<Finding>& some : found) move_append(findings, std::move(some));
   return findings;

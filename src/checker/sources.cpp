@@ -24,6 +24,12 @@ bool is_empty(const extract::Facts& facts) {
          facts.directive_comments.empty();
 }
 
+bool is_named_by_build(const extract::Facts& facts) {
+  return std::ranges::any_of(facts.libraries, [](const extract::Library& opened) {
+    return opened.library.kind == extract::LibraryNamespace::Kind::FromBuild;
+  });
+}
+
 }  // namespace
 
 Sources::Sources(workspace::Workspace& workspace, const settings::Settings& settings)
@@ -43,14 +49,17 @@ Sources::Sources(workspace::Workspace& workspace, const settings::Settings& sett
       layout_(workspace),
       build_names_(workspace, layout_,
                    [this](std::string_view path) { return stated_namespace(path); }),
-      linker_([this](FileId file) {
-        if (const extract::Reader* reader = reader_of(file)) static_cast<void>(reader->facts(file));
-      }),
+      linker_(workspace.clock(),
+              [this](FileId file) {
+                if (const extract::Reader* reader = reader_of(file))
+                  static_cast<void>(reader->facts(file));
+              }),
       analysis_(workspace.clock(), linker_) {
   for (const auto& [pattern, name] : settings.namespaces) namespace_patterns_.add(pattern);
 }
 
 void Sources::skim(FileId file) const {
+  if (is_warm_) return;
   try {
     if (const extract::Reader* reader = reader_of(file)) reader->skim(file);
   } catch (const std::bad_alloc&) {
@@ -62,6 +71,7 @@ const project::Model& Sources::build_model(bool with_registries, const Progress&
                                            std::vector<std::string>& failures) {
   model_.reset();
   std::vector<project::Sourced<extract::Facts>> units = read_units(progress, failures);
+  is_warm_ = true;
   if (with_registries) {
     if (!registries_) registries_.emplace(settings_);
     failures.insert(failures.end(), registries_->failures().begin(), registries_->failures().end());
@@ -97,11 +107,14 @@ std::vector<project::Sourced<extract::Facts>> Sources::read_units(
   // The languages run side by side, so that each fills the gaps between the steps of the others.
   const std::array readers{python_.get(), cpp_.get(), yaml_.get()};
   support::parallel_for(readers.size(), total > 1 ? settings_.jobs : 1, [&](std::size_t language) {
-    readers[language]->prepare();
+    if (!is_warm_) readers[language]->prepare();
     support::parallel_for(files.size(), settings_.jobs, [&](std::size_t index) {
       if (reader_of(files[index]) != readers[language]) return;
       try {
         units[index] = {files[index], &readers[language]->facts(files[index])};
+        // The model would read the build files on one thread.
+        if (!is_warm_ && is_named_by_build(*units[index].fact))
+          static_cast<void>(build_names_.of(files[index]));
       } catch (const std::bad_alloc&) {
         is_too_large[index] = 1;
       }

@@ -38,9 +38,9 @@ KeptEffects::Entry::Entry(const KeptEffects& owner, const Operator& op)
 const Effects& KeptEffects::of(const Operator& op) const {
   std::string key = effects_key(op);
   std::unique_lock lock(mutex_);
-  if (latest_ != clock_.now) {
+  if (latest_ != clock_.now()) {
     std::erase_if(entries_, [this](const auto& entry) { return entry.second.asked != latest_; });
-    latest_ = clock_.now;
+    latest_ = clock_.now();
   }
   Entry& entry = entries_.try_emplace(std::move(key), *this, op).first->second;
   entry.asked = latest_;

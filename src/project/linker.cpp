@@ -1,34 +1,40 @@
 #include "project/linker.hpp"
 
-#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
 
 namespace schemacheck::project {
 
+Linker::Linker(const support::Clock& clock, std::function<void(FileId)> read_facts)
+    : read_facts_(std::move(read_facts)), account_(clock, [this](const std::string& name) {
+        answers_.read();
+        const auto account = accounts_.find(name);
+        return account != accounts_.end() ? account->second : std::string();
+      }) {}
+
 bool Linker::link(const Model& model) {
   model_ = &model;
   exports_.clear();
-  std::string linked;
+  const auto before = std::exchange(accounts_, {});
   for (const Operator& op : model.operators()) {
     if (op.is_from_registry()) continue;
-    linked.append(op.name.space.name).append(op.schema->text());
+    std::string& account = accounts_[op.name.base];
+    account.append(op.name.space.name).append(op.schema->text());
     for (const Binding* binding : op.bindings)
-      linked.append(std::to_string(binding->unit)).push_back(' ');
+      account.append(std::to_string(binding->unit)).push_back(' ');
   }
   for (const Named<extract::Export>& offered : model.exports()) {
     exports_[offered.name.base].push_back(&offered);
-    fmt::format_to(std::back_inserter(linked), "{} {}", offered.unit, offered.name.display());
+    accounts_[offered.name.base] += fmt::format("{} {}", offered.unit, offered.name.display());
   }
-  linked_.swap(linked);
-  return linked != linked_;
+  return accounts_ != before;
 }
 
 std::vector<const Operator*> Linker::operators(FileId file,
                                                const extract::OperatorName& name) const {
-  answers_.read();
   QualifiedName resolved = model_->resolve(file, name);
+  static_cast<void>(account_.get(resolved.base));
   const bool is_any_overload = resolved.overload.empty();
   if (resolved.overload == "default") resolved.overload.clear();
   std::vector<const Operator*> found;
@@ -44,9 +50,10 @@ std::vector<const Operator*> Linker::operators(FileId file,
 
 std::vector<const extract::Function*> Linker::exported(FileId file,
                                                        std::string_view dotted_name) const {
-  answers_.read();
   const std::size_t dot = dotted_name.rfind('.');
-  const auto named = exports_.find(dotted_name.substr(dot + 1));
+  const std::string name(dotted_name.substr(dot + 1));
+  static_cast<void>(account_.get(name));
+  const auto named = exports_.find(name);
   if (dot == std::string_view::npos || named == exports_.end()) return {};
   const std::string_view path = dotted_name.substr(0, dot);
   const std::string_view module = path.substr(path.rfind('.') + 1);

@@ -14,7 +14,7 @@ namespace schemacheck::project {
 class Linker final : public Callees {
  public:
   /// `read_facts` makes the asking value depend on a file's facts, which own its functions.
-  explicit Linker(std::function<void(FileId)> read_facts) : read_facts_(std::move(read_facts)) {}
+  Linker(const support::Clock& clock, std::function<void(FileId)> read_facts);
 
   /// Called before each run's rules. `model` must live until the next call, or the last question.
   /// If it gives true, the change of `answers` must be announced.
@@ -30,8 +30,10 @@ class Linker final : public Callees {
   std::function<void(FileId)> read_facts_;
   const Model* model_ = nullptr;
   std::unordered_map<std::string_view, std::vector<const Named<extract::Export>*>> exports_;
-  std::string linked_;  // all that the answers come from, to tell whether they have changed
+  /// For each last name, all that its answers come from, to tell whether they have changed.
+  std::unordered_map<std::string, std::string> accounts_;
   support::Watched answers_;
+  support::DerivedMap<std::string, std::string> account_;  // so that other names do not matter
 };
 
 }  // namespace schemacheck::project

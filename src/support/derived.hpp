@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <limits>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
@@ -22,8 +23,33 @@ namespace schemacheck::support {
 /// Counts the changes of all inputs of one workspace.
 using Revision = std::uint32_t;
 
-struct Clock {
-  Revision now = 1;
+/// A set of groups of inputs, a bit each. All inputs that have never changed are one group and the
+/// others take turns among the rest, so few values have to do with the file that is being edited.
+using Groups = std::uint64_t;
+
+class Clock {
+ public:
+  static constexpr Groups never_changed = 1;
+
+  [[nodiscard]] Revision now() const { return now_; }
+
+  [[nodiscard]] bool has_changed(Groups groups, Revision since) const {
+    for (; groups != 0; groups &= groups - 1) {
+      if (changed_[std::countr_zero(groups)] > since) return true;
+    }
+    return false;
+  }
+
+  /// Notes the change of an input of that group, and gives its group from now on.
+  Groups tick(Groups group) {
+    changed_[std::countr_zero(group)] = ++now_;
+    return group != never_changed ? group : Groups{2} << (turn_++ % (changed_.size() - 1));
+  }
+
+ private:
+  Revision now_ = 1;
+  std::array<Revision, std::numeric_limits<Groups>::digits> changed_{};
+  std::size_t turn_ = 0;
 };
 
 /// Something that a `Derived` value can depend on.
@@ -36,26 +62,40 @@ class Dependency {
 
   /// Brings it up to date, and gives the revision in which it last changed.
   [[nodiscard]] virtual Revision refresh() const = 0;
+  /// Of all the inputs behind it, once it is up to date.
+  [[nodiscard]] Groups groups() const { return groups_.load(std::memory_order_acquire); }
 
  protected:
-  using List = std::vector<const Dependency*>;
+  struct Reads {
+    std::vector<const Dependency*> list;
+    Groups groups = 0;
+  };
 
+  void set_groups(Groups groups) const { groups_.store(groups, std::memory_order_release); }
   /// Adds this to what the value that this thread is working out has read.
   void record() const {
-    List* const read = reads();
-    if (read != nullptr && (read->empty() || read->back() != this)) read->push_back(this);
+    Reads* const read = reads();
+    if (read == nullptr || (!read->list.empty() && read->list.back() == this)) return;
+    read->list.push_back(this);
+    read->groups |= groups();
   }
-  static List*& reads() {
-    static thread_local List* list = nullptr;
-    return list;
+  static Reads*& reads() {
+    static thread_local Reads* current = nullptr;
+    return current;
   }
+
+ private:
+  mutable std::atomic<Groups> groups_ = Clock::never_changed;
 };
 
 /// An input, such as the content of a file.
 class Watched final : public Dependency {
  public:
   void read() const { record(); }
-  void change(Clock& clock) { changed_ = ++clock.now; }
+  void change(Clock& clock) {
+    set_groups(clock.tick(groups()));
+    changed_ = clock.now();
+  }
   [[nodiscard]] Revision refresh() const override { return changed_; }
 
  private:
@@ -81,50 +121,59 @@ class Derived final : public Dependency {
   }
 
   [[nodiscard]] Revision refresh() const override {
-    if (checked_.load(std::memory_order_acquire) == clock_.now) return changed_;
+    const Revision checked = checked_.load(std::memory_order_acquire);
+    if (checked == clock_.now()) return changed_;
+    if (checked != 0 && !clock_.has_changed(groups(), checked)) {
+      checked_.store(clock_.now(), std::memory_order_release);
+      return changed_;
+    }
     const std::scoped_lock lock(mutex_);
-    if (checked_ != clock_.now && is_stale()) update();
-    checked_.store(clock_.now, std::memory_order_release);
+    if (checked_ != clock_.now() && is_stale()) update();
+    set_groups(read_.groups);
+    checked_.store(clock_.now(), std::memory_order_release);
     return changed_;
   }
 
  private:
   class Recording {
    public:
-    explicit Recording(List& list) : outer_(std::exchange(reads(), &list)) {}
+    explicit Recording(Reads& own) : outer_(std::exchange(reads(), &own)) {}
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
     ~Recording() { reads() = outer_; }
 
    private:
-    List* outer_;
+    Reads* outer_;
   };
 
   [[nodiscard]] bool is_stale() const {
     if (checked_ == 0) return true;
-    for (const Dependency* dependency : read_) {
+    read_.groups = 0;  // an equal result may have come from other inputs
+    for (const Dependency* dependency : read_.list) {
       if (dependency->refresh() > checked_) return true;
+      read_.groups |= dependency->groups();
     }
     return false;
   }
 
   void update() const {
     checked_ = 0;  // in case `compute` throws
-    read_.clear();
+    read_.list.clear();
+    read_.groups = 0;
     const Recording recording(read_);
     Value fresh = compute_();
     if constexpr (std::equality_comparable<Value>) {
       if (value_ && *value_ == fresh) return;
     }
     value_.emplace(std::move(fresh));
-    changed_ = clock_.now;
+    changed_ = clock_.now();
   }
 
   const Clock& clock_;
   std::function<Value()> compute_;
   mutable std::mutex mutex_;
   mutable std::optional<Value> value_;
-  mutable List read_;
+  mutable Reads read_;
   mutable std::atomic<Revision> checked_ = 0;
   mutable Revision changed_ = 0;
 };

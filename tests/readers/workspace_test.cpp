@@ -41,6 +41,26 @@ TEST(Workspace, AChangeRedoesOnlyWhatDependsOnIt) {
   EXPECT_EQ(work_after(0, "same"), Work{});
 }
 
+TEST(Workspace, AnEqualResultFromOtherFilesFollowsThoseFiles) {
+  constexpr FileId count = 200;  // more than there are groups of inputs
+  Workspace files(python_files(std::vector<std::string>(count, "a.py")), 100);
+  const support::Derived<std::string> chosen(files.clock(), [&] {
+    return std::string(files.text(static_cast<FileId>(files.text(0).size())));
+  });
+  const support::Derived<std::string> shown(files.clock(), [&] { return chosen.get(); });
+  for (FileId file = 1; file < 100; ++file) {
+    files.replace(file, "same");
+    files.replace(0, std::string(file, 'x'));
+    EXPECT_EQ(shown.get(), "same");
+    files.replace(file + 100, "unread");
+    EXPECT_EQ(shown.get(), "same");
+    files.replace(file, "other");
+    EXPECT_EQ(shown.get(), "other");
+    files.replace(file, "same");
+    EXPECT_EQ(shown.get(), "same");
+  }
+}
+
 TEST(Workspace, ANewWalkKeepsTheFileIds) {
   Workspace files(python_files({"b.py", "c.py"}), 100);
   const support::Derived<bool> has_a(files.clock(), [&] { return files.find("a.py").has_value(); });

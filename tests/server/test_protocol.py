@@ -62,6 +62,15 @@ class DiagnosticsTest(Base):
         self.assertEqual(self.codes("model.py"), [])
         self.assertEqual(list(client.diagnostics.values()), [[]] * len(client.diagnostics))
 
+    def test_a_mark_in_one_schema_reaches_the_operators_that_call_it(self):
+        self.write("fakes.py", FAKES.replace("return x * by", "return torch.ops.lab.put(x)"))
+        client = self.start()
+        client.open("put.cpp", "")
+        for tensor, codes in [("Tensor", []), ("Tensor!", ["unmarked-write"])] * 3:
+            block = f'TORCH_LIBRARY_FRAGMENT(lab, m) {{ m.def("put({tensor} x) -> Tensor"); }}'
+            client.change("put.cpp", {"text": block})
+            self.assertEqual(self.codes("fakes.py"), codes)
+
     def test_positions_follow_the_encoding(self):
         text = "# é\r\nlab::a(str s='é漢😀', int64_t n=1) -> int\r\n"
         for offered, unit in [([], "utf-16"), (["utf-8"], "utf-8"), (["x", "utf-32"], "utf-32")]:
