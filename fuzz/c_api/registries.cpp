@@ -102,7 +102,7 @@ void require_same_calls(const Schema& caller, Twins callee, const Registries& bo
   require_same_binding(
       result_of<schemacheck_binding*>(schemacheck_bind_call, callee.c, &c, nullptr),
       bind_call(callee.cpp, call));
-  const std::string& name = both.cpp.entries().front().name;
+  const std::string name = both.cpp.entries().front().name;
   require_same_binding(result_of<schemacheck_binding*>(schemacheck_registry_bind_call, both.c.get(),
                                                        name.c_str(), &c, nullptr),
                        bind_call(both.cpp.overloads(name), call));

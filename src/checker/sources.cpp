@@ -107,7 +107,7 @@ std::vector<project::Sourced<extract::Facts>> Sources::read_units(
   // The languages run side by side, so that each fills the gaps between the steps of the others.
   const std::array readers{python_.get(), cpp_.get(), yaml_.get()};
   support::parallel_for(readers.size(), total > 1 ? settings_.jobs : 1, [&](std::size_t language) {
-    if (!is_warm_) readers[language]->prepare();
+    readers[language]->prepare();
     support::parallel_for(files.size(), settings_.jobs, [&](std::size_t index) {
       if (reader_of(files[index]) != readers[language]) return;
       try {

@@ -40,7 +40,7 @@ class Reader {
   /// Called in the first run for each file as it is read, for the searches of its whole text, which
   /// is then still in the processor's cache.
   virtual void skim(FileId /*file*/) const {}
-  /// Called in the first run, before `facts`, for work on many files that should use threads.
+  /// Called once a run, before `facts`, for work on many files that should use threads.
   virtual void prepare() {}
   /// What importing, compiling or loading the file registers and calls. Any thread may ask, and
   /// the result is valid until the snapshot changes.

@@ -1,5 +1,7 @@
 #include "extract/python/reader.hpp"
 
+#include <utility>
+
 #include "extract/python/callers.hpp"
 #include "extract/python/modules.hpp"
 #include "extract/python/registration/registrations.hpp"
@@ -27,6 +29,7 @@ class PythonReader final : public Reader {
   }
 
   void prepare() override {
+    if (std::exchange(is_prepared_, true)) return registrations_.revisit();
     // The later rounds of registrations have few files, and leave cores for the other.
     support::parallel_for(2, options_.jobs, [this](std::size_t part) {
       part == 0 ? registrations_.prepare() : callers_.prepare_first(options_.jobs);
@@ -50,6 +53,7 @@ class PythonReader final : public Reader {
   registration::Registrations registrations_;
   Callers callers_;
   support::DerivedMap<FileId, Facts> facts_;
+  bool is_prepared_ = false;
 };
 
 }  // namespace

@@ -83,7 +83,13 @@ class Registrations::Cache {
   /// A `Derived` value may use no threads, so `tasks_` finds their work done.
   void prepare() const {
     static_cast<void>(find_tasks(options_.jobs));
-    static_cast<void>(tasks_.get());
+    keep_tasks();
+  }
+  void revisit() const {
+    support::parallel_for(known_.size(), options_.jobs, [this](std::size_t index) {
+      static_cast<void>(registrars_.get(known_[index]));
+    });
+    keep_tasks();
   }
 
   [[nodiscard]] const Facts& facts(FileId file) const { return facts_.get(file); }
@@ -105,6 +111,11 @@ class Registrations::Cache {
 
  private:
   using Tasks = std::map<FileId, Names>;
+
+  void keep_tasks() const {
+    known_.clear();
+    for (const auto& [file, words] : tasks_.get()) known_.push_back({file, words});
+  }
 
   /// The files that register by themselves, then those that import what they offer, until no more
   /// are found.
@@ -232,6 +243,7 @@ class Registrations::Cache {
 
   const Modules& modules_;
   const Options& options_;
+  mutable std::vector<Task> known_;  // as of the latest run
   const support::Clock& clock_ = modules_.snapshot().clock();
   support::DerivedMap<FileId, bool> is_seed_{
       clock_,
@@ -262,6 +274,8 @@ Registrations::~Registrations() = default;
 void Registrations::skim(FileId file) const { cache_->skim(file); }
 
 void Registrations::prepare() const { cache_->prepare(); }
+
+void Registrations::revisit() const { cache_->revisit(); }
 
 const Facts& Registrations::facts(FileId file) const { return cache_->facts(file); }
 

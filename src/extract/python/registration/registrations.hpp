@@ -27,6 +27,8 @@ class Registrations {
   void skim(FileId file) const;
   /// Does the work for all files, on threads.
   void prepare() const;
+  /// The same after a change, for only the files that registered before it.
+  void revisit() const;
 
   /// The definitions, skips, refusals, libraries and bindings of a file.
   [[nodiscard]] const Facts& facts(FileId file) const;
