@@ -103,7 +103,10 @@ class Body {
   using Methods = std::vector<const Function*>;
 
   explicit Body(const support::Clock& clock)
-      : targets_(clock, [this](std::uint32_t global) { return find_target(global); }),
+      : targets_(clock,
+                 [this](std::uint64_t global) {
+                   return find_target(static_cast<std::uint32_t>(global));
+                 }),
         methods_(clock, [this](const MethodName& method) { return Target{find_methods(method)}; }) {
   }
   virtual ~Body() = default;
@@ -159,8 +162,8 @@ class Body {
     return {};
   }
 
-  std::vector<std::uint8_t> mentioned_;  // by slot
-  support::DerivedMap<std::uint32_t, Target> targets_;
+  std::vector<std::uint8_t> mentioned_;                 // by slot
+  support::DerivedMap<std::uint64_t, Target> targets_;  // not by `FileId`, whose table is dense
   support::DerivedMap<MethodName, Target> methods_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "extract/build/extensions.hpp"
 #include "support/paths.hpp"
 
 namespace schemacheck::project {
@@ -35,8 +36,8 @@ bool Layout::is_test_or_example(FileId file) const {
 
 std::optional<std::string> Layout::find_root(const std::string& folder) const {
   for (std::string_view above = folder;; above = folder_of(above.substr(0, above.size() - 1))) {
-    for (const char* name : {"setup.py", "pyproject.toml", "build.toml"}) {
-      if (snapshot_.find(std::string(above) + name)) return std::string(above);
+    for (const std::string_view name : extract::build::root_files) {
+      if (snapshot_.find(std::string(above).append(name))) return std::string(above);
     }
     if (above.empty() || above == "/" || above.ends_with("../")) return std::nullopt;
   }

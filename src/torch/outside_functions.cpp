@@ -64,7 +64,9 @@ const WordTable<Outside>& cpp_functions() {
       {{Role::Launches},
        "cudaLaunchKernel cudaLaunchCooperativeKernel cudaLaunchKernelExC hipLaunchKernel "
        "hipLaunchCooperativeKernel"},
-      {{Role::Prints}, "printf fprintf puts fputs fwrite ofstream cout cerr"},
+      {{Role::Prints},
+       "printf fprintf puts fputs fwrite fopen ofstream cout cerr madvise cudaMemAdvise "
+       "hipMemAdvise cudaMemPrefetchAsync hipMemPrefetchAsync"},
       {{Role::Reads},
        "assert RECORD_FUNCTION TORCH_CHECK TORCH_INTERNAL_ASSERT STD_TORCH_CHECK "
        "CUDA_KERNEL_ASSERT device_of "

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 #include <string_view>
-#include <unordered_map>
+
+#include "support/word_map.hpp"
 
 namespace schemacheck::torch {
 
@@ -20,19 +21,16 @@ class WordTable {
     for (auto [value, names] : rows) {
       while (!names.empty()) {
         const std::string_view name = names.substr(0, names.find(' '));
-        values_.emplace(name, value);
+        values_.add(name, value);
         names.remove_prefix(std::min(name.size() + 1, names.size()));
       }
     }
   }
 
-  [[nodiscard]] const Value* find(std::string_view name) const {
-    const auto found = values_.find(name);
-    return found != values_.end() ? &found->second : nullptr;
-  }
+  [[nodiscard]] const Value* find(std::string_view name) const { return values_.find(name); }
 
  private:
-  std::unordered_map<std::string_view, Value> values_;
+  support::WordMap<Value> values_;
 };
 
 }  // namespace schemacheck::torch

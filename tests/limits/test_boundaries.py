@@ -84,7 +84,7 @@ WITHIN_THE_LIMIT = [
     ("levels of #if", 16, "a.cpp", nested_ifs, "duplicate-operator"),
     (
         "tokens in a body",
-        16384,
+        32768,
         "a.cpp",
         lambda n: kernel("void k(at::Tensor x) {" + ";" * (n - 7) + "x.zero_(); }"),
         "unmarked-write",

@@ -41,16 +41,17 @@ class DeclaredFunction final : public Function {
     if (place_.owner == nullptr && head.name.parts.size() > 1) enter_written_class();
     name = declaration.name;
     where = head.where;
-    parameters_where = head.parameters.empty() ? where : location_of(head.parameters);
+    const syntax::cpp::Expansion list = symbols.files().parameters_of(declaration);
+    parameters_where = list.tokens.empty() ? where : location_of(list.tokens);
     branches = branches_of(file.arms.assumptions(file.arm_at(declaration.offset)));
     is_definition = declaration.is_definition;
     is_template = head.is_template || !head.template_parameters.empty();
     is_constructor = cpp::is_constructor(declaration);
     is_method = is_constructor || (place_.owner != nullptr && !is_static());
-    is_disguised =
-        declaration.has_conditional || std::ranges::any_of(head.parameters, hides_parameter_count);
+    is_disguised = declaration.has_conditional || list.is_cut ||
+                   std::ranges::any_of(list.tokens, hides_parameter_count);
     result = declared_type(symbols.files(), place_, head.type);
-    read_parameters();
+    read_parameters(list.tokens);
   }
 
   [[nodiscard]] const Body* body() const override {
@@ -72,7 +73,6 @@ class DeclaredFunction final : public Function {
     return expansion;
   }
 
-  [[nodiscard]] Tokens parameter_type(std::size_t index) const override { return types_[index]; }
   [[nodiscard]] std::span<const std::string_view> template_parameters() const override {
     return place_.template_parameters;
   }
@@ -116,13 +116,13 @@ class DeclaredFunction final : public Function {
     });
   }
 
-  void read_parameters() {
+  void read_parameters(Tokens list) {
+    const std::vector<syntax::cpp::Variable> variables = syntax::cpp::read_parameters(list);
+    parameters.reserve(variables.size() + 1);
     if (is_method) {
       parameters.push_back({.name = "this", .where = where, .type = {.is_pointer = true}});
-      types_.emplace_back();
     }
-    for (const syntax::cpp::Variable& variable :
-         syntax::cpp::read_parameters(declaration_.head.parameters)) {
+    for (const syntax::cpp::Variable& variable : variables) {
       is_disguised =
           is_disguised || variable.is_hidden || parameters.size() == most_function_parameters;
       if (parameters.size() == most_function_parameters) return;
@@ -134,7 +134,6 @@ class DeclaredFunction final : public Function {
       if (variable.is_pack) parameter.kind = Parameter::Kind::Rest;
       if (variable.is_array) parameter.type.resolved += '*';
       if (variable.is_array) parameter.type.is_pointer = true;
-      types_.push_back(variable.type);
     }
   }
 
@@ -143,7 +142,6 @@ class DeclaredFunction final : public Function {
   std::unique_ptr<Lambda> lambda_;
   Path class_scope_;
   Place place_;
-  std::vector<Tokens> types_;
   support::Derived<std::unique_ptr<Body>> body_;
 };
 

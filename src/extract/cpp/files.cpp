@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
-#include <unordered_set>
 
 #include "extract/cpp/vocabulary.hpp"
 
@@ -75,11 +74,17 @@ std::vector<std::optional<FileId>> Files::find_includes(FileId file) const {
 syntax::cpp::Unit Files::make_unit(FileId file) const {
   syntax::cpp::Unit unit{&directives(file)};
   std::vector<FileId> reached{file};
-  std::unordered_set<FileId> known{file};
+  std::vector<bool> known;  // by id
+  const auto is_new = [&](FileId header) {
+    if (header >= known.size()) known.resize(2 * std::size_t{header} + 1);
+    const bool was_known = known[header] || header == file;
+    known[header] = true;
+    return !was_known;
+  };
   for (std::size_t i = 0; i < reached.size(); ++i) {
     for (const std::optional<FileId> header : includes_.get(reached[i])) {
       const bool has_room = reached.size() <= most_headers_of_a_file;
-      if (header && has_room && known.insert(*header).second) reached.push_back(*header);
+      if (header && has_room && is_new(*header)) reached.push_back(*header);
     }
     const syntax::cpp::Directives& its = directives(reached[i]);
     unit.filter.add(its.macros.filter);

@@ -34,6 +34,10 @@ class Files {
   [[nodiscard]] const syntax::cpp::Outline& outline(FileId file) const {
     return *outlines_.get(file);
   }
+  [[nodiscard]] syntax::cpp::Expansion parameters_of(
+      const syntax::cpp::Declaration& function) const {
+    return syntax::cpp::parameters_of(unit(function.file), function);
+  }
   /// The headers of the file's unit.
   [[nodiscard]] const std::vector<Seen>& seen_by(FileId file) const {
     return seen_.get(file).headers;

@@ -66,8 +66,7 @@ class Function : public extract::Function {
   /// brackets: where they would not, only the first arm is kept, without edges. Empty for a
   /// declaration, and if a macro passes a limit.
   [[nodiscard]] virtual std::optional<syntax::cpp::Expansion> body_tokens() const = 0;
-  /// Without its name and default. No tokens for `this`.
-  [[nodiscard]] virtual Tokens parameter_type(std::size_t index) const = 0;
+
   /// Its own in order, and then those of the classes around it. An unnamed one is empty.
   [[nodiscard]] virtual std::span<const std::string_view> template_parameters() const = 0;
   /// Null unless it is a member of a class that is in sight.

@@ -4,13 +4,14 @@
 #include <string>
 #include <tuple>
 
+#include "extract/build/extensions.hpp"
+#include "support/paths.hpp"
+
 namespace schemacheck::extract::cpp {
 namespace {
 
-/// With its `/`, or empty.
-std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
-
-std::string_view file_name_of(std::string_view path) { return path.substr(folder_of(path).size()); }
+using support::file_name_of;
+using support::folder_of;
 
 bool ends_in_parts(std::string_view path, std::string_view parts) {
   return path.ends_with(parts) &&
@@ -29,7 +30,7 @@ Layout::Layout(const support::Snapshot& snapshot) : snapshot_(snapshot) {
   for (const FileId file : snapshot.files()) {
     const std::string_view path = snapshot.path(file);
     const std::string_view name = file_name_of(path);
-    if (name == "setup.py" || name == "pyproject.toml" || name == "build.toml") {
+    if (std::ranges::count(build::root_files, name) > 0) {
       roots_.insert(folder_of(path));
     } else if (snapshot.language(file) == support::Language::Cpp) {
       files_.push_back(file);

@@ -42,9 +42,10 @@ struct Shape {
   friend bool operator==(Shape, Shape) = default;
 };
 
-Shape shape_of(const Declaration& function) {
+Shape shape_of(const Files& files, const Declaration& function) {
   Shape shape;
-  for (const syntax::cpp::Variable& parameter : read_parameters(function.head.parameters)) {
+  const syntax::cpp::Expansion list = files.parameters_of(function);
+  for (const syntax::cpp::Variable& parameter : read_parameters(list.tokens)) {
     const syntax::cpp::Tokens type = parameter.type;
     for (std::size_t i = 0; i < type.size(); ++i) {
       const bool is_qualifier = i + 1 < type.size() && type[i + 1].is("::");
@@ -74,7 +75,8 @@ class DefinitionSearch {
   DefinitionSearch(const Files& files, FileId file, const Declarations& functions)
       : files_(files), file_(file), functions_(functions) {
     for (const Declaration* function : functions) {
-      (function->is_definition ? definers_ : wanted_).push_back({function, shape_of(*function), 0});
+      (function->is_definition ? definers_ : wanted_)
+          .push_back({function, shape_of(files, *function), 0});
     }
   }
 
@@ -113,7 +115,7 @@ class DefinitionSearch {
         for (const Declaration* one : files_.outline(file).named(name)) {
           if (one->is(DeclarationKind::Function) && one->is_definition && !one->is_internal &&
               definers_.size() < most_definers && std::ranges::count(functions_, one) == 0) {
-            definers_.push_back({one, shape_of(*one), group});
+            definers_.push_back({one, shape_of(files_, *one), group});
           }
         }
       }

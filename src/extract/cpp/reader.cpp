@@ -8,7 +8,6 @@
 
 #include "extract/cpp/vocabulary.hpp"
 #include "extract/cpp/walker.hpp"
-#include "support/parallel.hpp"
 #include "support/search.hpp"
 
 namespace schemacheck::extract::cpp {
@@ -24,9 +23,8 @@ bool has_any_of(std::string_view text, std::span<const std::string> words) {
 
 class CppReader final : public Reader {
  public:
-  CppReader(const support::Snapshot& snapshot, unsigned jobs)
+  explicit CppReader(const support::Snapshot& snapshot)
       : snapshot_(snapshot),
-        jobs_(jobs),
         files_(snapshot),
         symbols_(files_),
         openers_(snapshot.clock(), [this] { return find_openers(); }),
@@ -35,11 +33,7 @@ class CppReader final : public Reader {
         in_blocks_(snapshot.clock(), [this](FileId file) { return read(file, {}); }),
         with_loose_(snapshot.clock(), [this](FileId file) { return read_with_loose(file); }) {}
 
-  void prepare() override {
-    const std::span<const FileId> files = files_.layout().files();
-    support::parallel_for(files.size(), jobs_,
-                          [&](std::size_t i) { static_cast<void>(files_.sketch(files[i])); });
-  }
+  void skim(FileId file) const override { static_cast<void>(files_.sketch(file)); }
 
   [[nodiscard]] const Facts& facts(FileId file) const override {
     const Findings& findings = in_blocks_.get(file);
@@ -58,8 +52,9 @@ class CppReader final : public Reader {
     if (files_.sketch(file).may_register || has_any_of(text, walk.openers)) {
       Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
-    if (support::search(text, "schemacheck:") != std::string_view::npos) {
-      walk.findings.facts.directive_comments = files_.directives(file).directive_comments;
+    if (files_.sketch(file).has_directive_comments) {
+      walk.findings.facts.directive_comments =
+          find_directive_comments(files_.directives(file).source);
     }
     return std::move(walk.findings);
   }
@@ -96,8 +91,8 @@ class CppReader final : public Reader {
   [[nodiscard]] std::vector<CustomClass> find_classes() const {
     Walk walk{symbols_, openers_.get()};
     for (const FileId file : files_.layout().files()) {
+      if (!files_.sketch(file).has_classes) continue;
       const std::string_view text = snapshot_.text(file);
-      if (support::search(text, "class_<") == std::string_view::npos) continue;
       Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
     return std::move(walk.findings.classes);
@@ -132,7 +127,7 @@ class CppReader final : public Reader {
         return is_known(token.text) || token.is("RegisterOperators");
       });
     };
-    for (const auto& [name, macros] : files_.directives(file).macros.by_name) {
+    for (const auto& [name, macros] : files_.directives(file).macros.by_name.entries()) {
       if (openers.size() < most_openers && !is_known(name) && std::ranges::any_of(macros, opens)) {
         openers.emplace_back(name);
       }
@@ -140,7 +135,6 @@ class CppReader final : public Reader {
   }
 
   const support::Snapshot& snapshot_;
-  unsigned jobs_;
   Files files_;
   Symbols symbols_;
   support::Derived<std::vector<std::string>> openers_;
@@ -152,8 +146,8 @@ class CppReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot, const Options& options) {
-  return std::make_unique<CppReader>(snapshot, options.jobs);
+std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot, const Options& /*options*/) {
+  return std::make_unique<CppReader>(snapshot);
 }
 
 }  // namespace schemacheck::extract::cpp

@@ -1,11 +1,12 @@
 #include "extract/cpp/sketch.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "extract/cpp/vocabulary.hpp"
 #include "support/ascii.hpp"
 #include "support/search.hpp"
+#include "support/word_map.hpp"
+#include "syntax/cpp/find_any.hpp"
 
 namespace schemacheck::extract::cpp {
 namespace {
@@ -16,8 +17,9 @@ bool contains(std::string_view text, std::string_view word) {
   return support::search(text, word) != std::string_view::npos;
 }
 
+/// What is not ASCII may be a no-break space.
 void drop_space(std::string_view& text) {
-  while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ') text.remove_suffix(1);
+  while (!text.empty() && static_cast<signed char>(text.back()) <= ' ') text.remove_suffix(1);
 }
 
 /// Takes the word at the end of the text.
@@ -63,19 +65,38 @@ void for_each_word(std::string_view text, Visit visit) {
 }
 
 /// From `start` to the first of the stops, or for a bounded distance.
-std::string_view head_from(std::string_view text, std::size_t start, std::string_view stops) {
+template <char... Stops>
+std::string_view head_from(std::string_view text, std::size_t start) {
   const std::string_view head = text.substr(start, longest_sketched_head);
-  return head.substr(0, head.find_first_of(stops));
+  return head.substr(0, syntax::cpp::find_any<Stops...>(head, 0));
+}
+
+/// The part of what follows a keyword, up to a `;`, `{` or `=`, that has the declared name.
+std::string_view declaring_part(std::string_view keyword, std::string_view head, bool has_equals) {
+  if (keyword == "typedef") return head;
+  if (keyword == "using" || keyword == "namespace") {
+    const bool is_alias = has_equals || (keyword == "using" && !contains(head, "namespace"));
+    return is_alias ? head.substr(head.rfind(':') + 1) : "";
+  }
+  // Bases follow a single colon.
+  std::size_t colon = head.find(':');
+  while (head.substr(std::min(colon, head.size())).starts_with("::"))
+    colon = head.find(':', colon + 2);
+  head = head.substr(0, colon);
+  // `template <class T, class U>` declares nothing, and an attribute may hold anything.
+  const std::size_t end = syntax::cpp::find_any<',', '>', '<', '(', '['>(head, 0);
+  return end < head.size() && (head[end] == ',' || head[end] == '>') ? "" : head;
 }
 
 }  // namespace
 
 NameHash hash_of_name(std::string_view name) {
-  return static_cast<NameHash>(std::hash<std::string_view>()(name));
+  return static_cast<NameHash>(support::hash_of_word(name));
 }
 
 Sketch sketch_of(std::string_view text) {
-  Sketch sketch;
+  Sketch sketch{.has_classes = contains(text, "class_<"),
+                .has_directive_comments = contains(text, "schemacheck:")};
   const auto add = [&](std::string_view name) { sketch.functions.push_back(hash_of_name(name)); };
   bool defines = false;
   bool binds = false;
@@ -94,7 +115,7 @@ Sketch sketch_of(std::string_view text) {
         sketch.may_register = true;
       }
       // A macro at the start of a line may make a function of any of its arguments.
-      if (before.empty() || before.ends_with('\n')) for_each_word(head_from(text, open, ")"), add);
+      if (before.empty() || before.ends_with('\n')) for_each_word(head_from<')'>(text, open), add);
     }
     if (may_lead_to_declaration(before, name)) add(name);
   }
@@ -108,20 +129,28 @@ Sketch sketch_of(std::string_view text) {
 TypeSketch::TypeSketch(std::string_view text) {
   for (const std::string_view keyword :
        {"struct", "class", "union", "enum", "using", "namespace", "typedef"}) {
-    for (std::size_t at = support::search(text, keyword); at != std::string_view::npos;
-         at = support::search(text, keyword, at + 1)) {
-      const std::string_view head = head_from(text, at + keyword.size(), ";{=");
-      if (head.empty() || support::is_word_part(head[0])) continue;
-      add_words(head);
-      may_use_namespace_ =
-          may_use_namespace_ || (keyword == "using" && contains(head, "namespace"));
-    }
+    add_heads(text, keyword);
   }
   if (!contains(text, "typedef")) return;
   // The name in `typedef struct { ... } Name;`.
   for (std::size_t at = support::search(text, "} "); at != std::string_view::npos;
        at = support::search(text, "} ", at + 1)) {
-    add_words(head_from(text, at + 2, "; \n"));
+    add_words(head_from<';', ' ', '\n'>(text, at + 2));
+  }
+}
+
+void TypeSketch::add_heads(std::string_view text, std::string_view keyword) {
+  for (std::size_t at = support::search(text, keyword); at != std::string_view::npos;
+       at = support::search(text, keyword, at + 1)) {
+    const std::size_t start = at + keyword.size();
+    const std::string_view head = head_from<';', '{', '='>(text, start);
+    if (head.empty() || support::is_word_part(head[0])) continue;
+    // A comment may hide the head's true end.
+    const bool is_plain = head.find('/') == std::string_view::npos;
+    add_words(is_plain
+                  ? declaring_part(keyword, head, text.substr(start + head.size()).starts_with('='))
+                  : head);
+    may_use_namespace_ = may_use_namespace_ || (keyword == "using" && contains(head, "namespace"));
   }
 }
 

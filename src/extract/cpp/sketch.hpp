@@ -15,8 +15,10 @@ NameHash hash_of_name(std::string_view name);
 
 /// What stands before a file's parentheses.
 struct Sketch {
-  std::vector<NameHash> functions;  // that it may declare
-  bool may_register = false;        // by what it spells itself
+  std::vector<NameHash> functions{};  // that it may declare
+  bool may_register = false;          // by what it spells itself
+  bool has_classes = false;           // `class_<`
+  bool has_directive_comments = false;
 
   friend bool operator==(const Sketch&, const Sketch&) = default;
 };
@@ -38,6 +40,7 @@ class TypeSketch {
  private:
   static constexpr std::size_t size = 4096;
 
+  void add_heads(std::string_view text, std::string_view keyword);
   void add_words(std::string_view text);
 
   std::bitset<size> bits_;

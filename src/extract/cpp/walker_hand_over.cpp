@@ -62,7 +62,8 @@ void Walker::hand_over(const Call& call) {
 }
 
 bool Walker::follow(const Declaration& function, std::size_t index, const Call& call) {
-  const std::vector<syntax::cpp::Variable> parameters = read_parameters(function.head.parameters);
+  const syntax::cpp::Expansion list = walk_.symbols.files().parameters_of(function);
+  const std::vector<syntax::cpp::Variable> parameters = read_parameters(list.tokens);
   if (index >= parameters.size() || function.body.end == 0) return false;
   const syntax::cpp::Variable& parameter = parameters[index];
   if (parameter.name == nullptr) return true;

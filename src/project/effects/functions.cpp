@@ -235,7 +235,8 @@ Interpreter::Summary Interpreter::activate(Activation activation, const Node& bo
     if (receiver.kind == Kind::Rest) frame().pack = receiver.slot;
     journal_.set(frame().variables[receiver.slot],
                  caller != nullptr ? ledger_.noted(values[index], call.event(Event::Kind::Passed))
-                                   : values[index]);
+                                   : values[index],
+                 true);
   }
   evaluate(body);
   leave_with({.known = frame().is_python() ? Known::None : Known::Nothing});

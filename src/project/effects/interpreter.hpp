@@ -47,8 +47,8 @@ class Interpreter {
   using Nodes = std::span<const NodeId>;
 
   // Past any of these, whatever is not known to be written is unknown.
-  static constexpr std::size_t max_steps = 300'000;
-  static constexpr std::size_t steps_of_lookup = 200;  // which may read another file
+  static constexpr std::size_t max_steps = 100'000;
+  static constexpr std::size_t steps_of_lookup = 100;  // which may read another file
   static constexpr std::size_t max_depth = 768;  // of expressions, statements and calls together
 
   /// A function or a lambda that is running.

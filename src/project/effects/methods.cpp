@@ -20,6 +20,8 @@ Value Interpreter::call_method(const Passed& given, const Call& call) {
       object.value.has_direct(Form::Tensor) || object.value.known == Known::Tensor;
   if (call.name == "value_or")
     return call_outside({torch::Outside::Role::Passes}, call.with_first(object));
+  if (is_tensor && torch::tensor_use(call.name) == TensorUse::Measures && !matters(call))
+    return {.known = Known::Number};  // most calls on a tensor
   if (is_tensor) {
     // `x.data<float>()` is the old spelling of `data_ptr`.
     const bool is_old_getter = call.name == "data" && !frame().is_python();

@@ -26,7 +26,7 @@ void Interpreter::assign(const Node& target, Value value, bool is_new) {
     // Too much can change a C++ variable unseen for its constant to be trusted.
     if (!frame().is_python() && value.known < Known::Tensor) value.known = Known::Nothing;
     if (!is_new) deposit(target, value);
-    journal_.set(variable, value);
+    journal_.set(variable, value, is_new && !frame().is_python());
   } else if (target.step == Step::Group && depth_ < max_depth) {
     ++depth_;
     bool has_rest = false;
@@ -100,7 +100,7 @@ void Interpreter::refer(const Node& node) {
   const Node& referent = frame().operand(node, 1);
   Value value = evaluate(referent);
   value.known = Known::Nothing;
-  journal_.set(frame().variables[reference.index], value);
+  journal_.set(frame().variables[reference.index], value, true);
   const std::pair entry(reference.index, &referent);
   if (std::ranges::find(frame().referents, entry) == frame().referents.end())
     frame().referents.push_back(entry);

@@ -15,32 +15,34 @@ void group_by_variable(std::span<Journal::Change> changes) {
 
 }  // namespace
 
-void Journal::set(Value& variable, Value value) {
-  if (variable != value) earlier_.push_back({&variable, std::exchange(variable, value)});
+void Journal::set(Value& variable, Value value, bool is_declaration) {
+  if (variable != value)
+    earlier_.push_back({&variable, std::exchange(variable, value), is_declaration});
 }
 
 void Journal::rewind(std::size_t mark, Changes& changes) {
   const std::span undone = std::span(earlier_).subspan(mark);
   group_by_variable(undone);
   const Value* previous = nullptr;
-  for (auto& [variable, oldest] : undone) {
+  for (auto& [variable, oldest, is_declaration] : undone) {
     if (std::exchange(previous, variable) == variable) continue;
-    changes.push_back({variable, std::exchange(*variable, oldest)});
+    changes.push_back({variable, std::exchange(*variable, oldest), is_declaration});
   }
   earlier_.resize(mark);
 }
 
 bool Journal::merge(Changes& changes, std::size_t arms) {
-  const std::size_t before = mark();
+  bool is_news = false;
   group_by_variable({changes.data(), changes.size()});
   for (std::size_t first = 0, end = 0; first < changes.size(); first = end) {
     Value& variable = *changes[first].variable;
     while (end < changes.size() && changes[end].variable == &variable) ++end;
     Value joined = end - first < arms ? variable : changes[first].value;
     for (std::size_t arm = first; arm < end; ++arm) joined.join(changes[arm].value);
-    set(variable, joined);
+    is_news |= !changes[first].is_declaration && joined != variable;
+    set(variable, joined, changes[first].is_declaration);
   }
-  return mark() != before;
+  return is_news;
 }
 
 void Journal::forget(std::size_t mark, const Frame& frame) {

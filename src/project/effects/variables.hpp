@@ -32,14 +32,17 @@ class Journal {
   struct Change {
     Value* variable;
     Value value;
+    bool is_declaration = false;  // so no earlier code in a loop can see the variable
   };
   using Changes = support::ShortList<Change, 8>;
 
-  void set(Value& variable, Value value);
+  void set(Value& variable, Value value, bool is_declaration = false);
   [[nodiscard]] std::size_t mark() const { return earlier_.size(); }
   /// Undoes what came after the mark, and adds the last value of each variable to `changes`.
   void rewind(std::size_t mark, Changes& changes);
-  /// Gives each variable any value that it has after one of the arms, and says if that is news.
+  /// Gives each variable any value that it has after one of the arms, and says if that is news for
+  /// a
+  /// variable that was there before them.
   bool merge(Changes& changes, std::size_t arms);
   /// Drops the changes since the mark to a frame whose call has ended.
   void forget(std::size_t mark, const Frame& frame);

@@ -45,6 +45,8 @@ class DirectiveReader {
 
   Directives read() && {
     collect_lines();
+    file_.tokens.shrink_to_fit();
+    file_.lines.reserve(lines_.size());
     link_arms();
     ArmId arm = 0;
     for (std::size_t i = 0; i < lines_.size(); i = lines_[i].is_dead ? lines_[i].next_arm : i + 1) {
@@ -63,7 +65,7 @@ class DirectiveReader {
  private:
   void collect_lines() {
     Lexer lexer(file_.source);
-    lexer.keep_directive_comments(file_.directive_comments);
+
     for (Token mark = lexer.next_landmark(false); mark.kind != TokenKind::End;
          mark = lexer.next_landmark(false)) {
       Line line{.first_token = file_.tokens.size()};
@@ -82,12 +84,13 @@ class DirectiveReader {
   void read_rest(Lexer& lexer, Line& line) {
     const std::size_t limit =
         std::min(line.first_token + most_directive_tokens, most_tokens_of_all_directives);
+    const std::size_t wanted = line.keyword == "include" ? 1 : line.keyword == "pragma" ? 0 : limit;
     bool is_cut = false;
     for (Token token = lexer.next_in_line(); token.kind != TokenKind::End;
          token = lexer.next_in_line()) {
       token.is_in_macro = true;
       is_cut = file_.tokens.size() >= limit && file_.tokens.size() > line.first_token;
-      if (!is_cut) file_.tokens.push_back(token);
+      if (!is_cut && file_.tokens.size() - line.first_token < wanted) file_.tokens.push_back(token);
     }
     if (is_cut && line.keyword == "define") line.keyword = "undef";
   }
@@ -141,8 +144,8 @@ class DirectiveReader {
   [[nodiscard]] std::uint32_t identity_of(const Condition& condition, Tokens tokens) const {
     std::size_t hash = std::hash<std::string>()(condition.key);
     for (const Token& token : tokens) {
-      const auto macro = file_.macros.by_name.find(token.text);
-      if (macro != file_.macros.by_name.end()) hash = hash * 31 + macro->second.size();
+      if (const auto* macros = file_.macros.by_name.find(token.text))
+        hash = hash * 31 + macros->size();
     }
     return static_cast<std::uint32_t>(hash) | 1U << 31U;
   }
@@ -168,7 +171,7 @@ class DirectiveReader {
     macro.arm = line.directive.arm;
     macro.is_default = !macro.is_function_like && i > 0 && is_followed_by_its_definition(i - 1);
     file_.macros.filter.add(tokens[0].text);
-    file_.macros.by_name[tokens[0].text].push_back(std::move(macro));
+    file_.macros.by_name.add(tokens[0].text).push_back(std::move(macro));
   }
 
   void include(Line& line) {
@@ -210,6 +213,15 @@ ArmId Directives::arm_at(std::uint32_t offset) const {
 
 Meaning Directives::macro_at(std::string_view name, std::uint32_t offset) const {
   return macros.filter.may_have(name) ? macros.find(name, offset, arm_at(offset), arms) : Meaning{};
+}
+
+std::vector<Span> find_directive_comments(const Source& source) {
+  std::vector<Span> comments;
+  Lexer lexer(source);
+  lexer.keep_directive_comments(comments);
+  while (lexer.next_landmark(false).kind != TokenKind::End) {
+  }
+  return comments;
 }
 
 Directives read_directives(FileId file, std::string_view text,

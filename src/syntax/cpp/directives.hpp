@@ -40,9 +40,11 @@ struct Directives {
   std::vector<Include> includes{};
   Arms arms{};
   Macros macros{};
-  std::vector<Span> directive_comments{};  // those that contain `schemacheck:`
-  std::vector<Token> tokens{};             // which the macros point into
+  std::vector<Token> tokens{};  // which the macros point into
 };
+
+/// The comments that contain `schemacheck:`.
+std::vector<Span> find_directive_comments(const Source& source);
 
 /// A macro whose name `is_reserved` counts as undefined.
 Directives read_directives(FileId file, std::string_view text,

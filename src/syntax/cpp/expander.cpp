@@ -68,14 +68,14 @@ bool Expander::spend(std::size_t cost) {
 bool Expander::drain(Input& input, std::vector<Token>& output, unsigned depth) {
   if (depth > deepest_expansion) return false;
   const std::size_t most_tokens = depth == 0 ? most_tokens_.value_or(SIZE_MAX) : SIZE_MAX;
-  while (!input.stack.empty() && output.size() <= most_tokens) {
+  while (!input.stack.empty()) {
     Token token = input.stack.back();
     input.stack.pop_back();
     if (token.kind == TokenKind::End) {
       active_.pop_back();
       continue;
     }
-    const bool may_expand = token.is_word() && !token.is_expanded;
+    const bool may_expand = token.is_word() && !token.is_expanded && output.size() < most_tokens;
     Meaning meaning = may_expand ? scanner_.macro_at(token.text, site_) : Meaning{};
     const Macro* macro = meaning.macro;
     if (macro == nullptr || macro->is_undefined || std::ranges::count(active_, macro) > 0) {

@@ -19,8 +19,8 @@ class Expander {
   /// Expands the word that the scanner just gave, and takes from it what the use needs. False if a
   /// limit is passed, or the arguments have no end.
   bool expand(const Token& word, std::vector<Token>& output);
-  /// From now on a block of statements in an argument is given whole only once, and expansion stops
-  /// after `most_tokens`.
+  /// From now on a block of statements in an argument is given whole only once, and a use leaves
+  /// the macros after its first `most_tokens` as they are.
   void abridge(std::size_t most_tokens) { most_tokens_ = most_tokens; }
   /// A word's text with `{NAME}` for each part that the build may give, as in `{NAME}_cache`.
   [[nodiscard]] std::string pattern_of(const Token& word) const;

@@ -19,6 +19,16 @@ constexpr auto word_bytes = support::byte_table(
     [](char c) { return support::is_word_part(c) || c == '$' || !support::is_ascii(c); });
 constexpr bool continues_word(char c) { return word_bytes[static_cast<unsigned char>(c)]; }
 
+/// The length of the no-break space or its like at the start of `text`, or 0. Clang reads these as
+/// blanks.
+std::size_t odd_space_length(std::string_view text) {
+  if (text.starts_with("\xC2\xA0")) return 2;
+  const std::string_view three = text.substr(0, 3);
+  const bool is_typographic =
+      three.size() == 3 && three >= "\xE2\x80\x80" && three <= "\xE2\x80\x8A";
+  return is_typographic || three == "\xE2\x80\xAF" || three == "\xE3\x80\x80" ? 3 : 0;
+}
+
 Span span_between(std::size_t begin, std::size_t end) {
   return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
 }
@@ -77,6 +87,22 @@ Token Lexer::next_landmark(bool wants_braces) {
   }
 }
 
+bool Lexer::skip_to_parenthesis() {
+  constexpr std::size_t farthest = 8192;
+  const std::size_t start = position_;
+  const std::string_view near = text_.substr(0, start + farthest);
+  for (int depth = 1; !is_template_;) {
+    position_ = find_any<'(', ')', '/', '"', '\'', '#', ';', '{', '}'>(near, position_);
+    const char c = position_ < near.size() ? near[position_] : ';';
+    if (c != '(' && c != ')' && c != '/') break;
+    depth += int{c == '('} - int{c == ')'};
+    if (depth == 0) return true;
+    if (!skip_comment()) ++position_;
+  }
+  position_ = start;
+  return false;
+}
+
 Token Lexer::read(std::size_t previous_end) {
   Token token;
   const std::size_t begin = std::min(position_, text_.size());
@@ -105,11 +131,12 @@ std::size_t Lexer::end_of_line_comment() const {
 
 bool Lexer::is_first_in_line() const {
   std::string_view before = text_.substr(0, position_);
-  while (!before.empty() && support::is_blank(before.back()) && before.back() != '\r') {
+  // Only a byte order mark or an odd space can stand there and not be ASCII.
+  while (!before.empty() && ((support::is_blank(before.back()) && before.back() != '\r') ||
+                             !support::is_ascii(before.back()))) {
     before.remove_suffix(1);
   }
-  return before.empty() || is_line_break(before.back()) || before.ends_with("*/") ||
-         before == byte_order_mark;
+  return before.empty() || is_line_break(before.back()) || before.ends_with("*/");
 }
 
 bool Lexer::is_at_template_value() const {
@@ -126,6 +153,8 @@ void Lexer::skip_space(bool stays_in_line) {
       ++position_;
     } else if (c == '\\' && splice_length(text_.substr(position_)) > 0) {
       position_ += splice_length(text_.substr(position_));
+    } else if (!support::is_ascii(c) && odd_space_length(text_.substr(position_)) > 0) {
+      position_ += odd_space_length(text_.substr(position_));
     } else if ((c != '/' && c != '{') || !skip_comment()) {
       return;
     }
@@ -170,7 +199,11 @@ TokenKind Lexer::scan() {
 
 TokenKind Lexer::scan_word() {
   const std::size_t begin = position_;
-  position_ = support::end_of_run(text_, position_, word_bytes);
+  position_ = support::end_of_long_run(text_, position_ + 1, [](auto c) {
+    return (((c | 0x20) >= 'a') & ((c | 0x20) <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_');
+  });
+  while (continues_word(at(position_)) && odd_space_length(text_.substr(position_)) == 0)
+    ++position_;
   if (is_at_template_value()) return scan_template_word();
   if (at(position_) != '"') return TokenKind::Word;
   std::string_view prefix = text_.substr(begin, position_ - begin);

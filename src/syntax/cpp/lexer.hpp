@@ -29,6 +29,8 @@ class Lexer {
   /// The next `#` that starts a line or the next Jinja statement, and if asked the next brace. It
   /// is many times as fast as reading the tokens before.
   Token next_landmark(bool wants_braces);
+  /// Moves to the partner of the `(` just read, if it is near and only plain code stands before it.
+  bool skip_to_parenthesis();
   void seek(std::size_t offset) { position_ = offset; }
   [[nodiscard]] std::uint32_t position() const { return static_cast<std::uint32_t>(position_); }
   /// Adds to `comments` those from now on that contain `schemacheck:`.

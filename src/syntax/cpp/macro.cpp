@@ -35,9 +35,9 @@ void Meaning::add_rival(const Meaning& rival) {
 
 Meaning Macros::find(std::string_view name, std::uint32_t offset, ArmId arm,
                      const Arms& arms) const {
-  const auto found = by_name.find(name);
-  if (found == by_name.end()) return {};
-  const std::vector<Macro>& all = found->second;
+  const std::vector<Macro>* found = by_name.find(name);
+  if (found == nullptr) return {};
+  const std::vector<Macro>& all = *found;
   auto macro = std::ranges::lower_bound(all, offset, {}, &Macro::offset);
   Meaning meaning;
   for (int tried = 0; macro != all.begin() && tried < most_rival_macros; ++tried) {

@@ -3,9 +3,9 @@
 #include <bitset>
 #include <cstdint>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "support/word_map.hpp"
 #include "syntax/cpp/arms.hpp"
 #include "syntax/cpp/token.hpp"
 
@@ -59,7 +59,7 @@ struct Macros {
   [[nodiscard]] Meaning find(std::string_view name, std::uint32_t offset, ArmId arm,
                              const Arms& arms) const;
 
-  std::unordered_map<std::string_view, std::vector<Macro>> by_name;  // in file order
+  support::WordMap<std::vector<Macro>> by_name;  // in file order
   MacroFilter filter;
 };
 

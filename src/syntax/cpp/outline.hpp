@@ -56,6 +56,10 @@ struct Outline {
   MadeTexts texts;
 };
 
+/// The tokens between the parentheses of a function in the unit's own file. The outline leaves most
+/// of them unread, since few functions are ever asked for.
+Expansion parameters_of(const Unit& unit, const Declaration& function);
+
 /// Reads every live arm. Any bytes are valid input.
 void read_outline(const Unit& unit, Outline& outline);
 

@@ -1,8 +1,13 @@
 #include "syntax/cpp/scanner.hpp"
 
+#include <algorithm>
+
+#include "support/ascii.hpp"
+
 namespace schemacheck::syntax::cpp {
 namespace {
 
+constexpr std::uint32_t shortest_unread = 16;
 constexpr unsigned deepest_inclusion = 16;
 constexpr std::size_t most_inclusions = 1024;
 constexpr std::size_t most_included_bytes = std::size_t{16} << 20U;
@@ -97,6 +102,22 @@ Scanner::Block Scanner::skip_block() {
   }
   block.end = here.lexer.position();
   return block;
+}
+
+std::optional<Token> Scanner::skip_parenthesised() {
+  Inclusion& here = inclusions_[current_];
+  const Source& source = here.unit->own->source;
+  const std::uint32_t start = here.lexer.position();
+  if (!here.lexer.skip_to_parenthesis()) return std::nullopt;
+  const Span span{start, here.lexer.position()};
+  const std::string_view text = span.in(source.text);
+  // `(*name)` declares a pointer, and what starts with a comment may have no tokens.
+  const std::string_view first =
+      text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  if (first.size() >= shortest_unread && support::is_word_part(first[0]))
+    return Token{text, span, source.file, TokenKind::Unread};
+  here.lexer.seek(start);
+  return std::nullopt;
 }
 
 Meaning Scanner::macro_at(std::string_view name, Site site) const {

@@ -37,10 +37,12 @@ class Scanner {
   /// Whether an `#include` gives the tokens of its file, or none.
   void follow_includes(bool follows) { follows_includes_ = follows; }
 
-  /// These three need that no token has been peeked.
+  /// These four need that no token has been peeked.
   [[nodiscard]] bool has_peeked() const { return peeked_.has_value(); }
   /// Passes over the block whose `{` was just taken, by the first arm of each conditional.
   Block skip_block();
+  /// Gives all up to the partner of the `(` just taken as one token, if that is long and plain.
+  std::optional<Token> skip_parenthesised();
   /// Goes on at an offset of the file that is being read.
   void seek(std::uint32_t offset);
 

@@ -5,7 +5,9 @@
 namespace schemacheck::syntax::cpp {
 namespace {
 
-constexpr std::size_t most_tokens_of_a_body = 16384;
+/// Longer bodies are generated, and go on as they began.
+constexpr std::size_t most_expanded_tokens = 16384;
+constexpr std::size_t most_tokens_of_a_body = 2 * most_expanded_tokens;
 
 /// Copies tokens, and takes back the arms that turn out not to balance.
 class ArmBalancer {
@@ -108,19 +110,24 @@ void Stream::expand(const Token& word) {
 bool expand_body(const Unit& unit, Span range, Expansion& expansion) {
   Stream stream(unit, range, expansion.texts);
   stream.scanner().follow_includes(true);
-  stream.expander().abridge(most_tokens_of_a_body);
   std::vector<Token>& tokens = expansion.tokens;
   tokens.reserve(std::min<std::size_t>((range.end - range.begin) / 3, most_tokens_of_a_body));
-  for (Token token = stream.next(); token.kind != TokenKind::End; token = stream.next()) {
+  while (true) {
+    stream.expander().abridge(most_expanded_tokens - std::min(tokens.size(), most_expanded_tokens));
+    const Token token = stream.next();
     if (stream.has_passed_limit()) return false;
-    expansion.is_cut = tokens.size() >= most_tokens_of_a_body;
-    if (expansion.is_cut) break;
+    if (token.kind == TokenKind::End) break;
+    if (tokens.size() >= most_tokens_of_a_body) {
+      while (!tokens.empty() && !tokens.back().is(";")) tokens.pop_back();
+      expansion.is_cut = true;
+      break;
+    }
     tokens.push_back(token);
     if (token.is(")") && tokens.size() >= 4 && tokens.end()[-4].is("_Pragma")) {
       tokens.resize(tokens.size() - 4);
     }
   }
-  while (expansion.is_cut && !tokens.empty() && !tokens.back().is(";")) tokens.pop_back();
+  expansion.is_cut |= tokens.size() > most_expanded_tokens;
   return true;
 }
 

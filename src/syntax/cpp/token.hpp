@@ -27,7 +27,8 @@ enum class TokenKind : std::uint8_t {
   Punctuator,
   Template,  // Jinja's `{% ... %}` or `{{ ... }}`, with any word that it touches
   Opaque,    // anything else, such as a character or a broken literal
-  // The edges of a conditional's live arms. `Else` also stands for `#elif`.
+  Unread,    // all that stands between two parentheses of an outline
+             // The edges of a conditional's live arms. `Else` also stands for `#elif`.
   If,
   Else,
   EndIf,
@@ -55,6 +56,8 @@ struct Token {
   }
   [[nodiscard, gnu::always_inline]] bool is_any(
       std::initializer_list<std::string_view> spellings) const {
+    if (kind != TokenKind::Word && kind != TokenKind::Punctuator) return false;
+#pragma GCC unroll 32
     for (const std::string_view spelling : spellings) {
       if (is(spelling)) return true;
     }
@@ -88,7 +91,7 @@ using MadeTexts = std::forward_list<std::string>;
 struct Expansion {
   std::vector<Token> tokens;
   MadeTexts texts;
-  bool is_cut = false;  // the last statements are left out
+  bool is_cut = false;  // the last macros are not expanded, or the last statements left out
 };
 
 /// Whether `<` and `>` count as brackets, as they do in types but not for the preprocessor.

@@ -1,13 +1,17 @@
 #include "extract/cpp/body/builder.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "support/word_map.hpp"
 
 namespace schemacheck::extract::cpp::body {
 
-Builder::Builder(Body& body) : body_(body) {
+Builder::Builder(Body& body)
+    : body_(body), reaches_(2), recent_(std::bit_ceil(body.nodes.capacity() + 1)) {
   reaches_.reserve(body.nodes.capacity());
-  append({}, {});
-  append({}, {});
+  body.add({});
+  body.add({});
 }
 
 NodeId Builder::add(const Node& node, std::span<const NodeId> operands) {
@@ -15,11 +19,11 @@ NodeId Builder::add(const Node& node, std::span<const NodeId> operands) {
     return std::ranges::all_of(some, [&](NodeId id) { return holds_nothing(id); });
   };
   switch (node.step) {
-    case Step::Fresh: return add_fresh(node, operands);
+    case Step::Fresh: return add_fresh(operands);
     case Step::Offset:
       // A cast, which has one operand, may keep a function.
       if (all_hold_nothing(operands) || (operands.size() > 1 && reach_of(operands) == Reach::Idle))
-        return add_fresh(node, operands);
+        return add_fresh(operands);
       break;
     case Step::Index:
       if (operands[0] == number && operands.size() > 1 && acting(operands).empty()) return number;
@@ -30,15 +34,17 @@ NodeId Builder::add(const Node& node, std::span<const NodeId> operands) {
     case Step::IsNone:
     case Step::Both:
     case Step::Unknown:
-      if (all_hold_nothing(operands)) return add_fresh(node, operands);
+      if (all_hold_nothing(operands)) return add_fresh(operands);
       break;
     case Step::Assign:
     case Step::Update:
-      if (operands[0] == number) return add_fresh(node, operands);
+      if (operands[0] == number) return add_fresh(operands);
       break;
     case Step::If:
-      if (operands[1] <= number && operands[2] <= number) return add_fresh(node, operands);
+      if (operands[1] <= number && operands[2] <= number) return add_fresh(operands);
+      if (operands[1] == operands[2] && reaches_[operands[0]] != Reach::Acts) return operands[1];
       break;
+    case Step::Choice: return add_choice(operands);
     case Step::Block:
       if (operands.size() <= 1) return operands.empty() ? nothing : operands[0];
       break;
@@ -47,18 +53,38 @@ NodeId Builder::add(const Node& node, std::span<const NodeId> operands) {
   return append(node, operands);
 }
 
-NodeId Builder::add_statements(const Node& node, std::span<const NodeId> operands) {
-  return add(node, acting(operands));
+NodeId Builder::add_statements(std::span<const NodeId> operands) {
+  return add({.step = Step::Block}, acting(operands));
 }
 
-NodeId Builder::add_fresh(const Node& node, std::span<const NodeId> operands) {
+NodeId Builder::add_fresh(std::span<const NodeId> operands) {
   const List kept = acting(operands);
   if (kept.empty()) return nothing;
   if (kept.size() == 1 && holds_nothing(kept[0])) return kept[0];
-  return append({.step = Step::Fresh, .where = node.where}, kept);
+  return append({.step = Step::Fresh}, kept);
+}
+
+NodeId Builder::add_choice(std::span<const NodeId> arms) {
+  List distinct;
+  for (const NodeId arm : arms) {
+    if (std::ranges::find(distinct, arm) == distinct.end()) distinct.push_back(arm);
+  }
+  return distinct.size() == 1 ? distinct[0] : append({.step = Step::Choice}, distinct);
+}
+
+bool Builder::is_same(NodeId id, const Node& node, std::span<const NodeId> operands) const {
+  const Node& known = body_.nodes[id];
+  return known.where == node.where && known.step == node.step && known.index == node.index &&
+         known.name == node.name && std::ranges::equal(body_.operands_of(known), operands);
 }
 
 NodeId Builder::append(const Node& node, std::span<const NodeId> operands) {
+  std::uint64_t hash = node.where.span.begin + (std::uint64_t{node.index} << 32U) +
+                       (static_cast<std::uint64_t>(node.step) << 24U);
+  for (const NodeId operand : operands) hash = hash * 31 + operand;
+  NodeId& recent = recent_[support::mixed(hash, 0) & (recent_.size() - 1)];
+  if (is_same(recent, node, operands)) return recent;
+
   Reach reach = reach_of(operands);
   switch (node.step) {
     case Step::Local:
@@ -78,7 +104,7 @@ NodeId Builder::append(const Node& node, std::span<const NodeId> operands) {
     default: break;
   }
   reaches_.push_back(reach);
-  return body_.add(node, operands);
+  return recent = body_.add(node, operands);
 }
 
 List Builder::acting(std::span<const NodeId> operands) const {

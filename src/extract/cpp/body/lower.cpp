@@ -55,10 +55,7 @@ List Lowering::lower_all(Children children) {
 NodeId Lowering::lower_kind(const tree::Node& node, Children children) {
   const Token& token = *node.token;
   const auto as = [&](Step step) { return add(step, token, lower_all(children)); };
-  const auto statements = [&] {
-    return builder_.add_statements({.step = Step::Block, .where = token.where()},
-                                   lower_all(children));
-  };
+  const auto statements = [&] { return builder_.add_statements(lower_all(children)); };
   switch (node.kind) {
     case Kind::Unknown: return as(Step::Unknown);
     case Kind::Empty: return Builder::nothing;
@@ -80,7 +77,7 @@ NodeId Lowering::lower_kind(const tree::Node& node, Children children) {
     case Kind::Throw: return as(Step::Leave);
     case Kind::Assembly: return assembly(node, children);
     case Kind::Output: return add(Step::Update, token, {lower(children[0])});
-    case Kind::Sequence: return as(Step::Block);
+    case Kind::Sequence: return sequence(lower_all(children));
     case Kind::Block: return scoped(statements);
     case Kind::Variable: return variable(node, children);
     case Kind::Bindings: return bindings(node, children);
@@ -95,13 +92,23 @@ NodeId Lowering::lower_kind(const tree::Node& node, Children children) {
   return as(Step::Unknown);
 }
 
+/// Only the last has a result.
+NodeId Lowering::sequence(List parts) {
+  if (parts.size() <= 1) return parts.empty() ? Builder::nothing : parts[0];
+  const NodeId last = parts.back();
+  parts.pop_back();
+  const NodeId others = builder_.add_statements(parts);
+  return others == Builder::nothing ? last
+                                    : builder_.add({.step = Step::Block}, List{others, last});
+}
+
 /// A long chain is flattened, so that it does not count as deep nesting.
 NodeId Lowering::if_chain(const tree::Node& node, Children children) {
   const Token& token = *node.token;
   if (children.size() == 3) return add(Step::If, token, lower_all(children));
   List arms;
   for (; children.size() > 1; children = children.subspan(2)) {
-    arms.push_back(add(Step::Block, token, lower_all(children.first(2))));
+    arms.push_back(builder_.add_statements(lower_all(children.first(2))));
   }
   arms.push_back(lower(children[0]));
   return add(Step::Choice, token, arms);
@@ -167,12 +174,14 @@ NodeId Lowering::call(const tree::Node& node, Children children) {
   const tree::Node& called = tree_.nodes[children[0]];
   const Children arguments = children.subspan(1);
   if (const std::optional<NodeId> op = dispatched_operator(called, arguments)) return *op;
-  const bool always_throws =
+  // The message of a check is made only to be thrown.
+  if (!arguments.empty() &&
       called.token->is_any({"TORCH_CHECK", "STD_TORCH_CHECK", "TORCH_INTERNAL_ASSERT",
-                            "TORCH_CHECK_NOT_IMPLEMENTED"}) &&
-      !arguments.empty() && tree_.nodes[arguments[0]].kind == Kind::Literal &&
-      tree_.nodes[arguments[0]].token->is("false");
-  if (always_throws) return add(Step::Leave, *node.token);
+                            "TORCH_CHECK_NOT_IMPLEMENTED"})) {
+    const tree::Node& condition = tree_.nodes[arguments[0]];
+    const bool always_throws = condition.kind == Kind::Literal && condition.token->is("false");
+    return add(always_throws ? Step::Leave : Step::Fresh, *node.token, {lower(arguments[0])});
+  }
   // `std::get<1>(pair)`
   const Tokens tail = called.spelling.last(std::min<std::size_t>(called.spelling.size(), 4));
   if (arguments.size() == 1 && tail.size() == 4 && tail[0].is("get") &&

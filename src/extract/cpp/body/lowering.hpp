@@ -53,6 +53,7 @@ class Lowering {
   NodeId lower(tree::NodeId id);
   NodeId lower_kind(const tree::Node& node, Children children);
   List lower_all(Children children);
+  NodeId sequence(List parts);
   NodeId if_chain(const tree::Node& node, Children children);
   NodeId lambda(const tree::Node& node, Children children);
   NodeId unary(const tree::Node& node, NodeId operand);
