@@ -312,6 +312,9 @@ TEST(PythonBindings, GiveRoleKeyAndFunction) {
             "f.register_effect(e)",
             "K lab::f cpu f;K lab::f cuda k;F lab::f  k;O lab::f  k;E lab::f  ;"},
            {"torch.ops.lab.f.out.py_impl(torch._C.DispatchKey.Meta)(k)", "F f.out  k;"},
+           {"K = torch._C.DispatchKey\nm.impl('f', k, K.CPU.name); m.impl('g', k, K.CPU.value)\n"
+            "m.impl('h', k, K.parse('CPU'))",
+            "K f CPU k;K g ? k;K h ? k;"},
            {"torch.fx.node.has_side_effect(torch.ops.lab.f.default)", "E f  ;"},
            {"m.impl('f', lambda *a, **b: k(*a, **b))", "K f  k;"},
            {"from kit import cached\n@tl.register_fake('lab::f')\n@cached\ndef a(x): pass",
@@ -355,6 +358,40 @@ TEST(PythonDefinitions, GivesUpOnRunawayInput) {
     EXPECT_EQ(found.find('|'), std::string::npos) << found;
     EXPECT_NE(found.find("?*;"), std::string::npos) << found;
   }
+}
+
+TEST(PythonDefinitions, TestsInstancesOfTheProjectsClasses) {
+  expect_summaries(
+      std::string(python_prelude) +
+          "class A: pass\nclass B(A): pass\nclass P(Protocol): pass\ndef k(): pass\n"
+          "def pick(x, of): m.define('yes() -> ()' if isinstance(x, of) else 'no() -> ()')\n",
+      {
+          {"pick(B(), A)", "lab|yes() -> ();"},
+          {"pick(A(), B)", "lab|no() -> ();"},
+          {"pick(k, (A, B))", "lab|no() -> ();"},
+          {"pick(k, P)", "lab|yes() -> ();lab|no() -> ();"},
+      });
+}
+
+TEST(PythonDefinitions, LeavesAFileWhoseUseOfAWrapperYieldsNothing) {
+  const auto after = [](const std::string& code) {
+    const std::string busy =
+        "from kit import add\ndef spin(n):\n  for i in range(n): x = [add, i, i, i, i, i, i, i]\n";
+    return definitions_in(
+        {{"kit.py", std::string(python_prelude) + "def add(name): m.define(name + '() -> ()')"},
+         {"main.py", busy + code}});
+  };
+  std::string barren;
+  std::string fruitful;
+  std::string all;
+  for (int count = 0; count < 40; ++count) {
+    barren += "spin(200)\n";
+    fruitful += fmt::format("spin(200); add('f{}')\n", count);
+    all += fmt::format("lab|f{}() -> ();", count);
+  }
+  EXPECT_EQ(after(fruitful), all);
+  EXPECT_EQ(after("add('f')\n" + barren + "add('g')"), "lab|f() -> ();?*;");
+  EXPECT_TRUE(after(barren).ends_with("?;")) << after(barren);
 }
 
 TEST(PythonFunction, GivesItsSchemaOrThePlaceAtFault) {

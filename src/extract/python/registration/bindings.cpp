@@ -53,8 +53,12 @@ DispatchKey dispatch_key_of(Value key, DispatchKey::Kind kind) {
   if (const auto text = whole_text(key)) {
     return text->empty() ? DispatchKey{} : DispatchKey{kind, std::string(*text), key->where};
   }
-  if (contains(outside_name(key), ".DispatchKey.")) {
-    return {DispatchKey::Kind::Key, std::string(last_name(outside_name(key))), key->where};
+  std::string_view member = outside_name(key);
+  if (member.ends_with(".name")) member.remove_suffix(std::string_view(".name").size());
+  if (const std::string_view name = last_name(member);
+      member.substr(0, member.size() - name.size()).ends_with(".DispatchKey.") &&
+      !name.ends_with(')')) {
+    return {DispatchKey::Kind::Key, std::string(name), key->where};
   }
   return is<None>(key) ? DispatchKey{} : DispatchKey{DispatchKey::Kind::Unknown, {}, key->where};
 }

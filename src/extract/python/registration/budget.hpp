@@ -9,6 +9,9 @@ namespace schemacheck::extract::python::registration {
 inline constexpr std::size_t max_steps = 1'000'000;
 /// For one statement of a module, or one function that nobody calls.
 inline constexpr std::size_t max_statement_steps = 200'000;
+/// Between two registrations, and besides one for each node, in a file that uses a wrapper of
+/// another. A whole compiler may lie behind that, and hundreds of files may use it.
+inline constexpr std::size_t max_barren_steps = 50'000;
 /// For a call or a loop that registers nothing.
 inline constexpr std::size_t max_side_steps = 5'000;
 inline constexpr std::size_t bytes_per_step = 8;
@@ -28,7 +31,14 @@ class Budget {
     spent_ += steps;
     return true;
   }
-  [[nodiscard]] bool is_spent() const { return spent_ >= limit_; }
+  [[nodiscard]] bool is_spent() const { return spent_ >= limit_ || is_barren(); }
+  /// Allows that many steps from now, and again after each `note_progress`.
+  void expect_progress(std::size_t steps) {
+    patience_ = steps;
+    note_progress();
+  }
+  void note_progress() { deadline_ = spent_ + patience_; }
+  [[nodiscard]] bool is_barren() const { return spent_ > deadline_; }
   /// Grows whenever something is left undone.
   [[nodiscard]] std::size_t failures() const { return failures_; }
 
@@ -86,6 +96,8 @@ class Budget {
  private:
   std::size_t spent_ = 0;
   std::size_t limit_ = max_steps;
+  std::size_t patience_ = max_steps;
+  std::size_t deadline_ = max_steps;
   std::size_t nesting_ = 0;
   std::size_t failures_ = 0;
 };

@@ -64,14 +64,41 @@ std::string_view builtin_type(Value value) {
   return is<Text>(value) ? "str" : is<Dict>(value) ? "dict" : "";
 }
 
+/// Whether `type` is `base` or derives from it, as far as the tree shows.
+std::optional<bool> derives_from(Value type, Value base, std::size_t& visits) {
+  constexpr std::size_t max_visits = 64;
+  if (type == base) return true;
+  if (!is<Class>(type) || ++visits > max_visits) return std::nullopt;
+  std::optional<bool> found = false;
+  for (const Value parent : as<Class>(type)->bases) {
+    const std::optional<bool> derives = derives_from(parent, base, visits);
+    if (derives == true) return true;
+    if (!derives) found.reset();
+  }
+  return found;
+}
+
+/// Of a class of the project. One with a base from outside may be a protocol that anything fits.
+std::optional<bool> is_own_instance(Value value, Value type) {
+  std::size_t visits = 0;
+  if (const auto* instance = as<Instance>(value)) return derives_from(instance->type, type, visits);
+  const bool is_disguised = is<Closure>(value) && as<Closure>(value)->is_disguised;
+  if (builtin_type(value).empty() || is_disguised) return std::nullopt;
+  return derives_from(type, nullptr, visits);
+}
+
 std::optional<bool> is_instance(Value value, Value type) {
   const auto* several = as<Items>(type);
   std::optional<bool> found = false;
   for (const Value one : several != nullptr ? several->values : std::vector{type}) {
     const std::string_view name = last_name(outside_name(one));
     if (name == "Library" && is<LibraryObject>(value)) return true;
-    if (builtin_type(value).empty() ||
-        !is_one_of(name, {"str", "tuple", "list", "set", "dict", "Library"})) {
+    if (is<Class>(one)) {
+      const std::optional<bool> is_own = is_own_instance(value, one);
+      if (is_own == true) return true;
+      if (!is_own) found.reset();
+    } else if (builtin_type(value).empty() ||
+               !is_one_of(name, {"str", "tuple", "list", "set", "dict", "Library"})) {
       found.reset();
     } else if (name == builtin_type(value)) {
       return true;

@@ -31,9 +31,12 @@ Arguments joined_arguments(const Partial& partial, const Arguments& later) {
   return all;
 }
 
-bool any_may_register(Relevance& relevance, const Arguments& arguments) {
+/// Leaves out the first `skipped` by position.
+bool any_may_register(Relevance& relevance, const Arguments& arguments,
+                      std::ptrdiff_t skipped = 0) {
   const auto registers = [&](const Argument& argument) { return relevance.of(argument.value); };
-  return std::ranges::any_of(arguments.positional, registers) ||
+  return std::any_of(arguments.positional.begin() + skipped, arguments.positional.end(),
+                     registers) ||
          std::ranges::any_of(arguments.keywords, registers);
 }
 
@@ -124,8 +127,12 @@ Value Interpreter::call_method(const Method& method, const Arguments& arguments,
 Value Interpreter::call_closure(Value function, const Arguments& arguments, Location where) {
   const Closure& closure = *as<Closure>(function);
   if (std::ranges::count(running_, id_of(closure)) >= max_recursion) return heap_.unknown(where);
-  const bool is_wanted =
-      heap_.relevance.of(function) || any_may_register(heap_.relevance, arguments);
+  // A method's own code shows which members of `self` it uses. One that registers does not make
+  // the others of its class worth following.
+  const bool has_self = closure.owner != nullptr && is<Instance>(arguments.at(0).value) &&
+                        !arguments.positional.empty();
+  const bool is_wanted = heap_.relevance.of(function) ||
+                         any_may_register(heap_.relevance, arguments, has_self ? 1 : 0);
   const bool is_for_caller = !sites_.empty() && std::ranges::count(running_, id_of(closure)) == 0;
   if (is_wanted && is_for_caller && !is_silent()) followed_.insert(id_of(closure));
   if (expects_error_) failing_.insert(id_of(closure));

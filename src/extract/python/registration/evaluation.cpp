@@ -28,7 +28,10 @@ bool is_nested(const Closure& closure) { return closure.scope->parent != nullptr
 class FileEvaluation {
  public:
   FileEvaluation(const Modules& modules, FileId file, const Options& options, const Names& words)
-      : module_(modules.module(file)), calls_(modules, module_, options, words) {}
+      : module_(modules.module(file)), calls_(modules, module_, options, words) {
+    if (!words.empty())
+      calls_.heap.budget.expect_progress(max_barren_steps + module_.tree().nodes().size());
+  }
 
   Evaluation run() && {
     const Variables& globals = calls_.interpreter.run_root();
@@ -136,6 +139,12 @@ class FileEvaluation {
   }
 
   void note_unread() {
+    if (calls_.heap.budget.is_barren()) {
+      // If all those steps registered nothing, no name is in doubt.
+      calls_.recorder.add(Skipped{.where = {module_.file()},
+                                  .reason = "the file is too long to follow",
+                                  .name_pattern = calls_.recorder.is_empty() ? "" : "*"});
+    }
     if (calls_.heap.relevance.is_exhausted())
       calls_.give_up({module_.file()}, "the file is too long to follow");
     for (const Span span : module_.tree().unread()) {

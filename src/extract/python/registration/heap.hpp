@@ -18,7 +18,7 @@ inline constexpr std::size_t max_alternatives = 8;
 /// Owns the values of one evaluation.
 class Heap {
  public:
-  explicit Heap(const Names& words) : relevance(words) {}
+  Heap(const Names& offered, const Options& options) : relevance(offered, options) {}
 
   template <typename Data>
   Value make(Data data, Location where) {

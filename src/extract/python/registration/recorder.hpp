@@ -40,6 +40,12 @@ class Recorder {
   [[nodiscard]] Location statement(Location part = {}) const;
   /// Grows with each registration, kept or not.
   [[nodiscard]] std::size_t attempts() const { return attempts_; }
+  [[nodiscard]] bool is_empty() const { return keys_.empty(); }
+  /// Of the definitions, bindings and refusals that hold whoever calls.
+  [[nodiscard]] std::size_t sure_count() const {
+    const Facts& sure = recorded.sure;
+    return sure.definitions.size() + sure.bindings.size() + sure.refusals.size();
+  }
 
   Recorded recorded;
   /// The function that is being run with unknown arguments.

@@ -123,7 +123,7 @@ class Registrations::Cache {
     const std::span<const FileId> files = modules_.files();
     std::vector<std::optional<Names>> wanted(files.size());
     support::parallel_for(files.size(), jobs, [&](std::size_t index) {
-      if (is_seed_.get(files[index])) wanted[index] = configured_words();
+      if (is_seed_.get(files[index])) wanted[index].emplace();
     });
     Tasks tasks;
     std::map<FileId, Offer> offers;
@@ -186,7 +186,7 @@ class Registrations::Cache {
     for (const std::string& name : offered.names) {
       const bool is_module = imported.name.empty() || imported.name == "*";
       if (is_module ? !mentions_.get({file, {name}}) : imported.name != name) continue;
-      if (!words) words = configured_words();
+      if (!words) words.emplace();
       if (!is_registering_word(name)) words->insert(name);
       words->insert(offered.words.begin(), offered.words.end());
     }
@@ -199,19 +199,11 @@ class Registrations::Cache {
     return starring;
   }
 
-  [[nodiscard]] Names configured_words() const {
-    Names words;
-    for (const std::string& wrapper : options_.python_wrappers) words.emplace(last_name(wrapper));
-    for (const PythonOperator& one : options_.python_operators)
-      words.emplace(last_name(one.function));
-    return words;
-  }
-
   [[nodiscard]] std::optional<Task> find_task(FileId file) const {
     const Tasks& tasks = tasks_.get();
     if (const auto task = tasks.find(file); task != tasks.end()) return Task{file, task->second};
     // A neighbour of the run's files may still hold an operator that they call.
-    return is_seed_.get(file) ? std::optional(Task{file, configured_words()}) : std::nullopt;
+    return is_seed_.get(file) ? std::optional(Task{file}) : std::nullopt;
   }
 
   [[nodiscard]] std::set<FunctionId> find_followed() const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "extract/python/registration/words.hpp"
+#include "extract/python/walk.hpp"
 
 namespace schemacheck::extract::python::registration {
 namespace {
@@ -29,10 +30,36 @@ bool is_like_custom_op(Syntax call, const Variables& scope) {
          !is<Closure, Lazy, Either>(scope.visible(call[0].text()));
 }
 
+/// Whether a dotted name starts with a global or an import, as one from another file must.
+bool may_be_imported(Syntax dotted, const Module& module) {
+  const Syntax root = root_of(dotted);
+  if (!root.is(Kind::Name)) return false;
+  const Scope& home = module.scope_around(root).home_of(root.text());
+  return home.parent() == nullptr ||
+         std::ranges::count(home.find(root.text()), Assignment::Form::Import, &Assignment::form) >
+             0;
+}
+
 }  // namespace
 
+Relevance::Relevance(const Names& offered, const Options& options) : offered_(offered) {
+  for (const std::string& wrapper : options.python_wrappers)
+    configured_.emplace(last_name(wrapper));
+  for (const PythonOperator& one : options.python_operators)
+    configured_.emplace(last_name(one.function));
+}
+
 bool Relevance::of_word(std::string_view word) const {
-  return is_registering_word(word) || words_.contains(word);
+  return is_registering_word(word) || configured_.contains(word) || offered_.contains(word);
+}
+
+/// `name` is the last part of `whole`. An offered word may be as plain as `kernel`, and a local
+/// variable or a field of that name is something else.
+bool Relevance::of_spelling(Syntax name, Syntax whole, const Variables& scope) const {
+  const std::string_view word = name.text();
+  if (is_registering_word(word)) return !is_common_word(word);
+  return configured_.contains(word) ||
+         (offered_.contains(word) && may_be_imported(whole, *scope.module));
 }
 
 bool Relevance::of(Value value) {
@@ -82,22 +109,22 @@ bool Relevance::of_member(Value type, std::string_view name) {
 bool Relevance::of(Syntax code, const Variables& scope, Value owner) {
   const Override deeper(nesting_, nesting_ + 1);
   if (nesting_ > 2 * max_nesting || ++visits_ > max_visits) return false;
-  const auto is_word = [&](Syntax name) {
-    return of_word(name.text()) && !is_common_word(name.text());
-  };
   switch (code.kind()) {
-    case Kind::Name: return is_word(code) || of(scope.visible(code.text()));
+    case Kind::Name: return of_spelling(code, code, scope) || of(scope.visible(code.text()));
     case Kind::Attribute:
-      return is_word(code[1]) || of(code[0], scope, owner) ||
+      return of_spelling(code[1], code, scope) || of(code[0], scope, owner) ||
              ((code[0].is_name("self") || code[0].is_name("cls")) &&
               of_member(owner, code[1].text()));
     case Kind::Keyword: return of(code[1], scope, owner);
+    // A type hint runs nothing.
+    case Kind::Parameter:
+    case Kind::Annotated: return of(code[2], scope, owner);
     case Kind::Call:
       if (is_common_word(callee_name(code)) || is_like_custom_op(code, scope)) return true;
       break;
     case Kind::Def:
-      if (std::ranges::any_of(decorators_of(code), holds_schema)) return true;
-      break;
+      return std::ranges::any_of(decorators_of(code), holds_schema) || of(code[4], scope, owner) ||
+             of(parameters_of(code), scope, owner) || of(body_of(code), scope, owner);
     default: break;
   }
   const syntax::python::Nodes parts = code.children();

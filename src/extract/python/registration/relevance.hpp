@@ -7,6 +7,7 @@
 
 #include "extract/python/registration/budget.hpp"
 #include "extract/python/registration/value.hpp"
+#include "extract/reader.hpp"
 
 namespace schemacheck::extract::python::registration {
 
@@ -16,8 +17,8 @@ using Names = std::set<std::string, std::less<>>;
 /// other files and at full length. A wrong yes costs only time.
 class Relevance {
  public:
-  /// `words` name what registers in other files, besides PyTorch's own functions.
-  explicit Relevance(const Names& words) : words_(words) {}
+  /// `offered` names what registers in other files, besides PyTorch's functions and the user's.
+  Relevance(const Names& offered, const Options& options);
 
   [[nodiscard]] bool of_word(std::string_view word) const;
   [[nodiscard]] bool of(Value value);
@@ -32,10 +33,12 @@ class Relevance {
  private:
   static constexpr std::size_t max_visits = 16 * max_steps;
 
+  [[nodiscard]] bool of_spelling(Syntax name, Syntax whole, const Variables& scope) const;
   [[nodiscard]] bool work_out(Value value);
   [[nodiscard]] bool of_member(Value type, std::string_view name);
 
-  const Names& words_;
+  const Names& offered_;
+  Names configured_;
   std::unordered_map<Value, bool> known_;
   std::size_t nesting_ = 0;
   std::size_t visits_ = 0;

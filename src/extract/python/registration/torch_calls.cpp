@@ -32,12 +32,14 @@ const LibraryObject* pointer_to(const std::optional<LibraryObject>& library) {
 }  // namespace
 
 void TorchCalls::give_up(Location where, std::string_view reason) {
-  recorder.add(Skipped{where, std::string(reason)});
+  if (!heap.budget.is_barren()) recorder.add(Skipped{where, std::string(reason)});
 }
 
 Value TorchCalls::call(Value callee, const Arguments& arguments) {
   const std::size_t attempts = recorder.attempts();
+  const std::size_t known = recorder.sure_count();
   const Value result = dispatch(callee, arguments);
+  if (recorder.sure_count() > known) heap.budget.note_progress();
   if (recorder.attempts() == attempts) return result;
   const auto any_from_caller = [](const std::vector<Argument>& some) {
     return std::ranges::any_of(some, is_from_caller, &Argument::value);

@@ -15,7 +15,7 @@ namespace schemacheck::extract::python::registration {
 class TorchCalls final : public Surroundings {
  public:
   TorchCalls(const Modules& modules, const Module& root, const Options& options, const Names& words)
-      : heap(words),
+      : heap(words, options),
         interpreter(modules, root, heap, *this),
         recorder(interpreter),
         definitions(modules, interpreter, heap, recorder, options.torch),
