@@ -153,6 +153,10 @@ class Writes(harness.FolderTest):
             in getattr(getattr(torch.ops.aten, name), s.overload_name or "default").tags
         }
         self.assertEqual(restriding - set(rows["Restride"]), {"detach_"})
+        in_place = {name for name in schemas if re.fullmatch(r"[a-z]\w*[^_]_", name)}
+        self.assertEqual(in_place - {name for names in rows.values() for name in names}, set())
+        for name in set(rows["InPlace"]) & schemas.keys():
+            self.assertTrue(any(s.is_mutable for s in schemas[name]), name)
 
 
 harness.main()

@@ -123,6 +123,19 @@ class UnmarkedWrite(Kernels):
         self.assertEqual(fixed, library("(Tensor(a!) x, Tensor(b!)? y) -> ()"))
         self.assertEqual(self.check(fixed), [])
 
+    def test_a_named_file_may_register_only_through_a_macro_of_its_header(self):
+        self.write("ops.h", "#define OP(s) TORCH_LIBRARY_FRAGMENT(demo, m) { m.def(s); }\n")
+        self.write("one.cpp", '#include "ops.h"\nOP("f(Gizmo x) -> ()")\n')
+        found = self.json("one.cpp")["diagnostics"]
+        self.assertEqual(
+            [(d["code"], d["line"], d["column"]) for d in found], [("unknown-type", 2, 7)]
+        )
+
+    def test_an_object_that_is_named_like_its_class_is_not_constructed(self):
+        stub = "struct stub : Base { stub() = default; }; extern struct stub stub;"
+        kernel = "Tensor run(Tensor x, Tensor y) { return stub(kCPU, x, y); }"
+        self.assertEqual(self.check(library("(Tensor x, Tensor y) -> Tensor") + stub + kernel), [])
+
     def test_an_inferred_schema_marks_nothing(self):
         text = 'TORCH_LIBRARY(demo, m) { m.def("op", run); }\nvoid run(Tensor x) { x.zero_(); }'
         self.assertEqual(self.check(text), [("unmarked-write", "ops.cpp", 1, 33)])

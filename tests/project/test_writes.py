@@ -8,6 +8,10 @@ SCHEMAS = {
     "marked": "(Tensor! out, Tensor x, Tensor! y, bool flag) -> ()",
 }
 STORE = "__global__ void k(float* to, const float* from) { to[0] = from[0]; }"
+SWITCH = (
+    "#define SWITCH(on, second, ...) "
+    "if (on) { auto* p = x.data_ptr<float>(); __VA_ARGS__; } else { auto* p = second; __VA_ARGS__; }"
+)
 X, Y = "x.data_ptr<float>()", "y.data_ptr<float>()"
 
 # The verdict, what precedes the kernel, and its statements.
@@ -49,6 +53,7 @@ CPP = [
     (READ, "", "auto a = y.accessor<float, 1>(); float s[2][2]; s[0][0] = a[0]; s[0][1] = 1;"),
     (READ, "", 'y.sum(); if (flag) { TORCH_CHECK(false, "no"); y.zero_(); }'),
     (WRITTEN, "", f"typename G::Arguments a{{m, s, {{{X}, t}}, {{{{}}, {X}, t, {Y}, t}}}};"),
+    (UNKNOWN, "", f"typename G::Arguments a{{m, s, b, {{s, s, t, {Y}}}, {X}, b, c}}; unseen(a);"),
     (WRITTEN, "namespace deep {" + STORE + "}", f"namespace d = deep; d::k({Y}, {X});"),
     (UNKNOWN, "struct F { void operator()(); float* p; };", f"launch(F{{{Y}}});"),
     # Calls and launches
@@ -76,7 +81,27 @@ CPP = [
     (WRITTEN, "void f(float* a, float* b, int n) { *a = 1; f(b, a, n - 1); }", f"f({X}, {Y}, 2);"),
     (READ, "", "auto never = [&] { y.zero_(); }; y.sum();"),
     (WRITTEN, "", "auto go = [&]<int N>() { y.zero_(); }; go.template operator()<1>();"),
+    # Flags
+    (READ, "void f(at::Tensor t, bool on) { if (n > 1 && on) t.zero_(); }", "f(y, false);"),
+    (WRITTEN, "void f(at::Tensor t, bool on) { if (n > 1 || on) t.zero_(); }", "f(y, false);"),
+    (READ, "void f(at::Tensor t, bool on) { if (!(n > 1 || on)) t.zero_(); }", "f(y, true);"),
+    (READ, "void f(float* p, int* on) { if (on != nullptr) *p = 1; }", f"f({Y}, nullptr);"),
+    (WRITTEN, "void f(float* p, int* on) { if (on == nullptr) *p = 1; }", f"f({Y}, nullptr);"),
+    # Code that a macro repeats
+    (WRITTEN, SWITCH, f"SWITCH(false, {Y}, [&] {{ *p = 1; }}());"),
+    (WRITTEN, SWITCH, f"SWITCH(false, {X}, [&](float* q) {{ *q = *p; }}({Y}));"),
+    (WRITTEN, SWITCH, f"SWITCH(flag, {Y}, switch (n) {{ case 1: *p = 1; }});"),
+    (READ, SWITCH, f"SWITCH(flag, {X}, {{ *p = *{Y}; }});"),
+    (WRITTEN, SWITCH, f"SWITCH(flag, {Y}, " * 12 + "{ *p = 1; }" + ")" * 12 + ";"),
+    # Numbers, which are not followed unless they may be addresses
+    (WRITTEN, "", f"uint64_t a = 0; a = (uint64_t){Y}; *(float*)a = 1;"),
+    (WRITTEN, "", f"const int i = atomicAdd({Y}, 1);"),
+    (WRITTEN, "", f"float s[2]; s[{Y}[0]++] = 1;"),
+    (UNKNOWN, "", f"saved.last = {Y};"),
+    (WRITTEN, "", f"for (int i : list) {Y}[i] = 1;"),
+    (WRITTEN, "void\u00a0set(float*\u00a0p) {\u2003*p = 1; }", f"set({Y});"),
     # Objects
+    (UNKNOWN, "struct f { f() = default; float* p; }; extern struct f f;", f"f({Y}, 1);"),
     (WRITTEN, "struct F { float* p; void set() { *p = 1; } };", f"using OP = F; OP{{{Y}}}.set();"),
     (
         WRITTEN,
@@ -120,6 +145,16 @@ class Copy:
         first += 1
         cute.autovec_copy(source, cute.local_tile(target, (4,), (0,)))
 """
+
+
+def other(statement):
+    """A second operator, whose mark on `b` only its kernel can confirm."""
+    defined = 'torch.library.define("SPACE::other", "(Tensor a, Tensor! b) -> ()")\n'
+    return defined + (
+        f'@torch.library.impl("SPACE::other", "cpu")\ndef k(a, b): {statement}' if statement else ""
+    )
+
+
 PYTHON = [
     (WRITTEN, TRITON, "kernel[(1,)](x, y)"),
     (READ, TRITON, "kernel[(1,)](y, x)"),
@@ -137,8 +172,14 @@ PYTHON = [
     (READ, "", "(x * 2).to(y).zero_()"),
     (WRITTEN, CUTE, "cute.compile(Copy(), a, b)(x, y)"),
     (READ, CUTE, "cute.compile(Copy(), a, b)(y, x)"),
+    (WRITTEN, other("b.zero_()"), "torch.ops.SPACE.other(x, y)"),
+    (UNKNOWN, other("b.sum()"), "torch.ops.SPACE.other(x, y)"),
+    (PROBABLY, other("unseen.call(b)"), "torch.ops.SPACE.other(x, y)"),
+    (WRITTEN, other(None), "torch.ops.SPACE.other(x, y)"),
     (UNKNOWN, "", "unseen.call(y)"),
     (UNKNOWN, "", "y.numpy()"),
+    (UNKNOWN, "", "y.shard_(x)"),
+    (UNKNOWN, "def f(a, b, c): b.zero_()", "f(x, y)"),
 ]
 
 
@@ -154,6 +195,7 @@ def cpp_file(space, before, statements):
 
 
 def python_file(space, before, statements):
+    before, statements = (part.replace("SPACE", space) for part in (before, statements))
     bound = "".join(
         f'lib.define("{n}{s}"); lib.impl("{n}", run, "CPU")\n' for n, s in SCHEMAS.items()
     )

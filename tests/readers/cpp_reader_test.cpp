@@ -224,6 +224,16 @@ TEST(CppReader, ReadsIncludedFilesInsideBlocks) {
   });
 }
 
+TEST(CppReader, ReadsAnIncludedListOfBlocks) {
+  const std::string source =
+      "#define OP(s) TORCH_LIBRARY_FRAGMENT(n, m) { m.def(s); }\n#include \"ops.inc\"\n#include "
+      "\"unseen.h\"";
+  expect_cpp_facts({
+      {source, "n:f();n:g();", {{"src/ops.inc", "OP(\"f()\")\nvoid h() { a; }\nOP(\"g()\")"}}},
+      {source, "skip :*;"},
+  });
+}
+
 TEST(CppReader, FollowsALibraryIntoFunctions) {
   expect_cpp_facts({
       {R"~(void add(torch::Library* l) { l->def("f()"); })~" + in_block("add(&m);"), "n:f();"},

@@ -30,6 +30,10 @@ class Files {
   [[nodiscard]] const syntax::cpp::Directives& directives(FileId file) const {
     return directives_.get(file);
   }
+  /// The file that each of its `includes` names, if there is one.
+  [[nodiscard]] const std::vector<std::optional<FileId>>& includes(FileId file) const {
+    return includes_.get(file);
+  }
   [[nodiscard]] const syntax::cpp::Unit& unit(FileId file) const { return units_.get(file); }
   [[nodiscard]] const syntax::cpp::Outline& outline(FileId file) const {
     return *outlines_.get(file);

@@ -1,25 +1,15 @@
 #include "extract/cpp/reader.hpp"
 
-#include <algorithm>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "extract/cpp/vocabulary.hpp"
+#include "extract/cpp/openers.hpp"
 #include "extract/cpp/walker.hpp"
-#include "support/search.hpp"
 
 namespace schemacheck::extract::cpp {
 namespace {
-
-constexpr std::size_t most_openers = 64;
-
-bool has_any_of(std::string_view text, std::span<const std::string> words) {
-  return std::ranges::any_of(words, [&](const std::string& word) {
-    return support::search(text, word) != std::string_view::npos;
-  });
-}
 
 class CppReader final : public Reader {
  public:
@@ -27,7 +17,7 @@ class CppReader final : public Reader {
       : snapshot_(snapshot),
         files_(snapshot),
         symbols_(files_),
-        openers_(snapshot.clock(), [this] { return find_openers(); }),
+        openers_(snapshot.clock(), [this] { return find_openers(files_); }),
         classes_(snapshot.clock(), [this] { return find_classes(); }),
         filled_(snapshot.clock(), [this] { return find_filled_parameters(); }),
         in_blocks_(snapshot.clock(), [this](FileId file) { return read(file, {}); }),
@@ -48,11 +38,14 @@ class CppReader final : public Reader {
     const auto class_names = [this, file](const std::string& type) {
       return name_of_class(file, type);
     };
-    Walk walk{symbols_, openers_.get(), class_names, std::move(loose_parameters)};
-    if (files_.sketch(file).may_register || has_any_of(text, walk.openers)) {
+    const Sketch& sketch = files_.sketch(file);
+    Openers openers = openers_.get();
+    if (sketch.has_outer_macro) add_unlisted_openers(files_, file, openers);
+    Walk walk{symbols_, openers, class_names, std::move(loose_parameters)};
+    if (sketch.may_register || mentions_any(text, openers)) {
       Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
-    if (files_.sketch(file).has_directive_comments) {
+    if (sketch.has_directive_comments) {
       walk.findings.facts.directive_comments =
           find_directive_comments(files_.directives(file).source);
     }
@@ -98,46 +91,10 @@ class CppReader final : public Reader {
     return std::move(walk.findings.classes);
   }
 
-  /// The macros of headers that expand to a block, without saying so in their names.
-  [[nodiscard]] std::vector<std::string> find_openers() const {
-    std::vector<FileId> headers;
-    std::ranges::copy_if(files_.layout().files(), std::back_inserter(headers),
-                         [&](FileId file) { return is_header(snapshot_.path(file)); });
-    std::vector<std::string> openers;
-    for (const FileId file : headers) {
-      if (files_.sketch(file).may_register) add_openers(file, openers);
-    }
-    for (std::size_t known = 0; known < openers.size();) {
-      const std::vector<std::string> fresh(openers.begin() + std::ptrdiff_t(known), openers.end());
-      known = openers.size();
-      for (const FileId file : headers) {
-        if (has_any_of(snapshot_.text(file), fresh)) add_openers(file, openers);
-      }
-    }
-    return openers;
-  }
-
-  void add_openers(FileId file, std::vector<std::string>& openers) const {
-    const auto is_known = [&](std::string_view name) {
-      return is_library_macro(name) || name == module_macro ||
-             std::ranges::count(openers, name) > 0;
-    };
-    const auto opens = [&](const syntax::cpp::Macro& macro) {
-      return std::ranges::any_of(macro.body, [&](const Token& token) {
-        return is_known(token.text) || token.is("RegisterOperators");
-      });
-    };
-    for (const auto& [name, macros] : files_.directives(file).macros.by_name.entries()) {
-      if (openers.size() < most_openers && !is_known(name) && std::ranges::any_of(macros, opens)) {
-        openers.emplace_back(name);
-      }
-    }
-  }
-
   const support::Snapshot& snapshot_;
   Files files_;
   Symbols symbols_;
-  support::Derived<std::vector<std::string>> openers_;
+  support::Derived<Openers> openers_;
   support::Derived<std::vector<CustomClass>> classes_;
   support::Derived<ParameterSet> filled_;
   support::DerivedMap<FileId, Findings> in_blocks_;

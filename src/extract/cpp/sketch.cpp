@@ -50,7 +50,8 @@ bool may_lead_to_declaration(std::string_view before, std::string_view name) {
   }
   drop_space(before);
   if (before.empty() || before.ends_with("->")) return false;
-  if (support::is_word_part(before.back())) return !before.ends_with("return");
+  if (support::is_word_part(before.back()))
+    return !before.ends_with("return") && !before.ends_with(" else");
   const char c = before.back();
   return c == '>' || c == '*' || c == '&' || c == ')' || c == ']' || c == '/' || c == '\\';
 }
@@ -115,7 +116,10 @@ Sketch sketch_of(std::string_view text) {
         sketch.may_register = true;
       }
       // A macro at the start of a line may make a function of any of its arguments.
-      if (before.empty() || before.ends_with('\n')) for_each_word(head_from<')'>(text, open), add);
+      if (before.empty() || before.ends_with('\n')) {
+        for_each_word(head_from<')'>(text, open), add);
+        sketch.has_outer_macro |= std::ranges::none_of(name, support::is_lower);
+      }
     }
     if (may_lead_to_declaration(before, name)) add(name);
   }

@@ -17,6 +17,7 @@ NameHash hash_of_name(std::string_view name);
 struct Sketch {
   std::vector<NameHash> functions{};  // that it may declare
   bool may_register = false;          // by what it spells itself
+  bool has_outer_macro = false;       // a call of one at the start of a line
   bool has_classes = false;           // `class_<`
   bool has_directive_comments = false;
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "extract/cpp/declared_function.hpp"
+#include "extract/cpp/openers.hpp"
 #include "extract/cpp/vocabulary.hpp"
 #include "support/search.hpp"
 
@@ -22,7 +23,22 @@ Walker::Walker(Walk& walk, FileId file, Span range, unsigned depth)
       file_(file),
       depth_(depth),
       outline_(walk.symbols.files().outline(file)),
-      cursor_(walk.symbols.files().unit(file), range) {}
+      cursor_(walk.symbols.files().unit(file), range) {
+  if (depth == 0) follow_lists_of_openers();
+}
+
+/// A file may define a macro that opens a block, and then include a list of its uses.
+void Walker::follow_lists_of_openers() {
+  Openers own(walk_.openers.begin(), walk_.openers.end());
+  add_openers(walk_.symbols.files(), file_, own);
+  own.erase(own.begin(), own.begin() + std::ssize(walk_.openers));
+  if (own.empty()) return;
+  cursor_.stream().scanner().is_wanted_include =
+      [own = std::move(own)](const syntax::cpp::Include& include, const syntax::cpp::Unit* unit) {
+        if (unit != nullptr) return mentions_any(unit->own->source.text, own);
+        return include.path.ends_with(".inc") || include.path.ends_with(".def");
+      };
+}
 
 void Walker::read(std::optional<Receiver> parameter) {
   pending_ = std::move(parameter);
@@ -54,8 +70,9 @@ void Walker::on_punctuator(const Token& token) {
 /// Most of a file is bodies that register nothing, and their macros need not be expanded.
 void Walker::pass_idle_block(const Token& brace) {
   const auto block = std::ranges::lower_bound(outline_.blocks, brace.span.begin, {}, &Span::begin);
-  if (brace.is_in_macro || !cursor_.stream().is_in_file() || block == outline_.blocks.end() ||
-      block->begin != brace.span.begin || block->end < brace.span.end + 1) {
+  if (brace.is_in_macro || brace.file != file_ || !cursor_.stream().is_in_file() ||
+      block == outline_.blocks.end() || block->begin != brace.span.begin ||
+      block->end < brace.span.end + 1) {
     return;
   }
   const syntax::cpp::Directives& file = walk_.symbols.files().directives(file_);
@@ -77,7 +94,9 @@ void Walker::on_opaque(const Token& token) {
   const bool is_lost_include = token.text == syntax::cpp::Scanner::lost_include;
   const bool is_lost_macro = !token.is_expanded;
   const bool can_define = is_in_library() && innermost().block != Library::Kind::Impl;
-  const bool could_open = is_lost_macro && std::ranges::count(walk_.openers, token.text) > 0;
+  const bool could_open = is_lost_include
+                              ? cursor_.scope() == 0
+                              : is_lost_macro && std::ranges::count(walk_.openers, token.text) > 0;
   if (!could_open && !(can_define && (is_lost_include || is_lost_macro))) return;
   recorder(call_on(innermost()))
       .skip(is_lost_include ? "the included file is not in sight, or includes itself"

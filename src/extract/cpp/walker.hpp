@@ -22,6 +22,7 @@ class Walker {
   using Record = void (Recorder::*)(Tokens);
   using Site = syntax::cpp::Site;
 
+  void follow_lists_of_openers();
   void on_edge(const Token& edge, Cursor::ScopeId scope_before);
   void on_punctuator(const Token& token);
   void on_opaque(const Token& token);

@@ -43,6 +43,7 @@ void name_after(const Function& kernel, const Schema& schema, Ledger& ledger) {
 
 void add_aliases(const Value& returned, const Schema& schema, const Ledger& ledger,
                  Effects& effects) {
+  if (returned.has_direct(Form::Instance)) return;  // which converts in ways that are not followed
   for (const Atom& atom : returned.atoms()) {
     if (atom.form != Form::Tensor || !atom.is_certain()) continue;
     const std::size_t count = schema.returns().size();

@@ -40,8 +40,8 @@ Call Call::without_first(std::size_t count) const {
   return shorter;
 }
 
-std::vector<Receiver> receivers_of(const extract::Function& function) {
-  std::vector<Receiver> receivers;
+Receivers receivers_of(const extract::Function& function) {
+  Receivers receivers;
   receivers.reserve(function.parameters.size());
   for (const extract::Parameter& parameter : function.parameters) {
     const extract::DeclaredType& type = parameter.type;
@@ -61,11 +61,9 @@ std::vector<Receiver> receivers_of(const extract::Function& function) {
 std::optional<std::size_t> receiver_of(std::span<const Receiver> receivers, const Call& call,
                                        std::size_t argument) {
   const std::string_view keyword = call.arguments[argument].keyword;
-  // Positional parameters come first.
-  if (keyword.empty() && argument < receivers.size() &&
-      receivers[argument].kind < ParameterKind::KeywordOnly &&
-      (argument == 0 || receivers[argument - 1].kind < ParameterKind::KeywordOnly))
-    return argument;
+  const bool is_plain = keyword.empty() && argument < receivers.size() &&
+                        receivers[argument].kind < ParameterKind::KeywordOnly;
+  if (is_plain) return argument;
   for (std::size_t index = 0; index < receivers.size(); ++index) {
     const ParameterKind kind = receivers[index].kind;
     const bool fits = keyword.empty()
@@ -75,6 +73,19 @@ std::optional<std::size_t> receiver_of(std::span<const Receiver> receivers, cons
     if (fits) return index;
   }
   return std::nullopt;
+}
+
+bool lacks_argument(const extract::Function& function, const Call& call) {
+  // A decorator, a launcher or a `partial` under another name may pass it.
+  if (call.is_open || function.is_disguised || function.takes_pointers || function.is_method ||
+      call.name != function.name)
+    return false;
+  for (std::size_t position = 0; position < function.parameters.size(); ++position) {
+    const extract::Parameter& parameter = function.parameters[position];
+    if (parameter.has_default || parameter.kind >= ParameterKind::KeywordOnly) break;
+    if (call.find(position, parameter.name) == nullptr) return true;
+  }
+  return false;
 }
 
 bool takes(const extract::Function& function, std::size_t count, bool is_exact) {

@@ -47,12 +47,17 @@ struct Receiver {
   const extract::DeclaredType* type = nullptr;
 };
 
-std::vector<Receiver> receivers_of(const extract::Function& function);
+using Receivers = support::ShortList<Receiver, 8>;
+using Values = support::ShortList<Value, 8>;
+
+Receivers receivers_of(const extract::Function& function);
 /// The receiver of each argument, or none.
 std::optional<std::size_t> receiver_of(std::span<const Receiver> receivers, const Call& call,
                                        std::size_t argument);
 /// Whether a C++ function takes that many arguments. A declaration that is out of sight may give
 /// defaults, so the `exact` count is only preferred.
 bool takes(const extract::Function& function, std::size_t count, bool is_exact);
+/// Whether a Python call raises for want of an argument. Those that it has may then be misplaced.
+bool lacks_argument(const extract::Function& function, const Call& call);
 
 }  // namespace schemacheck::project::effects

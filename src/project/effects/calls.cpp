@@ -15,13 +15,15 @@ bool is_place(const Node& node) {
 
 /// Where the `Arguments` of a CUTLASS kernel hold the matrix D: in the epilogue's arguments since
 /// version 3, and before that as the fourth `TensorRef`.
-bool is_gemm_output(const Atom& atom) {
+bool is_gemm_output(const Atom& atom, std::size_t argument_count) {
+  constexpr std::size_t most_since_version_3 = 6;
   const auto is_at = [&](Key first, Key second) {
     return atom.path == decltype(atom.path){first, second};
   };
   if (atom.form == Form::Accessor) return is_at(position_key(4), 0);
   return atom.form == Form::Pointer && !atom.is_const &&
-         (is_at(position_key(3), position_key(3)) || is_at(position_key(4), position_key(0)));
+         ((argument_count <= most_since_version_3 && is_at(position_key(3), position_key(3))) ||
+          is_at(position_key(4), position_key(0)));
 }
 
 std::vector<const Function*> methods_named(const extract::Target& target, std::string_view name) {
@@ -200,7 +202,10 @@ Value Interpreter::invoke_global(const Atom& global, const Call& call) {
     return call_outside(found.outside, named);
   if (!is_python && global.node->name == "Arguments") {
     Value arguments = construct(global, target, call);
-    write_all(arguments.filter(is_gemm_output), call.event(Event::Kind::Output));
+    const auto is_output = [&](const Atom& atom) {
+      return is_gemm_output(atom, call.arguments.size());
+    };
+    write_all(arguments.filter(is_output), call.event(Event::Kind::Output));
     return arguments;
   }
   if (call.has_braces) return construct(global, target, call);
@@ -235,6 +240,12 @@ Value Interpreter::construct(const Atom& type, const extract::Target& target, co
   };
   const bool is_copy = call.arguments.size() == 1 && call.arguments[0].keyword.empty() &&
                        call.arguments[0].value.has(is_member);
+  // Parentheses do not fill members, so an object may hide the name of its class.
+  const bool is_call = target.is_class && !call.has_braces && !frame().is_python() && !is_copy;
+  if (is_call && (!target.functions.empty() || call.arguments.size() > target.members.size())) {
+    call_unseen(call);
+    return object.value;
+  }
   for (std::size_t position = 0; position < call.arguments.size(); ++position) {
     const Passed& passed = call.arguments[position];
     const Value value = passed.value.copied();

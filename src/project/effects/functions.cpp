@@ -18,7 +18,7 @@ bool is_indirect(const extract::DeclaredType* type) {
 
 /// Records what the declared types say of each tensor or pointer: that it is `const`, or that it is
 /// not where most are.
-void apply_constness(std::span<const Receiver> receivers, std::vector<Value>& values) {
+void apply_constness(std::span<const Receiver> receivers, Values& values) {
   std::size_t constants = 0;
   std::size_t others = 0;
   for (std::size_t index = 0; index < receivers.size(); ++index) {
@@ -52,7 +52,7 @@ Value as_pointers(const Value& value) {
 
 /// Fills in the literal default of each parameter that the call omits.
 void apply_defaults(const extract::Body& body, std::span<const Receiver> receivers,
-                    const Call& call, std::vector<Value>& values) {
+                    const Call& call, Values& values) {
   if (call.is_open) return;
   for (const NodeId id : body.defaults) {
     const std::span<const NodeId> sides = body.operands_of(body.nodes[id]);
@@ -65,8 +65,8 @@ void apply_defaults(const extract::Body& body, std::span<const Receiver> receive
   }
 }
 
-std::vector<Receiver> receivers_of_lambda(const Frame& frame, const Node& lambda) {
-  std::vector<Receiver> receivers;
+Receivers receivers_of_lambda(const Frame& frame, const Node& lambda) {
+  Receivers receivers;
   for (std::size_t index = 0; index + 1 < lambda.operand_count; ++index) {
     Receiver receiver{.is_shared = frame.is_python()};
     const Node* node = &frame.operand(lambda, index);
@@ -113,7 +113,8 @@ std::optional<Value> Interpreter::enter_any(Functions functions, const Call& cal
       const bool is_python = function->language == support::Language::Python;
       // Python's `Class.method(object)` passes the object itself.
       const bool adds_object = function->is_method && (object != nullptr || !is_python);
-      if (!is_python && !takes(*function, call.arguments.size() + (adds_object ? 1 : 0), is_exact))
+      if (is_python ? lacks_argument(*function, call)
+                    : !takes(*function, call.arguments.size() + (adds_object ? 1 : 0), is_exact))
         continue;
       Value value =
           adds_object
@@ -128,8 +129,8 @@ std::optional<Value> Interpreter::enter_any(Functions functions, const Call& cal
 }
 
 /// What each receiver starts with.
-std::vector<Value> Interpreter::received(std::span<const Receiver> receivers, const Call& call) {
-  std::vector<Value> values(receivers.size());
+Values Interpreter::received(std::span<const Receiver> receivers, const Call& call) {
+  Values values(receivers.size());
   for (std::size_t argument = 0; argument < call.arguments.size(); ++argument) {
     const Passed& passed = call.arguments[argument];
     const std::optional<std::size_t> index = receiver_of(receivers, call, argument);
@@ -139,7 +140,6 @@ std::vector<Value> Interpreter::received(std::span<const Receiver> receivers, co
     }
     const Receiver& receiver = receivers[*index];
     const Value value = receiver.is_reference ? passed.value : passed.value.copied();
-
     if (receiver.kind == Kind::Rest) {
       values[*index].add_all(wrap(value, position_key(argument - *index)));
     } else if (receiver.kind == Kind::KeywordRest) {
@@ -155,8 +155,8 @@ const Interpreter::Summary& Interpreter::enter(const Function& function, const C
   static const Summary nothing{};
   steps_ += 1 + function.parameters.size();
   if (steps_ >= max_steps) ledger_.lose_all();
-  const std::vector<Receiver> receivers = receivers_of(function);
-  std::vector<Value> values = received(receivers, call);
+  const Receivers receivers = receivers_of(function);
+  Values values = received(receivers, call);
   apply_constness(receivers, values);
   for (Value& value : values) value = ledger_.pruned(value);
   // Most kernels that come after the first get only `const` pointers, and what is known to be
@@ -204,10 +204,10 @@ Value Interpreter::enter_lambda(const Atom& lambda, const Call& call) {
     ledger_.lose_all();
     return {};
   }
-  const std::vector<Receiver> receivers = receivers_of_lambda(*lambda.frame, *lambda.node);
-  std::vector<Value> values = received(receivers, call);
-  for (const Receiver& receiver :
-       lambda.frame->is_python() ? std::span(receivers) : std::span<const Receiver>()) {
+  const Receivers receivers = receivers_of_lambda(*lambda.frame, *lambda.node);
+  Values values = received(receivers, call);
+  for (const Receiver& receiver : lambda.frame->is_python() ? std::span<const Receiver>(receivers)
+                                                            : std::span<const Receiver>()) {
     // Its default is in the variable.
     const auto position = static_cast<std::size_t>(&receiver - receivers.data());
     if (call.find(position, receiver.name) == nullptr)

@@ -131,7 +131,7 @@ class Interpreter {
   std::optional<Value> enter_any(Functions functions, const Call& call, const Passed* object);
   const Summary& enter(const Function& function, const Call& call);
   Value enter_lambda(const Atom& lambda, const Call& call);
-  std::vector<Value> received(std::span<const Receiver> receivers, const Call& call);
+  Values received(std::span<const Receiver> receivers, const Call& call);
   Summary activate(Activation activation, const Node& body, std::span<const Value> values,
                    const Call& call);
   void hand_back(const Summary& summary, std::span<const Receiver> receivers, const Call& call);

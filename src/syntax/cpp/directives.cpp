@@ -16,8 +16,7 @@ constexpr std::size_t no_line = ~std::size_t{0};
 struct Line {
   Directive directive{};
   std::string_view keyword{};
-  std::size_t first_token = 0;
-  std::size_t token_count = 0;
+  std::vector<Token> tokens{};     // after the keyword
   std::size_t next_arm = no_line;  // the line that ends the arm which this one starts
   bool has_error = false;          // that arm has an `#error` of its own
   bool is_dead = false;
@@ -45,7 +44,6 @@ class DirectiveReader {
 
   Directives read() && {
     collect_lines();
-    file_.tokens.shrink_to_fit();
     file_.lines.reserve(lines_.size());
     link_arms();
     ArmId arm = 0;
@@ -65,33 +63,33 @@ class DirectiveReader {
  private:
   void collect_lines() {
     Lexer lexer(file_.source);
-
     for (Token mark = lexer.next_landmark(false); mark.kind != TokenKind::End;
          mark = lexer.next_landmark(false)) {
-      Line line{.first_token = file_.tokens.size()};
+      Line& line = lines_.emplace_back();
       const bool is_statement = mark.kind == TokenKind::Template;
       line.keyword = is_statement ? keyword_of_statement(mark) : lexer.next_in_line().text;
-      if (is_statement) file_.tokens.push_back(mark);
+      if (is_statement) line.tokens = {mark};
       if (!is_statement) read_rest(lexer, line);
-      line.token_count = file_.tokens.size() - line.first_token;
       line.directive.span = {mark.span.begin, lexer.position()};
       // A Jinja statement stays as a token, after the edge that it makes.
       line.directive.resume = is_statement ? mark.span.begin : lexer.position();
-      lines_.push_back(line);
     }
   }
 
   void read_rest(Lexer& lexer, Line& line) {
-    const std::size_t limit =
-        std::min(line.first_token + most_directive_tokens, most_tokens_of_all_directives);
-    const std::size_t wanted = line.keyword == "include" ? 1 : line.keyword == "pragma" ? 0 : limit;
+    const std::size_t limit = line.keyword == "include" || line.keyword == "pragma"
+                                  ? 1
+                                  : std::clamp<std::size_t>(tokens_left_, 1, most_directive_tokens);
     bool is_cut = false;
+    line_tokens_.clear();
     for (Token token = lexer.next_in_line(); token.kind != TokenKind::End;
          token = lexer.next_in_line()) {
       token.is_in_macro = true;
-      is_cut = file_.tokens.size() >= limit && file_.tokens.size() > line.first_token;
-      if (!is_cut && file_.tokens.size() - line.first_token < wanted) file_.tokens.push_back(token);
+      is_cut = line_tokens_.size() == limit;
+      if (!is_cut) line_tokens_.push_back(token);
     }
+    line.tokens = line_tokens_;
+    tokens_left_ -= std::min(tokens_left_, line.tokens.size());
     if (is_cut && line.keyword == "define") line.keyword = "undef";
   }
 
@@ -119,14 +117,14 @@ class DirectiveReader {
     for (; i != no_line && lines_[i].keyword != "endif"; i = lines_[i].next_arm) {
       Line& line = lines_[i];
       const Condition condition =
-          is_include_guard(i) ? Condition{true} : read_condition(line.keyword, tokens_of(line));
+          is_include_guard(i) ? Condition{true} : read_condition(line.keyword, line.tokens);
       line.is_dead = is_settled || condition.value == false || line.has_error;
       is_settled = is_settled || condition.value == true;
       line.directive.arm = rest;
       if (line.is_dead) continue;
       live.push_back(&line);
       if (condition.value) continue;
-      const std::uint32_t id = identity_of(condition, tokens_of(line));
+      const std::uint32_t id = identity_of(condition, line.tokens);
       line.directive.arm = file_.arms.add(rest, {id, condition.is_negated});
       rest = file_.arms.add(rest, {id, !condition.is_negated});
     }
@@ -152,30 +150,31 @@ class DirectiveReader {
 
   /// Whether line `i` is `#ifndef NAME` and the next defines that name.
   [[nodiscard]] bool is_followed_by_its_definition(std::size_t i) const {
-    return lines_[i].keyword == "ifndef" && lines_[i].token_count == 1 && i + 1 < lines_.size() &&
-           lines_[i + 1].keyword == "define" && lines_[i + 1].token_count > 0 &&
-           tokens_of(lines_[i])[0].text == tokens_of(lines_[i + 1])[0].text;
+    return lines_[i].keyword == "ifndef" && lines_[i].tokens.size() == 1 && i + 1 < lines_.size() &&
+           lines_[i + 1].keyword == "define" && !lines_[i + 1].tokens.empty() &&
+           lines_[i].tokens[0].text == lines_[i + 1].tokens[0].text;
   }
 
   [[nodiscard]] bool is_include_guard(std::size_t i) const {
     return i <= 1 && lines_[i].next_arm == lines_.size() - 1 && is_followed_by_its_definition(i) &&
-           lines_[i + 1].token_count == 1;
+           lines_[i + 1].tokens.size() == 1;
   }
 
   void define(std::size_t i) {
-    const Line& line = lines_[i];
-    const Tokens tokens = tokens_of(line);
+    Line& line = lines_[i];
+    const Tokens tokens = line.tokens;
     if (tokens.empty() || !tokens[0].is_word() || is_reserved_(tokens[0].text)) return;
     Macro macro = line.keyword == "define" ? read_macro(tokens) : Macro{.is_undefined = true};
     macro.offset = line.directive.span.begin;
     macro.arm = line.directive.arm;
     macro.is_default = !macro.is_function_like && i > 0 && is_followed_by_its_definition(i - 1);
+    macro.tokens = std::move(line.tokens);
     file_.macros.filter.add(tokens[0].text);
     file_.macros.by_name.add(tokens[0].text).push_back(std::move(macro));
   }
 
   void include(Line& line) {
-    const Tokens tokens = tokens_of(line);
+    const Tokens tokens = line.tokens;
     Include found{"", !tokens.empty() && tokens[0].text.starts_with('"')};
     if (found.is_quoted || (!tokens.empty() && tokens[0].is("<"))) {
       const Span rest{tokens[0].span.begin + 1, line.directive.span.end};
@@ -186,9 +185,6 @@ class DirectiveReader {
     file_.includes.push_back(found);
   }
 
-  [[nodiscard]] Tokens tokens_of(const Line& line) const {
-    return Tokens(file_.tokens).subspan(line.first_token, line.token_count);
-  }
   [[nodiscard]] std::uint32_t start_of(std::size_t line) const {
     return line == no_line ? static_cast<std::uint32_t>(file_.source.text.size())
                            : lines_[line].directive.span.begin;
@@ -197,6 +193,8 @@ class DirectiveReader {
   Directives file_;
   bool (*is_reserved_)(std::string_view);
   std::vector<Line> lines_;
+  std::vector<Token> line_tokens_;
+  std::size_t tokens_left_ = most_tokens_of_all_directives;
 };
 
 }  // namespace

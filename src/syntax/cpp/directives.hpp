@@ -40,7 +40,6 @@ struct Directives {
   std::vector<Include> includes{};
   Arms arms{};
   Macros macros{};
-  std::vector<Token> tokens{};  // which the macros point into
 };
 
 /// The comments that contain `schemacheck:`.

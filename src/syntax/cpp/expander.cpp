@@ -7,6 +7,7 @@ namespace schemacheck::syntax::cpp {
 namespace {
 
 constexpr std::size_t deepest_expansion = 64;
+constexpr std::size_t usual_call_tokens = 32;
 /// Budgets count the tokens that expansion handles, and a long one as several.
 constexpr std::size_t budget_of_one_use = std::size_t{1} << 19U;
 constexpr std::size_t base_budget = std::size_t{1} << 21U;
@@ -110,8 +111,7 @@ Token Expander::take(Input& input) {
 
 /// Takes `(...)`, and notes where its parentheses and its own commas are. The other arms of a
 /// conditional that the call starts in are left out.
-bool Expander::take_call(Input& input, std::vector<Token>& call,
-                         std::vector<std::size_t>& separators) {
+bool Expander::take_call(Input& input, std::vector<Token>& call, Separators& separators) {
   std::vector<int> depth_at_forks;
   int depth = 0;
   std::size_t skipped_arms = 0;
@@ -140,7 +140,9 @@ bool Expander::replace(const Token& name, Use use, Input& input, std::vector<Tok
   const Macro& macro = *use.meaning.macro;
   std::vector<Token> call;
   if (macro.is_function_like) {
-    std::vector<std::size_t> separators;
+    call.reserve(usual_call_tokens);
+    use.arguments.reserve(macro.parameters.size());
+    Separators separators;
     if (!take_call(input, call, separators)) return false;
     site_ = scanner_.site();  // the arguments may define macros
     const std::size_t wanted = macro.parameters.size();
@@ -160,6 +162,7 @@ bool Expander::replace(const Token& name, Use use, Input& input, std::vector<Tok
     return true;
   }
   std::vector<Token> text;
+  text.reserve(macro.body.size() + 2 * call.size());
   if (active_.size() >= deepest_expansion || !substitute(macro.body, use, text)) return false;
   if (!text.empty()) text[0].follows_space = name.follows_space;
   if (use.meaning.is_uncertain && !macro.is_function_like && text.size() == 1) {
@@ -221,7 +224,13 @@ bool Expander::substitute(Tokens body, Use& use, std::vector<Token>& output) {
 
 bool Expander::append_expanded(Argument& argument, unsigned depth, std::vector<Token>& output) {
   const std::size_t start = output.size();
-  if (argument.expanded) {
+  const auto is_final = [&](const Token& token) {
+    return !token.is("{") && (!token.is_word() || token.is_expanded ||
+                              scanner_.macro_at(token.text, site_).macro == nullptr);
+  };
+  if (!argument.expanded && std::ranges::all_of(argument.written, is_final)) {  // as most are
+    for (const Token& token : argument.written) output.emplace_back(token).is_expanded = true;
+  } else if (argument.expanded) {
     output.insert(output.end(), argument.expanded->begin(), argument.expanded->end());
   } else {
     Input input{{argument.written.rbegin(), argument.written.rend()}};

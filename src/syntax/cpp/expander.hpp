@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "support/short_list.hpp"
 #include "syntax/cpp/scanner.hpp"
 
 namespace schemacheck::syntax::cpp {
@@ -26,6 +27,8 @@ class Expander {
   [[nodiscard]] std::string pattern_of(const Token& word) const;
 
  private:
+  using Separators = support::ShortList<std::size_t, 16>;
+
   /// The last is read first. An `End` token marks where the latest active macro's text ends.
   struct Input {
     std::vector<Token> stack;
@@ -44,7 +47,7 @@ class Expander {
   bool drain(Input& input, std::vector<Token>& output, unsigned depth);
   bool is_called(Input& input);
   Token take(Input& input);
-  bool take_call(Input& input, std::vector<Token>& call, std::vector<std::size_t>& separators);
+  bool take_call(Input& input, std::vector<Token>& call, Separators& separators);
   bool replace(const Token& name, Use use, Input& input, std::vector<Token>& output);
   bool substitute(Tokens body, Use& use, std::vector<Token>& output);
   bool append_expanded(Argument& argument, unsigned depth, std::vector<Token>& output);

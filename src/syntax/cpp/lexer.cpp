@@ -29,6 +29,13 @@ std::size_t odd_space_length(std::string_view text) {
   return is_typographic || three == "\xE2\x80\xAF" || three == "\xE3\x80\x80" ? 3 : 0;
 }
 
+[[gnu::always_inline]] inline std::size_t end_of_ascii_word(std::string_view text,
+                                                            std::size_t from) {
+  return support::end_of_long_run(text, from, [](auto c) {
+    return (((c | 0x20) >= 'a') & ((c | 0x20) <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_');
+  });
+}
+
 Span span_between(std::size_t begin, std::size_t end) {
   return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
 }
@@ -56,8 +63,31 @@ Lexer::Lexer(const Source& source, std::size_t start)
       file_(source.file),
       is_template_(source.is_template) {}
 
-[[gnu::flatten]] Token Lexer::next() {
+Token Lexer::next() {
+  constexpr static auto stands_alone = support::byte_table(
+      [](char c) { return std::string_view("()[]},;").find(c) != std::string_view::npos; });
+  constexpr static auto ends_word =
+      support::byte_table([](char c) { return !continues_word(c) && c != '"' && c != '{'; });
   const std::size_t previous_end = position_;
+  std::size_t begin = position_;
+  if (at(begin) == '\n') begin = support::end_of_spaces(text_, begin + 1);
+  if (at(begin) == ' ') ++begin;
+  // Most tokens are a bracket, a separator or a plain word.
+  const char first = at(begin);
+  if (stands_alone[static_cast<unsigned char>(first)]) {
+    position_ = begin + 1;
+    return token_from(begin, TokenKind::Punctuator, previous_end);
+  }
+  if (support::is_word_part(first) && !support::is_digit(first)) {
+    position_ = end_of_ascii_word(text_, begin);
+    if (ends_word[static_cast<unsigned char>(at(position_))])
+      return token_from(begin, TokenKind::Word, previous_end);
+  }
+  position_ = begin;
+  return next_of_any_kind(previous_end);
+}
+
+[[gnu::flatten]] Token Lexer::next_of_any_kind(std::size_t previous_end) {
   skip_space(false);
   return read(previous_end);
 }
@@ -104,15 +134,13 @@ bool Lexer::skip_to_parenthesis() {
 }
 
 Token Lexer::read(std::size_t previous_end) {
-  Token token;
-  const std::size_t begin = std::min(position_, text_.size());
-  position_ = begin;
-  if (begin < text_.size()) token.kind = scan();
-  token.text = std::string_view(text_.data() + begin, position_ - begin);
-  token.span = span_between(begin, position_);
-  token.file = file_;
-  token.follows_space = begin != previous_end;
-  return token;
+  const std::size_t begin = position_ = std::min(position_, text_.size());
+  return token_from(begin, begin < text_.size() ? scan() : TokenKind::End, previous_end);
+}
+
+Token Lexer::token_from(std::size_t begin, TokenKind kind, std::size_t previous_end) const {
+  return {std::string_view(text_.data() + begin, position_ - begin), span_between(begin, position_),
+          file_, kind, begin != previous_end};
 }
 
 std::size_t Lexer::after(std::string_view closer, std::size_t from) const {
@@ -199,9 +227,7 @@ TokenKind Lexer::scan() {
 
 TokenKind Lexer::scan_word() {
   const std::size_t begin = position_;
-  position_ = support::end_of_long_run(text_, position_ + 1, [](auto c) {
-    return (((c | 0x20) >= 'a') & ((c | 0x20) <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_');
-  });
+  position_ = end_of_ascii_word(text_, position_ + 1);
   while (continues_word(at(position_)) && odd_space_length(text_.substr(position_)) == 0)
     ++position_;
   if (is_at_template_value()) return scan_template_word();

@@ -47,7 +47,9 @@ class Lexer {
   void skip_space(bool stays_in_line);
   bool skip_comment();
   void skip_literal(std::size_t earliest);
+  [[gnu::noinline]] Token next_of_any_kind(std::size_t previous_end);
   Token read(std::size_t previous_end);
+  [[nodiscard]] Token token_from(std::size_t begin, TokenKind kind, std::size_t previous_end) const;
   TokenKind scan();
   TokenKind scan_word();
   TokenKind scan_template_word();

@@ -21,6 +21,7 @@ struct Macro {
   bool is_default = false;  // a value under `#ifndef NAME`, which the build may give instead
   std::vector<std::string_view> parameters{};
   Tokens body{};
+  std::vector<Token> tokens{};  // which the body points into
 };
 
 /// `line` is what follows `#define`, and starts with a word.

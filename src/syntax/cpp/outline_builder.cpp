@@ -23,13 +23,14 @@ bool OutlineBuilder::can_open(const Head& head) const {
          scopes_.size() < deepest_scope;
 }
 
-Declaration& OutlineBuilder::declare(Head head, Tokens tokens, std::uint32_t offset) {
+Declaration& OutlineBuilder::declare(Head head, std::uint32_t offset) {
   const Scope& scope = scopes_.back();
   Declaration& declaration = outline_.declarations.emplace_back();
-  declaration.tokens.assign(tokens.begin(), tokens.end());
+  declaration.tokens.reserve(head.type.size() + head.parameters.size() + head.initialisers.size());
   for (Tokens* part : {&head.type, &head.parameters, &head.initialisers}) {
-    if (part->data() == nullptr) continue;
-    *part = {declaration.tokens.data() + (part->data() - tokens.data()), part->size()};
+    const auto copy =
+        declaration.tokens.insert(declaration.tokens.end(), part->begin(), part->end());
+    *part = {copy, part->size()};
   }
   declaration.scope = path();
   if (const Path& written = head.name.parts; !written.empty()) {
@@ -65,7 +66,7 @@ void OutlineBuilder::open(Head head, Tokens tokens, std::uint32_t offset, Span b
                                             tokens.back().is("namespace"));
   // The members of an anonymous union belong to the class around it.
   if (head.kind == Head::Kind::Class && (!is_unnamed || head.is_typedef)) {
-    scope.owner = &declare(std::move(head), tokens, offset);
+    scope.owner = &declare(std::move(head), offset);
     scope.owner->is_definition = true;
   }
   scope.first_region = outline_.regions.size();

@@ -27,9 +27,9 @@ class OutlineBuilder {
   [[nodiscard]] Declaration* owner() const { return scopes_.back().owner; }
   [[nodiscard]] bool can_open(const Head& head) const;
 
-  /// `head` was read from `tokens`, and gets a copy of them.
-  Declaration& declare(Head head, Tokens tokens, std::uint32_t offset);
-  /// Opens a namespace, a linkage or a class, which it declares, with the brace at `brace`.
+  /// Copies the tokens that the head points to.
+  Declaration& declare(Head head, std::uint32_t offset);
+  /// Opens a namespace, a linkage or a class, which it declares. `tokens` are the whole head.
   void open(Head head, Tokens tokens, std::uint32_t offset, Span brace);
   /// Gives the class that is closed, if it waits for the name of a `typedef`.
   Declaration* close(Span brace);

@@ -201,7 +201,7 @@ class OutlineReader {
 
   Declaration& declare(Head head) {
     const std::uint32_t offset = head.kind == Head::Kind::Function ? parameters_offset_ : offset_;
-    Declaration& declaration = builder_.declare(std::move(head), tokens_, offset);
+    Declaration& declaration = builder_.declare(std::move(head), offset);
     declaration.has_conditional = has_conditional_ || tokens_.size() == most_head_tokens;
     return declaration;
   }

@@ -1,6 +1,7 @@
 #include "syntax/cpp/scanner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/ascii.hpp"
 
@@ -23,9 +24,8 @@ const Token& Scanner::peek() {
   return *peeked_;
 }
 
-Token Scanner::next() {
-  const Token token = peeked_ ? *peeked_ : read();
-  peeked_.reset();
+Token Scanner::take_peeked() {
+  const Token token = *std::exchange(peeked_, std::nullopt);
   site_ = {current_, token.span};
   return token;
 }
@@ -47,14 +47,14 @@ const Directive* Scanner::directive_before(const Token& token) const {
 Token Scanner::read() {
   while (true) {
     Inclusion& here = inclusions_[current_];
-    const Token token = here.lexer.next();
+    Token token = here.lexer.next();
     if (current_ == 0 && token.span.begin >= end_)
       return {.span = {end_, end_}, .file = token.file};
     if (const Directive* line = directive_before(token)) {
       here.lexer.seek(line->resume);
       ++here.next_line;
       if (line->edge != TokenKind::End) return {"", line->span, token.file, line->edge};
-      if (line->include && follows_includes_ && !enter(*line, *line->include)) {
+      if (line->include && follows(*line->include) && !enter(*line, *line->include)) {
         return {lost_include, line->span, token.file, TokenKind::Opaque};
       }
     } else if (token.kind == TokenKind::End && current_ != 0) {
@@ -63,6 +63,12 @@ Token Scanner::read() {
       return token;
     }
   }
+}
+
+bool Scanner::follows(std::uint32_t include) const {
+  const Unit& unit = *inclusions_[current_].unit;
+  return follows_includes_ || (is_wanted_include && is_wanted_include(unit.own->includes[include],
+                                                                      unit.included(include)));
 }
 
 bool Scanner::enter(const Directive& line, std::uint32_t include) {
@@ -120,7 +126,7 @@ std::optional<Token> Scanner::skip_parenthesised() {
   return std::nullopt;
 }
 
-Meaning Scanner::macro_at(std::string_view name, Site site) const {
+Meaning Scanner::find_macro(std::string_view name, Site site) const {
   while (true) {
     const Inclusion& inclusion = inclusions_[site.inclusion];
     const Meaning meaning = inclusion.unit->macro_at(name, site.span.begin);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -30,12 +31,19 @@ class Scanner {
 
   Scanner(const Unit& unit, Span range);
 
-  Token next();
+  Token next() {
+    if (peeked_) return take_peeked();
+    Token token = read();
+    site_ = {current_, token.span};
+    return token;
+  }
   const Token& peek();
   /// Of the latest token taken.
   [[nodiscard]] Site site() const { return site_; }
   /// Whether an `#include` gives the tokens of its file, or none.
   void follow_includes(bool follows) { follows_includes_ = follows; }
+  /// Picks some to follow even so. The unit is null for a file that is not in the project.
+  std::function<bool(const Include&, const Unit*)> is_wanted_include;
 
   /// These four need that no token has been peeked.
   [[nodiscard]] bool has_peeked() const { return peeked_.has_value(); }
@@ -46,7 +54,10 @@ class Scanner {
   /// Goes on at an offset of the file that is being read.
   void seek(std::uint32_t offset);
 
-  [[nodiscard]] Meaning macro_at(std::string_view name, Site site) const;
+  [[nodiscard]] Meaning macro_at(std::string_view name, Site site) const {
+    const bool is_plain = site.inclusion == 0 && !inclusions_[0].unit->filter.may_have(name);
+    return is_plain ? Meaning{} : find_macro(name, site);
+  }
   [[nodiscard]] std::vector<Assumption> assumptions_at(Site site) const;
   [[nodiscard]] Location locate(Site site) const {
     return {inclusions_[site.inclusion].unit->own->source.file, site.span};
@@ -64,6 +75,9 @@ class Scanner {
   };
 
   Token read();
+  Token take_peeked();
+  [[nodiscard]] Meaning find_macro(std::string_view name, Site site) const;
+  [[nodiscard]] bool follows(std::uint32_t include) const;
   [[nodiscard]] const Directive* directive_before(const Token& token) const;
   bool enter(const Directive& line, std::uint32_t include);
 

@@ -40,13 +40,9 @@ class Lowering {
     std::uint32_t type = 0;            // the global that an alias stands for
     tree::Declarator declarator{};
     std::size_t hidden = 0;  // the place of an outer namesake, from 1
+std::size_t depth = 0;  // how many it hides
 
     [[nodiscard]] bool is_alias() const { return !slot && !stand_in; }
-  };
-
-  struct Earlier {
-    const Token* name = nullptr;
-    Slot slot = 0;
   };
 
   // lower.cpp
@@ -115,7 +111,8 @@ class Lowering {
   Builder builder_;
   std::vector<Declared> declared_;           // innermost last
   support::WordMap<std::size_t> innermost_;  // each name's place among those, from 1
-  support::WordMap<support::ShortList<Earlier, 1>> earlier_;  // the variables of any scope so far
+  std::unordered_map<const char*, Slot> spelt_slots_;  // by the name's text in the source
+  support::WordMap<std::vector<Slot>> macro_slots_;
   std::unordered_map<tree::NodeId, NodeId> shared_;
   support::WordMap<std::optional<std::uint32_t>> globals_;  // the latest with each last name
   std::size_t scope_start_ = 0;

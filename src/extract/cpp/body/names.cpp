@@ -6,7 +6,6 @@ namespace schemacheck::extract::cpp::body {
 namespace {
 
 constexpr int max_base_classes_deep = 4;
-constexpr std::size_t max_namesakes_kept = 16;
 
 bool is_one_word(const tree::Node& node) {
   return node.kind == tree::Kind::Name && node.spelling.size() == 1;
@@ -26,17 +25,16 @@ NodeId Lowering::declare(const Token& name) {
 /// A block that a macro repeats is lowered once, so the variables around each repeat must be the
 /// same ones.
 Slot Lowering::slot_for(const Token& name) {
-  auto& namesakes = earlier_.add(name.text);
-  const Declared* outer = find(name.text);
-  for (const auto& [token, slot] : namesakes) {
-    const bool is_repeat =
-        token->text.data() == name.text.data() || (token->is_in_macro && name.is_in_macro);
-    if (is_repeat && outer == nullptr) return slot;
-    if (token->text.data() == name.text.data() && outer->slot != slot) return slot;
+  if (!name.is_in_macro) {
+    const auto [entry, is_new] = spelt_slots_.try_emplace(name.text.data(), body_.slot_count);
+    return is_new ? body_.slot_count++ : entry->second;
   }
-  if (namesakes.size() == max_namesakes_kept) namesakes.pop_back();
-  namesakes.push_back({&name, body_.slot_count});
-  return body_.slot_count++;
+  // Each arm of a macro may declare the name, and another use of the macro may be nested in it.
+  const Declared* outer = find(name.text);
+  const std::size_t depth = outer != nullptr ? outer->depth + 1 : 0;
+  std::vector<Slot>& by_depth = macro_slots_.add(name.text);
+  while (by_depth.size() <= depth) by_depth.push_back(body_.slot_count++);
+  return by_depth[depth];
 }
 
 void Lowering::declare_alias(const tree::Node& alias) {
@@ -48,7 +46,8 @@ void Lowering::declare_alias(const tree::Node& alias) {
 
 void Lowering::enter(Declared declared) {
   declared.hidden = std::exchange(innermost_.add(declared.name), declared_.size() + 1);
-  declared_.push_back(declared);
+  if (declared.hidden != 0) declared.depth = declared_[declared.hidden - 1].depth + 1;
+declared_.push_back(declared);
 }
 
 void Lowering::leave_scope(std::size_t start) {
