@@ -364,12 +364,12 @@ TEST(PythonDefinitions, TestsInstancesOfTheProjectsClasses) {
   expect_summaries(
       std::string(python_prelude) +
           "class A: pass\nclass B(A): pass\nclass P(Protocol): pass\ndef k(): pass\n"
-          "def pick(x, of): m.define('yes() -> ()' if isinstance(x, of) else 'no() -> ()')\n",
+          "def pick(x, of): return 'yes() -> ()' if isinstance(x, of) else 'no() -> ()'\n",
       {
-          {"pick(B(), A)", "lab|yes() -> ();"},
-          {"pick(A(), B)", "lab|no() -> ();"},
-          {"pick(k, (A, B))", "lab|no() -> ();"},
-          {"pick(k, P)", "lab|yes() -> ();lab|no() -> ();"},
+          {"m.define(pick(B(), A))", "lab|yes() -> ();"},
+          {"m.define(pick(A(), B))", "lab|no() -> ();"},
+          {"m.define(pick(k, (A, B)))", "lab|no() -> ();"},
+          {"m.define(pick(k, P))", "lab|yes() -> ();lab|no() -> ();"},
       });
 }
 
