@@ -10,7 +10,8 @@ SCHEMAS = {
 STORE = "__global__ void k(float* to, const float* from) { to[0] = from[0]; }"
 SWITCH = (
     "#define SWITCH(on, second, ...) "
-    "if (on) { auto* p = x.data_ptr<float>(); __VA_ARGS__; } else { auto* p = second; __VA_ARGS__; }"
+    "if (on) { auto* p = x.data_ptr<float>(); __VA_ARGS__; } "
+    "else { auto* p = second; __VA_ARGS__; }"
 )
 X, Y = "x.data_ptr<float>()", "y.data_ptr<float>()"
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t max_atoms_of_value = 512;
 constexpr std::size_t atoms_in_chunk = 2 * max_atoms_of_value;
-constexpr std::size_t max_chunks = 1024;
+constexpr std::size_t max_chunks = 256;
 
 thread_local AtomStore* store = nullptr;
 

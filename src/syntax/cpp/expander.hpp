@@ -49,10 +49,12 @@ class Expander {
   Token take(Input& input);
   bool take_call(Input& input, std::vector<Token>& call, Separators& separators);
   bool replace(const Token& name, Use use, Input& input, std::vector<Token>& output);
+  bool spend(std::size_t cost);
+
+  // expander_substitution.cpp
   bool substitute(Tokens body, Use& use, std::vector<Token>& output);
   bool append_expanded(Argument& argument, unsigned depth, std::vector<Token>& output);
   void share_blocks(std::span<Token> first_use, std::vector<Token>& repeat);
-  bool spend(std::size_t cost);
   Token stringify(Tokens argument, Location place, bool is_uncertain);
   bool paste(Token& left, const Token& right);
 

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
-
 constexpr auto word_bytes = support::byte_table(
     [](char c) { return support::is_word_part(c) || c == '$' || !support::is_ascii(c); });
 constexpr bool continues_word(char c) { return word_bytes[static_cast<unsigned char>(c)]; }
@@ -29,8 +27,7 @@ std::size_t odd_space_length(std::string_view text) {
   return is_typographic || three == "\xE2\x80\xAF" || three == "\xE3\x80\x80" ? 3 : 0;
 }
 
-[[gnu::always_inline]] inline std::size_t end_of_ascii_word(std::string_view text,
-                                                            std::size_t from) {
+std::size_t end_of_ascii_word(std::string_view text, std::size_t from) {
   return support::end_of_long_run(text, from, [](auto c) {
     return (((c | 0x20) >= 'a') & ((c | 0x20) <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_');
   });
@@ -41,14 +38,6 @@ Span span_between(std::size_t begin, std::size_t end) {
 }
 
 }  // namespace
-
-bool is_template(std::string_view text) {
-  for (std::size_t at = support::search(text, "{%"); at != std::string_view::npos;
-       at = support::search(text, "{%", at + 2)) {
-    if (text.substr(at + 2).starts_with('-') || text.substr(at + 2).starts_with(' ')) return true;
-  }
-  return false;
-}
 
 std::size_t splice_length(std::string_view text) {
   if (!text.starts_with('\\')) return 0;
@@ -63,7 +52,7 @@ Lexer::Lexer(const Source& source, std::size_t start)
       file_(source.file),
       is_template_(source.is_template) {}
 
-Token Lexer::next() {
+[[gnu::flatten]] void Lexer::read_next(Token& token) {
   constexpr static auto stands_alone = support::byte_table(
       [](char c) { return std::string_view("()[]},;").find(c) != std::string_view::npos; });
   constexpr static auto ends_word =
@@ -76,20 +65,20 @@ Token Lexer::next() {
   const char first = at(begin);
   if (stands_alone[static_cast<unsigned char>(first)]) {
     position_ = begin + 1;
-    return token_from(begin, TokenKind::Punctuator, previous_end);
+    return finish(token, begin, TokenKind::Punctuator, previous_end);
   }
   if (support::is_word_part(first) && !support::is_digit(first)) {
     position_ = end_of_ascii_word(text_, begin);
     if (ends_word[static_cast<unsigned char>(at(position_))])
-      return token_from(begin, TokenKind::Word, previous_end);
+      return finish(token, begin, TokenKind::Word, previous_end);
   }
   position_ = begin;
-  return next_of_any_kind(previous_end);
+  read_any_kind(token, previous_end);
 }
 
-[[gnu::flatten]] Token Lexer::next_of_any_kind(std::size_t previous_end) {
+[[gnu::flatten]] void Lexer::read_any_kind(Token& token, std::size_t previous_end) {
   skip_space(false);
-  return read(previous_end);
+  read_here(token, previous_end);
 }
 
 Token Lexer::next_in_line() {
@@ -98,49 +87,24 @@ Token Lexer::next_in_line() {
   return is_line_break(at(position_)) ? Token{} : read(previous_end);
 }
 
-Token Lexer::next_landmark(bool wants_braces) {
-  while (true) {
-    const std::size_t start = position_;
-    position_ = wants_braces || is_template_
-                    ? find_any<'"', '\'', '/', '#', '{', '}'>(text_, position_)
-                    : find_any<'"', '\'', '/', '#'>(text_, position_);
-    if (position_ >= text_.size()) return read(position_);
-    const char c = text_[position_];
-    if (c == '"' || c == '\'') {
-      skip_literal(start);
-    } else if (c == '#' && is_first_in_line()) {
-      return read(position_);
-    } else if (!skip_comment()) {
-      const Token token = read(position_);
-      if (token.text.starts_with("{%") || (wants_braces && token.nesting() != 0)) return token;
-    }
-  }
-}
-
-bool Lexer::skip_to_parenthesis() {
-  constexpr std::size_t farthest = 8192;
-  const std::size_t start = position_;
-  const std::string_view near = text_.substr(0, start + farthest);
-  for (int depth = 1; !is_template_;) {
-    position_ = find_any<'(', ')', '/', '"', '\'', '#', ';', '{', '}'>(near, position_);
-    const char c = position_ < near.size() ? near[position_] : ';';
-    if (c != '(' && c != ')' && c != '/') break;
-    depth += int{c == '('} - int{c == ')'};
-    if (depth == 0) return true;
-    if (!skip_comment()) ++position_;
-  }
-  position_ = start;
-  return false;
-}
-
 Token Lexer::read(std::size_t previous_end) {
-  const std::size_t begin = position_ = std::min(position_, text_.size());
-  return token_from(begin, begin < text_.size() ? scan() : TokenKind::End, previous_end);
+  Token token;
+  read_here(token, previous_end);
+  return token;
 }
 
-Token Lexer::token_from(std::size_t begin, TokenKind kind, std::size_t previous_end) const {
-  return {std::string_view(text_.data() + begin, position_ - begin), span_between(begin, position_),
-          file_, kind, begin != previous_end};
+void Lexer::read_here(Token& token, std::size_t previous_end) {
+  const std::size_t begin = position_ = std::min(position_, text_.size());
+  finish(token, begin, begin < text_.size() ? scan() : TokenKind::End, previous_end);
+}
+
+void Lexer::finish(Token& token, std::size_t begin, TokenKind kind,
+                   std::size_t previous_end) const {
+  token.text = std::string_view(text_.data() + begin, position_ - begin);
+  token.span = span_between(begin, position_);
+  token.file = file_;
+  token.kind = kind;
+  token.follows_space = begin != previous_end;
 }
 
 std::size_t Lexer::after(std::string_view closer, std::size_t from) const {
@@ -155,16 +119,6 @@ std::size_t Lexer::end_of_line_comment() const {
     end = find_any<'\n', '\r', '\\'>(text_, end);
   }
   return end;
-}
-
-bool Lexer::is_first_in_line() const {
-  std::string_view before = text_.substr(0, position_);
-  // Only a byte order mark or an odd space can stand there and not be ASCII.
-  while (!before.empty() && ((support::is_blank(before.back()) && before.back() != '\r') ||
-                             !support::is_ascii(before.back()))) {
-    before.remove_suffix(1);
-  }
-  return before.empty() || is_line_break(before.back()) || before.ends_with("*/");
 }
 
 bool Lexer::is_at_template_value() const {

@@ -23,7 +23,13 @@ class Lexer {
  public:
   explicit Lexer(const Source& source, std::size_t start = 0);
 
-  Token next();
+  Token next() {
+    Token token;
+    read_next(token);
+    return token;
+  }
+  /// The same in place, since copying a token that was just made stalls the processor.
+  void read_next(Token& token);
   /// An `End` token, and no move past the line break, once the logical line has no more.
   Token next_in_line();
   /// The next `#` that starts a line or the next Jinja statement, and if asked the next brace. It
@@ -47,9 +53,10 @@ class Lexer {
   void skip_space(bool stays_in_line);
   bool skip_comment();
   void skip_literal(std::size_t earliest);
-  [[gnu::noinline]] Token next_of_any_kind(std::size_t previous_end);
+  [[gnu::noinline]] void read_any_kind(Token& token, std::size_t previous_end);
   Token read(std::size_t previous_end);
-  [[nodiscard]] Token token_from(std::size_t begin, TokenKind kind, std::size_t previous_end) const;
+  void read_here(Token& token, std::size_t previous_end);
+  void finish(Token& token, std::size_t begin, TokenKind kind, std::size_t previous_end) const;
   TokenKind scan();
   TokenKind scan_word();
   TokenKind scan_template_word();
@@ -64,6 +71,8 @@ class Lexer {
   bool is_template_;
   std::vector<Span>* comments_ = nullptr;
 };
+
+constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
 /// The length of the backslash and line break at the start of `text`, or 0 if there is none.
 std::size_t splice_length(std::string_view text);

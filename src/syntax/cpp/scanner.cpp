@@ -88,6 +88,25 @@ bool Scanner::enter(const Directive& line, std::uint32_t include) {
   return true;
 }
 
+void Scanner::append_plain(std::vector<Token>& tokens, std::size_t most) {
+  if (current_ != 0) return;
+  Inclusion& here = inclusions_[0];
+  const std::vector<Directive>& lines = here.unit->own->lines;
+  const std::uint32_t end =
+      here.next_line < lines.size() ? std::min(end_, lines[here.next_line].span.begin) : end_;
+  while (tokens.size() < most) {
+    const std::uint32_t start = here.lexer.position();
+    Token& token = tokens.emplace_back();
+    here.lexer.read_next(token);
+    token.is_expanded = true;
+    if (token.span.end > end || token.kind == TokenKind::End ||
+        (token.is_word() && here.unit->filter.may_have(token.text))) {
+      tokens.pop_back();
+      return here.lexer.seek(start);
+    }
+  }
+}
+
 Scanner::Block Scanner::skip_block() {
   Inclusion& here = inclusions_[current_];
   Block block;

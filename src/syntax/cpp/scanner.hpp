@@ -45,8 +45,10 @@ class Scanner {
   /// Picks some to follow even so. The unit is null for a file that is not in the project.
   std::function<bool(const Include&, const Unit*)> is_wanted_include;
 
-  /// These four need that no token has been peeked.
+  /// These five need that no token has been peeked.
   [[nodiscard]] bool has_peeked() const { return peeked_.has_value(); }
+  /// Appends tokens, up to a size of `most`, while they are surely neither macros nor directives.
+  void append_plain(std::vector<Token>& tokens, std::size_t most);
   /// Passes over the block whose `{` was just taken, by the first arm of each conditional.
   Block skip_block();
   /// Gives all up to the partner of the `(` just taken as one token, if that is long and plain.

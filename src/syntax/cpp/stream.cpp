@@ -9,6 +9,17 @@ namespace {
 constexpr std::size_t most_expanded_tokens = 16384;
 constexpr std::size_t most_tokens_of_a_body = 2 * most_expanded_tokens;
 
+/// Takes out each `_Pragma("...")`.
+void drop_pragmas(std::vector<Token>& tokens) {
+  auto kept = std::ranges::find_if(tokens, [](const Token& token) { return token.is("_Pragma"); });
+  for (auto next = kept; next != tokens.end();) {
+    const bool is_pragma = tokens.end() - next >= 4 && next->is("_Pragma") && next[3].is(")");
+    if (!is_pragma) *kept++ = *next;
+    next += is_pragma ? 4 : 1;
+  }
+  tokens.erase(kept, tokens.end());
+}
+
 /// Copies tokens, and takes back the arms that turn out not to balance.
 class ArmBalancer {
  public:
@@ -113,6 +124,7 @@ bool expand_body(const Unit& unit, Span range, Expansion& expansion) {
   std::vector<Token>& tokens = expansion.tokens;
   tokens.reserve(std::min<std::size_t>((range.end - range.begin) / 3, most_tokens_of_a_body));
   while (true) {
+    if (stream.is_in_file()) stream.scanner().append_plain(tokens, most_tokens_of_a_body);
     stream.expander().abridge(most_expanded_tokens - std::min(tokens.size(), most_expanded_tokens));
     const Token token = stream.next();
     if (stream.has_passed_limit()) return false;
@@ -123,10 +135,8 @@ bool expand_body(const Unit& unit, Span range, Expansion& expansion) {
       break;
     }
     tokens.push_back(token);
-    if (token.is(")") && tokens.size() >= 4 && tokens.end()[-4].is("_Pragma")) {
-      tokens.resize(tokens.size() - 4);
-    }
   }
+  drop_pragmas(tokens);
   expansion.is_cut |= tokens.size() > most_expanded_tokens;
   return true;
 }

@@ -66,8 +66,8 @@ class Stream {
   bool has_passed_limit_ = false;
 };
 
-/// Appends the expanded tokens of a body, with those of the files included there. A long one is
-/// cut. False if a macro passes a limit.
+/// Appends the expanded tokens of a body or its parameters, with those of the files included there.
+/// A long one is cut. False if a macro passes a limit.
 bool expand_body(const Unit& unit, Span range, Expansion& expansion);
 
 /// Leaves only conditionals whose arms balance their brackets. Of any other, the first arm stays.

@@ -10,8 +10,8 @@ namespace schemacheck::extract::cpp::body {
 Builder::Builder(Body& body)
     : body_(body), reaches_(2), recent_(std::bit_ceil(body.nodes.capacity() + 1)) {
   reaches_.reserve(body.nodes.capacity());
-  body.add({});
-  body.add({});
+  body.add({});  // `nothing`
+  body.add({});  // `number`
 }
 
 NodeId Builder::add(const Node& node, std::span<const NodeId> operands) {

@@ -1,0 +1,62 @@
+// The part of the lexer that passes over code without making its tokens.
+#include "support/ascii.hpp"
+#include "support/search.hpp"
+#include "syntax/cpp/find_any.hpp"
+#include "syntax/cpp/lexer.hpp"
+
+namespace schemacheck::syntax::cpp {
+
+bool is_template(std::string_view text) {
+  for (std::size_t at = support::search(text, "{%"); at != std::string_view::npos;
+       at = support::search(text, "{%", at + 2)) {
+    if (text.substr(at + 2).starts_with('-') || text.substr(at + 2).starts_with(' ')) return true;
+  }
+  return false;
+}
+
+Token Lexer::next_landmark(bool wants_braces) {
+  while (true) {
+    const std::size_t start = position_;
+    position_ = wants_braces || is_template_
+                    ? find_any<'"', '\'', '/', '#', '{', '}'>(text_, position_)
+                    : find_any<'"', '\'', '/', '#'>(text_, position_);
+    if (position_ >= text_.size()) return read(position_);
+    const char c = text_[position_];
+    if (c == '"' || c == '\'') {
+      skip_literal(start);
+    } else if (c == '#' && is_first_in_line()) {
+      return read(position_);
+    } else if (!skip_comment()) {
+      const Token token = read(position_);
+      if (token.text.starts_with("{%") || (wants_braces && token.nesting() != 0)) return token;
+    }
+  }
+}
+
+bool Lexer::skip_to_parenthesis() {
+  constexpr std::size_t farthest = 8192;
+  const std::size_t start = position_;
+  const std::string_view near = text_.substr(0, start + farthest);
+  for (int depth = 1; !is_template_;) {
+    position_ = find_any<'(', ')', '/', '"', '\'', '#', ';', '{', '}'>(near, position_);
+    const char c = position_ < near.size() ? near[position_] : ';';
+    if (c != '(' && c != ')' && c != '/') break;
+    depth += int{c == '('} - int{c == ')'};
+    if (depth == 0) return true;
+    if (!skip_comment()) ++position_;
+  }
+  position_ = start;
+  return false;
+}
+
+bool Lexer::is_first_in_line() const {
+  std::string_view before = text_.substr(0, position_);
+  // Only a byte order mark or an odd space can stand there and not be ASCII.
+  while (!before.empty() && ((support::is_blank(before.back()) && before.back() != '\r') ||
+                             !support::is_ascii(before.back()))) {
+    before.remove_suffix(1);
+  }
+  return before.empty() || is_line_break(before.back()) || before.ends_with("*/");
+}
+
+}  // namespace schemacheck::syntax::cpp
