@@ -13,6 +13,13 @@ SWITCH = (
     "if (on) { auto* p = x.data_ptr<float>(); __VA_ARGS__; } "
     "else { auto* p = second; __VA_ARGS__; }"
 )
+LAUNCHER = """
+__global__ void maybe(float* p, bool on) { if (on) *p = 1; }
+template <class T> decltype(auto) built(T&& a) {
+  if constexpr (is_builder<T>) return a.build(); else return std::forward<T>(a);
+}
+template <class K, class... A> void go(K f, A&&... a) { f<<<1, 1>>>(built(std::forward<A>(a))...); }
+"""
 X, Y = "x.data_ptr<float>()", "y.data_ptr<float>()"
 
 # The verdict, what precedes the kernel, and its statements.
@@ -88,6 +95,14 @@ CPP = [
     (READ, "void f(at::Tensor t, bool on) { if (!(n > 1 || on)) t.zero_(); }", "f(y, true);"),
     (READ, "void f(float* p, int* on) { if (on != nullptr) *p = 1; }", f"f({Y}, nullptr);"),
     (WRITTEN, "void f(float* p, int* on) { if (on == nullptr) *p = 1; }", f"f({Y}, nullptr);"),
+    (UNKNOWN, LAUNCHER, f"go(maybe, {Y}, false);"),  # `build` is out of sight
+    (WRITTEN, LAUNCHER, f"go(maybe, {Y}, false); go(maybe, {Y}, true);"),
+    (WRITTEN, LAUNCHER, f"go(maybe, {Y}, flag);"),
+    (
+        WRITTEN,
+        "void f(float* p, std::optional<bool> on) { on.has_value(); *p = 1; }",
+        f"f({Y}, false);",
+    ),
     # Code that a macro repeats
     (WRITTEN, SWITCH, f"SWITCH(false, {Y}, [&] {{ *p = 1; }}());"),
     (WRITTEN, SWITCH, f"SWITCH(false, {X}, [&](float* q) {{ *q = *p; }}({Y}));"),

@@ -13,19 +13,6 @@ bool is_place(const Node& node) {
          node.step == Step::Address || node.step == Step::Either || node.step == Step::Offset;
 }
 
-/// Where the `Arguments` of a CUTLASS kernel hold the matrix D: in the epilogue's arguments since
-/// version 3, and before that as the fourth `TensorRef`.
-bool is_gemm_output(const Atom& atom, std::size_t argument_count) {
-  constexpr std::size_t most_since_version_3 = 6;
-  const auto is_at = [&](Key first, Key second) {
-    return atom.path == decltype(atom.path){first, second};
-  };
-  if (atom.form == Form::Accessor) return is_at(position_key(4), 0);
-  return atom.form == Form::Pointer && !atom.is_const &&
-         ((argument_count <= most_since_version_3 && is_at(position_key(3), position_key(3))) ||
-          is_at(position_key(4), position_key(0)));
-}
-
 std::vector<const Function*> methods_named(const extract::Target& target, std::string_view name) {
   std::vector<const Function*> methods = target.methods;
   std::erase_if(methods, [&](const Function* method) { return method->name != name; });
@@ -64,6 +51,11 @@ Value Interpreter::call(const Node& node, bool is_forced) {
   Call call = arguments_of(node);
   // The kernel of `kernel[grid](...)` gives the name.
   call.name = (callee.step == Step::Index ? frame().operand(callee, 0) : callee).name;
+  // A flag has no methods, so a template that is asked what it makes of one takes another arm.
+  if (is_method && forcing_ > 0 && object.value.is_flag() && !frame().is_python()) {
+    running_->is_reachable = false;
+    return {};
+  }
   if (is_forced || matters(object.value) || matters(call)) {
     return is_method ? call_method(object, call) : invoke(object.value, call);
   }
@@ -117,19 +109,27 @@ void Interpreter::spread(const Node& node, Call& call) {
   ledger_.lose(unplaced);
   const Value placed = items.filter([](const Atom& atom) { return atom.path[0] > any_element; });
   for (std::size_t position = 0; position < count; ++position) {
-    Value item = placed.at(position_key(position));
-    if (pack && !item.is_empty()) {
-      journal_.set(frame().variables[*pack], item);
-      item = evaluate(node, 0);
-      journal_.set(frame().variables[*pack], items);
-    }
-    call.arguments.push_back({.value = item});
+    const Value item = placed.at(position_key(position));
+    call.arguments.push_back({.value = pack ? expand_pattern(node, *pack, item) : item});
   }
   if (node.name != "**") return;
   for (const auto& [name, key] : keys_.entries()) {
     if (placed.has([wanted = key](const Atom& atom) { return atom.path[0] == wanted; }))
       call.arguments.push_back({.value = placed.at(key), .keyword = name});
   }
+}
+
+/// What `pattern...` gives for one element of the pack.
+Value Interpreter::expand_pattern(const Node& spread, extract::Slot pack, Value item) {
+  if (item.is_empty()) return item;
+  if (item.count == 1 && item.has_direct(Form::True)) item = {.known = Known::True};
+  if (item.count == 1 && item.has_direct(Form::False)) item = {.known = Known::False};
+  Value& variable = frame().variables[pack];
+  const Value whole = variable;
+  journal_.set(variable, item);
+  const Value result = item.is_flag() ? forced(evaluate(spread, 0)) : evaluate(spread, 0);
+  journal_.set(variable, whole);
+  return result;
 }
 
 /// Follows the calls that were put off, to learn what they give.
@@ -200,14 +200,8 @@ Value Interpreter::invoke_global(const Atom& global, const Call& call) {
   if (!target.outside.empty()) named.name = target.outside;
   if (found.outside.role != torch::Outside::Role::Unknown)
     return call_outside(found.outside, named);
-  if (!is_python && global.node->name == "Arguments") {
-    Value arguments = construct(global, target, call);
-    const auto is_output = [&](const Atom& atom) {
-      return is_gemm_output(atom, call.arguments.size());
-    };
-    write_all(arguments.filter(is_output), call.event(Event::Kind::Output));
-    return arguments;
-  }
+  if (!is_python && global.node->name == "Arguments")
+    return construct_gemm_arguments(global, target, call);
   if (call.has_braces) return construct(global, target, call);
   const std::vector<const Function*> candidates =
       is_python                ? callees_.exported(global.node->where.file, target.outside)
@@ -215,46 +209,6 @@ Value Interpreter::invoke_global(const Atom& global, const Call& call) {
                                : std::vector<const Function*>();
   if (std::optional<Value> result = enter_any(candidates, call, nullptr)) return *result;
   return call_unseen(named);
-}
-
-Value Interpreter::construct(const Atom& type, const extract::Target& target, const Call& call) {
-  Passed object;
-  if (target.is_class)
-    object.value.add({.form = Form::Instance, .node = type.node, .frame = type.frame});
-  bool has_run = false;
-  const Call with_object = call.with_first(object);
-  for (const Function* constructor : target.functions) {
-    if (!frame().is_python() && !takes(*constructor, with_object.arguments.size(), !call.is_open))
-      continue;
-    has_run = true;
-    const Summary& summary = enter(*constructor, with_object);
-    if (!summary.left.empty()) object.value.add_all(summary.left[0]);
-  }
-  if (has_run) return object.value;
-  // An aggregate, or a copy: then the one argument has the fields that the class has.
-  const auto is_member = [&](const Atom& atom) {
-    return atom.is_in_field() &&
-           (!target.is_class || std::ranges::any_of(target.members, [&](const std::string& name) {
-             return key_of(name) == atom.path[0];
-           }));
-  };
-  const bool is_copy = call.arguments.size() == 1 && call.arguments[0].keyword.empty() &&
-                       call.arguments[0].value.has(is_member);
-  // Parentheses do not fill members, so an object may hide the name of its class.
-  const bool is_call = target.is_class && !call.has_braces && !frame().is_python() && !is_copy;
-  if (is_call && (!target.functions.empty() || call.arguments.size() > target.members.size())) {
-    call_unseen(call);
-    return object.value;
-  }
-  for (std::size_t position = 0; position < call.arguments.size(); ++position) {
-    const Passed& passed = call.arguments[position];
-    const Value value = passed.value.copied();
-    const Key key = !passed.keyword.empty()            ? key_of(passed.keyword)
-                    : position < target.members.size() ? key_of(target.members[position])
-                                                       : position_key(position);
-    object.value.add_all(is_copy ? value : wrap(value, key));
-  }
-  return object.value;
 }
 
 }  // namespace schemacheck::project::effects

@@ -71,7 +71,10 @@ Values Interpreter::received(std::span<const Receiver> receivers, const Call& ca
     const Receiver& receiver = receivers[*index];
     const Value value = receiver.is_reference ? passed.value : passed.value.copied();
     if (receiver.kind == Kind::Rest) {
-      values[*index].add_all(wrap(value, position_key(argument - *index)));
+      const bool keeps_flag = value.is_flag() && !frame().is_python();
+      const Form flag = value.known == Known::True ? Form::True : Form::False;
+      values[*index].add_all(
+          wrap(keeps_flag ? Value::of({.form = flag}) : value, position_key(argument - *index)));
     } else if (receiver.kind == Kind::KeywordRest) {
       values[*index].add_all(wrap(value, key_of(passed.keyword)));
     } else {

@@ -119,13 +119,17 @@ class Interpreter {
   Value call(const Node& node, bool is_forced = false);
   Call arguments_of(const Node& node);
   void spread(const Node& node, Call& call);
+  Value expand_pattern(const Node& spread, extract::Slot pack, Value item);
   Value invoke(const Value& callee, const Call& given);
   Value invoke_global(const Atom& global, const Call& call);
-  Value construct(const Atom& type, const extract::Target& target, const Call& call);
   Value forced(const Value& value);
   Global look_up(const Atom& global);
   [[nodiscard]] bool matters(const Value& value) const;
   [[nodiscard]] bool matters(const Call& call) const;
+
+  // objects.cpp
+  Value construct(const Atom& type, const extract::Target& target, const Call& call);
+  Value construct_gemm_arguments(const Atom& type, const extract::Target& target, const Call& call);
 
   // functions.cpp
   std::optional<Value> enter_any(Functions functions, const Call& call, const Passed* object);

@@ -42,6 +42,10 @@ enum class Form : std::uint8_t {
   Instance,  // of the class that the `Global` in `node` names
   Deferred,  // the result of the call in `node`, which is followed only if it turns out to matter
   Lambda,
+
+  // A flag in a C++ parameter pack, whose `Known` is not that of any one element.
+  True,
+  False,
 };
 
 /// How surely something is an argument's memory, least first.
@@ -100,6 +104,7 @@ struct Value {
 
   [[nodiscard]] std::span<const Atom> atoms() const { return {first, count}; }
   [[nodiscard]] bool is_empty() const { return count == 0; }
+  [[nodiscard]] bool is_flag() const { return known == Known::True || known == Known::False; }
 
   void add(const Atom& atom);
   void add_all(const Value& other);

@@ -182,6 +182,9 @@ NodeId Lowering::call(const tree::Node& node, Children children) {
     const bool always_throws = condition.kind == Kind::Literal && condition.token->is("false");
     return add(always_throws ? Step::Leave : Step::Fresh, *node.token, {lower(arguments[0])});
   }
+  const bool only_casts = called.spelling.size() > 2 && called.token->is("std") &&
+                          called.spelling[2].is_any({"forward", "move"});
+  if (only_casts && arguments.size() == 1) return lower(arguments[0]);
   // `std::get<1>(pair)`
   const Tokens tail = called.spelling.last(std::min<std::size_t>(called.spelling.size(), 4));
   if (arguments.size() == 1 && tail.size() == 4 && tail[0].is("get") &&
