@@ -17,6 +17,9 @@ Files::Files(const support::Snapshot& snapshot)
     : snapshot_(snapshot),
       layout_(snapshot.clock(), [this] { return Layout(snapshot_); }),
       index_(snapshot.clock(), [this] { return make_index(); }),
+      declaring_(
+          snapshot.clock(),
+          [this](std::uint64_t hash) { return find_declaring(static_cast<NameHash>(hash)); }),
       sketches_(snapshot.clock(), [this](FileId file) { return sketch_of(snapshot_.text(file)); }),
       type_sketches_(snapshot.clock(),
                      [this](FileId file) { return TypeSketch(snapshot_.text(file)); }),
@@ -30,9 +33,8 @@ Files::Files(const support::Snapshot& snapshot)
       outlines_(snapshot.clock(), [this](FileId file) { return make_outline(file); }),
       seen_(snapshot.clock(), [this](FileId file) { return AllSeen{find_seen(file)}; }) {}
 
-std::vector<FileId> Files::declaring(std::string_view name) const {
+std::vector<FileId> Files::find_declaring(NameHash hash) const {
   const Index& index = index_.get();
-  const NameHash hash = hash_of_name(name);
   const std::size_t bucket = hash & (index.bucket_starts.size() - 2);
   std::vector<FileId> files;
   for (std::size_t i = index.bucket_starts[bucket]; i < index.bucket_starts[bucket + 1]; ++i) {

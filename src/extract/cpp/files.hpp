@@ -47,7 +47,9 @@ class Files {
     return seen_.get(file).headers;
   }
   /// The files whose sketches have the name as a function's, by id.
-  [[nodiscard]] std::vector<FileId> declaring(std::string_view name) const;
+  [[nodiscard]] const std::vector<FileId>& declaring(std::string_view name) const {
+    return declaring_.get(hash_of_name(name));
+  }
 
  private:
   template <typename Value>
@@ -67,6 +69,7 @@ class Files {
   };
 
   [[nodiscard]] Index make_index() const;
+  [[nodiscard]] std::vector<FileId> find_declaring(NameHash hash) const;
   [[nodiscard]] std::vector<std::optional<FileId>> find_includes(FileId file) const;
   [[nodiscard]] syntax::cpp::Unit make_unit(FileId file) const;
   [[nodiscard]] std::unique_ptr<syntax::cpp::Outline> make_outline(FileId file) const;
@@ -75,6 +78,8 @@ class Files {
   const support::Snapshot& snapshot_;
   support::Derived<Layout> layout_;
   support::Derived<Index> index_;
+  /// By hash, so that a new name in one file leaves what depends on the others as it is.
+  support::DerivedMap<std::uint64_t, std::vector<FileId>> declaring_;
   ByFile<Sketch> sketches_;
   ByFile<TypeSketch> type_sketches_;
   ByFile<syntax::cpp::Directives> directives_;
