@@ -258,6 +258,9 @@ class Verdicts(harness.FolderTest):
             (UNKNOWN, "", "(" * 5000 + "y.zero_()" + ")" * 5000 + ";"),
             (UNKNOWN, "", "y" + ".t()" * 5000 + ".sum();"),
             (UNKNOWN, doubling, f"g40({Y});"),
+            # A macro past the first 16,384 tokens is left as it is, and may hide a write.
+            (WRITTEN, "#define CLEAR y.zero_()", ";" * 16000 + "y.sum(); CLEAR;"),
+            (UNKNOWN, "#define CLEAR y.zero_()", ";" * 16400 + "y.sum(); CLEAR;"),
         ]
         self.expect(cases, cpp_file, ".cu")
 

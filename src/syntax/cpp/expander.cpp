@@ -8,14 +8,9 @@ namespace {
 
 constexpr std::size_t deepest_expansion = 64;
 constexpr std::size_t usual_call_tokens = 32;
-/// Budgets count the tokens that expansion handles, and a long one as several.
 constexpr std::size_t budget_of_one_use = std::size_t{1} << 19U;
-constexpr std::size_t base_budget = std::size_t{1} << 21U;
 
 }  // namespace
-
-Expander::Expander(Scanner& scanner, MadeTexts& texts, std::size_t source_size)
-    : scanner_(scanner), texts_(texts), total_budget_(base_budget + 2 * source_size) {}
 
 bool Expander::expand(const Token& word, std::vector<Token>& output) {
   site_ = scanner_.site();

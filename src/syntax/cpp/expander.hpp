@@ -15,7 +15,11 @@ namespace schemacheck::syntax::cpp {
 /// Expands the uses of macros, to a bounded depth and size.
 class Expander {
  public:
-  Expander(Scanner& scanner, MadeTexts& texts, std::size_t source_size);
+  /// Budgets count the tokens that expansion handles, and a long one as several.
+  static constexpr std::size_t usual_budget = std::size_t{1} << 21U;
+
+  Expander(Scanner& scanner, MadeTexts& texts, std::size_t budget)
+      : scanner_(scanner), texts_(texts), total_budget_(budget) {}
 
   /// Expands the word that the scanner just gave, and takes from it what the use needs. False if a
   /// limit is passed, or the arguments have no end.

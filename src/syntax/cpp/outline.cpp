@@ -24,8 +24,9 @@ Expansion parameters_of(const Unit& unit, const Declaration& function) {
   const Tokens written = function.head.parameters;
   if (written.size() != 1 || written[0].kind != TokenKind::Unread)
     return {{written.begin(), written.end()}, {}};
+  constexpr std::size_t budget = 8192;  // since each registration may ask for hundreds of lists
   Expansion expansion;
-  if (!expand_body(unit, written[0].span, expansion) || expansion.is_cut) {
+  if (!expand_body(unit, written[0].span, expansion, budget) || expansion.is_cut) {
     expansion.tokens.assign(1, written[0]);
     expansion.is_cut = true;
   }

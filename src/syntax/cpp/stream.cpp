@@ -118,8 +118,8 @@ void Stream::expand(const Token& word) {
   if (last.inclusion == ready_site_.inclusion) ready_site_.span.end = last.span.end;
 }
 
-bool expand_body(const Unit& unit, Span range, Expansion& expansion) {
-  Stream stream(unit, range, expansion.texts);
+bool expand_body(const Unit& unit, Span range, Expansion& expansion, std::size_t budget) {
+  Stream stream(unit, range, expansion.texts, budget);
   stream.scanner().follow_includes(true);
   std::vector<Token>& tokens = expansion.tokens;
   tokens.reserve(std::min<std::size_t>((range.end - range.begin) / 3, most_tokens_of_a_body));

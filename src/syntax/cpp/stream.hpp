@@ -14,8 +14,10 @@ namespace schemacheck::syntax::cpp {
 /// opaque token with the macro's name.
 class Stream {
  public:
-  Stream(const Unit& unit, Span range, MadeTexts& texts)
-      : scanner_(unit, range), expander_(scanner_, texts, range.end - range.begin) {}
+  Stream(const Unit& unit, Span range, MadeTexts& texts,
+         std::size_t budget = Expander::usual_budget)
+      : scanner_(unit, range),
+        expander_(scanner_, texts, budget + 2 * std::size_t{range.end - range.begin}) {}
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
@@ -68,7 +70,8 @@ class Stream {
 
 /// Appends the expanded tokens of a body or its parameters, with those of the files included there.
 /// A long one is cut. False if a macro passes a limit.
-bool expand_body(const Unit& unit, Span range, Expansion& expansion);
+bool expand_body(const Unit& unit, Span range, Expansion& expansion,
+                 std::size_t budget = Expander::usual_budget);
 
 /// Leaves only conditionals whose arms balance their brackets. Of any other, the first arm stays.
 void balance_arms(std::vector<Token>& tokens);
