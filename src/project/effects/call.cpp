@@ -1,7 +1,6 @@
 #include "project/effects/call.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace schemacheck::project::effects {
 
@@ -28,7 +27,7 @@ Value Call::everything() const {
 
 Call Call::with_first(Passed first) const {
   Call longer = *this;
-  longer.arguments.insert(longer.arguments.begin(), std::move(first));
+  longer.arguments.insert(longer.arguments.begin(), first);
   return longer;
 }
 
