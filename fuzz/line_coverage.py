@@ -29,8 +29,7 @@ NAMES = [name for name in corpus.TARGETS if name != "differential"]
 
 
 def build_targets(build: Path) -> None:
-    # toml++ asserts on some malformed keys, which it otherwise reports.
-    flags = "-O0 -DNDEBUG -fprofile-instr-generate -fcoverage-mapping"
+    flags = "-O0 -fprofile-instr-generate -fcoverage-mapping"
     configure = ["cmake", "-S", str(corpus.ROOT), "-B", str(build), "-DCMAKE_BUILD_TYPE=Coverage"]
     configure += ["-DCMAKE_CXX_COMPILER=clang++", f"-DCMAKE_CXX_FLAGS={flags}"]
     subprocess.run(configure, check=True, stdout=subprocess.DEVNULL)

@@ -30,11 +30,13 @@ const Schema& schema_of_kernel() {
   return schema;
 }
 
-/// Any operator that a body calls has the kernel's own schema.
-class OneOperator final : public project::Callees {
-  [[nodiscard]] std::vector<const Schema*> schemas(
+/// Any operator that a body calls is the kernel's own.
+struct OneOperator final : project::Callees {
+  project::Operator op;
+
+  [[nodiscard]] std::vector<const project::Operator*> operators(
       support::FileId /*file*/, const extract::OperatorName& /*name*/) const override {
-    return {&schema_of_kernel()};
+    return {&op};
   }
   [[nodiscard]] std::vector<const extract::Function*> exported(
       support::FileId /*file*/, std::string_view /*dotted_name*/) const override {
@@ -53,9 +55,9 @@ void require_effects(const extract::Function& kernel, const workspace::Workspace
                      std::string_view input) {
   const extract::Binding fact{.functions = {&kernel}, .language = kernel.language};
   const project::Binding binding{{0, &fact}, {}};
-  const OneOperator callees;
-  const project::Effects effects = project::effects::Analysis(files.clock(), callees)
-                                       .of({.schema = &schema_of_kernel(), .bindings = {&binding}});
+  OneOperator callees;
+  callees.op = {.schema = &schema_of_kernel(), .bindings = {&binding}};
+  const project::Effects effects = project::effects::Analysis(callees).of(callees.op);
   for (const auto& argument : effects.arguments) {
     require(argument.written != Written::Yes || !argument.trail.steps.empty(),
             "a write has a trail");
