@@ -27,7 +27,9 @@ void add_texts(const Files& files, const settings::Settings& settings,
       listing.inputs[same->second].stored = workspace::Source(text);
     } else {
       const auto language = workspace::language_of(path).value_or(workspace::Language::List);
-      listing.inputs.push_back({{path, language, true}, text});
+      // Named, as GCC 12 destroys a nested aggregate twice if a later member throws.
+      workspace::FoundFile file{path, language, true};
+      listing.inputs.push_back({std::move(file), text});
     }
   }
   std::ranges::stable_sort(

@@ -72,12 +72,15 @@ void bind_projects(nb::module_& module) {
   nb::class_<Checker>(module, "Checker")
       .def("check",
            [](Self self, Version files) {
-             return unlocked(&Checker::check, self, read_files(files));
+             return unlocked(&Checker::check, self, read_files(files), BaselineUpdate());
            })
       .def("list", [](Self self,
                       Version files) { return unlocked(&Checker::list, self, read_files(files)); })
-      .def("fix", [](Self self,
-                     Version files) { return unlocked(&Checker::fix, self, read_files(files)); })
+      .def("fix",
+           [](Self self, Version files) {
+             return unlocked(&Checker::fix, self, read_files(files), Delivery::Report,
+                             BaselineUpdate());
+           })
       .def("diff",
            [](Self self, Version before, Version after, bool forward) {
              return unlocked(&Checker::diff, self, read_files(before), read_files(after), forward);

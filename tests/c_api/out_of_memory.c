@@ -1,33 +1,13 @@
-/* Fails each allocation of the library in turn, once alone and once with all that follow it. The
+/* Calls everything that allocates, but for a project, while each allocation fails in turn. The
  * arguments are schemas. Prints how many runs ended in SCHEMACHECK_OUT_OF_MEMORY. */
-#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
-#include <schemacheck/schemacheck.h>
+#include "no_memory.h"
 
-void* __libc_malloc(size_t size);
-void __libc_free(void* memory);
+static schemacheck_schema* other;
 
-static long allocations, live, first_failure = -1;
-static bool keeps_failing;
-
-void* malloc(size_t size) {
-  const long number = allocations++;
-  if (number == first_failure || (keeps_failing && number > first_failure)) return NULL;
-  ++live;
-  return __libc_malloc(size);
-}
-
-void free(void* memory) {
-  if (memory != NULL) --live;
-  __libc_free(memory);
-}
-
-#define THEN(call) status = status == SCHEMACHECK_OK ? schemacheck_##call : status
-
-/* Calls everything that allocates, and frees what it got. */
-static schemacheck_status use(const char* text, const schemacheck_schema* other) {
+static schemacheck_status use_schema(const char* text) {
   schemacheck_options* options = NULL;
   schemacheck_schema* schema = NULL;
   schemacheck_diagnostics* found = NULL;
@@ -56,34 +36,63 @@ static schemacheck_status use(const char* text, const schemacheck_schema* other)
   return status;
 }
 
-static long fail_each_allocation(const char* text, const schemacheck_schema* other) {
-  const long live_before = live;
-  long failures = 0;
-  allocations = 0;
-  const schemacheck_status verdict = use(text, other);
-  assert(verdict == SCHEMACHECK_OK || verdict == SCHEMACHECK_REFUSED);
-  for (long run = 0, runs = 2 * allocations; run < runs; ++run) {
-    allocations = 0;
-    first_failure = run / 2;
-    keeps_failing = run % 2;
-    const schemacheck_status status = use(text, other);
-    /* A stable sort does without the buffer that it cannot have. */
-    assert(status == SCHEMACHECK_OUT_OF_MEMORY || status == verdict);
-    assert(live == live_before);
-    failures += status == SCHEMACHECK_OUT_OF_MEMORY;
+static schemacheck_status use_rules(void) {
+  schemacheck_rule_info rule;
+  schemacheck_status status = SCHEMACHECK_OK;
+  THEN(rule_get(schemacheck_rule_count() - 1, &rule));
+  THEN(rule_find("misread-number", &rule));
+  return status;
+}
+
+static schemacheck_status use_calls(const schemacheck_registry* registry) {
+  const schemacheck_call_argument arguments[] = {{NULL, "Tensor"}, {"n", "int"}, {"mode", "int[]"}};
+  const schemacheck_call fitting = {arguments, 2, 2, true}, wrong = {arguments, 3, 0, false};
+  schemacheck_binding* bindings[2] = {0};
+  schemacheck_status status = SCHEMACHECK_OK;
+  THEN(bind_call(other, &wrong, NULL, &bindings[0]));
+  THEN(registry_bind_call(registry, "lab::f", &fitting, NULL, &bindings[1]));
+  for (int i = 0; i < 2; ++i) schemacheck_binding_free(bindings[i]);
+  return status;
+}
+
+static schemacheck_status use_registries(const char* text) {
+  schemacheck_registry *before = NULL, *after = NULL;
+  schemacheck_registry_changes* changes = NULL;
+  schemacheck_schema* schemas[3] = {0};
+  schemacheck_diagnostics* errors = NULL;
+  schemacheck_status status = use_rules();
+  THEN(parse(text, strlen(text), NULL, &schemas[0], &errors));
+  THEN(registry_new(&before));
+  THEN(registry_new(&after));
+  THEN(registry_add(before, other, ""));
+  if (status == SCHEMACHECK_OK) {
+    /* A call that fails changes nothing. */
+    size_t count;
+    THEN(registry_add(after, schemas[0], "lab"));
+    assert(schemacheck_registry_count(after, &count) == SCHEMACHECK_OK);
+    assert(count == (status == SCHEMACHECK_OK));
   }
-  first_failure = -1;
-  keeps_failing = false;
-  return failures;
+  THEN(registry_get(after, 0, &schemas[1]));
+  THEN(registry_find(after, "lab::f", "", &schemas[2]));
+  THEN(registry_compare(before, after, &changes));
+  if (status == SCHEMACHECK_OK) status = use_calls(after);
+  for (int i = 0; i < 3; ++i) schemacheck_schema_free(schemas[i]);
+  schemacheck_diagnostics_free(errors);
+  schemacheck_registry_changes_free(changes);
+  schemacheck_registry_free(after);
+  schemacheck_registry_free(before);
+  return status;
 }
 
 int main(int argc, char** argv) {
   const char text[] = "lab::f(Tensor(a) x, int n=1, *, str mode='fast') -> (Tensor(a), int)";
-  schemacheck_schema* other;
   schemacheck_diagnostics* errors;
   long failures = 0;
   assert(schemacheck_parse(text, sizeof text - 1, NULL, &other, &errors) == SCHEMACHECK_OK);
-  for (int i = 1; i < argc; ++i) failures += fail_each_allocation(argv[i], other);
+  for (int i = 1; i < argc; ++i) {
+    failures += fail_each_allocation(use_schema, argv[i]);
+    failures += fail_each_allocation(use_registries, argv[i]);
+  }
   printf("%ld\n", failures);
   return 0;
 }

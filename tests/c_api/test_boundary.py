@@ -1,5 +1,6 @@
 """The libraries in hosts that are built differently, or that have no memory left."""
 
+import json
 import re
 import sys
 
@@ -62,6 +63,22 @@ class Boundary(harness.FolderTest):
         failures = int(succeed(host, *schemas))
         self.assertGreater(failures, 200)
         print(f"{failures} runs ran out of memory")
+
+    def test_each_allocation_of_a_project_fails_in_turn(self):
+        self.write(
+            "lab/ops.cpp",
+            "void fill(at::Tensor& x, double n) { x.zero_(); }\n"
+            'TORCH_LIBRARY(lab, m) { m.def("fill(Tensor x, int n) -> ()");\n'
+            '  m.impl("fill", fill); }\n',
+        )
+        self.write("lab/use.py", "import torch\ntorch.ops.lab.fill(x)\n")
+        self.write("lab/ops.yaml", "- func: lab::pad(int n=0x10) -> Tensor\n")
+        host = self.build(*toolchain.c_compiler(), HERE / "project_out_of_memory.c")
+        failures, report = succeed(host, self.folder / "lab").split("\n", 1)
+        self.assertGreater(int(failures), 200)
+        codes = {found["code"] for found in json.loads(report)["diagnostics"]}
+        expected = "kernel-mismatch unmarked-write call-mismatch misread-number duplicate-argument"
+        self.assertEqual(codes, set(expected.split()))
 
     def test_cpp_library_does_not_link_with_another_abi(self):
         code = '#include <schemacheck/parse.hpp>\nint main() { return !schemacheck::parse(""); }'

@@ -2,6 +2,7 @@
 #include <fstream>
 #include <future>
 #include <iterator>
+#include <tuple>
 
 #include <gtest/gtest.h>
 
@@ -119,6 +120,65 @@ TEST_F(OnDisk, FixesAreWrittenOnlyOnRequestAndOnlyOverTheirOwnBytes) {
   std::ofstream(path) << "# edited\n";
   EXPECT_NE(change.write(), std::nullopt);
   EXPECT_EQ(stored(), "# edited\n");
+}
+
+TEST_F(OnDisk, DeliversFixesAsAPatchOrToTheFile) {
+  const Report previewed = isolated().fix({{path}}, Delivery::Patch);
+  EXPECT_FALSE(previewed.passed);
+  EXPECT_EQ(previewed.render(), previewed.changes.at(0).patch());
+  EXPECT_EQ(stored(), "lab::f(int64_t n) -> Tensor\n");
+
+  const Report written = isolated().fix({{path}}, Delivery::Write);
+  EXPECT_TRUE(written.passed);
+  EXPECT_TRUE(written.render().starts_with("applied 1 fix in 1 file\n"));
+  EXPECT_EQ(format(written.operators.at(0).schema), "lab::f(int n) -> Tensor");
+  EXPECT_EQ(stored(), "lab::f(int n) -> Tensor\n");
+}
+
+TEST_F(OnDisk, FormatsAndPassesOnlyOnceThatIsWritten) {
+  std::ofstream(path) << "lab::f( int n )->Tensor\n";
+  const Report report = isolated().format({{folder}});
+  EXPECT_FALSE(report.passed);
+  EXPECT_EQ(report.changes.at(0).after, "lab::f(int n) -> Tensor\n");
+  EXPECT_EQ(stored(), report.changes[0].before);
+  EXPECT_TRUE(isolated().format({{folder}}, Delivery::Write).passed);
+  EXPECT_EQ(stored(), report.changes[0].after);
+}
+
+TEST_F(OnDisk, StoresABaselineButNotOfFixesThatAreNotWritten) {
+  const BaselineUpdate store{BaselineUpdate::Kind::Write, folder + "/known.json"};
+  EXPECT_EQ(isolated().fix({{path}}, Delivery::Report, store).failures.size(), 1U);
+  EXPECT_FALSE(std::filesystem::exists(store.file));
+  EXPECT_TRUE(isolated().check({{path}}, store).passed);
+  EXPECT_TRUE(isolated({{"baseline", {store.file}}}).check({{path}}).passed);
+  EXPECT_FALSE(isolated().check({{path}}).passed);
+}
+
+TEST(PublicChecker, PrintsAsTheCommandDoes) {
+  const auto printed = [](const BasicReport& report) {
+    testing::internal::CaptureStdout();
+    testing::internal::CaptureStderr();
+    const int status = report.print();
+    return std::tuple{status, testing::internal::GetCapturedStdout(),
+                      testing::internal::GetCapturedStderr()};
+  };
+  const Checker quick({.settings = {{"format", {"json"}}}, .isolated = true, .render_only = true});
+  const std::string json = isolated().check(lab_project()).render(OutputFormat::Json);
+  EXPECT_TRUE(quick.check(lab_project()).diagnostics.empty());
+  EXPECT_EQ(printed(quick.check(lab_project())), std::tuple(1, json, ""));
+  EXPECT_EQ(printed(quick.check({})),
+            std::tuple(2, "", "schemacheck: error: no files were named\n"));
+}
+
+TEST(PublicChecker, ExplainsRulesAndKnowsItsSettings) {
+  EXPECT_TRUE(isolated().explain("no-effect").render().starts_with("no-effect (group correctness"));
+  EXPECT_TRUE(isolated().explain("calls").render().starts_with("call-mismatch "));
+  EXPECT_EQ(isolated().explain("no-efect").failures.at(0),
+            "unknown rule `no-efect`; did you mean `no-effect`?");
+  for (const Setting& setting : known_settings()) {
+    if (!setting.value_name.empty()) continue;
+    EXPECT_TRUE(isolated({{std::string(setting.key), {"true"}}}).explain().passed) << setting.key;
+  }
 }
 
 }  // namespace

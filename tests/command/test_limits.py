@@ -49,6 +49,7 @@ class LimitTest(harness.FolderTest):
             ("#" * (MIB + 1), "larger than the limit"),
             ("a" + ".a" * 10_000 + " = 1", "unknown setting `a`"),
             ("a" + ".a" * 10_001 + " = 1", "more than 10000 dots"),
+            ("[!K]", "schemacheck.toml:1:2: invalid TOML"),
         ]:
             self.write("schemacheck.toml", text)
             self.assertIn(message, self.command("-", "--format=short").stderr)
