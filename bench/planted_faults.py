@@ -2,7 +2,8 @@
 """Plants faults in copies of source trees, and prints how many of them are reported.
 
 Fakes and calls are found with Python's own parser, so that one which the command overlooks counts
-as a miss.
+as a miss. A missed fake is "unbound" if the sources show that it has no operator in the tree, and
+the last column leaves those out.
 """
 
 from __future__ import annotations
@@ -12,18 +13,17 @@ import ast
 import re
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
+from planted_fakes import KEYWORDS, REGISTRARS, Fake, fakes_in, has_no_operator
 from planted_tree import Edit, Json, PlantedTree, offset_of, span_of
 
-Outcomes = dict[str, str]  # for each planted fault, the severity of its finding or "missed"
+Outcomes = dict[str, str]  # for each fault, the severity of its finding, "missed" or "unbound"
 
 MARK = re.compile(r"(?<=Tensor)\s*(\([\w|]*!\)|!(?!=))|(?<=Tensor\[\])(\(\w*!\)|!)")
 END_OF_ARGUMENTS = re.compile(r"\)[\s\"'\\]*->")
 QUOTED = re.compile(r"`([^`]+)`")
-FAKE_REGISTRARS = ("register_fake", "impl_abstract")
-FAKE_KEYWORDS = ("fake_impl", "gen_fake")
 
 
 def local_name(name: str, overload: str = "") -> str:
@@ -97,26 +97,6 @@ def extend_schemas(tree: PlantedTree) -> Outcomes:
     return {f"{file} {name}": reported.get(name, "missed") for file, name in names}
 
 
-def fakes_in(module: ast.Module) -> Iterator[ast.FunctionDef]:
-    def registers(node: ast.expr) -> bool:
-        return isinstance(node, ast.Name | ast.Attribute) and ast.unparse(node).endswith(
-            FAKE_REGISTRARS
-        )
-
-    named: list[ast.expr] = []
-    for call in ast.walk(module):
-        if isinstance(call, ast.Call):
-            named += [keyword.value for keyword in call.keywords if keyword.arg in FAKE_KEYWORDS]
-            if registers(call.func.func if isinstance(call.func, ast.Call) else call.func):
-                named += call.args
-    names = {node.id for node in named if isinstance(node, ast.Name)}
-    for node in ast.walk(module):
-        if isinstance(node, ast.FunctionDef):
-            decorators = [d.func if isinstance(d, ast.Call) else d for d in node.decorator_list]
-            if node.name in names or any(map(registers, decorators)):
-                yield node
-
-
 def severity_within(findings: list[Json], file: str, first: int, last: int) -> str:
     hits = (f["severity"] for f in findings if f["file"] == file and first <= f["line"] <= last)
     return next(hits, "missed")
@@ -124,16 +104,21 @@ def severity_within(findings: list[Json], file: str, first: int, last: int) -> s
 
 def extend_fakes(tree: PlantedTree) -> Outcomes:
     """A first parameter in each fake that the schema does not pass."""
-    places: list[tuple[str, int, int]] = []
-    for file, text, module in tree.modules(*FAKE_REGISTRARS, *FAKE_KEYWORDS):
-        fakes = [fake for fake in fakes_in(module) if fake.args.args and not fake.args.vararg]
-        starts = [span_of(text, fake.args.args[0])[0] for fake in fakes]
+    planted: list[tuple[str, Fake]] = []
+    for file, text, module in tree.modules(*REGISTRARS, *KEYWORDS):
+        fakes = [f for f in fakes_in(module) if f.function.args.args and not f.function.args.vararg]
+        starts = [span_of(text, fake.function.args.args[0])[0] for fake in fakes]
         tree.edit(file, [(start, start, "planted, ") for start in starts])
-        for fake in fakes:
-            first = min([fake.lineno, *(decorator.lineno for decorator in fake.decorator_list)])
-            places.append((file, first, fake.body[0].lineno))
+        planted += [(file, fake) for fake in fakes]
     findings = tree.findings("fake-mismatch")
-    return {f"{place[0]}:{place[1]}": severity_within(findings, *place) for place in places}
+    outcomes = {}
+    for file, fake in planted:
+        function = fake.function
+        first = min([function.lineno, *(one.lineno for one in function.decorator_list)])
+        outcome = severity_within(findings, file, first, function.body[0].lineno)
+        is_unbound = outcome == "missed" and has_no_operator(tree, file, fake)
+        outcomes[f"{file}:{first}"] = "unbound" if is_unbound else outcome
+    return outcomes
 
 
 def starve_calls(tree: PlantedTree) -> Outcomes:
@@ -167,12 +152,12 @@ FAULTS: dict[str, Callable[[PlantedTree], Outcomes]] = {
 
 
 def print_row(fault: str, tree: str, counts: Counter[str]) -> None:
-    planted, notes = counts.total(), counts["note"]
-    caught = planted - notes - counts["missed"]
-    shares = [f"{count / planted:.0%}" if planted else "" for count in (caught, caught + notes)]
-    print(
-        f"| {fault} | {tree} | {planted} | {caught} | {notes} | {' | '.join(shares)} |", flush=True
-    )
+    planted, notes, unbound = counts.total(), counts["note"], counts["unbound"]
+    caught = counts["error"] + counts["warning"]
+    ratios = [(caught, planted), (caught + notes, planted), (caught, planted - unbound)]
+    shares = [f"{part / whole:.0%}" if whole else "" for part, whole in ratios]
+    cells = [fault, tree, planted, caught, notes, unbound, *shares]
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def main() -> None:
@@ -184,8 +169,9 @@ def main() -> None:
     options = parser.parse_args()
     totals: dict[str, Counter[str]] = {fault: Counter() for fault in options.fault or FAULTS}
     misses = []
-    print("| Fault | Tree | Planted | Warnings and errors | Notes | Caught | With notes |")
-    print("|---|---|--:|--:|--:|--:|--:|")
+    counts = "Planted | Warnings and errors | Notes | Unbound"
+    print(f"| Fault | Tree | {counts} | Caught | With notes | Of the bound |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     for source in options.trees:
         with tempfile.TemporaryDirectory() as scratch:
             tree = PlantedTree.copy_of(options.command, source, Path(scratch))
@@ -197,7 +183,7 @@ def main() -> None:
                 misses += [
                     f"{fault} {outcome} {tree.root.name}/{place}"
                     for place, outcome in sorted(outcomes.items())
-                    if outcome in ("missed", "note")
+                    if outcome not in ("error", "warning")
                 ]
     for fault, total in totals.items():
         print_row(fault, "all", total)
