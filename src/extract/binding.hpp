@@ -39,6 +39,7 @@ struct Binding {
     StableBox,  // `TORCH_BOX`: typed, but read from a stack of untyped words
     Stack,      // boxed by hand, or a fallthrough
     Converted,  // behind something that may change the types, but not their number
+    Flattened,  // behind a template that may also spread a struct over several arguments
     Adapted,    // behind something that may change the signature
     Python,
   };
@@ -60,6 +61,11 @@ struct Binding {
   /// Made by the statement that defines the operator: `def` with a function, or `custom_op`.
   bool is_part_of_definition = false;
   bool is_guarded = false;  // under `hasattr` or `try`, so the operator may be absent
+
+  /// Whether the functions' parameters may stand at other positions than the operator's arguments.
+  [[nodiscard]] bool may_shift_arguments() const {
+    return convention == Convention::Flattened || convention == Convention::Adapted;
+  }
 };
 
 /// A C++ function that an extension module offers to Python.

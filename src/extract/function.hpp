@@ -55,6 +55,8 @@ struct Returned {
   Location where{};
   /// Of a tuple or a list, if their number is known.
   std::optional<std::vector<Kind>> elements{};
+  /// Of an unknown value: it is a tensor if the parameter at this position is one.
+  std::optional<std::size_t> like_parameter{};
 };
 
 /// A function of C++, CUDA, Python or Triton.

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <schemacheck/format.hpp>
 
+#include "project/cpp_adapted.hpp"
 #include "support/counted.hpp"
 #include "support/quote.hpp"
 #include "torch/kernel_types.hpp"
@@ -44,7 +45,7 @@ class SignatureComparison {
                       support::counted(schema_.arguments().size(), "argument"), parameters_.size()),
           harm_of_count(), schema_.arguments_span(), kernel_.where};
     }
-    if (convention_ == Convention::Converted) return std::nullopt;
+    if (convention_ == Convention::Converted) return adapted_misfit(schema_, kernel_);
     // A type that is not known may be a `SymInt` by another name.
     const bool may_be_symbolic = has_unknown_ && !argument_misfit(true);
     const std::optional<Misfit> misfit = argument_misfit(is_symbolic_ || may_be_symbolic);
@@ -172,6 +173,7 @@ std::optional<Misfit> cpp_misfit(const Schema& schema, const extract::Function& 
       std::ranges::any_of(kernel.parameters, hides_the_signature)) {
     return std::nullopt;
   }
+  if (convention == extract::Binding::Convention::Flattened) return adapted_misfit(schema, kernel);
   return SignatureComparison(schema, kernel, convention).first_misfit();
 }
 

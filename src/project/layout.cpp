@@ -11,10 +11,40 @@ namespace schemacheck::project {
 using support::FileId;
 using support::folder_of;
 
+namespace {
+
+/// Gives the first of the folder and those above it that satisfies the predicate.
+std::optional<std::string> first_upwards(std::string_view folder, const auto& predicate) {
+  for (;; folder = folder_of(folder.substr(0, folder.size() - 1))) {
+    if (std::string above(folder); predicate(above)) return above;
+    if (folder.empty() || folder == "/" || folder.ends_with("../")) return std::nullopt;
+  }
+}
+
+/// Any word may be the end of a path that the script puts together, as the `.cu` of `${name}.cu`
+/// is.
+bool may_name(std::string_view script, std::string_view path) {
+  if (script.find("aux_source_directory") != std::string_view::npos) return true;
+  constexpr std::string_view breaks = " \t\r\n\"'(){}[],;=";
+  for (std::size_t end = 0; end < script.size(); ++end) {
+    const std::size_t begin = end;
+    end = std::min(script.find_first_of(breaks, begin), script.size());
+    std::string_view word = script.substr(begin, end - begin);
+    if (const std::size_t up = word.rfind("./"); up != std::string_view::npos)
+      word.remove_prefix(up + 2);
+    const bool is_path = word.find_first_of("./") != std::string_view::npos;
+    if (is_path && support::glob_matches(std::string("*").append(word), path)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
 Layout::Layout(const support::Snapshot& snapshot)
     : snapshot_(snapshot),
       roots_(snapshot.clock(), [this](const std::string& folder) { return find_root(folder); }),
-      top_(snapshot.clock(), [this] { return find_top(); }) {}
+      top_(snapshot.clock(), [this] { return find_top(); }),
+      named_(snapshot.clock(), [this](FileId file) { return find_in_build(file); }) {}
 
 const std::optional<std::string>& Layout::build_root(FileId file) const {
   return roots_.get(std::string(folder_of(snapshot_.path(file))));
@@ -35,12 +65,23 @@ bool Layout::is_test_or_example(FileId file) const {
 }
 
 std::optional<std::string> Layout::find_root(const std::string& folder) const {
-  for (std::string_view above = folder;; above = folder_of(above.substr(0, above.size() - 1))) {
-    for (const std::string_view name : extract::build::root_files) {
-      if (snapshot_.find(std::string(above).append(name))) return std::string(above);
-    }
-    if (above.empty() || above == "/" || above.ends_with("../")) return std::nullopt;
-  }
+  return first_upwards(folder, [&](const std::string& above) {
+    return std::ranges::any_of(extract::build::root_files, [&](std::string_view name) {
+      return snapshot_.find(std::string(above).append(name)).has_value();
+    });
+  });
+}
+
+bool Layout::find_in_build(FileId file) const {
+  const std::string path = std::string("/").append(snapshot_.path(file));
+  const auto names_it = [&](const std::string& above) {
+    constexpr std::array names{"CMakeLists.txt", "setup.py", "build.toml"};
+    return std::ranges::any_of(names, [&](const char* name) {
+      const std::optional<FileId> script = snapshot_.find(above + name);
+      return script && may_name(snapshot_.text(*script), path);
+    });
+  };
+  return first_upwards(folder_of(snapshot_.path(file)), names_it).has_value();
 }
 
 std::string Layout::find_top() const {

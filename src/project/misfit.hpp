@@ -17,6 +17,7 @@ struct Misfit {
   support::Location in_function{};
   std::string help{};
   std::optional<Fix> fix{};  // of the function's file
+  bool is_certain = true;    // false where an adaptor could make up for it
 };
 
 }  // namespace schemacheck::project

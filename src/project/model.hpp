@@ -75,6 +75,9 @@ class Model final : public Project {
   [[nodiscard]] bool stands_alone(FileId file) const override {
     return parts_.layout.is_test_or_example(file);
   }
+  [[nodiscard]] bool is_named_by_build(FileId file) const override {
+    return parts_.layout.is_named_by_build(file);
+  }
   [[nodiscard]] const Effects& effects(const Operator& op) const override;
 
  private:

@@ -54,6 +54,8 @@ class Project {
   [[nodiscard]] virtual std::string_view sub_project(FileId file) const = 0;
   /// A test or an example, which is a program of its own and clashes with no other file.
   [[nodiscard]] virtual bool stands_alone(FileId file) const = 0;
+  /// Whether a build file above it has its path, or a pattern that could match that.
+  [[nodiscard]] virtual bool is_named_by_build(FileId file) const = 0;
 
   /// Worked out on demand, once.
   [[nodiscard]] virtual const Effects& effects(const Operator& op) const = 0;

@@ -32,16 +32,19 @@ bool is_sequence(Returned::Kind kind) {
 }
 
 /// `None` is left to the caller, since it can stand for an undefined tensor.
-bool cannot_become(Returned::Kind given, Type type) {
+bool cannot_become(Returned::Kind given, Type type, PythonRole role) {
   if (given == Returned::Kind::Unknown || given == Returned::Kind::None) return false;
   if (type.kind() == TypeKind::Optional) type = type.elements().front();
+  const bool is_fake_tensor = role == PythonRole::Fake && given == Returned::Kind::Tensor;
   switch (type.fake_kind()) {
     case TypeKind::None: return true;
     case TypeKind::Tensor: return given != Returned::Kind::Tensor;
     case TypeKind::List:
     case TypeKind::Tuple: return given == Returned::Kind::Tensor;
+    // A real tensor can give its number, and a fake one has none.
+    case TypeKind::Bool: return is_fake_tensor;
     case TypeKind::Int:
-    case TypeKind::Float:
+    case TypeKind::Float: return is_fake_tensor || is_sequence(given);
     case TypeKind::Scalar:
     case TypeKind::Str: return is_sequence(given);
     default: return false;
@@ -61,11 +64,12 @@ Misfit other_count(std::string_view given, const Schema& schema) {
           .in_schema = schema.returns_span()};
 }
 
-std::optional<Misfit> misfit_of_value(const Returned& returned, const Schema& schema) {
+std::optional<Misfit> misfit_of_value(const Returned& returned, const Schema& schema,
+                                      PythonRole role) {
   const Range<Argument> results = schema.returns();
   if (returned.kind == Returned::Kind::Unknown || returned.kind == Returned::Kind::None) return {};
   if (results.size() == 1) {
-    if (!cannot_become(returned.kind, results.front().type())) return std::nullopt;
+    if (!cannot_become(returned.kind, results.front().type(), role)) return std::nullopt;
     return other_kind(returned.kind, results.front());
   }
   if (results.empty() || !is_sequence(returned.kind)) {
@@ -77,7 +81,7 @@ std::optional<Misfit> misfit_of_value(const Returned& returned, const Schema& sc
     return other_count(support::counted(elements.size(), "value"), schema);
   }
   for (std::size_t i = 0; i < elements.size(); ++i) {
-    if (!cannot_become(elements[i], results[i].type())) continue;
+    if (!cannot_become(elements[i], results[i].type(), role)) continue;
     return other_kind(elements[i], results[i], fmt::format(" as result {}", i + 1));
   }
   return std::nullopt;
@@ -96,19 +100,38 @@ std::optional<Misfit> misfit_of_none(const Schema& schema, PythonRole role) {
   return other_kind(Returned::Kind::None, results.front());
 }
 
+bool receives_tensor(const Schema& schema, const extract::Function& function,
+                     std::size_t position) {
+  const extract::Parameter& parameter = function.parameters[position];
+  const bool is_by_name = parameter.kind == extract::Parameter::Kind::KeywordOnly;
+  for (std::size_t i = 0; i < schema.arguments().size(); ++i) {
+    const Argument argument = schema.arguments()[i];
+    if (argument.is_kwarg_only() ? argument.name() == parameter.name
+                                 : !is_by_name && i == position) {
+      return argument.type().kind() == TypeKind::Tensor;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<PythonMisfit> result_misfit(const Schema& schema, const extract::Function& function,
                                           PythonRole role) {
   if (schema.is_varret()) return std::nullopt;
-  const std::vector<Returned> paths = function.returned();
+  std::vector<Returned> paths = function.returned();
+  for (Returned& path : paths) {
+    if (path.like_parameter && receives_tensor(schema, function, *path.like_parameter)) {
+      path.kind = Returned::Kind::Tensor;
+    }
+  }
   const bool is_void = std::ranges::all_of(
       paths, [](const Returned& path) { return path.kind == Returned::Kind::None; });
   std::optional<PythonMisfit> first;
   std::size_t wrong_paths = 0;
   for (const Returned& path : paths) {
     std::optional<Misfit> misfit =
-        is_void ? misfit_of_none(schema, role) : misfit_of_value(path, schema);
+        is_void ? misfit_of_none(schema, role) : misfit_of_value(path, schema, role);
     if (!misfit || wrong_paths++ > 0) continue;
     first = PythonMisfit{*std::move(misfit)};
     first->in_function = path.where;

@@ -5,14 +5,28 @@
 #include <utility>
 
 #include "rules/bindings.hpp"
+#include "rules/names.hpp"
 #include "rules/operator_checks.hpp"
 #include "rules/project_checks.hpp"
 #include "rules/project_rule.hpp"
 #include "rules/schema_rule.hpp"
 #include "rules/shapes.hpp"
+#include "torch/dispatch_keys.hpp"
 
 namespace schemacheck::detail::rules {
 namespace {
+
+bool is_const_in_kernels(const project::Operator& op, std::size_t position) {
+  const auto is_const_in = [&](const extract::Function* kernel) {
+    return kernel->parameters.size() == op.schema->arguments().size() &&
+           kernel->parameters[position].type.is_const;
+  };
+  return std::ranges::all_of(op.bindings, [&](const project::Binding* binding) {
+    const std::vector<const extract::Function*>& functions = (*binding)->functions;
+    return (*binding)->role != Role::Kernel ||
+           (!functions.empty() && std::ranges::all_of(functions, is_const_in));
+  });
+}
 
 class OperatorEvidence final : public Evidence {
  public:
@@ -50,7 +64,9 @@ class OperatorEvidence final : public Evidence {
       if (!is_tensor_like(op_.schema->arguments()[i].type())) continue;
       only_reads = only_reads && effects.arguments[i].written == project::Written::No;
     }
-    return effects.acts_outside || only_reads ? "its kernel acts outside its tensors" : "";
+    if (effects.acts_outside || only_reads) return "its kernel acts outside its tensors";
+    if (is_compiled() || !has_only_device_kernels() || may_write(effects)) return "";
+    return "it has no fake, so `torch.compile` breaks the graph at the call, and keeps it";
   }
 
  private:
@@ -66,6 +82,27 @@ class OperatorEvidence final : public Evidence {
     return definition.definer == extract::Definer::CustomOp || definition.has_compile_tag ||
            definition.out_tag || definition.inplace_tag || has_role(op_, Role::Fake) ||
            has_kernel_for(op_, "Meta");
+  }
+
+  /// Any other kernel also runs on fake tensors.
+  [[nodiscard]] bool has_only_device_kernels() const {
+    return has_role(op_, Role::Kernel) &&
+           std::ranges::all_of(op_.bindings, [](const project::Binding* binding) {
+             return (*binding)->role != Role::Kernel || torch::is_device_key(key_of(*binding));
+           });
+  }
+
+  /// Whether anything hints at a missing mark, which is a mistake even in eager mode.
+  [[nodiscard]] bool may_write(const project::Effects& effects) const {
+    for (std::size_t i = 0; i < effects.arguments.size(); ++i) {
+      const Argument argument = op_.schema->arguments()[i];
+      if (!is_tensor_like(argument.type())) continue;
+      if (effects.arguments[i].written >= project::Written::Probably ||
+          is_named_like_an_output(argument.name()) || !is_const_in_kernels(op_, i)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   const project::Operator& op_;

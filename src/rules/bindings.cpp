@@ -1,5 +1,7 @@
 #include "rules/bindings.hpp"
 
+#include <map>
+
 #include <fmt/format.h>
 
 #include <schemacheck/format.hpp>
@@ -88,15 +90,30 @@ std::vector<const extract::Function*> plain_functions(const project::Binding& bi
   return functions;
 }
 
-std::optional<project::PythonMisfit> python_misfit(const Variants& variants,
-                                                   const extract::Function& function,
-                                                   project::PythonRole role) {
+PythonFit::PythonFit(const project::Project& project, project::PythonRole role) : role_(role) {
+  std::map<const extract::Function*, const project::QualifiedName*> first_names;
+  for (const project::Binding& binding : project.bindings()) {
+    if (binding->language != support::Language::Python) continue;
+    for (const extract::Function* function : binding->functions) {
+      const project::QualifiedName* first =
+          first_names.try_emplace(function, &binding.name).first->second;
+      if (*first != binding.name) shared_.insert(function);
+    }
+  }
+}
+
+std::optional<project::PythonMisfit> PythonFit::misfit(const Variants& variants,
+                                                       const extract::Function& function) const {
+  // Each `return` of a function that serves several operators may be for another of them.
+  const bool is_generic = shared_.contains(&function) || project::arity_of(function).is_open;
   std::optional<project::PythonMisfit> first;
   for (const project::Operator* op : variants) {
-    auto misfit = project::parameter_misfit(*op->schema, function, role);
-    if (!misfit) misfit = project::result_misfit(*op->schema, function, role);
-    if (!misfit) return std::nullopt;
-    if (!first) first = std::move(misfit);
+    auto found = project::parameter_misfit(*op->schema, function, role_);
+    if (!found) {
+      found = project::result_misfit(*op->schema, function, role_);
+      if (!found || (is_generic && !found->fails_always)) return std::nullopt;
+    }
+    if (!first) first = std::move(found);
   }
   return first;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -27,10 +28,20 @@ Variants variants_for(const project::Binding& binding, const project::Project& p
 /// The Python functions that a binding surely calls just as they are declared.
 std::vector<const extract::Function*> plain_functions(const project::Binding& binding);
 
-/// How the function fails the first of the variants, if it fits none of them.
-std::optional<project::PythonMisfit> python_misfit(const Variants& variants,
-                                                   const extract::Function& function,
-                                                   project::PythonRole role);
+/// Holds the Python functions of one role against their operators.
+class PythonFit {
+ public:
+  PythonFit(const project::Project& project, project::PythonRole role);
+
+  /// How the function fails the first of the variants, if it fits none of them.
+  [[nodiscard]] std::optional<project::PythonMisfit> misfit(
+      const Variants& variants, const extract::Function& function) const;
+
+ private:
+  project::PythonRole role_;
+  std::set<const extract::Function*> shared_;  // by several operators
+};
+
 /// Shows a span of the operator's schema, or quotes one that has no place.
 void show_schema(Report& report, const project::Operator& op, Span span);
 /// Adds the harm, the schema and the remedy.

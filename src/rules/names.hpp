@@ -20,6 +20,12 @@ inline bool has_part(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// Whole names only: `attention_out` is nearly always an earlier step's output, passed in.
+inline bool is_named_like_an_output(std::string_view name) {
+  if (name.ends_with("_tensor")) name = name.substr(0, name.rfind('_'));
+  return is_one_of(name, {"out", "outs", "output", "outputs", "dst", "result"});
+}
+
 struct Name {
   std::string_view text;
   Span span{};

@@ -67,7 +67,11 @@ AbsentNames::Meant AbsentNames::search(const project::QualifiedName& name) {
   names.reserve(known.size());
   const std::string local = name.local();
   support::Suggester suggester(local);
-  for (const project::Operator& op : known) suggester.consider(names.emplace_back(op.name.local()));
+  // Where no operator has the name at all, their overloads do not matter.
+  const bool is_bare = name.overload.empty() && project_.overloads(name.space, name.base).empty();
+  for (const project::Operator& op : known) {
+    suggester.consider(names.emplace_back(is_bare ? op.name.base : op.name.local()));
+  }
   if (const std::optional<std::string_view> best = suggester.best()) {
     const auto found = std::ranges::find(names, *best);
     return {&known[found - names.begin()], suggester.is_certain() && !are_siblings(local, *found)};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <span>
 
 #include "project/project.hpp"
@@ -17,6 +18,15 @@ inline void report_refusals(const project::Project& project, extract::Refusal::K
       if (refusal.kind == kind) reporter.report(refusal.finding);
     }
   }
+}
+
+/// The files that each are an extension module of their own, as with `PYBIND11_MODULE`.
+inline std::set<support::FileId> extension_modules(const project::Project& project) {
+  std::set<support::FileId> files;
+  for (const project::Sourced<extract::Facts>& unit : project.units()) {
+    if (!unit->exports.empty()) files.insert(unit.unit);
+  }
+  return files;
 }
 
 /// Calls `visit` with all the definitions of each name.

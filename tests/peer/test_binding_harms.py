@@ -111,15 +111,22 @@ class Agreement(harness.FolderTest):
             self.expect(not works and (returns, value) != ("Tensor[]", "1"), "error")
         self.compare("kernel-mismatch")
 
+    def test_results_of_fakes(self):
+        for returns, value in itertools.product(["()", "Tensor", "int", "bool"], ["x", "x * 2"]):
+            name, operator = self.define(f"(Tensor x) -> {returns}")
+            self.run_line(f'torch.library.register_fake("bound::{name}", lambda x: {value})')
+            self.expect(raises(lambda f=operator: f(X.sum().to("meta"))))
+        self.compare("fake-mismatch")
+
     def backpropagate(self, function, *rest):
         return raises(lambda: function(torch.ones(2, requires_grad=True), *rest).sum().backward())
 
     def test_gradients_of_an_operator(self):
         signatures = ["int a", "int a, int b=1", "int a, *, int b=1"]
-        for arguments, count in itertools.product(signatures, range(1, 5)):
+        lists = ["grad", "grad * 2", *("grad," + " None," * count for count in range(4))]
+        for arguments, gradients in itertools.product(signatures, lists):
             name, operator = self.define(f"(Tensor x, {arguments}) -> Tensor")
             self.run_line(f'lib.impl("{name}", lambda x, *_: x + 1, "CPU")')
-            gradients = "grad," + " None," * (count - 1)
             self.run_line(
                 f'torch.library.register_autograd("bound::{name}", lambda ctx, grad: ({gradients}))'
             )
@@ -133,8 +140,10 @@ class Agreement(harness.FolderTest):
             "def forward(x, a, b=1): return x + 1\n    @staticmethod\n"
             "    def setup_context(ctx, inputs, output): pass",
         ]
-        for forward, count in itertools.product(forwards, range(1, 5)):
-            name, gradients = f"F{next(NUMBERS)}", "grad," + " None," * (count - 1)
+        lists = ["grad," + " None," * count for count in range(4)]
+        lists += ["grad, None, None, grad", "grad, None, None, None, grad * 2, None"]
+        for forward, gradients in itertools.product(forwards, lists):
+            name = f"F{next(NUMBERS)}"
             self.run_line(
                 f"class {name}(torch.autograd.Function):\n    @staticmethod\n    {forward}\n"
                 f"    @staticmethod\n    def backward(ctx, grad): return ({gradients})  # {name}"

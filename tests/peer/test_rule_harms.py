@@ -116,6 +116,13 @@ class Harms(harness.FolderTest):
         for operator, backend in itertools.product([void, named], BACKENDS):
             self.assertEqual(compiled(operator, backend=backend), 0)
 
+    def test_a_device_kernel_without_a_fake_is_not_dropped(self):
+        LIBRARY.define("on_cpu(Tensor x) -> ()")
+        LIBRARY.impl("on_cpu", incrementing(), "CPU")
+        x = torch.zeros(1)
+        torch.compile(lambda x: torch.ops.harms.on_cpu(x), backend="aot_eager")(x)
+        self.assertEqual(x.item(), 1)
+
     def test_a_composite_kernel_is_traced_through(self):
         LIBRARY.define("composite(Tensor x) -> ()")
         LIBRARY.impl("composite", incrementing())

@@ -67,6 +67,65 @@ class Fit(harness.FolderTest):
             self.reasons(shim + "void run(at::Tensor);", "shim(&run)"),
             ["the schema has 2 arguments but the kernel takes 1"],
         )
+        self.assertEqual(
+            self.reasons(shim + "at::Tensor run(at::Tensor, int);", "shim(&run)"),
+            ["the schema has 0 returns but the adapted function returns `at::Tensor`"],
+        )
+
+    def test_a_class_template_that_forwards_keeps_the_signature(self):
+        for passed in ("a...", "std::forward<A>(a)..."):
+            text = (
+                "template <auto F> struct Wrap;\n"
+                "template <class R, class... A, R (*F)(A...)> struct Wrap<F> {\n"
+                f"  static R call(A... a) {{ return F({passed}); }}\n}};\n"
+                "void run(at::Tensor, double);"
+            )
+            self.assertEqual(
+                self.reasons(text, "&Wrap<&run>::call"),
+                ["`n` is `int` in the schema but `double` in the kernel"],
+            )
+
+    def test_a_template_with_parameters_of_its_own_is_the_kernel(self):
+        text = "template <auto F> struct Wrap { static void call(%s) { F(x, 1, 2); } };\n"
+        text += "void run(at::Tensor, int64_t, int64_t);"
+        self.assertEqual(self.reasons(text % "at::Tensor x, int64_t n", "Wrap<&run>::call"), [])
+        self.assertEqual(
+            self.reasons(text % "at::Tensor x", "Wrap<&run>::call"),
+            ["the schema has 2 arguments but the kernel takes 1"],
+        )
+
+    def test_a_converting_template_keeps_what_pytorch_knows(self):
+        wrap = (
+            "template <class T, T F> struct Wrap;\n"
+            "template <class... A, void (*F)(A...)> struct Wrap<void (*)(A...), F> {\n"
+            "  static void call(Wide<A>... a) { F(narrow<A>(a)...); }\n};\n"
+            "template <auto F> constexpr auto wrap = &Wrap<decltype(F), F>::call;\n"
+        )
+        too = "the schema has 2 arguments but the adapted function takes "
+        cases = {
+            "at::Tensor, int": [],
+            "Options": [],
+            "at::Tensor, cudaStream_t, int64_t": [],
+            "at::Tensor": [too + "1"],
+            "at::Tensor, Options, int, int": [too + "at least 3"],
+            "Options, float": ["`n` is `int` in the schema but `float` in the adapted function"],
+            "bool, Options": ["`x` is `Tensor` in the schema but `bool` in the adapted function"],
+        }
+        for parameters, reasons in cases.items():
+            for kernel in ("wrap<&run>", "Wrap<decltype(&run), &run>::call"):
+                with self.subTest(parameters=parameters, kernel=kernel):
+                    self.assertEqual(
+                        self.reasons(f"{wrap}void run({parameters});", kernel), reasons
+                    )
+
+    def test_a_template_that_may_add_arguments_is_not_followed(self):
+        text = (
+            "template <auto F> struct Wrap {\n"
+            "  template <class... A> static void call(at::Tensor x, A... a) { F(a...); }\n};\n"
+            "void run(int64_t);"
+        )
+        for kernel in ("Wrap<&run>::call", "Unseen<&run>::call", "bind<&run, 1>"):
+            self.assertEqual(self.reasons(text, kernel), [])
 
 
 harness.main()

@@ -92,6 +92,22 @@ class Registration(harness.FolderTest):
             self.write(f"{name}/gpu/k.cu", kernels("crop", "TORCH_EXTENSION_NAME"))
         self.assertEqual(self.check(), [("impl-without-def", "one/gpu/k.cu", 2, 11)])
 
+    def test_a_kernel_counts_only_in_a_file_that_cmake_may_build(self):
+        self.write("ops.cpp", block(BLUR))
+        self.write("old/k.cu", kernels("crop"))
+        lists = {
+            "add_library(a ops.cpp new/k.cu)": "note",
+            "add_library(a ops.cpp ${ROOT}/old/k.cu)": "warning",
+            'file(GLOB all "../*.cu")\nadd_library(a ops.cpp ${all})': "warning",
+            "add_library(a ops.cpp ${name}.cu)": "warning",
+            "aux_source_directory(old all)\nadd_library(a ops.cpp ${all})": "warning",
+            "include(sources.cmake)": "warning",
+        }
+        for text, severity in lists.items():
+            self.write("CMakeLists.txt", text)
+            (found,) = self.json(".", "--select=impl-without-def")["diagnostics"]
+            self.assertEqual(found["severity"], severity, text)
+
     def test_the_block_and_the_tags_reach_validation(self):
         body = '  m.def("other::f() -> ()");\n  m.def("g(Tensor x) -> Tensor", {at::Tag::out});\n'
         found = [(code, line) for code, _, line, _ in self.check(a=block(body))]

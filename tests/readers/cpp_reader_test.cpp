@@ -8,7 +8,8 @@ namespace schemacheck::extract::cpp {
 namespace {
 
 std::string summary_of(const Binding& binding) {
-  constexpr const char* conventions[] = {"", " box", " stack", " converted", " adapted"};
+  constexpr const char* conventions[] = {"",           " box",       " stack",
+                                         " converted", " flattened", " adapted"};
   const DispatchKey& key = binding.key;
   return fmt::format("{}:{}={}{}{};", binding.op.library.name, binding.op.written.text(),
                      binding.functions.empty() ? "" : binding.functions[0]->name,
@@ -144,7 +145,7 @@ TEST(CppReader, ReadsKeysAndConventions) {
       {bound("same(&g)"), "n:f=g;"},
       {bound("shim(&g)"), "n:f=g converted;"},
       {bound("SHIM(g)"), "n:f=g adapted;"},
-      {bound("wrap<&g>"), "n:f=g adapted;"},
+      {bound("wrap<&g>"), "n:f=g flattened;"},
       {bound("Wrap<&g>::call"), "n:f=g adapted;"},
       {R"~(TORCH_LIBRARY_IMPL(n, CUDA, m) { m.impl("f", g); })~", "n:f=@CUDA;"},
       {R"~(TORCH_LIBRARY_IMPL(n, BUILD_KEY, m) { m.impl("f", g); })~", "n:f=@?;"},

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "extract/cpp/adaptor.hpp"
 #include "extract/cpp/declared_function.hpp"
 #include "extract/cpp/expression.hpp"
 #include "extract/cpp/linker.hpp"
 #include "extract/cpp/receiver.hpp"
-#include "syntax/cpp/variable.hpp"
 #include "torch/kernel_types.hpp"
 
 namespace schemacheck::extract::cpp {
@@ -19,24 +19,8 @@ constexpr unsigned most_kernel_wrappers = 8;
 /// A name with more declarations than this says nothing about which one is meant.
 constexpr std::size_t most_kernels_of_a_name = 64;
 
-/// What an adaptor does to the signature, if it takes `R (*f)(Args...)` or any `F f`, and returns
-/// `f` or a lambda with one parameter for each of `Args`.
-Convention convention_behind(const Function& adaptor) {
-  const std::optional<syntax::cpp::Expansion> body = adaptor.body_tokens();
-  if (!body || !adaptor.is_template || adaptor.parameters.size() != 1) return Convention::Adapted;
-  const Tokens tokens = body->tokens;
-  if (tokens.size() < 5 || !tokens[1].is("return")) return Convention::Adapted;
-  if (tokens.size() == 5 && tokens[2].is(adaptor.parameters[0].name)) return Convention::Typed;
-  const std::size_t open = tokens[2].is("[") ? after_group(tokens, 2) : tokens.size();
-  if (open + 1 >= tokens.size() || !tokens[open].is("(") ||
-      !adaptor.parameters[0].type.is_pointer) {
-    return Convention::Adapted;
-  }
-  const auto parameters =
-      read_parameters(tokens.subspan(open + 1, after_group(tokens, open) - open - 2));
-  const bool is_one_for_each =
-      parameters.size() == 1 && parameters[0].is_pack && adaptor.template_parameters().size() == 2;
-  return is_one_for_each ? Convention::Converted : Convention::Adapted;
+bool has_pack(const Function& function) {
+  return std::ranges::count(function.parameters, Parameter::Kind::Rest, &Parameter::kind) > 0;
 }
 
 class KernelReader {
@@ -94,20 +78,14 @@ class KernelReader {
   }
 
   Tokens unwrap_name(const Reference& reference) {
-    // `adaptor<&f>` and `Adaptor<&f>::call`.
-    for (std::size_t i = 1; i < reference.path.size(); ++i) {
-      if (!reference.path[i - 1].is("<") || !reference.path[i].is("&")) continue;
-      adapt(Convention::Adapted);
-      return reference.path.subspan(i, after_group(reference.path, i - 1) - i - 1);
-    }
-    Callees callees = find_callees(symbols_.files(), place_, reference.name);
-    const Tokens arguments = reference.template_arguments;
-    if (callees.seen.empty() && !arguments.empty() && arguments[0].is("&")) {
-      adapt(Convention::Adapted);
-      return arguments;
+    const Callees callees = find_callees(symbols_.files(), place_, reference.name);
+    const Tokens adapted = adapted_function(reference);
+    if (!adapted.empty() && !has_own_signature(callees)) {
+      adapt(convention_of_template(reference, callees));
+      return adapted;
     }
     binding_.function_where = location_of(reference.path);
-    binding_.template_arguments = spelling_of(arguments);
+    binding_.template_arguments = spelling_of(reference.template_arguments);
     for (const Declaration* one : callees.seen)
       binding_.functions.push_back(symbols_.function(*one));
     for (const Declaration* one : callees.linked) {
@@ -126,6 +104,25 @@ class KernelReader {
     const Callees callees = find_callees(symbols_.files(), place_, reference.name);
     return callees.seen.size() == 1 ? convention_behind(*symbols_.function(*callees.seen[0]))
                                     : Convention::Adapted;
+  }
+
+  [[nodiscard]] bool has_own_signature(const Callees& callees) const {
+    return !callees.seen.empty() && std::ranges::none_of(callees.seen, [&](const Declaration* one) {
+      return has_pack(*symbols_.function(*one));
+    });
+  }
+
+  [[nodiscard]] Convention convention_of_template(const Reference& reference,
+                                                  const Callees& callees) const {
+    // A variable template is not among the declarations. It has only `f` to take a signature from.
+    if (callees.seen.empty()) {
+      return reference.template_arguments.empty() ? Convention::Adapted : Convention::Flattened;
+    }
+    const Convention first = convention_through(*symbols_.function(*callees.seen[0]));
+    const bool all_agree = std::ranges::all_of(callees.seen, [&](const Declaration* one) {
+      return convention_through(*symbols_.function(*one)) == first;
+    });
+    return all_agree ? first : Convention::Adapted;
   }
 
   void adapt(Convention convention) {

@@ -83,6 +83,11 @@ void describe_arguments(const Module& module, Path path, OperatorUse& use) {
       argument.keyword_where = module.locate(written[0]);
     }
     if (value.is(Kind::Name)) describe_variable(module, path, value, argument);
+    if (value.is(Kind::Conditional) && !is_conditional(path)) {
+      const Syntax side = value[0].is(Kind::None) ? value[0] : value[2];
+      if (side.is(Kind::None))
+        argument = {module.locate(side), argument.keyword, argument.keyword_where, "NoneType"};
+    }
     use.arguments.push_back(std::move(argument));
   }
 }

@@ -29,8 +29,11 @@ class PythonFunction final : public Function {
       : modules_(modules),
         module_(module),
         definition_(definition),
-        body_(modules.snapshot().clock(),
-              [this] { return lower(modules_, module_, definition_); }) {
+        body_(modules.snapshot().clock(), [this] { return lower(modules_, module_, definition_); }),
+        returned_(modules.snapshot().clock(), [this] {
+          return std::make_unique<const std::vector<Returned>>(
+              find_returned(modules_, module_, definition_));
+        }) {
     language = support::Language::Python;
     parameters_where = module.locate(parameters_of(definition));
     for (const Syntax parameter : parameters_of(definition).children()) {
@@ -49,9 +52,7 @@ class PythonFunction final : public Function {
   }
 
   [[nodiscard]] const Body* body() const override { return body_.get().get(); }
-  [[nodiscard]] std::vector<Returned> returned() const override {
-    return find_returned(modules_, module_, definition_);
-  }
+  [[nodiscard]] std::vector<Returned> returned() const override { return *returned_.get(); }
 
  private:
   [[nodiscard]] DeclaredType hint(Syntax node) const {
@@ -77,6 +78,7 @@ class PythonFunction final : public Function {
   const Module& module_;
   Syntax definition_;
   support::Derived<std::unique_ptr<const Body>> body_;
+  support::Derived<std::unique_ptr<const std::vector<Returned>>> returned_;
 };
 
 }  // namespace

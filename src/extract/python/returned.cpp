@@ -50,11 +50,14 @@ bool falls_through(Syntax block) {
   return !is_any(last, {Kind::Return, Kind::Try, Kind::While, Kind::Match});
 }
 
+std::vector<Returned> returned_by(const Modules& modules, const Module& module, Syntax function,
+                                  unsigned depth);
+
 /// Tells what expressions plainly give.
 class ShapeFinder {
  public:
-  ShapeFinder(const Modules& modules, const Module& module, Syntax function)
-      : modules_(modules), module_(module), function_(function) {}
+  ShapeFinder(const Modules& modules, const Module& module, Syntax function, unsigned depth)
+      : modules_(modules), module_(module), function_(function), depth_(depth) {}
 
   void add(Syntax value, std::vector<Returned>& found) {
     if (value.is(Kind::Conditional)) {
@@ -69,6 +72,7 @@ class ShapeFinder {
  private:
   static constexpr unsigned max_steps = 500;
   static constexpr std::size_t max_length = 1000;
+  static constexpr unsigned max_helpers = 4;
 
   Returned shape_of(Syntax node) {
     if (++steps_ > max_steps) return {};
@@ -92,6 +96,7 @@ class ShapeFinder {
 
   static Returned either(Returned left, const Returned& right) {
     if (left.kind != right.kind) return {};
+    if (left.like_parameter == right.like_parameter && left.like_parameter) return left;
     if (!left.elements || !right.elements || left.elements->size() != right.elements->size())
       return {left.kind};
     for (std::size_t index = 0; index < left.elements->size(); ++index) {
@@ -140,7 +145,33 @@ class ShapeFinder {
                                ? !node[2].is(Kind::None) &&
                                      modules_.meaning(module_, node[1]).is_outside("torch.Tensor")
                                : is_gradient;
-    return {is_tensor ? Shape::Tensor : Shape::Unknown};
+    if (is_tensor) return {Shape::Tensor};
+    const auto all = parameters_of(function_).children();
+    const auto position =
+        static_cast<std::size_t>(std::ranges::distance(all.begin(), std::ranges::find(all, node)));
+    return position < parameters_of(function_).size() ? Returned{.like_parameter = position}
+                                                      : Returned();
+  }
+
+  static Returned if_tensor(const Returned& value) {
+    return value.kind == Shape::Tensor || value.like_parameter ? value : Returned();
+  }
+
+  /// What a plain function of the project gives on every path. Its own calls are not followed.
+  Returned helper(Syntax callee) {
+    if (depth_ > 0 || ++helpers_ > max_helpers) return {};
+    const Meaning meaning = modules_.meaning(module_, callee);
+    if (meaning.is != Meaning::Is::Function || !meaning.dotted.empty() ||
+        !decorators_of(meaning.node).empty()) {
+      return {};
+    }
+    std::optional<Returned> all;
+    for (const Returned& one : returned_by(modules_, *meaning.module, meaning.node, depth_ + 1)) {
+      all = all ? either(*all, one) : one;
+    }
+    // One that gives `None` may be a stub that something replaces.
+    if (!all || all->kind == Shape::None) return {};
+    return {.kind = all->kind, .elements = std::move(all->elements)};
   }
 
   Returned call(Syntax node) {
@@ -154,10 +185,11 @@ class ShapeFinder {
     const bool is_tensor =
         (is_listed(name, tensor_functions) &&
          modules_.meaning(module_, callee).is_outside("torch." + std::string(name))) ||
-        (is_method && is_listed(name, tensor_methods)) ||
-        (is_method && is_listed(name, methods_that_keep_a_tensor) &&
-         shape_of(callee[0]).kind == Shape::Tensor);
-    return {is_tensor ? Shape::Tensor : Shape::Unknown};
+        (is_method && is_listed(name, tensor_methods));
+    if (is_tensor) return {Shape::Tensor};
+    if (!is_method) return helper(callee);
+    return is_listed(name, methods_that_keep_a_tensor) ? if_tensor(shape_of(callee[0]))
+                                                       : Returned();
   }
 
   Returned binary(Syntax node) {
@@ -165,6 +197,7 @@ class ShapeFinder {
     Returned right = shape_of(node[1]);
     if (!is_sequence(left) && !is_sequence(right)) {
       if (left.kind == Shape::Tensor || right.kind == Shape::Tensor) return {Shape::Tensor};
+      if (left.like_parameter) return left;
       return {left.kind == Shape::Scalar && right.kind == Shape::Scalar ? Shape::Scalar
                                                                         : Shape::Unknown};
     }
@@ -188,16 +221,17 @@ class ShapeFinder {
   const Modules& modules_;
   const Module& module_;
   Syntax function_;
+  unsigned depth_;
   unsigned steps_ = 0;
+  unsigned helpers_ = 0;
 };
 
-}  // namespace
-
-std::vector<Returned> find_returned(const Modules& modules, const Module& module, Syntax function) {
+std::vector<Returned> returned_by(const Modules& modules, const Module& module, Syntax function,
+                                  unsigned depth) {
   std::vector<Returned> found;
   const Syntax body = body_of(function);
   if (yields(body) || function.op() == Op::Async) return found;
-  ShapeFinder finder(modules, module, function);
+  ShapeFinder finder(modules, module, function, depth);
   if (function.is(Kind::Lambda)) {
     finder.add(body, found);
     return found;
@@ -218,6 +252,12 @@ std::vector<Returned> find_returned(const Modules& modules, const Module& module
   if (found.empty() && falls_through(body))
     found.push_back({Shape::None, module.locate(function[0])});
   return found;
+}
+
+}  // namespace
+
+std::vector<Returned> find_returned(const Modules& modules, const Module& module, Syntax function) {
+  return returned_by(modules, module, function, 0);
 }
 
 }  // namespace schemacheck::extract::python

@@ -42,7 +42,7 @@ Interpreter::Kernels Interpreter::run(const Operator& op, std::span<const Value>
       if (call && kernel->is_definition)
         kernels.ran.push_back({kernel, enter(*kernel, *call).result});
     }
-    if (kernels.ran.size() == seen || convention == Convention::Adapted) kernels.is_whole = false;
+    if (kernels.ran.size() == seen || (*binding)->may_shift_arguments()) kernels.is_whole = false;
   }
   if (atoms_.has_overflowed()) ledger_.lose_all();
   return kernels;

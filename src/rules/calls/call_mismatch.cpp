@@ -12,6 +12,7 @@
 #include "rules/bindings.hpp"
 #include "rules/names.hpp"
 #include "rules/namespaces.hpp"
+#include "rules/other_packages.hpp"
 #include "rules/project_rule.hpp"
 #include "rules/shapes.hpp"
 #include "support/counted.hpp"
@@ -35,7 +36,9 @@ blurred = torch.ops.lab.blur(image, radius=3))x",
         "Types are known only for literals and a visible `None`. With `*args` or `**kwargs`, only "
         "the written keywords and the results are checked. Quiet where the caller expects an "
         "exception, for PyTorch's own namespaces without `--registry`, and for a name that a "
-        "skipped definition may overload or that has more than 64 definitions.",
+        "skipped definition may overload or that has more than 64 definitions. It is a note in a "
+        "file that mostly uses another package's operators, and also one that this namespace "
+        "lacks.",
 };
 
 namespace {
@@ -124,7 +127,7 @@ void show_candidate(Report& report, const project::Operator& op, std::string mes
 }
 
 /// Leads with the fault that all agree on, or with that of an overload that takes the arguments.
-void report_faults(const project::Use& use, std::vector<CallFault> faults, Reporter& reporter) {
+Report report_faults(const project::Use& use, std::vector<CallFault> faults, Reporter& reporter) {
   std::stable_partition(faults.begin(), faults.end(),
                         [](const CallFault& fault) { return fault.takes_arguments; });
   const CallFault& first = faults.front();
@@ -133,13 +136,15 @@ void report_faults(const project::Use& use, std::vector<CallFault> faults, Repor
   };
   if (first.takes_arguments || std::ranges::all_of(faults, agrees)) {
     Report report = reporter.report(first.where, first.message);
-    return show_candidate(report, *first.op, "defined here");
+    show_candidate(report, *first.op, "defined here");
+    return report;
   }
   Report report =
       reporter.report(use->callee, fmt::format("no overload of {} can take this call: {}",
                                                support::quote(use.name.display()), first.message));
   faults.resize(std::min(faults.size(), most_shown_candidates));
   for (const CallFault& fault : faults) show_candidate(report, *fault.op, fault.message);
+  return report;
 }
 
 /// Every definition that a call may reach; none if one may be missing.
@@ -173,29 +178,34 @@ std::set<support::FileId> files_with_nameless(const project::Project& project) {
   return files;
 }
 
-void check_call(const project::Use& use, std::span<const project::Operator> candidates,
-                const std::set<support::FileId>& nameless, Reporter& reporter) {
+/// One for each candidate; none if any may take the call.
+std::vector<CallFault> faults_of(const project::Use& use, const project::Project& project,
+                                 const std::set<support::FileId>& nameless) {
+  const std::span<const project::Operator> candidates = candidates_for(use, project);
+  if (candidates.empty()) return {};
   const Call call = call_of(use);
   std::vector<CallFault> faults;
   for (const project::Operator& op : candidates) {
-    if (op.origin() == extract::Origin::Signature) return;
+    if (op.origin() == extract::Origin::Signature) return {};
     const bool is_written = !op.is_from_registry() && op.origin() != extract::Origin::Hints;
-    if (use.name.overload.empty() && is_written && nameless.contains(op.unit)) return;
+    if (use.name.overload.empty() && is_written && nameless.contains(op.unit)) return {};
     std::optional<CallFault> fault = fault_of(op, use, call);
-    if (!fault) return;
+    if (!fault) return {};
     faults.push_back(*std::move(fault));
   }
-  report_faults(use, std::move(faults), reporter);
+  return faults;
 }
 
 }  // namespace
 
 void check_call_mismatch(const project::Project& project, Reporter& reporter) {
   const std::set<support::FileId> nameless = files_with_nameless(project);
+  OtherPackages others(project);
   for (const project::Use& use : project.uses()) {
     if (!use->is_call || use->may_raise) continue;
-    const std::span<const project::Operator> candidates = candidates_for(use, project);
-    if (!candidates.empty()) check_call(use, candidates, nameless, reporter);
+    std::vector<CallFault> faults = faults_of(use, project, nameless);
+    if (faults.empty()) continue;
+    report_faults(use, std::move(faults), reporter).harmless(others.excuse(use));
   }
 }
 

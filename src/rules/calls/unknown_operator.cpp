@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "rules/namespaces.hpp"
+#include "rules/other_packages.hpp"
 #include "rules/project_rule.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
@@ -29,7 +30,8 @@ blurred = torch.ops.lab.blur(image, 3))py",
         "creates the namespace with `TORCH_LIBRARY` or `\"DEF\"` and whole folders are checked, or "
         "where a registry has all of it. Elsewhere the name must be one slip from a known one. "
         "Quiet for a name that any caller guards with `hasattr` or `try`, and for one that a "
-        "skipped definition could have.",
+        "skipped definition could have. It is a note in a file that mostly uses another package's "
+        "operators.",
 };
 
 namespace {
@@ -37,7 +39,7 @@ namespace {
 class UnknownNames {
  public:
   UnknownNames(const project::Project& project, Reporter& reporter)
-      : project_(project), reporter_(reporter), absent_(project) {
+      : project_(project), reporter_(reporter), absent_(project), others_(project) {
     for (const project::Use& use : project.uses()) {
       if (use->is_guarded || use->may_raise) optional_.insert({use.name.space, use.name.base});
     }
@@ -102,6 +104,7 @@ class UnknownNames {
         reporter_.report(written, whole(written),
                          fmt::format("there is no operator {}", support::quote(name.display())));
     report.note("looking it up raises an `AttributeError`");
+    if (!meant.is_plain_slip) report.harmless(others_.excuse(use));
     if (meant.op != nullptr) suggest(report, written, name.base, *meant.op, meant.op->name.base);
   }
 
@@ -113,6 +116,7 @@ class UnknownNames {
   const project::Project& project_;
   Reporter& reporter_;
   AbsentNames absent_;
+  OtherPackages others_;
   std::set<project::QualifiedName> optional_;  // that some caller tests for
   std::set<std::string_view> spaces_;
 };

@@ -22,7 +22,8 @@ inline constexpr Rule no_effect_rule{
         "Quiet in `aten`, `prim`, `prims` and the native dialect, and for an operator that takes a "
         "custom class, an opaque type or a `Capsule`. In a project it is a note if an effect is "
         "registered, if the kernel plainly acts outside its tensors or only reads them, or if a "
-        "composite kernel only calls ATen.",
+        "composite kernel only calls ATen. So it is if the operator has no fake and only device "
+        "kernels, which keeps it out of graphs, and they take each tensor as `const`.",
     .yields_to = "dropped-annotation unmarked-write",
 };
 

@@ -28,10 +28,12 @@ def _(x, radius): return torch.empty_like(x))py",
     .limits =
         "Other names, and spare parameters with defaults, are fine. Only a `return` whose kind is "
         "plain is compared, and shapes never are. Quiet behind a decorator that cannot be "
-        "followed, and for a fake that fits one of several definitions.",
+        "followed, and for a fake that fits one of several definitions. Of a function that takes "
+        "`*args` or serves several operators, one fitting `return` is enough.",
 };
 
 void check_fake_mismatch(const project::Project& project, Reporter& reporter) {
+  const PythonFit fit(project, project::PythonRole::Fake);
   for (const project::Binding& binding : project.bindings()) {
     if (!serves_as_fake(binding)) continue;
     const Variants variants = variants_for(binding, project);
@@ -40,7 +42,7 @@ void check_fake_mismatch(const project::Project& project, Reporter& reporter) {
     for (const extract::Function* function : plain_functions(binding)) {
       // A wrapper's own fake hands everything on, and is written for the schema as it edits it.
       if (is_edited && project::arity_of(*function).is_open) continue;
-      const auto misfit = python_misfit(variants, *function, project::PythonRole::Fake);
+      const auto misfit = fit.misfit(variants, *function);
       if (!misfit) continue;
       Report report = reporter.report(
           misfit->in_function, fmt::format("the fake of {} does not fit the operator: {}",

@@ -2,13 +2,16 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include <fmt/format.h>
 
 #include "project/python_fit.hpp"
 #include "rules/bindings.hpp"
 #include "rules/project_rule.hpp"
+#include "rules/shapes.hpp"
 #include "support/counted.hpp"
 #include "support/quote.hpp"
 
@@ -22,7 +25,7 @@ inline constexpr Rule gradient_count_rule{
     .harm =
         "The forward pass works, and the backward pass raises. `register_autograd` wants one "
         "gradient for each positional argument. An `autograd.Function` wants one for each argument "
-        "of `apply`, and allows spare `None`s.",
+        "of `apply`, and allows spare ones only if they are `None`.",
     .bad = R"py(# ops.py
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 def backward(ctx, grad): return (grad,)
@@ -33,7 +36,9 @@ def backward(ctx, grad): return grad, None
 torch.library.register_autograd("lab::blur", backward))py",
     .limits =
         "Only a `return` whose length is plain is counted. An argument with a default needs no "
-        "gradient, unless a call of `apply` in the project passes it.",
+        "gradient, unless a call of `apply` in the project passes it. A `forward` with `*inputs` "
+        "is held to the calls of `apply` only if `backward` has one `return`. A spare gradient "
+        "counts only if it is plainly not `None`.",
 };
 
 namespace {
@@ -59,7 +64,13 @@ Report report_gradients(std::string_view owner, const Returned& returned, std::s
 void check_registered_results(const project::Operator& op, const extract::Function& backward,
                               Reporter& reporter) {
   const project::Arity inputs = project::arity_of(*op.schema);
-  for (const Returned& returned : backward.returned()) {
+  const Range<Argument> results = op.schema->returns();
+  for (Returned& returned : backward.returned()) {
+    // After `ctx`, each parameter is the gradient of a result.
+    const std::size_t position = returned.like_parameter.value_or(0);
+    if (position > 0 && position <= results.size() && is_plain_tensor(results[position - 1])) {
+      returned.kind = Returned::Kind::Tensor;
+    }
     const std::optional<std::size_t> count = gradients_in(returned);
     if (!count || inputs.is_open || (*count >= inputs.least && *count <= inputs.most)) continue;
     Report report = report_gradients(op.name.display(), returned, *count, inputs.most, reporter);
@@ -80,40 +91,90 @@ void check_registered_parameters(const project::Operator& op, const extract::Fun
   show_schema(report, op, op.schema->returns_span());
 }
 
-/// `widest` is the call of `apply` with the most arguments, if there is any.
-void check_autograd_function(const extract::AutogradFunction& function,
-                             const extract::AutogradApply* widest, Reporter& reporter) {
+/// The calls of one class's `apply` with the fewest and the most arguments; null if there is none.
+struct Applies {
+  const extract::AutogradApply* narrowest = nullptr;
+  const extract::AutogradApply* widest = nullptr;
+
+  void add(const extract::AutogradApply& call) {
+    if (narrowest == nullptr || call.arguments < narrowest->arguments) narrowest = &call;
+    if (widest == nullptr || call.arguments > widest->arguments) widest = &call;
+  }
+};
+
+/// A number of inputs that a backward must serve, and what shows it.
+struct Inputs {
+  std::size_t count = 0;
+  support::Location where;
+};
+
+/// With `setup_context`, `apply` fills in the defaults, and `forward` has no `ctx`.
+Inputs inputs_of(const extract::AutogradFunction& function, std::size_t parameters) {
+  return {function.has_setup_context ? parameters : std::max<std::size_t>(parameters, 1) - 1,
+          function.forward->parameters_where};
+}
+
+bool report_too_few(const extract::AutogradFunction& function, const std::vector<Returned>& returns,
+                    const extract::AutogradApply* widest, Reporter& reporter) {
   const project::Arity taken = project::arity_of(*function.forward);
-  // With `setup_context`, `apply` fills in the defaults, and `forward` has no `ctx`.
-  const std::size_t required =
-      function.has_setup_context ? taken.most : std::max<std::size_t>(taken.least, 1) - 1;
-  const std::vector<Returned> returns = function.backward->returned();
+  Inputs inputs = inputs_of(function, function.has_setup_context ? taken.most : taken.least);
   // After `*inputs`, each `return` may serve another number of them.
-  const bool is_by_call =
-      widest != nullptr && widest->arguments > required && (!taken.is_open || returns.size() == 1);
-  const std::size_t inputs = is_by_call ? widest->arguments : required;
+  if (widest != nullptr && widest->arguments > inputs.count &&
+      (!taken.is_open || returns.size() == 1)) {
+    inputs = {widest->arguments, widest->where};
+  }
   for (const Returned& returned : returns) {
     const std::optional<std::size_t> count = gradients_in(returned);
-    if (!count || *count >= inputs) continue;
-    report_gradients(function.name, returned, *count, inputs, reporter)
-        .also(is_by_call ? widest->where : function.forward->parameters_where, "the inputs");
+    if (!count || *count >= inputs.count) continue;
+    report_gradients(function.name, returned, *count, inputs.count, reporter)
+        .also(inputs.where, "the inputs");
+    return true;
+  }
+  return false;
+}
+
+bool has_spare_value(const Returned& returned, std::size_t inputs) {
+  if (gradients_in(returned).value_or(0) <= inputs || !returned.elements) return false;
+  return std::ranges::any_of(
+      std::span(*returned.elements).subspan(inputs), [](Returned::Kind kind) {
+        return kind != Returned::Kind::None && kind != Returned::Kind::Unknown;
+      });
+}
+
+void report_spare_value(const extract::AutogradFunction& function,
+                        const std::vector<Returned>& returns,
+                        const extract::AutogradApply* narrowest, Reporter& reporter) {
+  const project::Arity taken = project::arity_of(*function.forward);
+  Inputs inputs = inputs_of(function, taken.most);
+  if (narrowest != nullptr && returns.size() == 1 && !function.has_setup_context &&
+      (taken.is_open || narrowest->arguments < inputs.count)) {
+    inputs = {narrowest->arguments, narrowest->where};
+  } else if (taken.is_open) {
+    return;
+  }
+  for (const Returned& returned : returns) {
+    if (!has_spare_value(returned, inputs.count)) continue;
+    report_gradients(function.name, returned, *gradients_in(returned), inputs.count, reporter)
+        .note("PyTorch drops spare gradients only if each is `None`")
+        .also(inputs.where, "the inputs");
     return;
   }
 }
 
 void check_autograd_functions(const project::Project& project, Reporter& reporter) {
-  std::map<const extract::Function*, const extract::AutogradApply*> widest;
+  std::map<const extract::Function*, Applies> applies;
   for (const project::Sourced<extract::Facts>& unit : project.units()) {
-    for (const extract::AutogradApply& call : unit->autograd_applies) {
-      const extract::AutogradApply*& known = widest[call.forward];
-      if (known == nullptr || call.arguments > known->arguments) known = &call;
-    }
+    for (const extract::AutogradApply& call : unit->autograd_applies)
+      applies[call.forward].add(call);
   }
   for (const project::Sourced<extract::Facts>& unit : project.units()) {
     for (const extract::AutogradFunction& function : unit->autograd_functions) {
       if (function.forward == nullptr || function.backward == nullptr) continue;
       if (function.forward->is_disguised || function.backward->is_disguised) continue;
-      check_autograd_function(function, widest[function.forward], reporter);
+      const std::vector<Returned> returns = function.backward->returned();
+      const Applies& calls = applies[function.forward];
+      if (report_too_few(function, returns, calls.widest, reporter)) continue;
+      report_spare_value(function, returns, calls.narrowest, reporter);
     }
   }
 }

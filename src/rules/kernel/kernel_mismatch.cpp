@@ -7,6 +7,7 @@
 #include "project/cpp_fit.hpp"
 #include "rules/bindings.hpp"
 #include "rules/project_rule.hpp"
+#include "rules/unbuilt_files.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {
@@ -31,9 +32,10 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("blur", blur); })x",
     .limits =
         "A type that is not known matches anything. Quiet for a kernel that is boxed by hand or "
         "behind an adaptor or decorator that cannot be followed, and for an operator with more "
-        "than 16 definitions. It is a warning for a C++ kernel whose key another file gives a "
-        "fitting one, and for a Python kernel that fails only some calls or has the operator's "
-        "names in another order.",
+        "than 16 definitions. It is a warning behind a converting adaptor such as `wrap<&f>`, and "
+        "for a Python kernel that fails only some calls or has the operator's names in another "
+        "order. So it is for a C++ kernel whose key another file gives a fitting one; and if the "
+        "build does not name its file, a note.",
 };
 
 namespace {
@@ -72,7 +74,7 @@ bool has_fitting_rival(const project::Binding& binding, const project::Operator&
 }
 
 void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
-                      Reporter& reporter) {
+                      UnbuiltFiles& unbuilt, Reporter& reporter) {
   const project::Operator& op = *variants.front();
   const std::vector<project::Misfit> misfits = project::cpp_misfits(*op.schema, *binding.fact);
   if (misfits.empty() || (variants.size() > 1 && some_pairing_fits(*binding.fact, variants)))
@@ -86,18 +88,21 @@ void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
     Report report = reporter.report(binding->function_where, headline);
     explain(report, op, misfit);
     report.also(misfit.in_function, "the kernel");
-    if (has_fitting_rival(binding, op)) {
+    if (!misfit.is_certain) {
+      report.severity(Severity::Warning);
+    } else if (has_fitting_rival(binding, op)) {
       report.severity(Severity::Warning)
-          .note("another file binds one that fits, so this may be a stale copy");
+          .note("another file binds one that fits, so this may be a stale copy")
+          .harmless(unbuilt.excuse(binding));
     }
     if (misfit.in_function.file == binding->function_where.file) report.fix(misfit.fix);
   }
 }
 
 void check_python_kernel(const project::Binding& binding, const Variants& variants,
-                         Reporter& reporter) {
+                         const PythonFit& fit, Reporter& reporter) {
   for (const extract::Function* function : plain_functions(binding)) {
-    const auto misfit = python_misfit(variants, *function, project::PythonRole::Kernel);
+    const auto misfit = fit.misfit(variants, *function);
     if (!misfit) continue;
     const project::Operator& op = *variants.front();
     Report report = reporter.report(misfit->in_function, kernel_headline(binding, op, *misfit));
@@ -109,14 +114,16 @@ void check_python_kernel(const project::Binding& binding, const Variants& varian
 }  // namespace
 
 void check_kernel_mismatch(const project::Project& project, Reporter& reporter) {
+  UnbuiltFiles unbuilt(project);
+  const PythonFit fit(project, project::PythonRole::Kernel);
   for (const project::Binding& binding : project.bindings()) {
     if (binding->role != Role::Kernel) continue;
     const Variants variants = variants_for(binding, project);
     if (variants.empty() || variants.front()->origin() == extract::Origin::Signature) continue;
     if (binding->language == support::Language::Cpp) {
-      check_cpp_kernel(binding, variants, reporter);
+      check_cpp_kernel(binding, variants, unbuilt, reporter);
     } else if (!serves_as_fake(binding)) {
-      check_python_kernel(binding, variants, reporter);
+      check_python_kernel(binding, variants, fit, reporter);
     }
   }
 }

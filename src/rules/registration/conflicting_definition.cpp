@@ -34,7 +34,7 @@ torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor"))py",
     .limits =
         "Schemas are compared as PyTorch prints them, and two files agree if they share one "
         "variant. Quiet for tests and examples, for unknown namespaces, and for two files that "
-        "each create the library that the build names.",
+        "each create the library that the build names or for a module of their own.",
 };
 
 namespace {
@@ -61,14 +61,17 @@ Span first_difference(const Schema& schema, const Schema& other) {
                     .value_or(schema.name_span()));
 }
 
-/// The files that create a library, and whether the build gives its name.
+/// The files that create a library, and whether that is for one extension alone: the build gives
+/// its name, or the file is a module of its own.
 using Creators = std::map<support::FileId, bool>;
 
 Creators creators_in(const project::Project& project) {
+  const std::set<support::FileId> modules = extension_modules(project);
   Creators files;
   for (const project::Library& library : project.libraries()) {
     if (library->kind != extract::Library::Kind::Def) continue;
-    files[library.unit] |= library->library.kind == extract::LibraryNamespace::Kind::FromBuild;
+    files[library.unit] |= library->library.kind == extract::LibraryNamespace::Kind::FromBuild ||
+                           modules.contains(library.unit);
   }
   return files;
 }

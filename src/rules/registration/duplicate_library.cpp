@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -28,7 +29,8 @@ TORCH_LIBRARY(lab, m) { m.def("blur(Tensor x) -> Tensor"); }
 TORCH_LIBRARY_FRAGMENT(lab, m) { m.def("edges(Tensor x) -> Tensor"); })",
     .limits =
         "Blocks in different files count only outside conditionals and within one sub-project. "
-        "Quiet for tests and examples, and for a classic block beside its stable-ABI twin.",
+        "Quiet for tests and examples, for a classic block beside its stable-ABI twin, and for "
+        "files that each open a Python module and define the same operator.",
 };
 
 namespace {
@@ -51,11 +53,26 @@ bool is_in_every_build(const project::Library& library, const project::Project& 
          !project.stands_alone(library.unit);
 }
 
+/// The extension modules that define an operator which another one also has. Each is built alone.
+std::set<support::FileId> copied_modules(const project::Project& project) {
+  const std::set<support::FileId> modules = extension_modules(project);
+  std::set<support::FileId> copies;
+  for_each_name(project, [&](std::span<const project::Operator> same) {
+    std::set<support::FileId> files;
+    for (const project::Operator& op : same) {
+      if (!op.is_from_registry() && modules.contains(op.unit)) files.insert(op.unit);
+    }
+    if (files.size() > 1) copies.merge(files);
+  });
+  return copies;
+}
+
 }  // namespace
 
 void check_duplicate_library(const project::Project& project, Reporter& reporter) {
   std::map<std::pair<support::FileId, project::Namespace>, Coinciding<project::Library>> in_file;
   std::map<std::pair<std::string_view, project::Namespace>, const project::Library*> in_project;
+  const std::set<support::FileId> copies = copied_modules(project);
   for (const project::Library& library : project.libraries()) {
     if (library->kind != extract::Library::Kind::Def) continue;
     if (library.space.kind == project::Namespace::Kind::Unknown) continue;
@@ -67,7 +84,8 @@ void check_duplicate_library(const project::Project& project, Reporter& reporter
           in_project.try_emplace({project.sub_project(library.unit), library.space}, &library);
       // A library may be written once for each ABI, of which a build picks one.
       const project::Library& other = *entry->second;
-      if (!is_new && other->is_stable_abi == library->is_stable_abi) {
+      if (!is_new && other->is_stable_abi == library->is_stable_abi &&
+          !copies.contains(library.unit)) {
         report_second_library(other, library, reporter);
       }
     }

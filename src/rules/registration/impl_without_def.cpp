@@ -5,6 +5,7 @@
 #include "rules/bindings.hpp"
 #include "rules/namespaces.hpp"
 #include "rules/project_rule.hpp"
+#include "rules/unbuilt_files.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {
@@ -26,7 +27,9 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("sharpen", sharpen); })",
     .limits =
         "Quiet for a namespace with no definition in the run or in a registry, and for a name that "
         "a skipped or broken definition could have. A fake or backward in a namespace that the "
-        "project only adds to is a note, unless it is one slip from a known name. Check the whole "
+        "project only adds to is a note, unless it is one slip from a known name. So is a kernel "
+        "in a file that the build does not name, where it does name that of the definitions. Check "
+        "the whole "
         "project: a few files do not show the definitions in the others.",
 };
 
@@ -50,8 +53,8 @@ bool names_nothing(const project::QualifiedName& name, const project::Project& p
          !project.is_hinted_at(name);
 }
 
-void report_undefined(const project::Binding& binding, const project::Operator* meant, bool is_sure,
-                      Reporter& reporter) {
+Report report_undefined(const project::Binding& binding, const project::Operator* meant,
+                        bool is_sure, Reporter& reporter) {
   const support::MappedText& written = binding->op.written;
   Report report =
       reporter.report(written, whole(written),
@@ -61,12 +64,14 @@ void report_undefined(const project::Binding& binding, const project::Operator* 
                                             : "registering it raises a `RuntimeError`");
   if (!is_sure) report.harmless("something outside this run may define it");
   if (meant != nullptr) suggest(report, written, binding.name.local(), *meant, meant->name.local());
+  return report;
 }
 
 }  // namespace
 
 void check_impl_without_def(const project::Project& project, Reporter& reporter) {
   AbsentNames absent(project);
+  UnbuiltFiles unbuilt(project);
   for (const project::Binding& binding : project.bindings()) {
     const project::QualifiedName& name = binding.name;
     if (binding->is_part_of_definition || binding->is_guarded) continue;
@@ -79,7 +84,8 @@ void check_impl_without_def(const project::Project& project, Reporter& reporter)
     const bool is_silent = binding->role == Role::Kernel && !is_filled_by_torch(name.space) &&
                            !project.stands_alone(binding.unit);
     const bool is_sure = meant.is_plain_slip || is_silent || absent.is_closed(name.space);
-    report_undefined(binding, meant.op, is_sure, reporter);
+    report_undefined(binding, meant.op, is_sure, reporter)
+        .harmless(meant.is_plain_slip ? "" : unbuilt.excuse(binding));
   }
 }
 

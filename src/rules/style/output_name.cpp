@@ -27,12 +27,6 @@ inline constexpr Rule output_name_rule{
 
 namespace {
 
-// Whole names only: `attention_out` is nearly always an earlier step's output, passed in.
-bool is_named_like_an_output(std::string_view name) {
-  if (name.ends_with("_tensor")) name = name.substr(0, name.rfind('_'));
-  return is_one_of(name, {"out", "outs", "output", "outputs", "dst", "result"});
-}
-
 // A backward operator reads the output of its forward one.
 bool is_backward(std::string_view name) {
   return has_part(name, "backward") || has_part(name, "bwd") || has_part(name, "grad");

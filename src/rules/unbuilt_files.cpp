@@ -1,0 +1,27 @@
+#include "rules/unbuilt_files.hpp"
+
+#include "rules/project_rule.hpp"
+
+namespace schemacheck::detail::rules {
+
+std::string_view UnbuiltFiles::excuse(const project::Binding& binding) {
+  const auto [entry, is_new] = known_.try_emplace({binding.unit, binding.name.space});
+  if (is_new) entry->second = is_left_behind(binding);
+  return entry->second ? "the build names the file of the definitions, but not this one" : "";
+}
+
+bool UnbuiltFiles::is_left_behind(const project::Binding& binding) const {
+  if (binding->language != support::Language::Cpp || project_.is_named_by_build(binding.unit)) {
+    return false;
+  }
+  bool has_built_definition = false;
+  for (const project::Operator& op : project_.in(binding.name.space)) {
+    if (op.is_from_registry() || op.definition->definer != extract::Definer::Cpp) continue;
+    // A file with definitions of its own may be for another build, whose list is out of sight.
+    if (op.unit == binding.unit) return false;
+    has_built_definition = has_built_definition || project_.is_named_by_build(op.unit);
+  }
+  return has_built_definition;
+}
+
+}  // namespace schemacheck::detail::rules
