@@ -28,8 +28,16 @@ bool is_library_mention(std::string_view before, std::string_view rest) {
     before.remove_suffix(1);
     return rest.starts_with("ibrary(") && (before.empty() || !support::is_word_part(before.back()));
   }
-  return before.ends_with("torch.l") || before.ends_with("torch._l") ||
+  return before.ends_with("_scoped_l") || before.ends_with("torch.l") ||
+         before.ends_with("torch._l") ||
          (before.ends_with(" l") && contains(before.substr(before.rfind('\n') + 1), "import"));
+}
+
+/// A name that nothing binds is taken for PyTorch's.
+bool is_bare_definer(std::string_view before, std::string_view /*rest*/) {
+  if (!before.ends_with("custom") && !before.ends_with("triton")) return false;
+  before.remove_suffix(std::string_view("custom").size());
+  return before.empty() || (before.back() != '.' && !support::is_word_part(before.back()));
 }
 
 bool is_method_call(std::string_view before, std::string_view rest) {
@@ -83,6 +91,7 @@ bool may_register_alone(std::string_view text, const Options& options) {
   };
   const auto is_called = [&](const std::string& function) { return has(last_name(function)); };
   return any_mention(text, "ibrary", is_library_mention) ||
+         any_mention(text, "_op(", is_bare_definer) ||
          any_mention(text, "register_", is_registering_mention) ||
          any_mention(text, "define", is_method_call) || any_mention(text, "impl", is_method_call) ||
          has("mutates_args") || has("(Tensor ") || has("torch._custom_op") ||
