@@ -108,6 +108,17 @@ class Registration(harness.FolderTest):
             (found,) = self.json(".", "--select=impl-without-def")["diagnostics"]
             self.assertEqual(found["severity"], severity, text)
 
+    def test_a_file_left_behind_may_have_its_namespace_from_the_build(self):
+        head = "TORCH_LIBRARY_EXPAND(TORCH_EXTENSION_NAME, m)"
+        self.write("pyproject.toml", "")
+        self.write("CMakeLists.txt", "add_library(a ops.cpp)")
+        self.write("ops.cpp", block(BLUR, head))
+        self.write("use.py", "import torch\ntorch.ops._C.blur\n")
+        self.write("old/ops.cpp", block('  m.def("pad() -> ()");\n', head))
+        self.write("old/k.cu", kernels("crop", "TORCH_EXTENSION_NAME"))
+        (found,) = self.json(".", "--select=impl-without-def")["diagnostics"]
+        self.assertEqual(found["severity"], "note")
+
     def test_the_block_and_the_tags_reach_validation(self):
         body = '  m.def("other::f() -> ()");\n  m.def("g(Tensor x) -> Tensor", {at::Tag::out});\n'
         found = [(code, line) for code, _, line, _ in self.check(a=block(body))]
