@@ -134,7 +134,7 @@ void hand_out(const Model& model, Goal goal, std::vector<FileResult>& results, R
   }
   for (const project::Named<extract::Skipped>& skipped : model.skipped()) {
     run.skipped.push_back(*skipped.fact);
-    if (goal == Goal::Load) run.unread.push_back(skipped.name);
+    if (goal == Goal::Load && !skipped->is_unused) run.unread.push_back(skipped.name);
   }
   for (const project::Operator& op : model.operators()) {
     if (!op.is_from_registry()) count_reach(op, run.reach);

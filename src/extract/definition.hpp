@@ -73,6 +73,8 @@ struct Skipped {
   LibraryNamespace library{};
   /// What is known of `[ns::]name.overload`, with `*` for each unknown part.
   std::string name_pattern = "*";
+  /// In a function that nothing in the tree names, so that only code elsewhere can run it.
+  bool is_unused = false;
 };
 
 /// Why a defining or binding call raises, or why a file cannot be loaded, before any schema is

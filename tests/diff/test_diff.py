@@ -128,6 +128,14 @@ class UnreadTest(DiffTest):
         self.write("old/a.py", start + static + computed)
         self.assertEqual(self.outline(*arguments), (1, [("lab::f", "operator-removed")], []))
 
+    def test_a_wrapper_that_has_lost_its_last_caller_hides_no_removal(self):
+        kit = 'lib = torch.library.Library("lab", "DEF")\ndef put(name): lib.define(name)\n'
+        use = 'from kit import put\nput("f() -> ()")\n'
+        arguments = self.trees({"kit.py": kit, "use.py": use}, {"kit.py": kit, "use.py": ""})
+        self.assertEqual(self.outline(*arguments), (1, [("lab::f", "operator-removed")], []))
+        self.write("new/use.py", "from kit import put\nfrom other import run\nrun(put)\n")
+        self.assertEqual(self.outline(*arguments), (0, [], ["operator-not-compared"]))
+
 
 class RepeatedDefinitionTest(DiffTest):
     INT, STR, NONE = "f(int a) -> ()", "f(str a) -> ()", "f() -> ()"

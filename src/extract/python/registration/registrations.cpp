@@ -68,6 +68,19 @@ class Spellings {
   Words modules_;
 };
 
+/// Whether the code lies in a plain function whose name stands nowhere else.
+bool is_unused(const Modules& modules, const Module& module, Syntax code) {
+  const Syntax top = module.tree().root().child_at(code.span().begin);
+  if (!top.is(Kind::Def) || !decorators_of(top).empty()) return false;
+  const std::string_view name = top[0].text();
+  const std::string_view text = module.tree().text();
+  return text.find(name) == text.rfind(name) &&
+         std::ranges::none_of(modules.files(), [&, word = word_of(name)](FileId file) {
+           const Sketch& sketch = modules.sketch(file);
+           return std::ranges::count(sketch.names, word) + std::ranges::count(sketch.attributes, word) > 0;
+         });
+}
+
 template <typename Fact>
 void append_facts(std::vector<Fact>& all, const std::vector<Fact>& more) {
   all.insert(all.end(), more.begin(), more.end());
@@ -222,7 +235,11 @@ class Registrations::Cache {
     for (const auto& [function, open] : found->recorded.open) {
       if (followed_.get().contains(function)) continue;
       append_facts(facts.definitions, open.definitions);
-      append_facts(facts.skipped, open.skipped);
+      for (Skipped skipped : open.skipped) {
+        const Module& home = modules_.module(function.first);
+        skipped.is_unused = is_unused(modules_, home, home.tree().node(function.second));
+        facts.skipped.push_back(std::move(skipped));
+      }
       append_facts(facts.libraries, open.libraries);
       append_facts(facts.bindings, open.bindings);
     }
