@@ -32,8 +32,13 @@ support::Location head_of(const extract::Function& function) {
 }  // namespace
 
 const Subject* Subjects::around(support::FileId file, Span span) {
-  if (!std::exchange(has_sources_, true)) add_sources();
-  if (!by_file_.contains(file)) add_list(file);
+  if (!std::exchange(has_sources_, true)) {
+    add_sources();
+    for (const support::Finding& one : run_.findings) {
+      finding_starts_[one.file].push_back(one.diagnostic.span.begin);
+    }
+  }
+  if (by_file_.try_emplace(file).second) add_list(file);
   const std::vector<Subject>& subjects = by_file_[file];
   auto after = std::partition_point(subjects.begin(), subjects.end(), [&](const Subject& one) {
     return one.span.begin <= span.begin;
@@ -87,7 +92,12 @@ void Subjects::add_list(support::FileId file) {
   const workspace::File& list = run_.files[file];
   if (workspace::language_of(list.path).value_or(Language::List) != Language::List) return;
   syntax::list::Reader reader(list.source.text());
-  while (const std::optional<Span> entry = reader.next()) {
+  // A list may have millions of lines, so only those with a finding are kept.
+  const std::vector<std::uint32_t>& starts = finding_starts_[file];
+  auto next = starts.begin();
+  for (std::optional<Span> entry; next != starts.end() && (entry = reader.next());) {
+    next = std::find_if(next, starts.end(), [&](std::uint32_t at) { return at >= entry->begin; });
+    if (next == starts.end() || *next > entry->end) continue;
     add({file, *entry}, entry->in(list.source.text()), {file, *entry}, true);
   }
 }

@@ -21,7 +21,7 @@ class Subjects {
  public:
   explicit Subjects(const Run& run) : run_(run) {}
 
-  /// The innermost, or null.
+  /// The innermost, or null. In a list, `span` must be that of a finding.
   const Subject* around(support::FileId file, Span span);
 
  private:
@@ -33,6 +33,7 @@ class Subjects {
   const Run& run_;
   bool has_sources_ = false;
   std::unordered_map<support::FileId, std::vector<Subject>> by_file_;  // outer ones first
+  std::unordered_map<support::FileId, std::vector<std::uint32_t>> finding_starts_;  // in order
 };
 
 }  // namespace schemacheck::checker
