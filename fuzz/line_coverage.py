@@ -18,12 +18,12 @@ from target import Target
 PARTS = [
     ("grammar", 95, "grammar/"),
     ("syntax trees", 90, "src/syntax/"),
-    ("facts", 80, "src/extract/"),
+    ("facts", 90, "src/extract/"),
     ("model and effects", 90, "src/project/"),
     ("rules", 90, "src/rules/"),
     ("compatibility", 0, "src/schema/compatibility/"),
     ("renderers", 0, "src/report/"),
-    ("C API", 0, "src/c_api/"),
+    ("C API", 90, "src/c_api/"),
 ]
 NAMES = [name for name in corpus.TARGETS if name != "differential"]
 
