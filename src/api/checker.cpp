@@ -152,7 +152,7 @@ Report run_task(const CheckerOptions& options, const Files& files, const Request
     report = task->run(files, settings, options);
   } catch (const std::runtime_error& error) {
     task->give_up(error.what());
-    renderer->has_given_up = true;
+    renderer->give_up();
     report.failures = {error.what()};
   }
   renderer->write = [task, &settings](const report::Stream& out, const report::Stream& err) {

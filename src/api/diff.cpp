@@ -24,7 +24,7 @@ DiffReport run_diff(const CheckerOptions& options, const std::vector<std::string
     *result = compare(*renderer);
   } catch (const std::runtime_error& error) {
     result->failures = {error.what()};
-    renderer->has_given_up = true;
+    renderer->give_up();
   }
   renderer->has_markdown = true;
   renderer->write = [result](const report::Stream& out, const report::Stream& err) {

@@ -16,6 +16,12 @@ class BasicReport::Renderer {
   bool has_markdown = false;
   /// The job could not begin. The command then prints only why, and no empty document.
   bool has_given_up = false;
+
+  /// For an error that was thrown, which is printed plainly whether or not the settings were read.
+  void give_up() {
+    has_given_up = true;
+    settings.color = settings::Color::Never;
+  }
 };
 
 }  // namespace schemacheck
