@@ -42,6 +42,10 @@ inline void require_same_string(schemacheck_string string, std::string_view text
   schemacheck_string_free(&string);
 }
 
+inline void require_same_edit(const schemacheck_edit_info& info, const Edit& edit) {
+  require(same(info.span, edit.span) && same(info.text, edit.text), "C gets the same edit");
+}
+
 /// One schema in both interfaces.
 struct Twins {
   const schemacheck_schema* c;

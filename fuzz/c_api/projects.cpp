@@ -43,9 +43,6 @@ void require_same_findings(const schemacheck_report* c, const std::vector<FileDi
                 (!note.place || is_same_place(info.place, *note.place)),
             "C gets the same note of a finding");
   };
-  const auto require_same_edit = [](const schemacheck_edit_info& info, const Edit& edit) {
-    require(same(info.span, edit.span) && same(info.text, edit.text), "C gets the same edit");
-  };
   const auto require_same = [&](const schemacheck_file_diagnostic_info& info,
                                 const FileDiagnostic& one) {
     require(same(info.diagnostic.message, one.message) && is_same_place(info.place, one.place),

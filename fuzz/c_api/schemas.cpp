@@ -59,9 +59,6 @@ void require_same_diagnostics(schemacheck_diagnostics* list, const std::vector<D
   const auto require_same_note = [](const schemacheck_note_info& info, const Note& note) {
     require(same(info.message, note.message), "C gets the same note");
   };
-  const auto require_same_edit = [](const schemacheck_edit_info& info, const Edit& edit) {
-    require(same(info.span, edit.span) && same(info.text, edit.text), "C gets the same edit");
-  };
   const auto require_same = [&](const schemacheck_diagnostic_info& info, const Diagnostic& one) {
     require(
         same(info.code, one.code) && same(info.message, one.message) && same(info.span, one.span),
