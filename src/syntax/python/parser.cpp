@@ -125,7 +125,8 @@ void Parser::recover(const Checkpoint& statement) {
       break;
     }
   }
-  unread({begin, lexer_.previous_end()});
+  // A continued line may be empty, so that no token has ended since it began.
+  unread({begin, std::max(begin, lexer_.previous_end())});
 }
 
 }  // namespace schemacheck::syntax::python
