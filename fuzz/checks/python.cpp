@@ -55,7 +55,7 @@ void require_subtree(const Modules& modules, const Module& module, Syntax node, 
   require(depth <= syntax::python::max_depth, "a tree is no higher than the limit");
   require_span(node.span(), text, "a node");
   if (const auto value = syntax::python::string_value(node, 0))
-    require_span(value->span_in_file(), text, value->text());
+    require_span(value->location().span, text, value->text());
   if (node.is(Kind::Def) || node.is(Kind::Lambda)) require_function(module.function(node), text);
   if (node.is(Kind::Name)) {
     require(module.tree().path_to(node.span().begin).back() == node,
@@ -74,7 +74,7 @@ void require_uses(const extract::Facts& facts, std::string_view text) {
   for (const extract::OperatorUse& use : facts.uses) {
     const std::string& name = use.op.written.text();
     for (const Span span : {use.where.span, use.statement.span, use.results_where.span,
-                            use.op.written.span_in_file()})
+                            use.op.written.location().span})
       require_span(span, text, name);
   }
 }

@@ -51,10 +51,6 @@ class MappedText {
   [[nodiscard]] MappedText read_only() const;
   /// The bytes in `span`, with their places.
   [[nodiscard]] MappedText part(Span span) const;
-  /// Where the file spells the whole text.
-  [[nodiscard]] Span span_in_file() const {
-    return to_file(Span{0, static_cast<std::uint32_t>(text_.size())});
-  }
   /// An empty span maps to right after the byte before it. A span whose parts are not in file order
   /// is cut to its first part.
   [[nodiscard]] Span to_file(Span span) const { return locate(span).span; }

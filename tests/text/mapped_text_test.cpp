@@ -39,10 +39,10 @@ TEST(MappedText, MapsSpansThroughPieces) {
 TEST(MappedText, PlacesEmptyAndUnorderedText) {
   MappedText text;
   text.append_verbatim("", 7, Quoting::Raw);
-  EXPECT_EQ(text.span_in_file(), (Span{7, 7}));
+  EXPECT_EQ(text.location().span, (Span{7, 7}));
   text.append_verbatim("late", 50, Quoting::Raw);
   text.append_verbatim("early", 10, Quoting::Raw);
-  EXPECT_EQ(text.span_in_file(), (Span{50, 54}));
+  EXPECT_EQ(text.location().span, (Span{50, 54}));
 }
 
 TEST(MappedText, EditsAcrossLiteralsAndKeepsEscapesWhole) {
