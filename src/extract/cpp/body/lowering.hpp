@@ -40,7 +40,7 @@ class Lowering {
     std::uint32_t type = 0;            // the global that an alias stands for
     tree::Declarator declarator{};
     std::size_t hidden = 0;  // the place of an outer namesake, from 1
-std::size_t depth = 0;  // how many it hides
+    std::size_t depth = 0;   // how many it hides
 
     [[nodiscard]] bool is_alias() const { return !slot && !stand_in; }
   };
@@ -109,8 +109,8 @@ std::size_t depth = 0;  // how many it hides
   const tree::Tree& tree_;
   Lowered& body_;
   Builder builder_;
-  std::vector<Declared> declared_;           // innermost last
-  support::WordMap<std::size_t> innermost_;  // each name's place among those, from 1
+  std::vector<Declared> declared_;                     // innermost last
+  support::WordMap<std::size_t> innermost_;            // each name's place among those, from 1
   std::unordered_map<const char*, Slot> spelt_slots_;  // by the name's text in the source
   support::WordMap<std::vector<Slot>> macro_slots_;
   std::unordered_map<tree::NodeId, NodeId> shared_;

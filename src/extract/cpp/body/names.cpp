@@ -47,7 +47,7 @@ void Lowering::declare_alias(const tree::Node& alias) {
 void Lowering::enter(Declared declared) {
   declared.hidden = std::exchange(innermost_.add(declared.name), declared_.size() + 1);
   if (declared.hidden != 0) declared.depth = declared_[declared.hidden - 1].depth + 1;
-declared_.push_back(declared);
+  declared_.push_back(declared);
 }
 
 void Lowering::leave_scope(std::size_t start) {
