@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 
@@ -7,6 +8,7 @@
 #include "extract/python/registration/definitions.hpp"
 #include "extract/python/registration/interpreter.hpp"
 #include "extract/python/registration/recorder.hpp"
+#include "extract/python/registration/words.hpp"
 #include "extract/reader.hpp"
 
 namespace schemacheck::extract::python::registration {
@@ -21,7 +23,9 @@ class TorchCalls final : public Surroundings {
         definitions(modules, interpreter, heap, recorder, options.torch),
         bindings_(heap, recorder, definitions),
         options_(options),
-        mentions_torch_(modules.mentions(root.file(), "torch")) {}
+        mentions_torch_(std::ranges::any_of(root.tree().nodes(), [](Syntax node) {
+          return node.is(Kind::Name) && contains(node.text(), "torch");
+        })) {}
 
   Value call(Value callee, const Arguments& arguments) override;
   void give_up(Location where, std::string_view reason) override;
