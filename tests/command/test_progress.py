@@ -37,6 +37,8 @@ class ProgressTest(harness.FolderTest):
         return shown
 
     def test_a_terminal_gets_a_line_that_is_erased_before_the_findings(self):
+        if not os.path.exists("/dev/pts/ptmx"):
+            self.skipTest("no pseudo-terminals; mount /dev/pts")
         first, *drawn, rest = self.shown_on(*pty.openpty()).split(ERASE)
         self.assertEqual((first, drawn[0]), ("", "checking: 1 of 1 files"))
         self.assertRegex(rest, r"^-:1:3: error\[unknown-type\]")
