@@ -1,12 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <iterator>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "checker/run.hpp"
+#include "support/move_append.hpp"
 
 namespace schemacheck::checker {
 
@@ -32,15 +32,7 @@ struct FileResult {
   std::string failure;
 };
 
-/// Moves all of `from` to the end of `to`, and frees it.
-template <typename Item>
-void move_append(std::vector<Item>& to, std::vector<Item> from) {
-  if (to.capacity() == 0) {
-    to = std::move(from);
-  } else {
-    std::move(from.begin(), from.end(), std::back_inserter(to));
-  }
-}
+using support::move_append;
 
 /// The vectors that `member` names in each result, end to end.
 template <typename Item>

@@ -3,21 +3,16 @@
 #include <dirent.h>
 
 #include <algorithm>
-#include <iterator>
 #include <map>
 #include <unordered_set>
 #include <utility>
 
+#include "support/move_append.hpp"
 #include "support/parallel.hpp"
 #include "workspace/walker.hpp"
 
 namespace schemacheck::workspace {
 namespace {
-
-template <typename Item>
-void move_all(std::vector<Item>& from, std::vector<Item>& to) {
-  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
-}
 
 /// Sorted by path. Of several paths to one file, keeps a named one, or else the first that is no
 /// link.
@@ -66,9 +61,9 @@ WalkResult walk(const std::vector<std::string>& paths, const WalkOptions& option
     support::parallel_for(level.size(), static_cast<unsigned>(jobs),
                           [&](std::size_t i) { walker.visit(level[i], parts[i]); });
     for (WalkFindings& part : parts) {
-      move_all(part.folders, found.folders);
-      move_all(part.files, found.files);
-      move_all(part.errors, found.errors);
+      support::move_append(found.folders, std::move(part.folders));
+      support::move_append(found.files, std::move(part.files));
+      support::move_append(found.errors, std::move(part.errors));
     }
   }
   std::sort(found.errors.begin(), found.errors.end());

@@ -56,11 +56,11 @@ class Registrations::Cache {
     for (const auto& [function, open] : found->recorded.open) {
       if (followed_.get().contains(function)) continue;
       append_facts(facts.definitions, open.definitions);
-      for (Skipped skipped : open.skipped) {
-        const Module& home = modules_.module(function.first);
-        skipped.is_unused = is_unused(modules_, home, home.tree().node(function.second));
-        facts.skipped.push_back(std::move(skipped));
-      }
+      const Module& home = modules_.module(function.first);
+      const bool is_dead =
+          !open.skipped.empty() && is_unused(modules_, home, home.tree().node(function.second));
+      for (const Skipped& skipped : open.skipped)
+        facts.skipped.emplace_back(skipped).is_unused = is_dead;
       append_facts(facts.libraries, open.libraries);
       append_facts(facts.bindings, open.bindings);
     }
