@@ -67,7 +67,7 @@ std::string as_utf8(std::string text) {
 }
 
 std::string path_from(const std::string& folder, std::string_view path) {
-  const std::string real_folder = workspace::real_path(workspace::folder_of(path));
+  const std::string real_folder = workspace::real_path(workspace::parent_of(path));
   const std::string_view name = path.substr(path.rfind('/') + 1);
   return as_utf8(workspace::relative_path(real_folder + '/' + std::string(name), folder));
 }
@@ -75,7 +75,7 @@ std::string path_from(const std::string& folder, std::string_view path) {
 }  // namespace
 
 Baseline::Baseline(const std::string& path, Counts counts)
-    : folder_(workspace::real_path(workspace::folder_of(path))), counts_(std::move(counts)) {}
+    : folder_(workspace::real_path(workspace::parent_of(path))), counts_(std::move(counts)) {}
 
 std::vector<Baseline::Key> Baseline::keys_of(const Run& run) const {
   Subjects subjects(run);

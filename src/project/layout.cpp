@@ -4,6 +4,7 @@
 #include <array>
 
 #include "extract/build/extensions.hpp"
+#include "support/byte_runs.hpp"
 #include "support/paths.hpp"
 
 namespace schemacheck::project {
@@ -25,11 +26,14 @@ std::optional<std::string> first_upwards(std::string_view folder, const auto& pr
 /// is.
 bool may_name(std::string_view script, std::string_view path) {
   if (script.find("aux_source_directory") != std::string_view::npos) return true;
-  constexpr std::string_view breaks = " \t\r\n\"'(){}[],;=";
+  constexpr static auto word_bytes = support::byte_table([](char c) {
+    return std::string_view(" \t\r\n\"'(){}[],;=").find(c) == std::string_view::npos;
+  });
   for (std::size_t end = 0; end < script.size(); ++end) {
     const std::size_t begin = end;
-    end = std::min(script.find_first_of(breaks, begin), script.size());
+    end = support::end_of_run(script, begin, word_bytes);
     std::string_view word = script.substr(begin, end - begin);
+    if (!word.ends_with(path.back()) && !word.ends_with('*')) continue;
     if (const std::size_t up = word.rfind("./"); up != std::string_view::npos)
       word.remove_prefix(up + 2);
     const bool is_path = word.find_first_of("./") != std::string_view::npos;

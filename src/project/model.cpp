@@ -92,7 +92,7 @@ void Model::index_operators() {
   }
   std::stable_sort(operators_.begin(), operators_.end(),
                    [](const Operator& a, const Operator& b) { return a.name < b.name; });
-  effects_.resize(operators_.size());
+  effects_ = decltype(effects_)(operators_.size());
   for (const Operator& op : operators_) {
     if (op.is_from_registry()) continue;
     unsure_.add_read(op.name);
@@ -190,9 +190,9 @@ std::string_view Model::sub_project(FileId file) const {
 }
 
 const Effects& Model::effects(const Operator& op) const {
-  LazyEffects& lazy = effects_[&op - operators_.data()];
-  std::call_once(lazy.once, [&] { lazy.effects = parts_.analysis.of(op); });
-  return lazy.effects;
+  std::atomic<const Effects*>& known = effects_[&op - operators_.data()];
+  if (known == nullptr) known = &parts_.analysis.of(op);
+  return *known;
 }
 
 }  // namespace schemacheck::project

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <set>
 #include <string>
 #include <vector>
@@ -81,11 +81,6 @@ class Model final : public Project {
   [[nodiscard]] const Effects& effects(const Operator& op) const override;
 
  private:
-  struct LazyEffects {
-    std::once_flag once;
-    Effects effects;
-  };
-
   void add_definitions();
   void add_unread();
   void index_operators();
@@ -106,7 +101,7 @@ class Model final : public Project {
   std::set<Namespace> registry_spaces_;
   /// The namespaces in which a sub-project defines each name.
   std::map<std::pair<std::string_view, std::string_view>, std::set<Namespace>> homes_;
-  mutable std::deque<LazyEffects> effects_;  // one for each operator
+  mutable std::vector<std::atomic<const Effects*>> effects_;  // by operator, once asked for
 };
 
 }  // namespace schemacheck::project

@@ -12,7 +12,7 @@ namespace {
 std::string path_in_repository(const std::string& path) {
   if (path == "-") return path;
   const std::string real = workspace::real_path(path);
-  for (const std::string& folder : {workspace::real_path("."), workspace::folder_of(real)}) {
+  for (const std::string& folder : {workspace::real_path("."), workspace::parent_of(real)}) {
     const std::optional<std::string> root = workspace::Checkout::root_above(folder);
     if (root && real.starts_with(*root + '/')) return real.substr(root->size() + 1);
   }

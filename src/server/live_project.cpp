@@ -22,7 +22,7 @@ LiveProject::LiveProject(std::string folder, settings::Choices choices)
     : root_(std::move(folder)), choices_(std::move(choices)) {}
 
 LiveProject::LiveProject(workspace::FoundFile file, settings::Choices choices)
-    : root_(workspace::folder_of(file.path)),
+    : root_(workspace::parent_of(file.path)),
       lone_file_(std::move(file)),
       choices_(std::move(choices)) {}
 

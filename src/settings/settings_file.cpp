@@ -187,7 +187,7 @@ bool apply_text(std::string_view text, const std::string& path, Settings& settin
   // A file of our own may use the header of a `pyproject.toml`, but not mix the two layouts.
   const bool has_header = ours != nullptr && (is_shared || document.size() == 1);
   settings.file_text = text;
-  settings.root = workspace::folder_of(path);
+  settings.root = workspace::parent_of(path);
   apply_table(has_header ? *ours->as_table() : document, settings);
   settings.file = path;
   if (!settings.exclude.empty()) settings.exclude_base = settings.root;

@@ -36,11 +36,17 @@ std::size_t end_of_long_run(std::string_view text, std::size_t from, Test is_ins
     Block bytes;
     std::memcpy(&bytes, text.data() + from, sizeof bytes);
     const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(is_inside(bytes));
-    const int bits = std::countr_one(low) + (~low == 0 ? std::countr_one(high) : 0);
-    if (bits < 128) return from + bits / 8;
+    if (~(low & high) == 0) continue;
+    return from + (~low != 0 ? std::countr_one(low) : 64 + std::countr_one(high)) / 8;
   }
   while (from < text.size() && is_inside(static_cast<std::int8_t>(text[from]))) ++from;
   return from;
+}
+
+/// The first offset from `from` on that holds one of the bytes, or the end of the text.
+template <char... Wanted>
+std::size_t find_any(std::string_view text, std::size_t from) {
+  return end_of_long_run(text, from, [](auto c) { return ((c == Wanted) | ...) == 0; });
 }
 
 inline std::size_t end_of_spaces(std::string_view text, std::size_t from) {

@@ -16,22 +16,36 @@ inline std::uint64_t mixed(std::uint64_t hash, std::uint64_t more) {
   return hash ^ hash >> 32U;
 }
 
-/// Several times as fast as `std::hash` for a name.
-inline std::uint64_t hash_of_word(std::string_view word) {
-  const auto load = [&](auto bytes, std::size_t at) -> std::uint64_t {
-    std::memcpy(&bytes, word.data() + at, sizeof bytes);
-    return bytes;
-  };
+template <typename Bytes>
+[[gnu::always_inline]] inline std::uint64_t load(std::string_view word, std::size_t at) {
+  Bytes bytes;
+  std::memcpy(&bytes, word.data() + at, sizeof bytes);
+  return bytes;
+}
+
+/// The last eight bytes, or all of fewer. It tells apart words of one length up to eight.
+[[gnu::always_inline]] inline std::uint64_t tail_of(std::string_view word) {
   const std::size_t size = word.size();
-  std::uint64_t hash = size;
-  if (size < 4) {
-    for (const char c : word) hash = hash << 8U | static_cast<unsigned char>(c);
-    return mixed(hash, 0);
+  if (size >= 8) return load<std::uint64_t>(word, size - 8);
+  if (size >= 4) return load<std::uint32_t>(word, 0) << 32U | load<std::uint32_t>(word, size - 4);
+  if (size >= 2) return load<std::uint16_t>(word, 0) << 16U | load<std::uint16_t>(word, size - 2);
+  return size == 1 ? load<std::uint8_t>(word, 0) : 0;
+}
+
+/// For names, these two are several times as fast as `==` and `std::hash`, which make calls.
+[[gnu::always_inline]] inline bool is_same_word(std::string_view word, std::string_view known) {
+  if (word.size() != known.size()) return false;
+  for (std::size_t at = 0; at + 8 < known.size(); at += 8) {
+    if (load<std::uint64_t>(word, at) != load<std::uint64_t>(known, at)) return false;
   }
-  if (size < 8)
-    return mixed(mixed(hash, 0), load(std::uint32_t{}, 0) << 32U | load(std::uint32_t{}, size - 4));
-  for (std::size_t at = 0; at + 8 < size; at += 8) hash = mixed(hash, load(hash, at));
-  return mixed(mixed(hash, load(hash, size - 8)), 0);
+  return tail_of({word.data(), known.size()}) == tail_of(known);
+}
+
+inline std::uint64_t hash_of_word(std::string_view word) {
+  std::uint64_t hash = word.size() * 0xD6E8FEB86659FD93U;
+  for (std::size_t at = 0; at + 8 < word.size(); at += 8)
+    hash = mixed(hash, load<std::uint64_t>(word, at));
+  return mixed(mixed(hash, tail_of(word)), 0);
 }
 
 /// A hash table with no allocation for each entry. Adding to it moves the values.
@@ -42,6 +56,15 @@ class WordMap {
     std::string_view word;
     Value value;
   };
+
+  /// Adds each of the words, which have a space between them.
+  void add_each(std::string_view words, const Value& value) {
+    while (!words.empty()) {
+      const std::string_view word = words.substr(0, words.find(' '));
+      add(word, value);
+      words.remove_prefix(std::min(word.size() + 1, words.size()));
+    }
+  }
 
   /// In the order of adding.
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
@@ -67,7 +90,7 @@ class WordMap {
   [[nodiscard]] std::size_t place_of(std::string_view word) const {
     const std::size_t mask = numbers_.size() - 1;
     std::size_t place = hash_of_word(word) & mask;
-    while (numbers_[place] != 0 && entries_[numbers_[place] - 1].word != word)
+    while (numbers_[place] != 0 && !is_same_word(entries_[numbers_[place] - 1].word, word))
       place = (place + 1) & mask;
     return place;
   }
@@ -81,6 +104,11 @@ class WordMap {
 
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> numbers_;  // of entries, from 1; its size is a power of two
+};
+
+/// The words of a text that outlives it.
+struct WordSet : WordMap<bool> {
+  explicit WordSet(std::string_view words) { add_each(words, true); }
 };
 
 }  // namespace schemacheck::support

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <initializer_list>
 #include <string_view>
 
@@ -18,13 +17,7 @@ class WordTable {
   };
 
   WordTable(std::initializer_list<Row> rows) {
-    for (auto [value, names] : rows) {
-      while (!names.empty()) {
-        const std::string_view name = names.substr(0, names.find(' '));
-        values_.add(name, value);
-        names.remove_prefix(std::min(name.size() + 1, names.size()));
-      }
-    }
+    for (const auto& [value, names] : rows) values_.add_each(names, value);
   }
 
   [[nodiscard]] const Value* find(std::string_view name) const { return values_.find(name); }

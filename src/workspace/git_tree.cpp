@@ -44,7 +44,7 @@ Blob take_blob(std::string_view& answers) {
 std::string repository_of(const std::string& path) {
   std::string folder = real_path(path);
   while (folder.size() > 1 && ::access((folder + "/.").c_str(), F_OK) != 0) {
-    folder = folder_of(folder);
+    folder = parent_of(folder);
   }
   return without_line_end(
       ask_git(folder, {"rev-parse", "--show-toplevel"},

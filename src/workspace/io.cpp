@@ -147,7 +147,7 @@ void write_file(const std::string& path, std::string_view bytes) {
   if (!is_new) require_writable(path);
   const std::string real = real_path(path);
   const std::string temporary =
-      fmt::format("{}/.schemacheck-{:08x}", folder_of(real), std::random_device()());
+      fmt::format("{}/.schemacheck-{:08x}", parent_of(real), std::random_device()());
   const DeferredSignals deferred;
   const int descriptor =
       ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_new ? 0666 : 0600);

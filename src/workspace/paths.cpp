@@ -30,7 +30,7 @@ std::string relative_path(std::string_view path, const std::string& base) {
   return std::filesystem::path(absolute_path(path)).lexically_relative(base + '/');
 }
 
-std::string folder_of(std::string_view path) {
+std::string parent_of(std::string_view path) {
   const std::size_t slash = path.rfind('/');
   return slash == std::string_view::npos ? "."
                                          : std::string(path.substr(0, slash == 0 ? 1 : slash));

@@ -17,6 +17,6 @@ std::string real_path(std::string_view path);
 std::string relative_path(std::string_view path, const std::string& base);
 
 /// The folder that holds `path`, or `.`.
-std::string folder_of(std::string_view path);
+std::string parent_of(std::string_view path);
 
 }  // namespace schemacheck::workspace

@@ -32,7 +32,7 @@ class TreeSelection {
     const std::string inside = path_inside(real_path(path), path);
     // The work tree may have changed where a link leads.
     const std::string unfollowed =
-        real_path(folder_of(path)) + '/' + path.substr(path.rfind('/') + 1);
+        real_path(parent_of(path)) + '/' + path.substr(path.rfind('/') + 1);
     const bool may_be_link = unfollowed.starts_with(root_ + '/') && !is_on_disk(path + "/.");
     for (const std::string& name :
          {may_be_link ? unfollowed.substr(root_.size() + 1) : "", inside}) {

@@ -37,7 +37,8 @@ Layout::Layout(const support::Snapshot& snapshot) : snapshot_(snapshot) {
       by_file_name_[name].push_back(file);
     }
   }
-  for (const FileId file : files_) root_lengths_.emplace(file, root_length(file));
+  if (!files_.empty()) places_.resize(std::ranges::max(files_) + 1);
+  for (const FileId file : files_) places_[file] = find_place(file);
 }
 
 std::optional<FileId> Layout::find(FileId includer, const syntax::cpp::Include& include) const {
@@ -53,7 +54,7 @@ std::optional<FileId> Layout::find(FileId includer, const syntax::cpp::Include& 
   std::optional<FileId> best;
   std::tuple<int, std::ptrdiff_t> best_rank{-1, 0};
   for (const FileId file : named->second) {
-    const std::string_view whole = snapshot_.path(file);
+    const std::string_view whole = place_of(file).path;
     if (file == includer || !ends_in_parts(whole, path)) continue;
     const std::tuple rank{closeness(includer, file), -std::ranges::count(whole, '/')};
     if (rank > best_rank) std::tie(best, best_rank) = std::tuple(file, rank);
@@ -62,22 +63,21 @@ std::optional<FileId> Layout::find(FileId includer, const syntax::cpp::Include& 
 }
 
 int Layout::closeness(FileId from, FileId to) const {
-  const std::string_view mine = snapshot_.path(from);
-  const std::string_view theirs = snapshot_.path(to);
-  const auto shared_end = std::ranges::mismatch(mine, theirs).in1;
-  const auto shared = static_cast<std::size_t>(shared_end - mine.begin());
-  if (root_length(from) > shared && root_length(to) > shared) return -1;
-  return static_cast<int>(std::count(mine.begin(), shared_end, '/'));
+  const Place mine = place_of(from);
+  const Place theirs = place_of(to);
+  const auto shared_end = std::ranges::mismatch(mine.path, theirs.path).in1;
+  const auto shared = static_cast<std::size_t>(shared_end - mine.path.begin());
+  if (mine.root_length > shared && theirs.root_length > shared) return -1;
+  return static_cast<int>(std::count(mine.path.begin(), shared_end, '/'));
 }
 
-std::size_t Layout::root_length(FileId file) const {
-  if (const auto known = root_lengths_.find(file); known != root_lengths_.end())
-    return known->second;
-  std::string_view folder = folder_of(snapshot_.path(file));
+Layout::Place Layout::find_place(FileId file) const {
+  const std::string_view path = snapshot_.path(file);
+  std::string_view folder = folder_of(path);
   while (!folder.empty() && !roots_.contains(folder)) {
     folder = folder_of(folder.substr(0, folder.size() - 1));
   }
-  return folder.size();
+  return {path, folder.size()};
 }
 
 }  // namespace schemacheck::extract::cpp

@@ -23,7 +23,7 @@ class Layout {
 
   [[nodiscard]] std::span<const FileId> files() const { return files_; }
   /// Whether it is one of those, and not a neighbour that only an `#include` reaches.
-  [[nodiscard]] bool has(FileId file) const { return root_lengths_.contains(file); }
+  [[nodiscard]] bool has(FileId file) const { return file < places_.size() && places_[file]; }
   /// The file next to the includer, or else the closest whose path ends so.
   [[nodiscard]] std::optional<FileId> find(FileId includer,
                                            const syntax::cpp::Include& include) const;
@@ -31,12 +31,19 @@ class Layout {
   [[nodiscard]] int closeness(FileId from, FileId to) const;
 
  private:
-  /// How much of the file's path is its sub-project's.
-  [[nodiscard]] std::size_t root_length(FileId file) const;
+  struct Place {
+    std::string_view path;
+    std::size_t root_length;  // how much of the path is its sub-project's
+  };
+
+  [[nodiscard]] Place find_place(FileId file) const;
+  [[nodiscard]] Place place_of(FileId file) const {
+    return has(file) ? *places_[file] : find_place(file);
+  }
 
   const support::Snapshot& snapshot_;
   std::vector<FileId> files_;
-  std::unordered_map<FileId, std::size_t> root_lengths_;  // of the same
+  std::vector<std::optional<Place>> places_;  // of the same, by id
   std::unordered_map<std::string_view, std::vector<FileId>> by_file_name_;
   std::unordered_set<std::string_view> roots_;  // of the sub-projects, each with its `/`
 };

@@ -171,8 +171,8 @@ Declarations Finder::in_sight(FileId file, std::string_view name, Wanted wanted)
   };
   add_from(file);
   const NameHash hash = hash_of_name(name);
-  const std::vector<FileId> with_function =
-      wanted == Wanted::Anything ? files_.declaring(name) : std::vector<FileId>();
+  const std::span<const FileId> with_function =
+      wanted == Wanted::Anything ? files_.declaring(name) : std::span<const FileId>();
   for (const Files::Seen& header : files_.seen_by(file)) {
     if (!header.is_indexed || header.types->may_have(hash) ||
         std::ranges::binary_search(with_function, header.file)) {

@@ -4,9 +4,9 @@
 
 #include "extract/cpp/vocabulary.hpp"
 #include "support/ascii.hpp"
+#include "support/byte_runs.hpp"
 #include "support/search.hpp"
 #include "support/word_map.hpp"
-#include "syntax/cpp/find_any.hpp"
 
 namespace schemacheck::extract::cpp {
 namespace {
@@ -41,6 +41,19 @@ void drop_template_arguments(std::string_view& text) {
   }
 }
 
+/// Whether the line that the text ends in has come to a comment, or to the value of an assignment.
+bool ends_in_comment_or_value(std::string_view text) {
+  bool may_be_value = true;
+  const std::size_t earliest = text.size() - std::min(text.size(), longest_sketched_head);
+  for (std::size_t i = text.size(); i-- > earliest + 1 && text[i] != '\n' && text[i] != '"';) {
+    const char c = text[i];
+    if (c == '/' && text[i - 1] == '*') return false;
+    if (c == '/' ? text[i - 1] == '/' : c == '=' && may_be_value) return true;
+    may_be_value &= c != ';' && c != '>' && c != '}' && c != ')' && c != '{';
+  }
+  return false;
+}
+
 /// Whether a name after `before` may be declared there, and not only called.
 bool may_lead_to_declaration(std::string_view before, std::string_view name) {
   for (std::size_t parts = 0; before.ends_with("::") && parts < 8; ++parts) {
@@ -69,7 +82,7 @@ void for_each_word(std::string_view text, Visit visit) {
 template <char... Stops>
 std::string_view head_from(std::string_view text, std::size_t start) {
   const std::string_view head = text.substr(start, longest_sketched_head);
-  return head.substr(0, syntax::cpp::find_any<Stops...>(head, 0));
+  return head.substr(0, support::find_any<Stops...>(head, 0));
 }
 
 /// The part of what follows a keyword, up to a `;`, `{` or `=`, that has the declared name.
@@ -85,7 +98,7 @@ std::string_view declaring_part(std::string_view keyword, std::string_view head,
     colon = head.find(':', colon + 2);
   head = head.substr(0, colon);
   // `template <class T, class U>` declares nothing, and an attribute may hold anything.
-  const std::size_t end = syntax::cpp::find_any<',', '>', '<', '(', '['>(head, 0);
+  const std::size_t end = support::find_any<',', '>', '<', '(', '['>(head, 0);
   return end < head.size() && (head[end] == ',' || head[end] == '>') ? "" : head;
 }
 
@@ -121,7 +134,7 @@ Sketch sketch_of(std::string_view text) {
         sketch.has_outer_macro |= std::ranges::none_of(name, support::is_lower);
       }
     }
-    if (may_lead_to_declaration(before, name)) add(name);
+    if (may_lead_to_declaration(before, name) && !ends_in_comment_or_value(before)) add(name);
   }
   // A block that a macro from elsewhere opens shows itself by its schemas.
   sketch.may_register =

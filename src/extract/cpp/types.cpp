@@ -56,7 +56,8 @@ class TypeResolver {
         append(type, {.resolved = std::string(token.text), .is_pointer = token.is("*")});
       }
     }
-    return type.resolved.size() > longest_resolved_type ? unknown("") : type;
+    if (type.resolved.size() > longest_resolved_type) return unknown("");
+    return type;
   }
 
  private:
@@ -134,7 +135,7 @@ class TypeResolver {
       if (agreed && agreed->resolved != type.resolved) return unknown(name.text());
       agreed = std::move(type);
     }
-    return agreed.value_or(unknown(name.text()));
+    return agreed ? *std::move(agreed) : unknown(name.text());
   }
 
   Finder finder_;

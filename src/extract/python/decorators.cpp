@@ -111,7 +111,7 @@ bool is_triton_jit(const Modules& modules, const Module& module, Syntax decorato
       modules.meanings(module, decorator.is(Kind::Call) ? decorator[0] : decorator),
       [](const Meaning& meaning) {
         return meaning.is == Meaning::Is::Outside && is_from_triton(meaning.dotted) &&
-               last_part(meaning.dotted) == "jit";
+               last_name(meaning.dotted) == "jit";
       });
 }
 

@@ -41,37 +41,10 @@ std::pair<std::string_view, std::string_view> split_first(std::string_view dotte
 
 // A file of the tree with such a name is far more often a namesake than the real thing.
 bool is_always_outside(std::string_view dotted) {
-  static const std::unordered_set<std::string_view, NameHash> names = {"torch",
-                                                                       "triton",
-                                                                       "numpy",
-                                                                       "__future__",
-                                                                       "abc",
-                                                                       "builtins",
-                                                                       "collections",
-                                                                       "contextlib",
-                                                                       "copy",
-                                                                       "dataclasses",
-                                                                       "enum",
-                                                                       "functools",
-                                                                       "importlib",
-                                                                       "inspect",
-                                                                       "itertools",
-                                                                       "json",
-                                                                       "logging",
-                                                                       "math",
-                                                                       "operator",
-                                                                       "os",
-                                                                       "pathlib",
-                                                                       "pytest",
-                                                                       "random",
-                                                                       "re",
-                                                                       "sys",
-                                                                       "time",
-                                                                       "types",
-                                                                       "typing",
-                                                                       "typing_extensions",
-                                                                       "unittest",
-                                                                       "warnings"};
+  static const support::WordSet names(
+      "torch triton numpy __future__ abc builtins collections contextlib copy dataclasses enum "
+      "functools importlib inspect itertools json logging math operator os pathlib pytest random "
+      "re sys time types typing typing_extensions unittest warnings");
   return names.contains(split_first(dotted).first);
 }
 

@@ -28,7 +28,7 @@ std::vector<ImportedName> resolve_imports(const Modules& modules, FileId file) {
     const std::string top = import.module.substr(0, import.module.find('.'));
     for (const auto& [name, local] : import.aliases) {
       if (name.empty()) {
-        add(module, "", local.empty() ? last_part(import.module) : local);
+        add(module, "", local.empty() ? last_name(import.module) : local);
         if (local.empty() && top != import.module) add(modules.find_module(file, 0, top), "", top);
       } else if (module.is == Meaning::Is::Module) {
         add(module, name, local.empty() ? name : local);

@@ -77,7 +77,8 @@ class Scope::Collector {
   using Form = Assignment::Form;
 
   void add(Syntax name, Form form, Syntax node, std::uint32_t from) {
-    assignments.push_back({name.text(), form, node, statement_, block_, from});
+    assignments.push_back(
+        {name.text(), word_of(name.text()), form, node, statement_, block_, from});
   }
 
   void bind(Syntax target, Syntax value, std::uint32_t from) {
@@ -188,7 +189,7 @@ Scope::Scope(Syntax owner, const Scope* parent) : owner_(owner), parent_(parent)
   if (owner.is(Kind::Def)) found.add_remote(body_of(owner), Kind::Nonlocal);
   assignments_ = std::move(found.assignments);
   std::ranges::stable_sort(assignments_, {}, [](const Assignment& assignment) {
-    return std::pair(assignment.name, assignment.is_remote ? 0 : assignment.from + 1);
+    return std::pair(assignment.word, assignment.is_remote ? 0 : assignment.from + 1);
   });
   if (owner.is(Kind::Class)) attributes_ = assigned_attributes(owner);
   star_imports_ = std::move(found.star_imports);
@@ -197,8 +198,10 @@ Scope::Scope(Syntax owner, const Scope* parent) : owner_(owner), parent_(parent)
 }
 
 std::span<const Assignment> Scope::find(std::string_view name) const {
-  return {std::ranges::lower_bound(assignments_, name, {}, &Assignment::name),
-          std::ranges::upper_bound(assignments_, name, {}, &Assignment::name)};
+  const Word word = word_of(name);
+  const auto first = std::ranges::lower_bound(assignments_, word, {}, &Assignment::word);
+  if (first == assignments_.end() || first->word != word) return {};
+  return {first, std::ranges::upper_bound(first, assignments_.end(), word, {}, &Assignment::word)};
 }
 
 std::vector<const Assignment*> Scope::reaching(std::string_view name, std::uint32_t offset) const {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "extract/python/word.hpp"
 #include "syntax/python/tree.hpp"
 
 namespace schemacheck::extract::python {
@@ -25,6 +26,7 @@ struct Assignment {
   };
 
   std::string_view name;
+  Word word = 0;  // of the name
   Form form = Form::Other;
   Syntax node{};
   Syntax statement{};
@@ -51,7 +53,7 @@ class Scope {
   /// The remote ones, then the others in order. Empty for a name that is declared `global` or
   /// `nonlocal`.
   [[nodiscard]] std::span<const Assignment> find(std::string_view name) const;
-  /// Sorted by name.
+  /// Those of one name lie together.
   [[nodiscard]] std::span<const Assignment> assignments() const { return assignments_; }
   /// The statements `from x import *`.
   [[nodiscard]] std::span<const Syntax> star_imports() const { return star_imports_; }

@@ -93,7 +93,7 @@ Sketch make_sketch(std::string_view text, const ImportPaths& paths) {
     if (import.level == 0 && is_always_outside(module)) return;
     for (const auto& [name, local] : import.aliases) {
       if (name.empty()) {
-        add_module(last_part(module), local);
+        add_module(last_name(module), local);
         if (local.empty()) add_module(module.substr(0, module.find('.')), "");
         continue;
       }

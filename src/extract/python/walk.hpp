@@ -27,7 +27,8 @@ inline bool is_listed(std::string_view word, std::string_view list) {
   return false;
 }
 
-inline std::string_view last_part(std::string_view dotted) {
+/// What follows the last dot.
+inline std::string_view last_name(std::string_view dotted) {
   return dotted.substr(dotted.rfind('.') + 1);
 }
 

@@ -45,9 +45,4 @@ class Words {
   std::unordered_set<Word> words_;
 };
 
-/// For tables of names that are looked up at each node of a tree.
-struct NameHash {
-  std::size_t operator()(std::string_view name) const { return word_of(name); }
-};
-
 }  // namespace schemacheck::extract::python

@@ -145,7 +145,7 @@ void Fingerprint::add(const Value& value) {
   for (const Atom& atom : value.atoms()) {
     std::uint64_t words[3] = {};
     std::memcpy(words, &atom, offsetof(Atom, trail));
-    for (const std::uint64_t word : words) add(word);
+    add(words[0] + words[1] * 0xD6E8FEB86659FD93U + words[2] * 0xC2B2AE3D27D4EB4FU);
     if (atom.form == Form::Lambda) {
       add(atom.node);
       add(atom.frame);

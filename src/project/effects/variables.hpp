@@ -41,8 +41,7 @@ class Journal {
   /// Undoes what came after the mark, and adds the last value of each variable to `changes`.
   void rewind(std::size_t mark, Changes& changes);
   /// Gives each variable any value that it has after one of the arms, and says if that is news for
-  /// a
-  /// variable that was there before them.
+  /// a variable that was there before them.
   bool merge(Changes& changes, std::size_t arms);
   /// Drops the changes since the mark to a frame whose call has ended.
   void forget(std::size_t mark, const Frame& frame);

@@ -37,7 +37,8 @@ bool Expander::substitute(Tokens body, Use& use, std::vector<Token>& output) {
   };
   const auto argument_at = [&](std::size_t i) -> Argument* {
     if (i >= body.size() || !body[i].is_word()) return nullptr;
-    const auto found = std::ranges::find(parameters, body[i].text);
+    const auto found =
+        std::ranges::find_if(parameters, [&](std::string_view name) { return body[i].is(name); });
     return found == parameters.end() ? nullptr : &use.arguments[found - parameters.begin()];
   };
   std::size_t operand_start = 0;  // where the left side of a `##` begins in the output

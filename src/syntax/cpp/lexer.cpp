@@ -6,7 +6,6 @@
 #include "support/ascii.hpp"
 #include "support/byte_runs.hpp"
 #include "support/search.hpp"
-#include "syntax/cpp/find_any.hpp"
 
 namespace schemacheck::syntax::cpp {
 namespace {
@@ -113,10 +112,10 @@ std::size_t Lexer::after(std::string_view closer, std::size_t from) const {
 }
 
 std::size_t Lexer::end_of_line_comment() const {
-  std::size_t end = find_any<'\n', '\r', '\\'>(text_, position_);
+  std::size_t end = support::find_any<'\n', '\r', '\\'>(text_, position_);
   while (at(end) == '\\') {
     end += std::max<std::size_t>(splice_length(text_.substr(end)), 1);
-    end = find_any<'\n', '\r', '\\'>(text_, end);
+    end = support::find_any<'\n', '\r', '\\'>(text_, end);
   }
   return end;
 }

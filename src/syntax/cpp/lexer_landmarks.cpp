@@ -1,7 +1,7 @@
 // The part of the lexer that passes over code without making its tokens.
 #include "support/ascii.hpp"
+#include "support/byte_runs.hpp"
 #include "support/search.hpp"
-#include "syntax/cpp/find_any.hpp"
 #include "syntax/cpp/lexer.hpp"
 
 namespace schemacheck::syntax::cpp {
@@ -18,8 +18,8 @@ Token Lexer::next_landmark(bool wants_braces) {
   while (true) {
     const std::size_t start = position_;
     position_ = wants_braces || is_template_
-                    ? find_any<'"', '\'', '/', '#', '{', '}'>(text_, position_)
-                    : find_any<'"', '\'', '/', '#'>(text_, position_);
+                    ? support::find_any<'"', '\'', '/', '#', '{', '}'>(text_, position_)
+                    : support::find_any<'"', '\'', '/', '#'>(text_, position_);
     if (position_ >= text_.size()) return read(position_);
     const char c = text_[position_];
     if (c == '"' || c == '\'') {
@@ -38,7 +38,7 @@ bool Lexer::skip_to_parenthesis() {
   const std::size_t start = position_;
   const std::string_view near = text_.substr(0, start + farthest);
   for (int depth = 1; !is_template_;) {
-    position_ = find_any<'(', ')', '/', '"', '\'', '#', ';', '{', '}'>(near, position_);
+    position_ = support::find_any<'(', ')', '/', '"', '\'', '#', ';', '{', '}'>(near, position_);
     const char c = position_ < near.size() ? near[position_] : ';';
     if (c != '(' && c != ')' && c != '/') break;
     depth += int{c == '('} - int{c == ')'};

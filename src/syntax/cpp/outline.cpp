@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "support/shorter_first.hpp"
 #include "syntax/cpp/stream.hpp"
 
 namespace schemacheck::syntax::cpp {
 
 std::span<const Declaration* const> Outline::named(std::string_view name) const {
-  return {std::ranges::lower_bound(by_name, name, support::ShorterFirst(), &Declaration::name),
-          std::ranges::upper_bound(by_name, name, support::ShorterFirst(), &Declaration::name)};
+  const auto* found = by_name.find(name);
+  return found != nullptr ? *found : std::span<const Declaration* const>();
 }
 
 const Path& Outline::scope_at(std::uint32_t offset) const {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "support/stable_list.hpp"
+#include "support/word_map.hpp"
 #include "syntax/cpp/head.hpp"
 #include "syntax/cpp/unit.hpp"
 
@@ -48,8 +49,8 @@ struct Outline {
   [[nodiscard]] std::span<const Declaration* const> named(std::string_view name) const;
   [[nodiscard]] const Path& scope_at(std::uint32_t offset) const;
 
-  std::deque<Declaration> declarations;
-  std::vector<const Declaration*> by_name;
+  support::StableList<Declaration, 8> declarations;
+  support::WordMap<support::ShortList<const Declaration*, 1>> by_name;
   std::vector<Region> regions;  // the file, and then its namespaces and classes as they open
   std::vector<Name> usings;     // of `using namespace`, in any region
   std::vector<Span> blocks;     // the bodies and other braces that were not read, in order

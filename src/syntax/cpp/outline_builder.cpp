@@ -36,7 +36,7 @@ Declaration& OutlineBuilder::declare(Head head, std::uint32_t offset) {
   if (const Path& written = head.name.parts; !written.empty()) {
     declaration.name = written.back();
     declaration.scope.insert(declaration.scope.end(), written.begin(), written.end() - 1);
-    outline_.by_name.push_back(&declaration);
+    outline_.by_name.add(declaration.name).push_back(&declaration);
   }
   declaration.file = file_;
   declaration.index = static_cast<std::uint32_t>(outline_.declarations.size() - 1);

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/shorter_first.hpp"
 #include "syntax/cpp/outline_builder.hpp"
 #include "syntax/cpp/stream.hpp"
 
@@ -32,7 +31,6 @@ class OutlineReader {
         append(token);
       }
     }
-    std::ranges::stable_sort(outline_.by_name, support::ShorterFirst(), &Declaration::name);
   }
 
  private:
@@ -125,7 +123,7 @@ class OutlineReader {
   void on_semicolon() {
     if (unnamed_class_ != nullptr && !tokens_.empty()) {  // `typedef struct { ... } Name;`
       unnamed_class_->name = tokens_[0].text;
-      return outline_.by_name.push_back(unnamed_class_);
+      return outline_.by_name.add(unnamed_class_->name).push_back(unnamed_class_);
     }
     Head head = read_head(tokens_);
     const bool is_in_class = builder_.owner() != nullptr;

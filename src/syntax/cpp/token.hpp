@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <forward_list>
 #include <initializer_list>
 #include <span>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include "support/location.hpp"
+#include "support/word_map.hpp"
 
 namespace schemacheck::syntax::cpp {
 
@@ -28,7 +28,8 @@ enum class TokenKind : std::uint8_t {
   Template,  // Jinja's `{% ... %}` or `{{ ... }}`, with any word that it touches
   Opaque,    // anything else, such as a character or a broken literal
   Unread,    // all that stands between two parentheses of an outline
-             // The edges of a conditional's live arms. `Else` also stands for `#elif`.
+
+  // The edges of a conditional's live arms. `Else` also stands for `#elif`.
   If,
   Else,
   EndIf,
@@ -50,9 +51,8 @@ struct Token {
 
   /// Whether this is the given word or punctuator. Inlined, so that a literal costs little.
   [[nodiscard, gnu::always_inline]] bool is(std::string_view spelling) const {
-    return text.size() == spelling.size() &&
-           (kind == TokenKind::Word || kind == TokenKind::Punctuator) &&
-           std::memcmp(text.data(), spelling.data(), spelling.size()) == 0;
+    return support::is_same_word(text, spelling) &&
+           (kind == TokenKind::Word || kind == TokenKind::Punctuator);
   }
   [[nodiscard, gnu::always_inline]] bool is_any(
       std::initializer_list<std::string_view> spellings) const {

@@ -75,7 +75,8 @@ NodeId Builder::add_choice(std::span<const NodeId> arms) {
 bool Builder::is_same(NodeId id, const Node& node, std::span<const NodeId> operands) const {
   const Node& known = body_.nodes[id];
   return known.where == node.where && known.step == node.step && known.index == node.index &&
-         known.name == node.name && std::ranges::equal(body_.operands_of(known), operands);
+         support::is_same_word(known.name, node.name) &&
+         std::ranges::equal(body_.operands_of(known), operands);
 }
 
 NodeId Builder::append(const Node& node, std::span<const NodeId> operands) {

@@ -105,7 +105,7 @@ void Interpreter::bind_parameters(const Closure& closure, const Arguments& argum
       if (value == nullptr || is_spread)
         value = heap_.make(is<Unknown>(value) ? *as<Unknown>(value) : Unknown{}, where);
     }
-    locals.values[name.text()] = value;
+    locals.values.add(name.text()) = value;
   }
 }
 

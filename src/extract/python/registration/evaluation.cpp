@@ -51,7 +51,7 @@ class FileEvaluation {
 
  private:
   void note_globals(const Variables& globals) {
-    for (const auto& [name, value] : globals.values) {
+    for (const auto& [name, value] : globals.values.entries()) {
       const Value known = calls_.heap.peek(value);
       const auto* object = as<OperatorObject>(known);
       // What a wrapper returns may be an object of `torch.ops`, which no assignment shows.

@@ -113,7 +113,7 @@ Value Heap::merge(Value one, Value other) {
   std::vector<Value> values;
   for (const Value side : {one, other}) {
     const auto* either = as<Either>(side);
-    for (const Value value : either != nullptr ? either->values : std::vector{side}) {
+    for (const Value value : either != nullptr ? either->values : std::span(&side, 1)) {
       if (std::ranges::none_of(values, [&](Value kept) { return are_alike(kept, value); })) {
         values.push_back(value);
       }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <span>
 #include <utility>
@@ -9,6 +8,7 @@
 #include "extract/python/registration/budget.hpp"
 #include "extract/python/registration/relevance.hpp"
 #include "extract/python/registration/value.hpp"
+#include "support/stable_list.hpp"
 
 namespace schemacheck::extract::python::registration {
 
@@ -68,8 +68,8 @@ class Heap {
   std::size_t depth = 0;
 
  private:
-  std::deque<Object> objects_;
-  std::deque<Variables> variables_;
+  support::StableList<Object, 128> objects_;
+  support::StableList<Variables, 32> variables_;
 };
 
 /// Whether a caller that is followed may make the value known.

@@ -219,7 +219,7 @@ Value Interpreter::instantiate(Value type, const Arguments& arguments, Location 
   for (const Syntax field : body_of(as<Class>(type)->members->owner).children()) {
     if (!field.is(Kind::Annotated)) continue;
     const Argument argument = arguments.at(position++, field[0].text());
-    if (argument) attributes.values[field[0].text()] = argument.value;
+    if (argument) attributes.values.add(field[0].text()) = argument.value;
   }
   if (const Value finisher = member_of(type, "__post_init__")) {
     call(bound(finisher, instance, type, where), {}, where);

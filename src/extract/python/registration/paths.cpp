@@ -7,7 +7,7 @@
 namespace schemacheck::extract::python::registration {
 
 void Paths::assign(Variables& scope, std::string_view name, Value value) {
-  const Value before = std::exchange(scope.values[name], value);
+  const Value before = std::exchange(scope.values.add(name), value);
   if (state.forks > 0) state.undo.push_back({&scope, name, before});
 }
 
@@ -31,7 +31,7 @@ std::vector<Paths::Write> Paths::take_back(std::size_t kept) {
   heap_.budget.spend((state.undo.size() - kept) / bytes_per_step);
   for (; state.undo.size() > kept; state.undo.pop_back()) {
     const auto [scope, name, before] = state.undo.back();
-    writes.push_back({scope, name, std::exchange(scope->values[name], before)});
+    writes.push_back({scope, name, std::exchange(scope->values.add(name), before)});
   }
   return writes;
 }

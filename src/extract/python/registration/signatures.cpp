@@ -189,7 +189,7 @@ Hint SignatureReader::read_quoted(Syntax expression, Signature& signature) {
     }
     const std::string_view full = torch::names_for_quoted_hints(name);
     is_in_torch = is_in_torch && !full.empty();
-    if (is_in_torch) own.values[name] = heap_.make(Outside{std::string(full)}, {});
+    if (is_in_torch) own.values.add(name) = heap_.make(Outside{std::string(full)}, {});
   }
   const auto read_in = [&](Variables& scope, bool is_there) {
     return is_there ? read_hint(interpreter_.evaluate_in(scope, expression), signature)

@@ -5,14 +5,13 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include "extract/library.hpp"
 #include "extract/python/meaning.hpp"
-#include "extract/python/word.hpp"
+#include "support/word_map.hpp"
 
 /// What is known of the values of a Python program.
 namespace schemacheck::extract::python::registration {
@@ -68,13 +67,13 @@ struct Variables {
   const Module* module = nullptr;  // null for an object's
   Variables* parent = nullptr;     // where other names are looked up
   Syntax owner{};                  // the `Def`, `Lambda` or `Class`; absent for a module
-  std::unordered_map<std::string_view, Value, NameHash> values{};
+  support::WordMap<Value> values{};
   /// The names that are declared `global` or `nonlocal`.
   std::vector<std::pair<std::string_view, Variables*>> borrowed{};
 
   [[nodiscard]] Value own(std::string_view name) const {
-    const auto entry = values.find(name);
-    return entry == values.end() ? nullptr : entry->second;
+    const Value* value = values.find(name);
+    return value != nullptr ? *value : nullptr;
   }
   [[nodiscard]] Value visible(std::string_view name) const {
     for (const Variables* scope = this; scope != nullptr; scope = scope->parent) {

@@ -1,10 +1,8 @@
 #include "extract/python/registration/words.hpp"
 
-#include <unordered_set>
-
-#include "extract/python/word.hpp"
 #include "support/ascii.hpp"
 #include "support/search.hpp"
+#include "support/word_map.hpp"
 
 namespace schemacheck::extract::python::registration {
 namespace {
@@ -57,31 +55,12 @@ bool is_registering_mention(std::string_view before, std::string_view rest) {
 bool is_common_word(std::string_view word) { return word == "define" || word == "impl"; }
 
 bool is_registering_word(std::string_view word) {
-  static const std::unordered_set<std::string_view, NameHash> words = {
-      "Library",
-      "_register_effectful_op",
-      "_register_fake",
-      "_scoped_library",
-      "custom_op",
-      "define",
-      "direct_register_custom_op",
-      "has_side_effect",
-      "impl",
-      "impl_abstract",
-      "infer_schema",
-      "py_impl",
-      "register_autocast",
-      "register_autograd",
-      "register_decomposition",
-      "register_effect",
-      "register_fake",
-      "register_kernel",
-      "register_lowering",
-      "register_meta",
-      "register_torch_dispatch",
-      "register_vmap",
-      "triton_op",
-  };
+  static const support::WordSet words(
+      "Library _register_effectful_op _register_fake _scoped_library custom_op define "
+      "direct_register_custom_op has_side_effect impl impl_abstract infer_schema py_impl "
+      "register_autocast register_autograd register_decomposition register_effect register_fake "
+      "register_kernel register_lowering register_meta register_torch_dispatch register_vmap "
+      "triton_op");
   return words.contains(word);
 }
 

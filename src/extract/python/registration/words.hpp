@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "extract/python/walk.hpp"
 #include "extract/reader.hpp"
 
 /// The names by which code registers, and the search for them that saves parsing the other files.
@@ -15,11 +16,6 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
 
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
-}
-
-/// What follows the last dot.
-inline std::string_view last_name(std::string_view dotted) {
-  return dotted.substr(dotted.rfind('.') + 1);
 }
 
 /// The name of a function, a method or a keyword of PyTorch's that registers.
