@@ -41,7 +41,7 @@ Value Interpreter::evaluate_step(const Node& node) {
     case Step::Literal: return {.known = known_of_literal(node.name)};
     case Step::Unknown: return unknown(node);
     case Step::Local: return ledger_.pruned(frame().variables[node.index]);
-    case Step::Global: return Value::of({.form = Form::Named, .node = &node, .frame = &frame()});
+    case Step::Global: return global(node);
     case Step::Lambda: return Value::of({.form = Form::Lambda, .node = &node, .frame = &frame()});
     case Step::Field: return field(evaluate(node, 0), node);
     case Step::Index: return index(node);

@@ -34,6 +34,13 @@ Value Interpreter::wrap(const Value& value, Key key) {
   });
 }
 
+Value Interpreter::global(const Node& node) {
+  Value value = Value::of({.form = Form::Named, .node = &node, .frame = &frame()});
+  const auto stored = stored_code_.find({node.where.file, node.name});
+  if (stored != stored_code_.end()) value.add_all(stored->second);
+  return value;
+}
+
 Value Interpreter::fresh(const Node& node) {
   bool is_number = node.operand_count > 0;
   for (const NodeId operand : operands_of(node)) {

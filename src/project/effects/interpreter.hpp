@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -94,6 +95,7 @@ class Interpreter {
 
   // expressions.cpp
   Value wrap(const Value& value, Key key);
+  Value global(const Node& node);
   Value fresh(const Node& node);
   Value unknown(const Node& node);
   Value field(const Value& object, const Node& node);
@@ -184,6 +186,8 @@ class Interpreter {
   Activation* running_ = nullptr;
   std::unordered_map<std::uint64_t, Summary> summaries_;  // by `Fingerprint`
   std::unordered_map<std::uint64_t, Global> globals_;     // likewise
+  /// The code that was put into each Python global, such as a cache of compiled kernels.
+  std::map<std::pair<FileId, std::string_view>, Value> stored_code_;
   support::WordMap<Key> keys_;
   std::size_t steps_ = 0;
   std::size_t depth_ = 0;

@@ -15,7 +15,7 @@ constexpr std::ptrdiff_t max_steps_shown = 4;
 
 std::string describe(const Event& event, std::string_view argument) {
   const std::string subject = support::quote(argument);
-  const std::string function = event.name.empty() ? "this" : support::quote(event.name);
+  const std::string function = event.name.empty() ? "this call" : support::quote(event.name);
   switch (event.kind) {
     case Event::Kind::Passed: return fmt::format("{} goes into {}", subject, function);
     case Event::Kind::Addressed: return fmt::format("the address of {} is taken here", subject);

@@ -119,6 +119,10 @@ void Interpreter::deposit(const Node& place, const Value& value, int hops) {
     }
     return;
   }
+  if (place.step == Step::Global && frame().is_python()) {
+    stored_code_[{place.where.file, place.name}].add_all(
+        value.filter([](const Atom& atom) { return !atom.is_memory(); }));
+  }
   const bool has_base = place.step == Step::Field || place.step == Step::Index ||
                         place.step == Step::Address || place.step == Step::Either ||
                         place.step == Step::Offset;
