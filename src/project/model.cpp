@@ -1,10 +1,10 @@
 #include "project/model.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "project/ownership.hpp"
+#include "project/repeats.hpp"
 
 namespace schemacheck::project {
 namespace {
@@ -17,19 +17,6 @@ std::span<const Operator> with_key(std::span<const Operator> sorted, const Key& 
                                          [&](const Operator& o) { return key_of(o.name) == key; });
   return sorted.subspan(first - sorted.begin(), last - first);
 }
-
-/// Each file that includes a header, or imports a module, may give that one's facts again.
-class FirstGivers {
- public:
-  /// Whether no other file has given the same thing at this place.
-  bool is_first(FileId unit, Location where, std::string what) {
-    const auto entry = givers_.try_emplace({where.file, where.span.begin, std::move(what)}, unit);
-    return entry.first->second == unit;
-  }
-
- private:
-  std::map<std::tuple<FileId, std::uint32_t, std::string>, FileId> givers_;
-};
 
 }  // namespace
 
@@ -45,12 +32,13 @@ Model::Model(std::vector<Sourced<extract::Facts>> units, Parts parts)
 }
 
 void Model::add_definitions() {
-  FirstGivers givers;
+  Repeats repeats(units_);
   for (const auto& [unit, facts] : units_) {
     for (const extract::Definition& definition : facts->definitions) {
       Namespace library = namespaces_.resolve(unit, definition.library);
       const std::string& text = definition.schema.text();
-      if (!givers.is_first(unit, definition.statement, library.name + text)) continue;
+      if (repeats.has(unit, definition.statement, definition.library, library.name + text))
+        continue;
       const Parsed& parsed = definitions_.emplace_back(
           Parsed{{unit, &definition}, parts_.parse(unit, definition), std::move(library)});
       if (!parsed.result) {
@@ -65,15 +53,14 @@ void Model::add_definitions() {
 }
 
 void Model::add_unread() {
-  FirstGivers givers;
+  Repeats repeats(units_);
   for (const auto& [unit, facts] : units_) {
     for (const extract::Skipped& skipped : facts->skipped) {
       QualifiedName name =
           QualifiedName::of(skipped.name_pattern, namespaces_.resolve(unit, skipped.library));
       unsure_.add_unread(name);
-      if (givers.is_first(unit, skipped.where, name.display())) {
-        skipped_.push_back({{unit, &skipped}, std::move(name)});
-      }
+      if (repeats.has(unit, skipped.where, skipped.library, name.display())) continue;
+      skipped_.push_back({{unit, &skipped}, std::move(name)});
     }
     for (const extract::OperatorName& name : facts->generated) {
       unsure_.add_unread(resolve(unit, name));
@@ -105,12 +92,12 @@ void Model::index_operators() {
 }
 
 void Model::add_bindings() {
-  FirstGivers givers;
+  Repeats repeats(units_);
   for (const auto& [unit, facts] : units_) {
     for (const extract::Binding& binding : facts->bindings) {
       QualifiedName name = resolve(unit, binding.op);
       const std::string what = name.display() + ' ' + binding.key.name;
-      if (givers.is_first(unit, binding.statement, what)) {
+      if (!repeats.has(unit, binding.statement, binding.op.library, what)) {
         bindings_.push_back({{unit, &binding}, std::move(name)});
       }
     }
@@ -129,7 +116,7 @@ void Model::add_bindings() {
 }
 
 void Model::add_other_facts() {
-  FirstGivers givers;
+  Repeats repeats(units_);
   for (const auto& [unit, facts] : units_) {
     for (const extract::OperatorUse& use : facts->uses) {
       uses_.push_back({{unit, &use}, resolve(unit, use.op)});
@@ -140,7 +127,7 @@ void Model::add_other_facts() {
     }
     for (const extract::Library& library : facts->libraries) {
       Namespace space = namespaces_.resolve(unit, library.library);
-      if (givers.is_first(unit, library.library.where, space.name)) {
+      if (!repeats.has(unit, library.library.where, library.library, space.name)) {
         libraries_.push_back({{unit, &library}, std::move(space)});
       }
     }

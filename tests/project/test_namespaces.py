@@ -32,6 +32,13 @@ class NamespaceTest(harness.FolderTest):
 
 
 class StatedTest(NamespaceTest):
+    def test_a_header_takes_the_namespace_of_the_block_that_its_includer_opens(self):
+        files = {"ops.h": 'OPEN(lab, m) {\n  m.def("f(Tensor x) -> Tensor");\n}\n'}
+        self.assertEqual(self.names(files), ["f"])
+        for name, macro in [("a.cpp", "TORCH_LIBRARY"), ("b.cpp", "STABLE_TORCH_LIBRARY")]:
+            files[name] = f'#define OPEN {macro}\n#include "ops.h"\n'
+        self.assertEqual(self.names(files), ["lab::f"])
+
     def test_each_extension_of_a_setup_script_names_its_sources(self):
         files = {
             "setup.py": setup(

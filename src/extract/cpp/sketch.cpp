@@ -109,7 +109,9 @@ NameHash hash_of_name(std::string_view name) {
 }
 
 Sketch sketch_of(std::string_view text) {
-  Sketch sketch{.has_classes = contains(text, "class_<"),
+  // A `#define` may give the macro another name, with no parentheses.
+  Sketch sketch{.may_register = contains(text, "TORCH_LIBRARY"),
+                .has_classes = contains(text, "class_<"),
                 .has_directive_comments = contains(text, "schemacheck:")};
   const auto add = [&](std::string_view name) { sketch.functions.push_back(hash_of_name(name)); };
   bool defines = false;
@@ -125,9 +127,7 @@ Sketch sketch_of(std::string_view text) {
     if (name == "def") defines = true;
     if (name == "impl" || name == "op" || name == "RegisterOperators") binds = true;
     if (support::is_upper(name[0]) || name[0] == '_') {
-      if (is_library_macro(name) || name == module_macro || name == selective_schema_macro) {
-        sketch.may_register = true;
-      }
+      if (name == module_macro || name == selective_schema_macro) sketch.may_register = true;
       // A macro at the start of a line may make a function of any of its arguments.
       if (before.empty() || before.ends_with('\n')) {
         for_each_word(head_from<')'>(text, open), add);

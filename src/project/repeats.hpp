@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include "extract/facts.hpp"
+#include "project/operator.hpp"
+
+namespace schemacheck::project {
+
+/// Each file that includes a header, or imports a module, may give that one's facts again.
+class Repeats {
+ public:
+  explicit Repeats(std::span<const Sourced<extract::Facts>> units) {
+    const auto note = [&](FileId unit, Location where, const extract::LibraryNamespace& library) {
+      if (unit != where.file && !is_unknown(library)) placed_.emplace(where.file, where.span.begin);
+    };
+    for (const auto& [unit, facts] : units) {
+      for (const auto& one : facts->definitions) note(unit, one.statement, one.library);
+      for (const auto& one : facts->bindings) note(unit, one.statement, one.op.library);
+      for (const auto& one : facts->skipped) note(unit, one.where, one.library);
+    }
+  }
+
+  /// Whether another file gives the same thing at this place: earlier, or with the namespace that
+  /// the place's own file cannot tell.
+  bool has(FileId unit, Location where, const extract::LibraryNamespace& library,
+           std::string what) {
+    if (unit == where.file && is_unknown(library) && placed_.contains({unit, where.span.begin}))
+      return true;
+    const auto entry = givers_.try_emplace({where.file, where.span.begin, std::move(what)}, unit);
+    return entry.first->second != unit;
+  }
+
+ private:
+  static bool is_unknown(const extract::LibraryNamespace& library) {
+    return library.kind == extract::LibraryNamespace::Kind::Unknown;
+  }
+
+  std::set<std::pair<FileId, std::uint32_t>> placed_;
+  std::map<std::tuple<FileId, std::uint32_t, std::string>, FileId> givers_;
+};
+
+}  // namespace schemacheck::project
