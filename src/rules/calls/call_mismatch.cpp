@@ -53,6 +53,7 @@ struct CallFault {
   support::Location where;
   std::string message;
   bool takes_arguments = false;
+  std::optional<std::size_t> missing{};  // the argument that the call lacks
 };
 
 bool may_be_iterated(Type type) {
@@ -113,6 +114,7 @@ std::optional<CallFault> fault_of(const project::Operator& op, const project::Us
   const CallMismatch& mismatch = bound.mismatches.front();
   CallFault fault{&op, use->callee, support::quote(op.name.display())};
   fault.message += mismatch.message.substr(mismatch.message.find("` ") + 1);
+  if (mismatch.kind == CallMismatch::Kind::MissingArgument) fault.missing = mismatch.parameter;
   if (!mismatch.argument) return fault;
   const extract::PassedArgument& passed = use->arguments[*mismatch.argument];
   const bool is_type = mismatch.kind == CallMismatch::Kind::WrongType;
@@ -126,6 +128,18 @@ void show_candidate(Report& report, const project::Operator& op, std::string mes
   report.also(op.name_where(), std::move(message));
 }
 
+/// A schema that is inferred from a C++ kernel calls its arguments `_0`, `_1` and so on.
+void show_missing_parameter(Report& report, const project::Operator& op, std::size_t missing) {
+  if (op.origin() != extract::Origin::Kernel || op.bindings.empty()) return;
+  const auto& kernels = op.bindings.front()->fact->functions;
+  const std::size_t count = op.schema->arguments().size();
+  if (kernels.empty() || kernels.front()->parameters.size() < count) return;
+  const extract::Parameter& parameter = std::span(kernels.front()->parameters).last(count)[missing];
+  report.also(parameter.where,
+              fmt::format("`_{}` is this parameter{}", missing,
+                          parameter.has_default ? ", whose default an inferred schema lacks" : ""));
+}
+
 /// Leads with the fault that all agree on, or with that of an overload that takes the arguments.
 Report report_faults(const project::Use& use, std::vector<CallFault> faults, Reporter& reporter) {
   std::stable_partition(faults.begin(), faults.end(),
@@ -137,6 +151,7 @@ Report report_faults(const project::Use& use, std::vector<CallFault> faults, Rep
   if (first.takes_arguments || std::ranges::all_of(faults, agrees)) {
     Report report = reporter.report(first.where, first.message);
     show_candidate(report, *first.op, "defined here");
+    if (first.missing) show_missing_parameter(report, *first.op, *first.missing);
     return report;
   }
   Report report =
