@@ -27,6 +27,12 @@ if(SCHEMACHECK_BUILD_FUZZERS)
     target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link
                                               -fno-sanitize-coverage=trace-cmp -D_GLIBCXX_ASSERTIONS)
   endforeach()
+  # libFuzzer reads every counter after each input, so a target links only the code that it can reach.
+  foreach(library IN ITEMS schemacheck_core schemacheck_c_objects schemacheck_tool fuzz_checks)
+    target_compile_options(${library} PRIVATE -ffunction-sections -fdata-sections
+                                              -fsanitize-address-globals-dead-stripping
+                                              -Wno-unused-command-line-argument)
+  endforeach()
 else()
   add_library(fuzz_replay OBJECT replay.cpp)
   schemacheck_configure_target(fuzz_replay)
@@ -45,7 +51,7 @@ function(add_fuzz_target name library)
   if(NOT SCHEMACHECK_BUILD_FUZZERS)
     target_link_libraries(fuzz_${name} PRIVATE fuzz_replay)
   else()
-    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer LINKER:--gc-sections)
     if(ARGN)
       target_compile_definitions(fuzz_${name} PRIVATE FUZZ_MUTATE=${ARGN})
     endif()
