@@ -7,6 +7,10 @@ SCHEMAS = {
     "plain": "(Tensor! out, Tensor x, Tensor y, bool flag) -> ()",
     "marked": "(Tensor! out, Tensor x, Tensor! y, bool flag) -> ()",
 }
+X, Y = "x.data_ptr<float>()", "y.data_ptr<float>()"
+TABLE = "__global__ void starts(float** all, float* base) { all[threadIdx.x] = base + 8; }"
+POINTERS = "static_cast<float**>(table.data_ptr())"
+FILL = f"auto table = at::empty({{4}}); starts<<<1, 4>>>({POINTERS}, {Y});"
 STORE = "__global__ void k(float* to, const float* from) { to[0] = from[0]; }"
 SWITCH = (
     "#define SWITCH(on, second, ...) "
@@ -20,7 +24,6 @@ template <class T> decltype(auto) built(T&& a) {
 }
 template <class K, class... A> void go(K f, A&&... a) { f<<<1, 1>>>(built(std::forward<A>(a))...); }
 """
-X, Y = "x.data_ptr<float>()", "y.data_ptr<float>()"
 
 # The verdict, what precedes the kernel, and its statements.
 CPP = [
@@ -64,6 +67,10 @@ CPP = [
     (UNKNOWN, "", f"typename G::Arguments a{{m, s, b, {{s, s, t, {Y}}}, {X}, b, c}}; unseen(a);"),
     (WRITTEN, "namespace deep {" + STORE + "}", f"namespace d = deep; d::k({Y}, {X});"),
     (UNKNOWN, "struct F { void operator()(); float* p; };", f"launch(F{{{Y}}});"),
+    (WRITTEN, TABLE, f"{FILL} typename G::Arguments a{{m, s, b, {{{{}}, c, t, {POINTERS}, t}}}};"),
+    (UNKNOWN, TABLE, f"{FILL} typename G::Arguments a{{m, s, b, {{{{}}, {POINTERS}, t, d, t}}}};"),
+    (UNKNOWN, TABLE, f"{FILL} ({POINTERS})[0] = nullptr; memset(table.data_ptr(), 0, 8);"),
+    (WRITTEN, TABLE, f"{FILL} ({POINTERS})[0][0] = 1;"),
     # Calls and launches
     (WRITTEN, STORE, f"k<<<1, 32, 0, stream()>>>({Y}, {X});"),
     (READ, STORE, f"k<<<1, 32>>>({X}, {Y});"),

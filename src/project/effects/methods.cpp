@@ -14,6 +14,13 @@ constexpr std::size_t max_namesakes = 64;
 }  // namespace
 
 Value Interpreter::call_method(const Passed& given, const Call& call) {
+  const auto is_table = [](const Atom& atom) {
+    return atom.form == Form::Pointer && atom.path[0] == any_element;
+  };
+  if (given.value.has(is_table) && !given.value.has_direct(Form::Tensor) &&
+      torch::tensor_use(call.name) == TensorUse::Pointer) {
+    return given.value.filter(is_table);
+  }
   Passed object = given;
   if (!object.value.has_direct(Form::Tensor)) object.value = forced(object.value);
   const bool is_tensor =

@@ -11,7 +11,9 @@ namespace {
 bool is_gemm_output(const Atom& atom, std::size_t argument_count) {
   constexpr std::size_t most_since_version_3 = 6;
   const auto is_at = [&](Key first, Key second) {
-    return atom.path == decltype(atom.path){first, second};
+    using Path = decltype(atom.path);
+    // A grouped kernel has an array of outputs.
+    return atom.path == Path{first, second} || atom.path == Path{first, second, any_element};
   };
   if (atom.form == Form::Accessor) return is_at(position_key(4), 0);
   return atom.form == Form::Pointer && !atom.is_const &&

@@ -123,6 +123,11 @@ void Interpreter::deposit(const Node& place, const Value& value, int hops) {
     stored_code_[{place.where.file, place.name}].add_all(
         value.filter([](const Atom& atom) { return !atom.is_memory(); }));
   }
+  if (place.step == Step::Call) {  // a tensor that is filled with addresses
+    const Node& callee = frame().operand(place, 0);
+    if (callee.step == Step::Field && torch::tensor_use(callee.name) == torch::TensorUse::Pointer)
+      return deposit(frame().operand(callee, 0), value, hops + 1);
+  }
   const bool has_base = place.step == Step::Field || place.step == Step::Index ||
                         place.step == Step::Address || place.step == Step::Either ||
                         place.step == Step::Offset;
