@@ -101,6 +101,8 @@ class Target:
                 # With either of these on, libFuzzer 14 spends most of the time on its own books.
                 "-entropic=0",
                 "-print_funcs=0",
+                # Counts of edges would reward the bodies that only use up the analysis's steps.
+                f"-use_counters={int(self.name != 'bodies')}",
                 # libtorch's hidden leaks would start a search after each input. Ours show at exit.
                 f"-detect_leaks={int(self.name != 'differential')}",
                 # They also add up, to about 400 MB for each million inputs.
