@@ -7,6 +7,7 @@
 
 #include "grammar/advice/characters.hpp"
 #include "grammar/advice/draft.hpp"
+#include "grammar/advice/line_breaks.hpp"
 #include "grammar/productions.hpp"
 #include "support/utf8.hpp"
 

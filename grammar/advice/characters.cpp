@@ -330,30 +330,4 @@ void merge_errors(Mending& mended, std::vector<Diagnostic>& errors) {
   std::ranges::move(mended.errors, std::back_inserter(errors));
 }
 
-std::vector<Diagnostic> find_stray_line_breaks(std::string_view text) {
-  std::vector<Diagnostic> errors;
-  std::size_t depth = 0;
-  Token token = next_token(text, 0);
-  while (true) {
-    const Token previous = std::exchange(token, next_token(text, token.span.end));
-    if (token.is(TokenKind::End)) break;
-    if (previous.is_any("([")) ++depth;
-    if (previous.is_any(")]")) --depth;
-    if (depth != 0) continue;
-    const Span gap{previous.span.end, token.span.begin};
-    const std::string_view blanks = gap.in(text);
-    const std::size_t comment = blanks.find('#');
-    std::size_t line_break = blanks.find('\n');
-    while (line_break < comment && line_break > 0 && blanks[line_break - 1] == '\\') {
-      line_break = blanks.find('\n', line_break + 1);
-    }
-    if (line_break == std::string_view::npos) continue;
-    const std::uint32_t offset = gap.begin + static_cast<std::uint32_t>(line_break);
-    Draft draft = error(codes::syntax_error, {offset, offset + 1},
-                        "expected {}, found a line break outside all brackets", quote(token.text));
-    errors.push_back(draft.repair(comment == std::string_view::npos, "join the lines", gap, " "));
-  }
-  return errors;
-}
-
 }  // namespace schemacheck::grammar::advice

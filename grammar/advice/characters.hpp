@@ -6,7 +6,7 @@
 #include <schemacheck/diagnostic.hpp>
 
 /// Mistakes below the level of tokens: typographic and invisible characters, foreign comments,
-/// the quotes around a pasted line, and line breaks.
+/// and the quotes around a pasted line.
 namespace schemacheck::grammar::advice {
 
 struct Mending {
@@ -24,8 +24,5 @@ Mending mend_characters(std::string_view text, char* copy);
 
 /// Adds the mended mistakes to the errors found in the mended text, less those that they explain.
 void merge_errors(Mending& mended, std::vector<Diagnostic>& errors);
-
-/// Line breaks between tokens outside all brackets, in a schema that is otherwise right and padded.
-std::vector<Diagnostic> find_stray_line_breaks(std::string_view text);
 
 }  // namespace schemacheck::grammar::advice
