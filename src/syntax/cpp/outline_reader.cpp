@@ -48,7 +48,7 @@ class OutlineReader {
     if (tokens_.size() < most_head_tokens) tokens_.push_back(token);
     if (token.is("(") || parentheses_ == 0) offset_ = stream_.site().span.begin;
     if (token.is(":") && parentheses_ == 0) has_colon_ = true;
-    if (token.is(")") && parentheses_ > 0) --parentheses_;
+    if (token.is(")") && parentheses_ > 0 && --parentheses_ == 0) braces_ = 0;
     if (!token.is("(") || parentheses_++ > 0) return;
     parameters_offset_ = offset_;
     // The initialisers of a constructor, and types, are needed as tokens.
