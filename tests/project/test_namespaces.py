@@ -39,6 +39,13 @@ class StatedTest(NamespaceTest):
             files[name] = f'#define OPEN {macro}\n#include "ops.h"\n'
         self.assertEqual(self.names(files), ["lab::f"])
 
+    def test_a_block_of_an_unknown_macro_may_include_its_definitions(self):
+        files = {
+            "a.cpp": 'OPEN(m) {\n#include "ops.inc"\n}\n',
+            "ops.inc": 'm.def("f(Tensor x) -> Tensor");\n',
+        }
+        self.assertEqual(self.names(files), ["f"])
+
     def test_each_extension_of_a_setup_script_names_its_sources(self):
         files = {
             "setup.py": setup(

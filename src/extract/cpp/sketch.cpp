@@ -85,6 +85,13 @@ std::string_view head_from(std::string_view text, std::size_t start) {
   return head.substr(0, support::find_any<Stops...>(head, 0));
 }
 
+/// Whether the `(` is that of `NAME(a, m) {`.
+bool heads_block(std::string_view text, std::size_t open) {
+  const std::size_t close = open + 1 + head_from<'(', ')'>(text, open + 1).size();
+  const std::size_t next = text.find_first_not_of(" \t\r\n", close + 1);
+  return next != std::string_view::npos && text[close] == ')' && text[next] == '{';
+}
+
 /// The part of what follows a keyword, up to a `;`, `{` or `=`, that has the declared name.
 std::string_view declaring_part(std::string_view keyword, std::string_view head, bool has_equals) {
   if (keyword == "typedef") return head;
@@ -116,6 +123,7 @@ Sketch sketch_of(std::string_view text) {
   const auto add = [&](std::string_view name) { sketch.functions.push_back(hash_of_name(name)); };
   bool defines = false;
   bool binds = false;
+  std::size_t first_block = text.size();  // that a macro may open
   for (std::size_t open = text.find('('); open != std::string_view::npos;
        open = text.find('(', open + 1)) {
     std::string_view before = text.substr(0, open);
@@ -128,6 +136,9 @@ Sketch sketch_of(std::string_view text) {
     if (name == "impl" || name == "op" || name == "RegisterOperators") binds = true;
     if (support::is_upper(name[0]) || name[0] == '_') {
       if (name == module_macro || name == selective_schema_macro) sketch.may_register = true;
+      if (first_block == text.size() && std::ranges::none_of(name, support::is_lower) &&
+          heads_block(text, open))
+        first_block = open;
       // A macro at the start of a line may make a function of any of its arguments.
       if (before.empty() || before.ends_with('\n')) {
         for_each_word(head_from<')'>(text, open), add);
@@ -136,9 +147,10 @@ Sketch sketch_of(std::string_view text) {
     }
     if (may_lead_to_declaration(before, name) && !ends_in_comment_or_value(before)) add(name);
   }
-  // A block that a macro from elsewhere opens shows itself by its schemas.
+  // A block that a macro from elsewhere opens shows itself by its schemas, which it may include.
   sketch.may_register =
-      sketch.may_register || (defines && contains(text, "->")) ||
+      sketch.may_register || contains(text.substr(first_block), "include") ||
+      (defines && contains(text, "->")) ||
       ((defines || binds) && (contains(text, "Library") || contains(text, "RegisterOperators")));
   return sketch;
 }

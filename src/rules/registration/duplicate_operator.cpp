@@ -59,8 +59,9 @@ StatementsByName schemaless_statements(const project::Project& project) {
 
 void check_repeats(const project::QualifiedName& name, std::vector<DefiningStatement>& statements,
                    Reporter& reporter) {
-  std::stable_sort(statements.begin(), statements.end(), [](const auto& a, const auto& b) {
-    return std::pair(a.name.file, a.name.span.begin) < std::pair(b.name.file, b.name.span.begin);
+  // Not by FileId, which depends on the order in which the files were given.
+  std::ranges::stable_sort(statements, {}, [](const DefiningStatement& one) {
+    return std::pair(one.name.file != one.unit, one.name.span.begin);
   });
   // Libraries of unknown namespace are told apart by where they are introduced.
   const bool is_unknown = name.space.kind == project::Namespace::Kind::Unknown;
