@@ -52,7 +52,7 @@ void require_trail(const project::Trail& trail, std::string_view text) {
 }
 
 void require_effects(const extract::Function& kernel, const workspace::Workspace& files,
-                     std::string_view input) {
+                     bool is_intact) {
   const extract::Binding fact{.functions = {&kernel}, .language = kernel.language};
   const project::Binding binding{{0, &fact}, {}};
   OneOperator callees;
@@ -65,30 +65,30 @@ void require_effects(const extract::Function& kernel, const workspace::Workspace
   }
   for (const auto& alias : effects.aliases) require_trail(alias.trail, files.text(0));
 
-  // The input could redefine the kernel's first statement, or name its last parameter.
-  const auto has = [&](std::string_view word) { return input.find(word) != std::string::npos; };
-  if (has("#") || has("run") || has("spare")) return;
+  if (!is_intact) return;
   require(effects.arguments.front().written != Written::No, "a plain write is not overlooked");
   require(effects.arguments.back().written != Written::Yes,
           "a tensor that no statement names is not written");
 }
 
-void require_cpp_effects(const workspace::Workspace& workspace, std::string_view input) {
+void require_cpp_effects(const workspace::Workspace& workspace, bool is_intact) {
   const extract::cpp::Files files(workspace);
   const extract::cpp::Symbols symbols(files);
   for (const syntax::cpp::Declaration* declaration : files.outline(0).named("run")) {
     if (!declaration->is(extract::cpp::DeclarationKind::Function)) continue;
-    require_effects(*symbols.function(*declaration), workspace, input);
+    // A bracket that is left open before the kernel can make a later block its body.
+    const bool has_own_body = declaration->body.in(workspace.text(0)).starts_with("{ out.zero_();");
+    require_effects(*symbols.function(*declaration), workspace, is_intact && has_own_body);
   }
 }
 
-void require_python_effects(const workspace::Workspace& workspace, std::string_view input) {
+void require_python_effects(const workspace::Workspace& workspace, bool is_intact) {
   const extract::python::Modules modules(workspace);
   const extract::python::Module& module = modules.module(0);
   for (const extract::python::Syntax statement : module.tree().root().children()) {
     if (!statement.is(extract::python::Kind::Def)) continue;
     const extract::Function& function = module.function(statement);
-    if (function.name == "run") require_effects(function, workspace, input);
+    if (function.name == "run") require_effects(function, workspace, is_intact);
   }
 }
 
@@ -104,7 +104,10 @@ void check_bodies(std::string_view input) {
   const std::string text = is_cpp ? "\fc" + fmt::format(cpp_form, before, statements)
                                   : "\fp" + fmt::format(python_form, before, statements);
   const workspace::Workspace workspace(files_of(text), UINT32_MAX);
-  (is_cpp ? require_cpp_effects : require_python_effects)(workspace, input);
+  // The input could redefine the kernel's first statement, or name its last parameter.
+  const auto has = [&](std::string_view word) { return input.find(word) != std::string::npos; };
+  const bool is_intact = !has("#") && !has("run") && !has("spare");
+  (is_cpp ? require_cpp_effects : require_python_effects)(workspace, is_intact);
 }
 
 }  // namespace schemacheck::fuzz
