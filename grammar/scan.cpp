@@ -66,6 +66,11 @@ const char* number_end(const char* at) {
   return *at == 'j' ? at + 1 : at;
 }
 
+const char* open_string_end(const char* at, const char* last) {
+  while (at < last && *at != '\n') at += *at == '\\' ? 2 : 1;
+  return std::min(at, last);
+}
+
 const char* string_end(const char* at, const char* last) {
   const char quote = *at;
   const std::uint32_t quotes = quote_length(at);

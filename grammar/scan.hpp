@@ -47,6 +47,9 @@ constexpr bool may_start_blank(char c) {
 /// Skips white space, line breaks, comments and line continuations.
 const char* blanks_end(const char* at, const char* last);
 
+/// Of a string that is never closed: the first line break that no backslash continues.
+const char* open_string_end(const char* at, const char* last);
+
 /// Whether the text has more than printable ASCII, or what may start a comment or a continuation.
 bool has_unusual_bytes(std::string_view text);
 

@@ -22,7 +22,7 @@ Token next_token(std::string_view text, std::uint32_t offset) {
   if (starts_number(at)) return token(TokenKind::Number, number_end(at));
   if (*at == '"' || *at == '\'') {
     if (const char* end = string_end(at, last)) return token(TokenKind::String, end);
-    const char* end = quote_length(at) == 3 ? last : std::find(at, last, '\n');
+    const char* end = quote_length(at) == 3 ? last : open_string_end(at, last);
     while (support::is_blank(end[-1]) || end[-1] == '\n') --end;
     return token(TokenKind::OpenString, end);
   }

@@ -231,8 +231,8 @@ class Mender {
 
   /// The grammar reports it. The line break stays, or a later quote would close it in the copy.
   void pass_open_string() {
-    while (at_ < end_ && text_[at_] != '\n') at_ += text_[at_] == '\\' ? 2 : 1;
-    at_ = std::min(at_ + 1, end_);
+    const char* const end = open_string_end(copy_ + at_, copy_ + end_);
+    at_ = std::min(static_cast<std::uint32_t>(end - copy_) + 1, end_);
   }
 
   void comment() {
