@@ -136,13 +136,12 @@ Sketch sketch_of(std::string_view text) {
     if (name == "impl" || name == "op" || name == "RegisterOperators") binds = true;
     if (support::is_upper(name[0]) || name[0] == '_') {
       if (name == module_macro || name == selective_schema_macro) sketch.may_register = true;
-      if (first_block == text.size() && std::ranges::none_of(name, support::is_lower) &&
-          heads_block(text, open))
-        first_block = open;
+      const bool is_macro = std::ranges::none_of(name, support::is_lower);
+      if (is_macro && first_block == text.size() && heads_block(text, open)) first_block = open;
       // A macro at the start of a line may make a function of any of its arguments.
       if (before.empty() || before.ends_with('\n')) {
         for_each_word(head_from<')'>(text, open), add);
-        sketch.has_outer_macro |= std::ranges::none_of(name, support::is_lower);
+        sketch.has_outer_macro |= is_macro;
       }
     }
     if (may_lead_to_declaration(before, name) && !ends_in_comment_or_value(before)) add(name);

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include "support/word_map.hpp"
 #include "syntax/python/lexer.hpp"
 
 namespace schemacheck::syntax::python {
@@ -31,15 +30,14 @@ inline constexpr auto keyword_table = [] {
   return table;
 }();
 
-inline Token keyword_or_name(std::string_view word) {
+constexpr Token keyword_or_name(std::string_view word) {
   for (std::uint8_t place = keyword_hash(word); keyword_table[place] != 0; ++place) {
     const int index = keyword_table[place] - 1;
-    if (support::is_same_word(word, keywords[index]))
-      return static_cast<Token>(static_cast<int>(Token::False) + index);
+    if (keywords[index] == word) return static_cast<Token>(static_cast<int>(Token::False) + index);
   }
   return Token::Name;
 }
 
-static_assert(int(Token::False) + keywords.size() - 1 == int(Token::Yield));
+static_assert(keyword_or_name("yield") == Token::Yield);
 
 }  // namespace schemacheck::syntax::python
