@@ -18,7 +18,7 @@ from target import Target
 PARTS = [
     ("grammar", 95, "grammar/"),
     ("syntax trees", 90, "src/syntax/"),
-    ("facts", 90, "src/extract/"),
+    ("facts", 90, "src/registration/"),
     ("model and effects", 90, "src/project/"),
     ("rules", 90, "src/rules/"),
     ("compatibility", 0, "src/schema/compatibility/"),

@@ -30,7 +30,7 @@ if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND OR SCHEMACHECK_PYTHON)
   add_library(schemacheck_tool STATIC $<TARGET_OBJECTS:schemacheck_core>)
   add_library(schemacheck::checker ALIAS schemacheck_tool)
   schemacheck_configure_target(schemacheck_tool)
-  schemacheck_add_trees(schemacheck_tool workspace syntax torch extract project checker api)
+  schemacheck_add_trees(schemacheck_tool workspace syntax torch index models semantic ir analysis registration project checker api)
   schemacheck_add_trees(schemacheck_tool settings diff fixes report server)
   target_sources(schemacheck_tool PRIVATE ${project_rules})
   set_target_properties(

@@ -4,12 +4,12 @@
 
 #include <schemacheck/parse.hpp>
 
-#include "extract/cpp/symbols.hpp"
-#include "extract/python/modules.hpp"
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
 #include "project/effects/analysis.hpp"
+#include "registration/cpp/symbols.hpp"
+#include "registration/python/modules.hpp"
 #include "workspace/workspace.hpp"
 
 namespace schemacheck::fuzz {
@@ -35,10 +35,10 @@ struct OneOperator final : project::Callees {
   project::Operator op;
 
   [[nodiscard]] std::vector<const project::Operator*> operators(
-      support::FileId /*file*/, const extract::OperatorName& /*name*/) const override {
+      support::FileId /*file*/, const registration::OperatorName& /*name*/) const override {
     return {&op};
   }
-  [[nodiscard]] std::vector<const extract::Function*> exported(
+  [[nodiscard]] std::vector<const semantic::Function*> exported(
       support::FileId /*file*/, std::string_view /*dotted_name*/) const override {
     return {};
   }
@@ -51,9 +51,9 @@ void require_trail(const project::Trail& trail, std::string_view text) {
   }
 }
 
-void require_effects(const extract::Function& kernel, const workspace::Workspace& files,
+void require_effects(const semantic::Function& kernel, const workspace::Workspace& files,
                      bool is_intact) {
-  const extract::Binding fact{.functions = {&kernel}, .language = kernel.language};
+  const registration::Binding fact{.functions = {&kernel}, .language = kernel.language};
   const project::Binding binding{{0, &fact}, {}};
   OneOperator callees;
   callees.op = {.schema = &schema_of_kernel(), .bindings = {&binding}};
@@ -72,10 +72,10 @@ void require_effects(const extract::Function& kernel, const workspace::Workspace
 }
 
 void require_cpp_effects(const workspace::Workspace& workspace, bool is_intact) {
-  const extract::cpp::Files files(workspace);
-  const extract::cpp::Symbols symbols(files);
+  const registration::cpp::Files files(workspace);
+  const registration::cpp::Symbols symbols(files);
   for (const syntax::cpp::Declaration* declaration : files.outline(0).named("run")) {
-    if (!declaration->is(extract::cpp::DeclarationKind::Function)) continue;
+    if (!declaration->is(registration::cpp::DeclarationKind::Function)) continue;
     // A bracket that is left open before the kernel can make a later block its body.
     const bool has_own_body = declaration->body.in(workspace.text(0)).starts_with("{ out.zero_();");
     require_effects(*symbols.function(*declaration), workspace, is_intact && has_own_body);
@@ -83,11 +83,11 @@ void require_cpp_effects(const workspace::Workspace& workspace, bool is_intact) 
 }
 
 void require_python_effects(const workspace::Workspace& workspace, bool is_intact) {
-  const extract::python::Modules modules(workspace);
-  const extract::python::Module& module = modules.module(0);
-  for (const extract::python::Syntax statement : module.tree().root().children()) {
-    if (!statement.is(extract::python::Kind::Def)) continue;
-    const extract::Function& function = module.function(statement);
+  const registration::python::Modules modules(workspace);
+  const registration::python::Module& module = modules.module(0);
+  for (const registration::python::Syntax statement : module.tree().root().children()) {
+    if (!statement.is(registration::python::Kind::Def)) continue;
+    const semantic::Function& function = module.function(statement);
     if (function.name == "run") require_effects(function, workspace, is_intact);
   }
 }

@@ -1,20 +1,20 @@
 #include <string>
 
-#include "extract/body.hpp"
-#include "extract/python/modules.hpp"
-#include "extract/python/reader.hpp"
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/support/require.hpp"
+#include "registration/body.hpp"
+#include "registration/python/modules.hpp"
+#include "registration/python/reader.hpp"
 #include "syntax/python/literals.hpp"
 #include "workspace/workspace.hpp"
 
 namespace schemacheck::fuzz {
 namespace {
 
-using extract::python::Kind;
-using extract::python::Module;
-using extract::python::Modules;
-using extract::python::Syntax;
+using registration::python::Kind;
+using registration::python::Module;
+using registration::python::Modules;
+using registration::python::Syntax;
 
 /// Form feeds part the files of one package.
 std::vector<workspace::Input> package_of(std::string_view text) {
@@ -28,26 +28,26 @@ std::vector<workspace::Input> package_of(std::string_view text) {
   return inputs;
 }
 
-void require_steps(const extract::Body& body, std::string_view text) {
-  require(body.nodes.at(body.root).step == extract::Step::Block, "a body is a block");
-  for (extract::NodeId id = 0; id < body.nodes.size(); ++id) {
-    const extract::Node& node = body.nodes[id];
+void require_steps(const registration::Body& body, std::string_view text) {
+  require(body.nodes.at(body.root).step == registration::Step::Block, "a body is a block");
+  for (registration::NodeId id = 0; id < body.nodes.size(); ++id) {
+    const registration::Node& node = body.nodes[id];
     require_span(node.where.span, text, "a step");
-    for (const extract::NodeId operand : body.operands_of(node))
+    for (const registration::NodeId operand : body.operands_of(node))
       require(operand < id, "steps form no cycle");
-    require(node.step != extract::Step::Local || node.index < body.slot_count,
+    require(node.step != registration::Step::Local || node.index < body.slot_count,
             "a variable has a slot");
-    if (node.step != extract::Step::Global) continue;
-    const extract::Target& target = body.resolve(node);
+    if (node.step != registration::Step::Global) continue;
+    const registration::Target& target = body.resolve(node);
     require(target.is_class || target.methods.empty(), "only a class has methods");
   }
 }
 
-void require_function(const extract::Function& function, std::string_view text) {
+void require_function(const semantic::Function& function, std::string_view text) {
   require_span(function.parameters_where.span, text, function.name);
-  for (const extract::Returned& returned : function.returned())
+  for (const semantic::Returned& returned : function.returned())
     require_span(returned.where.span, text, function.name);
-  if (const extract::Body* body = function.body()) require_steps(*body, text);
+  if (const registration::Body* body = function.body()) require_steps(*body, text);
 }
 
 void require_subtree(const Modules& modules, const Module& module, Syntax node, std::size_t depth) {
@@ -70,8 +70,8 @@ void require_subtree(const Modules& modules, const Module& module, Syntax node, 
   }
 }
 
-void require_uses(const extract::Facts& facts, std::string_view text) {
-  for (const extract::OperatorUse& use : facts.uses) {
+void require_uses(const registration::Facts& facts, std::string_view text) {
+  for (const registration::OperatorUse& use : facts.uses) {
     const std::string& name = use.op.written.text();
     for (const Span span : {use.where.span, use.statement.span, use.results_where.span,
                             use.op.written.location().span})
@@ -84,7 +84,7 @@ void require_module(const Modules& modules, support::FileId file) {
   require_subtree(modules, module, module.tree().root(), 0);
   for (const Span span : module.tree().unread())
     require_span(span, module.tree().text(), "what was not read");
-  for (const extract::python::ImportedName& imported : modules.imports(file)) {
+  for (const registration::python::ImportedName& imported : modules.imports(file)) {
     require(imported.file < modules.files().size(), "an import names a file");
   }
 }
@@ -95,7 +95,7 @@ void check_python(std::string_view input) {
   const workspace::Workspace workspace(package_of(input), 1 << 20);
   // The reader parses for itself, so the length picks it or the trees.
   if (input.size() % 4 == 0) {
-    const auto reader = extract::python::make_reader(workspace, {});
+    const auto reader = registration::python::make_reader(workspace, {});
     for (const support::FileId file : workspace.files())
       require_uses(reader->facts(file), workspace.text(file));
   } else {

@@ -19,7 +19,7 @@ void require_place(support::Location place, const checker::Run& run, std::string
   require_span(place.span, run.files[place.file].source.text(), what);
 }
 
-void require_mapping(const extract::Definition& definition, const checker::Run& run) {
+void require_mapping(const registration::Definition& definition, const checker::Run& run) {
   const support::MappedText& mapped = definition.schema;
   require_place(mapped.location(), run, mapped.text());
   for (std::uint32_t at = 0; at < mapped.text().size(); ++at) {
@@ -37,12 +37,12 @@ void require_mapping(const extract::Definition& definition, const checker::Run& 
 
 void require_facts(const checker::Run& run) {
   for (const auto& unit : run.project->units()) {
-    for (const extract::Definition& definition : unit->definitions) {
+    for (const registration::Definition& definition : unit->definitions) {
       require_mapping(definition, run);
       require_place(definition.statement, run, "a statement");
     }
   }
-  for (const extract::Skipped& skipped : run.skipped) {
+  for (const registration::Skipped& skipped : run.skipped) {
     require_place(skipped.where, run, skipped.reason);
   }
 }

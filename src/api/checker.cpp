@@ -8,10 +8,10 @@
 #include "api/inputs.hpp"
 #include "api/renderer.hpp"
 #include "api/values.hpp"
-#include "extract/python/registration/one_function.hpp"
 #include "fixes/fixes.hpp"
 #include "fixes/formatting.hpp"
 #include "fixes/render.hpp"
+#include "registration/python/evaluator/one_function.hpp"
 
 namespace schemacheck {
 namespace api {
@@ -182,8 +182,8 @@ Report Checker::format(const Files& files, Delivery delivery) const {
 }
 
 ParseResult infer_schema(std::string_view source, const InferOptions& options) {
-  return extract::python::registration::infer_schema(source, options.function, options.name,
-                                                     options.mutates_args, options.torch);
+  return registration::python::evaluator::infer_schema(source, options.function, options.name,
+                                                       options.mutates_args, options.torch);
 }
 
 }  // namespace schemacheck

@@ -12,7 +12,7 @@ namespace schemacheck::api {
 namespace {
 
 static_assert(static_cast<int>(FileOperator::Origin::Kernel) ==
-              static_cast<int>(extract::Origin::Kernel));
+              static_cast<int>(registration::Origin::Kernel));
 
 FilePlace copy_place(report::Places& places, support::FileId file, Span span) {
   const report::Place place = places.locate(file, span);

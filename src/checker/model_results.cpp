@@ -11,15 +11,15 @@
 namespace schemacheck::checker {
 namespace {
 
-using extract::Origin;
 using project::Model;
+using registration::Origin;
 using support::Finding;
 
 /// The findings of the refusals that leave an operator undefined.
 std::vector<Finding> losses_of(const Model& model) {
   std::set<std::pair<support::FileId, std::uint32_t>> places;
   for (const auto& unit : model.units()) {
-    for (const extract::Refusal& refusal : unit->refusals) {
+    for (const registration::Refusal& refusal : unit->refusals) {
       if (refusal.lost) places.emplace(refusal.finding.file, refusal.finding.diagnostic.span.begin);
     }
   }
@@ -37,12 +37,12 @@ void count_reach(const project::Operator& op, Reach& reach) {
   bool has_kernel = false;
   bool has_fake = false;
   for (const project::Binding* binding : op.bindings) {
-    const extract::Binding& bound = *binding->fact;
-    if (bound.functions.empty() || bound.convention == extract::Binding::Convention::Stack)
+    const registration::Binding& bound = *binding->fact;
+    if (bound.functions.empty() || bound.convention == registration::Binding::Convention::Stack)
       continue;
-    const bool is_kernel = bound.role == extract::Binding::Role::Kernel;
+    const bool is_kernel = bound.role == registration::Binding::Role::Kernel;
     const bool is_fake =
-        bound.role == extract::Binding::Role::Fake || (is_kernel && bound.key.name == "Meta");
+        bound.role == registration::Binding::Role::Fake || (is_kernel && bound.key.name == "Meta");
     has_fake = has_fake || is_fake;
     has_kernel = has_kernel || (is_kernel && !is_fake && op.origin() != Origin::Signature);
   }
@@ -53,7 +53,7 @@ void count_reach(const project::Operator& op, Reach& reach) {
 
 void hand_out_definition(const Model::Parsed& parsed, Goal goal, std::vector<FileResult>& results,
                          Run& run) {
-  const extract::Definition& definition = *parsed.fact;
+  const registration::Definition& definition = *parsed.fact;
   const support::Location where = definition.schema.location();
   const bool is_signature = definition.origin == Origin::Signature;
   FileResult& result = results[where.file];
@@ -120,7 +120,7 @@ void hand_out(const Model& model, Goal goal, std::vector<FileResult>& results, R
     add_statements(facts->bindings);
     add_statements(facts->refusals);
     add_statements(facts->uses);
-    for (const extract::Refusal& refusal : facts->refusals) {
+    for (const registration::Refusal& refusal : facts->refusals) {
       if (!refusal.lost) continue;
       if (goal == Goal::Load) run.unread.push_back(model.resolve(unit, *refusal.lost));
       const bool is_new =
@@ -132,7 +132,7 @@ void hand_out(const Model& model, Goal goal, std::vector<FileResult>& results, R
   for (const Model::Parsed& parsed : model.definitions()) {
     hand_out_definition(parsed, goal, results, run);
   }
-  for (const project::Named<extract::Skipped>& skipped : model.skipped()) {
+  for (const project::Named<registration::Skipped>& skipped : model.skipped()) {
     run.skipped.push_back(*skipped.fact);
     if (goal == Goal::Load && !skipped->is_unused) run.unread.push_back(skipped.name);
   }

@@ -57,7 +57,7 @@ void Registries::add_operators(const Run& run) {
   }
   for (const LoadedSchema& loaded : run.signatures) contents_.unread.push_back(name_of(loaded));
   for (const auto& [unit, facts] : run.project->units()) {
-    for (const extract::OperatorName& name : facts->generated) {
+    for (const registration::OperatorName& name : facts->generated) {
       contents_.unread.push_back(run.project->resolve(unit, name));
     }
   }

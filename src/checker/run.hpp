@@ -24,7 +24,7 @@ struct LoadedSchema {
   support::FileId file = 0;
   Schema schema;
   /// Null in a list, where the schema's text stands as it is from `offset` on.
-  const extract::Definition* definition = nullptr;
+  const registration::Definition* definition = nullptr;
   std::uint32_t offset = 0;
   /// The namespace of the defining library; null in a list.
   const project::Namespace* library = nullptr;
@@ -34,8 +34,8 @@ struct LoadedSchema {
   [[nodiscard]] Span to_file(Span span) const { return locate(span).span; }
   /// `ns::` for a schema that leaves its namespace to a library with a known one, else empty.
   [[nodiscard]] std::string implied_prefix() const;
-  [[nodiscard]] extract::Origin origin() const {
-    return definition != nullptr ? definition->origin : extract::Origin::Written;
+  [[nodiscard]] registration::Origin origin() const {
+    return definition != nullptr ? definition->origin : registration::Origin::Written;
   }
 };
 
@@ -58,9 +58,9 @@ struct Run {
   std::vector<workspace::File> files;
   std::vector<Tally> tallies;
 
-  std::vector<support::Finding> findings;  // by file, offset and code
-  std::vector<extract::Skipped> skipped;   // by file and offset
-  std::vector<std::string> failures;       // each names a file that could not be read, and why
+  std::vector<support::Finding> findings;      // by file, offset and code
+  std::vector<registration::Skipped> skipped;  // by file and offset
+  std::vector<std::string> failures;           // each names a file that could not be read, and why
   Reach reach;
 
   /// These three are filled only by `load`. The first two are by file and offset.

@@ -5,10 +5,10 @@
 #include <atomic>
 #include <new>
 
-#include "extract/cpp/reader.hpp"
-#include "extract/python/opaque_types.hpp"
-#include "extract/python/reader.hpp"
-#include "extract/yaml/reader.hpp"
+#include "registration/cpp/reader.hpp"
+#include "registration/python/opaque_types.hpp"
+#include "registration/python/reader.hpp"
+#include "registration/yaml/reader.hpp"
 #include "support/parallel.hpp"
 #include "workspace/io.hpp"
 
@@ -17,16 +17,16 @@ namespace {
 
 using support::FileId;
 
-bool is_empty(const extract::Facts& facts) {
+bool is_empty(const registration::Facts& facts) {
   return facts.definitions.empty() && facts.skipped.empty() && facts.refusals.empty() &&
          facts.libraries.empty() && facts.bindings.empty() && facts.exports.empty() &&
          facts.uses.empty() && facts.autograd_functions.empty() && facts.autograd_applies.empty() &&
          facts.directive_comments.empty();
 }
 
-bool is_named_by_build(const extract::Facts& facts) {
-  return std::ranges::any_of(facts.libraries, [](const extract::Library& opened) {
-    return opened.library.kind == extract::LibraryNamespace::Kind::FromBuild;
+bool is_named_by_build(const registration::Facts& facts) {
+  return std::ranges::any_of(facts.libraries, [](const registration::Library& opened) {
+    return opened.library.kind == registration::LibraryNamespace::Kind::FromBuild;
   });
 }
 
@@ -39,19 +39,19 @@ Sources::Sources(workspace::Workspace& workspace, const settings::Settings& sett
                .python_wrappers = settings.python_wrappers,
                .python_operators = settings.python_operators,
                .jobs = settings.jobs},
-      cpp_(extract::cpp::make_reader(workspace, options_)),
-      python_(extract::python::make_reader(workspace, options_)),
-      yaml_(extract::yaml::make_reader(workspace)),
+      cpp_(registration::cpp::make_reader(workspace, options_)),
+      python_(registration::python::make_reader(workspace, options_)),
+      yaml_(registration::yaml::make_reader(workspace)),
       has_opaque_types_(
           workspace.clock(),
-          [&workspace] { return extract::python::registers_opaque_types(workspace); }),
+          [&workspace] { return registration::python::registers_opaque_types(workspace); }),
       namespace_patterns_(settings.root),
       layout_(workspace),
       build_names_(workspace, layout_,
                    [this](std::string_view path) { return stated_namespace(path); }),
       linker_(workspace.clock(),
               [this](FileId file) {
-                if (const extract::Reader* reader = reader_of(file))
+                if (const registration::Reader* reader = reader_of(file))
                   static_cast<void>(reader->facts(file));
               }),
       analysis_(workspace.clock(), linker_) {
@@ -61,7 +61,7 @@ Sources::Sources(workspace::Workspace& workspace, const settings::Settings& sett
 void Sources::skim(FileId file) const {
   if (is_warm_) return;
   try {
-    if (const extract::Reader* reader = reader_of(file)) reader->skim(file);
+    if (const registration::Reader* reader = reader_of(file)) reader->skim(file);
   } catch (const std::bad_alloc&) {
     // Reading its facts fails likewise, and says so.
   }
@@ -70,7 +70,7 @@ void Sources::skim(FileId file) const {
 const project::Model& Sources::build_model(bool with_registries, const Progress& progress,
                                            std::vector<std::string>& failures) {
   model_.reset();
-  std::vector<project::Sourced<extract::Facts>> units = read_units(progress, failures);
+  std::vector<project::Sourced<registration::Facts>> units = read_units(progress, failures);
   is_warm_ = true;
   if (with_registries) {
     if (!registries_) registries_.emplace(settings_);
@@ -87,7 +87,7 @@ const project::Model& Sources::build_model(bool with_registries, const Progress&
   return *model_;
 }
 
-extract::Reader* Sources::reader_of(FileId file) const {
+registration::Reader* Sources::reader_of(FileId file) const {
   switch (workspace_.language(file)) {
     case support::Language::Cpp: return cpp_.get();
     case support::Language::Python: return python_.get();
@@ -96,10 +96,10 @@ extract::Reader* Sources::reader_of(FileId file) const {
   }
 }
 
-std::vector<project::Sourced<extract::Facts>> Sources::read_units(
+std::vector<project::Sourced<registration::Facts>> Sources::read_units(
     const Progress& progress, std::vector<std::string>& failures) const {
   const std::span<const FileId> files = workspace_.files();
-  std::vector<project::Sourced<extract::Facts>> units(files.size());
+  std::vector<project::Sourced<registration::Facts>> units(files.size());
   std::vector<char> is_too_large(files.size());
   const std::size_t total =
       std::ranges::count_if(files, [this](FileId file) { return reader_of(file) != nullptr; });
@@ -136,7 +136,7 @@ std::string Sources::stated_namespace(std::string_view path) const {
   return chosen.empty() ? std::string() : settings_.namespaces[chosen.back()].second;
 }
 
-ParseResult Sources::parse_schema(FileId unit, const extract::Definition& definition) const {
+ParseResult Sources::parse_schema(FileId unit, const registration::Definition& definition) const {
   ParseOptions options = parse_options_for(workspace_.path(unit), settings_);
   if (definition.is_lenient && options.dialect == Dialect::Library) {
     options.dialect = Dialect::Script;

@@ -7,9 +7,9 @@
 
 #include "checker/registries.hpp"
 #include "checker/run.hpp"
-#include "extract/reader.hpp"
 #include "project/linker.hpp"
 #include "project/model.hpp"
+#include "registration/reader.hpp"
 #include "workspace/path_patterns.hpp"
 #include "workspace/workspace.hpp"
 
@@ -28,19 +28,19 @@ class Sources {
                                     std::vector<std::string>& failures);
 
  private:
-  [[nodiscard]] extract::Reader* reader_of(support::FileId file) const;
-  [[nodiscard]] std::vector<project::Sourced<extract::Facts>> read_units(
+  [[nodiscard]] registration::Reader* reader_of(support::FileId file) const;
+  [[nodiscard]] std::vector<project::Sourced<registration::Facts>> read_units(
       const Progress& progress, std::vector<std::string>& failures) const;
   [[nodiscard]] std::string stated_namespace(std::string_view path) const;
   [[nodiscard]] ParseResult parse_schema(support::FileId unit,
-                                         const extract::Definition& definition) const;
+                                         const registration::Definition& definition) const;
 
   workspace::Workspace& workspace_;
   const settings::Settings& settings_;
-  extract::Options options_;
-  std::unique_ptr<extract::Reader> cpp_;
-  std::unique_ptr<extract::Reader> python_;
-  std::unique_ptr<extract::Reader> yaml_;
+  registration::Options options_;
+  std::unique_ptr<registration::Reader> cpp_;
+  std::unique_ptr<registration::Reader> python_;
+  std::unique_ptr<registration::Reader> yaml_;
   support::Derived<bool> has_opaque_types_;
   workspace::PathPatterns namespace_patterns_;
   project::Layout layout_;

@@ -20,7 +20,7 @@ std::string_view own_name(std::string_view written) {
   return written.substr(written.rfind(':') + 1);
 }
 
-support::Location head_of(const extract::Function& function) {
+support::Location head_of(const semantic::Function& function) {
   Span head = function.where.span;
   for (const support::Location part : {function.parameters_where, function.result.where}) {
     if (part.file != function.where.file || part.span == Span{}) continue;
@@ -61,21 +61,21 @@ void Subjects::add(support::Location where, std::string_view name, support::Loca
 
 void Subjects::add_sources() {
   for (const auto& unit : run_.project->units()) {
-    for (const extract::Definition& definition : unit->definitions) {
+    for (const registration::Definition& definition : unit->definitions) {
       add(definition.statement, definition.schema.text(), definition.statement);
       add(definition.schema.location(), definition.schema.text(), definition.statement,
-          definition.origin == extract::Origin::Written);
+          definition.origin == registration::Origin::Written);
     }
-    for (const extract::Binding& binding : unit->bindings) {
+    for (const registration::Binding& binding : unit->bindings) {
       add(binding.statement, binding.op.written.text(), binding.statement);
-      for (const extract::Function* function : binding.functions) {
+      for (const semantic::Function* function : binding.functions) {
         add(head_of(*function), function->name, binding.statement);
       }
     }
-    for (const extract::Refusal& refusal : unit->refusals) {
+    for (const registration::Refusal& refusal : unit->refusals) {
       if (refusal.lost) add(refusal.statement, refusal.lost->written.text(), refusal.statement);
     }
-    for (const extract::OperatorUse& use : unit->uses) {
+    for (const registration::OperatorUse& use : unit->uses) {
       add(use.where, use.op.written.text(), use.statement);
     }
   }

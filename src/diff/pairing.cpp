@@ -199,9 +199,9 @@ class StandIns {
 /// file or for a new build does not. A snapshot holds equal twins once, so there it may,
 /// unless its schema is inferred, which older snapshots leave out.
 bool takes_over(const Variant& after, const Variant& before) {
-  const extract::Definition* definition = before.loaded->definition;
+  const registration::Definition* definition = before.loaded->definition;
   if (definition == nullptr) {
-    return after.has_namespace() && after.loaded->origin() == extract::Origin::Written;
+    return after.has_namespace() && after.loaded->origin() == registration::Origin::Written;
   }
   return before.file == after.file && definition->branches.empty();
 }

@@ -74,7 +74,7 @@ std::optional<Edit> format_in_list(const checker::LoadedSchema& loaded, std::str
 std::optional<Edit> format_in_source(const checker::LoadedSchema& loaded, std::string_view text,
                                      const ParseOptions& options) {
   const Span span = loaded.schema.span();
-  if (loaded.origin() != extract::Origin::Written || loaded.locate(span).file != loaded.file)
+  if (loaded.origin() != registration::Origin::Written || loaded.locate(span).file != loaded.file)
     return std::nullopt;
   const std::string_view written = span.in(loaded.schema.text());
   std::string formatted = format(loaded.schema);

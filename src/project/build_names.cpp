@@ -28,7 +28,7 @@ std::string BuildNames::of(support::FileId file) const {
   };
   std::set<std::string_view> all;
   std::set<std::string_view> listing_it;
-  for (const extract::build::Extension& extension : extensions_.get(*root)) {
+  for (const registration::build::Extension& extension : extensions_.get(*root)) {
     all.insert(extension.name);
     if (std::any_of(extension.sources.begin(), extension.sources.end(), is_this_file)) {
       listing_it.insert(extension.name);
@@ -40,11 +40,11 @@ std::string BuildNames::of(support::FileId file) const {
 
 BuildNames::Extensions BuildNames::read_extensions(const std::string& root) const {
   if (const auto file = snapshot_.find(root + "build.toml")) {
-    Extensions declared = extract::build::read_build_toml(snapshot_.text(*file));
+    Extensions declared = registration::build::read_build_toml(snapshot_.text(*file));
     if (!declared.empty()) return declared;
   }
   const auto script = snapshot_.find(root + "setup.py");
-  return script ? extract::build::read_setup_script(modules_, *script) : Extensions();
+  return script ? registration::build::read_setup_script(modules_, *script) : Extensions();
 }
 
 }  // namespace schemacheck::project

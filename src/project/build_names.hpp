@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "extract/build/extensions.hpp"
 #include "project/layout.hpp"
+#include "registration/build/extensions.hpp"
 
 namespace schemacheck::project {
 
@@ -22,14 +22,15 @@ class BuildNames {
   [[nodiscard]] std::string of(support::FileId file) const;
 
  private:
-  using Extensions = std::vector<extract::build::Extension>;
+  using Extensions = std::vector<registration::build::Extension>;
 
   [[nodiscard]] Extensions read_extensions(const std::string& root) const;
 
   const support::Snapshot& snapshot_;
   const Layout& layout_;
   Setting setting_;
-  extract::python::Modules modules_;  // which `extensions_` depends on, so it must live as long
+  registration::python::Modules
+      modules_;  // which `extensions_` depends on, so it must live as long
   support::DerivedMap<std::string, Extensions> extensions_;  // by build root
 };
 

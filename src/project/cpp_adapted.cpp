@@ -48,10 +48,10 @@ bool differ_in_kind(const KernelType& parameter, Type argument) {
 }
 
 std::optional<Misfit> adapted_argument_misfit(const Schema& schema,
-                                              const extract::Function& kernel) {
+                                              const semantic::Function& kernel) {
   std::vector<KernelType> types;
   types.reserve(kernel.parameters.size());
-  for (const extract::Parameter& parameter : kernel.parameters) {
+  for (const semantic::Parameter& parameter : kernel.parameters) {
     types.push_back(torch::kernel_type(parameter.type.resolved));
   }
   const std::size_t count = schema.arguments().size();
@@ -73,7 +73,7 @@ std::optional<Misfit> adapted_argument_misfit(const Schema& schema,
     if (!is_leading && std::cmp_greater(types.size() - i, trailing)) continue;
     const Argument argument = schema.arguments()[is_leading ? i : count + i - types.size()];
     if (!differ_in_kind(types[i], argument.type())) continue;
-    const extract::DeclaredType& declared = kernel.parameters[i].type;
+    const semantic::DeclaredType& declared = kernel.parameters[i].type;
     return behind_adaptor(
         fmt::format("{} is {} in the schema but {} in the adapted function",
                     support::quote(argument.name()), support::quote(torch_string(argument.type())),
@@ -84,7 +84,7 @@ std::optional<Misfit> adapted_argument_misfit(const Schema& schema,
 }
 
 std::optional<Misfit> adapted_result_misfit(const Schema& schema,
-                                            const extract::DeclaredType& result) {
+                                            const semantic::DeclaredType& result) {
   const KernelType whole = torch::kernel_type(result.resolved);
   const bool is_tuple = whole.is(TypeKind::Tuple);
   if (!(is_tuple ? std::ranges::all_of(whole.elements, is_one_argument) : is_one_argument(whole))) {
@@ -100,7 +100,7 @@ std::optional<Misfit> adapted_result_misfit(const Schema& schema,
 
 }  // namespace
 
-std::optional<Misfit> adapted_misfit(const Schema& schema, const extract::Function& kernel) {
+std::optional<Misfit> adapted_misfit(const Schema& schema, const semantic::Function& kernel) {
   const std::optional<Misfit> misfit = adapted_argument_misfit(schema, kernel);
   return misfit ? misfit : adapted_result_misfit(schema, kernel.result);
 }

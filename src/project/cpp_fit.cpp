@@ -16,29 +16,29 @@ namespace {
 
 /// A function that the binding may name.
 struct Candidate {
-  const extract::Function* function;
+  const semantic::Function* function;
   std::optional<Misfit> misfit;
 };
 
-bool are_exclusive_arms(const extract::Branches& left, const extract::Branches& right) {
-  return std::ranges::any_of(left, [&](extract::Branch mine) {
-    return std::ranges::any_of(right, [&](extract::Branch theirs) {
+bool are_exclusive_arms(const semantic::Branches& left, const semantic::Branches& right) {
+  return std::ranges::any_of(left, [&](semantic::Branch mine) {
+    return std::ranges::any_of(right, [&](semantic::Branch theirs) {
       return mine.conditional == theirs.conditional && mine.arm != theirs.arm;
     });
   });
 }
 
 /// Whether every build that has the function surely has the binding too.
-bool is_always_bound(const extract::Function& function, const extract::Binding& binding) {
-  return std::ranges::all_of(binding.branches, [&](extract::Branch branch) {
+bool is_always_bound(const semantic::Function& function, const registration::Binding& binding) {
+  return std::ranges::all_of(binding.branches, [&](semantic::Branch branch) {
     return std::ranges::count(function.branches, branch) > 0;
   });
 }
 
 /// Tells a definition that has drifted from its declaration from a mere namesake.
-bool share_most_names(const extract::Function& declared, const extract::Function& defined) {
-  const auto is_shared = [&](const extract::Parameter& parameter) {
-    return std::ranges::count(defined.parameters, parameter.name, &extract::Parameter::name) > 0;
+bool share_most_names(const semantic::Function& declared, const semantic::Function& defined) {
+  const auto is_shared = [&](const semantic::Parameter& parameter) {
+    return std::ranges::count(defined.parameters, parameter.name, &semantic::Parameter::name) > 0;
   };
   return 2 * std::ranges::count_if(declared.parameters, is_shared) >=
          std::ssize(declared.parameters);
@@ -47,16 +47,16 @@ bool share_most_names(const extract::Function& declared, const extract::Function
 /// A candidate that does not fit is harmless beside an overload that does. So only the first misfit
 /// counts if none fits, and otherwise those in builds where none that fits can be.
 std::vector<Misfit> misfits_by_arm(const std::vector<Candidate>& candidates,
-                                   const extract::Binding& binding) {
-  std::vector<const extract::Function*> settled;
+                                   const registration::Binding& binding) {
+  std::vector<const semantic::Function*> settled;
   for (const Candidate& candidate : candidates) {
     if (!candidate.misfit) settled.push_back(candidate.function);
   }
   const bool some_fit = !settled.empty();
   std::vector<Misfit> misfits;
   for (const auto& [function, misfit] : candidates) {
-    const extract::Branches& branches = function->branches;
-    const auto is_elsewhere = [&](const extract::Function* other) {
+    const semantic::Branches& branches = function->branches;
+    const auto is_elsewhere = [&](const semantic::Function* other) {
       return are_exclusive_arms(branches, other->branches);
     };
     if (!misfit || !std::ranges::all_of(settled, is_elsewhere)) continue;
@@ -87,8 +87,8 @@ std::optional<Misfit> type_variable_in(const Schema& schema) {
 
 }  // namespace
 
-std::vector<Misfit> cpp_misfits(const Schema& schema, const extract::Binding& binding) {
-  using Convention = extract::Binding::Convention;
+std::vector<Misfit> cpp_misfits(const Schema& schema, const registration::Binding& binding) {
+  using Convention = registration::Binding::Convention;
   if (binding.language != support::Language::Cpp || binding.convention == Convention::Stack)
     return {};
   if (binding.is_part_of_definition) {
@@ -97,7 +97,7 @@ std::vector<Misfit> cpp_misfits(const Schema& schema, const extract::Binding& bi
   if (binding.convention == Convention::Adapted) return {};
   std::vector<Candidate> seen;     // what the compiler may bind
   std::vector<Candidate> defined;  // what the linker may find for it
-  for (const extract::Function* function : binding.functions) {
+  for (const semantic::Function* function : binding.functions) {
     if (are_exclusive_arms(function->branches, binding.branches)) continue;
     const Candidate candidate{function, cpp_misfit(schema, *function, binding.convention)};
     const bool is_linked = std::ranges::count(binding.linked_functions, function) > 0;

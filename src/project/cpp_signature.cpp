@@ -24,14 +24,14 @@ constexpr std::string_view help_for_numbers =
 /// Only libtorch's own comparison happens on load.
 class SignatureComparison {
  public:
-  using Convention = extract::Binding::Convention;
+  using Convention = registration::Binding::Convention;
 
-  SignatureComparison(const Schema& schema, const extract::Function& kernel, Convention convention)
+  SignatureComparison(const Schema& schema, const semantic::Function& kernel, Convention convention)
       : schema_(schema), kernel_(kernel), convention_(convention), parameters_(kernel.parameters) {
     if (!parameters_.empty() && torch::is_dispatch_key_set(parameters_[0].type.resolved)) {
       parameters_ = parameters_.subspan(1);
     }
-    for (const extract::Parameter& parameter : parameters_) {
+    for (const semantic::Parameter& parameter : parameters_) {
       KernelType& type = types_.emplace_back(torch::kernel_type(parameter.type.resolved));
       is_symbolic_ = is_symbolic_ || (type.is_symbolic && !parameter.type.is_reference);
       has_unknown_ = has_unknown_ || type.has(KernelType::Status::Unknown);
@@ -80,7 +80,7 @@ class SignatureComparison {
   }
 
   [[nodiscard]] std::optional<Misfit> result_misfit() const {
-    const extract::DeclaredType& result = kernel_.result;
+    const semantic::DeclaredType& result = kernel_.result;
     const KernelType whole = torch::kernel_type(result.resolved);
     if (whole.status == KernelType::Status::Unknown) return std::nullopt;
     const std::span<const KernelType> types =
@@ -109,7 +109,7 @@ class SignatureComparison {
   /// Where the two are spelt alike, it says what tells them apart.
   [[nodiscard]] std::string reason_for(const std::string& subject, Type type,
                                        const KernelType& ours,
-                                       const extract::DeclaredType& declared) const {
+                                       const semantic::DeclaredType& declared) const {
     const std::string start =
         fmt::format("{} is {} in the schema", subject, support::quote(torch_string(type)));
     const std::string written = support::quote(declared.spelling);
@@ -145,7 +145,7 @@ class SignatureComparison {
   }
 
   /// The type with the name, unless a macro has put them apart.
-  static support::Location place_of(const extract::Parameter& parameter) {
+  static support::Location place_of(const semantic::Parameter& parameter) {
     support::Location place = parameter.type.where;
     const support::Location name = parameter.where;
     if (name.file == place.file && name.span.end > place.span.end) place.span.end = name.span.end;
@@ -153,9 +153,9 @@ class SignatureComparison {
   }
 
   const Schema& schema_;
-  const extract::Function& kernel_;
+  const semantic::Function& kernel_;
   Convention convention_;
-  std::span<const extract::Parameter> parameters_;
+  std::span<const semantic::Parameter> parameters_;
   std::vector<KernelType> types_;
   bool is_symbolic_ = false;
   bool has_unknown_ = false;
@@ -163,17 +163,18 @@ class SignatureComparison {
 
 }  // namespace
 
-std::optional<Misfit> cpp_misfit(const Schema& schema, const extract::Function& kernel,
-                                 extract::Binding::Convention convention) {
-  const auto hides_the_signature = [](const extract::Parameter& parameter) {
-    return parameter.kind == extract::Parameter::Kind::Rest ||
+std::optional<Misfit> cpp_misfit(const Schema& schema, const semantic::Function& kernel,
+                                 registration::Binding::Convention convention) {
+  const auto hides_the_signature = [](const semantic::Parameter& parameter) {
+    return parameter.kind == semantic::Parameter::Kind::Rest ||
            torch::is_stack_type(parameter.type.resolved);
   };
   if (kernel.is_disguised || kernel.is_method || schema.is_vararg() || schema.is_varret() ||
       std::ranges::any_of(kernel.parameters, hides_the_signature)) {
     return std::nullopt;
   }
-  if (convention == extract::Binding::Convention::Flattened) return adapted_misfit(schema, kernel);
+  if (convention == registration::Binding::Convention::Flattened)
+    return adapted_misfit(schema, kernel);
   return SignatureComparison(schema, kernel, convention).first_misfit();
 }
 

@@ -5,8 +5,8 @@
 
 #include <schemacheck/schema.hpp>
 
-#include "extract/binding.hpp"
 #include "project/misfit.hpp"
+#include "registration/binding.hpp"
 
 namespace schemacheck::project {
 
@@ -14,7 +14,7 @@ inline constexpr std::string_view refused_on_load =
     "PyTorch refuses it, and the library cannot be loaded";
 
 /// Compares one C++ function with a schema, as PyTorch does for that convention.
-std::optional<Misfit> cpp_misfit(const Schema& schema, const extract::Function& kernel,
-                                 extract::Binding::Convention convention);
+std::optional<Misfit> cpp_misfit(const Schema& schema, const semantic::Function& kernel,
+                                 registration::Binding::Convention convention);
 
 }  // namespace schemacheck::project

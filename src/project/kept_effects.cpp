@@ -15,11 +15,11 @@ thread_local const Operator* asked_operator = nullptr;
 std::string effects_key(const Operator& op) {
   std::string key = fmt::format("{} {}", static_cast<int>(op.origin()), op.schema->text());
   for (const Binding* binding : op.bindings) {
-    const extract::Binding& bound = *binding->fact;
-    if (bound.role != extract::Binding::Role::Kernel) continue;
+    const registration::Binding& bound = *binding->fact;
+    if (bound.role != registration::Binding::Role::Kernel) continue;
     fmt::format_to(std::back_inserter(key), "\n{} {}", static_cast<int>(bound.convention),
                    bound.key.name);
-    for (const extract::Function* function : bound.functions) {
+    for (const semantic::Function* function : bound.functions) {
       fmt::format_to(std::back_inserter(key), " {}", function->serial);
     }
   }

@@ -24,7 +24,7 @@ bool Linker::link(const Model& model) {
     for (const Binding* binding : op.bindings)
       account.append(std::to_string(binding->unit)).push_back(' ');
   }
-  for (const Named<extract::Export>& offered : model.exports()) {
+  for (const Named<registration::Export>& offered : model.exports()) {
     exports_[offered.name.base].push_back(&offered);
     accounts_[offered.name.base] += fmt::format("{} {}", offered.unit, offered.name.display());
   }
@@ -32,7 +32,7 @@ bool Linker::link(const Model& model) {
 }
 
 std::vector<const Operator*> Linker::operators(FileId file,
-                                               const extract::OperatorName& name) const {
+                                               const registration::OperatorName& name) const {
   QualifiedName resolved = model_->resolve(file, name);
   static_cast<void>(account_.get(resolved.base));
   const bool is_any_overload = resolved.overload.empty();
@@ -40,7 +40,7 @@ std::vector<const Operator*> Linker::operators(FileId file,
   std::vector<const Operator*> found;
   for (const Operator& op : model_->overloads(resolved.space, resolved.base)) {
     // The marks of a mere signature need not be the operator's.
-    if (op.origin() == extract::Origin::Signature) return {};
+    if (op.origin() == registration::Origin::Signature) return {};
     if (!is_any_overload && op.name.overload != resolved.overload) continue;
     for (const Binding* binding : op.bindings) read_facts_(binding->unit);
     found.push_back(&op);
@@ -48,8 +48,8 @@ std::vector<const Operator*> Linker::operators(FileId file,
   return found;
 }
 
-std::vector<const extract::Function*> Linker::exported(FileId file,
-                                                       std::string_view dotted_name) const {
+std::vector<const semantic::Function*> Linker::exported(FileId file,
+                                                        std::string_view dotted_name) const {
   const std::size_t dot = dotted_name.rfind('.');
   const std::string name(dotted_name.substr(dot + 1));
   static_cast<void>(account_.get(name));
@@ -58,8 +58,8 @@ std::vector<const extract::Function*> Linker::exported(FileId file,
   const std::string_view path = dotted_name.substr(0, dot);
   const std::string_view module = path.substr(path.rfind('.') + 1);
 
-  std::vector<const extract::Function*> found;
-  for (const Named<extract::Export>* offered : named->second) {
+  std::vector<const semantic::Function*> found;
+  for (const Named<registration::Export>* offered : named->second) {
     const Namespace& space = offered->name.space;
     // A module that the build names is taken to be the one that its sub-project imports.
     const bool is_meant = space.kind == Namespace::Kind::Literal

@@ -22,14 +22,14 @@ class Linker final : public Callees {
   [[nodiscard]] support::Watched& answers() { return answers_; }
 
   [[nodiscard]] std::vector<const Operator*> operators(
-      FileId file, const extract::OperatorName& name) const override;
-  [[nodiscard]] std::vector<const extract::Function*> exported(
+      FileId file, const registration::OperatorName& name) const override;
+  [[nodiscard]] std::vector<const semantic::Function*> exported(
       FileId file, std::string_view dotted_name) const override;
 
  private:
   std::function<void(FileId)> read_facts_;
   const Model* model_ = nullptr;
-  std::unordered_map<std::string_view, std::vector<const Named<extract::Export>*>> exports_;
+  std::unordered_map<std::string_view, std::vector<const Named<registration::Export>*>> exports_;
   /// For each last name, all that its answers come from, to tell whether they have changed.
   std::unordered_map<std::string, std::string> accounts_;
   support::Watched answers_;

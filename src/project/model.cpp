@@ -20,7 +20,7 @@ std::span<const Operator> with_key(std::span<const Operator> sorted, const Key& 
 
 }  // namespace
 
-Model::Model(std::vector<Sourced<extract::Facts>> units, Parts parts)
+Model::Model(std::vector<Sourced<registration::Facts>> units, Parts parts)
     : units_(std::move(units)),
       parts_(std::move(parts)),
       namespaces_(units_, parts_.build_names, parts_.layout) {
@@ -34,7 +34,7 @@ Model::Model(std::vector<Sourced<extract::Facts>> units, Parts parts)
 void Model::add_definitions() {
   Repeats repeats(units_);
   for (const auto& [unit, facts] : units_) {
-    for (const extract::Definition& definition : facts->definitions) {
+    for (const registration::Definition& definition : facts->definitions) {
       Namespace library = namespaces_.resolve(unit, definition.library);
       const std::string& text = definition.schema.text();
       if (repeats.has(unit, definition.statement, definition.library, library.name + text))
@@ -55,17 +55,17 @@ void Model::add_definitions() {
 void Model::add_unread() {
   Repeats repeats(units_);
   for (const auto& [unit, facts] : units_) {
-    for (const extract::Skipped& skipped : facts->skipped) {
+    for (const registration::Skipped& skipped : facts->skipped) {
       QualifiedName name =
           QualifiedName::of(skipped.name_pattern, namespaces_.resolve(unit, skipped.library));
       unsure_.add_unread(name);
       if (repeats.has(unit, skipped.where, skipped.library, name.display())) continue;
       skipped_.push_back({{unit, &skipped}, std::move(name)});
     }
-    for (const extract::OperatorName& name : facts->generated) {
+    for (const registration::OperatorName& name : facts->generated) {
       unsure_.add_unread(resolve(unit, name));
     }
-    for (const extract::Refusal& refusal : facts->refusals) {
+    for (const registration::Refusal& refusal : facts->refusals) {
       if (refusal.lost) unsure_.add_unread(resolve(unit, *refusal.lost));
     }
   }
@@ -94,7 +94,7 @@ void Model::index_operators() {
 void Model::add_bindings() {
   Repeats repeats(units_);
   for (const auto& [unit, facts] : units_) {
-    for (const extract::Binding& binding : facts->bindings) {
+    for (const registration::Binding& binding : facts->bindings) {
       QualifiedName name = resolve(unit, binding.op);
       const std::string what = name.display() + ' ' + binding.key.name;
       if (!repeats.has(unit, binding.statement, binding.op.library, what)) {
@@ -118,14 +118,14 @@ void Model::add_bindings() {
 void Model::add_other_facts() {
   Repeats repeats(units_);
   for (const auto& [unit, facts] : units_) {
-    for (const extract::OperatorUse& use : facts->uses) {
+    for (const registration::OperatorUse& use : facts->uses) {
       uses_.push_back({{unit, &use}, resolve(unit, use.op)});
     }
-    for (const extract::Export& offered : facts->exports) {
+    for (const registration::Export& offered : facts->exports) {
       exports_.push_back(
           {{unit, &offered}, {namespaces_.resolve(unit, offered.module), offered.name}});
     }
-    for (const extract::Library& library : facts->libraries) {
+    for (const registration::Library& library : facts->libraries) {
       Namespace space = namespaces_.resolve(unit, library.library);
       if (!repeats.has(unit, library.library.where, library.library, space.name)) {
         libraries_.push_back({{unit, &library}, std::move(space)});
@@ -134,7 +134,7 @@ void Model::add_other_facts() {
   }
 }
 
-QualifiedName Model::resolve(FileId unit, const extract::OperatorName& name) const {
+QualifiedName Model::resolve(FileId unit, const registration::OperatorName& name) const {
   QualifiedName resolved =
       QualifiedName::of(name.written.text(), namespaces_.resolve(unit, name.library));
   if (resolved.space.kind != Namespace::Kind::FromBuild) return resolved;

@@ -33,23 +33,23 @@ class Model final : public Project {
     const BuildNames& build_names;
     const KeptEffects& analysis;
     const Registry& registry;
-    std::function<ParseResult(FileId unit, const extract::Definition&)> parse;
+    std::function<ParseResult(FileId unit, const registration::Definition&)> parse;
     TorchRange torch;
     bool is_whole = false;
   };
 
   /// A definition with the verdict on its schema.
-  struct Parsed : Sourced<extract::Definition> {
+  struct Parsed : Sourced<registration::Definition> {
     ParseResult result;
     Namespace library;
   };
 
   /// `units` are in file order. What several of them give for one place is kept once.
-  Model(std::vector<Sourced<extract::Facts>> units, Parts parts);
+  Model(std::vector<Sourced<registration::Facts>> units, Parts parts);
 
   [[nodiscard]] const std::deque<Parsed>& definitions() const { return definitions_; }
-  [[nodiscard]] std::span<const Named<extract::Skipped>> skipped() const { return skipped_; }
-  [[nodiscard]] std::span<const Named<extract::Export>> exports() const { return exports_; }
+  [[nodiscard]] std::span<const Named<registration::Skipped>> skipped() const { return skipped_; }
+  [[nodiscard]] std::span<const Named<registration::Export>> exports() const { return exports_; }
 
   [[nodiscard]] TorchRange torch() const override { return parts_.torch; }
   [[nodiscard]] std::span<const Operator> operators() const override { return operators_; }
@@ -60,7 +60,9 @@ class Model final : public Project {
   [[nodiscard]] std::span<const Binding> bindings() const override { return bindings_; }
   [[nodiscard]] std::span<const Use> uses() const override { return uses_; }
   [[nodiscard]] std::span<const Library> libraries() const override { return libraries_; }
-  [[nodiscard]] std::span<const Sourced<extract::Facts>> units() const override { return units_; }
+  [[nodiscard]] std::span<const Sourced<registration::Facts>> units() const override {
+    return units_;
+  }
   [[nodiscard]] bool could_define(const QualifiedName& name) const override;
   [[nodiscard]] bool is_hinted_at(const QualifiedName& name) const override;
   [[nodiscard]] bool could_define_overload(const Namespace& space,
@@ -70,7 +72,7 @@ class Model final : public Project {
   }
   [[nodiscard]] bool is_whole() const override { return parts_.is_whole; }
   [[nodiscard]] QualifiedName resolve(FileId unit,
-                                      const extract::OperatorName& name) const override;
+                                      const registration::OperatorName& name) const override;
   [[nodiscard]] std::string_view sub_project(FileId file) const override;
   [[nodiscard]] bool stands_alone(FileId file) const override {
     return parts_.layout.is_test_or_example(file);
@@ -87,13 +89,13 @@ class Model final : public Project {
   void add_bindings();
   void add_other_facts();
 
-  std::vector<Sourced<extract::Facts>> units_;
+  std::vector<Sourced<registration::Facts>> units_;
   Parts parts_;
   Namespaces namespaces_;
   std::deque<Parsed> definitions_;
   std::vector<Operator> operators_;
-  std::vector<Named<extract::Skipped>> skipped_;
-  std::vector<Named<extract::Export>> exports_;  // the namespace of each is its module's name
+  std::vector<Named<registration::Skipped>> skipped_;
+  std::vector<Named<registration::Export>> exports_;  // the namespace of each is its module's name
   std::vector<Binding> bindings_;
   std::vector<Use> uses_;
   std::vector<Library> libraries_;

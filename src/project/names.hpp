@@ -4,13 +4,13 @@
 #include <string>
 #include <string_view>
 
-#include "extract/library.hpp"
+#include "registration/library.hpp"
 
 namespace schemacheck::project {
 
 /// An operator's namespace, as far as the sources, the build and the settings tell it.
 struct Namespace {
-  using Kind = extract::LibraryNamespace::Kind;
+  using Kind = registration::LibraryNamespace::Kind;
 
   Kind kind = Kind::Unknown;
   std::string name{};

@@ -8,8 +8,8 @@
 namespace schemacheck::project {
 namespace {
 
-using extract::LibraryNamespace;
-using Unit = Sourced<extract::Facts>;
+using registration::LibraryNamespace;
+using Unit = Sourced<registration::Facts>;
 
 constexpr std::string_view extension_macro = "TORCH_EXTENSION_NAME";
 
@@ -51,11 +51,11 @@ Namespaces::Namespaces(std::span<const Unit> units, const BuildNames& stated, co
   std::map<FileId, NamesByTemplate> bound;
   for (const Unit& unit : units) {
     take_stated(unit);
-    for (const extract::Definition& definition : unit->definitions) {
+    for (const registration::Definition& definition : unit->definitions) {
       if (!is_from_build(definition.library)) continue;
       defined[unit.unit][definition.library.name].insert(base_of(definition.schema.text()));
     }
-    for (const extract::Binding& binding : unit->bindings) {
+    for (const registration::Binding& binding : unit->bindings) {
       if (!is_from_build(binding.op.library)) continue;
       bound[unit.unit][binding.op.library.name].insert(base_of(binding.op.written.text()));
     }
@@ -111,15 +111,15 @@ void Namespaces::take_stated(const Unit& unit) {
 
 Namespaces::Sightings Namespaces::called_names(std::span<const Unit> units) const {
   Sightings called;
-  const auto add = [&](FileId unit, const extract::OperatorName& op) {
+  const auto add = [&](FileId unit, const registration::OperatorName& op) {
     if (is_from_build(op.library)) return;
     QualifiedName name = QualifiedName::of(op.written.text(), resolve(unit, op.library));
     if (name.space.kind != Namespace::Kind::Literal || name.space.is_builtin()) return;
     called[name.base].insert(std::move(name.space.name));
   };
   for (const Unit& unit : units) {
-    for (const extract::OperatorUse& use : unit->uses) add(unit.unit, use.op);
-    for (const extract::Binding& binding : unit->bindings) add(unit.unit, binding.op);
+    for (const registration::OperatorUse& use : unit->uses) add(unit.unit, use.op);
+    for (const registration::Binding& binding : unit->bindings) add(unit.unit, binding.op);
   }
   // A call that a definition explains says nothing of another with that name.
   for (const auto& [base, spaces] : defined_names(units)) {
@@ -133,7 +133,7 @@ Namespaces::Sightings Namespaces::called_names(std::span<const Unit> units) cons
 Namespaces::Sightings Namespaces::defined_names(std::span<const Unit> units) const {
   Sightings defined;
   for (const Unit& unit : units) {
-    for (const extract::Definition& definition : unit->definitions) {
+    for (const registration::Definition& definition : unit->definitions) {
       QualifiedName name = QualifiedName::of(name_of_broken(definition.schema.text()),
                                              resolve(unit.unit, definition.library));
       if (name.space.kind != Namespace::Kind::Literal) continue;

@@ -15,10 +15,10 @@ namespace schemacheck::project {
 /// do not state is taken from the project's own callers, where they plainly agree.
 class Namespaces {
  public:
-  Namespaces(std::span<const Sourced<extract::Facts>> units, const BuildNames& stated,
+  Namespaces(std::span<const Sourced<registration::Facts>> units, const BuildNames& stated,
              const Layout& layout);
 
-  [[nodiscard]] Namespace resolve(FileId unit, const extract::LibraryNamespace& library) const;
+  [[nodiscard]] Namespace resolve(FileId unit, const registration::LibraryNamespace& library) const;
 
  private:
   /// The namespaces that are seen with each operator name.
@@ -26,9 +26,9 @@ class Namespaces {
   /// The operator names of one file, for each template such as `{TORCH_EXTENSION_NAME}_cache`.
   using NamesByTemplate = std::map<std::string_view, std::set<std::string>>;
 
-  void take_stated(const Sourced<extract::Facts>& unit);
-  [[nodiscard]] Sightings called_names(std::span<const Sourced<extract::Facts>> units) const;
-  [[nodiscard]] Sightings defined_names(std::span<const Sourced<extract::Facts>> units) const;
+  void take_stated(const Sourced<registration::Facts>& unit);
+  [[nodiscard]] Sightings called_names(std::span<const Sourced<registration::Facts>> units) const;
+  [[nodiscard]] Sightings defined_names(std::span<const Sourced<registration::Facts>> units) const;
   void infer(FileId unit, const NamesByTemplate& names, const Sightings& sightings);
   [[nodiscard]] std::string value_of(FileId unit, std::string_view macro) const;
 

@@ -5,8 +5,8 @@
 
 #include <schemacheck/schema.hpp>
 
-#include "extract/facts.hpp"
 #include "project/names.hpp"
+#include "registration/facts.hpp"
 
 namespace schemacheck::project {
 
@@ -28,10 +28,10 @@ struct Named : Sourced<Fact> {
   QualifiedName name;
 };
 
-using Binding = Named<extract::Binding>;
-using Use = Named<extract::OperatorUse>;
+using Binding = Named<registration::Binding>;
+using Use = Named<registration::OperatorUse>;
 
-struct Library : Sourced<extract::Library> {
+struct Library : Sourced<registration::Library> {
   Namespace space;
 };
 
@@ -40,14 +40,14 @@ struct Operator {
   QualifiedName name;
   const Schema* schema = nullptr;
   /// Null for an operator from a registry, which has no place and is never reported on.
-  const extract::Definition* definition = nullptr;
+  const registration::Definition* definition = nullptr;
   FileId unit = 0;
   /// Those with its name, less any that plainly belongs to another definition of that name.
   std::vector<const Binding*> bindings{};
 
   [[nodiscard]] bool is_from_registry() const { return definition == nullptr; }
-  [[nodiscard]] extract::Origin origin() const {
-    return definition != nullptr ? definition->origin : extract::Origin::Written;
+  [[nodiscard]] registration::Origin origin() const {
+    return definition != nullptr ? definition->origin : registration::Origin::Written;
   }
   /// Where the sources spell a span of the schema's text. Not for an operator from a registry.
   [[nodiscard]] Location locate(Span span) const { return definition->schema.locate(span); }

@@ -11,9 +11,9 @@ namespace {
 /// Past this many definitions of one name, none is held against a binding.
 constexpr std::size_t most_alternatives = 256;
 
-bool exclude_each_other(const extract::Branches& a, const extract::Branches& b) {
-  return std::any_of(a.begin(), a.end(), [&](extract::Branch mine) {
-    return std::any_of(b.begin(), b.end(), [&](extract::Branch theirs) {
+bool exclude_each_other(const semantic::Branches& a, const semantic::Branches& b) {
+  return std::any_of(a.begin(), a.end(), [&](semantic::Branch mine) {
+    return std::any_of(b.begin(), b.end(), [&](semantic::Branch theirs) {
       return mine.conditional == theirs.conditional && mine.arm != theirs.arm;
     });
   });
@@ -39,7 +39,7 @@ std::vector<std::size_t> owners_of(const Binding& binding, std::span<const Opera
     if (op.is_from_registry()) return Nearness{};
     const bool shares_statement = op.definition->statement == binding->statement;
     if (op.unit == binding.unit) {
-      const extract::Branches& branches = op.definition->branches;
+      const semantic::Branches& branches = op.definition->branches;
       if (exclude_each_other(branches, binding->branches)) return std::nullopt;
       const auto parting = std::mismatch(branches.begin(), branches.end(),
                                          binding->branches.begin(), binding->branches.end());

@@ -31,7 +31,7 @@ class Project {
   [[nodiscard]] virtual std::span<const Use> uses() const = 0;
   [[nodiscard]] virtual std::span<const Library> libraries() const = 0;
   /// The facts of each file that has any, for what needs no resolving.
-  [[nodiscard]] virtual std::span<const Sourced<extract::Facts>> units() const = 0;
+  [[nodiscard]] virtual std::span<const Sourced<registration::Facts>> units() const = 0;
 
   /// Whether something that `find` does not return may define the name: a skipped, refused or
   /// broken schema, or one whose namespace is not known for sure.
@@ -48,7 +48,7 @@ class Project {
 
   /// The full name that `name` has when `unit` uses it.
   [[nodiscard]] virtual QualifiedName resolve(FileId unit,
-                                              const extract::OperatorName& name) const = 0;
+                                              const registration::OperatorName& name) const = 0;
   /// The nearest folder above the file with a `setup.py`, `pyproject.toml` or `build.toml`, or
   /// empty if there is none.
   [[nodiscard]] virtual std::string_view sub_project(FileId file) const = 0;

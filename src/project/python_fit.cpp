@@ -15,7 +15,7 @@
 namespace schemacheck::project {
 namespace {
 
-using extract::Parameter;
+using semantic::Parameter;
 using support::quote;
 
 /// Past this, comparing each name with each other is not worth the time.
@@ -23,7 +23,7 @@ constexpr std::size_t most_python_parameters = 255;
 
 class ParameterFit {
  public:
-  ParameterFit(const Schema& schema, const extract::Function& function, PythonRole role)
+  ParameterFit(const Schema& schema, const semantic::Function& function, PythonRole role)
       : schema_(schema),
         arguments_(schema.arguments()),
         function_(function),
@@ -190,7 +190,7 @@ class ParameterFit {
 
   const Schema& schema_;
   Range<Argument> arguments_;
-  const extract::Function& function_;
+  const semantic::Function& function_;
   const std::vector<Parameter>& parameters_;
   std::string_view noun_;
   Arity passed_;
@@ -209,7 +209,7 @@ Arity arity_of(const Schema& schema) {
   return arity;
 }
 
-Arity arity_of(const extract::Function& function) {
+Arity arity_of(const semantic::Function& function) {
   Arity arity;
   for (const Parameter& parameter : function.parameters) {
     if (parameter.kind == Parameter::Kind::Rest) arity.is_open = true;
@@ -221,7 +221,7 @@ Arity arity_of(const extract::Function& function) {
 }
 
 std::optional<PythonMisfit> parameter_misfit(const Schema& schema,
-                                             const extract::Function& function, PythonRole role) {
+                                             const semantic::Function& function, PythonRole role) {
   const std::size_t size = std::max(schema.arguments().size(), function.parameters.size());
   if (schema.is_vararg() || size > most_python_parameters) return std::nullopt;
   return ParameterFit(schema, function, role).first_misfit();

@@ -6,8 +6,8 @@
 
 #include <schemacheck/schema.hpp>
 
-#include "extract/function.hpp"
 #include "project/misfit.hpp"
+#include "semantic/function.hpp"
 
 /// Holds a Python kernel or fake against a schema, as the dispatcher calls it: each argument
 /// before `*` by position and the others by name, less the trailing and the keyword-only ones
@@ -22,8 +22,8 @@ struct PythonMisfit : Misfit {
 };
 
 std::optional<PythonMisfit> parameter_misfit(const Schema& schema,
-                                             const extract::Function& function, PythonRole role);
-std::optional<PythonMisfit> result_misfit(const Schema& schema, const extract::Function& function,
+                                             const semantic::Function& function, PythonRole role);
+std::optional<PythonMisfit> result_misfit(const Schema& schema, const semantic::Function& function,
                                           PythonRole role);
 
 /// How many values a call passes, or a function takes, by position.
@@ -34,6 +34,6 @@ struct Arity {
 };
 
 Arity arity_of(const Schema& schema);
-Arity arity_of(const extract::Function& function);
+Arity arity_of(const semantic::Function& function);
 
 }  // namespace schemacheck::project

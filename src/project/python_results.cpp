@@ -13,7 +13,7 @@
 namespace schemacheck::project {
 namespace {
 
-using extract::Returned;
+using semantic::Returned;
 
 std::string_view in_words(Returned::Kind kind) {
   switch (kind) {
@@ -100,10 +100,10 @@ std::optional<Misfit> misfit_of_none(const Schema& schema, PythonRole role) {
   return other_kind(Returned::Kind::None, results.front());
 }
 
-bool receives_tensor(const Schema& schema, const extract::Function& function,
+bool receives_tensor(const Schema& schema, const semantic::Function& function,
                      std::size_t position) {
-  const extract::Parameter& parameter = function.parameters[position];
-  const bool is_by_name = parameter.kind == extract::Parameter::Kind::KeywordOnly;
+  const semantic::Parameter& parameter = function.parameters[position];
+  const bool is_by_name = parameter.kind == semantic::Parameter::Kind::KeywordOnly;
   for (std::size_t i = 0; i < schema.arguments().size(); ++i) {
     const Argument argument = schema.arguments()[i];
     if (argument.is_kwarg_only() ? argument.name() == parameter.name
@@ -116,7 +116,7 @@ bool receives_tensor(const Schema& schema, const extract::Function& function,
 
 }  // namespace
 
-std::optional<PythonMisfit> result_misfit(const Schema& schema, const extract::Function& function,
+std::optional<PythonMisfit> result_misfit(const Schema& schema, const semantic::Function& function,
                                           PythonRole role) {
   if (schema.is_varret()) return std::nullopt;
   std::vector<Returned> paths = function.returned();

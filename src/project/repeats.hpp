@@ -8,16 +8,17 @@
 #include <tuple>
 #include <utility>
 
-#include "extract/facts.hpp"
 #include "project/operator.hpp"
+#include "registration/facts.hpp"
 
 namespace schemacheck::project {
 
 /// Each file that includes a header, or imports a module, may give that one's facts again.
 class Repeats {
  public:
-  explicit Repeats(std::span<const Sourced<extract::Facts>> units) {
-    const auto note = [&](FileId unit, Location where, const extract::LibraryNamespace& library) {
+  explicit Repeats(std::span<const Sourced<registration::Facts>> units) {
+    const auto note = [&](FileId unit, Location where,
+                          const registration::LibraryNamespace& library) {
       if (unit != where.file && !is_unknown(library)) placed_.emplace(where.file, where.span.begin);
     };
     for (const auto& [unit, facts] : units) {
@@ -29,7 +30,7 @@ class Repeats {
 
   /// Whether another file gives the same thing at this place: earlier, or with the namespace that
   /// the place's own file cannot tell.
-  bool has(FileId unit, Location where, const extract::LibraryNamespace& library,
+  bool has(FileId unit, Location where, const registration::LibraryNamespace& library,
            std::string what) {
     if (unit == where.file && is_unknown(library) && placed_.contains({unit, where.span.begin}))
       return true;
@@ -38,8 +39,8 @@ class Repeats {
   }
 
  private:
-  static bool is_unknown(const extract::LibraryNamespace& library) {
-    return library.kind == extract::LibraryNamespace::Kind::Unknown;
+  static bool is_unknown(const registration::LibraryNamespace& library) {
+    return library.kind == registration::LibraryNamespace::Kind::Unknown;
   }
 
   std::set<std::pair<FileId, std::uint32_t>> placed_;

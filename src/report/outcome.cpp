@@ -55,7 +55,7 @@ void write_json_statistics(JsonWriter& json, const std::vector<RuleCount>& rows)
 
 void write_json_skipped(JsonWriter& json, Places& places, const checker::Run& run) {
   json.array("skipped", [&] {
-    for (const extract::Skipped& skipped : run.skipped) {
+    for (const registration::Skipped& skipped : run.skipped) {
       json.object({}, [&] {
         write_place(json, places.locate(skipped.where.file, skipped.where.span));
         json.string("name", skipped.name_pattern);
@@ -105,7 +105,7 @@ void write_json_outcome(Output& output, const checker::Outcome& outcome,
 std::vector<support::Finding> skipped_as_notes(const checker::Run& run) {
   std::vector<support::Finding> notes;
   notes.reserve(run.skipped.size());
-  for (const extract::Skipped& skipped : run.skipped) {
+  for (const registration::Skipped& skipped : run.skipped) {
     notes.push_back({skipped.where.file,
                      {"skipped", Severity::Note, skipped.where.span,
                       fmt::format("not checked: {}", skipped.reason)}});

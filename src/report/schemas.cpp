@@ -33,9 +33,9 @@ void write_arguments(JsonWriter& json, std::string_view key, Range<Argument> arg
   });
 }
 
-std::string_view origin_name(extract::Origin origin) {
-  if (origin == extract::Origin::Written) return "written";
-  return origin == extract::Origin::Kernel ? "kernel" : "hints";
+std::string_view origin_name(registration::Origin origin) {
+  if (origin == registration::Origin::Written) return "written";
+  return origin == registration::Origin::Kernel ? "kernel" : "hints";
 }
 
 void write_schema(JsonWriter& json, Places& places, const LoadedSchema& loaded) {

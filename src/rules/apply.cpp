@@ -17,12 +17,12 @@ namespace schemacheck::detail::rules {
 namespace {
 
 bool is_const_in_kernels(const project::Operator& op, std::size_t position) {
-  const auto is_const_in = [&](const extract::Function* kernel) {
+  const auto is_const_in = [&](const semantic::Function* kernel) {
     return kernel->parameters.size() == op.schema->arguments().size() &&
            kernel->parameters[position].type.is_const;
   };
   return std::ranges::all_of(op.bindings, [&](const project::Binding* binding) {
-    const std::vector<const extract::Function*>& functions = (*binding)->functions;
+    const std::vector<const semantic::Function*>& functions = (*binding)->functions;
     return (*binding)->role != Role::Kernel ||
            (!functions.empty() && std::ranges::all_of(functions, is_const_in));
   });
@@ -34,16 +34,16 @@ class OperatorEvidence final : public Evidence {
       : op_(op), project_(project) {}
 
   [[nodiscard]] Wording wording() const override {
-    if (op_.origin() == extract::Origin::Hints) return Wording::Hints;
-    return op_.origin() == extract::Origin::Kernel ? Wording::Kernel : Wording::Schema;
+    if (op_.origin() == registration::Origin::Hints) return Wording::Hints;
+    return op_.origin() == registration::Origin::Kernel ? Wording::Kernel : Wording::Schema;
   }
 
   [[nodiscard]] bool has_checked_tags() const override {
-    return op_.definition->definer != extract::Definer::Cpp;
+    return op_.definition->definer != registration::Definer::Cpp;
   }
 
   [[nodiscard]] bool may_have_cpp_kernel() const override {
-    return op_.definition->definer == extract::Definer::Cpp || !has_role(op_, Role::Kernel) ||
+    return op_.definition->definer == registration::Definer::Cpp || !has_role(op_, Role::Kernel) ||
            std::ranges::any_of(op_.bindings, [](const project::Binding* binding) {
              return (*binding)->language == support::Language::Cpp;
            });
@@ -78,8 +78,8 @@ class OperatorEvidence final : public Evidence {
   }
 
   [[nodiscard]] bool is_compiled() const {
-    const extract::Definition& definition = *op_.definition;
-    return definition.definer == extract::Definer::CustomOp || definition.has_compile_tag ||
+    const registration::Definition& definition = *op_.definition;
+    return definition.definer == registration::Definer::CustomOp || definition.has_compile_tag ||
            definition.out_tag || definition.inplace_tag || has_role(op_, Role::Fake) ||
            has_kernel_for(op_, "Meta");
   }
@@ -109,13 +109,13 @@ class OperatorEvidence final : public Evidence {
   const project::Project& project_;
 };
 
-ValidateOptions options_for(const extract::Definition& definition, TorchRange torch,
+ValidateOptions options_for(const registration::Definition& definition, TorchRange torch,
                             const RuleSet& chosen) {
   ValidateOptions options{.rules = chosen,
                           .torch = torch,
                           .has_out_tag = definition.out_tag.has_value(),
                           .has_inplace_tag = definition.inplace_tag.has_value()};
-  if (definition.library.kind == extract::LibraryNamespace::Kind::Literal) {
+  if (definition.library.kind == registration::LibraryNamespace::Kind::Literal) {
     options.library_namespace = definition.library.name;
   }
   return options;
@@ -126,7 +126,7 @@ ValidateOptions options_for(const extract::Definition& definition, TorchRange to
 std::vector<support::Finding> check_operator(const project::Operator& op,
                                              const project::Project& project,
                                              const RuleSet& chosen) {
-  if (op.is_from_registry() || op.origin() == extract::Origin::Signature) return {};
+  if (op.is_from_registry() || op.origin() == registration::Origin::Signature) return {};
   const ValidateOptions options = options_for(*op.definition, project.torch(), chosen);
   const OperatorEvidence evidence(op, project);
   Reporter reporter(chosen, &op.definition->schema);

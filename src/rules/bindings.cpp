@@ -25,8 +25,8 @@ void prefer(Variants& variants, const auto& predicate) {
 }  // namespace
 
 std::string_view key_of(const project::Binding& binding) {
-  using Kind = extract::DispatchKey::Kind;
-  const extract::DispatchKey& key = binding->key;
+  using Kind = registration::DispatchKey::Kind;
+  const registration::DispatchKey& key = binding->key;
   switch (key.kind) {
     case Kind::Key:
       return key.name == "CatchAll" ? "CompositeImplicitAutograd" : std::string_view(key.name);
@@ -64,10 +64,10 @@ Variants variants_for(const project::Binding& binding, const project::Project& p
   if (all.size() > most_variants) return variants;
   for (const project::Operator& op : all) {
     // YAML describes an operator to a generator, and is not what PyTorch is given.
-    if (!op.is_from_registry() && op.definition->definer == extract::Definer::Yaml) continue;
+    if (!op.is_from_registry() && op.definition->definer == registration::Definer::Yaml) continue;
     // A `custom_op` may be replaced by a later one, so a binding in its file could mean either.
     const bool may_be_replaced = !op.is_from_registry() && op.unit == binding.unit &&
-                                 op.definition->definer == extract::Definer::CustomOp &&
+                                 op.definition->definer == registration::Definer::CustomOp &&
                                  !binding->is_part_of_definition;
     if (may_be_replaced || std::ranges::find(op.bindings, &binding) != op.bindings.end()) {
       variants.push_back(&op);
@@ -80,10 +80,10 @@ Variants variants_for(const project::Binding& binding, const project::Project& p
   return variants;
 }
 
-std::vector<const extract::Function*> plain_functions(const project::Binding& binding) {
-  if (binding->convention != extract::Binding::Convention::Python) return {};
-  std::vector<const extract::Function*> functions = binding->functions;
-  std::erase_if(functions, [](const extract::Function* function) {
+std::vector<const semantic::Function*> plain_functions(const project::Binding& binding) {
+  if (binding->convention != registration::Binding::Convention::Python) return {};
+  std::vector<const semantic::Function*> functions = binding->functions;
+  std::erase_if(functions, [](const semantic::Function* function) {
     return function->is_disguised || function->is_method || function->takes_pointers ||
            function->language != support::Language::Python;
   });
@@ -91,10 +91,10 @@ std::vector<const extract::Function*> plain_functions(const project::Binding& bi
 }
 
 PythonFit::PythonFit(const project::Project& project, project::PythonRole role) : role_(role) {
-  std::map<const extract::Function*, const project::QualifiedName*> first_names;
+  std::map<const semantic::Function*, const project::QualifiedName*> first_names;
   for (const project::Binding& binding : project.bindings()) {
     if (binding->language != support::Language::Python) continue;
-    for (const extract::Function* function : binding->functions) {
+    for (const semantic::Function* function : binding->functions) {
       const project::QualifiedName* first =
           first_names.try_emplace(function, &binding.name).first->second;
       if (*first != binding.name) shared_.insert(function);
@@ -103,7 +103,7 @@ PythonFit::PythonFit(const project::Project& project, project::PythonRole role) 
 }
 
 std::optional<project::PythonMisfit> PythonFit::misfit(const Variants& variants,
-                                                       const extract::Function& function) const {
+                                                       const semantic::Function& function) const {
   // Each `return` of a function that serves several operators may be for another of them.
   const bool is_generic = shared_.contains(&function) || project::arity_of(function).is_open;
   std::optional<project::PythonMisfit> first;
@@ -123,7 +123,7 @@ void show_schema(Report& report, const project::Operator& op, Span span) {
     report.note(fmt::format("the registry has `{}`", format(*op.schema)));
   } else {
     report.also(op.locate(span),
-                op.origin() == extract::Origin::Written ? "the schema" : "the operator");
+                op.origin() == registration::Origin::Written ? "the schema" : "the operator");
   }
 }
 

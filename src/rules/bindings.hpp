@@ -13,7 +13,7 @@
 /// Questions about bindings that several rules ask.
 namespace schemacheck::detail::rules {
 
-using Role = extract::Binding::Role;
+using Role = registration::Binding::Role;
 using Variants = std::vector<const project::Operator*>;
 
 /// The dispatch key that a kernel is bound to; empty if it is not known.
@@ -26,7 +26,7 @@ bool has_role(const project::Operator& op, Role role);
 /// The definitions that a binding may meet when it is loaded, nearest only.
 Variants variants_for(const project::Binding& binding, const project::Project& project);
 /// The Python functions that a binding surely calls just as they are declared.
-std::vector<const extract::Function*> plain_functions(const project::Binding& binding);
+std::vector<const semantic::Function*> plain_functions(const project::Binding& binding);
 
 /// Holds the Python functions of one role against their operators.
 class PythonFit {
@@ -35,11 +35,11 @@ class PythonFit {
 
   /// How the function fails the first of the variants, if it fits none of them.
   [[nodiscard]] std::optional<project::PythonMisfit> misfit(
-      const Variants& variants, const extract::Function& function) const;
+      const Variants& variants, const semantic::Function& function) const;
 
  private:
   project::PythonRole role_;
-  std::set<const extract::Function*> shared_;  // by several operators
+  std::set<const semantic::Function*> shared_;  // by several operators
 };
 
 /// Shows a span of the operator's schema, or quotes one that has no place.

@@ -41,7 +41,7 @@ bool has_script_operators(const project::Project& project) {
 
 AbsentNames::AbsentNames(const project::Project& project) : project_(project) {
   for (const project::Library& library : project.libraries()) {
-    if (library->kind == extract::Library::Kind::Def) created_.insert(library.space);
+    if (library->kind == registration::Library::Kind::Def) created_.insert(library.space);
   }
 }
 

@@ -11,10 +11,10 @@
 namespace schemacheck::detail::rules {
 
 /// Reports what the readers found that a call or a file is refused for.
-inline void report_refusals(const project::Project& project, extract::Refusal::Kind kind,
+inline void report_refusals(const project::Project& project, registration::Refusal::Kind kind,
                             Reporter& reporter) {
-  for (const project::Sourced<extract::Facts>& unit : project.units()) {
-    for (const extract::Refusal& refusal : unit->refusals) {
+  for (const project::Sourced<registration::Facts>& unit : project.units()) {
+    for (const registration::Refusal& refusal : unit->refusals) {
       if (refusal.kind == kind) reporter.report(refusal.finding);
     }
   }
@@ -23,7 +23,7 @@ inline void report_refusals(const project::Project& project, extract::Refusal::K
 /// The files that each are an extension module of their own, as with `PYBIND11_MODULE`.
 inline std::set<support::FileId> extension_modules(const project::Project& project) {
   std::set<support::FileId> files;
-  for (const project::Sourced<extract::Facts>& unit : project.units()) {
+  for (const project::Sourced<registration::Facts>& unit : project.units()) {
     if (!unit->exports.empty()) files.insert(unit.unit);
   }
   return files;

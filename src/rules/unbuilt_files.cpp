@@ -16,7 +16,7 @@ bool UnbuiltFiles::is_left_behind(const project::Binding& binding) const {
   }
   bool has_built_definition = false;
   for (const project::Operator& op : project_.operators()) {
-    if (op.is_from_registry() || op.definition->definer != extract::Definer::Cpp) continue;
+    if (op.is_from_registry() || op.definition->definer != registration::Definer::Cpp) continue;
     if (!op.name.space.could_be(binding.name.space)) continue;
     // A file with definitions of its own may be for another build, whose list is out of sight.
     if (op.unit == binding.unit) return false;

@@ -18,7 +18,7 @@ namespace {
 using project::Operator;
 using project::Project;
 using project::QualifiedName;
-using Role = extract::Binding::Role;
+using Role = registration::Binding::Role;
 
 /// As Python reads a name: no overload means any, and `default` the one without a name.
 std::span<const Operator> called_by(const Project& project, QualifiedName name) {
@@ -70,7 +70,7 @@ class MentionFinder {
     for (const project::Binding* binding : op.bindings) {
       consider((*binding)->op.written.location(), {&op, 1});
       consider((*binding)->function_where, {&op, 1});
-      for (const extract::Function* function : (*binding)->functions) {
+      for (const semantic::Function* function : (*binding)->functions) {
         consider(function->where, {&op, 1});
       }
     }
@@ -109,12 +109,12 @@ std::vector<Location> sorted_once(std::vector<Location> places) {
 
 std::string_view origin_note(const Operator& op) {
   if (op.is_from_registry()) return "From a registry.";
-  if (op.origin() == extract::Origin::Written) return "";
-  return op.origin() == extract::Origin::Kernel ? "Inferred from the kernel's signature."
-                                                : "Inferred from the type hints.";
+  if (op.origin() == registration::Origin::Written) return "";
+  return op.origin() == registration::Origin::Kernel ? "Inferred from the kernel's signature."
+                                                     : "Inferred from the type hints.";
 }
 
-std::string binding_note(const extract::Binding& binding) {
+std::string binding_note(const registration::Binding& binding) {
   if (binding.role == Role::Fake) return "a fake";
   if (binding.role == Role::Backward) return "a backward";
   if (binding.role != Role::Kernel) return "";
@@ -171,9 +171,9 @@ std::vector<Location> implementations_of(const Mention& mention) {
   for (const Operator* op : mention.operators) {
     for (const project::Binding* binding : op->bindings) {
       if ((*binding)->role != Role::Kernel && (*binding)->role != Role::Fake) continue;
-      const std::vector<const extract::Function*>& functions = (*binding)->functions;
-      const bool has_body = std::ranges::any_of(functions, &extract::Function::is_definition);
-      for (const extract::Function* function : functions) {
+      const std::vector<const semantic::Function*>& functions = (*binding)->functions;
+      const bool has_body = std::ranges::any_of(functions, &semantic::Function::is_definition);
+      for (const semantic::Function* function : functions) {
         if (function->is_definition || !has_body) places.push_back(function->where);
       }
       if (functions.empty()) places.push_back((*binding)->statement);

@@ -7,7 +7,7 @@
 namespace schemacheck::settings {
 namespace {
 
-extract::PythonOperator python_operator_of(const toml::table& entry) {
+registration::PythonOperator python_operator_of(const toml::table& entry) {
   static constexpr auto keys = std::to_array<std::string_view>(
       {"function", "namespace", "name", "kernel", "mutates-args", "fake", "schema", "positional"});
   require_known_keys(entry, keys, "key");
@@ -18,13 +18,13 @@ extract::PythonOperator python_operator_of(const toml::table& entry) {
     }
     return entry[key].value_or(std::string());
   };
-  extract::PythonOperator described{.function = text("function"),
-                                    .space = text("namespace"),
-                                    .name = text("name"),
-                                    .kernel = text("kernel"),
-                                    .mutates_args = text("mutates-args"),
-                                    .fake = text("fake"),
-                                    .schema = text("schema")};
+  registration::PythonOperator described{.function = text("function"),
+                                         .space = text("namespace"),
+                                         .name = text("name"),
+                                         .kernel = text("kernel"),
+                                         .mutates_args = text("mutates-args"),
+                                         .fake = text("fake"),
+                                         .schema = text("schema")};
   if (described.function.empty()) {
     fail_at(entry.source(), "an entry of `python-operators` needs `function`");
   }

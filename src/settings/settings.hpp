@@ -10,7 +10,7 @@
 #include <schemacheck/options.hpp>
 #include <schemacheck/rules.hpp>
 
-#include "extract/reader.hpp"
+#include "registration/reader.hpp"
 #include "settings/allowance.hpp"
 #include "settings/output.hpp"
 
@@ -31,7 +31,7 @@ struct Settings {
   std::string baseline;  // a path from the current folder, or empty
 
   std::vector<std::string> python_wrappers;
-  std::vector<extract::PythonOperator> python_operators;
+  std::vector<registration::PythonOperator> python_operators;
   /// Each a path from the current folder, or `installed`.
   std::vector<std::string> registries;
   /// Each a path pattern, and the value of `TORCH_EXTENSION_NAME` there. The last match wins.

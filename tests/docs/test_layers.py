@@ -42,7 +42,7 @@ class LayerTest(unittest.TestCase):
         self.assertEqual(stray, [])
 
     def test_a_rule_sees_no_file_token_or_thread(self):
-        own = r"support/(snapshot|parallel)|extract/\w+/|project/model"
+        own = r"support/(snapshot|parallel)|registration/\w+/|project/model"
         hidden = re.compile(f'#include ("({own})|<(thread|fstream)>)')
         rules = [(str(path), text) for path, text in sources() if path.parts[0] == "rules"]
         self.assertEqual([path for path, text in rules if hidden.search(text)], [])

@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "cpp_tree.hpp"
-#include "extract/cpp/function.hpp"
+#include "registration/cpp/function.hpp"
 
-namespace schemacheck::extract::cpp {
+namespace schemacheck::registration::cpp {
 namespace {
 
 /// A project whose first file defines the kernel `a::run`.
@@ -144,4 +144,4 @@ TEST(CppLookup, ExpandsABodyAndBalancesItsArms) {
 }
 
 }  // namespace
-}  // namespace schemacheck::extract::cpp
+}  // namespace schemacheck::registration::cpp

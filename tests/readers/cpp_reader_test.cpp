@@ -4,7 +4,7 @@
 
 #include "cpp_tree.hpp"
 
-namespace schemacheck::extract::cpp {
+namespace schemacheck::registration::cpp {
 namespace {
 
 std::string summary_of(const Binding& binding) {
@@ -331,11 +331,11 @@ TEST(CppReader, KeepsSpansInsideAnyText) {
     }
     for (const Binding& binding : tree.facts().bindings) {
       RC_ASSERT(is_inside(binding.function_where));
-      for (const extract::Function* f : binding.functions)
+      for (const semantic::Function* f : binding.functions)
         RC_ASSERT(is_inside(f->where) && is_inside(f->result.where));
     }
   }));
 }
 
 }  // namespace
-}  // namespace schemacheck::extract::cpp
+}  // namespace schemacheck::registration::cpp

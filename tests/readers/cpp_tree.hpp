@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include "extract/cpp/reader.hpp"
+#include "registration/cpp/reader.hpp"
 #include "workspace/workspace.hpp"
 
-namespace schemacheck::extract::cpp {
+namespace schemacheck::registration::cpp {
 
 /// Paths with their texts.
 using TreeFiles = std::vector<std::pair<std::string, std::string>>;
@@ -38,4 +38,4 @@ inline std::string in_block(const std::string& body) {
   return "TORCH_LIBRARY(n, m) {\n" + body + "\n}\n";
 }
 
-}  // namespace schemacheck::extract::cpp
+}  // namespace schemacheck::registration::cpp

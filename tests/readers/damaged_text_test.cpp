@@ -10,7 +10,7 @@
 #include "checker/run.hpp"
 #include "workspace/gitignore.hpp"
 
-namespace schemacheck::extract {
+namespace schemacheck::registration {
 namespace {
 
 constexpr std::string_view sample_python = R"py(import torch
@@ -104,4 +104,4 @@ TEST(DamagedText, StarsInIgnorePatternsDoNotMultiply) {
 }
 
 }  // namespace
-}  // namespace schemacheck::extract
+}  // namespace schemacheck::registration

@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "extract/python/registration/one_function.hpp"
 #include "python_project.hpp"
+#include "registration/python/evaluator/one_function.hpp"
 
-namespace schemacheck::extract::python {
+namespace schemacheck::registration::python {
 namespace {
 
 /// Each definition as `namespace|schema`, with `~` for `|` if it only describes a function. Then
@@ -396,18 +396,18 @@ TEST(PythonDefinitions, LeavesAFileWhoseUseOfAWrapperYieldsNothing) {
 
 TEST(PythonFunction, GivesItsSchemaOrThePlaceAtFault) {
   const std::vector<std::string> written{"out"};
-  const auto schema = registration::infer_schema(
+  const auto schema = evaluator::infer_schema(
       "def f(out: Tensor, n: Optional[int] = None) -> None: ...", "", "", written, {});
   ASSERT_TRUE(schema);
   EXPECT_EQ(schema->text(), "f(Tensor(a0!) out, SymInt? n=None) -> ()");
 
-  const auto refused = registration::infer_schema("def f(x: dict) -> None: ...\ndef g(): ...", "f",
-                                                  "lab::f", {}, {});
+  const auto refused =
+      evaluator::infer_schema("def f(x: dict) -> None: ...\ndef g(): ...", "f", "lab::f", {}, {});
   ASSERT_FALSE(refused);
   EXPECT_EQ(refused.diagnostics().front().code, "invalid-hint");
   EXPECT_EQ(refused.diagnostics().front().span, (Span{9, 13}));
-  EXPECT_FALSE(registration::infer_schema("x = 1", "", "", {}, {}));
+  EXPECT_FALSE(evaluator::infer_schema("x = 1", "", "", {}, {}));
 }
 
 }  // namespace
-}  // namespace schemacheck::extract::python
+}  // namespace schemacheck::registration::python

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "extract/body.hpp"
 #include "python_project.hpp"
+#include "registration/body.hpp"
 
-namespace schemacheck::extract::python {
+namespace schemacheck::registration::python {
 namespace {
 
 std::string returns_of(const std::string& body) {
@@ -145,4 +145,4 @@ class Scale(Base):
 }
 
 }  // namespace
-}  // namespace schemacheck::extract::python
+}  // namespace schemacheck::registration::python

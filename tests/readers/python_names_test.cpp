@@ -5,7 +5,7 @@
 
 #include "python_project.hpp"
 
-namespace schemacheck::extract::python {
+namespace schemacheck::registration::python {
 namespace {
 
 /// What the argument of `see(...)` may stand for: an outside name, or `path:code`.
@@ -147,4 +147,4 @@ TEST(PythonNames, ALongChainIsUnknown) {
 }
 
 }  // namespace
-}  // namespace schemacheck::extract::python
+}  // namespace schemacheck::registration::python

@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include "extract/python/modules.hpp"
-#include "extract/python/reader.hpp"
+#include "registration/python/modules.hpp"
+#include "registration/python/reader.hpp"
 #include "workspace/workspace.hpp"
 
-namespace schemacheck::extract::python {
+namespace schemacheck::registration::python {
 
 /// Python files in memory. The first is the one under test.
 struct PythonProject {
@@ -37,4 +37,4 @@ struct PythonProject {
   std::unique_ptr<Reader> reader = make_reader(workspace, {});
 };
 
-}  // namespace schemacheck::extract::python
+}  // namespace schemacheck::registration::python

@@ -5,7 +5,7 @@
 
 #include "python_project.hpp"
 
-namespace schemacheck::extract::python {
+namespace schemacheck::registration::python {
 namespace {
 
 /// Each call of the first file, as `namespace::name(arguments)>results` and its marks.
@@ -147,4 +147,4 @@ TEST(PythonUses, IncludeAutogradFunctionsAndFollowEdits) {
 }
 
 }  // namespace
-}  // namespace schemacheck::extract::python
+}  // namespace schemacheck::registration::python

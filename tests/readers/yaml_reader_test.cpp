@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "extract/yaml/reader.hpp"
+#include "registration/yaml/reader.hpp"
 
-namespace schemacheck::extract {
+namespace schemacheck::registration {
 namespace {
 
 TEST(YamlReader, MapsEveryScalarStyle) {
@@ -68,4 +68,4 @@ TEST(YamlReader, BoundsNesting) {
 }
 
 }  // namespace
-}  // namespace schemacheck::extract
+}  // namespace schemacheck::registration

@@ -29,7 +29,7 @@ Value value_of(Argument argument, std::size_t position) {
 /// Whether a kernel may be one that `torch.compile` traces through.
 bool may_be_composite(const Binding* binding) {
   const std::string& key = (*binding)->key.name;
-  return (*binding)->role == extract::Binding::Role::Kernel &&
+  return (*binding)->role == registration::Binding::Role::Kernel &&
          (key.empty() || key == "CatchAll" || key == "CompositeImplicitAutograd");
 }
 
@@ -73,7 +73,7 @@ Effects Analysis::of(const Operator& op) const {
   std::vector<const Function*> kernels;
   for (const auto& [kernel, result] : ran) {
     kernels.push_back(kernel);
-    if (op.origin() == extract::Origin::Kernel) name_after(*kernel, schema, ledger);
+    if (op.origin() == registration::Origin::Kernel) name_after(*kernel, schema, ledger);
     add_aliases(result, schema, ledger, effects);
   }
   if (kernels.empty()) return effects;

@@ -4,7 +4,7 @@
 
 namespace schemacheck::project::effects {
 
-using ParameterKind = extract::Parameter::Kind;
+using ParameterKind = semantic::Parameter::Kind;
 
 std::size_t Call::positional_count() const {
   return static_cast<std::size_t>(std::ranges::count_if(
@@ -39,15 +39,15 @@ Call Call::without_first(std::size_t count) const {
   return shorter;
 }
 
-Receivers receivers_of(const extract::Function& function) {
+Receivers receivers_of(const semantic::Function& function) {
   Receivers receivers;
   receivers.reserve(function.parameters.size());
-  for (const extract::Parameter& parameter : function.parameters) {
-    const extract::DeclaredType& type = parameter.type;
+  for (const semantic::Parameter& parameter : function.parameters) {
+    const semantic::DeclaredType& type = parameter.type;
     const bool is_shared = function.language == support::Language::Python ||
                            (function.is_method && receivers.empty()) ||
                            ((type.is_reference || type.is_pointer) && !type.is_const);
-    receivers.push_back({.slot = static_cast<extract::Slot>(receivers.size()),
+    receivers.push_back({.slot = static_cast<registration::Slot>(receivers.size()),
                          .name = parameter.name,
                          .kind = parameter.kind,
                          .is_reference = type.is_reference,
@@ -74,21 +74,21 @@ std::optional<std::size_t> receiver_of(std::span<const Receiver> receivers, cons
   return std::nullopt;
 }
 
-bool lacks_argument(const extract::Function& function, const Call& call) {
+bool lacks_argument(const semantic::Function& function, const Call& call) {
   // A decorator, a launcher or a `partial` under another name may pass it.
   if (call.is_open || function.is_disguised || function.takes_pointers || function.is_method ||
       call.name != function.name)
     return false;
   for (std::size_t position = 0; position < function.parameters.size(); ++position) {
-    const extract::Parameter& parameter = function.parameters[position];
+    const semantic::Parameter& parameter = function.parameters[position];
     if (parameter.has_default || parameter.kind >= ParameterKind::KeywordOnly) break;
     if (call.find(position, parameter.name) == nullptr) return true;
   }
   return false;
 }
 
-bool takes(const extract::Function& function, std::size_t count, bool is_exact) {
-  const std::vector<extract::Parameter>& parameters = function.parameters;
+bool takes(const semantic::Function& function, std::size_t count, bool is_exact) {
+  const std::vector<semantic::Parameter>& parameters = function.parameters;
   const bool has_pack = !parameters.empty() && parameters.back().kind == ParameterKind::Rest;
   if (count >= parameters.size()) return has_pack || count == parameters.size();
   return !is_exact || parameters[count].has_default ||

@@ -16,7 +16,7 @@ namespace schemacheck::project::effects {
 struct Passed {
   Value value{};
   std::string_view keyword{};
-  const extract::Node* place = nullptr;  // in the caller, for what the callee leaves in it
+  const registration::Node* place = nullptr;  // in the caller, for what the callee leaves in it
 };
 
 struct Call {
@@ -39,25 +39,25 @@ struct Call {
 
 /// A parameter of a function or a lambda.
 struct Receiver {
-  extract::Slot slot = 0;
+  registration::Slot slot = 0;
   std::string_view name{};
-  extract::Parameter::Kind kind = extract::Parameter::Kind::Positional;
+  semantic::Parameter::Kind kind = semantic::Parameter::Kind::Positional;
   bool is_reference = false;
   bool is_shared = false;  // the caller sees what is put into it
-  const extract::DeclaredType* type = nullptr;
+  const semantic::DeclaredType* type = nullptr;
 };
 
 using Receivers = support::ShortList<Receiver, 8>;
 using Values = support::ShortList<Value, 8>;
 
-Receivers receivers_of(const extract::Function& function);
+Receivers receivers_of(const semantic::Function& function);
 /// The receiver of each argument, or none.
 std::optional<std::size_t> receiver_of(std::span<const Receiver> receivers, const Call& call,
                                        std::size_t argument);
 /// Whether a C++ function takes that many arguments. A declaration that is out of sight may give
 /// defaults, so the `exact` count is only preferred.
-bool takes(const extract::Function& function, std::size_t count, bool is_exact);
+bool takes(const semantic::Function& function, std::size_t count, bool is_exact);
 /// Whether a Python call raises for want of an argument. Those that it has may then be misplaced.
-bool lacks_argument(const extract::Function& function, const Call& call);
+bool lacks_argument(const semantic::Function& function, const Call& call);
 
 }  // namespace schemacheck::project::effects

@@ -13,7 +13,8 @@ bool is_place(const Node& node) {
          node.step == Step::Address || node.step == Step::Either || node.step == Step::Offset;
 }
 
-std::vector<const Function*> methods_named(const extract::Target& target, std::string_view name) {
+std::vector<const Function*> methods_named(const registration::Target& target,
+                                           std::string_view name) {
   std::vector<const Function*> methods = target.methods;
   std::erase_if(methods, [&](const Function* method) { return method->name != name; });
   return methods;
@@ -99,7 +100,7 @@ Call Interpreter::arguments_of(const Node& node) {
 
 /// Adds the arguments of `*items`, `**items` or `pattern...`.
 void Interpreter::spread(const Node& node, Call& call) {
-  const std::optional<extract::Slot> pack = frame().is_python() ? std::nullopt : frame().pack;
+  const std::optional<registration::Slot> pack = frame().is_python() ? std::nullopt : frame().pack;
   const Value items = pack ? frame().variables[*pack] : evaluate(node, 0);
   const bool was_open = std::exchange(call.is_open, true);
   const std::size_t count = was_open ? 0 : items.positions();
@@ -120,7 +121,7 @@ void Interpreter::spread(const Node& node, Call& call) {
 }
 
 /// What `pattern...` gives for one element of the pack.
-Value Interpreter::expand_pattern(const Node& spread, extract::Slot pack, Value item) {
+Value Interpreter::expand_pattern(const Node& spread, registration::Slot pack, Value item) {
   if (item.is_empty()) return item;
   if (item.count == 1 && item.has_direct(Form::True)) item = {.known = Known::True};
   if (item.count == 1 && item.has_direct(Form::False)) item = {.known = Known::False};
@@ -182,7 +183,7 @@ Value Interpreter::invoke(const Value& callee, const Call& given) {
 
 Value Interpreter::invoke_global(const Atom& global, const Call& call) {
   const Global found = look_up(global);
-  const extract::Target& target = *found.target;
+  const registration::Target& target = *found.target;
   if (target.op) return call_operator(*target.op, call);
   if (target.is_class && target.outside == "apply") {
     const bool takes_context = methods_named(target, "setup_context").empty();

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t max_calls_deep = 48;
 constexpr std::size_t max_overloads = 256;
 
-using Kind = extract::Parameter::Kind;
+using Kind = semantic::Parameter::Kind;
 
 void add_captures(Fingerprint& fingerprint, const Frame& frame) {
   fingerprint.add(&frame);
@@ -98,7 +98,7 @@ const Interpreter::Summary& Interpreter::enter(const Function& function, const C
       std::ranges::none_of(values, [&](const Value& value) { return matters(value); }))
     return nothing;
 
-  const extract::Body* body =
+  const registration::Body* body =
       calls_deep_ < max_calls_deep && steps_ < max_steps ? function.body() : nullptr;
   if (body == nullptr || function.is_disguised) {
     for (const Value& value : values) ledger_.hand_over(value, call.event(Event::Kind::Lost));
@@ -110,7 +110,7 @@ const Interpreter::Summary& Interpreter::enter(const Function& function, const C
     return nothing;
   }
   apply_defaults(*body, receivers, call, values);
-  for (extract::Slot slot = 0; slot < values.size(); ++slot) {
+  for (registration::Slot slot = 0; slot < values.size(); ++slot) {
     if (!body->mentions(slot)) values[slot] = {};
     if (function.takes_pointers) values[slot] = as_pointers(values[slot]);
     ledger_.use(values[slot]);

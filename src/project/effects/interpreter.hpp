@@ -19,10 +19,10 @@
 
 namespace schemacheck::project::effects {
 
-using extract::Function;
-using extract::Node;
-using extract::NodeId;
-using extract::Step;
+using registration::Node;
+using registration::NodeId;
+using registration::Step;
+using semantic::Function;
 
 /// Runs the kernels of one operator on what each value may be, and tells the ledger what happens to
 /// the arguments. It takes every branch that it cannot rule out, and enters a function only with
@@ -67,7 +67,7 @@ class Interpreter {
   };
   /// What a `Global` stands for.
   struct Global {
-    const extract::Target* target = nullptr;
+    const registration::Target* target = nullptr;
     torch::Outside outside{};
   };
 
@@ -121,7 +121,7 @@ class Interpreter {
   Value call(const Node& node, bool is_forced = false);
   Call arguments_of(const Node& node);
   void spread(const Node& node, Call& call);
-  Value expand_pattern(const Node& spread, extract::Slot pack, Value item);
+  Value expand_pattern(const Node& spread, registration::Slot pack, Value item);
   Value invoke(const Value& callee, const Call& given);
   Value invoke_global(const Atom& global, const Call& call);
   Value forced(const Value& value);
@@ -130,8 +130,9 @@ class Interpreter {
   [[nodiscard]] bool matters(const Call& call) const;
 
   // objects.cpp
-  Value construct(const Atom& type, const extract::Target& target, const Call& call);
-  Value construct_gemm_arguments(const Atom& type, const extract::Target& target, const Call& call);
+  Value construct(const Atom& type, const registration::Target& target, const Call& call);
+  Value construct_gemm_arguments(const Atom& type, const registration::Target& target,
+                                 const Call& call);
 
   // functions.cpp
   std::optional<Value> enter_any(Functions functions, const Call& call, const Passed* object);
@@ -156,7 +157,7 @@ class Interpreter {
   // operators.cpp
   std::optional<Call> dispatch(const Schema& schema, std::span<const Value> arguments,
                                const Function& kernel, bool is_boxed);
-  Value call_operator(const extract::OperatorName& name, const Call& call);
+  Value call_operator(const registration::OperatorName& name, const Call& call);
   void write_marked(const Operator& op, const Call& marked);
 
   // containers.cpp

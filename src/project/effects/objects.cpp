@@ -23,7 +23,8 @@ bool is_gemm_output(const Atom& atom, std::size_t argument_count) {
 
 }  // namespace
 
-Value Interpreter::construct(const Atom& type, const extract::Target& target, const Call& call) {
+Value Interpreter::construct(const Atom& type, const registration::Target& target,
+                             const Call& call) {
   Passed object;
   if (target.is_class)
     object.value.add({.form = Form::Instance, .node = type.node, .frame = type.frame});
@@ -63,7 +64,7 @@ Value Interpreter::construct(const Atom& type, const extract::Target& target, co
   return object.value;
 }
 
-Value Interpreter::construct_gemm_arguments(const Atom& type, const extract::Target& target,
+Value Interpreter::construct_gemm_arguments(const Atom& type, const registration::Target& target,
                                             const Call& call) {
   const Value arguments = construct(type, target, call);
   const auto is_output = [&](const Atom& atom) {

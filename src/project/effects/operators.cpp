@@ -6,10 +6,10 @@
 namespace schemacheck::project::effects {
 namespace {
 
-using Convention = extract::Binding::Convention;
+using Convention = registration::Binding::Convention;
 
-bool runs_on_data(const extract::Binding& binding) {
-  return binding.role == extract::Binding::Role::Kernel && binding.key.name != "Meta" &&
+bool runs_on_data(const registration::Binding& binding) {
+  return binding.role == registration::Binding::Role::Kernel && binding.key.name != "Meta" &&
          binding.key.name != "meta";
 }
 
@@ -73,7 +73,7 @@ std::optional<Call> Interpreter::dispatch(const Schema& schema, std::span<const 
   return call;
 }
 
-Value Interpreter::call_operator(const extract::OperatorName& name, const Call& call) {
+Value Interpreter::call_operator(const registration::OperatorName& name, const Call& call) {
   std::string_view local = name.written.text();
   const bool is_aten = name.library.name == "aten" || local.starts_with("aten::");
   if (is_aten) {

@@ -5,7 +5,7 @@
 namespace schemacheck::project::effects {
 namespace {
 
-bool is_indirect(const extract::DeclaredType* type) {
+bool is_indirect(const semantic::DeclaredType* type) {
   return type != nullptr && (type->is_pointer || type->is_reference);
 }
 
@@ -20,7 +20,7 @@ void apply_constness(std::span<const Receiver> receivers, Values& values) {
     ++(is_indirect(receivers[index].type) && receivers[index].type->is_const ? constants : others);
   }
   for (std::size_t index = 0; index < receivers.size(); ++index) {
-    const extract::DeclaredType* type = receivers[index].type;
+    const semantic::DeclaredType* type = receivers[index].type;
     if (!is_indirect(type)) continue;
     const Value declared = values[index].select([&](Atom& atom) {
       if (!atom.is_memory() || !atom.is_direct()) return true;
@@ -43,13 +43,13 @@ Value as_pointers(const Value& value) {
   return pointers.with(value.known == Known::Tensor ? Known::Container : value.known);
 }
 
-void apply_defaults(const extract::Body& body, std::span<const Receiver> receivers,
+void apply_defaults(const registration::Body& body, std::span<const Receiver> receivers,
                     const Call& call, Values& values) {
   if (call.is_open) return;
-  for (const extract::NodeId id : body.defaults) {
-    const std::span<const extract::NodeId> sides = body.operands_of(body.nodes[id]);
-    const extract::Slot slot = body.nodes[sides[0]].index;
-    const bool is_positional = receivers[slot].kind < extract::Parameter::Kind::KeywordOnly;
+  for (const registration::NodeId id : body.defaults) {
+    const std::span<const registration::NodeId> sides = body.operands_of(body.nodes[id]);
+    const registration::Slot slot = body.nodes[sides[0]].index;
+    const bool is_positional = receivers[slot].kind < semantic::Parameter::Kind::KeywordOnly;
     if (call.find(is_positional ? std::optional<std::size_t>(slot) : std::nullopt,
                   receivers[slot].name) == nullptr) {
       values[slot].known = known_of_literal(body.nodes[sides[1]].name);
@@ -57,16 +57,17 @@ void apply_defaults(const extract::Body& body, std::span<const Receiver> receive
   }
 }
 
-Receivers receivers_of_lambda(const Frame& frame, const extract::Node& lambda) {
+Receivers receivers_of_lambda(const Frame& frame, const registration::Node& lambda) {
   Receivers receivers;
   for (std::size_t index = 0; index + 1 < lambda.operand_count; ++index) {
     Receiver receiver{.is_shared = frame.is_python()};
-    const extract::Node* node = &frame.operand(lambda, index);
-    for (; node->step != extract::Step::Local; node = &frame.operand(*node, 0)) {
-      if (node->step == extract::Step::Spread)
-        receiver.kind = node->name == "**" ? extract::Parameter::Kind::KeywordRest
-                                           : extract::Parameter::Kind::Rest;
-      if (node->step == extract::Step::Refer) receiver.is_reference = receiver.is_shared = true;
+    const registration::Node* node = &frame.operand(lambda, index);
+    for (; node->step != registration::Step::Local; node = &frame.operand(*node, 0)) {
+      if (node->step == registration::Step::Spread)
+        receiver.kind = node->name == "**" ? semantic::Parameter::Kind::KeywordRest
+                                           : semantic::Parameter::Kind::Rest;
+      if (node->step == registration::Step::Refer)
+        receiver.is_reference = receiver.is_shared = true;
     }
     receiver.slot = node->index;
     receiver.name = node->name;

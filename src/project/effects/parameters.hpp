@@ -13,8 +13,8 @@ namespace schemacheck::project::effects {
 void apply_constness(std::span<const Receiver> receivers, Values& values);
 Value as_pointers(const Value& value);
 /// Fills in the literal default of each parameter that the call omits.
-void apply_defaults(const extract::Body& body, std::span<const Receiver> receivers,
+void apply_defaults(const registration::Body& body, std::span<const Receiver> receivers,
                     const Call& call, Values& values);
-Receivers receivers_of_lambda(const Frame& frame, const extract::Node& lambda);
+Receivers receivers_of_lambda(const Frame& frame, const registration::Node& lambda);
 
 }  // namespace schemacheck::project::effects

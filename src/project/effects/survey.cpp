@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "extract/body.hpp"
+#include "registration/body.hpp"
 #include "torch/outside_functions.hpp"
 #include "torch/tensor_methods.hpp"
 
@@ -14,7 +14,7 @@ constexpr std::size_t max_functions_surveyed = 16;
 
 enum class Called : std::uint8_t { Aten, Printer, Other };
 
-Called kind_of_outside(const extract::Function& caller, const extract::Target& target) {
+Called kind_of_outside(const semantic::Function& caller, const registration::Target& target) {
   using enum torch::Outside::Role;
   if (target.op) return target.op->library.name == "aten" ? Called::Aten : Called::Other;
   const torch::Outside outside = caller.language == support::Language::Python
@@ -26,27 +26,27 @@ Called kind_of_outside(const extract::Function& caller, const extract::Target& t
 
 /// Whether the functions, or those of the project that they call, call something of that kind.
 template <typename Test>
-bool calls_any(std::vector<const extract::Function*> functions, Test is_wanted) {
+bool calls_any(std::vector<const semantic::Function*> functions, Test is_wanted) {
   for (std::size_t next = 0; next < functions.size(); ++next) {
-    const extract::Function& function = *functions[next];
-    const extract::Body* body = next < max_functions_surveyed ? function.body() : nullptr;
+    const semantic::Function& function = *functions[next];
+    const registration::Body* body = next < max_functions_surveyed ? function.body() : nullptr;
     if ((body == nullptr || function.takes_pointers) && is_wanted(Called::Other)) return true;
     if (body == nullptr) continue;
-    for (const extract::Node& node : body->nodes) {
+    for (const registration::Node& node : body->nodes) {
       const bool is_stream =
-          node.step == extract::Step::Global && (node.name == "cout" || node.name == "cerr");
-      const bool takes_address = node.step == extract::Step::Field &&
+          node.step == registration::Step::Global && (node.name == "cout" || node.name == "cerr");
+      const bool takes_address = node.step == registration::Step::Field &&
                                  torch::tensor_use(node.name) >= torch::TensorUse::Pointer;
       if ((is_stream && is_wanted(Called::Printer)) || (takes_address && is_wanted(Called::Other)))
         return true;
-      if (node.step != extract::Step::Call) continue;
-      const extract::Node& callee = body->nodes[body->operands_of(node)[0]];
-      if (callee.step == extract::Step::Field) continue;
-      static const extract::Target unknown;
-      const extract::Target& target =
-          callee.step == extract::Step::Global ? body->resolve(callee) : unknown;
+      if (node.step != registration::Step::Call) continue;
+      const registration::Node& callee = body->nodes[body->operands_of(node)[0]];
+      if (callee.step == registration::Step::Field) continue;
+      static const registration::Target unknown;
+      const registration::Target& target =
+          callee.step == registration::Step::Global ? body->resolve(callee) : unknown;
       if (target.functions.empty() && is_wanted(kind_of_outside(function, target))) return true;
-      for (const extract::Function* called : target.functions) {
+      for (const semantic::Function* called : target.functions) {
         if (std::ranges::count(functions, called) == 0) functions.push_back(called);
       }
     }
@@ -56,11 +56,11 @@ bool calls_any(std::vector<const extract::Function*> functions, Test is_wanted) 
 
 }  // namespace
 
-bool uses_only_aten(const std::vector<const extract::Function*>& kernels) {
+bool uses_only_aten(const std::vector<const semantic::Function*>& kernels) {
   return !calls_any(kernels, [](Called called) { return called != Called::Aten; });
 }
 
-bool acts_outside(const std::vector<const extract::Function*>& kernels) {
+bool acts_outside(const std::vector<const semantic::Function*>& kernels) {
   return calls_any(kernels, [](Called called) { return called == Called::Printer; });
 }
 

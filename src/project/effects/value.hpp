@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "extract/body.hpp"
+#include "registration/body.hpp"
 #include "support/word_map.hpp"
 
 namespace schemacheck::project::effects {
@@ -66,7 +66,7 @@ struct Atom {
   bool is_compiled = false;     // code that receives tensors as accessors
   std::uint16_t argument = 0;
   std::uint32_t trail = 0;  // how it came here; no part of its identity
-  const extract::Node* node = nullptr;
+  const registration::Node* node = nullptr;
   Frame* frame = nullptr;  // in which `node` was reached
 
   [[nodiscard]] bool is_memory() const { return form < Form::Named; }

@@ -13,15 +13,16 @@ namespace schemacheck::project::effects {
 
 /// The variables of one call, which its lambdas share.
 struct Frame {
-  const extract::Function* function = nullptr;
-  const extract::Body* body = nullptr;
+  const semantic::Function* function = nullptr;
+  const registration::Body* body = nullptr;
   std::vector<Value> variables{};
   /// What each C++ reference was bound to.
-  std::vector<std::pair<extract::Slot, const extract::Node*>> referents{};
-  std::optional<extract::Slot> pack{};  // the parameter pack that `...` expands
+  std::vector<std::pair<registration::Slot, const registration::Node*>> referents{};
+  std::optional<registration::Slot> pack{};  // the parameter pack that `...` expands
 
   [[nodiscard]] bool is_python() const { return function->language == support::Language::Python; }
-  [[nodiscard]] const extract::Node& operand(const extract::Node& node, std::size_t index) const {
+  [[nodiscard]] const registration::Node& operand(const registration::Node& node,
+                                                  std::size_t index) const {
     return body->nodes[body->operands_of(node)[index]];
   }
 };

@@ -96,7 +96,7 @@ bool is_sure_fault(CallMismatch::Kind kind, const project::Use& use) {
 
 Call call_of(const project::Use& use) {
   Call call;
-  for (const extract::PassedArgument& argument : use->arguments) {
+  for (const registration::PassedArgument& argument : use->arguments) {
     // Some of PyTorch's own operators take a number for a tensor.
     const bool may_be_tensor = use.name.space.is_builtin() &&
                                is_one_of(argument.type, {"int", "float", "bool", "complex"});
@@ -116,7 +116,7 @@ std::optional<CallFault> fault_of(const project::Operator& op, const project::Us
   fault.message += mismatch.message.substr(mismatch.message.find("` ") + 1);
   if (mismatch.kind == CallMismatch::Kind::MissingArgument) fault.missing = mismatch.parameter;
   if (!mismatch.argument) return fault;
-  const extract::PassedArgument& passed = use->arguments[*mismatch.argument];
+  const registration::PassedArgument& passed = use->arguments[*mismatch.argument];
   const bool is_type = mismatch.kind == CallMismatch::Kind::WrongType;
   fault.where = is_type || passed.keyword.empty() ? passed.where : passed.keyword_where;
   if (is_type && passed.is_by_default) fault.message += " by default";
@@ -130,11 +130,12 @@ void show_candidate(Report& report, const project::Operator& op, std::string mes
 
 /// A schema that is inferred from a C++ kernel calls its arguments `_0`, `_1` and so on.
 void show_missing_parameter(Report& report, const project::Operator& op, std::size_t missing) {
-  if (op.origin() != extract::Origin::Kernel || op.bindings.empty()) return;
+  if (op.origin() != registration::Origin::Kernel || op.bindings.empty()) return;
   const auto& kernels = op.bindings.front()->fact->functions;
   const std::size_t count = op.schema->arguments().size();
   if (kernels.empty() || kernels.front()->parameters.size() < count) return;
-  const extract::Parameter& parameter = std::span(kernels.front()->parameters).last(count)[missing];
+  const semantic::Parameter& parameter =
+      std::span(kernels.front()->parameters).last(count)[missing];
   report.also(parameter.where,
               fmt::format("`_{}` is this parameter{}", missing,
                           parameter.has_default ? ", whose default an inferred schema lacks" : ""));
@@ -184,8 +185,8 @@ std::span<const project::Operator> candidates_for(const project::Use& use,
 /// A definition that tells nothing of its name is taken for an overload only in its own file.
 std::set<support::FileId> files_with_nameless(const project::Project& project) {
   std::set<support::FileId> files;
-  for (const project::Sourced<extract::Facts>& unit : project.units()) {
-    for (const extract::Skipped& skipped : unit->skipped) {
+  for (const project::Sourced<registration::Facts>& unit : project.units()) {
+    for (const registration::Skipped& skipped : unit->skipped) {
       if (skipped.name_pattern == "*" || skipped.name_pattern.ends_with("::*"))
         files.insert(unit.unit);
     }
@@ -201,8 +202,8 @@ std::vector<CallFault> faults_of(const project::Use& use, const project::Project
   const Call call = call_of(use);
   std::vector<CallFault> faults;
   for (const project::Operator& op : candidates) {
-    if (op.origin() == extract::Origin::Signature) return {};
-    const bool is_written = !op.is_from_registry() && op.origin() != extract::Origin::Hints;
+    if (op.origin() == registration::Origin::Signature) return {};
+    const bool is_written = !op.is_from_registry() && op.origin() != registration::Origin::Hints;
     if (use.name.overload.empty() && is_written && nameless.contains(op.unit)) return {};
     std::optional<CallFault> fault = fault_of(op, use, call);
     if (!fault) return {};

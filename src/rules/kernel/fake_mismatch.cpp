@@ -38,8 +38,8 @@ void check_fake_mismatch(const project::Project& project, Reporter& reporter) {
     if (!serves_as_fake(binding)) continue;
     const Variants variants = variants_for(binding, project);
     if (variants.empty()) continue;
-    const bool is_edited = variants.front()->origin() == extract::Origin::Signature;
-    for (const extract::Function* function : plain_functions(binding)) {
+    const bool is_edited = variants.front()->origin() == registration::Origin::Signature;
+    for (const semantic::Function* function : plain_functions(binding)) {
       // A wrapper's own fake hands everything on, and is written for the schema as it edits it.
       if (is_edited && project::arity_of(*function).is_open) continue;
       const auto misfit = fit.misfit(variants, *function);

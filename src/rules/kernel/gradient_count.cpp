@@ -43,7 +43,7 @@ torch.library.register_autograd("lab::blur", backward))py",
 
 namespace {
 
-using extract::Returned;
+using semantic::Returned;
 
 /// Anything but a tuple is one gradient. A bare `None` is taken for a backward that is never run.
 std::optional<std::size_t> gradients_in(const Returned& returned) {
@@ -61,7 +61,7 @@ Report report_gradients(std::string_view owner, const Returned& returned, std::s
       .help("return one for each positional input, with `None` for those that need none");
 }
 
-void check_registered_results(const project::Operator& op, const extract::Function& backward,
+void check_registered_results(const project::Operator& op, const semantic::Function& backward,
                               Reporter& reporter) {
   const project::Arity inputs = project::arity_of(*op.schema);
   const Range<Argument> results = op.schema->returns();
@@ -78,7 +78,7 @@ void check_registered_results(const project::Operator& op, const extract::Functi
   }
 }
 
-void check_registered_parameters(const project::Operator& op, const extract::Function& backward,
+void check_registered_parameters(const project::Operator& op, const semantic::Function& backward,
                                  Reporter& reporter) {
   const std::size_t results = op.schema->returns().size();
   const project::Arity taken = project::arity_of(backward);
@@ -93,10 +93,10 @@ void check_registered_parameters(const project::Operator& op, const extract::Fun
 
 /// The calls of one class's `apply` with the fewest and the most arguments; null if there is none.
 struct Applies {
-  const extract::AutogradApply* narrowest = nullptr;
-  const extract::AutogradApply* widest = nullptr;
+  const registration::AutogradApply* narrowest = nullptr;
+  const registration::AutogradApply* widest = nullptr;
 
-  void add(const extract::AutogradApply& call) {
+  void add(const registration::AutogradApply& call) {
     if (narrowest == nullptr || call.arguments < narrowest->arguments) narrowest = &call;
     if (widest == nullptr || call.arguments > widest->arguments) widest = &call;
   }
@@ -109,13 +109,14 @@ struct Inputs {
 };
 
 /// With `setup_context`, `apply` fills in the defaults, and `forward` has no `ctx`.
-Inputs inputs_of(const extract::AutogradFunction& function, std::size_t parameters) {
+Inputs inputs_of(const registration::AutogradFunction& function, std::size_t parameters) {
   return {function.has_setup_context ? parameters : std::max<std::size_t>(parameters, 1) - 1,
           function.forward->parameters_where};
 }
 
-bool report_too_few(const extract::AutogradFunction& function, const std::vector<Returned>& returns,
-                    const extract::AutogradApply* widest, Reporter& reporter) {
+bool report_too_few(const registration::AutogradFunction& function,
+                    const std::vector<Returned>& returns, const registration::AutogradApply* widest,
+                    Reporter& reporter) {
   const project::Arity taken = project::arity_of(*function.forward);
   Inputs inputs = inputs_of(function, function.has_setup_context ? taken.most : taken.least);
   // After `*inputs`, each `return` may serve another number of them.
@@ -141,9 +142,9 @@ bool has_spare_value(const Returned& returned, std::size_t inputs) {
       });
 }
 
-void report_spare_value(const extract::AutogradFunction& function,
+void report_spare_value(const registration::AutogradFunction& function,
                         const std::vector<Returned>& returns,
-                        const extract::AutogradApply* narrowest, Reporter& reporter) {
+                        const registration::AutogradApply* narrowest, Reporter& reporter) {
   const project::Arity taken = project::arity_of(*function.forward);
   Inputs inputs = inputs_of(function, taken.most);
   if (narrowest != nullptr && returns.size() == 1 && !function.has_setup_context &&
@@ -162,13 +163,13 @@ void report_spare_value(const extract::AutogradFunction& function,
 }
 
 void check_autograd_functions(const project::Project& project, Reporter& reporter) {
-  std::map<const extract::Function*, Applies> applies;
-  for (const project::Sourced<extract::Facts>& unit : project.units()) {
-    for (const extract::AutogradApply& call : unit->autograd_applies)
+  std::map<const semantic::Function*, Applies> applies;
+  for (const project::Sourced<registration::Facts>& unit : project.units()) {
+    for (const registration::AutogradApply& call : unit->autograd_applies)
       applies[call.forward].add(call);
   }
-  for (const project::Sourced<extract::Facts>& unit : project.units()) {
-    for (const extract::AutogradFunction& function : unit->autograd_functions) {
+  for (const project::Sourced<registration::Facts>& unit : project.units()) {
+    for (const registration::AutogradFunction& function : unit->autograd_functions) {
       if (function.forward == nullptr || function.backward == nullptr) continue;
       if (function.forward->is_disguised || function.backward->is_disguised) continue;
       const std::vector<Returned> returns = function.backward->returned();
@@ -186,10 +187,11 @@ void check_gradient_count(const project::Project& project, Reporter& reporter) {
   for (const project::Binding& binding : project.bindings()) {
     if (binding->role != Role::Backward) continue;
     const Variants variants = variants_for(binding, project);
-    if (variants.size() != 1 || variants.front()->origin() == extract::Origin::Signature) continue;
+    if (variants.size() != 1 || variants.front()->origin() == registration::Origin::Signature)
+      continue;
     const project::Operator& op = *variants.front();
     if (op.schema->is_mutable()) continue;  // it cannot have a backward at all
-    for (const extract::Function* backward : plain_functions(binding)) {
+    for (const semantic::Function* backward : plain_functions(binding)) {
       check_registered_parameters(op, *backward, reporter);
       check_registered_results(op, *backward, reporter);
     }

@@ -44,13 +44,13 @@ std::string kernel_headline(const project::Binding& binding, const project::Oper
                             const project::Misfit& misfit) {
   return fmt::format(
       "the kernel of {} does not fit its {}: {}", support::quote(binding.name.display()),
-      op.origin() == extract::Origin::Hints ? "type hints" : "schema", misfit.reason);
+      op.origin() == registration::Origin::Hints ? "type hints" : "schema", misfit.reason);
 }
 
 /// Where the build chooses the schema, it may choose the function to go with it.
-bool some_pairing_fits(const extract::Binding& binding, const Variants& variants) {
-  extract::Binding single = binding;
-  return std::ranges::any_of(binding.functions, [&](const extract::Function* function) {
+bool some_pairing_fits(const registration::Binding& binding, const Variants& variants) {
+  registration::Binding single = binding;
+  return std::ranges::any_of(binding.functions, [&](const semantic::Function* function) {
     single.functions = {function};
     return std::ranges::any_of(variants, [&](const project::Operator* op) {
       return project::cpp_misfits(*op->schema, single).empty();
@@ -101,7 +101,7 @@ void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
 
 void check_python_kernel(const project::Binding& binding, const Variants& variants,
                          const PythonFit& fit, Reporter& reporter) {
-  for (const extract::Function* function : plain_functions(binding)) {
+  for (const semantic::Function* function : plain_functions(binding)) {
     const auto misfit = fit.misfit(variants, *function);
     if (!misfit) continue;
     const project::Operator& op = *variants.front();
@@ -119,7 +119,7 @@ void check_kernel_mismatch(const project::Project& project, Reporter& reporter) 
   for (const project::Binding& binding : project.bindings()) {
     if (binding->role != Role::Kernel) continue;
     const Variants variants = variants_for(binding, project);
-    if (variants.empty() || variants.front()->origin() == extract::Origin::Signature) continue;
+    if (variants.empty() || variants.front()->origin() == registration::Origin::Signature) continue;
     if (binding->language == support::Language::Cpp) {
       check_cpp_kernel(binding, variants, unbuilt, reporter);
     } else if (!serves_as_fake(binding)) {

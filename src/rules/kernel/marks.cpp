@@ -10,16 +10,16 @@
 
 namespace schemacheck::detail::rules {
 
-const extract::MutatedArguments* marks_source(const project::Operator& op) {
-  const std::optional<extract::MutatedArguments>& mutated = op.definition->mutates_args;
-  return mutated && op.origin() == extract::Origin::Hints ? &*mutated : nullptr;
+const registration::MutatedArguments* marks_source(const project::Operator& op) {
+  const std::optional<registration::MutatedArguments>& mutated = op.definition->mutates_args;
+  return mutated && op.origin() == registration::Origin::Hints ? &*mutated : nullptr;
 }
 
-std::optional<Fix> rewritten(const extract::MutatedArguments& mutated,
+std::optional<Fix> rewritten(const registration::MutatedArguments& mutated,
                              std::span<const std::string_view> added, std::string_view removed) {
   if (mutated.bracket == 0) return std::nullopt;
   std::vector<std::string> names;
-  for (const extract::MutatedArguments::Name& name : mutated.names) {
+  for (const registration::MutatedArguments::Name& name : mutated.names) {
     if (name.text != removed) names.push_back(fmt::format("\"{}\"", name.text));
   }
   for (const std::string_view name : added) names.push_back(fmt::format("\"{}\"", name));

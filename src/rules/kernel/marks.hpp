@@ -10,9 +10,9 @@
 namespace schemacheck::detail::rules {
 
 /// Null unless the marks are inferred from it.
-const extract::MutatedArguments* marks_source(const project::Operator& op);
+const registration::MutatedArguments* marks_source(const project::Operator& op);
 /// The edit that names `added` in `mutates_args`, and no longer `removed`. Either may be empty.
-std::optional<Fix> rewritten(const extract::MutatedArguments& mutated,
+std::optional<Fix> rewritten(const registration::MutatedArguments& mutated,
                              std::span<const std::string_view> added, std::string_view removed);
 /// Why `torch.compile` sees what the kernel does, or nothing if it does not.
 std::string_view why_traced_through(const project::Operator& op, const project::Effects& effects);

@@ -60,16 +60,16 @@ void check_needless_write(const project::Operator& op, const project::Project& p
     }
     const std::string claim = fmt::format("{} only reads {}", support::quote(op.name.display()),
                                           support::quote(argument.name()));
-    if (const extract::MutatedArguments* mutated = marks_source(op)) {
+    if (const registration::MutatedArguments* mutated = marks_source(op)) {
       const auto name = std::ranges::find(mutated->names, argument.name(),
-                                          &extract::MutatedArguments::Name::text);
+                                          &registration::MutatedArguments::Name::text);
       if (name == mutated->names.end()) continue;  // the marks come from "unknown"
       reporter.report(name->where, claim + ", which `mutates_args` names")
           .harmless(doubt)
           .help("remove it there")
           .fix(name->where.file == mutated->where.file ? rewritten(*mutated, {}, argument.name())
                                                        : std::nullopt);
-    } else if (op.origin() == extract::Origin::Written) {
+    } else if (op.origin() == registration::Origin::Written) {
       Report report =
           reporter.report(typed_name(argument), claim + ", which the schema marks with `!`");
       report.harmless(doubt).help("remove the mark");

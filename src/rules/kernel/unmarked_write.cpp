@@ -51,13 +51,13 @@ bool has_write_mark(Argument argument) {
 
 Report report_in_schema(const project::Operator& op, Argument argument, const std::string& claim,
                         FreshSets& sets, Reporter& reporter) {
-  if (op.origin() == extract::Origin::Kernel) {
+  if (op.origin() == registration::Origin::Kernel) {
     return reporter.report(op.name_where(), claim + ", but an inferred schema marks nothing")
         .help("write the schema out, with `!` on that argument");
   }
   Report report =
       reporter.report(typed_name(argument), claim + ", which the schema does not mark with `!`");
-  if (op.origin() == extract::Origin::Hints) return report.help("name it in `mutates_args`");
+  if (op.origin() == registration::Origin::Hints) return report.help("name it in `mutates_args`");
   report.help("mark the argument as written, as in `Tensor(a!)`");
   // The mark alone would make `custom_op` raise.
   if (op.definition->mutates_args) return report.help("name it in `mutates_args` too");
@@ -69,7 +69,7 @@ Report report_in_schema(const project::Operator& op, Argument argument, const st
 void check_unmarked_write(const project::Operator& op, const project::Project& project,
                           Reporter& reporter) {
   const project::Effects& effects = project.effects(op);
-  const extract::MutatedArguments* mutated = marks_source(op);
+  const registration::MutatedArguments* mutated = marks_source(op);
   FreshSets sets(*op.schema);
   for (std::size_t index = 0; index < effects.arguments.size(); ++index) {
     const Argument argument = op.schema->arguments()[index];

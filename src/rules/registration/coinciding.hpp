@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "extract/library.hpp"
+#include "registration/library.hpp"
 
 namespace schemacheck::detail::rules {
 
@@ -11,12 +11,12 @@ template <typename Statement>
 class Coinciding {
  public:
   /// Records a statement, and returns an earlier one that runs whenever it does, or vice versa.
-  const Statement* add(const extract::Branches& branches, const Statement& statement) {
+  const Statement* add(const semantic::Branches& branches, const Statement& statement) {
     const Statement* earlier = nullptr;
     if (const auto deeper = by_prefix_.find(branches); deeper != by_prefix_.end()) {
       earlier = deeper->second;
     }
-    for (extract::Branches prefix = branches;; prefix.pop_back()) {
+    for (semantic::Branches prefix = branches;; prefix.pop_back()) {
       if (const auto outer = by_path_.find(prefix); outer != by_path_.end()) {
         earlier = outer->second;
       }
@@ -28,8 +28,8 @@ class Coinciding {
   }
 
  private:
-  std::map<extract::Branches, const Statement*> by_path_;
-  std::map<extract::Branches, const Statement*> by_prefix_;
+  std::map<semantic::Branches, const Statement*> by_path_;
+  std::map<semantic::Branches, const Statement*> by_prefix_;
 };
 
 }  // namespace schemacheck::detail::rules

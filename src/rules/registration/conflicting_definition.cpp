@@ -69,9 +69,10 @@ Creators creators_in(const project::Project& project) {
   const std::set<support::FileId> modules = extension_modules(project);
   Creators files;
   for (const project::Library& library : project.libraries()) {
-    if (library->kind != extract::Library::Kind::Def) continue;
-    files[library.unit] |= library->library.kind == extract::LibraryNamespace::Kind::FromBuild ||
-                           modules.contains(library.unit);
+    if (library->kind != registration::Library::Kind::Def) continue;
+    files[library.unit] |=
+        library->library.kind == registration::LibraryNamespace::Kind::FromBuild ||
+        modules.contains(library.unit);
   }
   return files;
 }
@@ -117,7 +118,7 @@ void check_agreement(std::span<const project::Operator> same, const project::Pro
   for (const project::Operator& op : same) {
     if (op.is_from_registry()) {
       models.push_back(&op);
-    } else if (op.origin() != extract::Origin::Signature && !project.stands_alone(op.unit)) {
+    } else if (op.origin() != registration::Origin::Signature && !project.stands_alone(op.unit)) {
       others.push_back(&op);
     }
   }

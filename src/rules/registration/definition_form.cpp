@@ -49,7 +49,7 @@ void check_device_types(const project::Operator& op, Reporter& reporter) {
   };
   if (std::any_of(arguments.begin(), arguments.end(), selects_device)) return;
   for (const project::Binding* binding : op.bindings) {
-    if ((*binding)->key.kind != extract::DispatchKey::Kind::DeviceType) continue;
+    if ((*binding)->key.kind != registration::DispatchKey::Kind::DeviceType) continue;
     reporter
         .report((*binding)->key.where,
                 fmt::format("{} has a kernel for one device, but takes no tensor to select it by",
@@ -63,13 +63,13 @@ void check_device_types(const project::Operator& op, Reporter& reporter) {
 
 void check_definition_form(const project::Operator& op, const project::Project& project,
                            Reporter& reporter) {
-  if (op.definition->definer != extract::Definer::CustomOp) return;
+  if (op.definition->definer != registration::Definer::CustomOp) return;
   check_keyword_only_tensors(op, reporter);
   if (project.torch().newest >= device_arguments) check_device_types(op, reporter);
 }
 
 void check_definition_form(const project::Project& project, Reporter& reporter) {
-  report_refusals(project, extract::Refusal::Kind::Form, reporter);
+  report_refusals(project, registration::Refusal::Kind::Form, reporter);
 }
 
 }  // namespace schemacheck::detail::rules

@@ -47,9 +47,9 @@ void report_second_library(const project::Library& first, const project::Library
 }
 
 bool is_in_every_build(const project::Library& library, const project::Project& project) {
-  return library->library.kind == extract::LibraryNamespace::Kind::Literal &&
+  return library->library.kind == registration::LibraryNamespace::Kind::Literal &&
          std::ranges::all_of(library->branches,
-                             [](extract::Branch arm) { return arm == extract::Branch{}; }) &&
+                             [](semantic::Branch arm) { return arm == semantic::Branch{}; }) &&
          !project.stands_alone(library.unit);
 }
 
@@ -74,7 +74,7 @@ void check_duplicate_library(const project::Project& project, Reporter& reporter
   std::map<std::pair<std::string_view, project::Namespace>, const project::Library*> in_project;
   const std::set<support::FileId> copies = copied_modules(project);
   for (const project::Library& library : project.libraries()) {
-    if (library->kind != extract::Library::Kind::Def) continue;
+    if (library->kind != registration::Library::Kind::Def) continue;
     if (library.space.kind == project::Namespace::Kind::Unknown) continue;
     if (const auto* first =
             in_file[{library.unit, library.space}].add(library->branches, library)) {

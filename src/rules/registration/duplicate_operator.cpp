@@ -34,8 +34,8 @@ namespace {
 struct DefiningStatement {
   support::Location name;
   support::FileId unit = 0;
-  const extract::LibraryNamespace* library = nullptr;
-  const extract::Branches* branches = nullptr;
+  const registration::LibraryNamespace* library = nullptr;
+  const semantic::Branches* branches = nullptr;
   bool is_custom_op = false;
 };
 
@@ -86,11 +86,11 @@ void check_duplicate_operator(const project::Project& project, Reporter& reporte
   for_each_name(project, [&](std::span<const project::Operator> same) {
     if (same.size() == 1 && !by_name.contains(same.front().name)) return;
     for (const project::Operator& op : same) {
-      if (op.is_from_registry() || op.origin() == extract::Origin::Signature) continue;
-      const extract::Definition& definition = *op.definition;
+      if (op.is_from_registry() || op.origin() == registration::Origin::Signature) continue;
+      const registration::Definition& definition = *op.definition;
       by_name[op.name].push_back({op.name_where(), op.unit, &definition.library,
                                   &definition.branches,
-                                  definition.definer == extract::Definer::CustomOp});
+                                  definition.definer == registration::Definer::CustomOp});
     }
   });
   for (auto& [name, statements] : by_name) check_repeats(name, statements, reporter);

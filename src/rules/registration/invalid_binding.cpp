@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "extract/body.hpp"
+#include "registration/body.hpp"
 #include "rules/bindings.hpp"
 #include "rules/names.hpp"
 #include "rules/project_rule.hpp"
@@ -46,9 +46,9 @@ lib.impl("blur", blur, "CUDA"))py",
 
 namespace {
 
-using KeyKind = extract::DispatchKey::Kind;
+using KeyKind = registration::DispatchKey::Kind;
 
-bool is_known_key(const extract::DispatchKey& key) {
+bool is_known_key(const registration::DispatchKey& key) {
   const auto keys = torch::dispatch_keys();
   if (key.kind != KeyKind::DeviceType && std::ranges::find(keys, key.name) != keys.end())
     return true;
@@ -56,7 +56,7 @@ bool is_known_key(const extract::DispatchKey& key) {
          (torch::key_of_device(key.name) || (key.kind == KeyKind::Either && key.name == "default"));
 }
 
-support::Suggester closest_key(const extract::DispatchKey& key) {
+support::Suggester closest_key(const registration::DispatchKey& key) {
   support::Suggester suggester(std::string_view(key.name).substr(0, key.name.find(':')));
   const bool is_capitalised =
       std::ranges::any_of(key.name, [](char c) { return c != support::to_lower(c); });
@@ -70,7 +70,7 @@ support::Suggester closest_key(const extract::DispatchKey& key) {
 
 /// A plug-in names its device type in lower case and its key in capitals, as in `npu` and
 /// `AutogradNPU`. Such a name is often one letter away from `cpu`.
-bool could_be_plug_in(const extract::DispatchKey& key, const support::Suggester& closest) {
+bool could_be_plug_in(const registration::DispatchKey& key, const support::Suggester& closest) {
   const std::string_view device = torch::device_part(key.name);
   const auto lacks = [&](char first, char last) {
     return std::ranges::none_of(device, [&](char c) { return c >= first && c <= last; });
@@ -83,7 +83,7 @@ bool could_be_plug_in(const extract::DispatchKey& key, const support::Suggester&
 
 // In C++ the compiler refuses an unknown key.
 void check_key_name(const project::Binding& binding, Reporter& reporter) {
-  const extract::DispatchKey& key = binding->key;
+  const registration::DispatchKey& key = binding->key;
   if (binding->language != support::Language::Python || key.name.empty()) return;
   if (key.kind == KeyKind::None || key.kind == KeyKind::Unknown || is_known_key(key)) return;
   const support::Suggester closest = closest_key(key);
@@ -109,7 +109,8 @@ std::optional<Obstacle> obstacle_to_backward(const project::Operator& op) {
   }
   const Range<Argument> returns = op.schema->returns();
   if (returns.empty()) return Obstacle{"returns nothing", op.schema->returns_span()};
-  if (!op.is_from_registry() && op.definition->definer == extract::Definer::CustomOp) return {};
+  if (!op.is_from_registry() && op.definition->definer == registration::Definer::CustomOp)
+    return {};
   for (const Argument returned : returns) {
     if (returned.alias()) return Obstacle{"returns a view", returned.span()};
   }
@@ -117,7 +118,7 @@ std::optional<Obstacle> obstacle_to_backward(const project::Operator& op) {
 }
 
 void check_backward(const project::Binding& binding, const Variants& variants, Reporter& reporter) {
-  if (variants.size() != 1 || variants.front()->origin() == extract::Origin::Signature) return;
+  if (variants.size() != 1 || variants.front()->origin() == registration::Origin::Signature) return;
   const std::optional<Obstacle> obstacle = obstacle_to_backward(*variants.front());
   if (!obstacle) return;
   Report report =
@@ -131,7 +132,7 @@ void check_backward(const project::Binding& binding, const Variants& variants, R
 /// Finds where a function, or one that it calls, takes the memory of a tensor.
 class MemoryUse {
  public:
-  explicit MemoryUse(const extract::Function& function) { visit(function, 0); }
+  explicit MemoryUse(const semantic::Function& function) { visit(function, 0); }
 
   /// Empty also if the code tests for the meta device.
   [[nodiscard]] std::optional<support::Location> where() const {
@@ -142,20 +143,20 @@ class MemoryUse {
   static constexpr int max_depth = 3;
   static constexpr std::size_t max_functions = 64;
 
-  void visit(const extract::Function& function, int depth) {
+  void visit(const semantic::Function& function, int depth) {
     if (visited_.size() >= max_functions || !visited_.insert(&function).second) return;
-    const extract::Body* body = function.body();
+    const registration::Body* body = function.body();
     if (body == nullptr) return;
-    for (const extract::Node& node : body->nodes) {
+    for (const registration::Node& node : body->nodes) {
       if (node.name.ends_with("is_meta") || node.name.ends_with("kMeta")) knows_meta_ = true;
-      if (!where_ && node.step == extract::Step::Field && takes_memory(node.name))
+      if (!where_ && node.step == registration::Step::Field && takes_memory(node.name))
         where_ = node.where;
     }
-    for (const extract::Node& node : body->nodes) {
+    for (const registration::Node& node : body->nodes) {
       if (where_ || knows_meta_ || depth == max_depth) return;
-      if (node.step != extract::Step::Global) continue;
-      const extract::Target& target = body->resolve(node);
-      for (const extract::Function* callee : target.functions) visit(*callee, depth + 1);
+      if (node.step != registration::Step::Global) continue;
+      const registration::Target& target = body->resolve(node);
+      for (const semantic::Function* callee : target.functions) visit(*callee, depth + 1);
     }
   }
 
@@ -164,7 +165,7 @@ class MemoryUse {
                               "packed_accessor32", "packed_accessor64", "item"});
   }
 
-  std::set<const extract::Function*> visited_;
+  std::set<const semantic::Function*> visited_;
   std::optional<support::Location> where_;
   bool knows_meta_ = false;
 };
@@ -177,7 +178,7 @@ void check_device_code(const project::Binding& meta, const project::Operator& op
            (*other)->template_arguments == meta->template_arguments;
   });
   if (device == op.bindings.end()) return;
-  for (const extract::Function* function : meta->functions) {
+  for (const semantic::Function* function : meta->functions) {
     const std::optional<support::Location> use = MemoryUse(*function).where();
     if (!use) continue;
     reporter
@@ -211,7 +212,7 @@ void check_composite(const project::Binding& fake, const project::Operator& op,
 }  // namespace
 
 void check_invalid_binding(const project::Project& project, Reporter& reporter) {
-  report_refusals(project, extract::Refusal::Kind::Binding, reporter);
+  report_refusals(project, registration::Refusal::Kind::Binding, reporter);
   for (const project::Binding& binding : project.bindings()) {
     check_key_name(binding, reporter);
     if (binding->role == Role::Backward) {

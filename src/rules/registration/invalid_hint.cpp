@@ -23,7 +23,7 @@ def tile(x: torch.Tensor, reps: list[int]) -> torch.Tensor: return x.tile(reps))
 };
 
 void check_invalid_hint(const project::Project& project, Reporter& reporter) {
-  report_refusals(project, extract::Refusal::Kind::Hint, reporter);
+  report_refusals(project, registration::Refusal::Kind::Hint, reporter);
 }
 
 }  // namespace schemacheck::detail::rules

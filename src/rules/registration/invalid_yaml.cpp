@@ -14,7 +14,7 @@ inline constexpr Rule invalid_yaml_rule{
 };
 
 void check_invalid_yaml(const project::Project& project, Reporter& reporter) {
-  report_refusals(project, extract::Refusal::Kind::Yaml, reporter);
+  report_refusals(project, registration::Refusal::Kind::Yaml, reporter);
 }
 
 }  // namespace schemacheck::detail::rules

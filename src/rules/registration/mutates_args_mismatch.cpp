@@ -27,7 +27,7 @@ def clear(x): x.zero_())py",
 
 namespace {
 
-using extract::MutatedArguments;
+using registration::MutatedArguments;
 
 /// The names that the schema marks, as a Python list.
 std::string marked_names(const Schema& schema) {
@@ -66,7 +66,7 @@ void report_unmarked_name(const project::Operator& op, const MutatedArguments::N
 // Only the first disagreement is reported, as PyTorch raises once.
 void check_mutates_args_mismatch(const project::Operator& op, const project::Project& /*project*/,
                                  Reporter& reporter) {
-  if (op.origin() != extract::Origin::Written || !op.definition->mutates_args) return;
+  if (op.origin() != registration::Origin::Written || !op.definition->mutates_args) return;
   const MutatedArguments& mutated = *op.definition->mutates_args;
   const Range<Argument> arguments = op.schema->arguments();
   if (mutated.is_string) {
@@ -99,7 +99,7 @@ void check_mutates_args_mismatch(const project::Operator& op, const project::Pro
 }
 
 void check_mutates_args_mismatch(const project::Project& project, Reporter& reporter) {
-  report_refusals(project, extract::Refusal::Kind::MutatesArgs, reporter);
+  report_refusals(project, registration::Refusal::Kind::MutatesArgs, reporter);
 }
 
 }  // namespace schemacheck::detail::rules

@@ -57,8 +57,8 @@ const project::Binding* device_only_kernel(const project::Operator& op) {
 void check_unreachable_operator(const project::Operator& op, const project::Project& /*project*/,
                                 Reporter& reporter) {
   // `custom_op` and torchgen add a kernel that selects the device.
-  const extract::Definer definer = op.definition->definer;
-  if (definer == extract::Definer::CustomOp || definer == extract::Definer::Yaml) return;
+  const registration::Definer definer = op.definition->definer;
+  if (definer == registration::Definer::CustomOp || definer == registration::Definer::Yaml) return;
   const Range<Argument> arguments = op.schema->arguments();
   if (op.name.space.is_builtin() || op.schema->is_vararg()) return;
   if (arguments.empty() && op.schema->returns().empty()) return;

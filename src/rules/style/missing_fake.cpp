@@ -42,7 +42,7 @@ bool may_run_on_fakes(const project::Binding* binding) {
 
 void check_missing_fake(const project::Operator& op, const project::Project& /*project*/,
                         Reporter& reporter) {
-  if (op.name.space.is_builtin() || op.definition->definer == extract::Definer::Yaml) return;
+  if (op.name.space.is_builtin() || op.definition->definer == registration::Definer::Yaml) return;
   // PyTorch makes the fake of a tagged operator itself.
   if (op.definition->out_tag || op.definition->inplace_tag) return;
   const Range<Argument> returns = op.schema->returns();

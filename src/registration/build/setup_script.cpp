@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "registration/build/extensions.hpp"
+#include "registration/python/modules.hpp"
+#include "support/ascii.hpp"
+#include "support/paths.hpp"
+#include "syntax/python/literals.hpp"
+
+namespace schemacheck::registration::build {
+namespace {
+
+using python::Meaning;
+using syntax::python::Kind;
+using syntax::python::Node;
+
+constexpr std::size_t max_extensions = 64;
+
+template <typename Visit>
+void visit_nodes(Node node, const Visit& visit) {
+  visit(node);
+  for (const Node child : node.children()) visit_nodes(child, visit);
+}
+
+Node argument_of(Node call, std::size_t position, std::string_view keyword) {
+  for (const Node argument : call.children(1)) {
+    if (argument.is(Kind::Keyword) && argument[0].is_name(keyword)) return argument[1];
+  }
+  return call[position + 1].is(Kind::Keyword) ? Node() : call[position + 1];
+}
+
+bool defines_the_macro(const Meaning& callee) {
+  return callee.is_outside("torch.utils.cpp_extension.CppExtension") ||
+         callee.is_outside("torch.utils.cpp_extension.CUDAExtension") ||
+         callee.is_outside("torch.utils.cpp_extension.SyclExtension");
+}
+
+bool is_plain_extension(const Meaning& meaning) {
+  return meaning.is_outside("setuptools.Extension") ||
+         meaning.is_outside("setuptools.extension.Extension");
+}
+
+class SetupScript {
+ public:
+  SetupScript(const python::Modules& modules, FileId file)
+      : modules_(modules), module_(modules_.module(file)) {
+    visit_nodes(module_.tree().root(), [this](Node node) { note_value(node); });
+  }
+
+  [[nodiscard]] std::vector<Extension> extensions() const {
+    std::vector<Extension> found;
+    visit_nodes(module_.tree().root(), [&](Node node) {
+      if (found.size() == max_extensions) return;
+      if (node.is(Kind::Call) && stands_for(node[0], defines_the_macro)) {
+        found.push_back(
+            {name_of(argument_of(node, 0, "name")), sources_of(argument_of(node, 1, "sources"))});
+      } else if (node.is(Kind::Call) && stands_for(node[0], is_plain_extension)) {
+        found.emplace_back();
+      } else if (node.is(Kind::Class) && stands_for(node[1][0], is_plain_extension)) {
+        found.emplace_back();
+      }
+    });
+    return found;
+  }
+
+ private:
+  /// Remembers whatever flows into a variable, by assignment or by a method such as `append`.
+  void note_value(Node node) {
+    const bool assigns =
+        node.is(Kind::Assign) || node.is(Kind::Augmented) || node.is(Kind::Annotated);
+    if (assigns && node[0].is(Kind::Name)) values_.emplace(node[0].text(), node.back());
+    if (!node.is(Kind::Call) || !node[0].is(Kind::Attribute) || !node[0][0].is(Kind::Name)) return;
+    if (node[0][1].is_name("append") || node[0][1].is_name("extend")) {
+      values_.emplace(node[0][0].text(), node[1]);
+    }
+  }
+
+  /// Whether any value of the expression passes, as with `CUDAExtension if gpu else CppExtension`.
+  [[nodiscard]] bool stands_for(Node expression, bool (*test)(const Meaning&)) const {
+    if (!expression) return false;
+    const python::Meanings meanings = modules_.meanings(module_, expression);
+    return std::any_of(meanings.begin(), meanings.end(), [&](const Meaning& meaning) {
+      if (meaning.is != Meaning::Is::Value || !meaning.node.is(Kind::Conditional)) {
+        return test(meaning);
+      }
+      return test(modules_.meaning(*meaning.module, meaning.node[0]));
+    });
+  }
+
+  /// The last part of a dotted name, which is often all that an f-string leaves fixed.
+  [[nodiscard]] std::string name_of(Node expression) const {
+    if (!expression) return {};
+    const Meaning meaning = modules_.meaning(module_, expression);
+    if (meaning.is != Meaning::Is::Value || !meaning.node.is(Kind::String)) return {};
+    const auto whole = syntax::python::string_value(meaning.node, module_.file());
+    const Node last = meaning.node.back();
+    const std::string_view text = whole ? std::string_view(whole->text()) : last.text();
+    const std::size_t dot = text.rfind('.');
+    if (!whole && (!last.is(Kind::Text) || dot == std::string_view::npos)) return {};
+    const std::string_view name = text.substr(dot + 1);
+    return std::all_of(name.begin(), name.end(), support::is_word_part) ? std::string(name) : "";
+  }
+
+  [[nodiscard]] std::vector<std::string> sources_of(Node expression) const {
+    std::vector<std::string> sources;
+    std::set<std::string_view> followed;
+    for (std::vector<Node> pending{expression}; !pending.empty();) {
+      const Node next = pending.back();
+      pending.pop_back();
+      visit_nodes(next, [&](Node node) {
+        if (node.is(Kind::Text) && support::file_name_of(node.text()).find('.') != absent) {
+          sources.push_back(support::plain_path(node.text()));
+        } else if (node.is(Kind::Name) && followed.insert(node.text()).second) {
+          const auto [first, last] = values_.equal_range(node.text());
+          for (auto value = first; value != last; ++value) pending.push_back(value->second);
+        }
+      });
+    }
+    std::sort(sources.begin(), sources.end());
+    return sources;
+  }
+
+  static constexpr std::size_t absent = std::string_view::npos;
+
+  const python::Modules& modules_;
+  const python::Module& module_;
+  std::unordered_multimap<std::string_view, Node> values_;
+};
+
+}  // namespace
+
+std::vector<Extension> read_setup_script(const python::Modules& modules, FileId file) {
+  return SetupScript(modules, file).extensions();
+}
+
+}  // namespace schemacheck::registration::build

@@ -1,0 +1,193 @@
+#include "registration/cpp/declared_function.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "registration/body.hpp"
+#include "registration/cpp/body/lower.hpp"
+#include "registration/cpp/types.hpp"
+#include "syntax/cpp/stream.hpp"
+#include "syntax/cpp/variable.hpp"
+
+namespace schemacheck::registration::cpp {
+namespace {
+
+constexpr std::size_t most_function_parameters = 1024;
+
+/// Whether a token among parameters leaves their number to the build.
+bool hides_parameter_count(const Token& token) {
+  return token.is_edge() || token.kind == syntax::cpp::TokenKind::Template ||
+         (token.is_uncertain && token.is(","));
+}
+
+/// A lambda's declaration, with copies of the texts that macros made.
+struct Lambda {
+  Declaration declaration;
+  syntax::cpp::MadeTexts texts;
+};
+
+class DeclaredFunction final : public Function {
+ public:
+  DeclaredFunction(const Symbols& symbols, const Declaration& declaration,
+                   std::unique_ptr<Lambda> lambda = nullptr)
+      : symbols_(symbols),
+        declaration_(declaration),
+        lambda_(std::move(lambda)),
+        place_(place_in(declaration)),
+        body_(symbols.files().snapshot().clock(),
+              [this] { return body::lower(symbols_.files().snapshot().clock(), *this); }) {
+    const syntax::cpp::Head& head = declaration.head;
+    const syntax::cpp::Directives& file = symbols.files().directives(declaration.file);
+    if (place_.owner == nullptr && head.name.parts.size() > 1) enter_written_class();
+    name = declaration.name;
+    where = head.where;
+    const syntax::cpp::Expansion list = symbols.files().parameters_of(declaration);
+    parameters_where = list.tokens.empty() ? where : location_of(list.tokens);
+    branches = branches_of(file.arms.assumptions(file.arm_at(declaration.offset)));
+    is_definition = declaration.is_definition;
+    is_template = head.is_template || !head.template_parameters.empty();
+    is_constructor = cpp::is_constructor(declaration);
+    is_method = is_constructor || (place_.owner != nullptr && !is_static());
+    is_disguised = declaration.has_conditional || list.is_cut ||
+                   std::ranges::any_of(list.tokens, hides_parameter_count);
+    result = declared_type(symbols.files(), place_, head.type);
+    read_parameters(list.tokens);
+  }
+
+  [[nodiscard]] const Body* body() const override {
+    return is_definition ? body_.get().get() : nullptr;
+  }
+
+  [[nodiscard]] std::optional<syntax::cpp::Expansion> body_tokens() const override {
+    const Tokens initialisers = declaration_.head.initialisers;
+    const Tokens made = declaration_.made_body;
+    const bool is_in_file = declaration_.body.end > 0;
+    syntax::cpp::Expansion expansion{{initialisers.begin(), initialisers.end()}, {}};
+    expansion.tokens.insert(expansion.tokens.end(), made.begin(), made.end());
+    if (is_in_file
+            ? !expand_body(symbols_.files().unit(declaration_.file), declaration_.body, expansion)
+            : made.empty()) {
+      return std::nullopt;
+    }
+    balance_arms(expansion.tokens);
+    return expansion;
+  }
+
+  [[nodiscard]] std::span<const std::string_view> template_parameters() const override {
+    return place_.template_parameters;
+  }
+  [[nodiscard]] const Class* owner() const override {
+    return place_.owner != nullptr ? symbols_.type(*place_.owner) : nullptr;
+  }
+  [[nodiscard]] Found look_up(const Name& wanted) const override {
+    return symbols_.look_up(place_, wanted);
+  }
+
+  [[nodiscard]] std::vector<const Function*> any_methods(std::string_view wanted) const override {
+    Declarations found =
+        Finder(symbols_.files()).in_sight(place_.file, wanted, Finder::Wanted::Anything);
+    std::erase_if(found, [](const Declaration* one) { return one->parent == nullptr; });
+    std::vector<const Function*> methods = symbols_.defined(place_.file, std::move(found));
+    std::erase_if(methods, [](const Function* method) { return !method->is_definition; });
+    return methods;
+  }
+
+ private:
+  /// For `void Class::f() {}`.
+  void enter_written_class() {
+    Name qualifier = declaration_.head.name;
+    qualifier.parts.pop_back();
+    const Place outside{.file = place_.file,
+                        .scope = place_.scope.first(place_.scope.size() - qualifier.parts.size()),
+                        .is_lenient = true};
+    const Lookup lookup =
+        Finder(symbols_.files()).resolve(outside, qualifier, Finder::Wanted::Types);
+    if (lookup.found.empty() || !lookup.found[0]->is(DeclarationKind::Class)) return;
+    place_.owner = lookup.found[0];
+    class_scope_ = place_.owner->scope;
+    class_scope_.push_back(place_.owner->name);
+    place_.scope = class_scope_;
+  }
+
+  [[nodiscard]] bool is_static() const {
+    if (declaration_.parent != nullptr) return declaration_.head.is_static;
+    return std::ranges::any_of(place_.owner->members, [&](const Declaration* member) {
+      return member->name == declaration_.name && member->head.is_static;
+    });
+  }
+
+  void read_parameters(Tokens list) {
+    const std::vector<syntax::cpp::Variable> variables = syntax::cpp::read_parameters(list);
+    parameters.reserve(variables.size() + 1);
+    if (is_method) {
+      parameters.push_back({.name = "this", .where = where, .type = {.is_pointer = true}});
+    }
+    for (const syntax::cpp::Variable& variable : variables) {
+      is_disguised =
+          is_disguised || variable.is_hidden || parameters.size() == most_function_parameters;
+      if (parameters.size() == most_function_parameters) return;
+      Parameter& parameter = parameters.emplace_back();
+      parameter.type = declared_type(symbols_.files(), place_, variable.type);
+      parameter.where = variable.name != nullptr ? variable.name->where() : parameter.type.where;
+      parameter.has_default = variable.has_default;
+      if (variable.name != nullptr) parameter.name = variable.name->text;
+      if (variable.is_pack) parameter.kind = Parameter::Kind::Rest;
+      if (variable.is_array) parameter.type.resolved += '*';
+      if (variable.is_array) parameter.type.is_pointer = true;
+    }
+  }
+
+  const Symbols& symbols_;
+  const Declaration& declaration_;
+  std::unique_ptr<Lambda> lambda_;
+  Path class_scope_;
+  Place place_;
+  support::Derived<std::unique_ptr<Body>> body_;
+};
+
+}  // namespace
+
+Branches branches_of(const std::vector<syntax::cpp::Assumption>& assumptions) {
+  Branches branches;
+  for (const auto [condition, is_negated] : assumptions)
+    branches.push_back({condition, is_negated ? 1U : 0U});
+  return recorded_branches(branches);
+}
+
+std::unique_ptr<Function> make_function(const Symbols& symbols, const Declaration& declaration) {
+  return std::make_unique<DeclaredFunction>(symbols, declaration);
+}
+
+std::unique_ptr<Function> make_lambda(const Symbols& symbols, const Place& place, Tokens tokens) {
+  auto lambda = std::make_unique<Lambda>();
+  Declaration& declaration = lambda->declaration;
+  for (Token token : tokens) {
+    if (token.is_string() || token.is_word()) token.text = lambda->texts.emplace_front(token.text);
+    declaration.tokens.push_back(token);
+  }
+  tokens = declaration.tokens;
+  std::size_t position = after_group(tokens, 0);
+  declaration.head.where = tokens[0].where();
+  if (position + 1 < tokens.size() && tokens[position].is("(")) {
+    const std::size_t end = after_group(tokens, position);
+    declaration.head.parameters = tokens.subspan(position + 1, end - position - 2);
+    position = end;
+  }
+  const auto is = [](std::string_view text) {
+    return [text](const Token& token) { return token.is(text); };
+  };
+  const Tokens rest = tokens.subspan(position);
+  const auto open = std::ranges::find_if(rest, is("{"));
+  const auto arrow = std::find_if(rest.begin(), open, is("->"));
+  if (open == rest.end() || !tokens.back().is("}") || rest[0].is("<")) return nullptr;
+  if (arrow != open) declaration.head.type = Tokens(arrow + 1, open);
+  declaration.head.kind = DeclarationKind::Function;
+  declaration.made_body.assign(open, rest.end());
+  declaration.name = "lambda";
+  declaration.scope.assign(place.scope.begin(), place.scope.end());
+  declaration.file = place.file;
+  declaration.is_definition = true;
+  return std::make_unique<DeclaredFunction>(symbols, declaration, std::move(lambda));
+}
+
+}  // namespace schemacheck::registration::cpp

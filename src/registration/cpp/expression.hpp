@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "registration/cpp/function.hpp"
+
+/// The few shapes of expression that registrations are made of.
+namespace schemacheck::registration::cpp {
+
+/// `a::b::name<...>(arguments)`, where only the name is required.
+struct Reference {
+  Name name;
+  Tokens path;  // the name's tokens, without the last template arguments
+  Tokens template_arguments{};
+  std::optional<Tokens> arguments{};
+
+  [[nodiscard]] const Token& last() const { return path.back(); }
+};
+
+std::optional<Reference> as_reference(Tokens tokens);
+Tokens without_parentheses(Tokens tokens);
+
+/// Looks through `torch::schema(text, ...)`, `TORCH_SELECTIVE_SCHEMA(text)` and parentheses.
+Tokens unwrap_text(Tokens tokens);
+/// The string that those wrap, if it is static.
+std::optional<MappedText> static_text(Tokens expression);
+/// What an expression that computes a schema shows of its name, with `*` for each unknown part.
+std::string name_pattern_of(Tokens expression);
+
+}  // namespace schemacheck::registration::cpp

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "registration/cpp/symbols.hpp"
+#include "registration/facts.hpp"
+
+namespace schemacheck::registration::cpp {
+
+/// What a name that a registration uses may mean.
+struct Callees {
+  Declarations seen{};
+  Declarations linked{};
+};
+
+Callees find_callees(const Files& files, const Place& place, const Name& name);
+
+/// Fills in what a kernel expression shows: the functions, the convention and perhaps the key. A
+/// lambda goes to `facts`.
+void read_kernel(const Symbols& symbols, const Place& place, Tokens expression, Binding& binding,
+                 Facts& facts);
+
+}  // namespace schemacheck::registration::cpp

@@ -1,0 +1,172 @@
+#include "registration/cpp/linker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "syntax/cpp/variable.hpp"
+
+namespace schemacheck::registration::cpp {
+namespace {
+
+constexpr std::size_t most_files_searched = 64;
+
+/// The files that may declare the name, in groups that are equally close to `from`.
+std::vector<std::vector<FileId>> files_by_distance(const Files& files, FileId from,
+                                                   std::string_view name) {
+  struct Ranked {
+    int distance;
+    std::string_view path;
+    FileId file;
+  };
+  std::vector<Ranked> ranked;
+  for (const FileId file : files.declaring(name)) {
+    const int closeness = files.layout().closeness(from, file);
+    if (file != from && closeness >= 0)
+      ranked.push_back({-closeness, files.snapshot().path(file), file});
+  }
+  std::ranges::sort(ranked, {},
+                    [](const Ranked& one) { return std::pair(one.distance, one.path); });
+  std::vector<std::vector<FileId>> groups;
+  for (std::size_t i = 0; i < std::min(ranked.size(), most_files_searched); ++i) {
+    if (i == 0 || ranked[i].distance != ranked[i - 1].distance) groups.emplace_back();
+    groups.back().push_back(ranked[i].file);
+  }
+  return groups;
+}
+
+/// A function's parameter types without `const` and namespaces, which may be spelt in many ways.
+struct Shape {
+  std::size_t count = 0;
+  std::size_t hash = 0;
+
+  friend bool operator==(Shape, Shape) = default;
+};
+
+Shape shape_of(const Files& files, const Declaration& function) {
+  Shape shape;
+  const syntax::cpp::Expansion list = files.parameters_of(function);
+  for (const syntax::cpp::Variable& parameter : read_parameters(list.tokens)) {
+    const syntax::cpp::Tokens type = parameter.type;
+    for (std::size_t i = 0; i < type.size(); ++i) {
+      const bool is_qualifier = i + 1 < type.size() && type[i + 1].is("::");
+      if (is_qualifier || type[i].is_any({"::", "const", "__restrict__"})) continue;
+      shape.hash = shape.hash * 31 + hash_of_name(type[i].text);
+    }
+    shape.hash += ++shape.count;
+  }
+  return shape;
+}
+
+/// After `using namespace a`, `void B::f() {}` defines `a::B::f`.
+bool is_in_scope_of(const Declaration& definition, const Declaration& declaration) {
+  return definition.scope == declaration.scope ||
+         (definition.head.name.parts.size() > 1 &&
+          has_qualifiers(declaration, definition.head.name));
+}
+
+struct Definer {
+  const Declaration* function;
+  Shape shape;
+  std::size_t group;  // 0 if it is in sight
+};
+
+class DefinitionSearch {
+ public:
+  DefinitionSearch(const Files& files, FileId file, const Declarations& functions)
+      : files_(files), file_(file), functions_(functions) {
+    for (const Declaration* function : functions) {
+      (function->is_definition ? definers_ : wanted_)
+          .push_back({function, shape_of(files, *function), 0});
+    }
+  }
+
+  Linked run() && {
+    if (!is_done()) search(wanted_[0].function->name);
+    for (const Definer& wanted : wanted_) {
+      if (take(wanted, linked_.definitions, [&](Shape shape) { return shape == wanted.shape; }))
+        continue;
+      // An alias or a template's argument may be all that differs.
+      if (take(wanted, linked_.definitions,
+               [&](Shape shape) { return shape.count == wanted.shape.count; })) {
+        continue;
+      }
+      linked_.undefined.push_back(wanted.function);
+      take(wanted, linked_.strays,
+           [&](Shape shape) { return std::ranges::count(wanted_, shape, &Definer::shape) == 0; });
+    }
+    return std::move(linked_);
+  }
+
+ private:
+  [[nodiscard]] bool is_done() const {
+    return std::ranges::all_of(wanted_, [&](const Definer& wanted) {
+      return wanted.function->is_internal ||
+             std::ranges::any_of(definers_, [&](const Definer& one) {
+               return one.shape == wanted.shape && is_in_scope_of(*one.function, *wanted.function);
+             });
+    });
+  }
+
+  void search(std::string_view name) {
+    std::size_t group = 0;
+    for (const std::vector<FileId>& equally_close : files_by_distance(files_, file_, name)) {
+      ++group;
+      for (const FileId file : equally_close) {
+        for (const Declaration* one : files_.outline(file).named(name)) {
+          if (one->is(DeclarationKind::Function) && one->is_definition && !one->is_internal &&
+              definers_.size() < most_definers && std::ranges::count(functions_, one) == 0) {
+            definers_.push_back({one, shape_of(files_, *one), group});
+          }
+        }
+      }
+      if (is_done()) return;
+    }
+  }
+
+  /// Adds the closest definitions whose shape passes, and returns whether there are any.
+  template <typename Test>
+  bool take(const Definer& wanted, Declarations& taken, Test passes) const {
+    std::optional<std::size_t> closest;
+    for (const auto& [function, shape, group] : definers_) {
+      if (!passes(shape) || !is_in_scope_of(*function, *wanted.function)) continue;
+      if (group > closest.value_or(group)) break;
+      closest = group;
+      if (group > 0 && std::ranges::count(taken, function) == 0) taken.push_back(function);
+    }
+    return closest.has_value();
+  }
+
+  static constexpr std::size_t most_definers = 256;
+
+  const Files& files_;
+  FileId file_;
+  const Declarations& functions_;
+  std::vector<Definer> wanted_;
+  std::vector<Definer> definers_;  // the closest first
+  Linked linked_;
+};
+
+}  // namespace
+
+Linked link(const Files& files, FileId file, const Declarations& functions) {
+  if (std::ranges::all_of(functions, &Declaration::is_definition)) return {};
+  return DefinitionSearch(files, file, functions).run();
+}
+
+Declarations find_out_of_sight(const Files& files, const Place& place, const Name& name) {
+  Declarations candidates;
+  for (const auto& equally_close : files_by_distance(files, place.file, name.parts.back())) {
+    for (const FileId file : equally_close) {
+      for (const Declaration* one : files.outline(file).named(name.parts.back())) {
+        const bool is_hidden = one->is_internal && !is_header(files.snapshot().path(file));
+        if (one->is(DeclarationKind::Function) && one->parent == nullptr && !is_hidden) {
+          candidates.push_back(one);
+        }
+      }
+    }
+    if (place.is_lenient && !candidates.empty()) break;
+  }
+  return Finder(files).innermost(place, name, candidates);
+}
+
+}  // namespace schemacheck::registration::cpp

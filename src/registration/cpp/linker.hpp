@@ -1,0 +1,23 @@
+#pragma once
+
+#include "registration/cpp/lookup.hpp"
+
+/// Finds functions in the files that a file does not include, the closest first.
+namespace schemacheck::registration::cpp {
+
+struct Linked {
+  Declarations definitions{};  // from other files
+  /// Functions of the same full name that no declaration has the parameters of. They are given only
+  /// for a declaration that has no definition.
+  Declarations strays{};
+  Declarations undefined{};
+};
+
+/// Looks for the definitions that `functions`, which `file` sees, lack.
+Linked link(const Files& files, FileId file, const Declarations& functions);
+
+/// The free functions that the name would mean if the place's file saw every other. It stands in
+/// for a header that cannot be found, or that relies on its includer.
+Declarations find_out_of_sight(const Files& files, const Place& place, const Name& name);
+
+}  // namespace schemacheck::registration::cpp

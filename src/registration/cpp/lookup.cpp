@@ -1,0 +1,203 @@
+#include "registration/cpp/lookup.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace schemacheck::registration::cpp {
+namespace {
+
+using Parts = std::span<const std::string_view>;
+
+constexpr unsigned most_lookup_steps = 256;
+constexpr std::size_t most_declarations_of_a_name = 1024;
+
+bool ends_with_parts(Parts whole, Parts end) {
+  return whole.size() >= end.size() && std::ranges::equal(whole.last(end.size()), end);
+}
+
+Parts qualifiers_of(const Name& name) { return Parts(name.parts).first(name.parts.size() - 1); }
+
+/// How deep the scope is in which the name finds the declaration, or -1 if it does not.
+int depth_of_match(const Declaration& declaration, const Name& name, Parts scope,
+                   const std::vector<const Name*>& usings) {
+  if (!has_qualifiers(declaration, name)) return -1;
+  if (name.is_global) scope = {};
+  const auto depth_of = [&](Parts outer) {
+    const bool encloses =
+        outer.size() <= scope.size() && std::ranges::equal(outer, scope.first(outer.size()));
+    return encloses ? static_cast<int>(outer.size()) : -1;
+  };
+  const Parts rest =
+      Parts(declaration.scope).first(declaration.scope.size() + 1 - name.parts.size());
+  int depth = depth_of(rest);
+  for (const Name* used : usings) {
+    if (!ends_with_parts(rest, used->parts)) continue;
+    depth = std::max(depth, depth_of(rest.first(rest.size() - used->parts.size())));
+  }
+  return depth;
+}
+
+Declarations deepest_matches(const Declarations& candidates, const Name& name, Parts scope,
+                             const std::vector<const Name*>& usings) {
+  Declarations best;
+  int best_depth = 0;
+  for (const Declaration* candidate : candidates) {
+    const int depth = depth_of_match(*candidate, name, scope, usings);
+    if (depth > best_depth) best.clear();
+    best_depth = std::max(best_depth, depth);
+    if (depth == best_depth) best.push_back(candidate);
+  }
+  return best;
+}
+
+void add_new(Declarations& all, const Declarations& more) {
+  for (const Declaration* one : more) {
+    const bool has_room = all.size() < most_declarations_of_a_name;
+    if (has_room && std::ranges::find(all, one) == all.end()) all.push_back(one);
+  }
+}
+
+}  // namespace
+
+Place place_in(const Declaration& declaration) {
+  return {.file = declaration.file,
+          .scope = declaration.scope,
+          .template_parameters = declaration.head.template_parameters,
+          .self = declaration.is(DeclarationKind::Function) ? nullptr : &declaration,
+          .owner = declaration.parent};
+}
+
+bool has_qualifiers(const Declaration& declaration, const Name& name) {
+  return ends_with_parts(declaration.scope, qualifiers_of(name));
+}
+
+bool is_constructor(const Declaration& declaration) {
+  return declaration.is(DeclarationKind::Function) && declaration.head.type.empty() &&
+         !declaration.scope.empty() && declaration.scope.back() == declaration.name;
+}
+
+bool Finder::spend() { return ++steps_ <= most_lookup_steps; }
+
+Lookup Finder::find(const Place& place, const Name& name, Wanted wanted) {
+  if (name.parts.empty() || !spend() ||
+      std::ranges::count(place.template_parameters, name.parts[0]) > 0) {
+    return {};
+  }
+  Declarations candidates = in_sight(place.file, name.parts.back(), wanted);
+  std::erase_if(candidates, [&](const Declaration* candidate) {
+    return candidate == place.self || is_constructor(*candidate);
+  });
+  Lookup lookup{innermost(place, name, candidates)};
+  if (!lookup.found.empty()) return lookup;
+  lookup.outside = name;
+  if (name.parts.size() > 1) {
+    lookup = find_through_qualifier(place, name, wanted);
+  } else if (place.owner != nullptr && !candidates.empty()) {
+    lookup.found = members(*place.owner, name.parts[0]);
+    std::erase(lookup.found, place.self);
+  }
+  if (place.is_lenient && lookup.found.empty() && lookup.outside.parts == name.parts) {
+    std::ranges::copy_if(candidates, std::back_inserter(lookup.found), [&](const Declaration* one) {
+      return has_qualifiers(*one, name) && (one->parent == nullptr || name.parts.size() > 1);
+    });
+  }
+  if (!lookup.found.empty()) lookup.outside = {};
+  return lookup;
+}
+
+/// The qualifier may be a class with bases, or an alias of a class or a namespace.
+Lookup Finder::find_through_qualifier(const Place& place, const Name& name, Wanted wanted) {
+  Name qualifier = name;
+  qualifier.parts.pop_back();
+  Lookup outer = resolve(place, qualifier, Wanted::Types);
+  Lookup lookup;
+  for (const Declaration* owner : outer.found)
+    add_new(lookup.found, members(*owner, name.parts.back()));
+  if (outer.outside.parts.empty()) return lookup;
+  if (outer.outside.parts == qualifier.parts) return {.outside = name};
+  outer.outside.parts.push_back(name.parts.back());
+  return find(place, outer.outside, wanted);
+}
+
+Lookup Finder::resolve(const Place& place, const Name& name, Wanted wanted) {
+  Lookup direct = find(place, name, wanted);
+  Lookup resolved{.outside = std::move(direct.outside)};
+  for (const Declaration* declaration : direct.found) {
+    if (!declaration->is(DeclarationKind::Alias)) {
+      resolved.found.push_back(declaration);
+      continue;
+    }
+    Place inside = place_in(*declaration);
+    inside.is_lenient = place.is_lenient;
+    Lookup target = resolve(inside, syntax::cpp::name_of_type(declaration->head.type), wanted);
+    add_new(resolved.found, target.found);
+    if (resolved.outside.parts.empty()) resolved.outside = std::move(target.outside);
+  }
+  if (!resolved.found.empty()) resolved.outside = {};
+  return resolved;
+}
+
+Declarations Finder::members(const Declaration& owner, std::string_view name) {
+  Declarations found;
+  if (!spend()) return found;
+  std::ranges::copy_if(owner.members, std::back_inserter(found),
+                       [&](const Declaration* member) { return member->name == name; });
+  if (!found.empty()) return found;
+  for (const Declaration* base : bases(owner)) add_new(found, members(*base, name));
+  return found;
+}
+
+Declarations Finder::bases(const Declaration& owner) {
+  Declarations found;
+  Place place = place_in(owner);
+  place.is_lenient = true;
+  for (syntax::cpp::Tokens base : split_at_commas(owner.head.type, syntax::cpp::Angles::Nest)) {
+    while (!base.empty() && base[0].is_any({"public", "protected", "private", "virtual"})) {
+      base = base.subspan(1);
+    }
+    add_new(found, resolve(place, syntax::cpp::name_of_type(base), Wanted::Types).found);
+  }
+  return found;
+}
+
+Declarations Finder::in_sight(FileId file, std::string_view name, Wanted wanted) const {
+  Declarations found;
+  std::size_t looked_at = 0;
+  const auto add_from = [&](FileId source) {
+    for (const Declaration* one : files_.outline(source).named(name)) {
+      if (++looked_at > most_declarations_of_a_name) return;
+      if (wanted == Wanted::Anything || !one->is(DeclarationKind::Function)) found.push_back(one);
+    }
+  };
+  add_from(file);
+  const NameHash hash = hash_of_name(name);
+  const std::span<const FileId> with_function =
+      wanted == Wanted::Anything ? files_.declaring(name) : std::span<const FileId>();
+  for (const Files::Seen& header : files_.seen_by(file)) {
+    if (!header.is_indexed || header.types->may_have(hash) ||
+        std::ranges::binary_search(with_function, header.file)) {
+      add_from(header.file);
+    }
+  }
+  return found;
+}
+
+Declarations Finder::innermost(const Place& place, const Name& name,
+                               const Declarations& candidates) const {
+  const auto may_match = [&](const Declaration* one) { return has_qualifiers(*one, name); };
+  if (std::ranges::none_of(candidates, may_match)) return {};
+  std::vector<const Name*> usings;
+  const auto add_usings_of = [&](FileId file) {
+    for (const Name& used : files_.outline(file).usings) usings.push_back(&used);
+  };
+  for (const Name& used : place.usings) usings.push_back(&used);
+  add_usings_of(place.file);
+  Declarations found = deepest_matches(candidates, name, place.scope, usings);
+  if (!found.empty() || place.is_lenient) return found;
+  for (const Files::Seen& header : files_.seen_by(place.file)) {
+    if (header.types->may_use_namespace()) add_usings_of(header.file);
+  }
+  return deepest_matches(candidates, name, place.scope, usings);
+}
+
+}  // namespace schemacheck::registration::cpp

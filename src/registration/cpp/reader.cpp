@@ -1,0 +1,110 @@
+#include "registration/cpp/reader.hpp"
+
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "registration/cpp/openers.hpp"
+#include "registration/cpp/walker.hpp"
+
+namespace schemacheck::registration::cpp {
+namespace {
+
+class CppReader final : public Reader {
+ public:
+  explicit CppReader(const support::Snapshot& snapshot)
+      : snapshot_(snapshot),
+        files_(snapshot),
+        symbols_(files_),
+        openers_(snapshot.clock(), [this] { return find_openers(files_); }),
+        classes_(snapshot.clock(), [this] { return find_classes(); }),
+        filled_(snapshot.clock(), [this] { return find_filled_parameters(); }),
+        in_blocks_(snapshot.clock(), [this](FileId file) { return read(file, {}); }),
+        with_loose_(snapshot.clock(), [this](FileId file) { return read_with_loose(file); }) {}
+
+  void skim(FileId file) const override { static_cast<void>(files_.sketch(file)); }
+
+  [[nodiscard]] const Facts& facts(FileId file) const override {
+    const Findings& findings = in_blocks_.get(file);
+    if (findings.parameters.empty()) return findings.facts;
+    const std::optional<Facts>& more = with_loose_.get(file);
+    return more ? *more : findings.facts;
+  }
+
+ private:
+  [[nodiscard]] Findings read(FileId file, ParameterSet loose_parameters) const {
+    const std::string_view text = snapshot_.text(file);
+    const auto class_names = [this, file](const std::string& type) {
+      return name_of_class(file, type);
+    };
+    const Sketch& sketch = files_.sketch(file);
+    Openers openers = openers_.get();
+    if (sketch.has_outer_macro) add_unlisted_openers(files_, file, openers);
+    Walk walk{symbols_, openers, class_names, std::move(loose_parameters)};
+    if (sketch.may_register || mentions_any(text, openers)) {
+      Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
+    }
+    if (sketch.has_directive_comments) {
+      walk.findings.facts.directive_comments =
+          find_directive_comments(files_.directives(file).source);
+    }
+    return std::move(walk.findings);
+  }
+
+  /// A function that takes a library belongs to the blocks that call it. Only if there is none is
+  /// it read with its own file.
+  [[nodiscard]] std::optional<Facts> read_with_loose(FileId file) const {
+    const Findings& own = in_blocks_.get(file);
+    ParameterSet loose = own.parameters;
+    std::erase_if(loose, [&](const auto& parameter) {
+      return own.filled_parameters.contains(parameter) || filled_.get().contains(parameter);
+    });
+    return loose.empty() ? std::nullopt : std::optional(read(file, std::move(loose)).facts);
+  }
+
+  [[nodiscard]] ParameterSet find_filled_parameters() const {
+    ParameterSet filled;
+    for (const FileId file : files_.layout().files()) {
+      const ParameterSet& its = in_blocks_.get(file).filled_parameters;
+      filled.insert(its.begin(), its.end());
+    }
+    return filled;
+  }
+
+  [[nodiscard]] std::string name_of_class(FileId user, const std::string& type) const {
+    std::set<std::string> names;
+    for (const CustomClass& one : classes_.get()) {
+      if (one.type == type && files_.layout().closeness(user, one.file) >= 0)
+        names.insert(one.name);
+    }
+    return names.size() == 1 ? *names.begin() : "";
+  }
+
+  [[nodiscard]] std::vector<CustomClass> find_classes() const {
+    Walk walk{symbols_, openers_.get()};
+    for (const FileId file : files_.layout().files()) {
+      if (!files_.sketch(file).has_classes) continue;
+      const std::string_view text = snapshot_.text(file);
+      Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
+    }
+    return std::move(walk.findings.classes);
+  }
+
+  const support::Snapshot& snapshot_;
+  Files files_;
+  Symbols symbols_;
+  support::Derived<Openers> openers_;
+  support::Derived<std::vector<CustomClass>> classes_;
+  support::Derived<ParameterSet> filled_;
+  support::DerivedMap<FileId, Findings> in_blocks_;
+  support::DerivedMap<FileId, std::optional<Facts>> with_loose_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot, const Options& /*options*/) {
+  return std::make_unique<CppReader>(snapshot);
+}
+
+}  // namespace schemacheck::registration::cpp

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "registration/cpp/receiver.hpp"
+#include "registration/cpp/symbols.hpp"
+#include "registration/facts.hpp"
+#include "torch/kernel_types.hpp"
+
+namespace schemacheck::registration::cpp {
+
+/// A C++ class that is registered with PyTorch.
+struct CustomClass {
+  std::string type;  // as `DeclaredType::resolved` spells it
+  std::string name;  // `namespace.Name`
+  FileId file = 0;
+
+  friend bool operator==(const CustomClass&, const CustomClass&) = default;
+};
+
+/// Parameters, by the file and the offset of their names.
+using ParameterSet = std::set<std::pair<FileId, std::uint32_t>>;
+
+/// What reading one file finds, with the functions that it hands its libraries to.
+struct Findings {
+  Facts facts;
+  std::vector<CustomClass> classes;
+  ParameterSet parameters;         // that the file declares as libraries
+  ParameterSet filled_parameters;  // that it passes a library to
+};
+
+/// The state that the walk of a file shares with the walks of those functions.
+struct Walk {
+  const Symbols& symbols;
+  /// The macros that may open a block, besides PyTorch's.
+  std::span<const std::string> openers;
+  /// Without it, only classes are looked for.
+  torch::ClassNames class_names{};
+  /// The parameters to read as libraries from elsewhere.
+  ParameterSet loose_parameters{};
+  Findings findings{};
+  std::uint32_t branch_count = 0;
+  std::size_t bytes_followed = 0;
+
+  /// One that is unlike any other.
+  Branch new_branch() { return {++branch_count, 0}; }
+};
+
+/// One call that registers something.
+struct Call {
+  const Receiver* receiver = nullptr;
+  Place place{};
+  Branches branches{};
+  Location statement{};
+};
+
+/// Turns the arguments of a registration, with macros expanded, into facts.
+class Recorder {
+ public:
+  Recorder(Walk& walk, const Call& call)
+      : walk_(walk), call_(call), receiver_(*call.receiver), facts_(walk.findings.facts) {}
+
+  void def(Tokens arguments);
+  void impl(Tokens arguments);
+  /// `op` of a `RegisterOperators`.
+  void op(Tokens arguments);
+  /// `def` of a pybind11 module.
+  void export_function(Tokens arguments);
+  /// `TORCH_SELECTIVE_SCHEMA` outside a `def`, as TorchScript's own operators are written.
+  void selective_schema(Tokens arguments);
+  /// A statement in a library's block that calls a macro which is out of sight.
+  void unknown_macro(const Token& name, Tokens arguments);
+  /// `class_<T>(...)`, from the `<` on.
+  void custom_class(Tokens tokens);
+  void skip(std::string reason, std::string name_pattern = "*");
+
+ private:
+  std::optional<MappedText> static_schema(Tokens expression);
+  Binding& bind(MappedText name, Tokens kernel);
+  Definition& define(MappedText schema);
+  Definition* define_with_kernel(MappedText text, Tokens kernel);
+  [[nodiscard]] bool is_doubtful() const { return receiver_.kind == Receiver::Kind::Doubtful; }
+
+  Walk& walk_;
+  const Call& call_;
+  const Receiver& receiver_;
+  Facts& facts_;
+};
+
+}  // namespace schemacheck::registration::cpp

@@ -1,0 +1,136 @@
+#include "registration/cpp/symbols.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "registration/cpp/declared_function.hpp"
+#include "registration/cpp/linker.hpp"
+#include "syntax/cpp/variable.hpp"
+
+namespace schemacheck::registration::cpp {
+namespace {
+
+std::uint64_t key_of(const Declaration& declaration) {
+  return std::uint64_t{declaration.file} << 32U | declaration.index;
+}
+
+class DeclaredClass final : public Class {
+ public:
+  DeclaredClass(const Symbols& symbols, const Declaration& declaration)
+      : symbols_(symbols), declaration_(declaration), scope_(declaration.scope) {
+    scope_.push_back(declaration.name);
+  }
+
+  [[nodiscard]] std::string_view name() const override { return declaration_.name; }
+
+  [[nodiscard]] std::vector<Field> fields() const override {
+    std::vector<Field> fields;
+    for (const Declaration* member : declaration_.members) {
+      if (!member->is(DeclarationKind::Variable)) continue;
+      for (const syntax::cpp::Variable& variable : syntax::cpp::read_variables(member->head.type)) {
+        fields.push_back({variable.name->text, variable.name->where(), variable.type});
+      }
+    }
+    return fields;
+  }
+
+  [[nodiscard]] std::vector<const Class*> bases() const override {
+    std::vector<const Class*> bases;
+    for (const Declaration* base : Finder(symbols_.files()).bases(declaration_)) {
+      if (base->is(DeclarationKind::Class)) bases.push_back(symbols_.type(*base));
+    }
+    return bases;
+  }
+
+  [[nodiscard]] std::vector<std::string_view> method_names() const override {
+    std::vector<std::string_view> names;
+    for (const Declaration* member : declaration_.members) {
+      if (member->is(DeclarationKind::Function) && member->name != name())
+        names.push_back(member->name);
+    }
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    return names;
+  }
+
+  [[nodiscard]] std::vector<const Function*> methods(std::string_view name) const override {
+    return symbols_.defined(declaration_.file,
+                            Finder(symbols_.files()).members(declaration_, name));
+  }
+
+  [[nodiscard]] Found look_up(const Name& name) const override {
+    return symbols_.look_up({.file = declaration_.file,
+                             .scope = scope_,
+                             .template_parameters = declaration_.head.template_parameters,
+                             .owner = &declaration_},
+                            name);
+  }
+
+ private:
+  const Symbols& symbols_;
+  const Declaration& declaration_;
+  Path scope_;
+};
+
+}  // namespace
+
+Symbols::Symbols(const Files& files)
+    : files_(files),
+      functions_(files.snapshot().clock(),
+                 [this](Key key) -> std::unique_ptr<Function> {
+                   const Declaration* found = declaration_at(key);
+                   return found != nullptr ? make_function(*this, *found) : nullptr;
+                 }),
+      classes_(files.snapshot().clock(), [this](Key key) -> std::unique_ptr<Class> {
+        const Declaration* found = declaration_at(key);
+        return found != nullptr ? std::make_unique<DeclaredClass>(*this, *found) : nullptr;
+      }) {}
+
+/// Null once the file has lost that many declarations.
+const Declaration* Symbols::declaration_at(Key key) const {
+  const auto& all = files_.outline(static_cast<FileId>(key >> 32U)).declarations;
+  const auto index = static_cast<std::uint32_t>(key);
+  return index < all.size() ? &all[index] : nullptr;
+}
+
+const Function* Symbols::function(const Declaration& declaration) const {
+  return functions_.get(key_of(declaration)).get();
+}
+
+const Class* Symbols::type(const Declaration& declaration) const {
+  return classes_.get(key_of(declaration)).get();
+}
+
+std::vector<const Function*> Symbols::defined(FileId file, Declarations declarations) const {
+  std::erase_if(declarations,
+                [](const Declaration* one) { return !one->is(DeclarationKind::Function); });
+  const Linked linked = link(files_, file, declarations);
+  std::erase_if(declarations, [](const Declaration* one) { return !one->is_definition; });
+  std::vector<const Function*> functions;
+  for (const Declarations* some :
+       {&std::as_const(declarations), &linked.definitions, &linked.undefined}) {
+    for (const Declaration* one : *some) functions.push_back(function(*one));
+  }
+  return functions;
+}
+
+Found Symbols::look_up(Place place, const Name& name) const {
+  place.is_lenient = true;
+  Lookup lookup = Finder(files_).resolve(place, name, Finder::Wanted::Anything);
+  const Path& outside = lookup.outside.parts;
+  const bool may_be_own =
+      outside.size() == 1 || (!outside.empty() && std::ranges::count(place.scope, outside[0]) > 0);
+  if (may_be_own) lookup.found = find_out_of_sight(files_, place, lookup.outside);
+  Found found{defined(place.file, lookup.found)};
+  for (const bool is_specialisation : {false, true}) {
+    for (const Declaration* one : lookup.found) {
+      if (one->is(DeclarationKind::Class) && one->head.is_specialisation == is_specialisation) {
+        found.classes.push_back(type(*one));
+      }
+    }
+  }
+  if (lookup.found.empty()) found.outside = lookup.outside.text();
+  return found;
+}
+
+}  // namespace schemacheck::registration::cpp

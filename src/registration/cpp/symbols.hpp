@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "registration/cpp/function.hpp"
+#include "registration/cpp/lookup.hpp"
+
+namespace schemacheck::registration::cpp {
+
+/// The one `Function` or `Class` of each declaration.
+class Symbols {
+ public:
+  explicit Symbols(const Files& files);
+
+  [[nodiscard]] const Files& files() const { return files_; }
+  [[nodiscard]] const Function* function(const Declaration& declaration) const;
+  [[nodiscard]] const Class* type(const Declaration& declaration) const;
+  /// The definitions of the functions among the declarations, as `file` would link them.
+  [[nodiscard]] std::vector<const Function*> defined(FileId file, Declarations declarations) const;
+  /// What a name means in a body.
+  [[nodiscard]] Found look_up(Place place, const Name& name) const;
+
+ private:
+  using Key = std::uint64_t;  // a file and an index of its outline
+
+  [[nodiscard]] const Declaration* declaration_at(Key key) const;
+
+  const Files& files_;
+  support::DerivedMap<Key, std::unique_ptr<Function>> functions_;
+  support::DerivedMap<Key, std::unique_ptr<Class>> classes_;
+};
+
+}  // namespace schemacheck::registration::cpp

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+/// The macros of PyTorch and pybind11 that the reader knows by name.
+namespace schemacheck::registration::cpp {
+
+inline constexpr std::string_view module_macro = "PYBIND11_MODULE";
+inline constexpr std::string_view selective_schema_macro = "TORCH_SELECTIVE_SCHEMA";
+
+/// `TORCH_LIBRARY`, its relatives, and wrappers that have it in their name.
+inline bool is_library_macro(std::string_view name) {
+  return name.starts_with("TORCH_LIBRARY") || name.find("_TORCH_LIBRARY") != std::string_view::npos;
+}
+
+/// Never expanded, even in a tree that has the header which defines it.
+inline bool is_understood_macro(std::string_view name) {
+  for (const std::string_view prefix : {"STABLE_", "MAKE_"}) {
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  }
+  return name == "TORCH_LIBRARY" || name == "TORCH_LIBRARY_FRAGMENT" ||
+         name == "TORCH_LIBRARY_IMPL" || name == "TORCH_FN" || name == "TORCH_BOX" ||
+         name == module_macro || name.starts_with("TORCH_SELECTIVE_");
+}
+
+}  // namespace schemacheck::registration::cpp

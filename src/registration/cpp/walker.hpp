@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "registration/cpp/recorder.hpp"
+
+namespace schemacheck::registration::cpp {
+
+/// Finds the objects that are libraries or modules, and the calls on them.
+class Walker {
+ public:
+  Walker(Walk& walk, FileId file, Span range, unsigned depth = 0);
+
+  /// `parameter` belongs to the first block.
+  void read(std::optional<Receiver> parameter = std::nullopt);
+
+ private:
+  using Record = void (Recorder::*)(Tokens);
+  using Site = syntax::cpp::Site;
+
+  void follow_lists_of_openers();
+  void on_edge(const Token& edge, Cursor::ScopeId scope_before);
+  void on_punctuator(const Token& token);
+  void on_opaque(const Token& token);
+  void on_word(const Token& word);
+  void on_using();
+  void on_macro(const Token& name);
+  void on_library_macro(const Token& name);
+  void on_other_macro(const Token& name);
+  void on_type(const Token& type);
+  void on_registrar();
+  void read_class(const Call& call);
+  void on_receiver(Cursor::ScopeId scope);
+  void read_chain(Call call);
+  void read_call(Call call, Record record);
+  void pass_idle_block(const Token& brace);
+  void hand_over(const Call& call);
+  bool follow(const Declaration& function, std::size_t index, const Call& call);
+
+  void open(Receiver receiver);
+  [[nodiscard]] const Receiver& innermost() const { return receivers_[cursor_.scope()]; }
+  [[nodiscard]] bool is_in_library() const { return innermost().kind == Receiver::Kind::Library; }
+  [[nodiscard]] Cursor::ScopeId scope_of(std::string_view name) const;
+  /// A call that starts with the latest token.
+  Call call_on(const Receiver& receiver);
+  void extend_statement(Call& call);
+  Recorder recorder(const Call& call) { return {walk_, call}; }
+
+  Walk& walk_;
+  FileId file_;
+  unsigned depth_;
+  const syntax::cpp::Outline& outline_;
+  Cursor cursor_;
+  std::deque<Receiver> receivers_{Receiver{}};  // by scope
+  std::optional<Receiver> pending_;             // belongs to the next `{`
+  Cursor::ScopeId rival_ = 0;                   // a block that an earlier arm left open
+  std::vector<Name> usings_;
+  Branch nested_block_;
+};
+
+}  // namespace schemacheck::registration::cpp

@@ -1,0 +1,150 @@
+#include "registration/python/evaluator/bindings.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "registration/python/evaluator/operations.hpp"
+#include "registration/python/evaluator/text.hpp"
+#include "registration/python/evaluator/words.hpp"
+
+namespace schemacheck::registration::python::evaluator {
+namespace {
+
+/// A function as it was before its decorators, which is how the binding got it.
+class UndecoratedFunction final : public Function {
+ public:
+  explicit UndecoratedFunction(const Function& decorated) : decorated_(decorated) {
+    name = decorated.name;
+    where = decorated.where;
+    parameters_where = decorated.parameters_where;
+    language = decorated.language;
+    parameters = decorated.parameters;
+    result = decorated.result;
+    is_method = decorated.is_method;
+  }
+
+  [[nodiscard]] const Body* body() const override { return decorated_.body(); }
+  [[nodiscard]] std::vector<Returned> returned() const override { return decorated_.returned(); }
+
+ private:
+  const Function& decorated_;
+};
+
+/// The calls in a wrapper that pass its `*args` on, and nothing else but its `**kwargs`.
+struct Forwarding {
+  std::string_view rest;
+  std::vector<Syntax> calls{};
+  bool changes_something = false;
+
+  [[nodiscard]] bool forwards(Syntax node) const {
+    return node.is(Kind::Call) && node[1].is(Kind::Starred) && node[1][0].is_name(rest) &&
+           (node.size() == 2 || (node.size() == 3 && node[2].is(Kind::DoubleStarred)));
+  }
+
+  void search(Syntax node) {
+    if (forwards(node)) return calls.push_back(node);
+    if (node.is_name(rest) || (node.is(Kind::Return) && !forwards(node[0])))
+      changes_something = true;
+    for (const Syntax part : node.children()) search(part);
+  }
+};
+
+DispatchKey dispatch_key_of(Value key, DispatchKey::Kind kind) {
+  if (const auto text = whole_text(key)) {
+    return text->empty() ? DispatchKey{} : DispatchKey{kind, std::string(*text), key->where};
+  }
+  std::string_view member = outside_name(key);
+  if (member.ends_with(".name")) member.remove_suffix(std::string_view(".name").size());
+  if (const std::string_view name = last_name(member);
+      member.substr(0, member.size() - name.size()).ends_with(".DispatchKey.") &&
+      !name.ends_with(')')) {
+    return {DispatchKey::Kind::Key, std::string(name), key->where};
+  }
+  return is<None>(key) ? DispatchKey{} : DispatchKey{DispatchKey::Kind::Unknown, {}, key->where};
+}
+
+}  // namespace
+
+void Bindings::bind(const Bound& call) {
+  if (!call.op) return recorder_.note_unknown();
+  Binding binding{
+      .op = *call.op,
+      .role = call.role,
+      .convention = call.is_adapted ? Binding::Convention::Adapted : Binding::Convention::Python,
+      .function_where = call.function ? call.function.where : recorder_.statement(),
+      .is_part_of_definition = call.is_part_of_definition};
+  if (call.function)
+    add_function(call.function.value, definitions_.described_by(binding.op), binding);
+  for (DispatchKey& key : read_keys(call)) {
+    binding.key = std::move(key);
+    if (heap_.budget.spend(1 + binding.op.written.text().size() / bytes_per_step))
+      recorder_.add(binding);
+  }
+}
+
+std::vector<DispatchKey> Bindings::read_keys(const Bound& call) {
+  const Value keys = heap_.force(call.keys.value);
+  if (keys == nullptr) return {{}};
+  std::vector<DispatchKey> found;
+  for (const Value key : is<Items>(keys) ? items_of(heap_, keys).values : std::vector{keys}) {
+    found.push_back(dispatch_key_of(heap_.force(key), call.key_kind));
+  }
+  return found;
+}
+
+void Bindings::add_function(Value function, const Closure* described, Binding& binding) {
+  const Budget::Descent descent(heap_.budget);
+  for (const Value one : heap_.alternatives(function)) {
+    const auto* const closure = as<Closure>(one);
+    if (outside_name(one).ends_with(".fallthrough_kernel")) {
+      binding.convention = Binding::Convention::Stack;
+    } else if (closure == nullptr || closure->is_disguised || !descent) {
+      binding.convention = Binding::Convention::Adapted;
+    }
+    if (closure == nullptr || !descent) continue;
+    const bool is_fake = binding.role == Binding::Role::Fake;
+    if (const Value inner = forwarded_by(*closure, is_fake ? described : nullptr)) {
+      add_function(inner, described, binding);
+      continue;
+    }
+    // What is bound to an edited schema need not fit the signature that describes it.
+    if (described != nullptr && !is_fake) binding.convention = Binding::Convention::Adapted;
+    const Function* own = &closure->module().function(closure->node);
+    const auto is_same = [&](const Function* other) { return other->where == own->where; };
+    if (std::ranges::any_of(binding.functions, is_same)) continue;
+    if (own->is_disguised && !closure->is_disguised) {
+      auto plain = std::make_shared<const UndecoratedFunction>(*own);
+      own = plain.get();
+      recorder_.keep(std::move(plain));
+    }
+    binding.functions.push_back(own);
+  }
+}
+
+/// The one function to which a wrapper hands its arguments, or else null. For an operator that is
+/// `described` by a function, the wrapper may add to the arguments and results as to the schema.
+Value Bindings::forwarded_by(const Closure& wrapper, const Closure* described) {
+  const syntax::python::Nodes parameters = parameters_of(wrapper.node).children();
+  const auto rest = std::ranges::find(parameters, syntax::python::Passing::Rest, &Syntax::passing);
+  if (rest == parameters.end()) return nullptr;
+  Forwarding forwarding{(*rest)[0].text()};
+  const Syntax body = body_of(wrapper.node);
+  if (!heap_.budget.spend(body.span().size() / bytes_per_step)) return nullptr;
+  forwarding.search(body);
+  const bool returns_result =
+      forwarding.forwards(body) || (body.is(Kind::Block) && contains(body.text(), "return"));
+  const bool is_plain = rest == parameters.begin() && parameters.size() <= 2 && returns_result &&
+                        !forwarding.changes_something;
+  if (!is_plain && described == nullptr) return nullptr;
+  Value target = nullptr;
+  for (const Syntax call : forwarding.calls) {
+    const Value callee =
+        call[0].is(Kind::Name) ? heap_.force(wrapper.scope->visible(call[0].text())) : nullptr;
+    if (is<None>(callee) || (is<Closure>(callee) && as<Closure>(callee) == described)) continue;
+    if (!is<Closure>(callee) || (target != nullptr && target != callee)) return nullptr;
+    target = callee;
+  }
+  return target;
+}
+
+}  // namespace schemacheck::registration::python::evaluator

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "registration/python/evaluator/recorder.hpp"
+#include "registration/python/evaluator/shapes.hpp"
+#include "registration/python/evaluator/signatures.hpp"
+
+namespace schemacheck::registration::python::evaluator {
+
+/// What a call that defines an operator is given.
+struct Defining {
+  /// Which signatures the call takes apart from a name.
+  enum class Form : std::uint8_t { Any, Nameless, OneLine };
+
+  Argument name{};  // absent if the schema starts with it
+  Argument schema{};
+  const LibraryObject* library = nullptr;
+  Definer definer = Definer::PythonDefine;
+  Form form = Form::Any;
+  Argument tags{};
+  Argument mutates_args{};  // that PyTorch holds against a written schema
+};
+
+/// Turns the strings and functions that define operators into definitions, skips and refusals.
+class Definitions {
+ public:
+  Definitions(const Modules& modules, Interpreter& interpreter, Heap& heap, Recorder& recorder,
+              TorchRange torch)
+      : interpreter_(interpreter),
+        heap_(heap),
+        recorder_(recorder),
+        signatures_(modules, interpreter, heap, torch),
+        torch_(torch) {}
+
+  /// Gives the operator's name, or null if it is not known.
+  const OperatorName* define(const Defining& call);
+  /// The result of `infer_schema`, which is worked out when it is defined.
+  Value infer(const Inferred& call, Location where);
+  /// The result of `inspect.signature`, from which a wrapper may write a schema by itself.
+  Value inspect(Argument function, Location where);
+  /// Reports the calls of `infer_schema` that raise and whose result defines nothing.
+  void finish();
+
+  /// The function that describes an operator of `Origin::Signature`, or else null.
+  [[nodiscard]] const Closure* described_by(const OperatorName& name) const;
+
+ private:
+  const OperatorName* define_text(const Defining& call, const NamedText& name,
+                                  const Text* signature);
+  void record(Definition definition, const Text& text, const Defining& call);
+  void check_form(const Defining& call, const NamedText& name, const Text& signature);
+  void define_inferred(Definition definition, const Inferred& inferred,
+                       const LibraryObject* library);
+  bool define_described(Definition definition, const Inferred& inferred,
+                        const LibraryObject* library, std::string reason);
+  /// With its `mutates_args` and tags; otherwise the reason why there is none.
+  std::variant<Signature, std::string> read_signature(const Inferred& inferred);
+  void refuse(const Signature& signature, const torch::HintFault& fault,
+              std::optional<OperatorName> lost);
+  void skip(const Definition& definition, std::string reason);
+  std::optional<MutatedArguments> read_mutated(Argument argument);
+  void read_tags(Argument tags, Definition& definition);
+
+  Interpreter& interpreter_;
+  Heap& heap_;
+  Recorder& recorder_;
+  SignatureReader signatures_;
+  TorchRange torch_;
+  std::deque<Inferred> inferences_;
+  std::vector<const Inferred*> unused_;
+  std::deque<OperatorName> names_;
+  std::map<std::string, const Closure*, std::less<>> described_;
+};
+
+}  // namespace schemacheck::registration::python::evaluator

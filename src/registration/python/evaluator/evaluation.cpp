@@ -1,0 +1,173 @@
+#include "registration/python/evaluator/evaluation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "registration/python/evaluator/torch_calls.hpp"
+#include "registration/python/evaluator/words.hpp"
+
+namespace schemacheck::registration::python::evaluator {
+namespace {
+
+/// Stands for "if this file is the one that runs".
+constexpr Branch own_process{~0U, 0};
+
+/// Of functions that return functions, down to the one that registers.
+constexpr int max_factories = 3;
+
+/// A script or a test, whose libraries never meet those of another file.
+bool is_program(const Module& module) {
+  return std::ranges::any_of(module.tree().root().children(), [](Syntax statement) {
+    return (statement.is(Kind::If) && contains(statement[0][0].text(), "__main__")) ||
+           (statement.is(Kind::Def) && statement[0].text().starts_with("test_"));
+  });
+}
+
+bool is_nested(const Closure& closure) { return closure.scope->parent != nullptr; }
+
+class FileEvaluation {
+ public:
+  FileEvaluation(const Modules& modules, FileId file, const Options& options, const Names& words)
+      : module_(modules.module(file)), calls_(modules, module_, options, words) {
+    if (!words.empty())
+      calls_.heap.budget.expect_progress(max_barren_steps + module_.tree().nodes().size());
+  }
+
+  Evaluation run() && {
+    const Variables& globals = calls_.interpreter.run_root();
+    note_globals(globals);
+    speculate_all();
+    calls_.definitions.finish();
+    note_unread();
+    note_registrars(globals);
+    result_.recorded = std::move(calls_.recorder.recorded);
+    result_.followed = calls_.interpreter.followed();
+    if (is_program(module_)) {
+      for (Library& library : result_.recorded.sure.libraries)
+        library.branches.push_back(own_process);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void note_globals(const Variables& globals) {
+    for (const auto& [name, value] : globals.values.entries()) {
+      const Value known = calls_.heap.peek(value);
+      const auto* object = as<OperatorObject>(known);
+      // What a wrapper returns may be an object of `torch.ops`, which no assignment shows.
+      const bool is_returned =
+          outside_name(known).starts_with("torch.ops.") &&
+          std::ranges::count(module_.globals().find(name), Assignment::Form::Definition,
+                             &Assignment::form) > 0;
+      if (object == nullptr && !is_returned) continue;
+      if (auto op = operator_of(calls_.heap, {known}, {}))
+        result_.operators.emplace(name, *std::move(op));
+    }
+  }
+
+  /// Runs each function that may register as if something out of sight called it.
+  void speculate_all() {
+    const std::deque<Value>& closures = calls_.interpreter.closures();
+    // Constructors come first, since the other methods use what they set.
+    for (std::size_t index = 0, count = closures.size(); index < count; ++index) {
+      const Closure& closure = *as<Closure>(closures[index]);
+      if (closure.node[0].is_name("__init__") && calls_.heap.relevance.of(closure.owner))
+        speculate(closures[index]);
+    }
+    // Running a function may make more.
+    for (std::size_t index = 0; index < closures.size();
+         ++index) {  // NOLINT(modernize-loop-convert)
+      if (calls_.heap.relevance.of(closures[index])) speculate(closures[index]);
+    }
+  }
+
+  void speculate(Value function) {
+    const Closure& closure = *as<Closure>(function);
+    const FunctionId id = id_of(closure);
+    const bool is_done = is_nested(closure) && calls_.interpreter.followed().contains(id);
+    if (is_done || calls_.interpreter.failing().contains(id) || !speculated_.insert(id).second)
+      return;
+    const Override speculating(calls_.recorder.speculated, std::optional(id));
+    needs_callers_[function] = leaves_open(function, false);
+  }
+
+  /// Whether a function registers something, or gives something to register with, that depends on
+  /// its arguments.
+  bool leaves_open(Value function, bool is_silent) {
+    const Override era(calls_.recorder.era, calls_.recorder.era);
+    const std::size_t open_before = calls_.open_count;
+    const Value result = calls_.interpreter.speculate(function, is_silent);
+    if (calls_.open_count != open_before) return true;
+    const Override deeper(factories_, factories_ + 1);
+    return factories_ <= max_factories && needs_callers(result);
+  }
+
+  bool needs_callers(Value value) {
+    if (is<LibraryObject, Items, Dict>(value) || !calls_.heap.relevance.of(value)) return false;
+    const Budget::Descent descent(calls_.heap.budget);
+    const auto [entry, is_new] = needs_callers_.try_emplace(value, false);
+    bool& needs = entry->second;
+    if (is_new && descent) needs = work_out_need(value);
+    return needs;
+  }
+
+  bool work_out_need(Value value) {
+    const auto needs = [&](Value part) { return needs_callers(part); };
+    if (is<Lazy>(value)) return needs(calls_.heap.force(value));
+    if (is<Closure>(value)) return leaves_open(value, true);
+    if (const auto* either = as<Either>(value)) return std::ranges::any_of(either->values, needs);
+    if (const auto* instance = as<Instance>(value)) return needs(instance->type);
+    const auto* type = as<Class>(value);
+    if (type == nullptr) return true;
+    std::vector<Value> parts = type->bases;
+    for (const Syntax member : body_of(type->members->owner).children()) {
+      if (member.is(Kind::Def)) parts.push_back(type->members->own(member[0].text()));
+    }
+    return std::ranges::any_of(parts, needs);
+  }
+
+  void note_registrars(const Variables& globals) {
+    for (const Assignment& global : module_.globals().assignments()) {
+      const Value value = globals.own(global.name);
+      // An import that may register is known to by its name.
+      const bool is_import = global.form == Assignment::Form::Import;
+      // Its importers are found by their own text if that name is PyTorch's.
+      if (is<Outside>(value) && is_registering_word(global.name)) continue;
+      if (is_import ? calls_.heap.relevance.of(value) : needs_callers(value))
+        result_.registrars.emplace(global.name);
+    }
+  }
+
+  void note_unread() {
+    if (calls_.heap.budget.is_barren()) {
+      // If all those steps registered nothing, no name is in doubt.
+      calls_.recorder.add(Skipped{.where = {module_.file()},
+                                  .reason = "the file is too long to follow",
+                                  .name_pattern = calls_.recorder.is_empty() ? "" : "*"});
+    }
+    if (calls_.heap.relevance.is_exhausted())
+      calls_.give_up({module_.file()}, "the file is too long to follow");
+    for (const Span span : module_.tree().unread()) {
+      const std::string_view text = span.in(module_.tree().text());
+      if (contains(text, "define(") || contains(text, "mutates_args")) {
+        calls_.give_up({module_.file(), span}, "the statement is malformed, or past a limit");
+      }
+    }
+  }
+
+  const Module& module_;
+  TorchCalls calls_;
+  Evaluation result_;
+  std::set<FunctionId> speculated_;
+  std::map<Value, bool> needs_callers_;
+  int factories_ = 0;
+};
+
+}  // namespace
+
+Evaluation evaluate_file(const Modules& modules, FileId file, const Options& options,
+                         const Names& words) {
+  return FileEvaluation(modules, file, options, words).run();
+}
+
+}  // namespace schemacheck::registration::python::evaluator

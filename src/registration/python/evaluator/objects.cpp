@@ -1,0 +1,230 @@
+// The part of `Interpreter` for functions, classes and attributes.
+
+#include <algorithm>
+
+#include "registration/python/evaluator/interpreter.hpp"
+#include "registration/python/evaluator/text.hpp"
+#include "registration/python/evaluator/words.hpp"
+
+namespace schemacheck::registration::python::evaluator {
+namespace {
+
+constexpr std::size_t max_outside_name_bytes = 512;
+
+/// Whether `owner.name` is a function of PyTorch's, and not a method of one of its objects.
+bool is_torch_function(std::string_view owner, std::string_view name) {
+  if (!owner.starts_with("torch.") || owner.starts_with("torch.ops.")) return false;
+  return !is_common_word(name) || owner == "torch.library" || owner.starts_with("torch._custom_op");
+}
+
+/// Of a string, a dict or a function.
+bool is_plain_attribute(std::string_view name) {
+  return name.ends_with("strip") || name.ends_with("split") || name.starts_with("remove") ||
+         is_one_of(name, {"__name__", "format", "get", "items", "keys", "lower", "partition",
+                          "replace", "upper", "values"});
+}
+
+/// A class's variables are not visible from the functions in it.
+Variables* around_classes(Variables* scope) {
+  while (scope->owner.is(Kind::Class)) scope = scope->parent;
+  return scope;
+}
+
+}  // namespace
+
+Value Interpreter::attribute(Value owner, std::string_view name, Location where) {
+  owner = heap_.peek(owner);
+  if (const auto* lazy = as<Lazy>(owner)) {
+    return defer([=, this] { return attribute(heap_.force(owner), name, where); },
+                 lazy->may_register || heap_.relevance.of_word(name), where);
+  }
+  const Budget::Descent descent(heap_.budget);
+  Value found = nullptr;
+  if (!descent) return heap_.unknown(where);
+  if (const auto* either = as<Either>(owner)) {
+    for (const Value one : either->values) {
+      if (!is<None>(one)) found = heap_.merge(found, attribute(one, name, where));
+    }
+  } else if (const auto* package = as<Package>(owner)) {
+    const auto member = [=, this] { return package_member(*package->meaning, name, where); };
+    return defer(member, heap_.relevance.of_word(name), where);
+  } else if (const auto* outside = as<Outside>(owner)) {
+    // The methods of a library or an operator from outside need their object.
+    if (is_registering_word(name) && !is_torch_function(outside->name, name)) {
+      return heap_.make(Method{owner, name}, where);
+    }
+    if (outside->name.size() > max_outside_name_bytes) return heap_.unknown(where);
+    Outside inner = *outside;
+    inner.name.append(".").append(name);
+    return heap_.make(std::move(inner), where);
+  } else if (const auto* instance = as<Instance>(owner)) {
+    found = instance->attributes->own(name);
+    if (found == nullptr)
+      found = bound(member_of(instance->type, name), owner, instance->type, where);
+    if (found == nullptr) found = inherited_attribute(owner, name, where);
+  } else if (is<Class>(owner)) {
+    found = bound(member_of(owner, name), nullptr, owner, where);
+  } else if (const auto* library = as<LibraryObject>(owner); library != nullptr && name == "ns") {
+    const LibraryNamespace& space = library->space;
+    const Gap gap = space.kind == LibraryNamespace::Kind::FromBuild ? Gap::FromBuild : Gap::Unknown;
+    const bool is_literal = space.kind == LibraryNamespace::Kind::Literal;
+    found = heap_.make(
+        is_literal ? Text{placed_text(space.name, space.where)} : gap_text(gap, where), where);
+  } else if (is<OperatorObject>(owner) && is_one_of(name, {"_opoverload", "default"})) {
+    found = owner;
+  } else if (const auto* unknown = as<Unknown>(owner);
+             unknown != nullptr && !is_registering_word(name)) {
+    found = heap_.derived({&owner, 1}, where);
+    if (unknown->nearness == Unknown::Nearness::Part && !is_plain_attribute(name)) {
+      as<Unknown>(found)->nearness = Unknown::Nearness::Far;
+    }
+  }
+  if (found == nullptr && is<Closure, Class>(owner)) found = function_attribute(owner, name, where);
+  return found != nullptr ? found : heap_.make(Method{owner, name}, where);
+}
+
+Value Interpreter::member_of(Value type, std::string_view name) {
+  const Budget::Descent descent(heap_.budget);
+  const auto* own = as<Class>(heap_.relevance.of(type) ? heap_.force(type) : heap_.peek(type));
+  if (own == nullptr || !descent) return nullptr;
+  Value member = own->members->own(name);
+  for (const Value base : own->bases) {
+    if (member == nullptr) member = member_of(base, name);
+  }
+  return member;
+}
+
+/// An attribute from a base class that is not in the tree, as far as it serves registering.
+Value Interpreter::inherited_attribute(Value object, std::string_view name, Location where) {
+  const Instance& instance = *as<Instance>(object);
+  if (const Value base = instance.attributes->own(base_object)) return attribute(base, name, where);
+  for (const Value base : as<Class>(instance.type)->bases) {
+    if (name == "__init__" && is<Outside>(base) && heap_.relevance.of(base)) {
+      return heap_.make(Partial{heap_.make(Method{object, base_object}, where), {{{base, where}}}},
+                        where);
+    }
+  }
+  return nullptr;
+}
+
+/// `receiver` is null for an attribute of the class itself.
+Value Interpreter::bound(Value member, Value receiver, Value type, Location where) {
+  const auto* method = as<Closure>(heap_.peek(member));
+  if (method == nullptr || method->receives == Closure::Receives::Nothing) return member;
+  if (method->receives == Closure::Receives::Class) receiver = type;
+  if (receiver == nullptr) return member;
+  const Arguments self{{{receiver, where}}};
+  if (method->receives == Closure::Receives::Property) return call(member, self, where);
+  return heap_.make(Partial{member, self}, where);
+}
+
+Value Interpreter::function_attribute(Value function, std::string_view name, Location where) {
+  auto* const closure = as<Closure>(function);
+  const Variables& home = closure != nullptr ? *closure->scope : *as<Class>(function)->members;
+  const Syntax node = closure != nullptr ? closure->node : home.owner;
+  if (closure != nullptr) {
+    if (const Value assigned = closure->attributes->own(name)) return assigned;
+    if (name == "__annotations__") closure->has_edited_hints = true;
+    if (closure->wrapped != nullptr) {
+      return name == "__wrapped__" ? closure->wrapped : attribute(closure->wrapped, name, where);
+    }
+  }
+  if (name != "__name__" || node.is(Kind::Lambda)) return nullptr;
+  const Location spelt = home.module->locate(node[0]);
+  return heap_.make(Text{placed_text(node[0].text(), spelt)}, spelt);
+}
+
+void Interpreter::set_attribute(Value owner, std::string_view name, Value value) {
+  owner = heap_.peek(owner);
+  if (const auto* instance = as<Instance>(owner)) paths_.assign(*instance->attributes, name, value);
+  if (const auto* type = as<Class>(owner)) paths_.assign(*type->members, name, value);
+  if (auto* closure = as<Closure>(owner)) {
+    paths_.assign(*closure->attributes, name, value);
+    if (is_one_of(name, {"__annotations__", "__signature__", "__defaults__"})) {
+      closure->has_edited_hints = true;
+    }
+  }
+}
+
+Value Interpreter::make_closure(Syntax definition) {
+  Closure closure{definition, around_classes(frame_.variables), heap_.make_variables()};
+  for (const Syntax parameter : parameters_of(definition).children()) {
+    closure.defaults.push_back(parameter[2] ? evaluate(parameter[2]) : nullptr);
+  }
+  if (frame_.variables->owner.is(Kind::Class)) closure.owner = frame_.function;
+  const Value made = heap_.make(std::move(closure), locate(definition));
+  if (&module() == &root_ && !is_silent()) closures_.push_back(made);
+  return made;
+}
+
+Value Interpreter::make_class(Syntax definition) {
+  Variables* const members = heap_.make_variables({&module(), frame_.variables, definition});
+  Class type{members, {}};
+  for (const Argument& base : evaluate_arguments(definition[1].children()).positional) {
+    type.bases.push_back(base.value);
+  }
+  const Value made = heap_.make(std::move(type), locate(definition[0]));
+  const Override frame(frame_, Frame{members, made, nullptr, frame_.defers_calls});
+  execute_block(body_of(definition));
+  return made;
+}
+
+void Interpreter::define(Syntax definition) {
+  std::vector<Argument> decorators;
+  for (const Syntax decorator : decorators_of(definition)) {
+    const Override inside(frame_.is_in_decorator, true);
+    decorators.push_back({evaluate(decorator), locate(decorator)});
+  }
+  Value value = definition.is(Kind::Def) ? make_closure(definition) : make_class(definition);
+  for (auto decorator = decorators.rbegin(); decorator != decorators.rend(); ++decorator) {
+    value = decorate(decorator->value, value, decorator->where);
+  }
+  bind(definition[0].text(), value);
+}
+
+/// A decorator that is out of sight is taken to keep the function, in some disguise.
+Value Interpreter::decorate(Value decorator, Value target, Location where) {
+  const Location name = is<Closure>(target) ? locate(as<Closure>(target)->node[0]) : where;
+  const Value result = call_at(where, decorator, {{{target, name}}});
+  const auto keep = [this, target](Value decorated) {
+    if (!is<Unknown, Outside>(decorated) || outside_name(decorated).starts_with("torch.ops.")) {
+      return decorated;
+    }
+    const Value kept = heap_.force(target);
+    if (!is<Closure>(kept)) return kept;
+    Closure disguised = *as<Closure>(kept);
+    disguised.is_disguised = true;
+    return heap_.make(std::move(disguised), kept->where);
+  };
+  if (!is<Lazy>(result)) return keep(result);
+  return defer([=, this] { return keep(heap_.force(result)); }, heap_.relevance.of(target), where);
+}
+
+/// The first argument is the base class.
+void Interpreter::initialize_base(Value object, Arguments arguments, Location where) {
+  const Value base = arguments.positional.front().value;
+  arguments.positional.erase(arguments.positional.begin());
+  set_attribute(object, base_object, call(base, arguments, where));
+}
+
+Value Interpreter::instantiate(Value type, const Arguments& arguments, Location where) {
+  Variables& attributes = *heap_.make_variables();
+  const Value instance = heap_.make(Instance{type, &attributes}, where);
+  if (const Value initializer = attribute(instance, "__init__", where); is<Partial>(initializer)) {
+    call(initializer, arguments, where);
+    return instance;
+  }
+  // A dataclass or a named tuple takes its fields in order.
+  std::size_t position = 0;
+  for (const Syntax field : body_of(as<Class>(type)->members->owner).children()) {
+    if (!field.is(Kind::Annotated)) continue;
+    const Argument argument = arguments.at(position++, field[0].text());
+    if (argument) attributes.values.add(field[0].text()) = argument.value;
+  }
+  if (const Value finisher = member_of(type, "__post_init__")) {
+    call(bound(finisher, instance, type, where), {}, where);
+  }
+  return instance;
+}
+
+}  // namespace schemacheck::registration::python::evaluator

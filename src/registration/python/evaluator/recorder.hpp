@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "registration/facts.hpp"
+#include "registration/python/evaluator/interpreter.hpp"
+
+namespace schemacheck::registration::python::evaluator {
+
+/// What running a file registers.
+struct Recorded {
+  Facts sure;
+  /// What a function leaves open when it is run with unknown arguments. It counts only if no caller
+  /// of that function is followed.
+  std::map<FunctionId, Facts> open;
+};
+
+/// Gives each fact its statement and its branches, and keeps it once.
+class Recorder {
+ public:
+  explicit Recorder(Interpreter& interpreter) : interpreter_(interpreter) {}
+
+  /// `library` may be null.
+  void add(Definition definition, const LibraryObject* library);
+  void add(Binding binding);
+  void add(Skipped skipped);
+  void add(Refusal refusal);
+  void add(const LibraryObject& library);
+  void keep(std::shared_ptr<const Function> function);
+  /// Something was registered of which too little is known for a fact.
+  void note_unknown() { ++attempts_; }
+  /// What is defined from now on does not clash with what was.
+  void note_destruction() { era = interpreter_.paths().fresh_branch(); }
+
+  /// The innermost running call of the file that holds `part`, or else the innermost.
+  [[nodiscard]] Location statement(Location part = {}) const;
+  /// Grows with each registration, kept or not.
+  [[nodiscard]] std::size_t attempts() const { return attempts_; }
+  [[nodiscard]] bool is_empty() const { return keys_.empty(); }
+  /// Of the definitions, bindings and refusals that hold whoever calls.
+  [[nodiscard]] std::size_t sure_count() const {
+    const Facts& sure = recorded.sure;
+    return sure.definitions.size() + sure.bindings.size() + sure.refusals.size();
+  }
+
+  Recorded recorded;
+  /// The function that is being run with unknown arguments.
+  std::optional<FunctionId> speculated;
+  /// The time since a library was last destroyed.
+  Branch era{};
+
+ private:
+  /// Null if the fact is not to be kept.
+  Facts* place_for(std::string key, bool is_whole);
+  [[nodiscard]] Branches branches(Branch lifetime) const;
+
+  Interpreter& interpreter_;
+  std::set<std::string> keys_;
+  std::map<std::string, Branches> custom_ops_;
+  std::size_t attempts_ = 0;
+};
+
+inline bool holds(Location outer, Location inner) {
+  return outer.file == inner.file && outer.span.begin <= inner.span.begin &&
+         inner.span.end <= outer.span.end;
+}
+
+}  // namespace schemacheck::registration::python::evaluator

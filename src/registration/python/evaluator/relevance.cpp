@@ -1,0 +1,135 @@
+#include "registration/python/evaluator/relevance.hpp"
+
+#include <algorithm>
+
+#include "registration/python/evaluator/words.hpp"
+#include "registration/python/walk.hpp"
+
+namespace schemacheck::registration::python::evaluator {
+namespace {
+
+bool holds_schema(Syntax decorator) {
+  const auto is_schema = [](Syntax argument) {
+    return argument.is(Kind::String) && contains(argument.text(), "->");
+  };
+  return decorator.is(Kind::Call) && (is_schema(decorator[1]) || is_schema(decorator[2]));
+}
+
+std::string_view callee_name(Syntax call) {
+  return call[0].is(Kind::Attribute) ? call[0][1].text()
+         : call[0].is(Kind::Name)    ? call[0].text()
+                                     : "";
+}
+
+/// A call with `mutates_args` of something that is not the project's own.
+bool is_like_custom_op(Syntax call, const Variables& scope) {
+  const auto is_keyword = [](Syntax argument) {
+    return argument.is(Kind::Keyword) && argument[0].is_name("mutates_args");
+  };
+  return std::ranges::any_of(call.children(1), is_keyword) &&
+         !is<Closure, Lazy, Either>(scope.visible(call[0].text()));
+}
+
+/// Whether a dotted name starts with a global or an import, as one from another file must.
+bool may_be_imported(Syntax dotted, const Module& module) {
+  const Syntax root = root_of(dotted);
+  if (!root.is(Kind::Name)) return false;
+  const Scope& home = module.scope_around(root).home_of(root.text());
+  return home.parent() == nullptr ||
+         std::ranges::count(home.find(root.text()), Assignment::Form::Import, &Assignment::form) >
+             0;
+}
+
+}  // namespace
+
+Relevance::Relevance(const Names& offered, const Options& options) : offered_(offered) {
+  for (const std::string& wrapper : options.python_wrappers)
+    configured_.emplace(last_name(wrapper));
+  for (const PythonOperator& one : options.python_operators)
+    configured_.emplace(last_name(one.function));
+}
+
+bool Relevance::of_word(std::string_view word) const {
+  return is_registering_word(word) || configured_.contains(word) || offered_.contains(word);
+}
+
+/// `name` is the last part of `whole`. An offered word may be as plain as `kernel`, and a local
+/// variable or a field of that name is something else.
+bool Relevance::of_spelling(Syntax name, Syntax whole, const Variables& scope) const {
+  const std::string_view word = name.text();
+  if (is_registering_word(word)) return !is_common_word(word);
+  return configured_.contains(word) ||
+         (offered_.contains(word) && may_be_imported(whole, *scope.module));
+}
+
+bool Relevance::of(Value value) {
+  if (const auto* lazy = as<Lazy>(value)) return lazy->may_register;
+  if (const auto* outside = as<Outside>(value)) return of_word(last_name(outside->name));
+  if (!is<Closure, Partial, Class, Instance, Method, Either, Items, Dict>(value)) {
+    return is<LibraryObject>(value);
+  }
+  // The entry also ends cycles.
+  const auto [entry, is_new] = known_.try_emplace(value, false);
+  if (!is_new) return entry->second;
+  const Override deeper(nesting_, nesting_ + 1);
+  const bool may_register = nesting_ <= max_nesting && work_out(value);
+  return known_[value] = may_register;
+}
+
+bool Relevance::work_out(Value value) {
+  const auto registers = [&](Value part) { return of(part); };
+  const auto second_registers = [&](const auto& entry) { return of(entry.second); };
+  if (const auto* closure = as<Closure>(value)) {
+    return of(body_of(closure->node), *closure->scope, closure->owner) ||
+           std::ranges::any_of(closure->defaults, registers);
+  }
+  if (const auto* partial = as<Partial>(value)) {
+    return of(partial->callee) ||
+           std::ranges::any_of(partial->arguments.positional, registers, &Argument::value);
+  }
+  if (const auto* type = as<Class>(value)) {
+    return std::ranges::any_of(type->bases, registers) ||
+           of(body_of(type->members->owner), *type->members);
+  }
+  if (const auto* instance = as<Instance>(value)) return of(instance->type);
+  if (const auto* method = as<Method>(value)) return of_word(method->name);
+  if (const auto* dict = as<Dict>(value))
+    return std::ranges::any_of(dict->entries, second_registers);
+  if (const auto* items = as<Items>(value)) return std::ranges::any_of(items->values, registers);
+  return std::ranges::any_of(as<Either>(value)->values, registers);
+}
+
+bool Relevance::of_member(Value type, std::string_view name) {
+  const auto* own = as<Class>(type);
+  if (own == nullptr) return false;
+  if (const Value member = own->members->own(name)) return of(member);
+  return std::ranges::any_of(own->bases, [&](Value base) { return of(base); });
+}
+
+bool Relevance::of(Syntax code, const Variables& scope, Value owner) {
+  const Override deeper(nesting_, nesting_ + 1);
+  if (nesting_ > 2 * max_nesting || ++visits_ > max_visits) return false;
+  switch (code.kind()) {
+    case Kind::Name: return of_spelling(code, code, scope) || of(scope.visible(code.text()));
+    case Kind::Attribute:
+      return of_spelling(code[1], code, scope) || of(code[0], scope, owner) ||
+             ((code[0].is_name("self") || code[0].is_name("cls")) &&
+              of_member(owner, code[1].text()));
+    case Kind::Keyword: return of(code[1], scope, owner);
+    // A type hint runs nothing.
+    case Kind::Parameter:
+    case Kind::Annotated: return of(code[2], scope, owner);
+    case Kind::Call:
+      if (is_common_word(callee_name(code)) || is_like_custom_op(code, scope)) return true;
+      break;
+    case Kind::Def:
+      return std::ranges::any_of(decorators_of(code), holds_schema) || of(code[4], scope, owner) ||
+             of(parameters_of(code), scope, owner) || of(body_of(code), scope, owner);
+    default: break;
+  }
+  const syntax::python::Nodes parts = code.children();
+  return std::any_of(parts.begin(), parts.end(),
+                     [&](Syntax part) { return of(part, scope, owner); });
+}
+
+}  // namespace schemacheck::registration::python::evaluator

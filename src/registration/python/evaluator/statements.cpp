@@ -1,0 +1,240 @@
+// The part of `Interpreter` for statements.
+
+#include <algorithm>
+
+#include "registration/python/evaluator/interpreter.hpp"
+#include "registration/python/evaluator/operations.hpp"
+#include "registration/python/evaluator/words.hpp"
+
+namespace schemacheck::registration::python::evaluator {
+namespace {
+
+constexpr Question guard{.is_guard = true};
+
+/// The names that the statements in `code` assign, other than in functions.
+void collect_assigned(Syntax code, std::vector<std::string_view>& names) {
+  if (code.is(Kind::Assign) || code.is(Kind::Augmented)) {
+    if (code[0].is(Kind::Name)) names.push_back(code[0].text());
+  } else if (!code.is(Kind::Def) && !code.is(Kind::Expression)) {
+    for (const Syntax part : code.children()) collect_assigned(part, names);
+  }
+}
+
+}  // namespace
+
+Question question_of(Syntax condition) {
+  constexpr std::size_t max_searched_bytes = 256;
+  const std::string_view text = condition.text().substr(0, max_searched_bytes);
+  const auto has = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+  };
+  return {has({"hasattr", "getattr", "ops.", ".ops"}),
+          has({"ersion", "VERSION", "torch_", "TORCH_"})};
+}
+
+Flow Interpreter::fork(std::size_t arms, Question question,
+                       const std::function<Flow(std::size_t)>& run) {
+  return paths_.fork(arms, question, frame_.variables, run);
+}
+
+Flow Interpreter::execute_block(Syntax block) {
+  for (const Syntax statement : block.children()) {
+    if (const Flow flow = execute(statement); flow != Flow::Next) return flow;
+  }
+  return Flow::Next;
+}
+
+Flow Interpreter::execute(Syntax statement) {
+  const Budget::Descent descent(heap_.budget);
+  if (!descent) return Flow::Return;
+  switch (statement.kind()) {
+    case Kind::Expression:
+      if (!statement[0].is(Kind::String)) evaluate(statement[0]);
+      break;
+    case Kind::Assign: {
+      const Value value = evaluate(statement.back());
+      for (const Syntax target : statement.children(0, 1)) assign(target, value);
+      break;
+    }
+    case Kind::Annotated:
+      if (statement[2]) assign(statement[0], evaluate(statement[2]));
+      break;
+    case Kind::Augmented:
+      assign(statement[0], evaluate_binary(statement, evaluate(statement[0])));
+      break;
+    case Kind::TypeAlias: assign(statement[0], heap_.make(Exotic{}, locate(statement))); break;
+    case Kind::Return: {
+      const Value value =
+          statement[0] ? evaluate(statement[0]) : heap_.make(None{}, locate(statement));
+      frame_.returned = heap_.merge(frame_.returned, value);
+      ++paths_.state.exits;
+      return Flow::Return;
+    }
+    case Kind::Break:
+    case Kind::Continue:
+      ++paths_.state.exits;
+      return statement.is(Kind::Break) ? Flow::Break : Flow::Continue;
+    case Kind::Raise: return Flow::Raise;
+    case Kind::Delete:
+      for (const Syntax target : statement.children()) {
+        const Value gone = evaluate(target);
+        if (is<LibraryObject>(gone))
+          call_at(locate(target), attribute(gone, "_destroy", gone->where), {});
+        assign(target, heap_.unknown(locate(target)));
+      }
+      break;
+    case Kind::Global:
+    case Kind::Nonlocal: declare(statement); break;
+    case Kind::Import:
+    case Kind::ImportFrom: run_import(statement); break;
+    case Kind::Def:
+    case Kind::Class: define(statement); break;
+    case Kind::If: return execute_if(statement.children(), 0);
+    case Kind::While: return repeat_unknown(statement, statement[1], nullptr);
+    case Kind::For: return execute_for(statement);
+    case Kind::With: return execute_with(statement);
+    case Kind::Try: return execute_try(statement);
+    case Kind::Match:
+      return fork(statement.size(), {},
+                  [&](std::size_t arm) { return execute_block(statement[arm + 1][2]); });
+    default: break;
+  }
+  return Flow::Next;
+}
+
+void Interpreter::assign(Syntax target, Value value) {
+  if (target.is(Kind::Name)) {
+    bind(target.text(), value);
+  } else if (target.is(Kind::Attribute)) {
+    set_attribute(evaluate(target[0]), target[1].text(), value);
+  } else if (target.is(Kind::Subscript)) {
+    const Value container = heap_.peek(evaluate(target[0]));
+    set_item(heap_, container, heap_.peek(evaluate(target[1])), value);
+  } else if (target.is(Kind::Tuple) || target.is(Kind::List)) {
+    unpack(target, value);
+  }
+}
+
+void Interpreter::unpack(Syntax targets, Value value) {
+  const Budget::Descent descent(heap_.budget);
+  auto position = std::int64_t{0};
+  for (const Syntax target : targets.children()) {
+    const Location where = locate(target);
+    if (!descent || !heap_.budget.spend()) return;
+    if (target.is(Kind::Starred)) {
+      assign(target[0], heap_.derived({&value, 1}, where));
+      position += 1 - static_cast<std::int64_t>(targets.size());
+      continue;
+    }
+    const Value index = heap_.make(position++, where);
+    assign(target, heap_.strictly({value}, where, [=, this](const std::vector<Value>& operands) {
+      return is<Outside>(operands[0]) ? heap_.unknown(where)
+                                      : item_at(heap_, operands[0], index, where);
+    }));
+  }
+}
+
+/// A test at the top of the file, whose other arm is meant to run after an edit of a constant.
+bool Interpreter::is_switch(Syntax condition) const {
+  const bool is_at_top = frame_.function == nullptr && !frame_.defers_calls && !frame_.is_in_loop;
+  const bool is_literal = condition.size() == 0 && !condition.is(Kind::Name);
+  return is_at_top && !is_literal && !contains(condition.text(), "TYPE_CHECKING") &&
+         !contains(condition.text(), "hasattr");
+}
+
+Flow Interpreter::execute_if(syntax::python::Nodes arms, std::size_t first) {
+  const Budget::Descent descent(heap_.budget);
+  for (; descent && first < arms.size(); ++first) {
+    const Syntax condition = arms[first][0];
+    const Syntax block = arms[first][1];
+    std::optional<bool> truth = condition ? test(condition) : true;
+    if (truth && is_switch(condition)) {
+      const auto registers = [&](Syntax arm) { return may_register(arm[1]); };
+      if (std::any_of(std::next(arms.begin(), static_cast<std::ptrdiff_t>(first)), arms.end(),
+                      registers))
+        truth.reset();
+    }
+    if (truth == true) return execute_block(block);
+    if (truth) continue;
+    return fork(2, question_of(condition), [&](std::size_t arm) {
+      return arm == 0 ? execute_block(block) : execute_if(arms, first + 1);
+    });
+  }
+  return Flow::Next;
+}
+
+Flow Interpreter::execute_with(Syntax statement) {
+  bool expects_error = false;
+  bool may_swallow = false;
+  for (const Syntax item : statement.children(0, 1)) {
+    const Value value = evaluate(item[0]);
+    if (item[1]) assign(item[1], value);
+    const std::string_view manager = last_name(item[0][0].text());
+    expects_error = expects_error || contains(manager, "aises");
+    may_swallow = may_swallow || manager == "suppress";
+  }
+  if (!expects_error && !may_swallow) return execute_block(statement.back());
+  const Override expecting(expects_error_, expects_error_ || expects_error);
+  return fork(2, guard, [&](std::size_t arm) {
+    return arm == 0 ? execute_block(statement.back()) : Flow::Next;
+  });
+}
+
+Flow Interpreter::execute_try(Syntax statement) {
+  const Syntax handlers = statement[1];
+  const auto run = [&](std::size_t arm) {
+    if (arm > 0) return execute_block(handlers[arm - 1][2]);
+    const Flow flow = execute_block(statement[0]);
+    return flow == Flow::Next ? execute_block(statement[2]) : flow;
+  };
+  const Flow flow = handlers.size() == 0 ? run(0) : fork(handlers.size() + 1, guard, run);
+  const Flow last = execute_block(statement[3]);
+  return last != Flow::Next ? last : flow;
+}
+
+Flow Interpreter::execute_for(Syntax loop) {
+  const bool is_wanted = may_register(loop);
+  const Value iterable = evaluate(loop[1]);
+  const Items items = items_of(heap_, is_wanted ? heap_.force(iterable) : heap_.peek(iterable));
+  const Override exits(paths_.state.exits, paths_.state.exits);
+  const Override looping(frame_.is_in_loop, true);
+  std::optional<Budget::Share> share;
+  if (!is_wanted) share.emplace(heap_.budget, max_side_steps);
+  for (const Value item : items.values) {
+    const std::size_t open_count = paths_.state.open.size();
+    Flow flow = Flow::Next;
+    if (items.is_exact) {
+      assign(loop[0], item);
+      flow = execute_block(loop[2]);
+    } else {
+      flow = repeat_unknown(loop, loop[2], item);
+    }
+    paths_.close(open_count);
+    if (heap_.budget.is_spent()) {
+      share.reset();
+      return repeat_unknown(loop, loop[2], heap_.unknown(locate(loop[1])));
+    }
+    if (flow == Flow::Break) return Flow::Next;
+    if (flow == Flow::Return || flow == Flow::Raise) return flow;
+  }
+  return execute_block(loop[3]);
+}
+
+/// Runs a body that may run any number of times, once, without the values that it may change.
+Flow Interpreter::repeat_unknown(Syntax loop, Syntax body, Value item) {
+  if (!heap_.budget.spend(body.span().size() / bytes_per_step)) return Flow::Next;
+  std::vector<std::string_view> assigned;
+  collect_assigned(body, assigned);
+  for (const std::string_view name : assigned) {
+    const Value before = frame_.variables->visible(name);
+    if (is<Text, bool, std::int64_t>(before))
+      bind(name, heap_.derived({&before, 1}, before->where));
+  }
+  return fork(2, {}, [&](std::size_t arm) {
+    if (arm == 1) return Flow::Next;
+    if (item != nullptr) assign(loop[0], item);
+    return execute_block(body);
+  });
+}
+
+}  // namespace schemacheck::registration::python::evaluator

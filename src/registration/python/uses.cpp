@@ -1,0 +1,172 @@
+#include "registration/python/uses.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "registration/python/calls.hpp"
+#include "registration/python/classes.hpp"
+#include "registration/python/guards.hpp"
+#include "registration/python/operators.hpp"
+#include "registration/python/resolver.hpp"
+#include "registration/python/walk.hpp"
+#include "syntax/python/literals.hpp"
+
+namespace schemacheck::registration::python {
+namespace {
+
+Path outward(Path path) { return path.first(path.size() - 1); }
+
+/// From a name out to the whole dotted name that it is part of.
+Path whole_name(Path path) {
+  for (;; path = outward(path)) {
+    const Syntax outer = outward(path).back();
+    const bool is_getattr =
+        outer.is(Kind::Call) && outer[0].is_name("getattr") && outer[1] == path.back();
+    if (!outer.is(Kind::Attribute) && !is_getattr) return path;
+  }
+}
+
+bool is_callee(Path path) {
+  const Syntax outer = outward(path).back();
+  return outer.is(Kind::Call) && outer[0] == path.back();
+}
+
+/// Without the block that it may open.
+Span head_of_statement(Path path) {
+  const auto block =
+      std::find_if(path.rbegin(), path.rend(), [](Syntax node) { return node.is(Kind::Block); });
+  const Syntax statement = *(block - 1);
+  if (statement.kind() < Kind::If) return statement.span();
+  return {(statement.is(Kind::If) ? *(block - 2) : statement).span().begin, path.back().span().end};
+}
+
+class UseFinder {
+ public:
+  UseFinder(const Modules& modules, const Module& module, const Mentions& mentions, Facts& facts)
+      : modules_(modules), module_(module), guards_(modules, module, mentions), facts_(facts) {}
+
+  void read_mention(Syntax name) {
+    const std::vector<Syntax> nodes = module_.tree().path_to(name.span().begin);
+    if (nodes.back() != name || steps_ > max_steps) return;
+    Path path = whole_name(nodes);
+    const Syntax outer = outward(path).back();
+    if (outer.is(Kind::Class)) return read_class(outer);
+    // What a function looks up may be a namespace or an operator.
+    if (!read_name(path) && is_callee(path) && is_lookup(outer))
+      read_name(whole_name(outward(path)));
+  }
+
+ private:
+  static constexpr std::size_t max_steps = 2'000'000;
+
+  /// False if it is no operator.
+  bool read_name(Path path) {
+    const Syntax name = path.back();
+    const Syntax outer = outward(path).back();
+    const bool is_asked = outer.is(Kind::Call) && outer[0].is_name("hasattr") && outer[1] == name;
+    if (name.is(Kind::Name) && !is_callee(path) && !is_asked) return false;
+    if (!seen_.insert(name.id()).second) return true;
+    Resolver resolver(modules_);
+    Meanings meanings = resolver.expression(module_, name);
+    steps_ += resolver.steps();
+    if (is_asked) return read_hasattr(path, meanings), true;
+    std::erase_if(meanings, [](const Meaning& one) { return one.node.is(Kind::None); });
+    // Which of several it is may go with the condition around the call.
+    if (meanings.size() > 1 && is_callee(path) && is_conditional(path) && name.is(Kind::Name))
+      return true;
+    bool is_operator = false;
+    for (const Meaning& meaning : meanings) {
+      if (meaning.is == Meaning::Is::Class && meaning.dotted == "apply" && is_callee(path))
+        read_apply(outward(path), meaning);
+      std::optional<NamedOperator> op = operator_of(modules_, module_, name, meaning);
+      is_operator |= op.has_value();
+      if (op) add_use(path, *std::move(op));
+    }
+    return is_operator;
+  }
+
+  void read_hasattr(Path path, const Meanings& owners) {
+    const Syntax call = outward(path).back();
+    const std::optional<std::string_view> attribute = syntax::python::plain_string(call[2]);
+    for (const Meaning& owner : owners) {
+      if (!attribute || owner.is != Meaning::Is::Outside) continue;
+      std::optional<NamedOperator> op =
+          operator_of(modules_, module_, call, modules_.member(owner, *attribute));
+      if (op) add_use(outward(path), *std::move(op));
+    }
+  }
+
+  void add_use(Path path, NamedOperator op) {
+    const Syntax name = path.back();
+    const Syntax outer = outward(path).back();
+    const bool is_call = is_callee(path) && !op.is_attribute;
+    if (!is_call && !op.is_spelt) return;
+    const bool is_patched = outer.is(Kind::Assign) && outer.back() != name;
+    OperatorUse use{
+        .op = std::move(op.name),
+        .is_spelt = op.is_spelt,
+        .where = module_.locate(is_call ? outer : name),
+        .callee = module_.locate(name),
+        .statement = {module_.file(), head_of_statement(is_call ? outward(path) : path)},
+        .is_call = is_call,
+        .is_guarded = is_patched || is_presence_test(name) || guards_.is_guarded(path),
+        .may_raise = guards_.may_raise(path),
+        .is_scripted = guards_.is_scripted(path)};
+    if (is_call) describe_call(module_, outward(path), use);
+    facts_.uses.push_back(std::move(use));
+  }
+
+  [[nodiscard]] const Function* method(const Meaning& of_class, std::string_view name) const {
+    const Meaning found = modules_.member(
+        {.is = Meaning::Is::Class, .module = of_class.module, .node = of_class.node}, name);
+    return found.is == Meaning::Is::Function && found.dotted.empty()
+               ? &found.module->function(found.node)
+               : nullptr;
+  }
+
+  void read_class(Syntax node) {
+    const Meaning meaning{.is = Meaning::Is::Class, .module = &module_, .node = node};
+    const Lineage lineage = lineage_of(modules_, meaning);
+    if (!lineage.is_autograd_function) return;
+    // A class that writes neither is judged where they are written.
+    const Scope& scope = module_.scope_of(node);
+    if (scope.find("forward").empty() && scope.find("backward").empty()) return;
+    const bool has_setup_context =
+        modules_.member(meaning, "setup_context").dotted != "setup_context";
+    facts_.autograd_functions.push_back({std::string(node[0].text()), method(meaning, "forward"),
+                                         method(meaning, "backward"), has_setup_context});
+  }
+
+  void read_apply(Path path, const Meaning& of_class) {
+    const Syntax call = path.back();
+    const auto is_plain = [](Syntax argument) {
+      return !is_any(argument, {Kind::Starred, Kind::DoubleStarred, Kind::Keyword});
+    };
+    if (!std::ranges::all_of(call.children(1), is_plain) || guards_.may_raise(path) ||
+        !lineage_of(modules_, of_class).is_autograd_function) {
+      return;
+    }
+    if (const Function* forward = method(of_class, "forward")) {
+      facts_.autograd_applies.push_back({forward, module_.locate(call), call.size() - 1});
+    }
+  }
+
+  const Modules& modules_;
+  const Module& module_;
+  Guards guards_;
+  Facts& facts_;
+  std::size_t steps_ = 0;                   // of resolving, in the whole file
+  std::unordered_set<std::uint32_t> seen_;  // the ids of whole names
+};
+
+}  // namespace
+
+void add_uses(const Modules& modules, const Callers& callers, FileId file, Facts& facts) {
+  if (!callers.may_call(file)) return;
+  const Module& module = modules.module(file);
+  const Mentions mentions(module, callers.renamings(file), callers.leads());
+  UseFinder finder(modules, module, mentions, facts);
+  for (const Syntax name : mentions.names()) finder.read_mention(name);
+}
+
+}  // namespace schemacheck::registration::python

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+#include "registration/reader.hpp"
+
+namespace schemacheck::registration::yaml {
+
+/// Levels of sequences and mappings. libyaml's time grows with their square.
+inline constexpr std::size_t max_depth = 64;
+
+/// Finds the `func:` entries that have a signature. Any other YAML gives no facts.
+Facts read(std::string_view text, FileId file = 0);
+
+std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot);
+
+}  // namespace schemacheck::registration::yaml
