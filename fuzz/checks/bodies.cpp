@@ -8,8 +8,8 @@
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
 #include "project/effects/analysis.hpp"
-#include "registration/cpp/symbols.hpp"
 #include "registration/python/modules.hpp"
+#include "semantic/cpp/symbols.hpp"
 #include "workspace/workspace.hpp"
 
 namespace schemacheck::fuzz {
@@ -72,10 +72,10 @@ void require_effects(const semantic::Function& kernel, const workspace::Workspac
 }
 
 void require_cpp_effects(const workspace::Workspace& workspace, bool is_intact) {
-  const registration::cpp::Files files(workspace);
-  const registration::cpp::Symbols symbols(files);
+  const semantic::cpp::Files files(workspace);
+  const semantic::cpp::Symbols symbols(files);
   for (const syntax::cpp::Declaration* declaration : files.outline(0).named("run")) {
-    if (!declaration->is(registration::cpp::DeclarationKind::Function)) continue;
+    if (!declaration->is(semantic::cpp::DeclarationKind::Function)) continue;
     // A bracket that is left open before the kernel can make a later block its body.
     const bool has_own_body = declaration->body.in(workspace.text(0)).starts_with("{ out.zero_();");
     require_effects(*symbols.function(*declaration), workspace, is_intact && has_own_body);

@@ -5,7 +5,7 @@
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
-#include "registration/cpp/symbols.hpp"
+#include "semantic/cpp/symbols.hpp"
 #include "workspace/workspace.hpp"
 
 namespace schemacheck::fuzz {
@@ -18,8 +18,7 @@ void require_in_file(support::Location place, const workspace::Workspace& files)
   require_span(place.span, files.text(place.file), "a C++ declaration");
 }
 
-void require_function(const registration::cpp::Function& function,
-                      const workspace::Workspace& files) {
+void require_function(const semantic::cpp::Function& function, const workspace::Workspace& files) {
   require_in_file(function.where, files);
   for (const semantic::Parameter& parameter : function.parameters)
     require_in_file(parameter.where, files);
@@ -47,18 +46,18 @@ void check_cpp(std::string_view input) {
     inputs[i].file = {std::to_string(i) + ".h", support::Language::Cpp};
   }
   const workspace::Workspace workspace(std::move(inputs), UINT32_MAX);
-  const registration::cpp::Files files(workspace);
-  const registration::cpp::Symbols symbols(files);
+  const semantic::cpp::Files files(workspace);
+  const semantic::cpp::Symbols symbols(files);
   for (const support::FileId file : workspace.files()) {
     for (const Declaration& declaration : files.outline(file).declarations) {
-      if (declaration.is(registration::cpp::DeclarationKind::Function)) {
+      if (declaration.is(semantic::cpp::DeclarationKind::Function)) {
         require_function(*symbols.function(declaration), workspace);
-      } else if (declaration.is(registration::cpp::DeclarationKind::Class)) {
+      } else if (declaration.is(semantic::cpp::DeclarationKind::Class)) {
         for (const auto& field : symbols.type(declaration)->fields())
           require_in_file(field.where, workspace);
       }
       static_cast<void>(
-          symbols.look_up(registration::cpp::place_in(declaration), declaration.head.name));
+          symbols.look_up(semantic::cpp::context_in(declaration), declaration.head.name));
     }
   }
 }

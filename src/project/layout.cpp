@@ -70,7 +70,7 @@ bool Layout::is_test_or_example(FileId file) const {
 
 std::optional<std::string> Layout::find_root(const std::string& folder) const {
   return first_upwards(folder, [&](const std::string& above) {
-    return std::ranges::any_of(registration::build::root_files, [&](std::string_view name) {
+    return std::ranges::any_of(support::root_files, [&](std::string_view name) {
       return snapshot_.find(std::string(above).append(name)).has_value();
     });
   });

@@ -14,33 +14,33 @@ namespace schemacheck::support {
 
 /// The threads of a `parallel_for`. They also serve the calls that are nested in it, so that one
 /// long chain of steps leaves no core idle.
-class Crew {
+class ThreadPool {
  public:
   using Work = std::function<void(std::size_t)>;
 
-  Crew() { current() = this; }
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
-  ~Crew() {
+  ThreadPool() { current() = this; }
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool() {
     current() = nullptr;
     std::unique_lock lock(mutex_);
-    is_dismissed_ = true;
+    is_stopping_ = true;
     lock.unlock();
     changed_.notify_all();
     for (std::thread& thread : threads_) thread.join();
   }
 
   /// The one that this thread belongs to, if any.
-  static Crew*& current() {
-    static thread_local Crew* crew = nullptr;
-    return crew;
+  static ThreadPool*& current() {
+    static thread_local ThreadPool* pool = nullptr;
+    return pool;
   }
 
   void run(std::size_t count, unsigned jobs, const Work& work) {
     Batch batch{count, work};
     std::unique_lock lock(mutex_);
     open_.push_back(&batch);
-    hire(std::min<std::size_t>(jobs, count));
+    grow(std::min<std::size_t>(jobs, count));
     changed_.notify_all();
     drain(batch, lock);
     serve(lock, [&] { return batch.workers == 0; });
@@ -56,13 +56,13 @@ class Crew {
     std::exception_ptr failure{};
   };
 
-  void hire(std::size_t wanted) {
+  void grow(std::size_t wanted) {
     try {
       while (threads_.size() + 1 < wanted) {
         threads_.emplace_back([this] {
           current() = this;
           std::unique_lock lock(mutex_);
-          serve(lock, [this] { return is_dismissed_; });
+          serve(lock, [this] { return is_stopping_; });
         });
       }
     } catch (const std::exception&) {
@@ -97,7 +97,7 @@ class Crew {
   std::condition_variable changed_;
   std::vector<Batch*> open_;  // those that may have work left
   std::vector<std::thread> threads_;
-  bool is_dismissed_ = false;
+  bool is_stopping_ = false;
 };
 
 /// Calls `work(index)` for each index below `count` on up to `jobs` threads, the caller's among
@@ -106,10 +106,10 @@ template <typename Work>
 void parallel_for(std::size_t count, unsigned jobs, const Work& work) {
   if (jobs <= 1 || count <= 1) {
     for (std::size_t index = 0; index < count; ++index) work(index);
-  } else if (Crew* const crew = Crew::current()) {
-    crew->run(count, jobs, std::cref(work));
+  } else if (ThreadPool* const pool = ThreadPool::current()) {
+    pool->run(count, jobs, std::cref(work));
   } else {
-    Crew().run(count, jobs, std::cref(work));
+    ThreadPool().run(count, jobs, std::cref(work));
   }
 }
 

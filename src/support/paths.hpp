@@ -6,6 +6,9 @@
 /// Paths as text, with `/` between names. A folder's path is empty or ends in a slash.
 namespace schemacheck::support {
 
+/// A folder with one of these is the root of a sub-project.
+inline constexpr std::string_view root_files[] = {"setup.py", "pyproject.toml", "build.toml"};
+
 inline std::string_view folder_of(std::string_view path) {
   return path.substr(0, path.rfind('/') + 1);
 }

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "cpp_tree.hpp"
-#include "registration/cpp/function.hpp"
+#include "registration/cpp/names.hpp"
 
 namespace schemacheck::registration::cpp {
 namespace {
@@ -105,7 +105,7 @@ TEST(CppLookup, FindsClassesThroughAliases) {
   EXPECT_EQ(tree.describe(tree.look_up({"Alias", "go"}).functions), "src/s.h:go(i,)");
   EXPECT_EQ(tree.describe(tree.kernel().any_methods("go")), "src/s.h:go(i,)");
   EXPECT_EQ(tree.look_up({"b", "Params"}).classes.at(0)->fields().at(0).name, "p");
-  EXPECT_EQ(tree.look_up({"Out"}).outside, "at::Tensor");
+  EXPECT_EQ(tree.look_up({"Out"}).external, "at::Tensor");
 }
 
 TEST(CppLookup, ResolvesTheTypesOfParameters) {

@@ -8,9 +8,6 @@
 /// What a build says about `TORCH_EXTENSION_NAME`.
 namespace schemacheck::registration::build {
 
-/// A folder with one of these is the root of a sub-project.
-inline constexpr std::string_view root_files[] = {"setup.py", "pyproject.toml", "build.toml"};
-
 struct Extension {
   /// The macro's value. Empty if it is computed, or left to another build system.
   std::string name;

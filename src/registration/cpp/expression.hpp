@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "registration/cpp/function.hpp"
+#include "registration/cpp/names.hpp"
 
 /// The few shapes of expression that registrations are made of.
 namespace schemacheck::registration::cpp {

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "registration/cpp/expression.hpp"
-#include "registration/cpp/function.hpp"
+#include "semantic/cpp/function.hpp"
 #include "support/quote.hpp"
 #include "torch/kernel_types.hpp"
 

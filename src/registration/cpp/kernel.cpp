@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "registration/cpp/adaptor.hpp"
-#include "registration/cpp/declared_function.hpp"
 #include "registration/cpp/expression.hpp"
-#include "registration/cpp/linker.hpp"
 #include "registration/cpp/receiver.hpp"
+#include "semantic/cpp/declared_function.hpp"
+#include "semantic/cpp/linker.hpp"
 #include "torch/kernel_types.hpp"
 
 namespace schemacheck::registration::cpp {
@@ -25,8 +25,8 @@ bool has_pack(const Function& function) {
 
 class KernelReader {
  public:
-  KernelReader(const Symbols& symbols, const Place& place, Binding& binding, Facts& facts)
-      : symbols_(symbols), place_(place), binding_(binding), facts_(facts) {}
+  KernelReader(const Symbols& symbols, const Context& context, Binding& binding, Facts& facts)
+      : symbols_(symbols), context_(context), binding_(binding), facts_(facts) {}
 
   void read(Tokens tokens) {
     binding_.function_where = location_of(tokens);
@@ -47,7 +47,7 @@ class KernelReader {
  private:
   void read_lambda(Tokens tokens) {
     binding_.function_where = tokens[0].where();
-    if (std::shared_ptr<const Function> lambda = make_lambda(symbols_, place_, tokens)) {
+    if (std::shared_ptr<const Function> lambda = make_lambda(symbols_, context_, tokens)) {
       binding_.functions = {lambda.get()};
       facts_.own_functions.push_back(std::move(lambda));
     }
@@ -78,7 +78,7 @@ class KernelReader {
   }
 
   Tokens unwrap_name(const Reference& reference) {
-    const Callees callees = find_callees(symbols_.files(), place_, reference.name);
+    const Callees callees = find_callees(symbols_.files(), context_, reference.name);
     const Tokens adapted = adapted_function(reference);
     if (!adapted.empty() && !has_own_signature(callees)) {
       adapt(convention_of_template(reference, callees));
@@ -101,7 +101,7 @@ class KernelReader {
   }
 
   [[nodiscard]] Convention convention_of_adaptor(const Reference& reference) const {
-    const Callees callees = find_callees(symbols_.files(), place_, reference.name);
+    const Callees callees = find_callees(symbols_.files(), context_, reference.name);
     return callees.seen.size() == 1 ? convention_behind(*symbols_.function(*callees.seen[0]))
                                     : Convention::Adapted;
   }
@@ -132,35 +132,35 @@ class KernelReader {
   }
 
   const Symbols& symbols_;
-  const Place& place_;
+  const Context& context_;
   Binding& binding_;
   Facts& facts_;
 };
 
 }  // namespace
 
-Callees find_callees(const Files& files, const Place& place, const Name& name) {
-  Finder finder(files);
-  Lookup lookup = finder.resolve(place, name, Finder::Wanted::Anything);
+Callees find_callees(const Files& files, const Context& context, const Name& name) {
+  Resolver resolver(files);
+  LookupResult lookup = resolver.resolve(context, name, Resolver::Wanted::Anything);
   Callees callees{std::move(lookup.found)};
-  const bool is_outside = !lookup.outside.parts.empty();
-  if (is_outside) callees.seen = find_out_of_sight(files, place, lookup.outside);
-  if (is_outside && callees.seen.empty()) {  // a header that is out of sight may have a `using`
-    for (const Declaration* one : files.outline(place.file).named(name.parts.back())) {
+  const bool is_external = !lookup.external.parts.empty();
+  if (is_external) callees.seen = find_elsewhere(files, context, lookup.external);
+  if (is_external && callees.seen.empty()) {  // a missing header may have a `using`
+    for (const Declaration* one : files.outline(context.file).named(name.parts.back())) {
       if (one->parent == nullptr && has_qualifiers(*one, name)) callees.seen.push_back(one);
     }
   }
   std::erase_if(callees.seen,
                 [](const Declaration* one) { return !one->is(DeclarationKind::Function); });
   if (callees.seen.size() > most_kernels_of_a_name) return {};
-  Linked linked = link(files, place.file, callees.seen);
+  Linked linked = link(files, context.file, callees.seen);
   callees.linked = std::move(linked.definitions.empty() ? linked.strays : linked.definitions);
   return callees;
 }
 
-void read_kernel(const Symbols& symbols, const Place& place, Tokens expression, Binding& binding,
-                 Facts& facts) {
-  KernelReader(symbols, place, binding, facts).read(expression);
+void read_kernel(const Symbols& symbols, const Context& context, Tokens expression,
+                 Binding& binding, Facts& facts) {
+  KernelReader(symbols, context, binding, facts).read(expression);
 }
 
 }  // namespace schemacheck::registration::cpp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "registration/cpp/symbols.hpp"
+#include "registration/cpp/names.hpp"
 #include "registration/facts.hpp"
 
 namespace schemacheck::registration::cpp {
@@ -11,11 +11,11 @@ struct Callees {
   Declarations linked{};
 };
 
-Callees find_callees(const Files& files, const Place& place, const Name& name);
+Callees find_callees(const Files& files, const Context& context, const Name& name);
 
 /// Fills in what a kernel expression shows: the functions, the convention and perhaps the key. A
 /// lambda goes to `facts`.
-void read_kernel(const Symbols& symbols, const Place& place, Tokens expression, Binding& binding,
-                 Facts& facts);
+void read_kernel(const Symbols& symbols, const Context& context, Tokens expression,
+                 Binding& binding, Facts& facts);
 
 }  // namespace schemacheck::registration::cpp

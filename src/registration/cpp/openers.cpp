@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "registration/cpp/vocabulary.hpp"
+#include "index/cpp/vocabulary.hpp"
 #include "support/search.hpp"
 
 namespace schemacheck::registration::cpp {
@@ -15,7 +15,7 @@ constexpr std::size_t most_openers = 64;
 void add_openers_of_all(const Files& files, std::span<const FileId> headers, Openers& openers) {
   std::size_t known = openers.size();
   for (const FileId file : headers) {
-    if (files.sketch(file).may_register) add_openers(files, file, openers);
+    if (files.index_of(file).may_register) add_openers(files, file, openers);
   }
   while (known < openers.size()) {
     const Openers fresh(openers.begin() + std::ptrdiff_t(known), openers.end());
@@ -36,7 +36,7 @@ bool mentions_any(std::string_view text, std::span<const std::string> openers) {
 
 Openers find_openers(const Files& files) {
   std::vector<FileId> headers;
-  std::ranges::copy_if(files.layout().files(), std::back_inserter(headers),
+  std::ranges::copy_if(files.tree().files(), std::back_inserter(headers),
                        [&](FileId file) { return is_header(files.snapshot().path(file)); });
   Openers openers;
   add_openers_of_all(files, headers, openers);
@@ -61,7 +61,7 @@ void add_openers(const Files& files, FileId file, Openers& openers) {
 
 void add_unlisted_openers(const Files& files, FileId file, Openers& openers) {
   const auto is_unlisted = [&](std::optional<FileId> header) {
-    return header && !files.layout().has(*header);
+    return header && !files.tree().has(*header);
   };
   if (std::ranges::none_of(files.includes(file), is_unlisted)) return;
   std::vector<FileId> headers;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "registration/cpp/files.hpp"
+#include "registration/cpp/names.hpp"
 
 /// The macros that expand to a block of registrations, without saying so in their names.
 namespace schemacheck::registration::cpp {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "registration/cpp/openers.hpp"
-#include "registration/cpp/walker.hpp"
+#include "registration/cpp/visitor.hpp"
 
 namespace schemacheck::registration::cpp {
 namespace {
@@ -23,7 +23,7 @@ class CppReader final : public Reader {
         in_blocks_(snapshot.clock(), [this](FileId file) { return read(file, {}); }),
         with_loose_(snapshot.clock(), [this](FileId file) { return read_with_loose(file); }) {}
 
-  void skim(FileId file) const override { static_cast<void>(files_.sketch(file)); }
+  void skim(FileId file) const override { static_cast<void>(files_.index_of(file)); }
 
   [[nodiscard]] const Facts& facts(FileId file) const override {
     const Findings& findings = in_blocks_.get(file);
@@ -38,14 +38,14 @@ class CppReader final : public Reader {
     const auto class_names = [this, file](const std::string& type) {
       return name_of_class(file, type);
     };
-    const Sketch& sketch = files_.sketch(file);
+    const FileIndex& index = files_.index_of(file);
     Openers openers = openers_.get();
-    if (sketch.has_outer_macro) add_unlisted_openers(files_, file, openers);
+    if (index.has_outer_macro) add_unlisted_openers(files_, file, openers);
     Walk walk{symbols_, openers, class_names, std::move(loose_parameters)};
-    if (sketch.may_register || mentions_any(text, openers)) {
-      Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
+    if (index.may_register || mentions_any(text, openers)) {
+      Visitor(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
-    if (sketch.has_directive_comments) {
+    if (index.has_directive_comments) {
       walk.findings.facts.directive_comments =
           find_directive_comments(files_.directives(file).source);
     }
@@ -65,7 +65,7 @@ class CppReader final : public Reader {
 
   [[nodiscard]] ParameterSet find_filled_parameters() const {
     ParameterSet filled;
-    for (const FileId file : files_.layout().files()) {
+    for (const FileId file : files_.tree().files()) {
       const ParameterSet& its = in_blocks_.get(file).filled_parameters;
       filled.insert(its.begin(), its.end());
     }
@@ -75,18 +75,17 @@ class CppReader final : public Reader {
   [[nodiscard]] std::string name_of_class(FileId user, const std::string& type) const {
     std::set<std::string> names;
     for (const CustomClass& one : classes_.get()) {
-      if (one.type == type && files_.layout().closeness(user, one.file) >= 0)
-        names.insert(one.name);
+      if (one.type == type && files_.tree().closeness(user, one.file) >= 0) names.insert(one.name);
     }
     return names.size() == 1 ? *names.begin() : "";
   }
 
   [[nodiscard]] std::vector<CustomClass> find_classes() const {
     Walk walk{symbols_, openers_.get()};
-    for (const FileId file : files_.layout().files()) {
-      if (!files_.sketch(file).has_classes) continue;
+    for (const FileId file : files_.tree().files()) {
+      if (!files_.index_of(file).has_classes) continue;
       const std::string_view text = snapshot_.text(file);
-      Walker(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
+      Visitor(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
     return std::move(walk.findings.classes);
   }

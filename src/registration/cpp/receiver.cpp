@@ -26,7 +26,7 @@ std::string namespace_part(Tokens tokens, const Stream& stream) {
 
 LibraryNamespace namespace_of(Tokens tokens, const Stream& stream) {
   std::string name;
-  if (tokens.size() > 3 && tokens[0].mentions("CONCAT") && tokens[1].is("(")) {  // out of sight
+  if (tokens.size() > 3 && tokens[0].mentions("CONCAT") && tokens[1].is("(")) {  // unresolved
     for (const Tokens part :
          split_at_commas(tokens.subspan(2, tokens.size() - 3), Angles::Ignore)) {
       name += namespace_part(part, stream);

@@ -13,7 +13,7 @@ namespace schemacheck::registration::cpp {
 struct Receiver {
   enum class Kind : std::uint8_t {
     Library,
-    Doubtful,   // named by a macro that is out of sight
+    Doubtful,   // named by an unresolved macro
     Registrar,  // a `RegisterOperators`
     Module,     // pybind11's
     LookAlike,  // anything else that hides a receiver's name
@@ -25,7 +25,7 @@ struct Receiver {
   LibraryNamespace library{};
   DispatchKey key{};
   bool is_stable_abi = false;
-  /// A parameter that no block in sight passes a library to.
+  /// A parameter that no known block passes a library to.
   bool is_loose = false;
   /// Of the calls that hand it down, or of a function that may never run.
   Branches branches{};

@@ -11,7 +11,7 @@
 
 namespace schemacheck::syntax::cpp {
 
-/// What the tokens before a `;` or a `{` declare. Attributes, and macros that are out of sight, may
+/// What the tokens before a `;` or a `{` declare. Attributes, and unresolved macros, may
 /// stand anywhere among them.
 struct Head {
   enum class Kind : std::uint8_t {

@@ -42,8 +42,8 @@ struct Token {
   TokenKind kind = TokenKind::End;
   bool follows_space : 1 = false;
   bool is_in_macro : 1 = false;  // spelt in the body of a `#define`
-  bool is_expanded : 1 = false;  // has been through expansion, and is no macro that is in sight
-  /// From a macro that the build may define otherwise, or made of one that is out of sight.
+  bool is_expanded : 1 = false;  // has been through expansion, and is no known macro
+  /// From a macro that the build may define otherwise, or made of an unresolved one.
   bool is_uncertain : 1 = false;
   /// The `{` of a block that a macro repeats. The repeats are `{ ; }`, and their braces have the
   /// same address of text.

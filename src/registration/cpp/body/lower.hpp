@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "registration/body.hpp"
-#include "registration/cpp/function.hpp"
+#include "registration/cpp/names.hpp"
 
 namespace schemacheck::registration::cpp::body {
 

@@ -30,7 +30,7 @@ Target Lowered::find_target(std::uint32_t global) const {
         function_.look_up({{name->parts.begin(), name->parts.end() - 1}, name->is_global});
     if (!owner.classes.empty()) return inherited(owner, name->parts.back());
   }
-  Target target{.outside = std::move(found.outside), .is_class = !found.classes.empty()};
+  Target target{.outside = std::move(found.external), .is_class = !found.classes.empty()};
   if (!target.is_class) {
     append(target.functions, found.functions);
     return target;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "registration/body.hpp"
-#include "registration/cpp/function.hpp"
+#include "registration/cpp/names.hpp"
 
 namespace schemacheck::registration::cpp::body {
 

@@ -1,13 +1,12 @@
-#include "registration/cpp/layout.hpp"
+#include "semantic/cpp/source_tree.hpp"
 
 #include <algorithm>
 #include <string>
 #include <tuple>
 
-#include "registration/build/extensions.hpp"
 #include "support/paths.hpp"
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 namespace {
 
 using support::file_name_of;
@@ -26,22 +25,22 @@ bool is_header(std::string_view path) {
          ending == "cuh" || ending == "tpp";
 }
 
-Layout::Layout(const support::Snapshot& snapshot) : snapshot_(snapshot) {
+SourceTree::SourceTree(const support::Snapshot& snapshot) : snapshot_(snapshot) {
   for (const FileId file : snapshot.files()) {
     const std::string_view path = snapshot.path(file);
     const std::string_view name = file_name_of(path);
-    if (std::ranges::count(build::root_files, name) > 0) {
+    if (std::ranges::count(support::root_files, name) > 0) {
       roots_.insert(folder_of(path));
     } else if (snapshot.language(file) == support::Language::Cpp) {
       files_.push_back(file);
       by_file_name_[name].push_back(file);
     }
   }
-  if (!files_.empty()) places_.resize(std::ranges::max(files_) + 1);
-  for (const FileId file : files_) places_[file] = find_place(file);
+  if (!files_.empty()) entries_.resize(std::ranges::max(files_) + 1);
+  for (const FileId file : files_) entries_[file] = make_entry(file);
 }
 
-std::optional<FileId> Layout::find(FileId includer, const syntax::cpp::Include& include) const {
+std::optional<FileId> SourceTree::find(FileId includer, const syntax::cpp::Include& include) const {
   std::string_view path = include.path;
   if (path.empty() || path.starts_with('/')) return std::nullopt;
   if (include.is_quoted) {
@@ -54,7 +53,7 @@ std::optional<FileId> Layout::find(FileId includer, const syntax::cpp::Include& 
   std::optional<FileId> best;
   std::tuple<int, std::ptrdiff_t> best_rank{-1, 0};
   for (const FileId file : named->second) {
-    const std::string_view whole = place_of(file).path;
+    const std::string_view whole = entry_of(file).path;
     if (file == includer || !ends_in_parts(whole, path)) continue;
     const std::tuple rank{closeness(includer, file), -std::ranges::count(whole, '/')};
     if (rank > best_rank) std::tie(best, best_rank) = std::tuple(file, rank);
@@ -62,16 +61,16 @@ std::optional<FileId> Layout::find(FileId includer, const syntax::cpp::Include& 
   return best;
 }
 
-int Layout::closeness(FileId from, FileId to) const {
-  const Place mine = place_of(from);
-  const Place theirs = place_of(to);
+int SourceTree::closeness(FileId from, FileId to) const {
+  const Entry mine = entry_of(from);
+  const Entry theirs = entry_of(to);
   const auto shared_end = std::ranges::mismatch(mine.path, theirs.path).in1;
   const auto shared = static_cast<std::size_t>(shared_end - mine.path.begin());
   if (mine.root_length > shared && theirs.root_length > shared) return -1;
   return static_cast<int>(std::count(mine.path.begin(), shared_end, '/'));
 }
 
-Layout::Place Layout::find_place(FileId file) const {
+SourceTree::Entry SourceTree::make_entry(FileId file) const {
   const std::string_view path = snapshot_.path(file);
   std::string_view folder = folder_of(path);
   while (!folder.empty() && !roots_.contains(folder)) {
@@ -80,4 +79,4 @@ Layout::Place Layout::find_place(FileId file) const {
   return {path, folder.size()};
 }
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

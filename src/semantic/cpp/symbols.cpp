@@ -1,13 +1,13 @@
-#include "registration/cpp/symbols.hpp"
+#include "semantic/cpp/symbols.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "registration/cpp/declared_function.hpp"
-#include "registration/cpp/linker.hpp"
+#include "semantic/cpp/declared_function.hpp"
+#include "semantic/cpp/linker.hpp"
 #include "syntax/cpp/variable.hpp"
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 namespace {
 
 std::uint64_t key_of(const Declaration& declaration) {
@@ -36,7 +36,7 @@ class DeclaredClass final : public Class {
 
   [[nodiscard]] std::vector<const Class*> bases() const override {
     std::vector<const Class*> bases;
-    for (const Declaration* base : Finder(symbols_.files()).bases(declaration_)) {
+    for (const Declaration* base : Resolver(symbols_.files()).bases(declaration_)) {
       if (base->is(DeclarationKind::Class)) bases.push_back(symbols_.type(*base));
     }
     return bases;
@@ -55,7 +55,7 @@ class DeclaredClass final : public Class {
 
   [[nodiscard]] std::vector<const Function*> methods(std::string_view name) const override {
     return symbols_.defined(declaration_.file,
-                            Finder(symbols_.files()).members(declaration_, name));
+                            Resolver(symbols_.files()).members(declaration_, name));
   }
 
   [[nodiscard]] Found look_up(const Name& name) const override {
@@ -114,14 +114,14 @@ std::vector<const Function*> Symbols::defined(FileId file, Declarations declarat
   return functions;
 }
 
-Found Symbols::look_up(Place place, const Name& name) const {
-  place.is_lenient = true;
-  Lookup lookup = Finder(files_).resolve(place, name, Finder::Wanted::Anything);
-  const Path& outside = lookup.outside.parts;
-  const bool may_be_own =
-      outside.size() == 1 || (!outside.empty() && std::ranges::count(place.scope, outside[0]) > 0);
-  if (may_be_own) lookup.found = find_out_of_sight(files_, place, lookup.outside);
-  Found found{defined(place.file, lookup.found)};
+Found Symbols::look_up(Context context, const Name& name) const {
+  context.is_lenient = true;
+  LookupResult lookup = Resolver(files_).resolve(context, name, Resolver::Wanted::Anything);
+  const Path& external = lookup.external.parts;
+  const bool may_be_own = external.size() == 1 ||
+                          (!external.empty() && std::ranges::count(context.scope, external[0]) > 0);
+  if (may_be_own) lookup.found = find_elsewhere(files_, context, lookup.external);
+  Found found{defined(context.file, lookup.found)};
   for (const bool is_specialisation : {false, true}) {
     for (const Declaration* one : lookup.found) {
       if (one->is(DeclarationKind::Class) && one->head.is_specialisation == is_specialisation) {
@@ -129,8 +129,8 @@ Found Symbols::look_up(Place place, const Name& name) const {
       }
     }
   }
-  if (lookup.found.empty()) found.outside = lookup.outside.text();
+  if (lookup.found.empty()) found.external = lookup.external.text();
   return found;
 }
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

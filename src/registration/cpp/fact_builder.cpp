@@ -1,4 +1,4 @@
-#include "registration/cpp/recorder.hpp"
+#include "registration/cpp/fact_builder.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -9,7 +9,7 @@
 #include "registration/cpp/inference.hpp"
 #include "registration/cpp/kernel.hpp"
 #include "registration/cpp/tags.hpp"
-#include "registration/cpp/types.hpp"
+#include "semantic/cpp/types.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
 
@@ -59,7 +59,7 @@ std::optional<Tokens> arguments_of_method(Tokens tokens, std::string_view method
 
 }  // namespace
 
-void Recorder::def(Tokens arguments) {
+void FactBuilder::def(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
   if (parts.empty()) return;
   std::optional<MappedText> text = static_schema(parts[0]);
@@ -75,7 +75,7 @@ void Recorder::def(Tokens arguments) {
   if (call && call->last().is("schema")) definition->is_lenient = parts[0].last(2)[0].is("true");
 }
 
-void Recorder::impl(Tokens arguments) {
+void FactBuilder::impl(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
   if (parts.size() < 2 || is_doubtful()) return;
   std::optional<MappedText> name = static_text(parts[0]);
@@ -87,7 +87,7 @@ void Recorder::impl(Tokens arguments) {
   if (has_key) binding.key = read_dispatch_key(parts[1]);
 }
 
-void Recorder::op(Tokens arguments) {
+void FactBuilder::op(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
   if (parts.empty()) return;
   std::optional<MappedText> text =
@@ -102,21 +102,21 @@ void Recorder::op(Tokens arguments) {
   if (kernel.empty()) binding.function_where = call_.statement;
 }
 
-void Recorder::export_function(Tokens arguments) {
+void FactBuilder::export_function(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
   const std::optional<MappedText> name = parts.size() > 1 ? static_text(parts[0]) : std::nullopt;
   if (!name) return;
   Binding binding;
-  read_kernel(walk_.symbols, call_.place, parts[1], binding, facts_);
+  read_kernel(walk_.symbols, call_.context, parts[1], binding, facts_);
   facts_.exports.push_back({receiver_.library, name->text(), std::move(binding.functions)});
 }
 
-void Recorder::selective_schema(Tokens arguments) {
+void FactBuilder::selective_schema(Tokens arguments) {
   std::optional<MappedText> text = static_schema(arguments);
   if (text && !is_operator_name(text->text())) define(std::move(*text)).is_lenient = true;
 }
 
-void Recorder::unknown_macro(const Token& name, Tokens arguments) {
+void FactBuilder::unknown_macro(const Token& name, Tokens arguments) {
   const auto mentions = [&](std::initializer_list<std::string_view> parts) {
     return std::ranges::any_of(parts, [&](std::string_view part) { return name.mentions(part); });
   };
@@ -142,7 +142,7 @@ void Recorder::unknown_macro(const Token& name, Tokens arguments) {
   }
 }
 
-void Recorder::custom_class(Tokens tokens) {
+void FactBuilder::custom_class(Tokens tokens) {
   const std::size_t open = after_group(tokens, 0);
   if (open + 1 >= tokens.size()) return;
   std::vector<std::string> parts;
@@ -153,18 +153,18 @@ void Recorder::custom_class(Tokens tokens) {
   }
   if (parts.size() < 2) return;
   const DeclaredType type =
-      declared_type(walk_.symbols.files(), call_.place, tokens.subspan(1, open - 2));
-  walk_.findings.classes.push_back({type.resolved, parts[0] + '.' + parts[1], call_.place.file});
+      declared_type(walk_.symbols.files(), call_.context, tokens.subspan(1, open - 2));
+  walk_.findings.classes.push_back({type.resolved, parts[0] + '.' + parts[1], call_.context.file});
 }
 
-void Recorder::skip(std::string reason, std::string name_pattern) {
+void FactBuilder::skip(std::string reason, std::string name_pattern) {
   if (is_doubtful()) return;
   facts_.skipped.push_back(
       {call_.statement, std::move(reason), receiver_.library, std::move(name_pattern)});
 }
 
 /// The text of a static string. Any other expression is recorded as skipped.
-std::optional<MappedText> Recorder::static_schema(Tokens expression) {
+std::optional<MappedText> FactBuilder::static_schema(Tokens expression) {
   std::optional<MappedText> text = static_text(expression);
   if (is_doubtful()) return text && is_shaped_like_schema(text->text()) ? text : std::nullopt;
   if (text && !is_template_text(text->text())) return text;
@@ -180,24 +180,24 @@ std::optional<MappedText> Recorder::static_schema(Tokens expression) {
   return std::nullopt;
 }
 
-Binding& Recorder::bind(MappedText name, Tokens kernel) {
+Binding& FactBuilder::bind(MappedText name, Tokens kernel) {
   Binding binding;
   binding.op = {std::move(name), receiver_.library};
   binding.key = receiver_.key;
   binding.statement = call_.statement;
   binding.branches = call_.branches;
   if (receiver_.is_stable_abi) binding.convention = Binding::Convention::Stack;
-  read_kernel(walk_.symbols, call_.place, kernel, binding, facts_);
+  read_kernel(walk_.symbols, call_.context, kernel, binding, facts_);
   return facts_.bindings.emplace_back(std::move(binding));
 }
 
-Definition& Recorder::define(MappedText schema) {
+Definition& FactBuilder::define(MappedText schema) {
   return facts_.definitions.emplace_back(
       Definition{std::move(schema), receiver_.library, call_.branches, call_.statement});
 }
 
 /// Null if the text is a bare name, and the kernel does not show the schema.
-Definition* Recorder::define_with_kernel(MappedText text, Tokens kernel) {
+Definition* FactBuilder::define_with_kernel(MappedText text, Tokens kernel) {
   const bool is_bare = is_operator_name(text.text());
   Binding& binding = bind(is_bare ? text : name_in(text), kernel);
   binding.is_part_of_definition = true;

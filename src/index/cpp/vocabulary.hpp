@@ -3,7 +3,7 @@
 #include <string_view>
 
 /// The macros of PyTorch and pybind11 that the reader knows by name.
-namespace schemacheck::registration::cpp {
+namespace schemacheck::index::cpp {
 
 inline constexpr std::string_view module_macro = "PYBIND11_MODULE";
 inline constexpr std::string_view selective_schema_macro = "TORCH_SELECTIVE_SCHEMA";
@@ -23,4 +23,4 @@ inline bool is_understood_macro(std::string_view name) {
          name == module_macro || name.starts_with("TORCH_SELECTIVE_");
 }
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::index::cpp

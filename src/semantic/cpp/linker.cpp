@@ -1,11 +1,11 @@
-#include "registration/cpp/linker.hpp"
+#include "semantic/cpp/linker.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "syntax/cpp/variable.hpp"
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 namespace {
 
 constexpr std::size_t most_files_searched = 64;
@@ -20,7 +20,7 @@ std::vector<std::vector<FileId>> files_by_distance(const Files& files, FileId fr
   };
   std::vector<Ranked> ranked;
   for (const FileId file : files.declaring(name)) {
-    const int closeness = files.layout().closeness(from, file);
+    const int closeness = files.tree().closeness(from, file);
     if (file != from && closeness >= 0)
       ranked.push_back({-closeness, files.snapshot().path(file), file});
   }
@@ -67,7 +67,7 @@ bool is_in_scope_of(const Declaration& definition, const Declaration& declaratio
 struct Definer {
   const Declaration* function;
   Shape shape;
-  std::size_t group;  // 0 if it is in sight
+  std::size_t group;  // 0 if the file sees it
 };
 
 class DefinitionSearch {
@@ -153,9 +153,9 @@ Linked link(const Files& files, FileId file, const Declarations& functions) {
   return DefinitionSearch(files, file, functions).run();
 }
 
-Declarations find_out_of_sight(const Files& files, const Place& place, const Name& name) {
+Declarations find_elsewhere(const Files& files, const Context& context, const Name& name) {
   Declarations candidates;
-  for (const auto& equally_close : files_by_distance(files, place.file, name.parts.back())) {
+  for (const auto& equally_close : files_by_distance(files, context.file, name.parts.back())) {
     for (const FileId file : equally_close) {
       for (const Declaration* one : files.outline(file).named(name.parts.back())) {
         const bool is_hidden = one->is_internal && !is_header(files.snapshot().path(file));
@@ -164,9 +164,9 @@ Declarations find_out_of_sight(const Files& files, const Place& place, const Nam
         }
       }
     }
-    if (place.is_lenient && !candidates.empty()) break;
+    if (context.is_lenient && !candidates.empty()) break;
   }
-  return Finder(files).innermost(place, name, candidates);
+  return Resolver(files).innermost(context, name, candidates);
 }
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

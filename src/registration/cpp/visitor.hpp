@@ -6,20 +6,20 @@
 #include <string_view>
 #include <vector>
 
-#include "registration/cpp/recorder.hpp"
+#include "registration/cpp/fact_builder.hpp"
 
 namespace schemacheck::registration::cpp {
 
 /// Finds the objects that are libraries or modules, and the calls on them.
-class Walker {
+class Visitor {
  public:
-  Walker(Walk& walk, FileId file, Span range, unsigned depth = 0);
+  Visitor(Walk& walk, FileId file, Span range, unsigned depth = 0);
 
   /// `parameter` belongs to the first block.
   void read(std::optional<Receiver> parameter = std::nullopt);
 
  private:
-  using Record = void (Recorder::*)(Tokens);
+  using Record = void (FactBuilder::*)(Tokens);
   using Site = syntax::cpp::Site;
 
   void follow_lists_of_openers();
@@ -33,22 +33,22 @@ class Walker {
   void on_other_macro(const Token& name);
   void on_type(const Token& type);
   void on_registrar();
-  void read_class(const Call& call);
+  void read_class(const Registration& call);
   void on_receiver(Cursor::ScopeId scope);
-  void read_chain(Call call);
-  void read_call(Call call, Record record);
+  void read_chain(Registration call);
+  void read_call(Registration call, Record record);
   void pass_idle_block(const Token& brace);
-  void hand_over(const Call& call);
-  bool follow(const Declaration& function, std::size_t index, const Call& call);
+  void hand_over(const Registration& call);
+  bool follow(const Declaration& function, std::size_t index, const Registration& call);
 
   void open(Receiver receiver);
   [[nodiscard]] const Receiver& innermost() const { return receivers_[cursor_.scope()]; }
   [[nodiscard]] bool is_in_library() const { return innermost().kind == Receiver::Kind::Library; }
   [[nodiscard]] Cursor::ScopeId scope_of(std::string_view name) const;
   /// A call that starts with the latest token.
-  Call call_on(const Receiver& receiver);
-  void extend_statement(Call& call);
-  Recorder recorder(const Call& call) { return {walk_, call}; }
+  Registration call_on(const Receiver& receiver);
+  void extend_statement(Registration& call);
+  FactBuilder builder(const Registration& call) { return {walk_, call}; }
 
   Walk& walk_;
   FileId file_;

@@ -1,4 +1,4 @@
-#include "registration/cpp/types.hpp"
+#include "semantic/cpp/types.hpp"
 
 #include <algorithm>
 #include <string>
@@ -9,7 +9,7 @@
 
 #include "syntax/cpp/variable.hpp"
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 namespace {
 
 using syntax::cpp::Token;
@@ -29,22 +29,22 @@ bool is_from_library(const Name& name) {
 class TypeResolver {
  public:
   /// Where a type is spelt, with the arguments of the alias template that it is in.
-  struct Context {
-    Place place;
+  struct Instance {
+    Context context;
     std::span<const std::string> arguments{};
     unsigned depth = 0;
   };
 
-  explicit TypeResolver(const Files& files) : finder_(files) {}
+  explicit TypeResolver(const Files& files) : resolver_(files) {}
 
-  DeclaredType resolve(Tokens tokens, const Context& context) {
+  DeclaredType resolve(Tokens tokens, const Instance& instance) {
     DeclaredType type;
-    if (context.depth > deepest_type) return unknown("");
+    if (instance.depth > deepest_type) return unknown("");
     for (std::size_t i = 0; i < tokens.size() && type.resolved.size() <= longest_resolved_type;) {
       const Token& token = tokens[i];
       if (token.is_uncertain) return unknown(token.text);
       if (starts_name(tokens, i)) {
-        append(type, resolve_name(tokens, i, context));
+        append(type, resolve_name(tokens, i, instance));
         continue;
       }
       ++i;
@@ -84,7 +84,7 @@ class TypeResolver {
     type.is_reference = type.is_reference || part.is_reference;
   }
 
-  DeclaredType resolve_name(Tokens tokens, std::size_t& position, const Context& context) {
+  DeclaredType resolve_name(Tokens tokens, std::size_t& position, const Instance& instance) {
     const std::size_t start = position;
     const Name name = read_name(tokens, position);
     const Tokens written = tokens.subspan(start, position - start);
@@ -95,27 +95,27 @@ class TypeResolver {
       const Tokens list(last + 2, written.end() - 1);
       for (const Tokens argument : split_at_commas(list, syntax::cpp::Angles::Nest)) {
         const DeclaredType type =
-            resolve(argument, {context.place, context.arguments, context.depth + 1});
+            resolve(argument, {instance.context, instance.arguments, instance.depth + 1});
         arguments.push_back(fmt::format("{}{}{}", type.is_const ? "const " : "", type.resolved,
                                         type.is_reference ? "&" : ""));
       }
     }
-    const std::span<const std::string_view> parameters = context.place.template_parameters;
+    const std::span<const std::string_view> parameters = instance.context.template_parameters;
     const auto index =
         static_cast<std::size_t>(std::ranges::find(parameters, name.parts[0]) - parameters.begin());
-    if (name.parts.size() == 1 && index < std::min(parameters.size(), context.arguments.size())) {
-      return {.resolved = context.arguments[index]};
+    if (name.parts.size() == 1 && index < std::min(parameters.size(), instance.arguments.size())) {
+      return {.resolved = instance.arguments[index]};
     }
-    return look_up(name, arguments, last + 1 != written.end(), context);
+    return look_up(name, arguments, last + 1 != written.end(), instance);
   }
 
   DeclaredType look_up(const Name& name, std::span<const std::string> arguments, bool has_angles,
-                       const Context& context) {
+                       const Instance& instance) {
     const std::string suffix = has_angles ? fmt::format("<{}>", fmt::join(arguments, ", ")) : "";
-    const Lookup lookup = is_from_library(name)
-                              ? Lookup{.outside = name}
-                              : finder_.find(context.place, name, Finder::Wanted::Types);
-    if (!lookup.outside.parts.empty()) return {.resolved = lookup.outside.text() + suffix};
+    const LookupResult lookup =
+        is_from_library(name) ? LookupResult{.external = name}
+                              : resolver_.find(instance.context, name, Resolver::Wanted::Types);
+    if (!lookup.external.parts.empty()) return {.resolved = lookup.external.text() + suffix};
     std::optional<DeclaredType> agreed;
     for (const Declaration* declaration : lookup.found) {
       DeclaredType type;
@@ -124,8 +124,8 @@ class TypeResolver {
       if (declaration->is(DeclarationKind::Alias)) {
         type =
             resolve(declaration->head.type,
-                    {place_in(*declaration),
-                     arguments.first(takes_arguments ? arguments.size() : 0), context.depth + 1});
+                    {context_in(*declaration),
+                     arguments.first(takes_arguments ? arguments.size() : 0), instance.depth + 1});
       } else {
         for (const std::string_view part : declaration->scope)
           type.resolved.append("::").append(part);
@@ -138,17 +138,17 @@ class TypeResolver {
     return agreed ? *std::move(agreed) : unknown(name.text());
   }
 
-  Finder finder_;
+  Resolver resolver_;
 };
 
 }  // namespace
 
-DeclaredType declared_type(const Files& files, const Place& place, Tokens type) {
+DeclaredType declared_type(const Files& files, const Context& context, Tokens type) {
   if (type.empty()) return {};
-  DeclaredType declared = TypeResolver(files).resolve(type, {place});
+  DeclaredType declared = TypeResolver(files).resolve(type, {context});
   declared.spelling = spelling_of(type);
   declared.where = location_of(type);
   return declared;
 }
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

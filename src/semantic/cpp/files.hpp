@@ -6,27 +6,32 @@
 #include <string_view>
 #include <vector>
 
-#include "registration/cpp/layout.hpp"
-#include "registration/cpp/sketch.hpp"
+#include "index/cpp/file_index.hpp"
+#include "semantic/cpp/source_tree.hpp"
 #include "support/derived.hpp"
 #include "syntax/cpp/outline.hpp"
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
+
+using index::cpp::FileIndex;
+using index::cpp::hash_of_name;
+using index::cpp::NameHash;
+using index::cpp::TypeIndex;
 
 /// All that is known of each C++ file, from the cheapest up. Each part is made on demand, once.
 class Files {
  public:
   struct Seen {
     FileId file;
-    const TypeSketch* types;
+    const TypeIndex* types;
     bool is_indexed;  // so that `declaring` speaks for it
   };
 
   explicit Files(const support::Snapshot& snapshot);
 
   [[nodiscard]] const support::Snapshot& snapshot() const { return snapshot_; }
-  [[nodiscard]] const Layout& layout() const { return layout_.get(); }
-  [[nodiscard]] const Sketch& sketch(FileId file) const { return sketches_.get(file); }
+  [[nodiscard]] const SourceTree& tree() const { return tree_.get(); }
+  [[nodiscard]] const FileIndex& index_of(FileId file) const { return indexes_.get(file); }
   [[nodiscard]] const syntax::cpp::Directives& directives(FileId file) const {
     return directives_.get(file);
   }
@@ -46,7 +51,7 @@ class Files {
   [[nodiscard]] const std::vector<Seen>& seen_by(FileId file) const {
     return seen_.get(file).headers;
   }
-  /// The files whose sketches have the name as a function's, by id.
+  /// The files whose indexes have the name as a function's, by id.
   [[nodiscard]] const std::vector<FileId>& declaring(std::string_view name) const {
     return declaring_.get(hash_of_name(name));
   }
@@ -54,11 +59,11 @@ class Files {
  private:
   template <typename Value>
   using ByFile = support::DerivedMap<FileId, Value>;
-  /// Has no `==`, since equal pointers may point to other sketches.
+  /// Has no `==`, since equal pointers may point to other indexes.
   struct AllSeen {
     std::vector<Seen> headers;
   };
-  /// The entries of all sketches, in buckets by the low bits of their hashes.
+  /// The entries of all indexes, in buckets by the low bits of their hashes.
   struct Index {
     struct Entry {
       NameHash name;
@@ -76,12 +81,12 @@ class Files {
   [[nodiscard]] std::vector<Seen> find_seen(FileId file) const;
 
   const support::Snapshot& snapshot_;
-  support::Derived<Layout> layout_;
+  support::Derived<SourceTree> tree_;
   support::Derived<Index> index_;
   /// By hash, so that a new name in one file leaves what depends on the others as it is.
   support::DerivedMap<std::uint64_t, std::vector<FileId>> declaring_;
-  ByFile<Sketch> sketches_;
-  ByFile<TypeSketch> type_sketches_;
+  ByFile<FileIndex> indexes_;
+  ByFile<TypeIndex> type_indexes_;
   ByFile<syntax::cpp::Directives> directives_;
   ByFile<std::vector<std::optional<FileId>>> includes_;
   ByFile<syntax::cpp::Unit> units_;
@@ -89,4 +94,4 @@ class Files {
   ByFile<AllSeen> seen_;
 };
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "registration/cpp/names.hpp"
 #include "registration/cpp/receiver.hpp"
-#include "registration/cpp/symbols.hpp"
 #include "registration/facts.hpp"
 #include "torch/kernel_types.hpp"
 
@@ -52,17 +52,17 @@ struct Walk {
 };
 
 /// One call that registers something.
-struct Call {
+struct Registration {
   const Receiver* receiver = nullptr;
-  Place place{};
+  Context context{};
   Branches branches{};
   Location statement{};
 };
 
 /// Turns the arguments of a registration, with macros expanded, into facts.
-class Recorder {
+class FactBuilder {
  public:
-  Recorder(Walk& walk, const Call& call)
+  FactBuilder(Walk& walk, const Registration& call)
       : walk_(walk), call_(call), receiver_(*call.receiver), facts_(walk.findings.facts) {}
 
   void def(Tokens arguments);
@@ -73,7 +73,7 @@ class Recorder {
   void export_function(Tokens arguments);
   /// `TORCH_SELECTIVE_SCHEMA` outside a `def`, as TorchScript's own operators are written.
   void selective_schema(Tokens arguments);
-  /// A statement in a library's block that calls a macro which is out of sight.
+  /// A statement in a library's block that calls an unresolved macro.
   void unknown_macro(const Token& name, Tokens arguments);
   /// `class_<T>(...)`, from the `<` on.
   void custom_class(Tokens tokens);
@@ -87,7 +87,7 @@ class Recorder {
   [[nodiscard]] bool is_doubtful() const { return receiver_.kind == Receiver::Kind::Doubtful; }
 
   Walk& walk_;
-  const Call& call_;
+  const Registration& call_;
   const Receiver& receiver_;
   Facts& facts_;
 };

@@ -1,17 +1,17 @@
-#include "registration/cpp/sketch.hpp"
+#include "index/cpp/file_index.hpp"
 
 #include <algorithm>
 
-#include "registration/cpp/vocabulary.hpp"
+#include "index/cpp/vocabulary.hpp"
 #include "support/ascii.hpp"
 #include "support/byte_runs.hpp"
 #include "support/search.hpp"
 #include "support/word_map.hpp"
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::index::cpp {
 namespace {
 
-constexpr std::size_t longest_sketched_head = 256;
+constexpr std::size_t longest_indexed_head = 256;
 
 bool contains(std::string_view text, std::string_view word) {
   return support::search(text, word) != std::string_view::npos;
@@ -33,7 +33,7 @@ std::string_view take_word(std::string_view& text) {
 
 void drop_template_arguments(std::string_view& text) {
   if (!text.ends_with('>')) return;
-  const std::size_t earliest = text.size() - std::min(text.size(), longest_sketched_head);
+  const std::size_t earliest = text.size() - std::min(text.size(), longest_indexed_head);
   int depth = 0;
   for (std::size_t i = text.size(); i-- > earliest && text[i] != ';';) {
     depth += int{text[i] == '>'} - int{text[i] == '<'};
@@ -44,7 +44,7 @@ void drop_template_arguments(std::string_view& text) {
 /// Whether the line that the text ends in has come to a comment, or to the value of an assignment.
 bool ends_in_comment_or_value(std::string_view text) {
   bool may_be_value = true;
-  const std::size_t earliest = text.size() - std::min(text.size(), longest_sketched_head);
+  const std::size_t earliest = text.size() - std::min(text.size(), longest_indexed_head);
   for (std::size_t i = text.size(); i-- > earliest + 1 && text[i] != '\n' && text[i] != '"';) {
     const char c = text[i];
     if (c == '/' && text[i - 1] == '*') return false;
@@ -81,7 +81,7 @@ void for_each_word(std::string_view text, Visit visit) {
 /// From `start` to the first of the stops, or for a bounded distance.
 template <char... Stops>
 std::string_view head_from(std::string_view text, std::size_t start) {
-  const std::string_view head = text.substr(start, longest_sketched_head);
+  const std::string_view head = text.substr(start, longest_indexed_head);
   return head.substr(0, support::find_any<Stops...>(head, 0));
 }
 
@@ -115,12 +115,12 @@ NameHash hash_of_name(std::string_view name) {
   return static_cast<NameHash>(support::hash_of_word(name));
 }
 
-Sketch sketch_of(std::string_view text) {
+FileIndex index_of(std::string_view text) {
   // A `#define` may give the macro another name, with no parentheses.
-  Sketch sketch{.may_register = contains(text, "TORCH_LIBRARY"),
-                .has_classes = contains(text, "class_<"),
-                .has_directive_comments = contains(text, "schemacheck:")};
-  const auto add = [&](std::string_view name) { sketch.functions.push_back(hash_of_name(name)); };
+  FileIndex index{.may_register = contains(text, "TORCH_LIBRARY"),
+                  .has_classes = contains(text, "class_<"),
+                  .has_directive_comments = contains(text, "schemacheck:")};
+  const auto add = [&](std::string_view name) { index.functions.push_back(hash_of_name(name)); };
   bool defines = false;
   bool binds = false;
   std::size_t first_block = text.size();  // that a macro may open
@@ -135,26 +135,26 @@ Sketch sketch_of(std::string_view text) {
     if (name == "def") defines = true;
     if (name == "impl" || name == "op" || name == "RegisterOperators") binds = true;
     if (support::is_upper(name[0]) || name[0] == '_') {
-      if (name == module_macro || name == selective_schema_macro) sketch.may_register = true;
+      if (name == module_macro || name == selective_schema_macro) index.may_register = true;
       const bool is_macro = std::ranges::none_of(name, support::is_lower);
       if (is_macro && first_block == text.size() && heads_block(text, open)) first_block = open;
       // A macro at the start of a line may make a function of any of its arguments.
       if (before.empty() || before.ends_with('\n')) {
         for_each_word(head_from<')'>(text, open), add);
-        sketch.has_outer_macro |= is_macro;
+        index.has_outer_macro |= is_macro;
       }
     }
     if (may_lead_to_declaration(before, name) && !ends_in_comment_or_value(before)) add(name);
   }
   // A block that a macro from elsewhere opens shows itself by its schemas, which it may include.
-  sketch.may_register =
-      sketch.may_register || contains(text.substr(first_block), "include") ||
+  index.may_register =
+      index.may_register || contains(text.substr(first_block), "include") ||
       (defines && contains(text, "->")) ||
       ((defines || binds) && (contains(text, "Library") || contains(text, "RegisterOperators")));
-  return sketch;
+  return index;
 }
 
-TypeSketch::TypeSketch(std::string_view text) {
+TypeIndex::TypeIndex(std::string_view text) {
   for (const std::string_view keyword :
        {"struct", "class", "union", "enum", "using", "namespace", "typedef"}) {
     add_heads(text, keyword);
@@ -167,7 +167,7 @@ TypeSketch::TypeSketch(std::string_view text) {
   }
 }
 
-void TypeSketch::add_heads(std::string_view text, std::string_view keyword) {
+void TypeIndex::add_heads(std::string_view text, std::string_view keyword) {
   for (std::size_t at = support::search(text, keyword); at != std::string_view::npos;
        at = support::search(text, keyword, at + 1)) {
     const std::size_t start = at + keyword.size();
@@ -182,11 +182,11 @@ void TypeSketch::add_heads(std::string_view text, std::string_view keyword) {
   }
 }
 
-void TypeSketch::add_words(std::string_view text) {
+void TypeIndex::add_words(std::string_view text) {
   for_each_word(text, [&](std::string_view word) {
     const NameHash hash = hash_of_name(word);
     bits_.set(hash % size).set((hash >> 16U) % size);
   });
 }
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::index::cpp

@@ -1,12 +1,12 @@
-#include "registration/cpp/files.hpp"
+#include "semantic/cpp/files.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
 
-#include "registration/cpp/vocabulary.hpp"
+#include "index/cpp/vocabulary.hpp"
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 namespace {
 
 constexpr std::size_t most_headers_of_a_file = 2048;
@@ -15,18 +15,19 @@ constexpr std::size_t most_headers_of_a_file = 2048;
 
 Files::Files(const support::Snapshot& snapshot)
     : snapshot_(snapshot),
-      layout_(snapshot.clock(), [this] { return Layout(snapshot_); }),
+      tree_(snapshot.clock(), [this] { return SourceTree(snapshot_); }),
       index_(snapshot.clock(), [this] { return make_index(); }),
       declaring_(
           snapshot.clock(),
           [this](std::uint64_t hash) { return find_declaring(static_cast<NameHash>(hash)); }),
-      sketches_(snapshot.clock(), [this](FileId file) { return sketch_of(snapshot_.text(file)); }),
-      type_sketches_(snapshot.clock(),
-                     [this](FileId file) { return TypeSketch(snapshot_.text(file)); }),
+      indexes_(snapshot.clock(),
+               [this](FileId file) { return index::cpp::index_of(snapshot_.text(file)); }),
+      type_indexes_(snapshot.clock(),
+                    [this](FileId file) { return TypeIndex(snapshot_.text(file)); }),
       directives_(snapshot.clock(),
                   [this](FileId file) {
                     return syntax::cpp::read_directives(file, snapshot_.text(file),
-                                                        is_understood_macro);
+                                                        index::cpp::is_understood_macro);
                   }),
       includes_(snapshot.clock(), [this](FileId file) { return find_includes(file); }),
       units_(snapshot.clock(), [this](FileId file) { return make_unit(file); }),
@@ -46,19 +47,19 @@ std::vector<FileId> Files::find_declaring(NameHash hash) const {
 }
 
 Files::Index Files::make_index() const {
-  const std::span<const FileId> files = layout().files();
-  std::vector<const Sketch*> sketches;
+  const std::span<const FileId> files = tree().files();
+  std::vector<const FileIndex*> indexes;
   std::size_t count = 0;
-  for (const FileId file : files) count += sketches.emplace_back(&sketch(file))->functions.size();
+  for (const FileId file : files) count += indexes.emplace_back(&index_of(file))->functions.size();
   const std::size_t mask = std::bit_ceil(count / 8 + 1) - 1;
   Index index{std::vector<std::uint32_t>(mask + 2), std::vector<Index::Entry>(count)};
   std::vector<std::uint32_t>& starts = index.bucket_starts;
-  for (const Sketch* one : sketches) {
+  for (const FileIndex* one : indexes) {
     for (const NameHash name : one->functions) ++starts[name & mask];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   for (std::size_t i = 0; i < files.size(); ++i) {
-    for (const NameHash name : sketches[i]->functions) {
+    for (const NameHash name : indexes[i]->functions) {
       index.entries[--starts[name & mask]] = {name, files[i]};
     }
   }
@@ -68,7 +69,7 @@ Files::Index Files::make_index() const {
 std::vector<std::optional<FileId>> Files::find_includes(FileId file) const {
   std::vector<std::optional<FileId>> found;
   for (const syntax::cpp::Include& include : directives(file).includes) {
-    found.push_back(layout().find(file, include));
+    found.push_back(tree().find(file, include));
   }
   return found;
 }
@@ -109,9 +110,9 @@ std::vector<Files::Seen> Files::find_seen(FileId file) const {
   std::vector<Seen> seen;
   for (const syntax::cpp::Directives* header : unit(file).headers) {
     const FileId id = header->source.file;
-    seen.push_back({id, &type_sketches_.get(id), layout().has(id)});
+    seen.push_back({id, &type_indexes_.get(id), tree().has(id)});
   }
   return seen;
 }
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

@@ -4,10 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "registration/cpp/function.hpp"
-#include "registration/cpp/lookup.hpp"
+#include "semantic/cpp/function.hpp"
+#include "semantic/cpp/lookup.hpp"
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 
 /// The one `Function` or `Class` of each declaration.
 class Symbols {
@@ -20,7 +20,7 @@ class Symbols {
   /// The definitions of the functions among the declarations, as `file` would link them.
   [[nodiscard]] std::vector<const Function*> defined(FileId file, Declarations declarations) const;
   /// What a name means in a body.
-  [[nodiscard]] Found look_up(Place place, const Name& name) const;
+  [[nodiscard]] Found look_up(Context context, const Name& name) const;
 
  private:
   using Key = std::uint64_t;  // a file and an index of its outline
@@ -32,4 +32,4 @@ class Symbols {
   support::DerivedMap<Key, std::unique_ptr<Class>> classes_;
 };
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "registration/cpp/kernel.hpp"
-#include "registration/cpp/walker.hpp"
+#include "registration/cpp/visitor.hpp"
 #include "support/quote.hpp"
 #include "syntax/cpp/variable.hpp"
 
@@ -39,29 +39,29 @@ OpenCall open_call_in(Tokens tokens) {
 
 }  // namespace
 
-void Walker::hand_over(const Call& call) {
+void Visitor::hand_over(const Registration& call) {
   const Receiver& receiver = *call.receiver;
   const OpenCall open = open_call_in(cursor_.statement());
   if (receiver.kind == Receiver::Kind::Doubtful || open.callee.parts.empty()) return;
   const Callees callees =
-      open.is_method ? Callees{} : find_callees(walk_.symbols.files(), call.place, open.callee);
+      open.is_method ? Callees{} : find_callees(walk_.symbols.files(), call.context, open.callee);
   Declarations definitions = callees.seen;
   definitions.insert(definitions.end(), callees.linked.begin(), callees.linked.end());
   std::erase_if(definitions, [](const Declaration* one) { return !one->is_definition; });
   bool is_followed = false;
   for (const Declaration* function : definitions) {
-    Call one = call;
+    Registration one = call;
     if (definitions.size() > 1) one.branches.push_back(walk_.new_branch());
     is_followed = follow(*function, open.argument, one) || is_followed;
   }
   if (!is_followed && receiver.kind == Receiver::Kind::Library &&
       receiver.block != Library::Kind::Impl) {
-    recorder(call).skip(fmt::format("the library is handed to {}, which cannot be followed",
-                                    support::quote(open.callee.text())));
+    builder(call).skip(fmt::format("the library is handed to {}, which cannot be followed",
+                                   support::quote(open.callee.text())));
   }
 }
 
-bool Walker::follow(const Declaration& function, std::size_t index, const Call& call) {
+bool Visitor::follow(const Declaration& function, std::size_t index, const Registration& call) {
   const syntax::cpp::Expansion list = walk_.symbols.files().parameters_of(function);
   const std::vector<syntax::cpp::Variable> parameters = read_parameters(list.tokens);
   if (index >= parameters.size() || function.body.end == 0) return false;
@@ -77,7 +77,7 @@ bool Walker::follow(const Declaration& function, std::size_t index, const Call& 
   receiver.name = parameter.name->text;
   receiver.branches = recorded_branches(call.branches);
   walk_.findings.filled_parameters.emplace(parameter.name->file, parameter.name->span.begin);
-  Walker(walk_, function.file, function.body, depth_ + 1).read(std::move(receiver));
+  Visitor(walk_, function.file, function.body, depth_ + 1).read(std::move(receiver));
   return true;
 }
 

@@ -1,9 +1,9 @@
-#include "registration/cpp/lookup.hpp"
+#include "semantic/cpp/lookup.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 namespace {
 
 using Parts = std::span<const std::string_view>;
@@ -59,7 +59,7 @@ void add_new(Declarations& all, const Declarations& more) {
 
 }  // namespace
 
-Place place_in(const Declaration& declaration) {
+Context context_in(const Declaration& declaration) {
   return {.file = declaration.file,
           .scope = declaration.scope,
           .template_parameters = declaration.head.template_parameters,
@@ -76,68 +76,70 @@ bool is_constructor(const Declaration& declaration) {
          !declaration.scope.empty() && declaration.scope.back() == declaration.name;
 }
 
-bool Finder::spend() { return ++steps_ <= most_lookup_steps; }
+bool Resolver::spend() { return ++steps_ <= most_lookup_steps; }
 
-Lookup Finder::find(const Place& place, const Name& name, Wanted wanted) {
+LookupResult Resolver::find(const Context& context, const Name& name, Wanted wanted) {
   if (name.parts.empty() || !spend() ||
-      std::ranges::count(place.template_parameters, name.parts[0]) > 0) {
+      std::ranges::count(context.template_parameters, name.parts[0]) > 0) {
     return {};
   }
-  Declarations candidates = in_sight(place.file, name.parts.back(), wanted);
+  Declarations candidates = visible(context.file, name.parts.back(), wanted);
   std::erase_if(candidates, [&](const Declaration* candidate) {
-    return candidate == place.self || is_constructor(*candidate);
+    return candidate == context.self || is_constructor(*candidate);
   });
-  Lookup lookup{innermost(place, name, candidates)};
+  LookupResult lookup{innermost(context, name, candidates)};
   if (!lookup.found.empty()) return lookup;
-  lookup.outside = name;
+  lookup.external = name;
   if (name.parts.size() > 1) {
-    lookup = find_through_qualifier(place, name, wanted);
-  } else if (place.owner != nullptr && !candidates.empty()) {
-    lookup.found = members(*place.owner, name.parts[0]);
-    std::erase(lookup.found, place.self);
+    lookup = find_through_qualifier(context, name, wanted);
+  } else if (context.owner != nullptr && !candidates.empty()) {
+    lookup.found = members(*context.owner, name.parts[0]);
+    std::erase(lookup.found, context.self);
   }
-  if (place.is_lenient && lookup.found.empty() && lookup.outside.parts == name.parts) {
+  if (context.is_lenient && lookup.found.empty() && lookup.external.parts == name.parts) {
     std::ranges::copy_if(candidates, std::back_inserter(lookup.found), [&](const Declaration* one) {
       return has_qualifiers(*one, name) && (one->parent == nullptr || name.parts.size() > 1);
     });
   }
-  if (!lookup.found.empty()) lookup.outside = {};
+  if (!lookup.found.empty()) lookup.external = {};
   return lookup;
 }
 
 /// The qualifier may be a class with bases, or an alias of a class or a namespace.
-Lookup Finder::find_through_qualifier(const Place& place, const Name& name, Wanted wanted) {
+LookupResult Resolver::find_through_qualifier(const Context& context, const Name& name,
+                                              Wanted wanted) {
   Name qualifier = name;
   qualifier.parts.pop_back();
-  Lookup outer = resolve(place, qualifier, Wanted::Types);
-  Lookup lookup;
+  LookupResult outer = resolve(context, qualifier, Wanted::Types);
+  LookupResult lookup;
   for (const Declaration* owner : outer.found)
     add_new(lookup.found, members(*owner, name.parts.back()));
-  if (outer.outside.parts.empty()) return lookup;
-  if (outer.outside.parts == qualifier.parts) return {.outside = name};
-  outer.outside.parts.push_back(name.parts.back());
-  return find(place, outer.outside, wanted);
+  if (outer.external.parts.empty()) return lookup;
+  if (outer.external.parts == qualifier.parts) return {.external = name};
+  outer.external.parts.push_back(name.parts.back());
+  return find(context, outer.external, wanted);
 }
 
-Lookup Finder::resolve(const Place& place, const Name& name, Wanted wanted) {
-  Lookup direct = find(place, name, wanted);
-  Lookup resolved{.outside = std::move(direct.outside)};
+LookupResult Resolver::resolve(const Context& context, const Name& name, Wanted wanted) {
+  LookupResult direct = find(context, name, wanted);
+  LookupResult resolved{.external = std::move(direct.external)};
   for (const Declaration* declaration : direct.found) {
     if (!declaration->is(DeclarationKind::Alias)) {
       resolved.found.push_back(declaration);
       continue;
     }
-    Place inside = place_in(*declaration);
-    inside.is_lenient = place.is_lenient;
-    Lookup target = resolve(inside, syntax::cpp::name_of_type(declaration->head.type), wanted);
+    Context inside = context_in(*declaration);
+    inside.is_lenient = context.is_lenient;
+    LookupResult target =
+        resolve(inside, syntax::cpp::name_of_type(declaration->head.type), wanted);
     add_new(resolved.found, target.found);
-    if (resolved.outside.parts.empty()) resolved.outside = std::move(target.outside);
+    if (resolved.external.parts.empty()) resolved.external = std::move(target.external);
   }
-  if (!resolved.found.empty()) resolved.outside = {};
+  if (!resolved.found.empty()) resolved.external = {};
   return resolved;
 }
 
-Declarations Finder::members(const Declaration& owner, std::string_view name) {
+Declarations Resolver::members(const Declaration& owner, std::string_view name) {
   Declarations found;
   if (!spend()) return found;
   std::ranges::copy_if(owner.members, std::back_inserter(found),
@@ -147,20 +149,20 @@ Declarations Finder::members(const Declaration& owner, std::string_view name) {
   return found;
 }
 
-Declarations Finder::bases(const Declaration& owner) {
+Declarations Resolver::bases(const Declaration& owner) {
   Declarations found;
-  Place place = place_in(owner);
-  place.is_lenient = true;
+  Context context = context_in(owner);
+  context.is_lenient = true;
   for (syntax::cpp::Tokens base : split_at_commas(owner.head.type, syntax::cpp::Angles::Nest)) {
     while (!base.empty() && base[0].is_any({"public", "protected", "private", "virtual"})) {
       base = base.subspan(1);
     }
-    add_new(found, resolve(place, syntax::cpp::name_of_type(base), Wanted::Types).found);
+    add_new(found, resolve(context, syntax::cpp::name_of_type(base), Wanted::Types).found);
   }
   return found;
 }
 
-Declarations Finder::in_sight(FileId file, std::string_view name, Wanted wanted) const {
+Declarations Resolver::visible(FileId file, std::string_view name, Wanted wanted) const {
   Declarations found;
   std::size_t looked_at = 0;
   const auto add_from = [&](FileId source) {
@@ -182,22 +184,22 @@ Declarations Finder::in_sight(FileId file, std::string_view name, Wanted wanted)
   return found;
 }
 
-Declarations Finder::innermost(const Place& place, const Name& name,
-                               const Declarations& candidates) const {
+Declarations Resolver::innermost(const Context& context, const Name& name,
+                                 const Declarations& candidates) const {
   const auto may_match = [&](const Declaration* one) { return has_qualifiers(*one, name); };
   if (std::ranges::none_of(candidates, may_match)) return {};
   std::vector<const Name*> usings;
   const auto add_usings_of = [&](FileId file) {
     for (const Name& used : files_.outline(file).usings) usings.push_back(&used);
   };
-  for (const Name& used : place.usings) usings.push_back(&used);
-  add_usings_of(place.file);
-  Declarations found = deepest_matches(candidates, name, place.scope, usings);
-  if (!found.empty() || place.is_lenient) return found;
-  for (const Files::Seen& header : files_.seen_by(place.file)) {
+  for (const Name& used : context.usings) usings.push_back(&used);
+  add_usings_of(context.file);
+  Declarations found = deepest_matches(candidates, name, context.scope, usings);
+  if (!found.empty() || context.is_lenient) return found;
+  for (const Files::Seen& header : files_.seen_by(context.file)) {
     if (header.types->may_use_namespace()) add_usings_of(header.file);
   }
-  return deepest_matches(candidates, name, place.scope, usings);
+  return deepest_matches(candidates, name, context.scope, usings);
 }
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

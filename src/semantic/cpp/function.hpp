@@ -7,13 +7,13 @@
 #include <string_view>
 #include <vector>
 
-#include "registration/library.hpp"
+#include "semantic/function.hpp"
 #include "syntax/cpp/name.hpp"
 #include "syntax/cpp/token.hpp"
 
 /// The functions and classes of a C++ project. Any thread may use them, and so may a
 /// `support::Derived` value, which may keep the pointers.
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 
 using syntax::cpp::Name;
 using syntax::cpp::Token;
@@ -25,13 +25,13 @@ class Function;
 /// What a name stands for, behind any type aliases and `using` declarations.
 struct Found {
   /// Its overloads, specialisations and `#if` arms. A declaration is there only if no definition
-  /// of it is in sight.
+  /// of it is found.
   std::vector<const Function*> functions{};
   /// A class with its specialisations, the primary template first.
   std::vector<const Class*> classes{};
   /// If the project has neither: the name behind the aliases, such as `at::Tensor`. Empty for a
   /// template parameter, and past a limit.
-  std::string outside{};
+  std::string external{};
 };
 
 struct Field {
@@ -62,14 +62,14 @@ class Class {
 class Function : public semantic::Function {
  public:
   /// From `{` to `}`, or for a constructor from the `:` of its initialisers. Macros are expanded,
-  /// and one that is out of sight stays a call. The tokens of each `#if` arm balance their
+  /// and one that is not found stays a call. The tokens of each `#if` arm balance their
   /// brackets: where they would not, only the first arm is kept, without edges. Empty for a
   /// declaration, and if a macro passes a limit.
   [[nodiscard]] virtual std::optional<syntax::cpp::Expansion> body_tokens() const = 0;
 
   /// Its own in order, and then those of the classes around it. An unnamed one is empty.
   [[nodiscard]] virtual std::span<const std::string_view> template_parameters() const = 0;
-  /// Null unless it is a member of a class that is in sight.
+  /// Null unless it is a member of a class of the project.
   [[nodiscard]] virtual const Class* owner() const = 0;
   /// What a name that the body does not declare means in it.
   [[nodiscard]] virtual Found look_up(const Name& name) const = 0;
@@ -79,4 +79,4 @@ class Function : public semantic::Function {
   bool is_constructor = false;
 };
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "registration/cpp/lookup.hpp"
+#include "semantic/cpp/lookup.hpp"
 
 /// Finds functions in the files that a file does not include, the closest first.
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 
 struct Linked {
   Declarations definitions{};  // from other files
@@ -16,8 +16,8 @@ struct Linked {
 /// Looks for the definitions that `functions`, which `file` sees, lack.
 Linked link(const Files& files, FileId file, const Declarations& functions);
 
-/// The free functions that the name would mean if the place's file saw every other. It stands in
+/// The free functions that the name would mean if the context's file saw every other. It stands in
 /// for a header that cannot be found, or that relies on its includer.
-Declarations find_out_of_sight(const Files& files, const Place& place, const Name& name);
+Declarations find_elsewhere(const Files& files, const Context& context, const Name& name);
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

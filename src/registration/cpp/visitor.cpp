@@ -1,11 +1,11 @@
-#include "registration/cpp/walker.hpp"
+#include "registration/cpp/visitor.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "registration/cpp/declared_function.hpp"
+#include "index/cpp/vocabulary.hpp"
 #include "registration/cpp/openers.hpp"
-#include "registration/cpp/vocabulary.hpp"
+#include "semantic/cpp/declared_function.hpp"
 #include "support/search.hpp"
 
 namespace schemacheck::registration::cpp {
@@ -18,7 +18,7 @@ constexpr std::size_t most_class_tokens = 256;
 
 }  // namespace
 
-Walker::Walker(Walk& walk, FileId file, Span range, unsigned depth)
+Visitor::Visitor(Walk& walk, FileId file, Span range, unsigned depth)
     : walk_(walk),
       file_(file),
       depth_(depth),
@@ -28,7 +28,7 @@ Walker::Walker(Walk& walk, FileId file, Span range, unsigned depth)
 }
 
 /// A file may define a macro that opens a block, and then include a list of its uses.
-void Walker::follow_lists_of_openers() {
+void Visitor::follow_lists_of_openers() {
   Openers own(walk_.openers.begin(), walk_.openers.end());
   add_openers(walk_.symbols.files(), file_, own);
   own.erase(own.begin(), own.begin() + std::ssize(walk_.openers));
@@ -40,7 +40,7 @@ void Walker::follow_lists_of_openers() {
       };
 }
 
-void Walker::read(std::optional<Receiver> parameter) {
+void Visitor::read(std::optional<Receiver> parameter) {
   pending_ = std::move(parameter);
   while (true) {
     const Cursor::ScopeId scope = cursor_.scope();
@@ -54,13 +54,13 @@ void Walker::read(std::optional<Receiver> parameter) {
   }
 }
 
-void Walker::on_edge(const Token& edge, Cursor::ScopeId scope_before) {
+void Visitor::on_edge(const Token& edge, Cursor::ScopeId scope_before) {
   const bool left_block_open = edge.kind == TokenKind::Else && cursor_.scope() < scope_before;
   if (left_block_open && rival_ == 0) rival_ = scope_before;
   if (edge.kind == TokenKind::EndIf) rival_ = 0;
 }
 
-void Walker::on_punctuator(const Token& token) {
+void Visitor::on_punctuator(const Token& token) {
   if (token.is_any({"{", "}"})) nested_block_ = walk_.new_branch();
   if (token.is("{") && pending_) open(std::move(*pending_));
   if (token.is("{") && cursor_.scope() == 0) pass_idle_block(token);
@@ -68,7 +68,7 @@ void Walker::on_punctuator(const Token& token) {
 }
 
 /// Most of a file is bodies that register nothing, and their macros need not be expanded.
-void Walker::pass_idle_block(const Token& brace) {
+void Visitor::pass_idle_block(const Token& brace) {
   const auto block = std::ranges::lower_bound(outline_.blocks, brace.span.begin, {}, &Span::begin);
   if (brace.is_in_macro || brace.file != file_ || !cursor_.stream().is_in_file() ||
       block == outline_.blocks.end() || block->begin != brace.span.begin ||
@@ -90,7 +90,7 @@ void Walker::pass_idle_block(const Token& brace) {
 }
 
 /// An `#include` or a macro that could not be expanded may hide definitions.
-void Walker::on_opaque(const Token& token) {
+void Visitor::on_opaque(const Token& token) {
   const bool is_lost_include = token.text == syntax::cpp::Scanner::lost_include;
   const bool is_lost_macro = !token.is_expanded;
   const bool can_define = is_in_library() && innermost().block != Library::Kind::Impl;
@@ -98,12 +98,12 @@ void Walker::on_opaque(const Token& token) {
                               ? cursor_.scope() == 0
                               : is_lost_macro && std::ranges::count(walk_.openers, token.text) > 0;
   if (!could_open && !(can_define && (is_lost_include || is_lost_macro))) return;
-  recorder(call_on(innermost()))
+  builder(call_on(innermost()))
       .skip(is_lost_include ? "the included file is not in sight, or includes itself"
                             : "cut short, or too large to expand");
 }
 
-void Walker::on_word(const Token& word) {
+void Visitor::on_word(const Token& word) {
   if (cursor_.earlier(1).is_any({".", "->"})) return;
   if (const Cursor::ScopeId scope = scope_of(word.text)) return on_receiver(scope);
   if (word.is_any({"Library", "StableLibrary", "module", "module_"})) return on_type(word);
@@ -116,7 +116,7 @@ void Walker::on_word(const Token& word) {
 }
 
 /// The outline has none inside a block. `using a::f` counts as `using namespace a`.
-void Walker::on_using() {
+void Visitor::on_using() {
   if (cursor_.scope() == 0 || usings_.size() == most_block_usings) return;
   const bool is_directive = cursor_.accept("namespace");
   Name name;
@@ -129,33 +129,33 @@ void Walker::on_using() {
     usings_.push_back(std::move(name));
 }
 
-void Walker::on_macro(const Token& name) {
+void Visitor::on_macro(const Token& name) {
   const Token previous = cursor_.earlier(1);
   if (is_library_macro(name.text)) return on_library_macro(name);
   if (name.is(selective_schema_macro)) {
     const Receiver none{.kind = Receiver::Kind::Library, .branches = {walk_.new_branch()}};
-    const Call call = call_on(none);
+    const Registration call = call_on(none);
     cursor_.next();
-    read_call(call, &Recorder::selective_schema);
+    read_call(call, &FactBuilder::selective_schema);
   } else if (name.is(module_macro)) {
     cursor_.next();
     pending_ = module_receiver(cursor_.take_parenthesised().tokens, cursor_.stream());
   } else if (is_in_library() && (previous.kind == TokenKind::End || previous.is(")"))) {
-    Call call = call_on(innermost());
+    Registration call = call_on(innermost());
     cursor_.next();
     const Group arguments = cursor_.take_parenthesised();
     extend_statement(call);
-    if (walk_.class_names) recorder(call).unknown_macro(name, arguments.tokens);
+    if (walk_.class_names) builder(call).unknown_macro(name, arguments.tokens);
   } else {
     on_other_macro(name);
   }
 }
 
-void Walker::on_receiver(Cursor::ScopeId scope) {
+void Visitor::on_receiver(Cursor::ScopeId scope) {
   const Receiver& receiver = receivers_[scope];
   if (receiver.kind == Receiver::Kind::LookAlike) return;
   const Token previous = cursor_.earlier(1);
-  Call call = call_on(receiver);
+  Registration call = call_on(receiver);
   // A statement under a run-time `if` is as uncertain as one under `#if`.
   if (cursor_.depth_in(scope) > 0) call.branches.push_back(nested_block_);
   if (previous.is_any({")", "else", ":", "?"})) call.branches.push_back(walk_.new_branch());
@@ -170,60 +170,60 @@ void Walker::on_receiver(Cursor::ScopeId scope) {
   }
 }
 
-void Walker::read_chain(Call call) {
+void Visitor::read_chain(Registration call) {
   const Receiver::Kind kind = call.receiver->kind;
   for (bool is_first = true; cursor_.accept(".") || cursor_.accept("->"); is_first = false) {
     if (!is_first) call.statement = call_on(*call.receiver).statement;
     if (kind == Receiver::Kind::Library && cursor_.accept("class_")) return read_class(call);
     Record record = nullptr;
     if (kind == Receiver::Kind::Registrar) {
-      if (cursor_.accept("op")) record = &Recorder::op;
+      if (cursor_.accept("op")) record = &FactBuilder::op;
     } else if (cursor_.accept("def")) {
-      record = kind == Receiver::Kind::Module ? &Recorder::export_function : &Recorder::def;
+      record = kind == Receiver::Kind::Module ? &FactBuilder::export_function : &FactBuilder::def;
     } else if (kind != Receiver::Kind::Module && cursor_.accept("impl")) {
-      record = &Recorder::impl;
+      record = &FactBuilder::impl;
     }
     if (record == nullptr || !cursor_.accept("(")) return;
     read_call(call, record);
   }
 }
 
-void Walker::read_class(const Call& call) {
+void Visitor::read_class(const Registration& call) {
   std::vector<Token> tokens;
   if (!cursor_.peek().is("<")) return;
   while (!cursor_.peek().is_any({")", ";"}) && cursor_.peek().kind != TokenKind::End &&
          tokens.size() < most_class_tokens) {
     tokens.push_back(cursor_.next());
   }
-  recorder(call).custom_class(tokens);
+  builder(call).custom_class(tokens);
 }
 
 /// Reads the arguments after a `(`, once for each arm of an `#if` among them.
-void Walker::read_call(Call call, Record record) {
+void Visitor::read_call(Registration call, Record record) {
   const Group group = cursor_.take_parenthesised();
   if (!walk_.class_names) return;
   extend_statement(call);
   if (!group.is_closed && split_at_commas(group.tokens, syntax::cpp::Angles::Ignore).size() < 2) {
-    const bool defines = record != &Recorder::impl && record != &Recorder::export_function;
-    if (defines) recorder(call).skip("cut short, or too large to expand");
+    const bool defines = record != &FactBuilder::impl && record != &FactBuilder::export_function;
+    if (defines) builder(call).skip("cut short, or too large to expand");
     return;
   }
   const std::vector<std::vector<Token>> variants = split_by_arm(group.tokens);
   if (variants.size() > 1) call.branches.push_back(walk_.new_branch());
   for (const std::vector<Token>& variant : variants) {
-    (recorder(call).*record)(variant);
+    (builder(call).*record)(variant);
     if (variants.size() > 1) ++call.branches.back().arm;
   }
 }
 
-void Walker::open(Receiver receiver) {
+void Visitor::open(Receiver receiver) {
   if (receiver.kind == Receiver::Kind::Doubtful && receivers_.size() > most_doubtful_blocks) return;
   cursor_.open_scope();
   receivers_.push_back(std::move(receiver));
 }
 
 /// The scope that declares a receiver, or 0.
-Cursor::ScopeId Walker::scope_of(std::string_view name) const {
+Cursor::ScopeId Visitor::scope_of(std::string_view name) const {
   Cursor::ScopeId scope = cursor_.scope();
   for (unsigned i = 0; scope != 0 && i < most_scopes_searched; ++i) {
     if (receivers_[scope].name == name) return scope;
@@ -232,21 +232,21 @@ Cursor::ScopeId Walker::scope_of(std::string_view name) const {
   return 0;
 }
 
-Call Walker::call_on(const Receiver& receiver) {
+Registration Visitor::call_on(const Receiver& receiver) {
   const syntax::cpp::Scanner& scanner = cursor_.stream().scanner();
   const Site site = cursor_.stream().site();
-  Call call{&receiver,
-            {.file = file_,
-             .scope = outline_.scope_at(scanner.outermost_offset(site)),
-             .usings = usings_},
-            receiver.branches,
-            scanner.locate(site)};
+  Registration call{&receiver,
+                    {.file = file_,
+                     .scope = outline_.scope_at(scanner.outermost_offset(site)),
+                     .usings = usings_},
+                    receiver.branches,
+                    scanner.locate(site)};
   const Branches own = branches_of(scanner.assumptions_at(site));
   call.branches.insert(call.branches.end(), own.begin(), own.end());
   return call;
 }
 
-void Walker::extend_statement(Call& call) {
+void Visitor::extend_statement(Registration& call) {
   const Location end = cursor_.stream().scanner().locate(cursor_.stream().site());
   Span& span = call.statement.span;
   if (end.file == call.statement.file) span.end = std::max(span.end, end.span.end);

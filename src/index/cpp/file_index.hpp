@@ -7,36 +7,36 @@
 
 /// Summaries of a file that are many times cheaper to make than its tokens. Each may claim too
 /// much.
-namespace schemacheck::registration::cpp {
+namespace schemacheck::index::cpp {
 
 using NameHash = std::uint32_t;
 
 NameHash hash_of_name(std::string_view name);
 
 /// What stands before a file's parentheses.
-struct Sketch {
+struct FileIndex {
   std::vector<NameHash> functions{};  // that it may declare
   bool may_register = false;          // by what it spells itself
   bool has_outer_macro = false;       // a call of one at the start of a line
   bool has_classes = false;           // `class_<`
   bool has_directive_comments = false;
 
-  friend bool operator==(const Sketch&, const Sketch&) = default;
+  friend bool operator==(const FileIndex&, const FileIndex&) = default;
 };
 
-Sketch sketch_of(std::string_view text);
+FileIndex index_of(std::string_view text);
 
 /// The names that a file may declare as classes, aliases or namespaces, or bring in by `using`.
-class TypeSketch {
+class TypeIndex {
  public:
-  explicit TypeSketch(std::string_view text);
+  explicit TypeIndex(std::string_view text);
 
   [[nodiscard]] bool may_have(NameHash name) const {
     return bits_[name % size] && bits_[(name >> 16U) % size];
   }
   [[nodiscard]] bool may_use_namespace() const { return may_use_namespace_; }
 
-  friend bool operator==(const TypeSketch&, const TypeSketch&) = default;
+  friend bool operator==(const TypeIndex&, const TypeIndex&) = default;
 
  private:
   static constexpr std::size_t size = 4096;
@@ -48,4 +48,4 @@ class TypeSketch {
   bool may_use_namespace_ = false;
 };
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::index::cpp

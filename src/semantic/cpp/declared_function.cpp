@@ -1,15 +1,15 @@
-#include "registration/cpp/declared_function.hpp"
+#include "semantic/cpp/declared_function.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "registration/body.hpp"
 #include "registration/cpp/body/lower.hpp"
-#include "registration/cpp/types.hpp"
+#include "semantic/cpp/types.hpp"
 #include "syntax/cpp/stream.hpp"
 #include "syntax/cpp/variable.hpp"
 
-namespace schemacheck::registration::cpp {
+namespace schemacheck::semantic::cpp {
 namespace {
 
 constexpr std::size_t most_function_parameters = 1024;
@@ -33,12 +33,13 @@ class DeclaredFunction final : public Function {
       : symbols_(symbols),
         declaration_(declaration),
         lambda_(std::move(lambda)),
-        place_(place_in(declaration)),
-        body_(symbols.files().snapshot().clock(),
-              [this] { return body::lower(symbols_.files().snapshot().clock(), *this); }) {
+        context_(context_in(declaration)),
+        body_(symbols.files().snapshot().clock(), [this] {
+          return registration::cpp::body::lower(symbols_.files().snapshot().clock(), *this);
+        }) {
     const syntax::cpp::Head& head = declaration.head;
     const syntax::cpp::Directives& file = symbols.files().directives(declaration.file);
-    if (place_.owner == nullptr && head.name.parts.size() > 1) enter_written_class();
+    if (context_.owner == nullptr && head.name.parts.size() > 1) enter_written_class();
     name = declaration.name;
     where = head.where;
     const syntax::cpp::Expansion list = symbols.files().parameters_of(declaration);
@@ -47,14 +48,14 @@ class DeclaredFunction final : public Function {
     is_definition = declaration.is_definition;
     is_template = head.is_template || !head.template_parameters.empty();
     is_constructor = cpp::is_constructor(declaration);
-    is_method = is_constructor || (place_.owner != nullptr && !is_static());
+    is_method = is_constructor || (context_.owner != nullptr && !is_static());
     is_disguised = declaration.has_conditional || list.is_cut ||
                    std::ranges::any_of(list.tokens, hides_parameter_count);
-    result = declared_type(symbols.files(), place_, head.type);
+    result = declared_type(symbols.files(), context_, head.type);
     read_parameters(list.tokens);
   }
 
-  [[nodiscard]] const Body* body() const override {
+  [[nodiscard]] const registration::Body* body() const override {
     return is_definition ? body_.get().get() : nullptr;
   }
 
@@ -74,20 +75,20 @@ class DeclaredFunction final : public Function {
   }
 
   [[nodiscard]] std::span<const std::string_view> template_parameters() const override {
-    return place_.template_parameters;
+    return context_.template_parameters;
   }
   [[nodiscard]] const Class* owner() const override {
-    return place_.owner != nullptr ? symbols_.type(*place_.owner) : nullptr;
+    return context_.owner != nullptr ? symbols_.type(*context_.owner) : nullptr;
   }
   [[nodiscard]] Found look_up(const Name& wanted) const override {
-    return symbols_.look_up(place_, wanted);
+    return symbols_.look_up(context_, wanted);
   }
 
   [[nodiscard]] std::vector<const Function*> any_methods(std::string_view wanted) const override {
     Declarations found =
-        Finder(symbols_.files()).in_sight(place_.file, wanted, Finder::Wanted::Anything);
+        Resolver(symbols_.files()).visible(context_.file, wanted, Resolver::Wanted::Anything);
     std::erase_if(found, [](const Declaration* one) { return one->parent == nullptr; });
-    std::vector<const Function*> methods = symbols_.defined(place_.file, std::move(found));
+    std::vector<const Function*> methods = symbols_.defined(context_.file, std::move(found));
     std::erase_if(methods, [](const Function* method) { return !method->is_definition; });
     return methods;
   }
@@ -97,21 +98,22 @@ class DeclaredFunction final : public Function {
   void enter_written_class() {
     Name qualifier = declaration_.head.name;
     qualifier.parts.pop_back();
-    const Place outside{.file = place_.file,
-                        .scope = place_.scope.first(place_.scope.size() - qualifier.parts.size()),
-                        .is_lenient = true};
-    const Lookup lookup =
-        Finder(symbols_.files()).resolve(outside, qualifier, Finder::Wanted::Types);
+    const Context outside{
+        .file = context_.file,
+        .scope = context_.scope.first(context_.scope.size() - qualifier.parts.size()),
+        .is_lenient = true};
+    const LookupResult lookup =
+        Resolver(symbols_.files()).resolve(outside, qualifier, Resolver::Wanted::Types);
     if (lookup.found.empty() || !lookup.found[0]->is(DeclarationKind::Class)) return;
-    place_.owner = lookup.found[0];
-    class_scope_ = place_.owner->scope;
-    class_scope_.push_back(place_.owner->name);
-    place_.scope = class_scope_;
+    context_.owner = lookup.found[0];
+    class_scope_ = context_.owner->scope;
+    class_scope_.push_back(context_.owner->name);
+    context_.scope = class_scope_;
   }
 
   [[nodiscard]] bool is_static() const {
     if (declaration_.parent != nullptr) return declaration_.head.is_static;
-    return std::ranges::any_of(place_.owner->members, [&](const Declaration* member) {
+    return std::ranges::any_of(context_.owner->members, [&](const Declaration* member) {
       return member->name == declaration_.name && member->head.is_static;
     });
   }
@@ -127,7 +129,7 @@ class DeclaredFunction final : public Function {
           is_disguised || variable.is_hidden || parameters.size() == most_function_parameters;
       if (parameters.size() == most_function_parameters) return;
       Parameter& parameter = parameters.emplace_back();
-      parameter.type = declared_type(symbols_.files(), place_, variable.type);
+      parameter.type = declared_type(symbols_.files(), context_, variable.type);
       parameter.where = variable.name != nullptr ? variable.name->where() : parameter.type.where;
       parameter.has_default = variable.has_default;
       if (variable.name != nullptr) parameter.name = variable.name->text;
@@ -141,8 +143,8 @@ class DeclaredFunction final : public Function {
   const Declaration& declaration_;
   std::unique_ptr<Lambda> lambda_;
   Path class_scope_;
-  Place place_;
-  support::Derived<std::unique_ptr<Body>> body_;
+  Context context_;
+  support::Derived<std::unique_ptr<registration::Body>> body_;
 };
 
 }  // namespace
@@ -158,7 +160,8 @@ std::unique_ptr<Function> make_function(const Symbols& symbols, const Declaratio
   return std::make_unique<DeclaredFunction>(symbols, declaration);
 }
 
-std::unique_ptr<Function> make_lambda(const Symbols& symbols, const Place& place, Tokens tokens) {
+std::unique_ptr<Function> make_lambda(const Symbols& symbols, const Context& context,
+                                      Tokens tokens) {
   auto lambda = std::make_unique<Lambda>();
   Declaration& declaration = lambda->declaration;
   for (Token token : tokens) {
@@ -184,10 +187,10 @@ std::unique_ptr<Function> make_lambda(const Symbols& symbols, const Place& place
   declaration.head.kind = DeclarationKind::Function;
   declaration.made_body.assign(open, rest.end());
   declaration.name = "lambda";
-  declaration.scope.assign(place.scope.begin(), place.scope.end());
-  declaration.file = place.file;
+  declaration.scope.assign(context.scope.begin(), context.scope.end());
+  declaration.file = context.file;
   declaration.is_definition = true;
   return std::make_unique<DeclaredFunction>(symbols, declaration, std::move(lambda));
 }
 
-}  // namespace schemacheck::registration::cpp
+}  // namespace schemacheck::semantic::cpp

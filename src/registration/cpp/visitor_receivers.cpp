@@ -1,11 +1,11 @@
 // The part of the walk that reads the declarations of libraries, registrars and their look-alikes.
 #include <utility>
 
-#include "registration/cpp/walker.hpp"
+#include "registration/cpp/visitor.hpp"
 
 namespace schemacheck::registration::cpp {
 
-void Walker::on_library_macro(const Token& name) {
+void Visitor::on_library_macro(const Token& name) {
   const Token variable = cursor_.earlier(1).is("=") ? cursor_.earlier(2) : Token{};
   const Branches branches = call_on(Receiver{}).branches;
   cursor_.next();
@@ -31,7 +31,7 @@ void Walker::on_library_macro(const Token& name) {
 }
 
 /// `NAME(a, b, m) {` may open a block.
-void Walker::on_other_macro(const Token& name) {
+void Visitor::on_other_macro(const Token& name) {
   cursor_.next();
   Token last;
   while (cursor_.peek().is_word() && !cursor_.peek().mentions("LIBRARY") &&
@@ -48,7 +48,7 @@ void Walker::on_other_macro(const Token& name) {
 }
 
 /// A declaration of a `torch::Library`, or of a module that hides one of the same name.
-void Walker::on_type(const Token& type) {
+void Visitor::on_type(const Token& type) {
   const bool is_library = type.mentions("Library");
   if (type.is("Library") && cursor_.earlier(1).is("::") && !cursor_.earlier(2).is("torch")) return;
   bool is_indirect = false;
@@ -74,16 +74,16 @@ void Walker::on_type(const Token& type) {
   if (is_library || !pending_) pending_ = std::move(receiver);
 }
 
-void Walker::on_registrar() {
+void Visitor::on_registrar() {
   if (cursor_.earlier(2).is("jit")) return;  // which takes TorchScript's operators
   Receiver registrar{.kind = Receiver::Kind::Registrar, .branches = {walk_.new_branch()}};
-  const Call call = call_on(registrar);
+  const Registration call = call_on(registrar);
   if (cursor_.earlier(1).is("=")) registrar.name = cursor_.earlier(2).text;
   if (cursor_.earlier(3).is("=")) registrar.name = cursor_.earlier(4).text;
   if (cursor_.peek().is_word()) registrar.name = cursor_.next().text;
   if (cursor_.accept("(")) {
     if (cursor_.peek().is_string()) {
-      read_call(call, &Recorder::op);
+      read_call(call, &FactBuilder::op);
     } else if (!cursor_.accept(")")) {
       return;
     }
