@@ -33,6 +33,8 @@ if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND OR SCHEMACHECK_PYTHON)
   schemacheck_add_trees(schemacheck_tool workspace syntax torch index models semantic ir analysis registration project checker api)
   schemacheck_add_trees(schemacheck_tool settings diff fixes report server)
   target_sources(schemacheck_tool PRIVATE ${project_rules})
+  include(BuiltInModels)
+  schemacheck_embed_models(schemacheck_tool)
   set_target_properties(
     schemacheck_tool PROPERTIES EXPORT_NAME checker OUTPUT_NAME schemacheck_checker
                                 POSITION_INDEPENDENT_CODE ON)

@@ -35,9 +35,9 @@ std::string required_text(const toml::table& entry, std::string_view key) {
   const toml::node* node = entry.get(key);
   std::string text = entry[key].value_or(std::string());
   if (text.find_first_not_of(" \t\n") == std::string::npos) {
-    fail_at(node != nullptr ? node->source() : entry.source(),
-            fmt::format("an entry of `{}` needs `{}`, a string that is not empty",
-                        allow_breaking_key, key));
+    syntax::fail_at(node != nullptr ? node->source() : entry.source(),
+                    fmt::format("an entry of `{}` needs `{}`, a string that is not empty",
+                                allow_breaking_key, key));
   }
   return text;
 }
@@ -52,22 +52,23 @@ std::string expiry_of(const toml::node& node) {
       date.reset();
     }
   }
-  if (!date) fail_at(node.source(), "`expires` must be a date, such as 2030-01-31");
+  if (!date) syntax::fail_at(node.source(), "`expires` must be a date, such as 2030-01-31");
   const toml::date day = date.value_or(toml::date{});
   return fmt::format("{:04}-{:02}-{:02}", day.year, day.month, day.day);
 }
 
 std::vector<std::string> codes_of(const toml::node& node) {
   if (!node.is_array() || !node.is_homogeneous(toml::node_type::string)) {
-    fail_at(node.source(), "`changes` must be an array of one or more codes");
+    syntax::fail_at(node.source(), "`changes` must be an array of one or more codes");
   }
   std::vector<std::string> codes;
   for (const toml::node& item : *node.as_array()) {
     const Rule* rule = find_rule(codes.emplace_back(item.value_or(std::string())));
     if (rule == nullptr || rule->group != "compatibility") {
-      fail_at(item.source(),
-              fmt::format("{} is not a kind of change; see `schemacheck explain compatibility`",
-                          support::quote(codes.back())));
+      syntax::fail_at(
+          item.source(),
+          fmt::format("{} is not a kind of change; see `schemacheck explain compatibility`",
+                      support::quote(codes.back())));
     }
   }
   return codes;
@@ -81,10 +82,10 @@ Allowance allowance_of(const toml::table& entry) {
     } else if (key == "changes") {
       allowance.codes = codes_of(value);
     } else if (key != "operator" && key != "reason") {
-      fail_at(key.source(),
-              fmt::format("unknown key {}; an entry of `{}` has `operator`, `reason`, "
-                          "`expires` and `changes`",
-                          support::quote(key.str()), allow_breaking_key));
+      syntax::fail_at(key.source(),
+                      fmt::format("unknown key {}; an entry of `{}` has `operator`, `reason`, "
+                                  "`expires` and `changes`",
+                                  support::quote(key.str()), allow_breaking_key));
     }
   }
   allowance.pattern = required_text(entry, "operator");
@@ -96,10 +97,10 @@ Allowance allowance_of(const toml::table& entry) {
 
 std::vector<Allowance> read_allowances(const toml::node& node, std::string_view text) {
   if (!node.is_array() || !(node.as_array()->empty() || node.is_array_of_tables())) {
-    fail_at(node.source(),
-            fmt::format("`{}` must be an array of tables, each with an `operator` and "
-                        "a `reason`",
-                        allow_breaking_key));
+    syntax::fail_at(node.source(),
+                    fmt::format("`{}` must be an array of tables, each with an `operator` and "
+                                "a `reason`",
+                                allow_breaking_key));
   }
   std::vector<Allowance> allowances;
   OffsetCursor cursor(text);

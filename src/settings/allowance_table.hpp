@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "settings/allowance.hpp"
-#include "settings/toml.hpp"
+#include "syntax/toml.hpp"
 
 namespace schemacheck::settings {
 

@@ -10,11 +10,11 @@ namespace {
 registration::PythonOperator python_operator_of(const toml::table& entry) {
   static constexpr auto keys = std::to_array<std::string_view>(
       {"function", "namespace", "name", "kernel", "mutates-args", "fake", "schema", "positional"});
-  require_known_keys(entry, keys, "key");
+  syntax::require_known_keys(entry, keys, "key");
   const auto text = [&](std::string_view key) {
     const toml::node* node = entry.get(key);
     if (node != nullptr && !node->is_string()) {
-      fail_at(node->source(), fmt::format("`{}` must be a string, in quotes", key));
+      syntax::fail_at(node->source(), fmt::format("`{}` must be a string, in quotes", key));
     }
     return entry[key].value_or(std::string());
   };
@@ -26,10 +26,10 @@ registration::PythonOperator python_operator_of(const toml::table& entry) {
                                          .fake = text("fake"),
                                          .schema = text("schema")};
   if (described.function.empty()) {
-    fail_at(entry.source(), "an entry of `python-operators` needs `function`");
+    syntax::fail_at(entry.source(), "an entry of `python-operators` needs `function`");
   }
   if (const toml::node* node = entry.get("positional")) {
-    described.positional = strings_of(*node, "positional");
+    described.positional = syntax::strings_of(*node, "positional");
   }
   return described;
 }
@@ -38,7 +38,8 @@ registration::PythonOperator python_operator_of(const toml::table& entry) {
 
 void read_python_operators(const toml::node& node, Settings& settings) {
   if (!node.is_array() || !(node.as_array()->empty() || node.is_array_of_tables())) {
-    fail_at(node.source(), "`python-operators` must be an array of tables, each with a `function`");
+    syntax::fail_at(node.source(),
+                    "`python-operators` must be an array of tables, each with a `function`");
   }
   for (const toml::node& item : *node.as_array()) {
     settings.python_operators.push_back(python_operator_of(*item.as_table()));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "settings/settings.hpp"
-#include "settings/toml.hpp"
+#include "syntax/toml.hpp"
 
 namespace schemacheck::settings {
 

@@ -10,6 +10,7 @@
 #include <schemacheck/options.hpp>
 #include <schemacheck/rules.hpp>
 
+#include "models/model.hpp"
 #include "registration/reader.hpp"
 #include "settings/allowance.hpp"
 #include "settings/output.hpp"
@@ -30,6 +31,7 @@ struct Settings {
   std::vector<std::pair<std::string, std::string>> per_file_ignores;
   std::string baseline;  // a path from the current folder, or empty
 
+  std::vector<models::Entry> models;
   std::vector<std::string> python_wrappers;
   std::vector<registration::PythonOperator> python_operators;
   /// Each a path from the current folder, or `installed`.

@@ -1,4 +1,5 @@
 #include "settings/settings_file.hpp"
+#include "models/reader.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -26,7 +27,7 @@ constexpr std::size_t max_settings_bytes = std::size_t{1} << 20U;
 
 void require_type(const Option& option, const toml::node& node, bool is_right,
                   std::string_view wanted) {
-  if (!is_right) fail_at(node.source(), fmt::format("`{}` must be {}", option.key, wanted));
+  if (!is_right) syntax::fail_at(node.source(), fmt::format("`{}` must be {}", option.key, wanted));
 }
 
 /// A value or a list's item, as it would be typed after the flag.
@@ -52,7 +53,7 @@ void apply_item(const Option& option, const toml::node& node, const std::string&
   try {
     option.apply(settings, text);
   } catch (const std::invalid_argument& error) {
-    fail_at(node.source(), fmt::format("invalid `{}`: {}", option.key, error.what()));
+    syntax::fail_at(node.source(), fmt::format("invalid `{}`: {}", option.key, error.what()));
   }
 }
 
@@ -69,10 +70,11 @@ void apply_pairs(const Option& option, const toml::node& node, Settings& setting
   for (const auto& [key, value] : *node.as_table()) pairs[key.source().begin] = {key.str(), &value};
   for (const auto& entry : pairs) {
     const auto [pattern, value] = entry.second;
-    if (value->is_table()) fail_at(value->source(), "a pattern with a dot must be in quotes");
-    const std::string text = value->is_string()
-                                 ? value->value_or(std::string())
-                                 : fmt::to_string(fmt::join(strings_of(*value, pattern), ","));
+    if (value->is_table())
+      syntax::fail_at(value->source(), "a pattern with a dot must be in quotes");
+    const std::string text =
+        value->is_string() ? value->value_or(std::string())
+                           : fmt::to_string(fmt::join(syntax::strings_of(*value, pattern), ","));
     apply_item(option, *value, fmt::format("{}={}", pattern, text), settings);
   }
 }
@@ -93,12 +95,13 @@ void apply_node(const Option& option, const toml::node& node, Settings& settings
 }
 
 void apply_table(const toml::table& table, Settings& settings) {
-  std::vector<std::string_view> keys{allow_breaking_key, "python-operators"};
+  std::vector<std::string_view> keys{allow_breaking_key, "models", "python-operators"};
   for (const Option& option : options()) keys.push_back(option.key);
-  require_known_keys(table, keys, "setting");
+  syntax::require_known_keys(table, keys, "setting");
   if (const toml::node* node = table.get(allow_breaking_key)) {
     settings.allow_breaking = read_allowances(*node, settings.file_text);
   }
+  if (const toml::node* node = table.get("models")) settings.models = models::read_entries(*node);
   if (const toml::node* node = table.get("python-operators"))
     read_python_operators(*node, settings);
   for (const Option& option : options()) {
@@ -112,7 +115,7 @@ toml::table parse_toml(std::string_view text, const std::string& path) {
   } catch (const syntax::TomlTooDeep& error) {
     throw workspace::FileError("read", path, error.what());
   } catch (const toml::parse_error& error) {
-    fail_at(error.source(), fmt::format("invalid TOML: {}", error.description()));
+    syntax::fail_at(error.source(), fmt::format("invalid TOML: {}", error.description()));
   }
 }
 
@@ -182,7 +185,7 @@ bool apply_text(std::string_view text, const std::string& path, Settings& settin
   const toml::node* const ours = document["tool"]["schemacheck"].node();
   if (is_shared && ours == nullptr) return false;
   if (ours != nullptr && !ours->is_table()) {
-    fail_at(ours->source(), "`tool.schemacheck` must be a table");
+    syntax::fail_at(ours->source(), "`tool.schemacheck` must be a table");
   }
   // A file of our own may use the header of a `pyproject.toml`, but not mix the two layouts.
   const bool has_header = ours != nullptr && (is_shared || document.size() == 1);

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 #include <stdexcept>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -30,5 +33,16 @@ inline toml::table parse_toml(std::string_view text, std::string_view path = {})
   }
   return toml::parse(text, path);
 }
+
+// These throw `std::runtime_error` with the position of a mistake.
+
+[[noreturn]] void fail_at(const toml::source_region& where, std::string_view message);
+
+/// `what` is the kind of key, such as `setting`.
+void require_known_keys(const toml::table& table, std::span<const std::string_view> known,
+                        std::string_view what);
+
+/// The items of an array of strings.
+std::vector<std::string> strings_of(const toml::node& node, std::string_view key);
 
 }  // namespace schemacheck::syntax

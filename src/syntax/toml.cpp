@@ -1,4 +1,4 @@
-#include "settings/toml.hpp"
+#include "syntax/toml.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -8,7 +8,7 @@
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
 
-namespace schemacheck::settings {
+namespace schemacheck::syntax {
 
 void fail_at(const toml::source_region& where, std::string_view message) {
   throw std::runtime_error(fmt::format("{}:{}:{}: {}", where.path ? *where.path : "settings",
@@ -40,4 +40,4 @@ std::vector<std::string> strings_of(const toml::node& node, std::string_view key
   return strings;
 }
 
-}  // namespace schemacheck::settings
+}  // namespace schemacheck::syntax

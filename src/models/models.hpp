@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "models/model.hpp"
+#include "support/word_map.hpp"
+
+namespace schemacheck::models {
+
+/// The models of one name, of which the arguments of a call choose. Empty for an unknown name.
+using Overloads = std::span<const Model* const>;
+
+/// A project's own models, and behind them the built-in ones. Any thread may ask.
+class Models {
+ public:
+  explicit Models(std::vector<Entry> entries);
+  Models(const Models&) = delete;
+  Models& operator=(const Models&) = delete;
+
+  [[nodiscard]] Overloads function(std::string_view name) const {
+    return find(&Models::functions_, name);
+  }
+  [[nodiscard]] Overloads attribute(std::string_view name) const {
+    return find(&Models::attributes_, name);
+  }
+
+ private:
+  struct Row {
+    std::vector<const Model*> overloads;
+    std::string_view like;
+  };
+  struct Table {
+    void add(std::string_view name, const Entry& entry);
+
+    support::WordMap<Row> rows;
+    /// The patterns by what stands before their first `*`, so that a name meets few of them.
+    support::WordMap<std::vector<std::string_view>> patterns;
+    std::vector<std::size_t> prefix_sizes;  // the longest first
+  };
+
+  [[nodiscard]] Overloads find(Table Models::*table, std::string_view name, int depth = 0) const;
+
+  std::vector<Entry> entries_;
+  Table functions_;
+  Table attributes_;
+};
+
+}  // namespace schemacheck::models

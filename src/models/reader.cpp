@@ -1,0 +1,178 @@
+#include "models/reader.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "models/names.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::models {
+namespace {
+
+using syntax::fail_at;
+
+struct Spelling {
+  std::string_view name;
+  std::size_t least_operands = 1;
+};
+
+/// In the order of `Primitive`.
+constexpr auto spellings = std::to_array<Spelling>(
+    {{"any"},          {"view"},       {"views"},         {"reshaped"}, {"converted"},
+     {"may_alias"},    {"pointer"},    {"const_pointer"}, {"accessor"}, {"tensor"},
+     {"element"},      {"measure", 0}, {"tuple", 0},      {"list", 0},  {"copy"},
+     {"dict"},         {"zip"},        {"enumerate"},     {"range"},    {"length"},
+     {"minimum"},      {"maximum"},    {"integer"},       {"truth"},    {"optional"},
+     {"is_present"},   {"unwrapped"},  {"item", 2},       {"first"},    {"last"},
+     {"attribute", 2}, {"partial"},    {"compiled"},      {"write"},    {"restride"},
+     {"call"},         {"may_call"},   {"launch", 2},     {"check"},    {"raise", 0},
+     {"print", 0},     {"append", 2},  {"extend", 2},     {"modify"}});
+static_assert(spellings.size() == static_cast<std::size_t>(Primitive::Modify) + 1);
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_name_character);
+}
+
+class EntryReader {
+ public:
+  explicit EntryReader(const toml::table& table) : table_(table) {}
+
+  Entry run() && {
+    static constexpr auto keys = std::to_array<std::string_view>(
+        {"functions", "attributes", "like", "parameters", "when", "does", "returns", "type"});
+    syntax::require_known_keys(table_, keys, "key");
+    entry_.functions = names("functions");
+    entry_.attributes = names("attributes");
+    if (entry_.functions.empty() && entry_.attributes.empty())
+      fail_at(table_.source(), "an entry of `models` needs `functions` or `attributes`");
+    entry_.like = normalised(text("like"));
+    const std::size_t name_keys = table_.contains("functions") + table_.contains("attributes");
+    if (!entry_.like.empty() && table_.size() > name_keys + 1)
+      fail("an entry with `like` takes all the rest from that name");
+
+    Model& model = entry_.model;
+    model.type = normalised(text("type"));
+    for (const std::string_view part : split(text("parameters"), ",")) add_parameter(part);
+    if (const std::string_view flag = text("when"); !flag.empty()) model.when = parameter(flag);
+    for (const std::string_view part : split(text("does"), ";"))
+      model.actions.push_back(step(part, true));
+    if (const std::string_view result = text("returns"); !result.empty())
+      model.result = step(result, false);
+    return std::move(entry_);
+  }
+
+ private:
+  /// Later mistakes are reported at this key's value.
+  std::string_view text(std::string_view key) {
+    node_ = table_.get(key);
+    if (node_ == nullptr) return {};
+    if (!node_->is_string()) fail(fmt::format("`{}` must be a string, in quotes", key));
+    return trimmed(node_->as_string()->get());
+  }
+
+  [[noreturn]] void fail(std::string_view message) const { fail_at(node_->source(), message); }
+
+  std::vector<std::string> names(std::string_view key) {
+    std::optional<std::vector<std::string>> all = expanded_names(text(key));
+    if (!all) {
+      fail(
+          fmt::format("`{}` must be at most {} names, each of letters, digits, `_`, `.`, `::`, "
+                      "`*` and choices such as `{{a,b}}`",
+                      key, max_names));
+    }
+    return *std::move(all);
+  }
+
+  void add_parameter(std::string_view written) {
+    Model& model = entry_.model;
+    Parameter added{.is_keyword_only = is_after_star_};
+    std::string_view rest = written;
+    if (const std::size_t at = rest.find('='); at != std::string_view::npos) {
+      added.default_text = trimmed(rest.substr(at + 1));
+      rest = trimmed(rest.substr(0, at));
+    }
+    if (const std::size_t at = rest.find(':'); at != std::string_view::npos) {
+      added.type = normalised(trimmed(rest.substr(at + 1)));
+      rest = trimmed(rest.substr(0, at));
+    }
+    if (rest.ends_with('!') || rest.ends_with('?')) {
+      added.use = rest.ends_with('!') ? Parameter::Use::Writes : Parameter::Use::Unknown;
+      rest.remove_suffix(1);
+    }
+    const bool is_ellipsis = rest == "...";
+    model.takes_any_keyword |= is_ellipsis;
+    added.is_variadic = is_ellipsis || rest.starts_with('*');
+    is_after_star_ |= added.is_variadic;
+    if (rest == "*") return;
+    added.name = rest.substr(rest.starts_with('*') ? 1 : 0);
+    if (!is_ellipsis && !is_identifier(added.name)) {
+      fail(fmt::format("{} is no parameter; write one as `name`, `name!` or `name?`",
+                       support::quote(written)));
+    }
+    if (added.name != "_" && std::ranges::count(model.parameters, added.name, &Parameter::name) > 0)
+      fail(fmt::format("two parameters are called {}", support::quote(added.name)));
+    if (model.parameters.size() == max_parameters)
+      fail(fmt::format("a model may have at most {} parameters", max_parameters));
+    model.parameters.push_back(std::move(added));
+  }
+
+  [[nodiscard]] std::size_t parameter(std::string_view name) const {
+    const std::vector<Parameter>& all = entry_.model.parameters;
+    const auto found = std::ranges::find(all, name, &Parameter::name);
+    if (found == all.end()) fail(fmt::format("{} is not in `parameters`", support::quote(name)));
+    return static_cast<std::size_t>(found - all.begin());
+  }
+
+  [[nodiscard]] Step::Operand operand(std::string_view written) const {
+    const std::size_t open = written.find('[');
+    Step::Operand read{parameter(written.substr(0, open))};
+    if (open == std::string_view::npos) return read;
+    const char* const last = &written.back();
+    const auto [end, error] =
+        std::from_chars(&written[open] + 1, last + 1, read.position.emplace());
+    if (error != std::errc() || end != last || *last != ']')
+      fail(fmt::format("{} needs a position, as in `pair[1]`", support::quote(written)));
+    return read;
+  }
+
+  [[nodiscard]] Step step(std::string_view written, bool is_action) const {
+    const std::size_t open = written.find('(');
+    if (open == std::string_view::npos && !is_action) return {Primitive::Any, {operand(written)}};
+    const auto spelling = std::ranges::find(spellings, written.substr(0, open), &Spelling::name);
+    Step read{static_cast<Primitive>(spelling - spellings.begin())};
+    if (spelling == spellings.end() || (read.primitive >= Primitive::Write) != is_action ||
+        !written.ends_with(')')) {
+      fail(fmt::format("{} is no {}", support::quote(written),
+                       is_action ? "action, such as `call(f)`" : "result, such as `view(x)`"));
+    }
+    written.remove_suffix(1);
+    for (const std::string_view part : split(written.substr(open + 1), ","))
+      read.operands.push_back(operand(part));
+    if (read.operands.size() < spelling->least_operands)
+      fail(fmt::format("`{}` needs {} or more operands", spelling->name, spelling->least_operands));
+    return read;
+  }
+
+  static constexpr std::size_t max_parameters = 256;
+
+  const toml::table& table_;
+  const toml::node* node_ = nullptr;
+  Entry entry_;
+  bool is_after_star_ = false;
+};
+
+}  // namespace
+
+std::vector<Entry> read_entries(const toml::node& node) {
+  if (!node.is_array() || !(node.as_array()->empty() || node.is_array_of_tables()))
+    fail_at(node.source(), "`models` must be an array of tables, each with `functions`");
+  std::vector<Entry> entries;
+  for (const toml::node& item : *node.as_array())
+    entries.push_back(EntryReader(*item.as_table()).run());
+  return entries;
+}
+
+}  // namespace schemacheck::models

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "models/model.hpp"
+#include "syntax/toml.hpp"
+
+namespace schemacheck::models {
+
+/// Reads the value of `models`. Throws `std::runtime_error` with the position of a mistake.
+std::vector<Entry> read_entries(const toml::node& node);
+
+}  // namespace schemacheck::models
