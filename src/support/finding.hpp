@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <schemacheck/diagnostic.hpp>
@@ -21,6 +22,9 @@ struct Finding {
   FileId file = 0;
   Diagnostic diagnostic;
   std::vector<Related> related{};
+  /// Which of its rule's faults it is, as a literal. Baselines store it, so it never changes.
+  std::string_view kind{};
+  std::string op{};  // the operator that was being checked, if one was
 };
 
 }  // namespace schemacheck::support
