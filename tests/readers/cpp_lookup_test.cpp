@@ -108,6 +108,77 @@ TEST(CppLookup, FindsClassesThroughAliases) {
   EXPECT_EQ(tree.look_up({"Out"}).external, "at::Tensor");
 }
 
+TEST(CppLookup, NamesOperatorsAndDestructors) {
+  const KernelTree tree(
+      "struct S { float& operator[](int i) {} S& operator=(const S& o) {} void operator<<=(int s) "
+      "{}"
+      "  bool operator<(S l) const {} operator float*() const {} S& operator+=(int p); ~S(); };\n"
+      "S& S::operator+=(int q) {} S::~S() {} S operator<<(S a, int b) {}\n" +
+      plain_kernel);
+  const Class& type = *tree.look_up({"S"}).classes.at(0);
+  std::string all;
+  for (const std::string_view name : type.method_names()) all += tree.describe(type.methods(name));
+  EXPECT_EQ(all,
+            "src/ops.cpp:operator cast(this,)src/ops.cpp:operator+=(this,q,)"
+            "src/ops.cpp:operator<(this,l,)src/ops.cpp:operator<<=(this,s,)"
+            "src/ops.cpp:operator=(this,o,)src/ops.cpp:operator[](this,i,)src/ops.cpp:~(this,)");
+  EXPECT_EQ(tree.describe(tree.look_up({"operator<<"}).functions), "src/ops.cpp:operator<<(a,b,)");
+}
+
+TEST(CppLookup, FindsConstantsAndEnumerators) {
+  const KernelTree tree(
+      "namespace b { constexpr int one = 1, two{one + 1}; const float* moving = nullptr;\n"
+      "enum class Mode : int { Add, Set = 0x10, Next, Odd = two, After }; enum { loose = -2 }; }\n"
+      "template <class T> struct Is { static constexpr bool value = false; };\n"
+      "template <> struct Is<int> : std::true_type {};\n"
+      "struct K { static const int size = larger_of_the_two(first_of_them, 2); enum E { x }; };\n" +
+      plain_kernel);
+  const auto constant = [&](const syntax::cpp::Path& parts) -> const Constant& {
+    return *tree.look_up(parts).constants.at(0);
+  };
+  EXPECT_EQ(spelling_of(constant({"b", "two"}).initialiser), "{one + 1}");
+  EXPECT_EQ(constant({"b", "two"}).look_up({{"one"}}).constants.at(0)->qualified_name, "b::one");
+  EXPECT_EQ(constant({"K", "size"}).initialiser.size(), 6U);
+  EXPECT_EQ(constant({"b", "Mode", "Next"}).qualified_name, "b::Mode::Next");
+  EXPECT_EQ(constant({"b", "Mode", "Next"}).value, 17);
+  EXPECT_EQ(constant({"b", "Mode", "After"}).value, std::nullopt);
+  EXPECT_EQ(constant({"b", "loose"}).value, -2);
+  EXPECT_EQ(&constant({"K", "E", "x"}), &constant({"K", "x"}));
+  for (const syntax::cpp::Path& name :
+       {syntax::cpp::Path{"b", "moving"}, {"b", "Add"}, {"one"}, {"Is", "value"}}) {
+    EXPECT_TRUE(tree.look_up(name).constants.empty()) << name.back();
+  }
+}
+
+TEST(CppLookup, GivesEachNameThatAnExternalOneMayHave) {
+  const KernelTree tree("#include \"h.h\"\nusing thrust::copy;\n" + plain_kernel,
+                        {{"src/h.h", "using namespace std;"}});
+  using Names = std::vector<std::string>;
+  EXPECT_EQ(tree.look_up({"fill"}).external_names, (Names{"fill", "a::fill", "std::fill"}));
+  EXPECT_EQ(tree.look_up({"copy"}).external_names.at(0), "thrust::copy");
+}
+
+TEST(CppLookup, MergesDefaultsAndKnowsWhoseTemplateParametersAreWhose) {
+  const KernelTree tree(
+      "template <class T, bool B = true, class... Rest> __global__ void k(T* p, int n = 1 + 2);\n"
+      "template <class T, bool B, class... Rest> __global__ void k(T* p, int n) {}\n"
+      "template <> __device__ void j<int, 2>() {}\n"
+      "template <class T> struct S : std::pair<T, T>, T { int i = 3; void f(); };\n"
+      "template <class T> void S<T>::f() {}\n" +
+      plain_kernel);
+  const Function& k = *tree.look_up({"k"}).functions.at(0);
+  EXPECT_TRUE(k.is_global && !k.is_device);
+  EXPECT_EQ(spelling_of(k.default_arguments()[1]), "1 + 2");
+  EXPECT_EQ(spelling_of(k.own_template().parameters.at(1).default_value), "true");
+  EXPECT_TRUE(k.own_template().parameters.at(2).is_pack);
+  EXPECT_EQ(spelling_of(tree.look_up({"j"}).functions.at(0)->own_template().arguments.at(1)), "2");
+  const Class& type = *tree.look_up({"S"}).classes.at(0);
+  EXPECT_EQ(type.external_bases(), (std::vector<std::string>{"std::pair", ""}));
+  EXPECT_EQ(spelling_of(type.fields().at(0).initialiser), "3");
+  EXPECT_EQ(type.own_template().parameters.at(0).name, "T");
+  EXPECT_TRUE(type.methods("f").at(0)->own_template().parameters.empty());
+}
+
 TEST(CppLookup, ResolvesTheTypesOfParameters) {
   const KernelTree tree(
       "template <class T> using Maybe = std::optional<T>; typedef const at::Tensor& Ref;\n"

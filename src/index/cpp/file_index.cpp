@@ -94,7 +94,7 @@ bool heads_block(std::string_view text, std::size_t open) {
 
 /// The part of what follows a keyword, up to a `;`, `{` or `=`, that has the declared name.
 std::string_view declaring_part(std::string_view keyword, std::string_view head, bool has_equals) {
-  if (keyword == "typedef") return head;
+  if (keyword == "typedef" || keyword == "constexpr") return head;
   if (keyword == "using" || keyword == "namespace") {
     const bool is_alias = has_equals || (keyword == "using" && !contains(head, "namespace"));
     return is_alias ? head.substr(head.rfind(':') + 1) : "";
@@ -156,7 +156,7 @@ FileIndex index_of(std::string_view text) {
 
 TypeIndex::TypeIndex(std::string_view text) {
   for (const std::string_view keyword :
-       {"struct", "class", "union", "enum", "using", "namespace", "typedef"}) {
+       {"struct", "class", "union", "enum", "using", "namespace", "typedef", "constexpr"}) {
     add_heads(text, keyword);
   }
   if (!contains(text, "typedef")) return;

@@ -5,6 +5,7 @@
 
 #include "registration/body.hpp"
 #include "registration/cpp/body/lower.hpp"
+#include "semantic/cpp/linker.hpp"
 #include "semantic/cpp/types.hpp"
 #include "syntax/cpp/stream.hpp"
 #include "syntax/cpp/variable.hpp"
@@ -34,6 +35,7 @@ class DeclaredFunction final : public Function {
         declaration_(declaration),
         lambda_(std::move(lambda)),
         context_(context_in(declaration)),
+        defaults_(symbols.files().snapshot().clock(), [this] { return merge_defaults(); }),
         body_(symbols.files().snapshot().clock(), [this] {
           return registration::cpp::body::lower(symbols_.files().snapshot().clock(), *this);
         }) {
@@ -48,6 +50,8 @@ class DeclaredFunction final : public Function {
     is_definition = declaration.is_definition;
     is_template = head.is_template || !head.template_parameters.empty();
     is_constructor = cpp::is_constructor(declaration);
+    is_global = head.is_global;
+    is_device = head.is_device;
     is_method = is_constructor || (context_.owner != nullptr && !is_static());
     is_disguised = declaration.has_conditional || list.is_cut ||
                    std::ranges::any_of(list.tokens, hides_parameter_count);
@@ -80,8 +84,14 @@ class DeclaredFunction final : public Function {
   [[nodiscard]] const Class* owner() const override {
     return context_.owner != nullptr ? symbols_.type(*context_.owner) : nullptr;
   }
-  [[nodiscard]] Found look_up(const Name& wanted) const override {
-    return symbols_.look_up(context_, wanted);
+  [[nodiscard]] Found look_up(const Name& wanted, std::span<const Name> usings) const override {
+    Context context = context_;
+    context.usings = usings;
+    return symbols_.look_up(context, wanted);
+  }
+  [[nodiscard]] const Template& own_template() const override { return defaults_.get().own; }
+  [[nodiscard]] std::span<const Tokens> default_arguments() const override {
+    return defaults_.get().arguments;
   }
 
   [[nodiscard]] std::vector<const Function*> any_methods(std::string_view wanted) const override {
@@ -94,6 +104,31 @@ class DeclaredFunction final : public Function {
   }
 
  private:
+  struct Defaults {
+    Template own;
+    std::vector<Tokens> arguments;
+    std::vector<syntax::cpp::Expansion> lists{};  // which the arguments point into
+  };
+
+  [[nodiscard]] Defaults merge_defaults() const {
+    Defaults all{template_of(declaration_), std::vector<Tokens>(parameters.size())};
+    for (const Declaration* one :
+         lambda_ ? Declarations{&declaration_} : redeclarations(symbols_.files(), declaration_)) {
+      std::size_t i = is_method ? 1 : 0;
+      const Tokens list = all.lists.emplace_back(symbols_.files().parameters_of(*one)).tokens;
+      for (const syntax::cpp::Variable& parameter : syntax::cpp::read_parameters(list)) {
+        if (i < parameters.size() && all.arguments[i].empty()) all.arguments[i] = parameter.value;
+        ++i;
+      }
+      const std::vector<TemplateParameter> its = template_of(*one).parameters;
+      for (i = 0; i < its.size() && its.size() == all.own.parameters.size(); ++i) {
+        Tokens& value = all.own.parameters[i].default_value;
+        if (value.empty()) value = its[i].default_value;
+      }
+    }
+    return all;
+  }
+
   /// For `void Class::f() {}`.
   void enter_written_class() {
     Name qualifier = declaration_.head.name;
@@ -144,10 +179,16 @@ class DeclaredFunction final : public Function {
   std::unique_ptr<Lambda> lambda_;
   Path class_scope_;
   Context context_;
+  support::Derived<Defaults> defaults_;
   support::Derived<std::unique_ptr<registration::Body>> body_;
 };
 
 }  // namespace
+
+Template template_of(const Declaration& declaration) {
+  return {read_template_parameters(declaration.head.template_list),
+          split_at_commas(declaration.head.template_arguments, syntax::cpp::Angles::Nest)};
+}
 
 Branches branches_of(const std::vector<syntax::cpp::Assumption>& assumptions) {
   Branches branches;

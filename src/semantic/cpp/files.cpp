@@ -32,7 +32,8 @@ Files::Files(const support::Snapshot& snapshot)
       includes_(snapshot.clock(), [this](FileId file) { return find_includes(file); }),
       units_(snapshot.clock(), [this](FileId file) { return make_unit(file); }),
       outlines_(snapshot.clock(), [this](FileId file) { return make_outline(file); }),
-      seen_(snapshot.clock(), [this](FileId file) { return AllSeen{find_seen(file)}; }) {}
+      seen_(snapshot.clock(), [this](FileId file) { return AllSeen{find_seen(file)}; }),
+      usings_(snapshot.clock(), [this](FileId file) { return find_usings(file); }) {}
 
 std::vector<FileId> Files::find_declaring(NameHash hash) const {
   const Index& index = index_.get();
@@ -113,6 +114,20 @@ std::vector<Files::Seen> Files::find_seen(FileId file) const {
     seen.push_back({id, &type_indexes_.get(id), tree().has(id)});
   }
   return seen;
+}
+
+Files::Usings Files::find_usings(FileId file) const {
+  std::vector<syntax::cpp::Name> names;
+  const auto add_from = [&](FileId source) {
+    for (const syntax::cpp::Name& used : outline(source).usings) {
+      if (std::ranges::count(names, used) == 0) names.push_back(used);
+    }
+  };
+  add_from(file);
+  for (const Seen& header : seen_by(file)) {
+    if (header.types->may_use_namespace()) add_from(header.file);
+  }
+  return {std::move(names)};
 }
 
 }  // namespace schemacheck::semantic::cpp

@@ -51,6 +51,10 @@ class Files {
   [[nodiscard]] const std::vector<Seen>& seen_by(FileId file) const {
     return seen_.get(file).headers;
   }
+  /// Each `using namespace` of the file and its headers, once.
+  [[nodiscard]] const std::vector<syntax::cpp::Name>& usings(FileId file) const {
+    return usings_.get(file).names;
+  }
   /// The files whose indexes have the name as a function's, by id.
   [[nodiscard]] const std::vector<FileId>& declaring(std::string_view name) const {
     return declaring_.get(hash_of_name(name));
@@ -62,6 +66,10 @@ class Files {
   /// Has no `==`, since equal pointers may point to other indexes.
   struct AllSeen {
     std::vector<Seen> headers;
+  };
+  /// Has no `==`, since equal names may view another text.
+  struct Usings {
+    std::vector<syntax::cpp::Name> names;
   };
   /// The entries of all indexes, in buckets by the low bits of their hashes.
   struct Index {
@@ -79,6 +87,7 @@ class Files {
   [[nodiscard]] syntax::cpp::Unit make_unit(FileId file) const;
   [[nodiscard]] std::unique_ptr<syntax::cpp::Outline> make_outline(FileId file) const;
   [[nodiscard]] std::vector<Seen> find_seen(FileId file) const;
+  [[nodiscard]] Usings find_usings(FileId file) const;
 
   const support::Snapshot& snapshot_;
   support::Derived<SourceTree> tree_;
@@ -92,6 +101,7 @@ class Files {
   ByFile<syntax::cpp::Unit> units_;
   ByFile<std::unique_ptr<syntax::cpp::Outline>> outlines_;
   ByFile<AllSeen> seen_;
+  ByFile<Usings> usings_;
 };
 
 }  // namespace schemacheck::semantic::cpp

@@ -1,6 +1,7 @@
 #include "semantic/cpp/linker.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "syntax/cpp/variable.hpp"
@@ -151,6 +152,25 @@ class DefinitionSearch {
 Linked link(const Files& files, FileId file, const Declarations& functions) {
   if (std::ranges::all_of(functions, &Declaration::is_definition)) return {};
   return DefinitionSearch(files, file, functions).run();
+}
+
+Declarations redeclarations(const Files& files, const Declaration& function) {
+  Declarations all{&function};
+  const Shape shape = shape_of(files, function);
+  const auto add = [&](std::span<const Declaration* const> named) {
+    std::ranges::copy_if(named, std::back_inserter(all), [&](const Declaration* one) {
+      return one->is(DeclarationKind::Function) && !one->is_definition && one != &function &&
+             is_in_scope_of(function, *one) && shape_of(files, *one) == shape;
+    });
+  };
+  if (function.parent != nullptr) return all;
+  add(Resolver(files).visible(function.file, function.name, Resolver::Wanted::Anything));
+  if (all.size() > 1 || function.is_internal || function.head.is_template) return all;
+  for (const auto& equally_close : files_by_distance(files, function.file, function.name)) {
+    for (const FileId file : equally_close) add(files.outline(file).named(function.name));
+    if (all.size() > 1) break;
+  }
+  return all;
 }
 
 Declarations find_elsewhere(const Files& files, const Context& context, const Name& name) {

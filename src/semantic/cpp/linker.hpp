@@ -16,6 +16,9 @@ struct Linked {
 /// Looks for the definitions that `functions`, which `file` sees, lack.
 Linked link(const Files& files, FileId file, const Declarations& functions);
 
+/// The function, and then the closest prototypes of it.
+Declarations redeclarations(const Files& files, const Declaration& function);
+
 /// The free functions that the name would mean if the context's file saw every other. It stands in
 /// for a header that cannot be found, or that relies on its includer.
 Declarations find_elsewhere(const Files& files, const Context& context, const Name& name);

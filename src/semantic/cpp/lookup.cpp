@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 namespace schemacheck::semantic::cpp {
 namespace {
 
@@ -88,6 +91,11 @@ LookupResult Resolver::find(const Context& context, const Name& name, Wanted wan
     return candidate == context.self || is_constructor(*candidate);
   });
   LookupResult lookup{innermost(context, name, candidates)};
+  const bool is_constant = !lookup.found.empty() && lookup.found[0]->is(DeclarationKind::Constant);
+  // Another specialisation of a constant's class may have it from a base.
+  if (is_constant && name.parts.size() > 1 && lookup.found[0]->parent != nullptr) {
+    return find_through_qualifier(context, name, wanted);
+  }
   if (!lookup.found.empty()) return lookup;
   lookup.external = name;
   if (name.parts.size() > 1) {
@@ -98,7 +106,8 @@ LookupResult Resolver::find(const Context& context, const Name& name, Wanted wan
   }
   if (context.is_lenient && lookup.found.empty() && lookup.external.parts == name.parts) {
     std::ranges::copy_if(candidates, std::back_inserter(lookup.found), [&](const Declaration* one) {
-      return has_qualifiers(*one, name) && (one->parent == nullptr || name.parts.size() > 1);
+      return has_qualifiers(*one, name) && !one->is(DeclarationKind::Constant) &&
+             (one->parent == nullptr || name.parts.size() > 1);
     });
   }
   if (!lookup.found.empty()) lookup.external = {};
@@ -112,8 +121,16 @@ LookupResult Resolver::find_through_qualifier(const Context& context, const Name
   qualifier.parts.pop_back();
   LookupResult outer = resolve(context, qualifier, Wanted::Types);
   LookupResult lookup;
-  for (const Declaration* owner : outer.found)
-    add_new(lookup.found, members(*owner, name.parts.back()));
+  bool all_have_it = true;
+  for (const Declaration* owner : outer.found) {
+    const Declarations its = members(*owner, name.parts.back());
+    all_have_it = all_have_it && !its.empty();
+    add_new(lookup.found, its);
+  }
+  if (!all_have_it) {
+    std::erase_if(lookup.found,
+                  [](const Declaration* one) { return one->is(DeclarationKind::Constant); });
+  }
   if (outer.external.parts.empty()) return lookup;
   if (outer.external.parts == qualifier.parts) return {.external = name};
   outer.external.parts.push_back(name.parts.back());
@@ -144,20 +161,27 @@ Declarations Resolver::members(const Declaration& owner, std::string_view name) 
   if (!spend()) return found;
   std::ranges::copy_if(owner.members, std::back_inserter(found),
                        [&](const Declaration* member) { return member->name == name; });
-  if (!found.empty()) return found;
-  for (const Declaration* base : bases(owner)) add_new(found, members(*base, name));
+  if (!found.empty()) {
+    for (const Declaration* one : files_.outline(owner.file).named(name)) {  // `void S::f() {}`
+      if (one->parent == nullptr && one->scope == found[0]->scope) found.push_back(one);
+    }
+    return found;
+  }
+  for (const LookupResult& base : bases(owner)) {
+    for (const Declaration* one : base.found) add_new(found, members(*one, name));
+  }
   return found;
 }
 
-Declarations Resolver::bases(const Declaration& owner) {
-  Declarations found;
+std::vector<LookupResult> Resolver::bases(const Declaration& owner) {
+  std::vector<LookupResult> found;
   Context context = context_in(owner);
   context.is_lenient = true;
   for (syntax::cpp::Tokens base : split_at_commas(owner.head.type, syntax::cpp::Angles::Nest)) {
     while (!base.empty() && base[0].is_any({"public", "protected", "private", "virtual"})) {
       base = base.subspan(1);
     }
-    add_new(found, resolve(context, syntax::cpp::name_of_type(base), Wanted::Types).found);
+    found.push_back(resolve(context, syntax::cpp::name_of_type(base), Wanted::Types));
   }
   return found;
 }
@@ -168,7 +192,8 @@ Declarations Resolver::visible(FileId file, std::string_view name, Wanted wanted
   const auto add_from = [&](FileId source) {
     for (const Declaration* one : files_.outline(source).named(name)) {
       if (++looked_at > most_declarations_of_a_name) return;
-      if (wanted == Wanted::Anything || !one->is(DeclarationKind::Function)) found.push_back(one);
+      const bool is_type = one->is(DeclarationKind::Class) || one->is(DeclarationKind::Alias);
+      if (wanted == Wanted::Anything || is_type) found.push_back(one);
     }
   };
   add_from(file);
@@ -189,17 +214,25 @@ Declarations Resolver::innermost(const Context& context, const Name& name,
   const auto may_match = [&](const Declaration* one) { return has_qualifiers(*one, name); };
   if (std::ranges::none_of(candidates, may_match)) return {};
   std::vector<const Name*> usings;
-  const auto add_usings_of = [&](FileId file) {
-    for (const Name& used : files_.outline(file).usings) usings.push_back(&used);
-  };
   for (const Name& used : context.usings) usings.push_back(&used);
-  add_usings_of(context.file);
+  for (const Name& used : files_.outline(context.file).usings) usings.push_back(&used);
   Declarations found = deepest_matches(candidates, name, context.scope, usings);
   if (!found.empty() || context.is_lenient) return found;
-  for (const Files::Seen& header : files_.seen_by(context.file)) {
-    if (header.types->may_use_namespace()) add_usings_of(header.file);
-  }
+  for (const Name& used : files_.usings(context.file)) usings.push_back(&used);
   return deepest_matches(candidates, name, context.scope, usings);
+}
+
+std::vector<std::string> Resolver::full_names(const Context& context, const Name& name) const {
+  std::vector<std::string> names{name.text()};
+  const auto add = [&](Parts outer) {
+    names.push_back(fmt::format("{}::{}", fmt::join(outer, "::"), names[0]));
+  };
+  for (std::size_t depth = name.is_global ? 0 : context.scope.size(); depth > 0; --depth) {
+    add(context.scope.first(depth));
+  }
+  for (const Name& used : context.usings) add(used.parts);
+  for (const Name& used : files_.usings(context.file)) add(used.parts);
+  return names;
 }
 
 }  // namespace schemacheck::semantic::cpp

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -51,12 +52,16 @@ class Resolver {
   LookupResult resolve(const Context& context, const Name& name, Wanted wanted);
   /// A class's own members with the name, or else those of its bases.
   Declarations members(const Declaration& owner, std::string_view name);
-  Declarations bases(const Declaration& owner);
+  /// What each direct base resolves to.
+  std::vector<LookupResult> bases(const Declaration& owner);
   /// All with that last name, in the file and its headers.
   [[nodiscard]] Declarations visible(FileId file, std::string_view name, Wanted wanted) const;
   /// Those of the candidates that the name means in the context, by scope and `using namespace`.
   [[nodiscard]] Declarations innermost(const Context& context, const Name& name,
                                        const Declarations& candidates) const;
+
+  /// The full names that an external name may have in the context.
+  [[nodiscard]] std::vector<std::string> full_names(const Context& context, const Name& name) const;
 
  private:
   LookupResult find_through_qualifier(const Context& context, const Name& name, Wanted wanted);

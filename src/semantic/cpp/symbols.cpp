@@ -28,7 +28,8 @@ class DeclaredClass final : public Class {
     for (const Declaration* member : declaration_.members) {
       if (!member->is(DeclarationKind::Variable)) continue;
       for (const syntax::cpp::Variable& variable : syntax::cpp::read_variables(member->head.type)) {
-        fields.push_back({variable.name->text, variable.name->where(), variable.type});
+        fields.push_back(
+            {variable.name->text, variable.name->where(), variable.type, variable.value});
       }
     }
     return fields;
@@ -36,11 +37,23 @@ class DeclaredClass final : public Class {
 
   [[nodiscard]] std::vector<const Class*> bases() const override {
     std::vector<const Class*> bases;
-    for (const Declaration* base : Resolver(symbols_.files()).bases(declaration_)) {
-      if (base->is(DeclarationKind::Class)) bases.push_back(symbols_.type(*base));
+    for (const LookupResult& base : Resolver(symbols_.files()).bases(declaration_)) {
+      for (const Declaration* one : base.found) {
+        if (one->is(DeclarationKind::Class)) bases.push_back(symbols_.type(*one));
+      }
     }
     return bases;
   }
+
+  [[nodiscard]] std::vector<std::string> external_bases() const override {
+    std::vector<std::string> names;
+    for (const LookupResult& base : Resolver(symbols_.files()).bases(declaration_)) {
+      if (base.found.empty()) names.push_back(base.external.text());
+    }
+    return names;
+  }
+
+  [[nodiscard]] Template own_template() const override { return template_of(declaration_); }
 
   [[nodiscard]] std::vector<std::string_view> method_names() const override {
     std::vector<std::string_view> names;
@@ -72,6 +85,27 @@ class DeclaredClass final : public Class {
   Path scope_;
 };
 
+class DeclaredConstant final : public Constant {
+ public:
+  DeclaredConstant(const Symbols& symbols, const Declaration& declaration)
+      : symbols_(symbols), declaration_(declaration) {
+    for (const std::string_view part : declaration.scope) qualified_name.append(part).append("::");
+    qualified_name += declaration.name;
+    type = declaration.head.type;
+    initialiser = declaration.head.initialisers;
+    is_enumerator = declaration.head.is_enumeration;
+    value = declaration.value;
+  }
+
+  [[nodiscard]] Found look_up(const Name& name) const override {
+    return symbols_.look_up(context_in(declaration_), name);
+  }
+
+ private:
+  const Symbols& symbols_;
+  const Declaration& declaration_;
+};
+
 }  // namespace
 
 Symbols::Symbols(const Files& files)
@@ -81,9 +115,14 @@ Symbols::Symbols(const Files& files)
                    const Declaration* found = declaration_at(key);
                    return found != nullptr ? make_function(*this, *found) : nullptr;
                  }),
-      classes_(files.snapshot().clock(), [this](Key key) -> std::unique_ptr<Class> {
+      classes_(files.snapshot().clock(),
+               [this](Key key) -> std::unique_ptr<Class> {
+                 const Declaration* found = declaration_at(key);
+                 return found != nullptr ? std::make_unique<DeclaredClass>(*this, *found) : nullptr;
+               }),
+      constants_(files.snapshot().clock(), [this](Key key) -> std::unique_ptr<Constant> {
         const Declaration* found = declaration_at(key);
-        return found != nullptr ? std::make_unique<DeclaredClass>(*this, *found) : nullptr;
+        return found != nullptr ? std::make_unique<DeclaredConstant>(*this, *found) : nullptr;
       }) {}
 
 /// Null once the file has lost that many declarations.
@@ -129,7 +168,14 @@ Found Symbols::look_up(Context context, const Name& name) const {
       }
     }
   }
-  if (lookup.found.empty()) found.external = lookup.external.text();
+  for (const Declaration* one : lookup.found) {
+    if (one->is(DeclarationKind::Constant))
+      found.constants.push_back(constants_.get(key_of(*one)).get());
+  }
+  if (lookup.found.empty() && !external.empty()) {
+    found.external = lookup.external.text();
+    found.external_names = Resolver(files_).full_names(context, lookup.external);
+  }
   return found;
 }
 

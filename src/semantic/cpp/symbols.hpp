@@ -9,7 +9,7 @@
 
 namespace schemacheck::semantic::cpp {
 
-/// The one `Function` or `Class` of each declaration.
+/// The one `Function`, `Class` or `Constant` of each declaration.
 class Symbols {
  public:
   explicit Symbols(const Files& files);
@@ -30,6 +30,7 @@ class Symbols {
   const Files& files_;
   support::DerivedMap<Key, std::unique_ptr<Function>> functions_;
   support::DerivedMap<Key, std::unique_ptr<Class>> classes_;
+  support::DerivedMap<Key, std::unique_ptr<Constant>> constants_;
 };
 
 }  // namespace schemacheck::semantic::cpp

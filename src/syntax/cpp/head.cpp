@@ -14,6 +14,27 @@ bool is_specifier(const Token& word) {
                       "requires", "explicit", "static_assert", "sizeof", "_Pragma", "asm"});
 }
 
+/// The name of the operator function whose sign is spelt so, perhaps with template arguments.
+std::string_view operator_name(Tokens sign) {
+  constexpr std::string_view keyword = "operator";
+  // A sign stands before those that it starts with.
+  constexpr std::string_view names[] = {
+      "operator()", "operator[]", "operator<=>", "operator<<=", "operator>>=", "operator<<",
+      "operator>>", "operator<=", "operator>=",  "operator==",  "operator!=",  "operator+=",
+      "operator-=", "operator*=", "operator/=",  "operator%=",  "operator&=",  "operator|=",
+      "operator^=", "operator++", "operator--",  "operator&&",  "operator||",  "operator->",
+      "operator=",  "operator<",  "operator>",   "operator+",   "operator-",   "operator*",
+      "operator/",  "operator%",  "operator&",   "operator|",   "operator^",   "operator~",
+      "operator!",  "operator,"};
+  std::string text(keyword);
+  for (const Token& token : sign) text += token.text;
+  for (const std::string_view name : names) {
+    if (text.starts_with(name)) return name;
+  }
+  const bool converts = !sign.empty() && !sign[0].is_string() && !sign[0].is_any({"new", "delete"});
+  return converts ? "operator cast" : keyword;
+}
+
 class HeadReader {
  public:
   explicit HeadReader(Tokens tokens) : tokens_(tokens) {}
@@ -56,6 +77,8 @@ class HeadReader {
     if (token.is_any({"struct", "class", "union", "enum"})) return on_class();
     head_.is_static = head_.is_static || token.is("static");
     head_.is_friend = head_.is_friend || token.is("friend");
+    head_.is_global = head_.is_global || token.is("__global__");
+    head_.is_device = head_.is_device || token.is("__device__");
     if (token.is_word() && !is_specifier(token)) {
       on_name();
     } else {
@@ -84,10 +107,11 @@ class HeadReader {
       return false;
     }
     const std::size_t end = after_group(tokens_, position_ + 1);
+    head_.template_list = between(position_ + 2, end - 1);
+    ++template_lists_;
     Path names;
-    for (const Tokens part : split_at_commas(between(position_ + 2, end - 1), Angles::Nest)) {
-      const auto last = std::ranges::find_if(part, [](const Token& t) { return t.is("="); });
-      names.push_back(last - part.begin() > 1 && last[-1].is_word() ? last[-1].text : "");
+    for (const TemplateParameter& one : read_template_parameters(head_.template_list)) {
+      names.push_back(one.name);
     }
     head_.template_parameters.insert(head_.template_parameters.begin(), names.begin(), names.end());
     head_.kind = Head::Kind::Other;
@@ -136,6 +160,7 @@ class HeadReader {
 
   bool on_class() {
     if (has_function()) return false;
+    head_.is_scoped = head_.is_enumeration;
     if (tokens_[position_].is("enum")) head_.is_enumeration = true;
     head_.kind = Head::Kind::Class;
     head_.name = {};
@@ -152,10 +177,16 @@ class HeadReader {
       return t.text.data() == name.parts.back().data();
     };
     const Token& last = *std::ranges::find_if(between(start, position_), is_last_part);
-    const bool has_arguments = is_at(position_ - 1, ">");
+    const auto after_last = static_cast<std::size_t>(&last - tokens_.data()) + 1;
+    const bool has_arguments = position_ > after_last && !last.is("operator");
     if (last.is("operator")) {
-      position_ = static_cast<std::size_t>(&last - tokens_.data()) + 1;
-      read_operator(name);
+      position_ = after_last + std::size_t{is_at(after_last, "(")};
+      while (position_ < tokens_.size() && !is_at(position_, "(")) ++position_;
+      name.parts.back() = operator_name(between(after_last, position_));
+    }
+    if (is_at(position_, "::") && is_at(position_ + 1, "~") && is_at(position_ + 3, "(")) {
+      name.parts.push_back("~");
+      position_ += 3;
     }
     if (is_destructor) name.parts.back() = "~";
     const bool is_called = is_at(position_, "(") && !is_at(position_ + 1, "*");
@@ -165,6 +196,13 @@ class HeadReader {
     head_.name = std::move(name);
     head_.where = last.where();
     head_.is_specialisation = has_arguments;
+    head_.template_arguments = has_arguments ? between(after_last + 1, position_ - 1) : Tokens();
+    // In `template <class T> void S<T>::f()` the list is the class's.
+    std::size_t lists_of_classes = 0;
+    for (std::size_t i = start + 1; i < after_last; ++i) {
+      lists_of_classes += std::size_t{is_at(i - 1, ">") && is_at(i, "::")};
+    }
+    if (lists_of_classes >= template_lists_) head_.template_list = {};
     if (!is_called) return;
     const std::size_t end = after_group(tokens_, position_);
     head_.kind = Head::Kind::Function;
@@ -174,19 +212,10 @@ class HeadReader {
     position_ = end;
   }
 
-  /// Moves to the parameters. Only the call and the subscript operators are told apart.
-  void read_operator(Name& name) {
-    if (is_at(position_, "[")) name.parts.back() = "operator[]";
-    if (is_at(position_, "(")) {
-      name.parts.back() = "operator()";
-      ++position_;
-    }
-    while (position_ < tokens_.size() && !is_at(position_, "(")) ++position_;
-  }
-
   Tokens tokens_;
   std::size_t position_ = 0;
   std::size_t start_ = 0;  // after any `template <...>`
+  std::size_t template_lists_ = 0;
   Head head_;
   bool is_named_like_macro_ = false;
 };
@@ -194,6 +223,17 @@ class HeadReader {
 }  // namespace
 
 Head read_head(Tokens tokens) { return HeadReader(tokens).read(); }
+
+std::vector<TemplateParameter> read_template_parameters(Tokens list) {
+  std::vector<TemplateParameter> parameters;
+  for (const Tokens part : split_at_commas(list, Angles::Nest)) {
+    const auto end = std::ranges::find(part, "=", &Token::text);
+    parameters.push_back({end - part.begin() > 1 && end[-1].is_word() ? end[-1].text : "",
+                          std::ranges::count(part.begin(), end, "...", &Token::text) > 0,
+                          Tokens(end + (end != part.end() ? 1 : 0), part.end())});
+  }
+  return parameters;
+}
 
 Tokens trailing_type(Tokens tokens) {
   const auto is_storage = [](const Token& token) {

@@ -23,6 +23,7 @@ struct Head {
     Alias,  // also `using a::b` and `namespace a = b`
     UsingNamespace,
     Variable,
+    Constant,  // a `const` variable or an enumerator, which only an outline tells apart
   };
 
   Kind kind = Kind::Other;
@@ -31,7 +32,9 @@ struct Head {
   /// A function's result, an alias's target, a class's bases, or all the tokens of a variable.
   Tokens type{};
   Tokens parameters{};
-  Tokens initialisers{};                                // of a constructor, from the `:`
+  Tokens initialisers{};        // of a constructor, from the `:`; or a constant's value
+  Tokens template_list{};       // inside its own `template <...>`
+  Tokens template_arguments{};  // of a specialisation
   std::vector<std::string_view> template_parameters{};  // the innermost list first
   bool is_template = false;
   bool is_specialisation = false;
@@ -39,9 +42,19 @@ struct Head {
   bool is_friend = false;
   bool is_typedef = false;
   bool is_enumeration = false;
+  bool is_scoped = false;  // an `enum class`
+  bool is_global = false;  // `__global__`
+  bool is_device = false;  // `__device__`
+};
+
+struct TemplateParameter {
+  std::string_view name;  // empty if it has none
+  bool is_pack = false;
+  Tokens default_value{};
 };
 
 Head read_head(Tokens tokens);
+std::vector<TemplateParameter> read_template_parameters(Tokens list);
 
 /// The type at the end of what stands before a function's name, or no tokens.
 Tokens trailing_type(Tokens tokens);

@@ -98,4 +98,20 @@ std::optional<support::MappedText> join_literals(Tokens tokens) {
   return value;
 }
 
+std::optional<std::int64_t> integer_value(Tokens tokens) {
+  const bool is_negative = tokens.size() == 2 && tokens[0].is("-");
+  if (tokens.size() != (is_negative ? 2U : 1U) || tokens.back().kind != TokenKind::Number)
+    return std::nullopt;
+  std::string_view digits = tokens.back().text;
+  digits = digits.substr(0, digits.find_last_not_of("uUlL") + 1);
+  const bool is_hex = digits.starts_with("0x") || digits.starts_with("0X");
+  const int base = is_hex ? 16 : digits.starts_with('0') ? 8 : 10;
+  if (is_hex) digits.remove_prefix(2);
+  std::uint32_t value = 0;
+  const auto [end, error] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  if (error != std::errc{} || end != digits.data() + digits.size()) return std::nullopt;
+  return is_negative ? -std::int64_t{value} : std::int64_t{value};
+}
+
 }  // namespace schemacheck::syntax::cpp

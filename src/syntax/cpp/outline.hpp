@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -12,8 +13,8 @@
 
 namespace schemacheck::syntax::cpp {
 
-/// A function, a class, an alias or a data member. Its template parameters are followed by those
-/// of the classes around it.
+/// A function, a class, an alias, a constant or a data member. Its template parameters are
+/// followed by those of the classes around it.
 struct Declaration {
   Declaration() = default;
   Declaration(const Declaration&) = delete;
@@ -33,8 +34,9 @@ struct Declaration {
   bool is_internal = false;      // no other file can name it, unless it includes this one
   bool has_conditional = false;  // among its parameters, of which one arm was kept
   bool is_definition = false;
-  Span body{};                   // empty if a macro made it
-  std::vector<Token> made_body;  // then, unless it is too long
+  std::optional<std::int64_t> value;  // of an enumerator, if it is plain
+  Span body{};                        // empty if a macro made it
+  std::vector<Token> made_body;       // then, unless it is too long
 };
 
 /// What a file declares outside its functions.

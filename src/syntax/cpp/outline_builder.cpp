@@ -1,7 +1,11 @@
 #include "syntax/cpp/outline_builder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
+
+#include "syntax/cpp/literal.hpp"
+#include "syntax/cpp/variable.hpp"
 
 namespace schemacheck::syntax::cpp {
 namespace {
@@ -26,8 +30,12 @@ bool OutlineBuilder::can_open(const Head& head) const {
 Declaration& OutlineBuilder::declare(Head head, std::uint32_t offset) {
   const Scope& scope = scopes_.back();
   Declaration& declaration = outline_.declarations.emplace_back();
-  declaration.tokens.reserve(head.type.size() + head.parameters.size() + head.initialisers.size());
-  for (Tokens* part : {&head.type, &head.parameters, &head.initialisers}) {
+  const std::array parts{&head.type, &head.parameters, &head.initialisers, &head.template_list,
+                         &head.template_arguments};
+  std::size_t size = 0;
+  for (const Tokens* part : parts) size += part->size();
+  declaration.tokens.reserve(size);
+  for (Tokens* part : parts) {
     const auto copy =
         declaration.tokens.insert(declaration.tokens.end(), part->begin(), part->end());
     *part = {copy, part->size()};
@@ -46,7 +54,8 @@ Declaration& OutlineBuilder::declare(Head head, std::uint32_t offset) {
     if (!declaration.scope.empty()) declaration.scope.pop_back();
   } else if (scope.owner != nullptr) {
     declaration.parent = scope.owner;
-    scope.owner->members.push_back(&declaration);
+    if (head.name.parts.size() <= 1 || head.kind != Head::Kind::Constant)
+      scope.owner->members.push_back(&declaration);
     const std::vector<std::string_view>& outer = scope.owner->head.template_parameters;
     if (outer.size() <= most_template_parameters) {
       head.template_parameters.insert(head.template_parameters.end(), outer.begin(), outer.end());
@@ -54,6 +63,43 @@ Declaration& OutlineBuilder::declare(Head head, std::uint32_t offset) {
   }
   declaration.head = std::move(head);
   return declaration;
+}
+
+void OutlineBuilder::declare_variables(Head head, std::uint32_t offset) {
+  if (head.is_friend || head.is_template) return;
+  if (owner() != nullptr && !head.is_static)
+    return static_cast<void>(declare(std::move(head), offset));
+  if (std::ranges::none_of(head.type, [](const Token& token) {
+        return token.is_any({"const", "constexpr"});
+      }))
+    return;
+  for (const Variable& one : read_variables(head.type)) {
+    if (!is_constant(one)) continue;
+    declare({.kind = Head::Kind::Constant,
+             .name = {{one.name->text}},
+             .where = one.name->where(),
+             .type = one.type,
+             .initialisers = one.value},
+            offset);
+  }
+}
+
+void OutlineBuilder::declare_enumeration(const Head& head, Tokens list, std::uint32_t offset) {
+  Declaration* const type = head.name.parts.empty() ? nullptr : &declare(head, offset);
+  std::optional<std::int64_t> next = 0;
+  for (Tokens part : split_at_commas(list, Angles::Ignore)) {
+    for (; !part.empty() && part[0].is_edge(); part = part.subspan(1)) next.reset();
+    if (part.empty() || !part[0].is_word()) continue;
+    Head one{.kind = Head::Kind::Constant, .where = part[0].where(), .is_enumeration = true};
+    if (head.is_scoped) one.name = head.name;
+    one.name.parts.push_back(part[0].text);
+    if (part.size() > 2 && part[1].is("=")) one.initialisers = part.subspan(2);
+    if (part.size() > 1) next = integer_value(one.initialisers);
+    Declaration& enumerator = declare(std::move(one), offset);
+    enumerator.value = next;
+    if (next) ++*next;
+    if (type != nullptr) type->members.push_back(&enumerator);
+  }
 }
 
 void OutlineBuilder::open(Head head, Tokens tokens, std::uint32_t offset, Span brace) {

@@ -29,6 +29,10 @@ class OutlineBuilder {
 
   /// Copies the tokens that the head points to.
   Declaration& declare(Head head, std::uint32_t offset);
+  /// Of the variables that the head declares, the data members and the constants.
+  void declare_variables(Head head, std::uint32_t offset);
+  /// `list` is what stands between the braces.
+  void declare_enumeration(const Head& head, Tokens list, std::uint32_t offset);
   /// Opens a namespace, a linkage or a class, which it declares. `tokens` are the whole head.
   void open(Head head, Tokens tokens, std::uint32_t offset, Span brace);
   /// Gives the class that is closed, if it waits for the name of a `typedef`.

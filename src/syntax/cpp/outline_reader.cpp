@@ -47,12 +47,12 @@ class OutlineReader {
   void append(const Token& token) {
     if (tokens_.size() < most_head_tokens) tokens_.push_back(token);
     if (token.is("(") || parentheses_ == 0) offset_ = stream_.site().span.begin;
-    if (token.is(":") && parentheses_ == 0) has_colon_ = true;
+    if (token.is_any({":", "="}) && parentheses_ == 0) has_initialiser_ = true;
     if (token.is(")") && parentheses_ > 0 && --parentheses_ == 0) braces_ = 0;
     if (!token.is("(") || parentheses_++ > 0) return;
     parameters_offset_ = offset_;
-    // The initialisers of a constructor, and types, are needed as tokens.
-    if (has_colon_ || token.is_in_macro || !stream_.is_in_file() ||
+    // Initialisers and types are needed as tokens.
+    if (has_initialiser_ || token.is_in_macro || !stream_.is_in_file() ||
         (tokens_.size() > 1 && tokens_.end()[-2].is("decltype")))
       return;
     if (const std::optional<Token> unread = stream_.scanner().skip_parenthesised()) append(*unread);
@@ -62,7 +62,7 @@ class OutlineReader {
     tokens_.clear();
     ++heads_;
     parentheses_ = braces_ = 0;
-    has_conditional_ = has_colon_ = false;
+    has_conditional_ = has_initialiser_ = false;
     unnamed_class_ = nullptr;
   }
 
@@ -126,11 +126,11 @@ class OutlineReader {
       return outline_.by_name.add(unnamed_class_->name).push_back(unnamed_class_);
     }
     Head head = read_head(tokens_);
-    const bool is_in_class = builder_.owner() != nullptr;
+
     if (head.kind == Head::Kind::UsingNamespace && outline_.usings.size() < most_usings) {
       outline_.usings.push_back(std::move(head.name));
     } else if (head.kind == Head::Kind::Variable) {
-      if (is_in_class && !head.is_static && !head.is_friend) declare(std::move(head));
+      builder_.declare_variables(std::move(head), offset_);
     } else if (head.kind == Head::Kind::Alias || is_function(head)) {
       if (!head.name.parts.empty() && !head.is_friend) declare(std::move(head));
     }
@@ -160,12 +160,22 @@ class OutlineReader {
       Declaration& function = declare(std::move(head));
       function.is_definition = true;
       function.body = pass_block(brace, function.made_body);
+    } else if (std::vector<Token> block; head.is_enumeration && head.kind == Head::Kind::Class) {
+      const bool is_whole = take_block(brace, block, most_head_tokens) && block.size() > 1;
+      const Tokens list = is_whole ? Tokens(block).subspan(1, block.size() - 2) : Tokens();
+      builder_.declare_enumeration(head, list, offset_);
     } else {
-      const bool goes_on = head.kind == Head::Kind::Variable && !tokens_.back().is(")");
-      if (head.is_enumeration && !head.name.parts.empty()) declare(std::move(head));
-      std::vector<Token> unused;
-      pass_block(brace, unused);
-      if (goes_on && tokens_.size() < usual_variable_tokens) return;
+      const bool goes_on = head.kind == Head::Kind::Variable && !tokens_.back().is(")") &&
+                           tokens_.size() < usual_variable_tokens;
+      // The value of an array or a lambda may be long, and nothing asks for it.
+      if (goes_on && std::ranges::none_of(tokens_, [](const Token& one) {
+            return one.is_any({"[", "("});
+          })) {
+        take_block(brace, tokens_, most_head_tokens);
+        return;
+      }
+      pass_block(brace, block);
+      if (goes_on) return;
     }
     clear();
   }
@@ -218,7 +228,7 @@ class OutlineReader {
   std::uint32_t offset_ = 0;
   std::uint32_t parameters_offset_ = 0;
   bool has_conditional_ = false;
-  bool has_colon_ = false;
+  bool has_initialiser_ = false;
   Declaration* unnamed_class_ = nullptr;
 };
 

@@ -52,12 +52,26 @@ bool is_fundamental(const Token& word) {
                       "unsigned", "auto"});
 }
 
+bool is_constant(const Variable& variable) {
+  bool is_const = false;
+  for (const Token& token : variable.type) {
+    if (token.is("constexpr")) return !variable.value.empty();
+    // A pointer to a literal is not `const` itself, but is not meant to change.
+    const bool is_literal = !variable.value.empty() && variable.value[0].is_string();
+    if (token.is_any({"const", "*"})) is_const = token.is("const") || (is_const && is_literal);
+  }
+  return is_const && !variable.value.empty();
+}
+
 Variable read_variable(Tokens tokens) {
   Variable variable;
   const std::size_t value = find_outside_angles(tokens, [&](std::size_t i) {
     return tokens[i].is_any({"=", "{", ":"});
   });
   variable.has_default = value < tokens.size();
+  if (variable.has_default && !tokens[value].is(":")) {
+    variable.value = tokens.subspan(tokens[value].is("=") ? value + 1 : value);
+  }
   variable.whole = tokens = without_attributes(tokens.first(value));
   const std::size_t suffix = find_outside_angles(tokens, [&](std::size_t i) {
     return tokens[i].is_any({"[", "__attribute__"}) ||

@@ -11,6 +11,7 @@ struct Variable {
   const Token* name = nullptr;
   Tokens type{};
   Tokens whole{};  // without the default
+  Tokens value{};  // after the `=`, or a list with its braces
   bool has_default = false;
   bool is_pack = false;
   bool is_array = false;  // or a pointer to a function
@@ -20,6 +21,9 @@ struct Variable {
 
 /// `void`, `int`, `unsigned` and their kin.
 bool is_fundamental(const Token& word);
+
+/// Whether it keeps the value that it is declared with.
+bool is_constant(const Variable& variable);
 
 /// Reads `const std::optional<T>& bias = {}`.
 Variable read_variable(Tokens tokens);

@@ -31,6 +31,7 @@ Target Lowered::find_target(std::uint32_t global) const {
     if (!owner.classes.empty()) return inherited(owner, name->parts.back());
   }
   Target target{.outside = std::move(found.external), .is_class = !found.classes.empty()};
+  if (!found.constants.empty()) target.outside = name->text();
   if (!target.is_class) {
     append(target.functions, found.functions);
     return target;
