@@ -66,9 +66,10 @@ void require_fixes_settle(const std::vector<checker::Input>& inputs,
                           const settings::Settings& settings) {
   checker::Job job({inputs}, settings);
   checker::Outcome outcome = job.check();
-  const std::vector<fixes::Change> changes = fixes::settle(job, outcome);
+  fixes::Refusals refusals;
+  const std::vector<fixes::Change> changes = fixes::settle(job, outcome, refusals);
   for (const std::string& failure : outcome.run.failures) {
-    require(failure.find("do not settle") == std::string::npos, "fixes settle", failure);
+    require(failure.find("more fixes than") == std::string::npos, "fixes settle", failure);
   }
   require_findings(outcome.run.findings, outcome.run.files);
   for (const fixes::Change& change : changes) {

@@ -112,7 +112,7 @@ class Task {
   bool fix(const CheckerOptions& options) {
     outcome_ = job_->check(options.progress);
     const bool passed_unfixed = !outcome_.fails(job_->settings());
-    edits_.changes = fixes::settle(*job_, outcome_);
+    edits_.changes = fixes::settle(*job_, outcome_, refusals_);
     const std::vector<std::string> unwritten = edits_.deliver(*job_);
     if (!unwritten.empty()) renew(job_->check());
     outcome_.add_failures(unwritten);
@@ -131,6 +131,7 @@ class Task {
   /// Takes a later check, and keeps the failures of the earlier ones.
   void renew(checker::Outcome later) {
     later.add_failures(outcome_.run.failures);
+    refusals_.withhold(later.run);
     outcome_ = std::move(later);
   }
 
@@ -139,6 +140,7 @@ class Task {
   std::optional<checker::Job> job_;
   checker::Outcome outcome_;
   fixes::Edits edits_;
+  fixes::Refusals refusals_;
 };
 
 Report run_task(const CheckerOptions& options, const Files& files, const Request& request) {

@@ -12,7 +12,7 @@ struct Change {
   support::FileId file = 0;
   std::string path;
   std::string before;
-  std::string after;
+  std::string after{};
   std::size_t fixes = 0;
 };
 

@@ -1,10 +1,10 @@
 #include "fixes/fixes.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <utility>
 
-#include "fixes/file_fixer.hpp"
+#include "fixes/trial.hpp"
 #include "workspace/io.hpp"
 
 namespace schemacheck::fixes {
@@ -13,51 +13,129 @@ namespace {
 using support::FileId;
 using support::Finding;
 
-/// The findings of a file stand together in a run.
-std::map<FileId, std::span<Finding>> by_file(std::vector<Finding>& findings) {
-  std::map<FileId, std::span<Finding>> groups;
-  for (Finding& finding : findings) {
-    std::span<Finding>& group = groups[finding.file];
-    group = {group.empty() ? &finding : group.data(), group.size() + 1};
+constexpr std::size_t max_checks = 400;
+
+/// Takes fixes that can be tried together. The others get their turn in a later pass.
+std::vector<Candidate> plan(std::vector<Candidate> candidates) {
+  if (std::ranges::any_of(candidates, &Candidate::hides_others)) {
+    std::erase_if(candidates, [](const Candidate& one) { return !one.hides_others; });
   }
-  return groups;
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& one) {
+    return std::pair(one.finding.file, one.fix.edits.front().span.begin);
+  });
+  std::vector<Candidate> pass;
+  for (Candidate& one : candidates) {
+    if (pass.empty() || pass.back().finding.file != one.finding.file ||
+        pass.back().fix.edits.back().span.end < one.fix.edits.front().span.begin) {
+      pass.push_back(std::move(one));
+    }
+  }
+  return pass;
 }
+
+class Fixer {
+ public:
+  Fixer(checker::Job& job, checker::Outcome& outcome, Refusals& refusals)
+      : job_(job), outcome_(outcome), refusals_(refusals) {}
+
+  std::vector<Change> settle(std::optional<FileId> only) && {
+    const auto is_wanted = [&](const Finding& finding) {
+      return job_.workspace().is_listed(finding.file) &&
+             only.value_or(finding.file) == finding.file &&
+             job_.settings().fixes(finding.diagnostic);
+    };
+    std::vector<Candidate> pass;
+    while (!(pass = plan(candidates_of(outcome_.run, is_wanted))).empty() && checks_ < max_checks) {
+      make(std::move(pass));
+      refusals_.withhold(outcome_.run);
+    }
+    for (const Candidate& left : pass) fail(left, "it has more fixes than one run can make");
+    outcome_.add_failures({failures_.begin(), failures_.end()});
+
+    std::vector<Change> changes;
+    for (auto& [file, change] : changes_) {
+      change.after = outcome_.run.files[file].source.bytes();
+      if (change.after != change.before) changes.push_back(std::move(change));
+    }
+    return changes;
+  }
+
+ private:
+  /// Halves the suspects of each harm, until it is gone or one fix is to blame.
+  void make(std::vector<Candidate> pass) {
+    for (const Candidate& one : pass) {
+      const auto [entry, is_new] = changes_.try_emplace(one.finding.file);
+      const workspace::File& file = outcome_.run.files[one.finding.file];
+      if (is_new) entry->second = {one.finding.file, file.path, std::string(file.source.bytes())};
+    }
+    Trial trial(job_, outcome_.run, pass);
+    for (; !pass.empty(); ++checks_) {
+      const std::vector<Harm> harms = trial.apply(pass, outcome_);
+      if (harms.empty()) break;
+      std::vector<bool> is_out(pass.size());
+      for (const Harm& harm : harms) {
+        if (harm.suspects.size() == 1) refuse(pass[harm.suspects.front()], harm);
+        for (std::size_t i = harm.suspects.size() / 2; i < harm.suspects.size(); ++i) {
+          is_out[harm.suspects[i]] = true;
+        }
+      }
+      std::vector<Candidate> tried = std::exchange(pass, {});
+      for (std::size_t i = 0; i < tried.size(); ++i) {
+        if (!is_out[i]) pass.push_back(std::move(tried[i]));
+      }
+    }
+    ++checks_;
+    for (const Candidate& one : pass) ++changes_[one.finding.file].fixes;
+    if (!pass.empty()) return;
+    trial.undo();
+    outcome_ = job_.check();
+  }
+
+  void refuse(const Candidate& candidate, const Harm& harm) {
+    refusals_.add(candidate, harm.reason);
+    const bool adds_error = candidate.fix.safe && harm.severity == Severity::Error;
+    if (!candidate.hides_others && (harm.breaks_parsing || adds_error)) {
+      fail(candidate, "a fix would add an error, so it is left out");
+    }
+  }
+
+  void fail(const Candidate& candidate, std::string_view cause) {
+    const std::string& path = outcome_.run.files[candidate.finding.file].path;
+    failures_.emplace(workspace::FileError("fix", path, cause).what());
+  }
+
+  checker::Job& job_;
+  checker::Outcome& outcome_;
+  Refusals& refusals_;
+  std::map<FileId, Change> changes_;
+  std::set<std::string> failures_;
+  std::size_t checks_ = 0;
+};
 
 }  // namespace
 
-std::vector<Change> settle(checker::Job& job, checker::Outcome& outcome,
-                           std::optional<FileId> only) {
-  std::map<FileId, FileFixer> fixers;
-  for (bool has_changed = true; has_changed;) {
-    checker::Run& run = outcome.run;
-    std::map<FileId, std::span<Finding>> findings = by_file(run.findings);
-    for (const auto& entry : findings) {
-      const FileId file = entry.first;
-      if (!job.workspace().is_listed(file) || only.value_or(file) != file) continue;
-      fixers.try_emplace(file, run.files[file].source, job.settings());
-    }
-    has_changed = false;
-    for (auto& [file, fixer] : fixers) {
-      auto bytes = fixer.advance({run.files[file].source, run.tallies[file], findings[file]});
-      if (!bytes) continue;
-      job.workspace().replace(file, std::move(bytes));
-      has_changed = true;
-    }
-    if (has_changed) outcome = job.check();
-  }
+void Refusals::add(const Candidate& candidate, std::string reason) {
+  reasons_[{candidate.finding.file, candidate.subject, candidate.finding.diagnostic.message}] =
+      std::move(reason);
+}
 
-  std::vector<Change> changes;
-  for (const auto& [file, fixer] : fixers) {
-    const workspace::File& fixed = outcome.run.files[file];
-    if (!fixer.failure().empty()) {
-      outcome.run.failures.emplace_back(
-          workspace::FileError("fix", fixed.path, fixer.failure()).what());
-    }
-    if (fixer.fixes() == 0) continue;
-    changes.push_back(
-        {file, fixed.path, std::string(fixer.original().bytes()), fixer.result(), fixer.fixes()});
+void Refusals::withhold(checker::Run& run) const {
+  if (reasons_.empty()) return;
+  checker::Subjects subjects(run);
+  for (Finding& finding : run.findings) {
+    Diagnostic& found = finding.diagnostic;
+    if (!found.fix) continue;
+    const auto reason = reasons_.find({finding.file, subject_of(finding, subjects), found.message});
+    if (reason == reasons_.end()) continue;
+    found.fix.reset();
+    found.notes.push_back(
+        {Note::Kind::Context, "the fix is left out, since after it " + reason->second});
   }
-  return changes;
+}
+
+std::vector<Change> settle(checker::Job& job, checker::Outcome& outcome, Refusals& refusals,
+                           std::optional<FileId> only) {
+  return Fixer(job, outcome, refusals).settle(only);
 }
 
 }  // namespace schemacheck::fixes

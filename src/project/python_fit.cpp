@@ -11,6 +11,7 @@
 
 #include "support/counted.hpp"
 #include "support/quote.hpp"
+#include "torch/python_names.hpp"
 
 namespace schemacheck::project {
 namespace {
@@ -28,6 +29,7 @@ class ParameterFit {
         arguments_(schema.arguments()),
         function_(function),
         parameters_(function.parameters),
+        role_(role),
         noun_(role == PythonRole::Fake ? "fake" : "kernel"),
         passed_(arity_of(schema)),
         taken_(arity_of(function)) {}
@@ -102,13 +104,19 @@ class ParameterFit {
         always};
   }
 
+  /// Not for a kernel, which would then ignore an argument in silence where it now raises.
   [[nodiscard]] std::optional<Fix> appending(const std::vector<std::size_t>& absent) const {
     const bool ends_plainly = taken_.most > 0 && taken_.least == parameters_.size();
-    if (!ends_plainly || absent.front() != taken_.most) return std::nullopt;
+    if (role_ != PythonRole::Fake || !ends_plainly || absent.front() != taken_.most)
+      return std::nullopt;
     std::string text;
     for (const std::size_t i : absent) {
-      if (arguments_[i].default_value()) return std::nullopt;
-      text += fmt::format(", {}", arguments_[i].name());
+      std::string name(arguments_[i].name());
+      if (torch::is_python_keyword(name)) name += '_';
+      if (arguments_[i].default_value() || parameter_named(name) ||
+          argument_named(name).value_or(i) != i)
+        return std::nullopt;
+      text += ", " + name;
     }
     const Parameter& last = parameters_.back();
     const std::uint32_t end = std::max(last.where.span.end, last.type.where.span.end);
@@ -192,6 +200,7 @@ class ParameterFit {
   Range<Argument> arguments_;
   const semantic::Function& function_;
   const std::vector<Parameter>& parameters_;
+  PythonRole role_;
   std::string_view noun_;
   Arity passed_;
   Arity taken_;

@@ -40,6 +40,7 @@ struct MutatedArguments {
   /// A tuple, list, set or `{}` that the defining call spells itself, which a fix may replace. Its
   /// opening bracket; otherwise 0.
   char bracket = 0;
+  bool has_comment = false;  // between those brackets
 };
 
 /// A static schema that defines an operator.

@@ -49,6 +49,11 @@ class OperatorEvidence final : public Evidence {
            });
   }
 
+  [[nodiscard]] bool has_backward() const override { return has_role(op_, Role::Backward); }
+  [[nodiscard]] bool lists_writes() const override {
+    return op_.definition->mutates_args.has_value();
+  }
+
   [[nodiscard]] std::string_view why_not_compiled() const override {
     if (has_kernel_for(op_, "Functionalize")) return "its `Functionalize` kernel decides instead";
     if (is_traced_through()) return traced_through;
@@ -133,6 +138,11 @@ std::vector<support::Finding> check_operator(const project::Operator& op,
   check_schema(Subject(*op.schema, options, evidence), reporter);
   run_operator_checks(reporter, op, project);
   return std::move(reporter).take_findings();
+}
+
+std::string why_no_write_mark(const project::Operator& op, const project::Project& project) {
+  const ValidateOptions options = options_for(*op.definition, project.torch(), {});
+  return why_no_write_mark(Subject(*op.schema, options, OperatorEvidence(op, project)));
 }
 
 std::vector<support::Finding> check_project(const project::Project& project,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include <schemacheck/rules.hpp>
@@ -18,5 +19,8 @@ std::vector<support::Finding> check_operator(const project::Operator& op,
 
 /// The rules for the whole project.
 std::vector<support::Finding> check_project(const project::Project& project, const RuleSet& chosen);
+
+/// What would go wrong if one of the operator's arguments were marked as written, or empty.
+std::string why_no_write_mark(const project::Operator& op, const project::Project& project);
 
 }  // namespace schemacheck::detail::rules

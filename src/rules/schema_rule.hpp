@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include <schemacheck/schema.hpp>
@@ -24,6 +25,9 @@ class Evidence {
   /// Only Python's `define` holds a schema against its tags.
   [[nodiscard]] virtual bool has_checked_tags() const { return true; }
   [[nodiscard]] virtual bool may_have_cpp_kernel() const { return true; }
+  [[nodiscard]] virtual bool has_backward() const { return false; }
+  /// Whether the definition has a `mutates_args`, which must agree with the marks.
+  [[nodiscard]] virtual bool lists_writes() const { return false; }
   /// Why what `torch.compile` refuses does not matter here; empty if it does.
   [[nodiscard]] virtual std::string_view why_not_compiled() const { return {}; }
   /// Why a call that has no result and no `!` is not lost; empty if it may be.
@@ -58,6 +62,9 @@ struct Subject : Survey {
 
 /// Runs every chosen rule for one schema.
 void check_schema(const Subject& subject, Reporter& reporter);
+
+/// What would go wrong if an argument were marked as written and nothing else changed, or empty.
+std::string why_no_write_mark(const Subject& subject);
 
 /// The empty span after `span`, where an edit inserts.
 constexpr Span end_of(Span span) { return {span.end, span.end}; }

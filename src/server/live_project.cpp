@@ -78,7 +78,8 @@ std::optional<std::string> LiveProject::fixed(const std::string& path) {
   if (!file || !outcome_) return std::nullopt;
   checker::Outcome trial = std::move(*outcome_);
   outcome_.reset();
-  std::vector<fixes::Change> changes = fixes::settle(*job_, trial, file);
+  fixes::Refusals refusals;
+  std::vector<fixes::Change> changes = fixes::settle(*job_, trial, refusals, file);
   job_->workspace().replace(*file, buffers_.at(path));
   if (changes.empty()) return std::nullopt;
   return std::move(changes.front().after);

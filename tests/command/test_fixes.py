@@ -30,11 +30,11 @@ class FixTest(harness.FolderTest):
                 self.assertEqual(path.read_text(), text.replace("int64_t", "int"))
 
     def test_a_file_with_no_schema_of_its_own_is_fixed_whole(self):
-        self.write("a.cpp", 'TORCH_LIBRARY(lab, m) { m.def("sharpen(Tensor x) -> Tensor"); }')
-        text = 'TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("shrapen", f); }\n'
-        path = self.write("b.cpp", text)
+        self.write("a.cpp", 'TORCH_LIBRARY(lab, m) { m.def("blur(Tensor x, int n) -> Tensor"); }')
+        text = 'import torch\ntorch.library.register_fake("lab::blur", lambda x: x + 1)\n'
+        path = self.write("b.py", text)
         self.assertEqual(self.findings(".", "--fix", "--unsafe-fixes"), [])
-        self.assertEqual(path.read_text(), text.replace("shrapen", "sharpen"))
+        self.assertEqual(path.read_text(), text.replace("x:", "x, n:"))
 
     def test_guesses_need_unsafe_fixes(self):
         path = self.write("ops.txt", "Our operators\n" + FIXED)

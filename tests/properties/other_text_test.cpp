@@ -33,7 +33,8 @@ std::string rewritten(const std::string& path, std::string text) {
   settings.unsafe_fixes = true;
   checker::Job job({{{{path, workspace::Language::List, true}, text}}}, settings);
   checker::Outcome outcome = job.check();
-  for (const Change& change : settle(job, outcome)) text = change.after;
+  Refusals refusals;
+  for (const Change& change : settle(job, outcome, refusals)) text = change.after;
   for (const Change& change : format_files(job.load().run, settings)) text = change.after;
   return text;
 }

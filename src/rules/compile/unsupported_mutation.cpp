@@ -33,6 +33,19 @@ namespace {
 // An operator that returns text cannot be in a graph, whether or not it writes.
 bool is_text(Argument returned) { return base_type(returned.type()).kind() == TypeKind::Str; }
 
+std::optional<Argument> refused_return(const Subject& subject) {
+  if (is_lone_none(subject.returns) || std::ranges::any_of(subject.returns, is_text)) return {};
+  for (const Argument returned : subject.returns) {
+    if (!returned.alias() && !is_plain_tensor(returned)) return returned;
+  }
+  return std::nullopt;
+}
+
+std::string refusal_of(Argument returned) {
+  return fmt::format("`torch.compile` refuses an operator that writes and also returns {}",
+                     support::quote(torch_string(returned.type())));
+}
+
 }  // namespace
 
 void check_unsupported_mutation(const Subject& subject, Reporter& reporter) {
@@ -50,18 +63,22 @@ void check_unsupported_mutation(const Subject& subject, Reporter& reporter) {
         .help(
             "only a tensor or a list of tensors can be written; remove the mark, or pass a tensor");
   }
-  if (is_refused || is_lone_none(subject.returns)) return;
-  if (std::any_of(subject.returns.begin(), subject.returns.end(), is_text)) return;
-  for (const Argument returned : subject.returns) {
-    if (returned.alias() || is_plain_tensor(returned)) continue;
-    reporter
-        .report(returned.type().span(),
-                fmt::format("`torch.compile` refuses an operator that writes and also returns {}",
-                            support::quote(torch_string(returned.type()))))
-        .harmless(subject.evidence.why_not_compiled())
-        .help("return only plain `Tensor`s, or split the operator in two");
-    return;
+  const std::optional<Argument> returned = is_refused ? std::nullopt : refused_return(subject);
+  if (!returned) return;
+  reporter.report(returned->type().span(), refusal_of(*returned))
+      .harmless(subject.evidence.why_not_compiled())
+      .help("return only plain `Tensor`s, or split the operator in two");
+}
+
+std::string why_no_write_mark(const Subject& subject) {
+  if (subject.written_arguments > 0) return {};
+  if (subject.evidence.has_backward()) {
+    return "a mark is not enough: `register_autograd` refuses an operator that writes";
   }
+  const std::optional<Argument> returned = refused_return(subject);
+  const bool is_compiled = subject.is_custom && subject.evidence.why_not_compiled().empty();
+  if (!returned || !is_compiled || subject.is_tagged()) return {};
+  return "a mark is not enough: " + refusal_of(*returned);
 }
 
 }  // namespace schemacheck::detail::rules

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "rules/schema_rule.hpp"
+#include "torch/python_names.hpp"
 
 namespace schemacheck::detail::rules {
 
@@ -21,21 +22,6 @@ inline constexpr Rule python_keyword_rule{
     .limits = "Quiet in `aten`, `prim`, `prims` and the native dialect.",
 };
 
-namespace {
-
-// The parser refuses Python's other keywords.
-bool is_python_keyword(std::string_view name) {
-  switch (name.size()) {
-    case 3: return name == "try";
-    case 4: return name == "from";
-    case 5: return name == "async" || name == "await" || name == "yield";
-    case 6: return name == "except" || name == "lambda";
-    default: return name == "finally" || name == "nonlocal";
-  }
-}
-
-}  // namespace
-
 void check_python_keyword(const Subject& subject, Reporter& reporter) {
   if (!subject.is_custom) return;
   std::optional<Span> self;
@@ -44,7 +30,7 @@ void check_python_keyword(const Subject& subject, Reporter& reporter) {
     const std::string_view name = argument.name();
     if (name == "self") self = argument.name_span();
     if (name == "input") input = argument.name_span();
-    if (!is_python_keyword(name)) continue;
+    if (!torch::is_python_keyword(name)) continue;
     reporter.report(argument.name_span(), fmt::format("argument `{}` is a Python keyword", name))
         .note("Inductor makes a Python signature from the schema, and raises")
         .help(fmt::format("rename it, for example to `{}_`", name));

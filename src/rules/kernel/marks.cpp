@@ -9,26 +9,53 @@
 #include "rules/bindings.hpp"
 
 namespace schemacheck::detail::rules {
+namespace {
+
+std::vector<std::string_view> names_but(const registration::MutatedArguments& mutated,
+                                        std::string_view removed) {
+  std::vector<std::string_view> names;
+  for (const registration::MutatedArguments::Name& name : mutated.names) {
+    if (name.text != removed) names.push_back(name.text);
+  }
+  return names;
+}
+
+std::string display_of(char bracket, const std::vector<std::string_view>& names) {
+  if (names.empty()) return bracket == '[' ? "[]" : "()";
+  const std::string_view closer = bracket == '['      ? "]"
+                                  : bracket == '{'    ? "}"
+                                  : names.size() == 1 ? ",)"
+                                                      : ")";
+  return fmt::format("{}\"{}\"{}", bracket, fmt::join(names, "\", \""), closer);
+}
+
+}  // namespace
 
 const registration::MutatedArguments* marks_source(const project::Operator& op) {
   const std::optional<registration::MutatedArguments>& mutated = op.definition->mutates_args;
   return mutated && op.origin() == registration::Origin::Hints ? &*mutated : nullptr;
 }
 
-std::optional<Fix> rewritten(const registration::MutatedArguments& mutated,
-                             std::span<const std::string_view> added, std::string_view removed) {
+std::optional<Fix> with_names(const registration::MutatedArguments& mutated,
+                              const std::vector<std::string_view>& added) {
   if (mutated.bracket == 0) return std::nullopt;
-  std::vector<std::string> names;
-  for (const registration::MutatedArguments::Name& name : mutated.names) {
-    if (name.text != removed) names.push_back(fmt::format("\"{}\"", name.text));
+  std::vector<std::string_view> names = names_but(mutated, {});
+  const Span whole = mutated.where.span;
+  if (whole.size() == display_of(mutated.bracket, names).size()) {
+    names.insert(names.end(), added.begin(), added.end());
+    return Fix{false, {{whole, display_of(mutated.bracket, names)}}};
   }
-  for (const std::string_view name : added) names.push_back(fmt::format("\"{}\"", name));
-  const std::string listed = fmt::to_string(fmt::join(names, ", "));
-  const std::string text = mutated.bracket == '[' ? fmt::format("[{}]", listed)
-                           : mutated.bracket == '{' && !names.empty()
-                               ? fmt::format("{{{}}}", listed)
-                               : fmt::format("({}{})", listed, names.size() == 1 ? "," : "");
-  return Fix{false, {Edit{mutated.where.span, text}}};
+  // It has a layout of its own, and perhaps comments.
+  const std::uint32_t at = names.empty() ? whole.begin + 1 : mutated.names.back().where.span.end;
+  const std::string listed = fmt::format("\"{}\"", fmt::join(added, "\", \""));
+  return Fix{false, {{{at, at}, names.empty() ? listed + "," : ", " + listed}}};
+}
+
+std::optional<Fix> without_name(const registration::MutatedArguments& mutated,
+                                std::string_view removed) {
+  if (mutated.bracket == 0 || mutated.has_comment) return std::nullopt;
+  return Fix{false,
+             {{mutated.where.span, display_of(mutated.bracket, names_but(mutated, removed))}}};
 }
 
 std::string_view why_traced_through(const project::Operator& op, const project::Effects& effects) {

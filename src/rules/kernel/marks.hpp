@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "rules/project_rule.hpp"
 
@@ -11,9 +12,11 @@ namespace schemacheck::detail::rules {
 
 /// Null unless the marks are inferred from it.
 const registration::MutatedArguments* marks_source(const project::Operator& op);
-/// The edit that names `added` in `mutates_args`, and no longer `removed`. Either may be empty.
-std::optional<Fix> rewritten(const registration::MutatedArguments& mutated,
-                             std::span<const std::string_view> added, std::string_view removed);
+/// The edits of `mutates_args` that add names and remove one. Neither deletes a comment.
+std::optional<Fix> with_names(const registration::MutatedArguments& mutated,
+                              const std::vector<std::string_view>& added);
+std::optional<Fix> without_name(const registration::MutatedArguments& mutated,
+                                std::string_view removed);
 /// Why `torch.compile` sees what the kernel does, or nothing if it does not.
 std::string_view why_traced_through(const project::Operator& op, const project::Effects& effects);
 /// From the type to the name.

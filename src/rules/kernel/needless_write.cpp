@@ -67,7 +67,7 @@ void check_needless_write(const project::Operator& op, const project::Project& p
       reporter.report(name->where, claim + ", which `mutates_args` names")
           .harmless(doubt)
           .help("remove it there")
-          .fix(name->where.file == mutated->where.file ? rewritten(*mutated, {}, argument.name())
+          .fix(name->where.file == mutated->where.file ? without_name(*mutated, argument.name())
                                                        : std::nullopt);
     } else if (op.origin() == registration::Origin::Written) {
       Report report =

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "rules/alias_sets.hpp"
+#include "rules/apply.hpp"
 #include "rules/kernel/marks.hpp"
 #include "rules/project_rule.hpp"
 #include "support/quote.hpp"
@@ -85,8 +86,11 @@ void check_unmarked_write(const project::Operator& op, const project::Project& p
             ? reporter.report(mutated->where, claim + ", which `mutates_args` does not name")
                   .help("add it there")
             : report_in_schema(op, argument, claim, sets, reporter);
-    if (mutated != nullptr) report.fix(rewritten(*mutated, {&name, 1}, {}));
+    if (mutated != nullptr) report.fix(with_names(*mutated, {name}));
     report.note("`torch.compile` trusts the schema, and may drop or reorder the write");
+    if (const std::string obstacle = why_no_write_mark(op, project); !obstacle.empty()) {
+      report.fix(std::nullopt).note(obstacle);
+    }
     if (!is_sure) report.fix(std::nullopt).severity(Severity::Note);
     report.harmless(why_traced_through(op, effects));
     show_trail(report, effect.trail.steps);

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <string>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "rules/kernel/marks.hpp"
 #include "rules/project_rule.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
@@ -28,16 +30,6 @@ def clear(x): x.zero_())py",
 namespace {
 
 using registration::MutatedArguments;
-
-/// The names that the schema marks, as a Python list.
-std::string marked_names(const Schema& schema) {
-  std::string names;
-  for (const Argument argument : schema.arguments()) {
-    if (argument.is_write())
-      names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", argument.name());
-  }
-  return fmt::format("[{}]", names);
-}
 
 void report_unmarked_name(const project::Operator& op, const MutatedArguments::Name& name,
                           Reporter& reporter) {
@@ -85,17 +77,22 @@ void check_mutates_args_mismatch(const project::Operator& op, const project::Pro
     if (std::none_of(arguments.begin(), arguments.end(), is_marked))
       return report_unmarked_name(op, name, reporter);
   }
+  std::vector<std::string_view> absent;
+  Span first;
   for (const Argument argument : arguments) {
     if (!argument.is_write() ||
         std::ranges::count(mutated.names, argument.name(), &MutatedArguments::Name::text) > 0)
       continue;
-    Report report = reporter.report(
-        mutated.where, fmt::format("`mutates_args` leaves out {}, which the schema marks with `!`",
-                                   support::quote(argument.name())));
-    report.also(op.locate(argument.span()), "marked here");
-    if (mutated.bracket != 0) report.guess(mutated.where.span, marked_names(*op.schema));
-    return;
+    if (absent.empty()) first = argument.span();
+    absent.push_back(argument.name());
   }
+  if (absent.empty()) return;
+  reporter
+      .report(mutated.where,
+              fmt::format("`mutates_args` leaves out {}, which the schema marks with `!`",
+                          support::quote(absent.front())))
+      .also(op.locate(first), "marked here")
+      .fix(with_names(mutated, absent));
 }
 
 void check_mutates_args_mismatch(const project::Project& project, Reporter& reporter) {

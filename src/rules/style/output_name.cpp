@@ -49,6 +49,7 @@ void check_output_name(const Subject& subject, Reporter& reporter) {
     }
     report.help("mark it as written if the kernel writes it");
     if (!argument.type().spelling().starts_with("Tensor")) continue;  // written as a `Union`
+    if (subject.evidence.lists_writes() || !why_no_write_mark(subject).empty()) continue;
     if (!fresh) fresh.emplace(subject.schema);
     report.guess(end_of(base_type(argument.type()).span()), fmt::format("({}!)", fresh->next()));
   }

@@ -171,7 +171,9 @@ class FaultWording {
                                   : is_imported("List") ? "List"
                                   : has_builtin_list    ? "list"
                                                         : "";
-    if (!name.empty()) offer(tuple.span(), fmt::format("{}[{}]", name, item), !is_result());
+    if (!name.empty() && tuple.text().find('#') == std::string_view::npos) {
+      offer(tuple.span(), fmt::format("{}[{}]", name, item), !is_result());
+    }
     return true;
   }
 
@@ -220,10 +222,6 @@ class FaultWording {
         fmt::format("`mutates_args` names {}, which is not a parameter of {}", quote(name),
                     quote(signature_.function->node[0].text())),
         nearest ? fmt::format("did you mean {}?", quote(*nearest)) : "");
-    if (nearest && signature_.mutated.bracket != 0 && where_.span.size() == name.size() + 2) {
-      offer({where_.span.begin + 1, where_.span.end - 1}, std::string(*nearest),
-            suggester.is_certain());
-    }
   }
 
   const Signature& signature_;

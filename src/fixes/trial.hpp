@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "checker/job.hpp"
+#include "checker/subjects.hpp"
+
+namespace schemacheck::fixes {
+
+/// The name of the operator or function that a finding is about, or empty.
+std::string subject_of(const support::Finding& finding, checker::Subjects& subjects);
+
+/// A fix that may be tried.
+struct Candidate {
+  support::Finding finding;
+  Fix fix;
+  std::string subject;
+  /// The fault keeps a schema from being read, so mending it may bring others to light.
+  bool hides_others = false;
+};
+
+/// The findings of a run that have a fix which keeps every comment, and that `is_wanted` takes.
+std::vector<Candidate> candidates_of(const checker::Run& run,
+                                     const std::function<bool(const support::Finding&)>& is_wanted);
+
+/// What applying some fixes has made worse.
+struct Harm {
+  std::vector<std::size_t> suspects;  // positions among those fixes
+  std::string reason;
+  Severity severity = Severity::Error;
+  bool breaks_parsing = false;
+};
+
+/// Tries fixes on the job's workspace, and compares the result with the state that it was made in.
+class Trial {
+ public:
+  /// `run` is the job's latest check. It need not outlive this call.
+  Trial(checker::Job& job, const checker::Run& run, std::span<const Candidate> possible);
+
+  /// Applies fixes in place of those tried before, and makes `outcome` their check. They are in
+  /// text order and do not touch, and either all or none of them hide others.
+  std::vector<Harm> apply(std::span<const Candidate> fixes, checker::Outcome& outcome);
+  /// Gives each file its text back, which ends the life of the latest check.
+  void undo();
+
+ private:
+  struct Before {
+    workspace::Source source;
+    std::size_t parsed = 0;
+    std::size_t syntax_errors = 0;
+  };
+
+  [[nodiscard]] std::vector<support::Finding> faults_of(const checker::Run& run) const;
+  [[nodiscard]] std::vector<Harm> new_faults(
+      std::span<const Candidate> fixes, const std::map<support::FileId, std::vector<Edit>>& edits,
+      const checker::Run& run) const;
+
+  checker::Job& job_;
+  std::map<support::FileId, Before> files_;
+  std::vector<support::Finding> faults_;
+  std::vector<support::FileId> edited_;
+};
+
+}  // namespace schemacheck::fixes
