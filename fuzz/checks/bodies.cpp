@@ -8,8 +8,8 @@
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
 #include "project/effects/analysis.hpp"
-#include "registration/python/modules.hpp"
 #include "semantic/cpp/symbols.hpp"
+#include "semantic/python/modules.hpp"
 #include "workspace/workspace.hpp"
 
 namespace schemacheck::fuzz {
@@ -83,10 +83,10 @@ void require_cpp_effects(const workspace::Workspace& workspace, bool is_intact) 
 }
 
 void require_python_effects(const workspace::Workspace& workspace, bool is_intact) {
-  const registration::python::Modules modules(workspace);
-  const registration::python::Module& module = modules.module(0);
-  for (const registration::python::Syntax statement : module.tree().root().children()) {
-    if (!statement.is(registration::python::Kind::Def)) continue;
+  const semantic::python::Modules modules(workspace);
+  const semantic::python::Module& module = modules.module(0);
+  for (const semantic::python::Syntax statement : module.tree().root().children()) {
+    if (!statement.is(semantic::python::Kind::Def)) continue;
     const semantic::Function& function = module.function(statement);
     if (function.name == "run") require_effects(function, workspace, is_intact);
   }

@@ -3,18 +3,18 @@
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/support/require.hpp"
 #include "registration/body.hpp"
-#include "registration/python/modules.hpp"
 #include "registration/python/reader.hpp"
+#include "semantic/python/modules.hpp"
 #include "syntax/python/literals.hpp"
 #include "workspace/workspace.hpp"
 
 namespace schemacheck::fuzz {
 namespace {
 
-using registration::python::Kind;
-using registration::python::Module;
-using registration::python::Modules;
-using registration::python::Syntax;
+using semantic::python::Kind;
+using semantic::python::Module;
+using semantic::python::Modules;
+using semantic::python::Syntax;
 
 /// Form feeds part the files of one package.
 std::vector<workspace::Input> package_of(std::string_view text) {
@@ -60,7 +60,7 @@ void require_subtree(const Modules& modules, const Module& module, Syntax node, 
   if (node.is(Kind::Name)) {
     require(module.tree().path_to(node.span().begin).back() == node,
             "a name is found by its offset", node.text());
-    require(!modules.meanings(module, node).empty(), "a name has a meaning");
+    require(!modules.symbols(module, node).empty(), "a name has a symbol");
   }
   for (const Syntax child : node.children()) {
     require(child.span().empty() ||
@@ -84,7 +84,7 @@ void require_module(const Modules& modules, support::FileId file) {
   require_subtree(modules, module, module.tree().root(), 0);
   for (const Span span : module.tree().unread())
     require_span(span, module.tree().text(), "what was not read");
-  for (const registration::python::ImportedName& imported : modules.imports(file)) {
+  for (const semantic::python::ImportedName& imported : modules.imports(file)) {
     require(imported.file < modules.files().size(), "an import names a file");
   }
 }

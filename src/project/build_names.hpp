@@ -29,8 +29,7 @@ class BuildNames {
   const support::Snapshot& snapshot_;
   const Layout& layout_;
   Setting setting_;
-  registration::python::Modules
-      modules_;  // which `extensions_` depends on, so it must live as long
+  semantic::python::Modules modules_;  // which `extensions_` depends on, so it must live as long
   support::DerivedMap<std::string, Extensions> extensions_;  // by build root
 };
 

@@ -12,19 +12,19 @@ namespace {
 std::string seen_in(const PythonProject& project) {
   const auto offset = static_cast<std::uint32_t>(project.workspace.text(0).find("see(") + 3);
   std::string all;
-  for (const Meaning& meaning :
-       project.modules.meanings(project.main(), project.main().tree().path_to(offset).back()[1])) {
+  for (const Symbol& symbol :
+       project.modules.symbols(project.main(), project.main().tree().path_to(offset).back()[1])) {
     all += all.empty() ? "" : " | ";
-    if (meaning.module == nullptr) {
-      all += meaning.is == Meaning::Is::Unknown  ? "?"
-             : meaning.is == Meaning::Is::Module ? meaning.path
-                                                 : meaning.dotted;
+    if (symbol.module == nullptr) {
+      all += symbol.is == Symbol::Is::Unknown  ? "?"
+             : symbol.is == Symbol::Is::Module ? symbol.path
+                                               : symbol.dotted;
       continue;
     }
-    const bool is_named = meaning.is == Meaning::Is::Function || meaning.is == Meaning::Is::Class;
-    all += fmt::format("{}:{}{}{}", project.workspace.path(meaning.module->file()),
-                       (is_named ? meaning.node[0] : meaning.node).text(),
-                       meaning.dotted.empty() ? "" : ".", meaning.dotted);
+    const bool is_named = symbol.is == Symbol::Is::Function || symbol.is == Symbol::Is::Class;
+    all += fmt::format("{}:{}{}{}", project.workspace.path(symbol.module->file()),
+                       (is_named ? symbol.node[0] : symbol.node).text(),
+                       symbol.dotted.empty() ? "" : ".", symbol.dotted);
   }
   return all;
 }
@@ -131,12 +131,12 @@ TEST(PythonNames, ASketchHasWhatMayComeFromTheTree) {
       {{"main.py",
         "import os, kit.\nfrom kit import ops as o, fill as f\nos.getcwd(o.scale, f.other)"},
        {"kit/ops.py", ""}});
-  const Sketch& sketch = project.modules.sketch(0);
-  EXPECT_EQ(sketch.names, (std::vector{word_of("ops"), word_of("fill")}));
-  EXPECT_EQ(sketch.modules, (std::vector{word_of("kit"), word_of("ops")}));
-  EXPECT_EQ(std::ranges::count(sketch.attributes, word_of("scale")), 1);
-  EXPECT_EQ(std::ranges::count(sketch.attributes, word_of("getcwd")), 0);
-  EXPECT_EQ(std::ranges::count(sketch.attributes, word_of("other")), 0);
+  const FileIndex& index = project.modules.index(0);
+  EXPECT_EQ(index.names, (std::vector{word_of("ops"), word_of("fill")}));
+  EXPECT_EQ(index.modules, (std::vector{word_of("kit"), word_of("ops")}));
+  EXPECT_EQ(std::ranges::count(index.attributes, word_of("scale")), 1);
+  EXPECT_EQ(std::ranges::count(index.attributes, word_of("getcwd")), 0);
+  EXPECT_EQ(std::ranges::count(index.attributes, word_of("other")), 0);
 }
 
 TEST(PythonNames, ALongChainIsUnknown) {

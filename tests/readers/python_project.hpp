@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "registration/python/modules.hpp"
+#include "registration/python/names.hpp"
 #include "registration/python/reader.hpp"
 #include "workspace/workspace.hpp"
 

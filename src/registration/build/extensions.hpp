@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "registration/python/modules.hpp"
+#include "semantic/python/modules.hpp"
 
 /// What a build says about `TORCH_EXTENSION_NAME`.
 namespace schemacheck::registration::build {
@@ -18,7 +18,8 @@ struct Extension {
 };
 
 /// The extension modules that a `setup.py` declares.
-std::vector<Extension> read_setup_script(const python::Modules& modules, support::FileId file);
+std::vector<Extension> read_setup_script(const semantic::python::Modules& modules,
+                                         support::FileId file);
 
 /// The one that a kernel builder's `build.toml` declares; none if the file is something else.
 std::vector<Extension> read_build_toml(std::string_view text);

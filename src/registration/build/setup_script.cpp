@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "registration/build/extensions.hpp"
-#include "registration/python/modules.hpp"
+#include "semantic/python/modules.hpp"
 #include "support/ascii.hpp"
 #include "support/paths.hpp"
 #include "syntax/python/literals.hpp"
@@ -11,7 +11,7 @@
 namespace schemacheck::registration::build {
 namespace {
 
-using python::Meaning;
+using semantic::python::Symbol;
 using syntax::python::Kind;
 using syntax::python::Node;
 
@@ -30,20 +30,20 @@ Node argument_of(Node call, std::size_t position, std::string_view keyword) {
   return call[position + 1].is(Kind::Keyword) ? Node() : call[position + 1];
 }
 
-bool defines_the_macro(const Meaning& callee) {
-  return callee.is_outside("torch.utils.cpp_extension.CppExtension") ||
-         callee.is_outside("torch.utils.cpp_extension.CUDAExtension") ||
-         callee.is_outside("torch.utils.cpp_extension.SyclExtension");
+bool defines_the_macro(const Symbol& callee) {
+  return callee.is_external("torch.utils.cpp_extension.CppExtension") ||
+         callee.is_external("torch.utils.cpp_extension.CUDAExtension") ||
+         callee.is_external("torch.utils.cpp_extension.SyclExtension");
 }
 
-bool is_plain_extension(const Meaning& meaning) {
-  return meaning.is_outside("setuptools.Extension") ||
-         meaning.is_outside("setuptools.extension.Extension");
+bool is_plain_extension(const Symbol& symbol) {
+  return symbol.is_external("setuptools.Extension") ||
+         symbol.is_external("setuptools.extension.Extension");
 }
 
 class SetupScript {
  public:
-  SetupScript(const python::Modules& modules, FileId file)
+  SetupScript(const semantic::python::Modules& modules, FileId file)
       : modules_(modules), module_(modules_.module(file)) {
     visit_nodes(module_.tree().root(), [this](Node node) { note_value(node); });
   }
@@ -77,24 +77,24 @@ class SetupScript {
   }
 
   /// Whether any value of the expression passes, as with `CUDAExtension if gpu else CppExtension`.
-  [[nodiscard]] bool stands_for(Node expression, bool (*test)(const Meaning&)) const {
+  [[nodiscard]] bool stands_for(Node expression, bool (*test)(const Symbol&)) const {
     if (!expression) return false;
-    const python::Meanings meanings = modules_.meanings(module_, expression);
-    return std::any_of(meanings.begin(), meanings.end(), [&](const Meaning& meaning) {
-      if (meaning.is != Meaning::Is::Value || !meaning.node.is(Kind::Conditional)) {
-        return test(meaning);
+    const semantic::python::Symbols symbols = modules_.symbols(module_, expression);
+    return std::any_of(symbols.begin(), symbols.end(), [&](const Symbol& symbol) {
+      if (symbol.is != Symbol::Is::Value || !symbol.node.is(Kind::Conditional)) {
+        return test(symbol);
       }
-      return test(modules_.meaning(*meaning.module, meaning.node[0]));
+      return test(modules_.symbol(*symbol.module, symbol.node[0]));
     });
   }
 
   /// The last part of a dotted name, which is often all that an f-string leaves fixed.
   [[nodiscard]] std::string name_of(Node expression) const {
     if (!expression) return {};
-    const Meaning meaning = modules_.meaning(module_, expression);
-    if (meaning.is != Meaning::Is::Value || !meaning.node.is(Kind::String)) return {};
-    const auto whole = syntax::python::string_value(meaning.node, module_.file());
-    const Node last = meaning.node.back();
+    const Symbol symbol = modules_.symbol(module_, expression);
+    if (symbol.is != Symbol::Is::Value || !symbol.node.is(Kind::String)) return {};
+    const auto whole = syntax::python::string_value(symbol.node, module_.file());
+    const Node last = symbol.node.back();
     const std::string_view text = whole ? std::string_view(whole->text()) : last.text();
     const std::size_t dot = text.rfind('.');
     if (!whole && (!last.is(Kind::Text) || dot == std::string_view::npos)) return {};
@@ -123,14 +123,14 @@ class SetupScript {
 
   static constexpr std::size_t absent = std::string_view::npos;
 
-  const python::Modules& modules_;
-  const python::Module& module_;
+  const semantic::python::Modules& modules_;
+  const semantic::python::Module& module_;
   std::unordered_multimap<std::string_view, Node> values_;
 };
 
 }  // namespace
 
-std::vector<Extension> read_setup_script(const python::Modules& modules, FileId file) {
+std::vector<Extension> read_setup_script(const semantic::python::Modules& modules, FileId file) {
   return SetupScript(modules, file).extensions();
 }
 

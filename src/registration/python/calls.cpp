@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
-#include "registration/python/guards.hpp"
-#include "registration/python/walk.hpp"
+#include "semantic/python/guards.hpp"
 #include "syntax/python/literals.hpp"
+#include "syntax/python/walk.hpp"
 
 namespace schemacheck::registration::python {
 namespace {
+
+using semantic::python::is_conditional;
 
 using syntax::python::Op;
 

@@ -1,6 +1,6 @@
 #include "registration/python/lowering.hpp"
-#include "registration/python/walk.hpp"
 #include "syntax/python/literals.hpp"
+#include "syntax/python/walk.hpp"
 
 namespace schemacheck::registration::python {
 

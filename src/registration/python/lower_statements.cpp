@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "registration/python/lowering.hpp"
-#include "registration/python/walk.hpp"
+#include "syntax/python/walk.hpp"
 
 namespace schemacheck::registration::python {
 namespace {

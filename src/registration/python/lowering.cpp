@@ -4,8 +4,8 @@
 #include <set>
 
 #include "registration/python/targets.hpp"
-#include "registration/python/walk.hpp"
 #include "syntax/python/lexer.hpp"
+#include "syntax/python/walk.hpp"
 
 namespace schemacheck::registration::python {
 namespace {

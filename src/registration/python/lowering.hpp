@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "registration/body.hpp"
-#include "registration/python/modules.hpp"
+#include "registration/python/names.hpp"
 
 namespace schemacheck::registration::python {
 

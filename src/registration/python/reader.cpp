@@ -4,7 +4,7 @@
 
 #include "registration/python/callers.hpp"
 #include "registration/python/evaluator/registrations.hpp"
-#include "registration/python/modules.hpp"
+#include "registration/python/names.hpp"
 #include "registration/python/uses.hpp"
 #include "support/parallel.hpp"
 
@@ -16,7 +16,7 @@ class PythonReader final : public Reader {
   PythonReader(const support::Snapshot& snapshot, Options options)
       : options_(std::move(options)),
         modules_(snapshot,
-                 [this](const Meaning& global) {
+                 [this](const Symbol& global) {
                    return registrations_.operator_named(global.module->file(), global.name);
                  }),
         registrations_(modules_, options_),
@@ -25,7 +25,7 @@ class PythonReader final : public Reader {
 
   void skim(FileId file) const override {
     registrations_.skim(file);
-    static_cast<void>(modules_.sketch(file));
+    static_cast<void>(modules_.index(file));
   }
 
   void prepare() override {
@@ -43,7 +43,7 @@ class PythonReader final : public Reader {
   [[nodiscard]] Facts read(FileId file) const {
     Facts facts = registrations_.facts(file);
     add_uses(modules_, callers_, file, facts);
-    if (modules_.sketch(file).has_directive)
+    if (modules_.index(file).has_directive)
       facts.directive_comments = modules_.module(file).tree().directive_comments();
     return facts;
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "registration/python/walk.hpp"
 #include "syntax/python/literals.hpp"
+#include "syntax/python/walk.hpp"
 
 namespace schemacheck::registration::python {
 namespace {
@@ -143,7 +143,7 @@ class ShapeFinder {
                              is_staticmethod(function_) && parameters_of(function_)[0] != node;
     const bool is_tensor = node[1]
                                ? !node[2].is(Kind::None) &&
-                                     modules_.meaning(module_, node[1]).is_outside("torch.Tensor")
+                                     modules_.symbol(module_, node[1]).is_external("torch.Tensor")
                                : is_gradient;
     if (is_tensor) return {Shape::Tensor};
     const auto all = parameters_of(function_).children();
@@ -160,13 +160,13 @@ class ShapeFinder {
   /// What a plain function of the project gives on every path. Its own calls are not followed.
   Returned helper(Syntax callee) {
     if (depth_ > 0 || ++helpers_ > max_helpers) return {};
-    const Meaning meaning = modules_.meaning(module_, callee);
-    if (meaning.is != Meaning::Is::Function || !meaning.dotted.empty() ||
-        !decorators_of(meaning.node).empty()) {
+    const Symbol symbol = modules_.symbol(module_, callee);
+    if (symbol.is != Symbol::Is::Function || !symbol.dotted.empty() ||
+        !decorators_of(symbol.node).empty()) {
       return {};
     }
     std::optional<Returned> all;
-    for (const Returned& one : returned_by(modules_, *meaning.module, meaning.node, depth_ + 1)) {
+    for (const Returned& one : returned_by(modules_, *symbol.module, symbol.node, depth_ + 1)) {
       all = all ? either(*all, one) : one;
     }
     // One that gives `None` may be a stub that something replaces.
@@ -184,7 +184,7 @@ class ShapeFinder {
     const bool is_method = callee.is(Kind::Attribute);
     const bool is_tensor =
         (is_listed(name, tensor_functions) &&
-         modules_.meaning(module_, callee).is_outside("torch." + std::string(name))) ||
+         modules_.symbol(module_, callee).is_external("torch." + std::string(name))) ||
         (is_method && is_listed(name, tensor_methods));
     if (is_tensor) return {Shape::Tensor};
     if (!is_method) return helper(callee);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "registration/python/modules.hpp"
+#include "registration/python/names.hpp"
 
 namespace schemacheck::registration::python {
 

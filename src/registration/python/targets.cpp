@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
-#include "registration/python/classes.hpp"
-#include "registration/python/decorators.hpp"
-#include "registration/python/operators.hpp"
-#include "registration/python/walk.hpp"
+#include "semantic/python/classes.hpp"
+#include "semantic/python/decorators.hpp"
+#include "semantic/python/operators.hpp"
+#include "syntax/python/walk.hpp"
 
 namespace schemacheck::registration::python {
 namespace {
+
+using semantic::python::Lineage;
+using semantic::python::NamedOperator;
 
 std::string outside_name(std::string_view dotted) {
   constexpr std::string_view builtins = "builtins.";
@@ -29,12 +32,12 @@ class TargetFinder {
       is_partial_ = true;
       return;
     }
-    for (const Meaning& meaning : modules_.meanings(module, expression)) {
-      if (std::optional<NamedOperator> op = operator_of(modules_, module, expression, meaning)) {
+    for (const Symbol& symbol : modules_.symbols(module, expression)) {
+      if (std::optional<NamedOperator> op = operator_of(modules_, module, expression, symbol)) {
         is_partial_ |= op->is_attribute || target_.op.has_value();
         target_.op = std::move(op->name);
       } else {
-        add(meaning);
+        add(symbol);
       }
     }
   }
@@ -48,18 +51,18 @@ class TargetFinder {
  private:
   static constexpr unsigned max_steps = 32;
 
-  void add(const Meaning& meaning) {
-    const Syntax node = meaning.node;
-    if (meaning.is == Meaning::Is::Outside) {
+  void add(const Symbol& symbol) {
+    const Syntax node = symbol.node;
+    if (symbol.is == Symbol::Is::External) {
       is_partial_ |= !target_.outside.empty();
-      if (target_.outside.empty()) target_.outside = outside_name(meaning.dotted);
-    } else if (meaning.is == Meaning::Is::Class) {
-      add_class(meaning);
-    } else if (meaning.dotted.empty() && is_any(node, {Kind::Def, Kind::Lambda})) {
-      target_.functions.push_back(&meaning.module->function(node));
-    } else if (meaning.dotted.empty() && node.is(Kind::Call) &&
-               wraps_first_argument(*meaning.module, node)) {
-      add(*meaning.module, node[1]);
+      if (target_.outside.empty()) target_.outside = outside_name(symbol.dotted);
+    } else if (symbol.is == Symbol::Is::Class) {
+      add_class(symbol);
+    } else if (symbol.dotted.empty() && is_any(node, {Kind::Def, Kind::Lambda})) {
+      target_.functions.push_back(&symbol.module->function(node));
+    } else if (symbol.dotted.empty() && node.is(Kind::Call) &&
+               wraps_first_argument(*symbol.module, node)) {
+      add(*symbol.module, node[1]);
     } else if (!node.is(Kind::None)) {
       is_partial_ = true;
     }
@@ -69,17 +72,17 @@ class TargetFinder {
   [[nodiscard]] bool wraps_first_argument(const Module& module, Syntax call) const {
     const auto is_keyword = [](Syntax argument) { return argument.is(Kind::Keyword); };
     return call.size() > 1 && std::ranges::all_of(call.children(2), is_keyword) &&
-           (modules_.meaning(module, call[0]).is_outside("functools.partial") ||
+           (modules_.symbol(module, call[0]).is_external("functools.partial") ||
             keeps_signature(modules_, module, call[0]));
   }
 
-  void add_class(const Meaning& meaning) {
-    const Lineage lineage = lineage_of(modules_, meaning);
-    const bool is_apply = meaning.dotted == "apply" && lineage.is_autograd_function;
-    is_partial_ |= target_.is_class || (!is_apply && !meaning.dotted.empty());
+  void add_class(const Symbol& symbol) {
+    const Lineage lineage = lineage_of(modules_, symbol);
+    const bool is_apply = symbol.dotted == "apply" && lineage.is_autograd_function;
+    is_partial_ |= target_.is_class || (!is_apply && !symbol.dotted.empty());
     target_.is_class = true;
     if (is_apply) target_.outside = "apply";
-    for (const Meaning& one : lineage.classes) {
+    for (const Symbol& one : lineage.classes) {
       for (const Syntax statement : body_of(one.node).children()) {
         if (statement.is(Kind::Annotated)) target_.members.emplace_back(statement[0].text());
         if (!statement.is(Kind::Def)) continue;

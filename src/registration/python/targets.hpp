@@ -1,7 +1,7 @@
 #pragma once
 
 #include "registration/body.hpp"
-#include "registration/python/modules.hpp"
+#include "registration/python/names.hpp"
 
 namespace schemacheck::registration::python {
 

@@ -4,15 +4,23 @@
 #include <unordered_set>
 
 #include "registration/python/calls.hpp"
-#include "registration/python/classes.hpp"
-#include "registration/python/guards.hpp"
-#include "registration/python/operators.hpp"
-#include "registration/python/resolver.hpp"
-#include "registration/python/walk.hpp"
+#include "semantic/python/classes.hpp"
+#include "semantic/python/guards.hpp"
+#include "semantic/python/operators.hpp"
+#include "semantic/python/resolver.hpp"
 #include "syntax/python/literals.hpp"
+#include "syntax/python/walk.hpp"
 
 namespace schemacheck::registration::python {
 namespace {
+
+using semantic::python::Guards;
+using semantic::python::is_conditional;
+using semantic::python::is_presence_test;
+using semantic::python::Lineage;
+using semantic::python::Mentions;
+using semantic::python::NamedOperator;
+using semantic::python::Resolver;
 
 Path outward(Path path) { return path.first(path.size() - 1); }
 
@@ -67,29 +75,29 @@ class UseFinder {
     if (name.is(Kind::Name) && !is_callee(path) && !is_asked) return false;
     if (!seen_.insert(name.id()).second) return true;
     Resolver resolver(modules_);
-    Meanings meanings = resolver.expression(module_, name);
+    Symbols symbols = resolver.expression(module_, name);
     steps_ += resolver.steps();
-    if (is_asked) return read_hasattr(path, meanings), true;
-    std::erase_if(meanings, [](const Meaning& one) { return one.node.is(Kind::None); });
+    if (is_asked) return read_hasattr(path, symbols), true;
+    std::erase_if(symbols, [](const Symbol& one) { return one.node.is(Kind::None); });
     // Which of several it is may go with the condition around the call.
-    if (meanings.size() > 1 && is_callee(path) && is_conditional(path) && name.is(Kind::Name))
+    if (symbols.size() > 1 && is_callee(path) && is_conditional(path) && name.is(Kind::Name))
       return true;
     bool is_operator = false;
-    for (const Meaning& meaning : meanings) {
-      if (meaning.is == Meaning::Is::Class && meaning.dotted == "apply" && is_callee(path))
-        read_apply(outward(path), meaning);
-      std::optional<NamedOperator> op = operator_of(modules_, module_, name, meaning);
+    for (const Symbol& symbol : symbols) {
+      if (symbol.is == Symbol::Is::Class && symbol.dotted == "apply" && is_callee(path))
+        read_apply(outward(path), symbol);
+      std::optional<NamedOperator> op = operator_of(modules_, module_, name, symbol);
       is_operator |= op.has_value();
       if (op) add_use(path, *std::move(op));
     }
     return is_operator;
   }
 
-  void read_hasattr(Path path, const Meanings& owners) {
+  void read_hasattr(Path path, const Symbols& owners) {
     const Syntax call = outward(path).back();
     const std::optional<std::string_view> attribute = syntax::python::plain_string(call[2]);
-    for (const Meaning& owner : owners) {
-      if (!attribute || owner.is != Meaning::Is::Outside) continue;
+    for (const Symbol& owner : owners) {
+      if (!attribute || owner.is != Symbol::Is::External) continue;
       std::optional<NamedOperator> op =
           operator_of(modules_, module_, call, modules_.member(owner, *attribute));
       if (op) add_use(outward(path), *std::move(op));
@@ -116,28 +124,28 @@ class UseFinder {
     facts_.uses.push_back(std::move(use));
   }
 
-  [[nodiscard]] const Function* method(const Meaning& of_class, std::string_view name) const {
-    const Meaning found = modules_.member(
-        {.is = Meaning::Is::Class, .module = of_class.module, .node = of_class.node}, name);
-    return found.is == Meaning::Is::Function && found.dotted.empty()
+  [[nodiscard]] const Function* method(const Symbol& of_class, std::string_view name) const {
+    const Symbol found = modules_.member(
+        {.is = Symbol::Is::Class, .module = of_class.module, .node = of_class.node}, name);
+    return found.is == Symbol::Is::Function && found.dotted.empty()
                ? &found.module->function(found.node)
                : nullptr;
   }
 
   void read_class(Syntax node) {
-    const Meaning meaning{.is = Meaning::Is::Class, .module = &module_, .node = node};
-    const Lineage lineage = lineage_of(modules_, meaning);
+    const Symbol symbol{.is = Symbol::Is::Class, .module = &module_, .node = node};
+    const Lineage lineage = lineage_of(modules_, symbol);
     if (!lineage.is_autograd_function) return;
     // A class that writes neither is judged where they are written.
     const Scope& scope = module_.scope_of(node);
     if (scope.find("forward").empty() && scope.find("backward").empty()) return;
     const bool has_setup_context =
-        modules_.member(meaning, "setup_context").dotted != "setup_context";
-    facts_.autograd_functions.push_back({std::string(node[0].text()), method(meaning, "forward"),
-                                         method(meaning, "backward"), has_setup_context});
+        modules_.member(symbol, "setup_context").dotted != "setup_context";
+    facts_.autograd_functions.push_back({std::string(node[0].text()), method(symbol, "forward"),
+                                         method(symbol, "backward"), has_setup_context});
   }
 
-  void read_apply(Path path, const Meaning& of_class) {
+  void read_apply(Path path, const Symbol& of_class) {
     const Syntax call = path.back();
     const auto is_plain = [](Syntax argument) {
       return !is_any(argument, {Kind::Starred, Kind::DoubleStarred, Kind::Keyword});
@@ -164,7 +172,7 @@ class UseFinder {
 void add_uses(const Modules& modules, const Callers& callers, FileId file, Facts& facts) {
   if (!callers.may_call(file)) return;
   const Module& module = modules.module(file);
-  const Mentions mentions(module, callers.renamings(file), callers.leads());
+  const Mentions mentions(module, callers.renamings(file), callers.candidates());
   UseFinder finder(modules, module, mentions, facts);
   for (const Syntax name : mentions.names()) finder.read_mention(name);
 }

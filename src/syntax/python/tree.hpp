@@ -76,6 +76,40 @@ class Node {
     return found;
   }
 
+  // The children by name. `Kind` says which a node has.
+  [[nodiscard]] Node name() const { return (*this)[is(Kind::Attribute) || is(Kind::Handler)]; }
+  /// Also the operand of a `Unary`, the subject of a `Match` and the element of a `Comprehension`.
+  [[nodiscard]] Node value() const;
+  /// Of an `Assign`, the first.
+  [[nodiscard]] Node target() const { return (*this)[is(Kind::WithItem)]; }
+  [[nodiscard]] Nodes targets() const;
+  [[nodiscard]] Node key() const { return (*this)[0]; }
+  [[nodiscard]] Node index() const { return (*this)[1]; }
+  [[nodiscard]] Node left() const { return (*this)[0]; }
+  [[nodiscard]] Node right() const { return (*this)[1]; }
+  [[nodiscard]] Node callee() const { return (*this)[0]; }
+  [[nodiscard]] Nodes arguments() const;
+  [[nodiscard]] Node argument(std::size_t position) const { return (*this)[position + 1]; }
+  /// Also the guard of a `Case`.
+  [[nodiscard]] Node condition() const { return (*this)[is(Kind::Conditional) || is(Kind::Case)]; }
+  /// What follows `else`.
+  [[nodiscard]] Node otherwise() const { return (*this)[is(Kind::For) ? 3 : 2]; }
+  [[nodiscard]] Node iterable() const { return (*this)[1]; }
+  [[nodiscard]] Nodes generators() const;
+  /// The first `Block`, or the value of a `Lambda`.
+  [[nodiscard]] Node body() const;
+  [[nodiscard]] Nodes with_items() const;
+  [[nodiscard]] Nodes handlers() const;
+  [[nodiscard]] Node finally() const { return (*this)[3]; }
+  [[nodiscard]] Nodes parameters() const;
+  [[nodiscard]] Node default_value() const { return (*this)[2]; }
+  [[nodiscard]] Node hint() const { return (*this)[is(Kind::Def) ? 3 : 1]; }
+  [[nodiscard]] Nodes decorators() const;
+  [[nodiscard]] Nodes bases() const;
+  [[nodiscard]] Node path() const { return (*this)[0]; }
+  [[nodiscard]] Nodes aliases() const;
+  [[nodiscard]] Node as_name() const { return (*this)[1]; }
+
   /// Unique among all trees.
   [[nodiscard]] const void* identity() const { return record_; }
 
@@ -171,6 +205,28 @@ inline Nodes Node::children(std::size_t skip, std::size_t drop) const {
   if (skip + drop >= size()) return {};
   return {{tree_, tree_->records_.data() + record_->first_child + skip}, size() - skip - drop};
 }
+
+inline Node Node::value() const {
+  const bool is_last = is(Kind::Pair) || is(Kind::Keyword) || is(Kind::Walrus) ||
+                       (kind() >= Kind::Assign && kind() <= Kind::TypeAlias);
+  return is_last ? back() : (*this)[0];
+}
+
+inline Node Node::body() const {
+  if (is(Kind::Try)) return (*this)[0];
+  if (is(Kind::With)) return back();
+  return (*this)[is(Kind::Lambda) || is(Kind::Arm) || is(Kind::While) ? 1 : 2];
+}
+
+inline Nodes Node::targets() const { return children(0, 1); }
+inline Nodes Node::arguments() const { return children(1); }
+inline Nodes Node::generators() const { return children(1); }
+inline Nodes Node::with_items() const { return children(0, 1); }
+inline Nodes Node::handlers() const { return (*this)[1].children(); }
+inline Nodes Node::parameters() const { return (*this)[is(Kind::Def)].children(); }
+inline Nodes Node::decorators() const { return (*this)[is(Kind::Def) ? 4 : 3].children(); }
+inline Nodes Node::bases() const { return (*this)[1].children(); }
+inline Nodes Node::aliases() const { return children(is(Kind::ImportFrom)); }
 
 /// Of a `Def` or a `Class`.
 inline Nodes decorators_of(Node node) { return node[node.is(Kind::Def) ? 4 : 3].children(); }

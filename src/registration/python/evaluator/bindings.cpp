@@ -10,26 +10,6 @@
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-/// A function as it was before its decorators, which is how the binding got it.
-class UndecoratedFunction final : public Function {
- public:
-  explicit UndecoratedFunction(const Function& decorated) : decorated_(decorated) {
-    name = decorated.name;
-    where = decorated.where;
-    parameters_where = decorated.parameters_where;
-    language = decorated.language;
-    parameters = decorated.parameters;
-    result = decorated.result;
-    is_method = decorated.is_method;
-  }
-
-  [[nodiscard]] const Body* body() const override { return decorated_.body(); }
-  [[nodiscard]] std::vector<Returned> returned() const override { return decorated_.returned(); }
-
- private:
-  const Function& decorated_;
-};
-
 /// The calls in a wrapper that pass its `*args` on, and nothing else but its `**kwargs`.
 struct Forwarding {
   std::string_view rest;
@@ -53,7 +33,7 @@ DispatchKey dispatch_key_of(Value key, DispatchKey::Kind kind) {
   if (const auto text = whole_text(key)) {
     return text->empty() ? DispatchKey{} : DispatchKey{kind, std::string(*text), key->where};
   }
-  std::string_view member = outside_name(key);
+  std::string_view member = external_name(key);
   if (member.ends_with(".name")) member.remove_suffix(std::string_view(".name").size());
   if (const std::string_view name = last_name(member);
       member.substr(0, member.size() - name.size()).ends_with(".DispatchKey.") &&
@@ -96,7 +76,7 @@ void Bindings::add_function(Value function, const Closure* described, Binding& b
   const Budget::Descent descent(heap_.budget);
   for (const Value one : heap_.alternatives(function)) {
     const auto* const closure = as<Closure>(one);
-    if (outside_name(one).ends_with(".fallthrough_kernel")) {
+    if (external_name(one).ends_with(".fallthrough_kernel")) {
       binding.convention = Binding::Convention::Stack;
     } else if (closure == nullptr || closure->is_disguised || !descent) {
       binding.convention = Binding::Convention::Adapted;
@@ -109,11 +89,12 @@ void Bindings::add_function(Value function, const Closure* described, Binding& b
     }
     // What is bound to an edited schema need not fit the signature that describes it.
     if (described != nullptr && !is_fake) binding.convention = Binding::Convention::Adapted;
-    const Function* own = &closure->module().function(closure->node);
+    const auto* own = &closure->module().function(closure->node);
     const auto is_same = [&](const Function* other) { return other->where == own->where; };
     if (std::ranges::any_of(binding.functions, is_same)) continue;
     if (own->is_disguised && !closure->is_disguised) {
-      auto plain = std::make_shared<const UndecoratedFunction>(*own);
+      auto plain = std::make_shared<const semantic::python::Function>(own->modules(), own->module(),
+                                                                      own->node(), true);
       own = plain.get();
       recorder_.keep(std::move(plain));
     }

@@ -91,7 +91,7 @@ std::optional<bool> is_instance(Value value, Value type) {
   const auto* several = as<Items>(type);
   std::optional<bool> found = false;
   for (const Value one : several != nullptr ? several->values : std::vector{type}) {
-    const std::string_view name = last_name(outside_name(one));
+    const std::string_view name = last_name(external_name(one));
     if (name == "Library" && is<LibraryObject>(value)) return true;
     if (is<Class>(one)) {
       const std::optional<bool> is_own = is_own_instance(value, one);

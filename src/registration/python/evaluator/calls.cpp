@@ -99,8 +99,8 @@ Value Interpreter::call(Value callee, const Arguments& arguments, Location where
     if (method->name == base_object) initialize_base(method->self, arguments, where);
   }
   if (const Value result = surroundings_.call(callee, arguments)) return result;
-  return is<Outside>(callee) ? call_outside(callee, arguments, where)
-                             : call_unseen(callee, arguments, where);
+  return is<External>(callee) ? call_outside(callee, arguments, where)
+                              : call_unseen(callee, arguments, where);
 }
 
 Value Interpreter::for_each_alternative(Value value, const std::function<Value(Value)>& use) {

@@ -76,7 +76,7 @@ Items items_of(Heap& heap, Value value) {
 }
 
 Value item_at(Heap& heap, Value container, Value key, Location where) {
-  if (const auto* outside = as<Outside>(container); outside != nullptr && !outside->is_generated) {
+  if (const auto* outside = as<External>(container); outside != nullptr && !outside->is_generated) {
     const auto* several = as<Items>(key);
     const bool is_tuple = several != nullptr && several->bracket == '(';
     return heap.make(Generic{outside->name, is_tuple ? several->values : std::vector{key}}, where);

@@ -215,12 +215,12 @@ std::optional<MutatedArguments> Definitions::read_mutated(Argument argument) {
 void Definitions::read_tags(Argument tags, Definition& definition) {
   const Value value = heap_.force(tags.value);
   if (value == nullptr || is<None>(value)) return;
-  const Items items = is<Outside>(value) ? Items{'(', {value}} : items_of(heap_, value);
+  const Items items = is<External>(value) ? Items{'(', {value}} : items_of(heap_, value);
   definition.has_unread_tags = !items.is_exact;
   for (const Value item : items.values) {
     const Value tag = heap_.force(item);
-    const std::string_view name = last_name(outside_name(tag));
-    if (!contains(outside_name(tag), "Tag.")) {
+    const std::string_view name = last_name(external_name(tag));
+    if (!contains(external_name(tag), "Tag.")) {
       definition.has_unread_tags = true;
     } else if (name == "out" || name == "inplace") {
       if (items.is_exact)

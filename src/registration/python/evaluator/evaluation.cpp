@@ -56,7 +56,7 @@ class FileEvaluation {
       const auto* object = as<OperatorObject>(known);
       // What a wrapper returns may be an object of `torch.ops`, which no assignment shows.
       const bool is_returned =
-          outside_name(known).starts_with("torch.ops.") &&
+          external_name(known).starts_with("torch.ops.") &&
           std::ranges::count(module_.globals().find(name), Assignment::Form::Definition,
                              &Assignment::form) > 0;
       if (object == nullptr && !is_returned) continue;
@@ -132,7 +132,7 @@ class FileEvaluation {
       // An import that may register is known to by its name.
       const bool is_import = global.form == Assignment::Form::Import;
       // Its importers are found by their own text if that name is PyTorch's.
-      if (is<Outside>(value) && is_registering_word(global.name)) continue;
+      if (is<External>(value) && is_registering_word(global.name)) continue;
       if (is_import ? calls_.heap.relevance.of(value) : needs_callers(value))
         result_.registrars.emplace(global.name);
     }

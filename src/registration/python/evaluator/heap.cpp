@@ -14,7 +14,7 @@ const Inferred* inference_behind(Value value) {
 }
 
 bool comes_from_build(Value value) {
-  if (const auto* outside = as<Outside>(value)) return outside->is_generated;
+  if (const auto* outside = as<External>(value)) return outside->is_generated;
   if (const auto* text = as<Text>(value)) return has_gap(*text, Gap::FromBuild);
   const auto* unknown = as<Unknown>(value);
   return unknown != nullptr && unknown->is_from_build;
@@ -50,8 +50,8 @@ bool is_from_caller(Value value) {
 }
 
 std::optional<bool> are_equal(Value left, Value right) {
-  if (is<Outside>(left) && outside_name(left) == outside_name(right)) {
-    return outside_name(left).ends_with(')') ? std::nullopt : std::optional(true);
+  if (is<External>(left) && external_name(left) == external_name(right)) {
+    return external_name(left).ends_with(')') ? std::nullopt : std::optional(true);
   }
   const auto is_vague = [](Value value) { return is_unsettled(value) || is<Instance>(value); };
   if (is_vague(left) || is_vague(right)) return std::nullopt;

@@ -164,7 +164,7 @@ class FaultWording {
     say(Refusal::Kind::Hint, message,
         fmt::format("use {} in place of the tuple", quote(fmt::format("{}[{}]", best, item))));
     const auto is_imported = [&](std::string_view name) {
-      return last_name(outside_name(signature_.function->scope->visible(name))) == name;
+      return last_name(external_name(signature_.function->scope->visible(name))) == name;
     };
     const bool has_builtin_list = releases_.oldest >= TorchVersion{2, 7};
     const std::string_view name = is_imported(best)     ? best

@@ -10,11 +10,11 @@
 
 #include "registration/python/evaluator/heap.hpp"
 #include "registration/python/evaluator/paths.hpp"
-#include "registration/python/modules.hpp"
+#include "registration/python/names.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 
-/// Gives a meaning to the calls that leave the project's own code.
+/// Gives a symbol to the calls that leave the project's own code.
 class Surroundings {
  public:
   virtual ~Surroundings() = default;
@@ -85,12 +85,12 @@ class Interpreter {
   Value look_up_starred(const Module& home, Syntax name);
   Value global_of(FileId file, std::string_view name, std::set<FileId>& seen);
   Value starred_global(const Module& home, std::string_view name, std::set<FileId>& seen);
-  Value package_member(const Meaning& package, std::string_view name, Location where);
+  Value package_member(const Symbol& package, std::string_view name, Location where);
   void bind(std::string_view name, Value value);
   void declare(Syntax statement);
   void run_import(Syntax statement);
   /// Of a module, which may be outside the tree.
-  Value value_of(const Meaning& found, Location where);
+  Value value_of(const Symbol& found, Location where);
   Variables& globals_of(const Module& module);
   void run_module(Variables& globals);
   /// Runs `compute` silently and outside every condition, when its value is first needed.
@@ -166,7 +166,7 @@ class Interpreter {
   std::vector<FunctionId> running_;
   std::unordered_map<FileId, Variables*> globals_;
   std::unordered_map<Value, Value> specimens_;  // for each class, the `self` of `speculate`
-  std::deque<Meaning> packages_;
+  std::deque<Symbol> packages_;
   std::deque<Value> closures_;
   std::set<FunctionId> followed_;
   std::set<FunctionId> failing_;

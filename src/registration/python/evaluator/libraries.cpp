@@ -82,8 +82,8 @@ bool TorchCalls::is_library(Value value) {
   const bool is_in_root =
       value->where.file == root.file() && value->where.span.end <= root.tree().text().size();
   const std::string_view spelling =
-      is_in_root ? value->where.span.in(root.tree().text()) : outside_name(first);
-  return is<Unknown, Outside, Method, None>(first) &&
+      is_in_root ? value->where.span.in(root.tree().text()) : external_name(first);
+  return is<Unknown, External, Method, None>(first) &&
          sounds_like_library(last_name(spelling.substr(0, spelling.find('('))));
 }
 

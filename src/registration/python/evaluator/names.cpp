@@ -6,14 +6,14 @@
 #include "registration/python/evaluator/operations.hpp"
 #include "registration/python/evaluator/text.hpp"
 #include "registration/python/evaluator/words.hpp"
-#include "registration/python/import_paths.hpp"
+#include "semantic/python/import_paths.hpp"
 #include "torch/hints_types.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
 /// What a name that nothing binds most likely is, in a snippet or after `import *`.
-Outside guess_unbound(std::string_view name) {
+External guess_unbound(std::string_view name) {
   if (is_one_of(name, {"Library", "_scoped_library", "custom_op", "triton_op", "register_fake"})) {
     return {"torch.library." + std::string(name)};
   }
@@ -30,7 +30,7 @@ std::string dotted_path(Syntax path) {
   return dotted;
 }
 
-Meaning source_of(const Modules& modules, const Module& home, Syntax import_from) {
+Symbol source_of(const Modules& modules, const Module& home, Syntax import_from) {
   return modules.find_module(home.file(), import_from[0].level(), dotted_path(import_from[0]));
 }
 
@@ -50,7 +50,7 @@ bool Interpreter::may_register(Syntax code) {
 Value Interpreter::look_up(Syntax name) {
   if (const Value value = frame_.variables->visible(name.text())) return value;
   if (is_builtin(name.text())) {
-    return heap_.make(Outside{"builtins." + std::string(name.text())}, locate(name));
+    return heap_.make(External{"builtins." + std::string(name.text())}, locate(name));
   }
   if (name.is_name("__name__")) return heap_.unknown(locate(name));
   if (module().globals().star_imports().empty()) {
@@ -70,7 +70,7 @@ Value Interpreter::look_up_starred(const Module& home, Syntax name) {
     if (source == "torch.library"
             ? is_registering_word(name.text())
             : source == "typing" && is_one_of(name.text(), {"Any", "Dict", "TYPE_CHECKING"})) {
-      return heap_.make(Outside{source + '.' + std::string(name.text())}, where);
+      return heap_.make(External{source + '.' + std::string(name.text())}, where);
     }
   }
   return heap_.make(guess_unbound(name.text()), where);
@@ -94,14 +94,14 @@ Value Interpreter::starred_global(const Module& home, std::string_view name,
                                   std::set<FileId>& seen) {
   const std::span<const Syntax> statements = home.globals().star_imports();
   for (auto statement = statements.rbegin(); statement != statements.rend(); ++statement) {
-    const Meaning source = source_of(modules_, home, *statement);
+    const Symbol source = source_of(modules_, home, *statement);
     if (const Value value = source.file ? global_of(*source.file, name, seen) : nullptr)
       return value;
   }
   return nullptr;
 }
 
-Value Interpreter::package_member(const Meaning& package, std::string_view name, Location where) {
+Value Interpreter::package_member(const Symbol& package, std::string_view name, Location where) {
   std::set<FileId> seen;
   const Value global = package.file ? global_of(*package.file, name, seen) : nullptr;
   return global != nullptr ? global : value_of(modules_.paths().submodule(package, name), where);
@@ -139,9 +139,9 @@ void Interpreter::run_import(Syntax statement) {
     const Syntax first = alias[0][0];
     if (!first) continue;
     const Syntax name = alias[1] ? alias[1] : first;
-    if (const auto* outside = as<Outside>(source)) {
+    if (const auto* outside = as<External>(source)) {
       const std::string full = outside->name + '.' + std::string(first.text());
-      bind(name.text(), heap_.make(Outside{full, outside->is_generated}, locate(name)));
+      bind(name.text(), heap_.make(External{full, outside->is_generated}, locate(name)));
     } else {
       bind(name.text(),
            is_from ? attribute(source, first.text(), locate(name))
@@ -150,10 +150,10 @@ void Interpreter::run_import(Syntax statement) {
   }
 }
 
-Value Interpreter::value_of(const Meaning& found, Location where) {
-  if (found.is == Meaning::Is::Outside)
-    return heap_.make(Outside{found.dotted, found.is_generated}, where);
-  if (found.is != Meaning::Is::Module) return heap_.unknown(where);
+Value Interpreter::value_of(const Symbol& found, Location where) {
+  if (found.is == Symbol::Is::External)
+    return heap_.make(External{found.dotted, found.is_generated}, where);
+  if (found.is != Symbol::Is::Module) return heap_.unknown(where);
   return heap_.make(Package{&packages_.emplace_back(found)}, where);
 }
 

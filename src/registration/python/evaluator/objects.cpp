@@ -9,7 +9,7 @@
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-constexpr std::size_t max_outside_name_bytes = 512;
+constexpr std::size_t max_external_name_bytes = 512;
 
 /// Whether `owner.name` is a function of PyTorch's, and not a method of one of its objects.
 bool is_torch_function(std::string_view owner, std::string_view name) {
@@ -46,15 +46,15 @@ Value Interpreter::attribute(Value owner, std::string_view name, Location where)
       if (!is<None>(one)) found = heap_.merge(found, attribute(one, name, where));
     }
   } else if (const auto* package = as<Package>(owner)) {
-    const auto member = [=, this] { return package_member(*package->meaning, name, where); };
+    const auto member = [=, this] { return package_member(*package->symbol, name, where); };
     return defer(member, heap_.relevance.of_word(name), where);
-  } else if (const auto* outside = as<Outside>(owner)) {
+  } else if (const auto* outside = as<External>(owner)) {
     // The methods of a library or an operator from outside need their object.
     if (is_registering_word(name) && !is_torch_function(outside->name, name)) {
       return heap_.make(Method{owner, name}, where);
     }
-    if (outside->name.size() > max_outside_name_bytes) return heap_.unknown(where);
-    Outside inner = *outside;
+    if (outside->name.size() > max_external_name_bytes) return heap_.unknown(where);
+    External inner = *outside;
     inner.name.append(".").append(name);
     return heap_.make(std::move(inner), where);
   } else if (const auto* instance = as<Instance>(owner)) {
@@ -99,7 +99,7 @@ Value Interpreter::inherited_attribute(Value object, std::string_view name, Loca
   const Instance& instance = *as<Instance>(object);
   if (const Value base = instance.attributes->own(base_object)) return attribute(base, name, where);
   for (const Value base : as<Class>(instance.type)->bases) {
-    if (name == "__init__" && is<Outside>(base) && heap_.relevance.of(base)) {
+    if (name == "__init__" && is<External>(base) && heap_.relevance.of(base)) {
       return heap_.make(Partial{heap_.make(Method{object, base_object}, where), {{{base, where}}}},
                         where);
     }
@@ -187,7 +187,7 @@ Value Interpreter::decorate(Value decorator, Value target, Location where) {
   const Location name = is<Closure>(target) ? locate(as<Closure>(target)->node[0]) : where;
   const Value result = call_at(where, decorator, {{{target, name}}});
   const auto keep = [this, target](Value decorated) {
-    if (!is<Unknown, Outside>(decorated) || outside_name(decorated).starts_with("torch.ops.")) {
+    if (!is<Unknown, External>(decorated) || external_name(decorated).starts_with("torch.ops.")) {
       return decorated;
     }
     const Value kept = heap_.force(target);

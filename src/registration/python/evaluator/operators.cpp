@@ -21,7 +21,7 @@ std::optional<bool> agreed(Value value, const Test& test) {
 
 /// Whether a name from outside is surely an object of PyTorch's, and not `None` or a flag.
 bool is_torch_object(Value value) {
-  const std::string_view name = outside_name(value);
+  const std::string_view name = external_name(value);
   return name.starts_with("torch.library.") || name.starts_with("torch.Tag.") ||
          name.starts_with("torch.ops.");
 }
@@ -36,7 +36,7 @@ std::optional<bool> plain_truth(Value value) {
   if (const auto* dict = as<Dict>(value); dict != nullptr && dict->is_exact) {
     return !dict->entries.empty();
   }
-  if (is<None>(value) || outside_name(value).ends_with(".TYPE_CHECKING")) return false;
+  if (is<None>(value) || external_name(value).ends_with(".TYPE_CHECKING")) return false;
   if (is<Closure, Partial, Class, LibraryObject, OperatorObject>(value) || is_torch_object(value)) {
     return true;
   }
@@ -145,7 +145,7 @@ Value apply_binary(Heap& heap, Op op, Value left, Value right, Location where) {
     return heap.make(std::move(joined), where);
   }
   if (op == Op::BitOr && is<None>(left) && is<None>(right)) return heap.make(Exotic{}, where);
-  const auto is_type = [](Value value) { return is<Outside, Generic, Class, None>(value); };
+  const auto is_type = [](Value value) { return is<External, Generic, Class, None>(value); };
   if (op == Op::BitOr && (is_type(left) || is_type(right))) {
     return heap.make(Generic{"typing.Union", {left, right}}, where);
   }

@@ -16,9 +16,9 @@ bool is_unused(const Modules& modules, const Module& module, Syntax code) {
   const std::string_view text = module.tree().text();
   return text.find(name) == text.rfind(name) &&
          std::ranges::none_of(modules.files(), [&, word = word_of(name)](FileId file) {
-           const Sketch& sketch = modules.sketch(file);
-           return std::ranges::count(sketch.names, word) +
-                      std::ranges::count(sketch.attributes, word) >
+           const FileIndex& index = modules.index(file);
+           return std::ranges::count(index.names, word) +
+                      std::ranges::count(index.attributes, word) >
                   0;
          });
 }

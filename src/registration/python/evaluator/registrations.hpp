@@ -6,11 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "registration/python/names.hpp"
 #include "registration/reader.hpp"
-
-namespace schemacheck::registration::python {
-class Modules;
-}
 
 /// Finds what Python code registers with PyTorch, by running it over abstract values.
 namespace schemacheck::registration::python::evaluator {

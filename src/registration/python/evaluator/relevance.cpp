@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "registration/python/evaluator/words.hpp"
-#include "registration/python/walk.hpp"
+#include "syntax/python/walk.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 namespace {
@@ -64,7 +64,7 @@ bool Relevance::of_spelling(Syntax name, Syntax whole, const Variables& scope) c
 
 bool Relevance::of(Value value) {
   if (const auto* lazy = as<Lazy>(value)) return lazy->may_register;
-  if (const auto* outside = as<Outside>(value)) return of_word(last_name(outside->name));
+  if (const auto* outside = as<External>(value)) return of_word(last_name(outside->name));
   if (!is<Closure, Partial, Class, Instance, Method, Either, Items, Dict>(value)) {
     return is<LibraryObject>(value);
   }

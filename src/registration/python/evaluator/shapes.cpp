@@ -39,7 +39,7 @@ std::optional<std::string> local_name(std::string_view attributes) {
   return is_name ? std::optional(std::string(attributes)) : std::nullopt;
 }
 
-std::optional<OperatorName> operator_from_outside(const Outside& outside, Location where) {
+std::optional<OperatorName> operator_from_outside(const External& outside, Location where) {
   std::string_view rest = outside.name;
   const std::size_t ops = rest.find(".ops.");
   if (ops == std::string_view::npos || !(outside.is_generated || rest.starts_with("torch.ops."))) {
@@ -134,7 +134,7 @@ std::optional<OperatorName> operator_of(Heap& heap, Argument op, const LibraryNa
   if (const auto* object = as<OperatorObject>(value)) {
     return object->name != nullptr ? std::optional(*object->name) : std::nullopt;
   }
-  if (const auto* outside = as<Outside>(value))
+  if (const auto* outside = as<External>(value))
     return operator_from_outside(*outside, value->where);
   NamedText name = read_name(heap, value);
   if (name.text.mapped.text().find_first_of(all_gaps) != std::string::npos) return std::nullopt;

@@ -154,7 +154,7 @@ Hint SignatureReader::read_hint(Value value, Signature& signature) {
       hint.arguments.push_back(read_hint(argument, signature));
     return hint;
   }
-  if (const std::string_view name = outside_name(value); !name.empty()) {
+  if (const std::string_view name = external_name(value); !name.empty()) {
     const bool is_result =
         contains(name, "(") && !is_one_of(name, {"typing.NewType()", "typing.TypeVar()"});
     return {is_result ? Hint::Kind::Unknown : Hint::Kind::Named, std::string(name)};
@@ -189,7 +189,7 @@ Hint SignatureReader::read_quoted(Syntax expression, Signature& signature) {
     }
     const std::string_view full = torch::names_for_quoted_hints(name);
     is_in_torch = is_in_torch && !full.empty();
-    if (is_in_torch) own.values.add(name) = heap_.make(Outside{std::string(full)}, {});
+    if (is_in_torch) own.values.add(name) = heap_.make(External{std::string(full)}, {});
   }
   const auto read_in = [&](Variables& scope, bool is_there) {
     return is_there ? read_hint(interpreter_.evaluate_in(scope, expression), signature)
@@ -203,7 +203,7 @@ bool SignatureReader::may_be_opaque(Value type) {
   const auto may_be_registered = [&](Value base) {
     base = heap_.force(base);
     const std::string_view name =
-        is<Generic>(base) ? as<Generic>(base)->origin : outside_name(base);
+        is<Generic>(base) ? as<Generic>(base)->origin : external_name(base);
     if (is<Class>(base)) return may_be_opaque(base);
     return !name.starts_with("typing.") && !name.starts_with("builtins.") &&
            !name.starts_with("torch.nn.");
@@ -223,7 +223,7 @@ torch::Default SignatureReader::read_default(Value value) {
     value = heap_.force(made->argument);
   }
   if (const auto text = whole_text(value)) return {Form::String, std::string(*text)};
-  const std::string_view name = outside_name(value);
+  const std::string_view name = external_name(value);
   if (is_one_of(name, {"math.inf", "torch.inf"})) return {Form::Number, "inf"};
   if (is_one_of(name, {"math.pi", "torch.pi"})) return {Form::Number, float_text(std::numbers::pi)};
   if (name.starts_with("torch.")) {

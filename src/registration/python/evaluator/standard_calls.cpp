@@ -24,7 +24,7 @@ std::vector<Value> values_of(const Arguments& arguments) {
 }  // namespace
 
 Value Interpreter::call_outside(Value callee, const Arguments& arguments, Location where) {
-  const std::string_view name = outside_name(callee);
+  const std::string_view name = external_name(callee);
   if (const Value result = call_function_tool(name, arguments, where)) return result;
   if (name.starts_with("builtins.")) {
     if (const Value result = call_reflection(last_name(name), arguments, where)) return result;
@@ -45,7 +45,7 @@ Value Interpreter::call_outside(Value callee, const Arguments& arguments, Locati
         arguments.positional.size() == 1 && is<Closure, Lazy, OperatorObject>(first);
     // A decorator's factory may take an imported value too, but is not called at its own site.
     if (decorates && (!is<Lazy>(first) || name.ends_with(')'))) return first;
-    return heap_.make(Outside{std::string(name) + "()"}, where);
+    return heap_.make(External{std::string(name) + "()"}, where);
   }
   return call_unseen(callee, arguments, where);
 }
@@ -60,7 +60,7 @@ Value Interpreter::call_function_tool(std::string_view name, const Arguments& ar
     return heap_.make(Partial{first, std::move(rest)}, where);
   }
   if (name == "functools.wraps") {
-    const Value update = heap_.make(Outside{"functools.update_wrapper"}, where);
+    const Value update = heap_.make(External{"functools.update_wrapper"}, where);
     return heap_.make(Partial{update, {.keywords = {{first, where, "wrapped"}}}}, where);
   }
   auto* const closure = as<Closure>(first);
@@ -99,7 +99,7 @@ Value Interpreter::call_reflection(std::string_view name, const Arguments& argum
   if (!member || *member == base_object) return heap_.derived({&owner, 1}, where);
   if (name == "hasattr") {
     // A test for a part of PyTorch's interface takes the side that has it.
-    const bool has_it = is_one_of(outside_name(owner), {"torch.library", "torch._library"});
+    const bool has_it = is_one_of(external_name(owner), {"torch.library", "torch._library"});
     return has_it ? heap_.make(true, where) : heap_.unknown(where);
   }
   if (name == "setattr" && arguments.at(2)) set_attribute(owner, *member, arguments.at(2).value);
@@ -114,10 +114,10 @@ Value Interpreter::call_unseen(Value callee, const Arguments& arguments, Locatio
   sources.push_back(is<Method>(callee) ? as<Method>(callee)->self : callee);
   const Value result = heap_.derived(sources, where);
   // What is out of sight stays so for every caller, unless it only prefixes a name.
-  const bool is_prefixing = is<Outside>(callee) && as<Outside>(callee)->is_generated;
+  const bool is_prefixing = is<External>(callee) && as<External>(callee)->is_generated;
   if (!is_prefixing && !is_from_caller(sources.back()))
     as<Unknown>(result)->nearness = Unknown::Nearness::Far;
-  as<Unknown>(result)->maker = outside_name(callee);
+  as<Unknown>(result)->maker = external_name(callee);
   as<Unknown>(result)->argument = arguments.at(0).value;
   return result;
 }

@@ -128,8 +128,8 @@ void Interpreter::unpack(Syntax targets, Value value) {
     }
     const Value index = heap_.make(position++, where);
     assign(target, heap_.strictly({value}, where, [=, this](const std::vector<Value>& operands) {
-      return is<Outside>(operands[0]) ? heap_.unknown(where)
-                                      : item_at(heap_, operands[0], index, where);
+      return is<External>(operands[0]) ? heap_.unknown(where)
+                                       : item_at(heap_, operands[0], index, where);
     }));
   }
 }

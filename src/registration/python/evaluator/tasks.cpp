@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "registration/python/evaluator/words.hpp"
-#include "registration/python/import_paths.hpp"
+#include "semantic/python/import_paths.hpp"
 #include "support/parallel.hpp"
 
 namespace schemacheck::registration::python::evaluator {
@@ -26,11 +26,11 @@ class Tasks::Spellings {
     }
   }
 
-  [[nodiscard]] bool may_be_imported_by(const Sketch& sketch) const {
+  [[nodiscard]] bool may_be_imported_by(const FileIndex& index) const {
     const bool is_any_module = modules_.contains(word_of(""));
-    return sketch.has_star ||
-           std::ranges::any_of(sketch.names, [&](Word name) { return names_.contains(name); }) ||
-           std::ranges::any_of(sketch.modules, [&](Word module) {
+    return index.has_star ||
+           std::ranges::any_of(index.names, [&](Word name) { return names_.contains(name); }) ||
+           std::ranges::any_of(index.modules, [&](Word module) {
              return is_any_module || modules_.contains(module);
            });
   }
@@ -136,7 +136,7 @@ void Tasks::spread(Offers& offers, std::vector<std::optional<Names>>& wanted, un
   }
   const Spellings spellings(modules_.paths(), offers);
   support::parallel_for(files.size(), jobs, [&](std::size_t index) {
-    if (!spellings.may_be_imported_by(modules_.sketch(files[index]))) return;
+    if (!spellings.may_be_imported_by(modules_.index(files[index]))) return;
     for (const ImportedName& imported : modules_.imports(files[index])) {
       const auto source = offers.find(imported.file);
       if (source != offers.end()) take(source->second, imported, files[index], wanted[index]);
@@ -158,7 +158,7 @@ void Tasks::take(const Offer& offered, const ImportedName& imported, FileId file
 std::vector<FileId> Tasks::find_starring() const {
   std::vector<FileId> starring;
   std::ranges::copy_if(modules_.files(), std::back_inserter(starring),
-                       [&](FileId file) { return modules_.sketch(file).has_star; });
+                       [&](FileId file) { return modules_.index(file).has_star; });
   return starring;
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "registration/python/evaluator/evaluation.hpp"
-#include "registration/python/modules.hpp"
+#include "registration/python/names.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 

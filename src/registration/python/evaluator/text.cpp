@@ -63,7 +63,7 @@ Text text_of(Value value) {
     return {gap_text(Gap::Edited, value->where).mapped, source.inferred};
   }
   const bool is_from_build =
-      source.is_from_build || (is<Outside>(value) && as<Outside>(value)->is_generated);
+      source.is_from_build || (is<External>(value) && as<External>(value)->is_generated);
   return gap_text(is_from_build ? Gap::FromBuild : Gap::Unknown, value->where);
 }
 

@@ -63,13 +63,13 @@ Value TorchCalls::dispatch(Value callee, const Arguments& arguments) {
       return result;
     return call_unseen_method(*method, call);
   }
-  const std::string_view name = outside_name(callee);
+  const std::string_view name = external_name(callee);
   const std::string_view module = name.substr(0, name.rfind('.'));
   if (is_library_module(module)) return call_function(last_name(name), call);
   if (is_one_of(module, {"torch._custom_ops", "torch._custom_op.impl"}))
     return call_old_function(last_name(name), call);
   if (name == "inspect.signature" && call.at(0)) return definitions.inspect(call.at(0), call.where);
-  return is<Outside, Unknown>(callee) ? call_unseen_function(name, call) : nullptr;
+  return is<External, Unknown>(callee) ? call_unseen_function(name, call) : nullptr;
 }
 
 Argument TorchCalls::given(Argument argument) {
@@ -137,7 +137,7 @@ Value TorchCalls::call_operator_method(Argument op, std::string_view name, const
     return bind_or_wait(call, first + 1, "func", bound(Role::Other));
   if (name == "py_impl") {
     const bool is_meta =
-        outside_name(heap.force(call.at(first).value)).ends_with("DispatchKey.Meta");
+        external_name(heap.force(call.at(first).value)).ends_with("DispatchKey.Meta");
     return bind_or_wait(call, first + 1, "", bound(is_meta ? Role::Fake : Role::Other));
   }
   if (name == "register_kernel") {
@@ -260,7 +260,7 @@ Value TorchCalls::call_old_function(std::string_view name, const Call& call) {
     return bind_or_wait(call, 1, "func", {op(), Role::Kernel, {}, {heap.unknown(call.where)}});
   if (name == "impl_abstract") return bind_or_wait(call, 1, "func", {op(), Role::Fake});
   if (name != "custom_op" || !first) return nullptr;
-  const bool is_decorator = !outside_name(call.callee).starts_with("torch._custom_ops.");
+  const bool is_decorator = !external_name(call.callee).starts_with("torch._custom_ops.");
   const Argument second = given(call.at(1, is_decorator ? "manual_schema" : "func_or_schema"));
   const Argument function =
       is<Text>(second.value) ? Argument{} : function_of(call, 1, "func_or_schema");

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "registration/library.hpp"
-#include "registration/python/meaning.hpp"
+#include "registration/python/names.hpp"
 #include "support/word_map.hpp"
 
 /// What is known of the values of a Python program.
@@ -161,11 +161,11 @@ struct Method {
 
 /// A module or a package of the tree.
 struct Package {
-  const Meaning* meaning;
+  const Symbol* symbol;
 };
 
 /// Something that is not in the tree.
-struct Outside {
+struct External {
   std::string name;  // such as `torch.library.define`, with `()` for the result of a call
   bool is_generated = false;
 };
@@ -205,7 +205,7 @@ struct Lazy {
 
 struct Object {
   std::variant<Unknown, None, bool, std::int64_t, double, Exotic, Text, Items, Dict, Closure,
-               Partial, Class, Instance, Method, Package, Outside, Generic, LibraryObject,
+               Partial, Class, Instance, Method, Package, External, Generic, LibraryObject,
                OperatorObject, Either, Lazy>
       data;
   Location where;  // of the expression that made it
@@ -224,12 +224,12 @@ bool is(Value value) {
 
 /// Whether it may be any value at all. A `Generic` may be `os.environ["A"]`.
 inline bool is_unsettled(Value value) {
-  return is<Unknown, Either, Lazy, Outside, Generic, Method>(value);
+  return is<Unknown, Either, Lazy, External, Generic, Method>(value);
 }
 
-/// Empty unless the value is an `Outside`.
-inline std::string_view outside_name(Value value) {
-  const auto* outside = as<Outside>(value);
+/// Empty unless the value is an `External`.
+inline std::string_view external_name(Value value) {
+  const auto* outside = as<External>(value);
   return outside != nullptr ? std::string_view(outside->name) : std::string_view();
 }
 

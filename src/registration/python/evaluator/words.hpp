@@ -4,8 +4,8 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "registration/python/walk.hpp"
 #include "registration/reader.hpp"
+#include "syntax/python/walk.hpp"
 
 /// The names by which code registers, and the search for them that saves parsing the other files.
 namespace schemacheck::registration::python::evaluator {

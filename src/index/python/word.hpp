@@ -1,0 +1,48 @@
+#pragma once
+
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <unordered_set>
+
+#include "support/word_map.hpp"
+
+namespace schemacheck::index::python {
+
+/// Stands for a name.
+using Word = std::uint64_t;
+
+inline Word word_of(std::string_view name) { return support::hash_of_word(name); }
+
+/// A set that is quick to say no.
+class Words {
+ public:
+  Words() = default;
+  Words(std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) insert(word_of(name));
+  }
+
+  /// False if it was there.
+  bool insert(Word word) {
+    filter_.set(place_of(word));
+    return words_.insert(word).second;
+  }
+  [[nodiscard]] bool contains(Word word) const {
+    return filter_[place_of(word)] && words_.contains(word);
+  }
+  [[nodiscard]] bool empty() const { return words_.empty(); }
+
+  friend bool operator==(const Words&, const Words&) = default;
+
+ private:
+  static constexpr unsigned filter_bits = 13;
+
+  static std::size_t place_of(Word word) { return word >> (64 - filter_bits); }
+
+  std::bitset<1U << filter_bits> filter_;
+  std::unordered_set<Word> words_;
+};
+
+}  // namespace schemacheck::index::python

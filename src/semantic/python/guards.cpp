@@ -1,0 +1,127 @@
+#include "semantic/python/guards.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "syntax/python/walk.hpp"
+
+namespace schemacheck::semantic::python {
+namespace {
+
+/// `assertRaises` and its kin, as a call or a decorator. Test classes are mostly out of sight, so
+/// the name has to tell.
+bool expects_error(Syntax node) {
+  const std::string_view name = last_name(node.is(Kind::Call) ? node[0] : node);
+  return name.starts_with("assertRaises") || name.starts_with("assert_raises") ||
+         is_listed(name,
+                   " raises suppress expectedFailure xfail assertExpectedRaisesInline "
+                   "assertExpectedInlineMunged ");
+}
+
+bool has_error_expectation(Syntax node) {
+  return node.is(Kind::Handler) || (node.is(Kind::Call) && expects_error(node)) ||
+         std::ranges::any_of(node.children(), has_error_expectation);
+}
+
+/// `return`, `raise`, `continue` or a skip, somewhere in the statement.
+bool may_leave(Syntax statement) {
+  bool leaves = false;
+  for_each_statement(statement, [&](Syntax inner) {
+    leaves |=
+        is_any(inner, {Kind::Return, Kind::Raise, Kind::Continue, Kind::Break}) ||
+        (inner.is(Kind::Expression) && is_listed(last_name(inner[0][0]), " skip skipTest exit "));
+  });
+  return leaves;
+}
+
+}  // namespace
+
+Guards::Head Guards::head_of(Syntax node) {
+  if (!is_any(node, {Kind::Def, Kind::Class, Kind::With})) return {};
+  const auto [entry, is_new] = heads_.try_emplace(node.id());
+  Head& head = entry->second;
+  if (!is_new) return head;
+  for (const Syntax part : node.is(Kind::With) ? node.children(0, 1) : decorators_of(node)) {
+    head.has_probe |= mentions_.has_probe(part);
+    head.expects_error |= expects_error(part) || has_error_expectation(part);
+    if (last_name(part).find("script") == std::string_view::npos && last_name(part) != "export")
+      continue;
+    const Symbol symbol = modules_.symbol(module_, part);
+    head.scripts |= symbol.is == Symbol::Is::External && symbol.dotted.starts_with("torch.jit.");
+  }
+  return head;
+}
+
+/// The offset after which the children of a node run only if a test for an operator went one way.
+std::uint32_t Guards::guarded_from(Syntax node) {
+  const auto is_guard = [&](Syntax child) {
+    if (node.is(Kind::If)) return mentions_.has_probe(child[0]);
+    if (!mentions_.has_probe(child)) return false;
+    if (!node.is(Kind::Block) || child.is(Kind::Assert) || child[0].is_name("pytestmark"))
+      return true;
+    if (child.is(Kind::Try)) return may_leave(child[1]);
+    const auto is_probing = [&](Syntax arm) { return mentions_.has_probe(arm[0]); };
+    return child.is(Kind::If) && std::ranges::any_of(child.children(), is_probing) &&
+           may_leave(child);
+  };
+  const auto [entry, is_new] =
+      guarded_from_.try_emplace(node.id(), std::numeric_limits<std::uint32_t>::max());
+  if (!is_new) return entry->second;
+  const auto children = node.children();
+  const auto guard = std::ranges::find_if(children, is_guard);
+  if (guard != children.end())
+    entry->second = (node.is(Kind::If) ? (*guard)[0] : *guard).span().end;
+  return entry->second;
+}
+
+bool Guards::is_guarded(Path path) {
+  const std::uint32_t offset = path.back().span().begin;
+  return std::ranges::any_of(path, [&](Syntax outer) {
+    if (!mentions_.has_probe(outer)) return false;
+    switch (outer.kind()) {
+      case Kind::Block:
+      case Kind::If:
+      case Kind::And:
+      case Kind::Or: return offset >= guarded_from(outer);
+      case Kind::Conditional: return mentions_.has_probe(outer[1]);
+      case Kind::While: return mentions_.has_probe(outer[0]);
+      default: return head_of(outer).has_probe;
+    }
+  });
+}
+
+bool Guards::tests_errors(Syntax function) {
+  const auto [entry, is_new] = tests_errors_.try_emplace(function.id());
+  if (is_new) entry->second = has_error_expectation(function);
+  return entry->second;
+}
+
+bool Guards::may_raise(Path path) {
+  Syntax function;
+  for (std::size_t index = 0; index + 1 < path.size(); ++index) {
+    const Syntax outer = path[index];
+    if (outer.is(Kind::Handler) || (outer.is(Kind::Call) && expects_error(outer))) return true;
+    if (outer.is(Kind::Try) && path[index + 1] == outer[0] && outer[1].size() > 0) return true;
+    if (head_of(outer).expects_error) return true;
+    if (!is_any(outer, {Kind::Def, Kind::Class, Kind::Lambda})) continue;
+    // A test may run an inner function where it expects an error.
+    if (function && tests_errors(function)) return true;
+    if (outer.is(Kind::Def)) function = outer;
+  }
+  return false;
+}
+
+bool Guards::is_scripted(Path path) {
+  return std::ranges::any_of(path, [&](Syntax outer) { return head_of(outer).scripts; });
+}
+
+bool is_conditional(Path path) {
+  for (auto outer = path.rbegin(); outer != path.rend() && !outer->is(Kind::Def); ++outer) {
+    if (is_any(*outer, {Kind::If, Kind::Conditional, Kind::And, Kind::Or, Kind::While, Kind::Match,
+                        Kind::Comprehension}))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace schemacheck::semantic::python

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+
+#include "semantic/python/mentions.hpp"
+#include "semantic/python/modules.hpp"
+
+namespace schemacheck::semantic::python {
+
+/// What the code around an expression says of it.
+class Guards {
+ public:
+  Guards(const Modules& modules, const Module& module, const Mentions& mentions)
+      : modules_(modules), module_(module), mentions_(mentions) {}
+
+  /// It runs only after a test for an operator.
+  bool is_guarded(Path path);
+  /// Its failure may be meant, or be handled.
+  bool may_raise(Path path);
+  bool is_scripted(Path path);
+
+ private:
+  /// What the decorators of a `Def` or a `Class`, or the items of a `With`, say.
+  struct Head {
+    bool has_probe = false;
+    bool expects_error = false;
+    bool scripts = false;
+  };
+
+  Head head_of(Syntax node);
+  std::uint32_t guarded_from(Syntax node);
+  bool tests_errors(Syntax function);
+
+  const Modules& modules_;
+  const Module& module_;
+  const Mentions& mentions_;
+  std::unordered_map<std::uint32_t, std::uint32_t> guarded_from_;  // by the id of a node
+  std::unordered_map<std::uint32_t, Head> heads_;
+  std::unordered_map<std::uint32_t, bool> tests_errors_;
+};
+
+/// Whether a condition inside its function decides if the end of the path runs.
+bool is_conditional(Path path);
+
+}  // namespace schemacheck::semantic::python

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "semantic/python/modules.hpp"
+
+namespace schemacheck::semantic::python {
+
+struct NamedOperator {
+  OperatorName name;
+  /// The expression spells the operator's name, and does not reach it through a variable.
+  bool is_spelt = false;
+  /// The expression is an attribute of the operator, such as `_schema`.
+  bool is_attribute = false;
+};
+
+/// The operator that `expression`, which has this symbol, stands for.
+std::optional<NamedOperator> operator_of(const Modules& modules, const Module& module,
+                                         Syntax expression, const Symbol& symbol);
+
+}  // namespace schemacheck::semantic::python

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include "syntax/python/tree.hpp"
+
+/// Small questions about a tree.
+namespace schemacheck::syntax::python {
+
+constexpr bool holds(Span span, std::uint32_t offset) {
+  return span.begin <= offset && offset < span.end;
+}
+
+inline bool is_any(Node node, std::initializer_list<Kind> kinds) {
+  return std::find(kinds.begin(), kinds.end(), node.kind()) != kinds.end();
+}
+
+/// Whether `word` is in a list that has a space before and after each word.
+inline bool is_listed(std::string_view word, std::string_view list) {
+  for (std::size_t at = list.find(word, 1); at < list.size() && !word.empty();
+       at = list.find(word, at + 1)) {
+    if (list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
+  }
+  return false;
+}
+
+/// What follows the last dot.
+inline std::string_view last_name(std::string_view dotted) {
+  return dotted.substr(dotted.rfind('.') + 1);
+}
+
+/// Of a `Name` or an `Attribute`; otherwise empty.
+inline std::string_view last_name(Node node) {
+  return node.is(Kind::Attribute) ? node[1].text() : node.is(Kind::Name) ? node.text() : "";
+}
+
+/// What is left of `a.b.c` without its attributes.
+inline Node root_of(Node node) {
+  while (node.is(Kind::Attribute)) node = node[0];
+  return node;
+}
+
+/// A call with no arguments but strings, which may only look something up.
+inline bool is_lookup(Node node) {
+  return node.is(Kind::Call) &&
+         std::ranges::all_of(node.children(1), [](Node one) { return one.is(Kind::String); });
+}
+
+/// A call such as `f(*args, **kwargs)`.
+inline bool is_forwarding(Node node) {
+  return node.is(Kind::Call) && node[1].is(Kind::Starred) &&
+         (node.size() == 2 || (node.size() == 3 && node[2].is(Kind::DoubleStarred)));
+}
+
+/// Calls `visit` for each statement of a block, also inside others, but not inside a `Def` or a
+/// `Class`.
+template <typename Visit>
+void for_each_statement(Node node, const Visit& visit) {
+  for (const Node child : node.children()) {
+    if (node.is(Kind::Block)) visit(child);
+    if (is_any(child, {Kind::Block, Kind::If, Kind::Arm, Kind::While, Kind::For, Kind::With,
+                       Kind::Try, Kind::Items, Kind::Handler, Kind::Match, Kind::Case})) {
+      for_each_statement(child, visit);
+    }
+  }
+}
+
+/// The values that a `Def` or a `Lambda` returns.
+inline std::vector<Node> returned_values(Node function) {
+  if (function.is(Kind::Lambda)) return {body_of(function)};
+  std::vector<Node> values;
+  for_each_statement(body_of(function), [&](Node statement) {
+    if (statement.is(Kind::Return) && statement[0]) values.push_back(statement[0]);
+  });
+  return values;
+}
+
+inline bool is_staticmethod(Node function) {
+  const Nodes decorators = decorators_of(function);
+  return std::any_of(decorators.begin(), decorators.end(),
+                     [](Node decorator) { return decorator.is_name("staticmethod"); });
+}
+
+}  // namespace schemacheck::syntax::python
