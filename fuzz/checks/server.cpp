@@ -41,7 +41,8 @@ void check_server(std::string_view input) {
                                   "no request fails inside", body);
                           last_sent = body;
                         });
-  server.receive(R"({"id":0,"method":"initialize","params":{}})");
+  server.receive(
+      R"({"id":0,"method":"initialize","params":{"capabilities":{"workspace":{"applyEdit":true}}}})");
   while (!input.empty()) {
     const std::string_view line = input.substr(0, input.find('\n'));
     input.remove_prefix(std::min(line.size() + 1, input.size()));

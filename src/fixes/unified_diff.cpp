@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "report/text.hpp"
+#include "support/utf8.hpp"
 
 namespace schemacheck::fixes {
 namespace {
@@ -120,7 +121,42 @@ void append_hunk(std::string& patch, const Lines& before, const Lines& after,
   append_lines(patch, ' ', before, shown, shown + trail);
 }
 
+std::string_view text_of(const Lines& lines, std::size_t begin, std::size_t end) {
+  if (begin == end) return {};
+  return {lines[begin].data(), lines[end - 1].data() + lines[end - 1].size()};
+}
+
+/// Replaces `old`, which is at `offset`, but not the characters at its ends that stay.
+Edit narrowed(std::size_t offset, std::string_view old, std::string_view text) {
+  auto head = static_cast<std::uint32_t>(std::ranges::mismatch(old, text).in1 - old.begin());
+  if (head < old.size()) head = support::character_around(old, head).begin;
+  const auto tail =
+      std::mismatch(old.rbegin(), old.rend() - head, text.rbegin(), text.rend() - head);
+  auto end = static_cast<std::uint32_t>(old.rend() - tail.first);
+  if (end > head) end = support::character_around(old, end - 1).end;
+  const auto at = static_cast<std::uint32_t>(offset);
+  return {{at + head, at + end},
+          std::string(text.substr(head, text.size() - head - (old.size() - end)))};
+}
+
 }  // namespace
+
+std::vector<Edit> edits_between(std::string_view before, std::string_view after) {
+  const Lines old_lines = lines_of(before);
+  const Lines new_lines = lines_of(after);
+  std::vector<Edit> edits;
+  for (auto [at, end] : changed_lines(old_lines, new_lines)) {
+    while (at.before < end.before || at.after < end.after) {
+      const bool is_in_step = end.before - at.before == end.after - at.after;
+      const LinePair next = is_in_step ? LinePair{at.before + 1, at.after + 1} : end;
+      edits.push_back(narrowed(text_of(old_lines, 0, at.before).size(),
+                               text_of(old_lines, at.before, next.before),
+                               text_of(new_lines, at.after, next.after)));
+      at = next;
+    }
+  }
+  return edits;
+}
 
 std::string unified_diff(std::string_view path, std::string_view before, std::string_view after) {
   const Lines old_lines = lines_of(before);

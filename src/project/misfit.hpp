@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include <schemacheck/diagnostic.hpp>
 
@@ -18,6 +19,7 @@ struct Misfit {
   std::string help{};
   std::optional<Fix> fix{};  // of the function's file
   bool is_certain = true;    // false where an adaptor could make up for it
+  std::string_view kind{};   // for a baseline; empty where `in_schema` tells it
 };
 
 }  // namespace schemacheck::project

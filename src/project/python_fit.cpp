@@ -100,7 +100,8 @@ class ParameterFit {
          .in_schema = arguments_[absent.front()].span(),
          .in_function = function_.parameters_where,
          .help = fmt::format("add {} to the {}", fmt::join(names, ", "), noun_),
-         .fix = appending(absent)},
+         .fix = appending(absent),
+         .kind = "argument-count"},
         always};
   }
 
@@ -136,7 +137,8 @@ class ParameterFit {
            .in_schema = argument.span(),
            .in_function = function_.parameters_where,
            .help = fmt::format("add `*, {}{}` to the {}", argument.name(),
-                               argument.default_value() ? "=..." : "", noun_)},
+                               argument.default_value() ? "=..." : "", noun_),
+           .kind = "keyword"},
           !argument.default_value()};
     }
     return std::nullopt;
@@ -158,7 +160,8 @@ class ParameterFit {
          .harm = "each call raises a `TypeError`",
          .in_schema = schema_.arguments_span(),
          .in_function = spare.where,
-         .help = fmt::format("give the {} the operator's arguments, in their order", noun_)},
+         .help = fmt::format("give the {} the operator's arguments, in their order", noun_),
+         .kind = "spare-parameter"},
         true};
   }
 
@@ -172,7 +175,8 @@ class ParameterFit {
            .harm = "PyTorch passes these arguments by position, whatever their names",
            .in_schema = arguments_[i].span(),
            .in_function = parameter.where,
-           .help = fmt::format("put the {}'s parameters in the operator's order", noun_)}};
+           .help = fmt::format("put the {}'s parameters in the operator's order", noun_),
+           .kind = "argument-order"}};
     }
     return std::nullopt;
   }
@@ -191,7 +195,8 @@ class ParameterFit {
                    "`TypeError`",
            .in_schema = argument.span(),
            .in_function = parameter.where,
-           .help = fmt::format("give the parameter the default {}", quote(value->spelling()))}};
+           .help = fmt::format("give the parameter the default {}", quote(value->spelling())),
+           .kind = "default"}};
     }
     return std::nullopt;
   }

@@ -127,7 +127,14 @@ void show_schema(Report& report, const project::Operator& op, Span span) {
   }
 }
 
+std::string_view kind_of(const project::Misfit& misfit, const Schema& schema) {
+  if (!misfit.kind.empty()) return misfit.kind;
+  if (misfit.in_schema == schema.arguments_span()) return "argument-count";
+  return misfit.in_schema.begin < schema.arguments_span().end ? "argument-type" : "result";
+}
+
 void explain(Report& report, const project::Operator& op, const project::Misfit& misfit) {
+  report.kind(kind_of(misfit, *op.schema));
   if (!misfit.harm.empty()) report.note(misfit.harm);
   show_schema(report, op, misfit.in_schema);
   report.help(misfit.help);

@@ -46,5 +46,7 @@ class PythonFit {
 void show_schema(Report& report, const project::Operator& op, Span span);
 /// Adds the harm, the schema and the remedy.
 void explain(Report& report, const project::Operator& op, const project::Misfit& misfit);
+/// The word by which a baseline knows a misfit.
+std::string_view kind_of(const project::Misfit& misfit, const Schema& schema);
 
 }  // namespace schemacheck::detail::rules

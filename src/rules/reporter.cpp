@@ -46,6 +46,7 @@ support::Finding in_sources(Draft draft) {
   if (draft.text == nullptr) return std::move(draft.finding);
   support::Finding finding = draft.text->locate(std::move(draft.finding.diagnostic));
   for (support::Related& place : draft.finding.related) finding.related.push_back(std::move(place));
+  finding.kind = draft.finding.kind;
   return finding;
 }
 
@@ -82,6 +83,11 @@ Report& Report::guess(Span span, std::string text) {
 
 Report& Report::fix(std::optional<Fix> fix) {
   draft_->finding.diagnostic.fix = std::move(fix);
+  return *this;
+}
+
+Report& Report::kind(std::string_view word) {
+  draft_->finding.kind = word;
   return *this;
 }
 

@@ -38,6 +38,8 @@ class Report {
   /// A repair that may not be what the author means.
   Report& guess(Span span, std::string text);
   Report& fix(std::optional<Fix> fix);
+  /// Which of the rule's faults it is, as a literal. Baselines store it, so it never changes.
+  Report& kind(std::string_view word);
   /// In place of the rule's own.
   Report& severity(Severity severity);
   /// Makes it a note, because of what the project shows. Does nothing for an empty reason.

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "checker/subjects.hpp"
+#include "fixes/unified_diff.hpp"
 #include "settings/rule_names.hpp"
 #include "syntax/list/reader.hpp"
 
@@ -22,15 +23,49 @@ bool is_wanted(const Json& params, std::string_view kind) {
          });
 }
 
-Json action_of(std::string title, std::string_view kind, const std::string& uri,
-               const std::vector<Edit>& edits, const Lines& lines) {
-  Json action{{"title", std::move(title)}, {"kind", kind}};
-  for (const Edit& edit : edits) {
-    action["edit"]["changes"][uri].push_back(
-        {{"range", range_of(edit.span, lines)}, {"newText", edit.text}});
+/// Writes the actions for one file in the form that the client takes. It outlives the view's run.
+class ActionWriter {
+ public:
+  explicit ActionWriter(View& view)
+      : client_(view.client),
+        source_(view.run.files[view.file].source),
+        lines_(view.lines(view.file)),
+        uri_(view.uri(view.file)),
+        version_(view.document != nullptr ? view.document->version : Json()) {}
+
+  [[nodiscard]] std::string_view text() const { return source_.text(); }
+
+  [[nodiscard]] Json action(std::string title, std::string_view kind,
+                            const std::vector<Edit>& edits, const Json& diagnostic = {},
+                            bool is_preferred = false) const {
+    if (!client_.action_literals) {
+      return {{"title", std::move(title)},
+              {"command", edit_command},
+              {"arguments", Json::array({workspace_edit(edits)})}};
+    }
+    Json action{{"title", std::move(title)}, {"kind", kind}, {"edit", workspace_edit(edits)}};
+    if (!diagnostic.is_null()) action["diagnostics"].push_back(diagnostic);
+    if (client_.preferred_actions) action["isPreferred"] = is_preferred;
+    return action;
   }
-  return action;
-}
+
+ private:
+  [[nodiscard]] Json workspace_edit(const std::vector<Edit>& edits) const {
+    Json listed;
+    for (const Edit& edit : edits) {
+      listed.push_back({{"range", range_of(edit.span, lines_)}, {"newText", edit.text}});
+    }
+    if (!client_.versioned_edits) return {{"changes", Json::object({{uri_, listed}})}};
+    const Json change{{"textDocument", {{"uri", uri_}, {"version", version_}}}, {"edits", listed}};
+    return {{"documentChanges", Json::array({change})}};
+  }
+
+  const Client& client_;
+  workspace::Source source_;
+  Lines lines_;
+  std::string uri_;
+  Json version_;
+};
 
 std::string title_of(const Diagnostic& diagnostic, bool is_safe) {
   const auto help = std::ranges::find(diagnostic.notes, Note::Kind::Help, &Note::kind);
@@ -63,68 +98,59 @@ std::optional<Edit> suppression_of(const support::Finding& finding, const worksp
                           file.source.line_end())};
 }
 
-void add_quick_fixes(View& view, Span range, Json& actions) {
+/// It ends the life of the view's run.
+Json quick_fixes(View& view, Span range, const ActionWriter& writer) {
   constexpr std::size_t most_findings = 32;
-  const Lines& lines = view.lines(view.file);
-  const std::string uri = view.uri(view.file);
   checker::Subjects subjects(view.run);
-  std::size_t count = 0;
+  std::vector<const support::Finding*> near;
+  Json suppressions = Json::array();
   for (const support::Finding& finding : view.run.findings) {
     const Diagnostic& found = finding.diagnostic;
     if (finding.file != view.file || found.span.end < range.begin || range.end < found.span.begin) {
       continue;
     }
-    const auto add = [&](std::string title, const std::vector<Edit>& edits, bool is_preferred) {
-      Json action = action_of(std::move(title), quick_fix_kind, uri, edits, lines);
-      action["diagnostics"].push_back(view.diagnostic(finding));
-      action["isPreferred"] = is_preferred;
-      actions.push_back(std::move(action));
-    };
-    if (found.fix && !found.fix->edits.empty()) {
-      add(title_of(found, found.fix->safe), found.fix->edits, found.fix->safe);
-    }
+    near.push_back(&finding);
     if (const auto comment = suppression_of(finding, view.run.files[view.file], subjects)) {
-      add(fmt::format("Suppress {} here", found.code), {*comment}, false);
+      suppressions.push_back(writer.action(fmt::format("Suppress {} here", found.code),
+                                           quick_fix_kind, {*comment}, view.diagnostic(finding)));
     }
-    if (++count == most_findings) break;
+    if (near.size() == most_findings) break;
   }
-}
-
-/// The lines that differ, so that the cursor and marks elsewhere stay where they are.
-Edit edit_between(std::string_view before, std::string_view after) {
-  const auto differs =
-      std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first;
-  const std::uint32_t begin =
-      line_around(before, static_cast<std::uint32_t>(differs - before.begin())).begin;
-  before.remove_prefix(begin);
-  after.remove_prefix(begin);
-  const auto same_end = std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend());
-  const std::size_t line_end = before.find('\n', same_end.first.base() - before.begin());
-  const std::size_t kept = line_end == std::string_view::npos ? 0 : before.size() - line_end - 1;
-  return {{begin, static_cast<std::uint32_t>(begin + before.size() - kept)},
-          std::string(after.substr(0, after.size() - kept))};
+  const std::vector<fixes::Candidate> candidates = fixes::candidates_of(
+      view.run, [&](const support::Finding& one) { return std::ranges::count(near, &one) > 0; });
+  Json offers;
+  for (const fixes::Candidate& one : candidates) {
+    offers.push_back(writer.action(title_of(one.finding.diagnostic, one.fix.safe), quick_fix_kind,
+                                   one.fix.edits, view.diagnostic(one.finding), one.fix.safe));
+  }
+  Json actions = Json::array();
+  const std::vector<bool> is_harmless = view.project.are_harmless(candidates);
+  for (std::size_t i = 0; i < is_harmless.size(); ++i) {
+    if (is_harmless[i]) actions.push_back(std::move(offers[i]));
+  }
+  actions.insert(actions.end(), suppressions.begin(), suppressions.end());
+  return actions;
 }
 
 }  // namespace
 
 Json code_actions(Editor& editor, const Json& params) {
-  const std::string uri = params.at("textDocument").at("uri");
   Json actions = Json::array();
-  std::optional<View> view = editor.view_of(uri);
-  if (!view) return actions;
-  const Lines lines = view->lines(view->file);
-  if (is_wanted(params, quick_fix_kind)) {
-    add_quick_fixes(*view, span_of(params.at("range"), lines), actions);
-  }
+  std::optional<View> view = editor.view_of(params.at("textDocument").at("uri"));
+  if (!view || !(view->client.action_literals || view->client.applies_edits)) return actions;
+  const ActionWriter writer(*view);
   const bool has_fixes =
       std::ranges::any_of(view->run.findings, [&](const support::Finding& finding) {
-        return finding.file == view->file && view->settings.fixes(finding.diagnostic);
+        return finding.file == view->file && view->project.settings().fixes(finding.diagnostic);
       });
-  if (!has_fixes || !is_wanted(params, fix_all_kind)) return actions;
-  const workspace::Source before = view->run.files[view->file].source;
-  if (std::optional<std::string> fixed = editor.fixed(uri)) {
-    const Edit edit = edit_between(before.text(), workspace::Source(std::move(*fixed)).text());
-    actions.push_back(action_of("Fix all schemacheck findings", fix_all_kind, uri, {edit}, lines));
+  if (is_wanted(params, quick_fix_kind)) {
+    actions = quick_fixes(*view, span_of(params.at("range"), view->lines(view->file)), writer);
+  }
+  if (!has_fixes || view->document == nullptr || !is_wanted(params, fix_all_kind)) return actions;
+  if (std::optional<std::string> fixed = view->project.fixed(view->document->path)) {
+    const workspace::Source after(std::move(*fixed));
+    actions.push_back(writer.action("Fix all schemacheck findings", fix_all_kind,
+                                    fixes::edits_between(writer.text(), after.text())));
   }
   return actions;
 }

@@ -9,31 +9,25 @@
 namespace schemacheck::server {
 namespace {
 
-std::optional<std::int64_t> version_of(const Json& document) {
-  const Json& version = optional_at(document, "/version");
-  return version.is_number_integer() ? std::optional(version.get<std::int64_t>()) : std::nullopt;
-}
-
 using workspace::Language;
 
-Language language_named(const Json& id) {
-  if (id == "python") return Language::Python;
-  if (id == "yaml") return Language::Yaml;
-  return id == "cpp" || id == "cuda" || id == "cuda-cpp" ? Language::Cpp : Language::List;
+/// The path that a URI spells, or one made up for a document that has none.
+std::string name_of(const std::string& uri) {
+  return workspace::path_of(uri).value_or(workspace::uri_of("./" + uri));
+}
+
+std::string real_path_of(const std::string& uri) {
+  const std::string name = name_of(uri);
+  return name.starts_with('/') ? workspace::real_path(name) : name;
 }
 
 }  // namespace
 
-Editor::Editor(settings::Choices choices, Unit unit, Notify notify)
-    : choices_(std::move(choices)), unit_(unit), notify_(std::move(notify)) {}
-
-std::string Editor::key_of(const std::string& uri) {
-  const std::optional<std::string> path = workspace::path_of(uri);
-  return path ? workspace::real_path(*path) : workspace::uri_of("./" + uri);
-}
+Editor::Editor(settings::Choices choices, Client client, Notify notify)
+    : choices_(std::move(choices)), client_(client), notify_(std::move(notify)) {}
 
 void Editor::add_folder(const std::string& uri) {
-  const std::string path = key_of(uri);
+  const std::string path = real_path_of(uri);
   // The root of the file system is what some clients give for no folder at all.
   if (!path.starts_with('/') || folders_.contains(path)) return;
   folders_[path] = {std::make_unique<LiveProject>(path, choices_),
@@ -42,14 +36,8 @@ void Editor::add_folder(const std::string& uri) {
 }
 
 void Editor::remove_folder(const std::string& uri) {
-  drop(folders_, key_of(uri));
+  folders_.erase(real_path_of(uri));
   place_all();
-}
-
-void Editor::drop(Roots& roots, const std::string& path) {
-  const auto dropped = roots.extract(path);
-  if (!dropped) return;
-  for (const auto& sent : dropped.mapped().sent) awaited_.insert(sent.first);
 }
 
 Editor::Root* Editor::root_of(const std::string& path) {
@@ -58,22 +46,28 @@ Editor::Root* Editor::root_of(const std::string& path) {
   for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder) {
     if (path.starts_with(folder->first + '/')) return &folder->second;
   }
+  for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder) {
+    if (folder->second.project->find(path)) return &folder->second;
+  }
   return nullptr;
 }
 
-void Editor::place(const std::string& path, const Document& document) {
+void Editor::place(const Document& document) {
+  const std::string& path = document.path;
   is_publishing_ = true;
-  awaited_.insert(document.uri);
+  active_[path] = &document;
+  awaited_.insert(path);
   const std::optional<Language> known = workspace::language_of(path);
-  for (auto& [folder, root] : folders_) {
-    if (known && path.starts_with(folder + '/')) root.project->set_buffer(path, document.text);
+  for (auto& folder : folders_) {
+    if (known) folder.second.project->set_buffer(path, document.text);
   }
   if (known && !lone_files_.contains(path) && root_of(path) != nullptr) return;
 
   // An editor opens files of every kind.
   const Language language = known.value_or(document.language);
   if (language == Language::List && !syntax::list::has_plain_schema(document.text)) {
-    return drop(lone_files_, path);
+    lone_files_.erase(path);
+    return;
   }
   std::unique_ptr<LiveProject>& project = lone_files_[path].project;
   if (!project) {
@@ -83,43 +77,40 @@ void Editor::place(const std::string& path, const Document& document) {
 }
 
 void Editor::place_all() {
-  for (const auto& [path, document] : documents_) {
-    drop(lone_files_, path);
-    place(path, document);
-  }
+  is_rearranged_ = true;
+  lone_files_.clear();
+  for (const auto& entry : active_) place(*entry.second);
 }
 
 void Editor::open(const Json& item) {
-  Document document{item.at("uri"), item.at("text"), version_of(item),
-                    language_named(optional_at(item, "/languageId"))};
-  const std::string path = key_of(document.uri);
-  place(path, documents_[path] = std::move(document));
+  Document document(item, real_path_of(item.at("uri")));
+  close(document.uri);
+  place(documents_.emplace(name_of(document.uri), document).first->second);
 }
 
 void Editor::change(const Json& identifier, const Json& changes) {
-  const auto open = documents_.find(key_of(identifier.at("uri")));
+  const auto open = documents_.find(name_of(identifier.at("uri")));
   if (open == documents_.end()) return;
-  std::string text = open->second.text;
-  for (const Json& change : changes) {
-    const Json& range = optional_at(change, "/range");
-    const Span span = range.is_null() ? Span{0, UINT32_MAX} : span_of(range, Lines(text, unit_));
-    text.replace(span.begin, span.size(), change.at("text").get_ref<const std::string&>());
-  }
-  open->second.text = std::move(text);
-  open->second.version = version_of(identifier);
-  place(open->first, open->second);
+  open->second.change(identifier, changes, client_.unit);
+  place(open->second);
 }
 
 void Editor::close(const std::string& uri) {
-  const std::string path = key_of(uri);
-  if (documents_.erase(path) == 0) return;
-  awaited_.insert(uri);
-  drop(lone_files_, path);
+  const auto closed = documents_.extract(name_of(uri));
+  if (!closed) return;
+  const std::string& path = closed.mapped().path;
+  awaited_.insert(path);
+  published_.try_emplace(path, Published{closed.mapped().uri, Json::array()});
+  active_.erase(path);
+  lone_files_.erase(path);
   for (auto& folder : folders_) folder.second.project->set_buffer(path, std::nullopt);
+  for (const auto& entry : documents_) {
+    if (entry.second.path == path) place(entry.second);
+  }
 }
 
 void Editor::touch(const std::string& uri) {
-  const std::string path = key_of(uri);
+  const std::string path = real_path_of(uri);
   for (Root* root : roots()) root->project->touch(path);
 }
 
@@ -129,81 +120,105 @@ void Editor::look_at_disk() {
 
 std::vector<Editor::Root*> Editor::roots() {
   std::vector<Root*> all;
-  for (Roots* some : {&folders_, &lone_files_}) {
+  for (auto* some : {&folders_, &lone_files_}) {
     for (auto& entry : *some) all.push_back(&entry.second);
   }
   return all;
 }
 
-std::string Editor::uri_for(const std::string& path) const {
-  const auto open = documents_.find(path);
-  if (open != documents_.end()) return open->second.uri;
-  for (const auto& [folder, root] : folders_) {
-    if (!path.starts_with(folder + '/')) continue;
-    return root.uri + '/' + workspace::uri_of(path.substr(folder.size() + 1));
+std::string Editor::uri_for(const Root& root, const std::string& file) const {
+  const std::string& path = root.project->real_path(file);
+  if (const auto open = active_.find(path); open != active_.end()) return open->second->uri;
+  // A client may take another spelling for the same file, or for another one.
+  if (const auto sent = published_.find(path); sent != published_.end()) return sent->second.uri;
+  for (const auto& [folder, holder] : folders_) {
+    if (!file.starts_with(folder + '/')) continue;
+    return holder.uri + '/' + workspace::uri_of(file.substr(folder.size() + 1));
   }
-  return workspace::uri_of(workspace::absolute_path(path));
+  return workspace::uri_of(workspace::absolute_path(file));
 }
 
 View Editor::view_of(Root& root) {
-  const checker::Run& run = root.project->outcome().run;
-  return {run, root.project->settings(), unit_,
-          [this](const std::string& path) { return uri_for(path); }};
+  LiveProject& project = *root.project;
+  return {project, project.outcome().run, client_,
+          [this, &root](const std::string& file) { return uri_for(root, file); }};
 }
 
 std::optional<View> Editor::view_of(const std::string& uri) {
-  const std::string path = key_of(uri);
+  const auto open = documents_.find(name_of(uri));
+  const Document* document = open != documents_.end() ? &open->second : nullptr;
+  const std::string path = document != nullptr ? document->path : real_path_of(uri);
+  if (document != nullptr && active_[path] != document) place(*document);
   Root* root = root_of(path);
-  if (root == nullptr) return std::nullopt;
-  View view = view_of(*root);
-  const std::optional<support::FileId> file = root->project->find(path);
+  const std::optional<support::FileId> file = root ? root->project->find(path) : std::nullopt;
   if (!file) return std::nullopt;
+  View view = view_of(*root);
   view.file = *file;
+  view.document = document;
   return view;
 }
 
-std::optional<std::string> Editor::fixed(const std::string& uri) {
-  const std::string path = key_of(uri);
-  Root* root = root_of(path);
-  return root != nullptr && documents_.contains(path) ? root->project->fixed(path) : std::nullopt;
-}
-
-void Editor::update(Root& root) {
+bool Editor::update(Root& root) {
   const bool has_changed = root.project->take_change();
-  const std::string& complaint = root.project->complaint();
+  const std::string complaint = root.project->complaint();
   if (std::exchange(root.complaint, complaint) != complaint && !complaint.empty()) {
     notify_("window/showMessage", {{"type", 1}, {"message", "schemacheck: " + complaint}});
   }
-  if (!has_changed) return;
-
+  if (!has_changed) return false;
   View view = view_of(root);
-  std::map<std::string, Json> now;
+  root.found.clear();
   for (auto& [file, diagnostics] : view.diagnostics_by_file()) {
-    // Where projects overlap, each file has one that speaks for it.
-    if (root_of(view.run.files[file].path) == &root) now[view.uri(file)] = std::move(diagnostics);
+    root.found[root.project->real_path(view.run.files[file].path)] = {view.uri(file),
+                                                                      std::move(diagnostics)};
   }
-  for (const auto& [uri, diagnostics] : now) {
-    const auto before = root.sent.extract(uri);
-    if (!before || before.mapped() != diagnostics) awaited_.insert(uri);
+  return true;
+}
+
+void Editor::send(const std::string& path, Published now) {
+  const auto open = active_.find(path);
+  const auto before = published_.extract(path);
+  if (open != active_.end()) {
+    now.uri = open->second->uri;
+  } else if (before) {
+    now.uri = before.mapped().uri;
   }
-  for (const auto& gone : root.sent) awaited_.insert(gone.first);
-  root.sent = std::move(now);
+  const auto publish = [&](Json params) {
+    notify_("textDocument/publishDiagnostics", std::move(params));
+  };
+  // This comes first, since the client may take both spellings for one file.
+  if (before && before.mapped().uri != now.uri) {
+    publish({{"uri", before.mapped().uri}, {"diagnostics", Json::array()}});
+  }
+  Json params{{"uri", now.uri}, {"diagnostics", now.diagnostics}};
+  if (open != active_.end() && !open->second->version.is_null()) {
+    params["version"] = open->second->version;
+  }
+  publish(std::move(params));
+  if (!now.diagnostics.empty()) published_[path] = std::move(now);
 }
 
 void Editor::publish() {
   if (!is_publishing_) return;
-  const std::vector<Root*> all = roots();
-  for (Root* root : all) update(*root);
-  for (const std::string& uri : std::exchange(awaited_, {})) {
-    Json params{{"uri", uri}, {"diagnostics", Json::array()}};
-    for (Root* root : all) {
-      if (root->sent.contains(uri)) params["diagnostics"] = root->sent[uri];
+  bool has_changed = std::exchange(is_rearranged_, false) || !awaited_.empty();
+  for (Root* root : roots()) has_changed = update(*root) || has_changed;
+  if (!has_changed) return;
+
+  std::map<std::string, const Published*> now;
+  for (Root* root : roots()) {
+    for (const auto& [path, found] : root->found) {
+      // Where projects overlap, each file has one that speaks for it.
+      if (root_of(path) != root) continue;
+      now[path] = &found;
+      const auto sent = published_.find(path);
+      if (sent == published_.end() || sent->second.diagnostics != found.diagnostics)
+        awaited_.insert(path);
     }
-    const auto open = documents_.find(key_of(uri));
-    if (open != documents_.end() && open->second.version) {
-      params["version"] = *open->second.version;
-    }
-    notify_("textDocument/publishDiagnostics", std::move(params));
+  }
+  for (const auto& sent : published_) {
+    if (!now.contains(sent.first)) awaited_.insert(sent.first);
+  }
+  for (const std::string& path : std::exchange(awaited_, {})) {
+    send(path, now.contains(path) ? *now[path] : Published{"", Json::array()});
   }
 }
 

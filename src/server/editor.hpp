@@ -7,16 +7,20 @@
 #include <string>
 #include <vector>
 
+#include "server/client.hpp"
+#include "server/document.hpp"
 #include "server/live_project.hpp"
-#include "server/protocol.hpp"
 #include "server/view.hpp"
 
 namespace schemacheck::server {
 
-/// The client's folders and open documents, and the diagnostics that it has been sent.
+/// The client's folders and open documents, and the diagnostics that it has been sent. A file is
+/// known by its real path, since many URIs may spell it.
 class Editor {
  public:
-  Editor(settings::Choices choices, Unit unit, Notify notify);
+  Editor(settings::Choices choices, Client client, Notify notify);
+
+  [[nodiscard]] const Client& client() const { return client_; }
 
   void add_folder(const std::string& uri);
   void remove_folder(const std::string& uri);
@@ -35,44 +39,42 @@ class Editor {
 
   /// The latest check, seen from one file. Nothing if the file is not checked.
   std::optional<View> view_of(const std::string& uri);
-  /// The text of an open document after all its fixes. It ends the life of every view.
-  std::optional<std::string> fixed(const std::string& uri);
 
  private:
-  struct Document {
+  struct Published {
     std::string uri;
-    std::string text;
-    std::optional<std::int64_t> version;
-    workspace::Language language = workspace::Language::List;  // if its name tells none
+    Json diagnostics;
   };
   struct Root {
     std::unique_ptr<LiveProject> project;
-    std::string uri{};                   // of a folder, as the client spells it
-    std::map<std::string, Json> sent{};  // by URI, without empty lists
-    std::string complaint{};             // the last one shown
+    std::string uri{};                         // of a folder, as the client spells it
+    std::map<std::string, Published> found{};  // by path, without empty lists
+    std::string complaint{};                   // the last one shown
   };
-  using Roots = std::map<std::string, Root>;  // by path
 
-  /// The path of a file, or one made up for a document that has none.
-  static std::string key_of(const std::string& uri);
-  /// Its own, or else that of the innermost folder that holds it.
+  /// Its own, or else that of the innermost folder that holds it or a link to it.
   Root* root_of(const std::string& path);
   /// Hands a document to its root, making one if need be.
-  void place(const std::string& path, const Document& document);
+  void place(const Document& document);
   void place_all();
-  void drop(Roots& roots, const std::string& path);
   std::vector<Root*> roots();
-  [[nodiscard]] std::string uri_for(const std::string& path) const;
+  /// For a file as the root names it.
+  [[nodiscard]] std::string uri_for(const Root& root, const std::string& file) const;
   View view_of(Root& root);
-  void update(Root& root);
+  /// Whether its findings may have changed.
+  bool update(Root& root);
+  void send(const std::string& path, Published now);
 
   settings::Choices choices_;
-  Unit unit_;
+  Client client_;
   Notify notify_;
-  Roots folders_;
-  Roots lone_files_;
-  std::map<std::string, Document> documents_;  // by path
-  std::set<std::string> awaited_;              // URIs that get diagnostics, changed or not
+  std::map<std::string, Root> folders_;            // by path
+  std::map<std::string, Root> lone_files_;         // by path
+  std::map<std::string, Document> documents_;      // by the path that their URI spells
+  std::map<std::string, const Document*> active_;  // by path: the one that was used last
+  std::map<std::string, Published> published_;     // by path
+  std::set<std::string> awaited_;                  // paths that get diagnostics, changed or not
+  bool is_rearranged_ = false;                     // another root may now speak for a file
   bool is_publishing_ = false;
 };
 

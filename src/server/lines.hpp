@@ -18,8 +18,8 @@ struct Position {
 /// Converts between positions and offsets in a text whose lines end in LF, CRLF or CR.
 class Lines {
  public:
-  /// `text` must outlive it.
-  Lines(std::string_view text, Unit unit);
+  /// `text` must outlive it. A byte order mark before it counts in the client's first line.
+  Lines(std::string_view text, Unit unit, bool follows_mark = false);
 
   [[nodiscard]] Position position(std::uint32_t offset) const;
   /// A position past the end of its line or of the text means that end.
@@ -30,6 +30,7 @@ class Lines {
 
   std::string_view text_;
   Unit unit_;
+  std::uint32_t first_column_;
   std::vector<std::uint32_t> starts_{0};
 };
 

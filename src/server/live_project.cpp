@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-
+#include <filesystem>
 #include <utility>
 
 #include <fmt/format.h>
@@ -11,6 +11,7 @@
 
 #include "fixes/fixes.hpp"
 #include "settings/options.hpp"
+#include "workspace/installed_torch.hpp"
 #include "workspace/paths.hpp"
 #include "workspace/platform.hpp"
 
@@ -34,9 +35,9 @@ void LiveProject::set_buffer(const std::string& path, std::optional<std::string>
   } else {
     buffers_.erase(path);
   }
-  if (const std::optional<FileId> file = find(path)) {
+  if (const auto listed = listed_.find(path); listed != listed_.end()) {
     note_change();
-    job_->workspace().replace(*file, std::move(text));
+    job_->workspace().replace(listed->second, std::move(text));
   }
 }
 
@@ -67,9 +68,34 @@ const checker::Outcome& LiveProject::outcome() {
   return outcome_ ? *outcome_ : outcome_.emplace(job_->check());
 }
 
-std::optional<FileId> LiveProject::find(const std::string& path) const {
+std::optional<FileId> LiveProject::find(const std::string& path) {
+  if (needs_look_) look_at_disk();
   const auto listed = listed_.find(path);
   return listed != listed_.end() ? std::optional(listed->second) : std::nullopt;
+}
+
+const std::string& LiveProject::real_path(const std::string& file) const {
+  const auto target = targets_.find(file);
+  return target != targets_.end() ? target->second : file;
+}
+
+std::string LiveProject::complaint() {
+  if (!complaint_.empty() || lone_file_) return complaint_;
+  const std::vector<std::string>& failures = outcome().run.failures;
+  return failures.empty() ? "" : failures.front();
+}
+
+std::vector<bool> LiveProject::are_harmless(std::span<const fixes::Candidate> candidates) {
+  std::vector<bool> verdicts;
+  if (candidates.empty()) return verdicts;
+  fixes::Trial trial(*job_, outcome().run, candidates);
+  outcome_.reset();
+  checker::Outcome tried;
+  for (const fixes::Candidate& one : candidates) {
+    verdicts.push_back(trial.apply({&one, 1}, tried).empty());
+  }
+  trial.undo();
+  return verdicts;
 }
 
 std::optional<std::string> LiveProject::fixed(const std::string& path) {
@@ -108,49 +134,69 @@ void LiveProject::reload_settings() {
   std::string state = fmt::format("{}\n{}\n{}\n{}", loaded.file, loaded.baseline,
                                   fmt::join(stamp_of(loaded.baseline), " "), loaded.file_text);
   for (const std::string& registry : loaded.registries) {
-    state += fmt::to_string(fmt::join(stamp_of(registry), " "));
+    const std::optional<std::string> declarations =
+        registry == "installed" ? workspace::find_installed_declarations()
+                                : workspace::find_declarations_beside(registry);
+    for (const workspace::FoundFile& file :
+         workspace::walk({declarations.value_or(registry)}, {.jobs = loaded.jobs}).files) {
+      state += fmt::format("{} {}\n", file.path, fmt::join(stamp_of(file.path), " "));
+    }
   }
   if (job_ && state == settings_state_) return;
   settings_state_ = std::move(state);
-  note_change();
-  listed_.clear();
-  job_.emplace(workspace::Listing{}, loaded);
+  start_afresh(loaded);
 }
 
-std::vector<workspace::Input> LiveProject::list_inputs() const {
+void LiveProject::start_afresh(const settings::Settings& settings) {
+  note_change();
+  listed_.clear();
+  stamps_.clear();
+  job_.emplace(workspace::Listing{}, settings);
+}
+
+std::vector<workspace::Input> LiveProject::list_inputs() {
   if (lone_file_) return {{*lone_file_}};
   const workspace::WalkOptions options = settings::walk_options(settings());
-  std::vector<workspace::Input> inputs = workspace::list_files({root_ + '/'}, options).inputs;
+  workspace::Listing listing = workspace::list_files({root_ + '/'}, options);
+  if (complaint_.empty() && !listing.failures.empty()) complaint_ = listing.failures.front();
   std::vector<std::string> unsaved;
   for (const auto& buffer : buffers_) {
-    if (stamp_of(buffer.first) == Stamp{}) unsaved.push_back(buffer.first.substr(root_.size() + 1));
+    if (buffer.first.starts_with(root_ + '/') && stamp_of(buffer.first) == Stamp{})
+      unsaved.push_back(buffer.first.substr(root_.size() + 1));
   }
   for (workspace::FoundFile& file : workspace::walk_listed(root_ + '/', unsaved, options)) {
-    inputs.push_back({std::move(file)});
+    listing.inputs.push_back({std::move(file)});
   }
-  return inputs;
+  return std::move(listing.inputs);
 }
 
 void LiveProject::relist() {
   std::vector<workspace::Input> inputs = list_inputs();
-  const auto is_listed = [&](const workspace::Input& input) {
-    return listed_.contains(input.file.path);
-  };
-  if (inputs.size() == listed_.size() && std::ranges::all_of(inputs, is_listed)) return;
+  targets_.clear();
+  std::size_t known = 0;
+  for (const workspace::Input& input : inputs) {
+    const std::string& file = input.file.path;
+    std::error_code error;
+    if (std::filesystem::is_symlink(file, error)) targets_[file] = workspace::real_path(file);
+    const auto listed = listed_.find(real_path(file));
+    known += listed != listed_.end() && job_->workspace().path(listed->second) == file ? 1 : 0;
+  }
+  // A job keeps what it has derived from a file, so only a new one frees a file that is gone.
+  if (known < listed_.size()) start_afresh(settings::Settings(settings()));
+  if (inputs.size() == listed_.size()) return;
   note_change();
   workspace::Workspace& files = job_->workspace();
   files.set_inputs(std::move(inputs));
-  listed_.clear();
-  for (const FileId file : files.files()) listed_.emplace(files.path(file), file);
+  for (const FileId file : files.files()) listed_[real_path(std::string(files.path(file)))] = file;
   for (const auto& [path, text] : buffers_) {
-    if (const std::optional<FileId> file = find(path)) files.replace(*file, text);
+    if (listed_.contains(path)) files.replace(listed_[path], text);
   }
 }
 
 void LiveProject::reread_changed_files() {
   workspace::Workspace& files = job_->workspace();
   for (FileId file = 0; file < files.count(); ++file) {
-    const std::string path(files.path(file));
+    const std::string path = real_path(std::string(files.path(file)));
     const Stamp stamp = stamp_of(path);
     const auto [known, is_new] = stamps_.try_emplace(path, stamp);
     if (!is_new && std::exchange(known->second, stamp) == stamp) continue;

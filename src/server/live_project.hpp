@@ -4,17 +4,19 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "checker/job.hpp"
+#include "fixes/trial.hpp"
 #include "settings/load.hpp"
 
 namespace schemacheck::server {
 
 /// A folder, or one file outside any, that is checked again as its buffers and files change.
-/// All its paths are absolute and free of links.
+/// The paths that it takes are absolute and free of links.
 class LiveProject {
  public:
   LiveProject(std::string folder, settings::Choices choices);
@@ -33,12 +35,19 @@ class LiveProject {
   /// Valid until the next change.
   const checker::Outcome& outcome();
   /// One of the files of `outcome`.
-  [[nodiscard]] std::optional<support::FileId> find(const std::string& path) const;
+  std::optional<support::FileId> find(const std::string& path);
+  /// Of a file of `outcome`, which may be a link.
+  [[nodiscard]] const std::string& real_path(const std::string& file) const;
+  [[nodiscard]] bool has_buffer(const std::string& file) const {
+    return buffers_.contains(real_path(file));
+  }
   [[nodiscard]] const settings::Settings& settings() const { return job_->settings(); }
-  /// Why the settings or the baseline cannot be used; the last good ones are then in force.
-  [[nodiscard]] const std::string& complaint() const { return complaint_; }
+  /// Why the settings, the baseline, a registry or a file cannot be used, or empty.
+  std::string complaint();
 
-  /// The bytes of a file that has a buffer, after all its fixes. It ends the life of `outcome`.
+  /// These two end the life of `outcome`. Whether each fix, applied alone, does no harm.
+  std::vector<bool> are_harmless(std::span<const fixes::Candidate> candidates);
+  /// The bytes of a file that has a buffer, after all its fixes.
   std::optional<std::string> fixed(const std::string& path);
 
  private:
@@ -48,7 +57,8 @@ class LiveProject {
   static Stamp stamp_of(const std::string& path);
   void note_change();
   void reload_settings();
-  [[nodiscard]] std::vector<workspace::Input> list_inputs() const;
+  void start_afresh(const settings::Settings& settings);
+  std::vector<workspace::Input> list_inputs();
   void relist();
   void reread_changed_files();
 
@@ -61,7 +71,8 @@ class LiveProject {
   std::optional<checker::Outcome> outcome_;
   std::string complaint_;
   std::string settings_state_;  // what the job's settings were made from
-  std::unordered_map<std::string, support::FileId> listed_;
+  std::unordered_map<std::string, support::FileId> listed_;  // by real path
+  std::unordered_map<std::string, std::string> targets_;     // of the listed links
   std::unordered_map<std::string, Stamp> stamps_;
   std::optional<Stamp> baseline_stamp_;  // when it was last found whole
   bool needs_look_ = true;

@@ -200,7 +200,7 @@ std::string schema_text(const Operator& op) {
   return op.name.display() + text.substr(text.find('('));
 }
 
-std::string describe(const Mention& mention) {
+std::string describe(const Mention& mention, bool is_markdown) {
   std::vector<std::string> schemas;
   std::set<std::string_view> origins;
   std::set<std::string> bound;
@@ -212,10 +212,13 @@ std::string describe(const Mention& mention) {
   }
   origins.erase("");
   bound.erase("");
-  std::string text = fmt::format("```text\n{}\n```", fmt::join(schemas, "\n"));
+  std::string text;
   for (const std::string_view origin : origins) text += fmt::format("\n\n{}", origin);
   if (!bound.empty()) text += fmt::format("\n\nIt has {}.", fmt::join(bound, ", "));
-  return text;
+  const std::string listed = fmt::to_string(fmt::join(schemas, "\n"));
+  if (is_markdown) return fmt::format("```text\n{}\n```{}", listed, text);
+  std::erase(text, '`');
+  return listed + text;
 }
 
 }  // namespace schemacheck::server

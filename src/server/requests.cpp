@@ -47,15 +47,16 @@ std::size_t active_argument(const Schema& schema, const OpenCall& call) {
 
 Json signature_of(const project::Operator& op, const OpenCall& call, const View& view) {
   const std::string label = schema_text(op);
-  const Lines columns(label, view.unit);
-  ParseOptions lenient = view.settings.parse;
+  const Lines columns(label, view.client.unit);
+  ParseOptions lenient = view.project.settings().parse;
   lenient.dialect = Dialect::Script;
   Json parameters = Json::array();
   if (const ParseResult shown = parse(label, lenient)) {
     for (const Argument argument : shown->arguments()) {
-      parameters.push_back(
-          {{"label", Json::array({columns.position(argument.span().begin).character,
-                                  columns.position(argument.span().end).character})}});
+      const Span span = argument.span();
+      const Json offsets = Json::array(
+          {columns.position(span.begin).character, columns.position(span.end).character});
+      parameters.push_back({{"label", view.client.label_offsets ? offsets : Json(span.in(label))}});
     }
   }
   return {{"label", label},
@@ -67,7 +68,10 @@ Json signature_of(const project::Operator& op, const OpenCall& call, const View&
 
 Json hover(Editor& editor, const Json& params) {
   return at_mention(editor, params, [](View& view, const Mention& mention) {
-    return Json{{"contents", {{"kind", "markdown"}, {"value", describe(mention)}}},
+    const bool is_markdown = view.client.markdown_hover;
+    return Json{{"contents",
+                 {{"kind", is_markdown ? "markdown" : "plaintext"},
+                  {"value", describe(mention, is_markdown)}}},
                 {"range", range_of(mention.span, view.lines(view.file))}};
   });
 }
@@ -88,9 +92,13 @@ Json signature_help(Editor& editor, const Json& params) {
       return signature["activeParameter"] < signature["parameters"].size();
     });
     if (active == signatures.end()) active = signatures.begin();
-    return Json{{"signatures", signatures},
-                {"activeSignature", active - signatures.begin()},
-                {"activeParameter", (*active)["activeParameter"]}};
+    Json help{{"activeSignature", active - signatures.begin()},
+              {"activeParameter", (*active)["activeParameter"]}};
+    for (Json& signature : signatures) {
+      if (!view.client.active_parameter) signature.erase("activeParameter");
+    }
+    help["signatures"] = std::move(signatures);
+    return help;
   });
 }
 

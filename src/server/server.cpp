@@ -8,49 +8,30 @@
 
 #include "server/code_actions.hpp"
 #include "server/editor.hpp"
+#include "server/message.hpp"
 #include "server/requests.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::server {
 namespace {
 
-/// The library copies and prints a value by recursion.
-bool is_too_deep(std::string_view json) {
-  constexpr int max_depth = 128;
-  int depth = 0;
-  bool is_in_string = false;
-  for (std::size_t i = 0; i < json.size() && depth <= max_depth; ++i) {
-    const char c = json[i];
-    if (c == '\\') ++i;
-    if (c == '"') is_in_string = !is_in_string;
-    if (!is_in_string && (c == '[' || c == '{')) ++depth;
-    if (!is_in_string && (c == ']' || c == '}')) --depth;
-  }
-  return depth > max_depth;
-}
-
-/// The first that the client offers and that is known; or else UTF-16.
-std::pair<Unit, std::string> choose_encoding(const Json& params) {
-  for (const Json& offered : optional_at(params, "/capabilities/general/positionEncodings")) {
-    if (offered == "utf-8") return {Unit::Utf8, offered};
-    if (offered == "utf-32") return {Unit::Utf32, offered};
-    if (offered == "utf-16") break;
-  }
-  return {Unit::Utf16, "utf-16"};
-}
-
-Json capabilities(const std::string& encoding) {
+Json capabilities(const Client& client) {
   constexpr int incremental = 2;
-  return {
-      {"positionEncoding", encoding},
+  const Json kinds{{"codeActionKinds", Json::array({quick_fix_kind, fix_all_kind})}};
+  Json offered{
+      {"positionEncoding", client.encoding},
       {"textDocumentSync", {{"openClose", true}, {"change", incremental}, {"save", true}}},
       {"hoverProvider", true},
       {"signatureHelpProvider", {{"triggerCharacters", Json::array({"(", ",", "="})}}},
       {"definitionProvider", true},
       {"implementationProvider", true},
       {"referencesProvider", true},
-      {"codeActionProvider", {{"codeActionKinds", Json::array({quick_fix_kind, fix_all_kind})}}},
+      {"codeActionProvider", client.action_literals ? kinds : Json(client.applies_edits)},
       {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}}};
+  if (!client.action_literals && client.applies_edits) {
+    offered["executeCommandProvider"]["commands"].push_back(edit_command);
+  }
+  return offered;
 }
 
 }  // namespace
@@ -61,7 +42,7 @@ class Server::Dispatcher {
       : choices_(std::move(choices)), send_(std::move(send)) {}
 
   void receive(std::string_view body) {
-    Json message = Json::parse(is_too_deep(body) ? "" : body, nullptr, false);
+    Json message = parse_message(body);
     if (message.is_object() && optional_at(message, "/method") == "$/cancelRequest") {
       cancelled_.insert(optional_at(message, "/params/id"));
     } else {
@@ -92,6 +73,10 @@ class Server::Dispatcher {
 
   void notify(std::string_view method, Json params) {
     send({{"method", method}, {"params", std::move(params)}});
+  }
+
+  void ask(std::string_view method, Json params) {
+    send({{"id", ++asked_}, {"method", method}, {"params", std::move(params)}});
   }
 
   /// A request gets an error, and anything else a line in the client's log.
@@ -141,6 +126,11 @@ class Server::Dispatcher {
       was_shut_down = true;
       return nullptr;
     }
+    if (method == "workspace/executeCommand" && editor_->client().applies_edits &&
+        params.at("command") == edit_command) {
+      ask("workspace/applyEdit", {{"edit", params.at("arguments").at(0)}});
+      return nullptr;
+    }
     const auto handler = handlers.find(method);
     // Whoever waits for an answer has then seen the diagnostics of all earlier edits.
     editor_->publish();
@@ -150,19 +140,16 @@ class Server::Dispatcher {
 
   Json initialize(const Json& params) {
     if (editor_) throw ProtocolError(ErrorCode::InvalidRequest, "the server is initialized");
-    const auto [unit, encoding] = choose_encoding(params);
     auto editor = std::make_unique<Editor>(
-        choices_, unit,
+        choices_, Client(optional_at(params, "/capabilities")),
         [this](std::string_view method, Json sent) { notify(method, std::move(sent)); });
     const Json& folders = optional_at(params, "/workspaceFolders");
     for (const Json& folder : folders) editor->add_folder(folder.at("uri"));
     const Json& root = optional_at(params, "/rootUri");
     if (folders.empty() && root.is_string()) editor->add_folder(root);
     editor_ = std::move(editor);
-    can_watch_ =
-        optional_at(params, "/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration") ==
-        true;
-    return {{"capabilities", capabilities(encoding)},
+    can_watch_ = editor_->client().watches_files;
+    return {{"capabilities", capabilities(editor_->client())},
             {"serverInfo", {{"name", "schemacheck"}, {"version", SCHEMACHECK_VERSION}}}};
   }
 
@@ -171,9 +158,7 @@ class Server::Dispatcher {
     const Json registration{{"id", "files"},
                             {"method", "workspace/didChangeWatchedFiles"},
                             {"registerOptions", {{"watchers", Json::array({watcher})}}}};
-    send({{"id", "watch"},
-          {"method", "client/registerCapability"},
-          {"params", {{"registrations", Json::array({registration})}}}});
+    ask("client/registerCapability", {{"registrations", Json::array({registration})}});
   }
 
   void take_notification(const std::string& method, const Json& params) {
@@ -209,6 +194,7 @@ class Server::Dispatcher {
   std::set<Json> cancelled_;
   std::unique_ptr<Editor> editor_;  // once initialized
   bool can_watch_ = false;
+  int asked_ = 0;
 };
 
 Server::Server(settings::Choices choices, Send send)

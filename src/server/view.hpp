@@ -5,18 +5,20 @@
 #include <string>
 #include <unordered_map>
 
-#include "checker/run.hpp"
-#include "server/protocol.hpp"
+#include "server/client.hpp"
+#include "server/document.hpp"
+#include "server/live_project.hpp"
 
 namespace schemacheck::server {
 
 /// A run in the protocol's terms.
 struct View {
-  const checker::Run& run;
-  const settings::Settings& settings;
-  Unit unit = Unit::Utf16;
+  LiveProject& project;
+  const checker::Run& run;  // its latest
+  const Client& client;
   std::function<std::string(const std::string& path)> uri_for;
-  support::FileId file = 0;  // that a request is about
+  support::FileId file = 0;            // that a request is about
+  const Document* document = nullptr;  // of that file, if it is open
   std::unordered_map<support::FileId, Lines> indexed{};
 
   [[nodiscard]] std::string uri(support::FileId of) const { return uri_for(run.files[of].path); }

@@ -13,6 +13,7 @@
 
 #include "checker/job.hpp"
 #include "report/annotations.hpp"
+#include "server/live_project.hpp"
 #include "server/server.hpp"
 
 namespace schemacheck::server {
@@ -78,8 +79,9 @@ class EditingSession {
     std::string pattern = std::filesystem::temp_directory_path() / "editor-XXXXXX";
     folder_ = std::filesystem::canonical(::mkdtemp(pattern.data()));
     for (const auto& [name, text] : lab_files()) save(name, text);
-    server_.receive(
-        Json{{"id", 1}, {"method", "initialize"}, {"params", {{"rootUri", uri("")}}}}.dump());
+    Json params{{"rootUri", uri("")}};
+    params["capabilities"]["textDocument"]["publishDiagnostics"]["relatedInformation"] = true;
+    server_.receive(Json{{"id", 1}, {"method", "initialize"}, {"params", params}}.dump());
     notify("initialized", {});
   }
   EditingSession(const EditingSession&) = delete;
@@ -221,6 +223,19 @@ TEST(Editor, AfterAnyEditsItHasTheFindingsOfAFreshRun) {
       seen.insert(finding.substr(finding.find('}')));
   }));
   EXPECT_GT(seen.size(), 30U) << "the edits should give many different findings";
+}
+
+TEST(Editor, ItKeepsNothingOfAFileThatIsGone) {
+  std::string pattern = std::filesystem::temp_directory_path() / "editor-XXXXXX";
+  const std::filesystem::path folder = std::filesystem::canonical(::mkdtemp(pattern.data()));
+  LiveProject project(folder, {.isolated = true});
+  for (const char* name : {"a.py", "b.py", "c.py"}) {
+    std::ofstream(folder / name) << lab_files().at("model.py");
+    project.look_at_disk();
+    EXPECT_EQ(project.outcome().run.files.size(), 1U);
+    std::filesystem::remove(folder / name);
+  }
+  std::filesystem::remove(folder);
 }
 
 }  // namespace

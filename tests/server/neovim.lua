@@ -48,6 +48,16 @@ local function run()
   vim.cmd([[%s/int radius=1, //]])
   wait_for(function() return #codes(model) > 0 end)
   seen.elsewhere = codes(model)
+
+  -- Neovim leaves the `+` of this path as it is, where the server had written `%2B`.
+  vim.cmd('edit! c++/quiet.txt')
+  local quiet = vim.api.nvim_get_current_buf()
+  vim.lsp.buf_attach_client(quiet, client)
+  local position = vim.lsp.util.make_position_params()
+  ask('hover', position)
+  vim.lsp.get_client_by_id(client).notify('textDocument/didClose', position)
+  ask('hover', position)
+  seen.closed = codes(quiet)
 end
 
 local succeeded, failure = pcall(run)

@@ -16,6 +16,7 @@ class NeovimTest(harness.FolderTest):
     def test_a_session(self):
         for name, text in FILES.items():
             self.write(name, text)
+        self.write("c++/quiet.txt", "far::log(Tensor x) -> ()\n")
         environment = {"PATH": os.environ["PATH"], "HOME": str(self.folder), "LANG": "C.UTF-8"}
         result = subprocess.run(
             ["nvim", "--headless", "--clean", "-n", "-S", SCRIPT],
@@ -37,6 +38,7 @@ class NeovimTest(harness.FolderTest):
                 "underlined": "int64_t",
                 "fixed": FILES["ops.cpp"].split("\n")[2].replace("def(", "def(/* 😀 */ "),
                 "elsewhere": ["call-mismatch"],
+                "closed": ["no-effect"],
             },
         )
 

@@ -1,10 +1,30 @@
 """`schemacheck server`, through its standard input and output."""
 
+import json
+from urllib.parse import unquote
+
 import harness
 from lab import FAKES, FILES, KERNELS, MODEL, OPS, apply_edits, position_of
 from lsp import Client
 
 QUIET = "lab::log(Tensor x) -> ()\n"  # no-effect
+
+CAPABLE = {
+    "textDocument": {
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "publishDiagnostics": {"relatedInformation": True},
+        "signatureHelp": {
+            "signatureInformation": {
+                "parameterInformation": {"labelOffsetSupport": True},
+                "activeParameterSupport": True,
+            }
+        },
+        "codeAction": {
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "source"]}},
+            "isPreferredSupport": True,
+        },
+    }
+}
 
 
 class Base(harness.FolderTest):
@@ -20,7 +40,7 @@ class Base(harness.FolderTest):
         return self.client
 
     def start(self, **params):
-        self.connect().initialize(**params)
+        self.connect().initialize(**{"capabilities": CAPABLE, **params})
         return self.client
 
     def codes(self, name):
@@ -141,6 +161,134 @@ class DiagnosticsTest(Base):
             self.assertEqual(self.codes("made/b.txt"), [] if added else ["no-effect"])
 
 
+class StalenessTest(Base):
+    def shown(self):
+        """As a client that decodes URIs has them."""
+        self.client.write({"id": 0, "method": "$/unknown"})
+        while "id" not in (message := self.client.read()):
+            params = message["params"]
+            self.seen[unquote(params["uri"])] = [found["code"] for found in params["diagnostics"]]
+        return [code for codes in self.seen.values() for code in codes]
+
+    def test_a_client_that_encodes_a_path_its_own_way(self):
+        uri = self.write("c++/a.txt", QUIET).as_uri().replace("%2B", "+")
+        client, self.seen = self.start(), {}
+        for _ in range(2):
+            self.assertEqual(self.shown(), ["no-effect"])
+            client.notify("textDocument/didOpen", {"textDocument": {"uri": uri, "text": QUIET}})
+            self.assertEqual(self.shown(), ["no-effect"])
+            client.notify("textDocument/didClose", {"textDocument": {"uri": uri}})
+            self.assertEqual(self.shown(), ["no-effect"])
+            self.assertEqual([uri for uri, found in client.diagnostics.items() if found], [uri])
+
+    def test_a_change_inside_a_registry_folder(self):
+        self.write("schemacheck.toml", 'registry = ["../known"]')
+        self.write("user.py", "import torch\ntorch.ops.far.f(x)\n")
+        client = self.start()
+        client.settle()
+        self.assertIn("cannot use the registry", client.others[-1]["params"]["message"])
+        for arguments, codes in [("Tensor x", []), ("Tensor x, int n", ["call-mismatch"])]:
+            self.write("../known/deep/ops.txt", f"far::f({arguments}) -> Tensor\n")
+            client.notify("workspace/didChangeConfiguration", {})
+            self.assertEqual(self.codes("user.py"), codes)
+
+    def test_a_link_to_a_file_outside_is_part_of_the_project(self):
+        (self.folder / "model.py").unlink()
+        target = self.write("../far/model.py", MODEL).resolve()
+        (self.folder / "model.py").symlink_to(target)
+        client = self.start()
+        for name in ("model.py", target):
+            client.open(name, MODEL.replace("(x, 2)", "()"))
+            self.assertEqual(self.codes(name), ["call-mismatch"])
+        client.notify("textDocument/didClose", {"textDocument": {"uri": client.uri(target)}})
+        self.assertEqual((self.codes("model.py"), self.codes(target)), (["call-mismatch"], []))
+        client.change("model.py", {"text": MODEL})
+        self.assertEqual(self.codes("model.py"), [])
+
+    def test_the_outer_folder_takes_over_from_an_inner_one(self):
+        self.write("in/a.txt", QUIET)
+        self.write("in/schemacheck.toml", 'ignore = ["no-effect"]')
+        client = self.start()
+        inner = [{"uri": client.uri("in"), "name": "in"}]
+        for added, removed in [(inner, []), ([], inner)] * 2:
+            event = {"added": added, "removed": removed}
+            client.notify("workspace/didChangeWorkspaceFolders", {"event": event})
+            self.assertEqual(self.codes("in/a.txt"), [] if added else ["no-effect"])
+
+    def test_text_that_is_not_unicode_keeps_its_positions(self):
+        client = self.start()
+        text = "lab::a(str s='%s', int64_t n=1) -> int\n"
+
+        def column():
+            client.settle()
+            [found] = client.diagnostics[client.uri("a.txt")]
+            return found["range"]["start"]["character"] - (text % "").index("int64_t")
+
+        client.open("a.txt", text % "")
+        for inside, units in [("\ud83d", 1), ("\ude00\ud83d", 2), ("\\\\ud83d", 7), ("😀", 2)]:
+            client.change("a.txt", {"text": text % inside})
+            self.assertEqual(column(), units)
+        half = {"start": {"line": 0, "character": 15}, "end": {"line": 0, "character": 16}}
+        client.change("a.txt", {"range": half, "text": ""})
+        self.assertEqual(column(), 1)
+        item = {"textDocument": {"uri": client.uri("a.txt"), "text": text % "@@@"}}
+        body = json.dumps({"method": "textDocument/didOpen", "params": item}).encode()
+        client.write(body.replace(b"@", b"\xe9"))
+        self.assertEqual(column(), 3)
+        client.change("a.txt", {"text": "\ufeff" + text % "\ud83d"})
+        self.assertEqual(column(), 2)
+        for action in client.ask("codeAction", "a.txt", context={"only": ["source"]}):
+            edited = apply_edits(
+                "\ufeff" + text % "?", action["edit"]["changes"][client.uri("a.txt")]
+            )
+        self.assertEqual(edited, "\ufeff" + (text % "?").replace("int64_t", "int"))
+
+
+class CapabilityTest(Base):
+    BAD = "lab::a(int64_t n) -> int\n"
+
+    def actions(self, capabilities):
+        result = self.connect().initialize(capabilities=capabilities)["capabilities"]
+        self.client.open("a.txt", self.BAD)
+        at = position_of(self.BAD, "int64_t")
+        return result, self.client.ask("codeAction", "a.txt", range={"start": at, "end": at})
+
+    def test_a_client_that_supports_nothing(self):
+        offered, actions = self.actions({})
+        self.assertEqual((offered["codeActionProvider"], actions), (False, []))
+        text = MODEL.replace("(x, 2)", "(x, 2, 3)")
+        self.client.open("model.py", text)
+        shown = self.client.ask("hover", "model.py", position=position_of(text, "bl|ur"))
+        self.assertEqual(shown["contents"]["kind"], "plaintext")
+        self.assertNotIn("`", shown["contents"]["value"])
+        shown = self.client.ask("signatureHelp", "model.py", position=position_of(text, "(x, |2"))
+        [signature] = shown["signatures"]
+        self.assertEqual(signature["parameters"][shown["activeParameter"]]["label"], "int radius=1")
+        self.assertNotIn("activeParameter", signature)
+        [found] = self.client.diagnostics[self.client.uri("model.py")]
+        self.assertNotIn("relatedInformation", found)
+        self.assertIn("\nops.cpp:3: defined here", found["message"])
+        self.assertEqual(self.client.others, [])
+
+    def test_a_client_that_takes_only_commands(self):
+        offered, [command, *_] = self.actions({"workspace": {"applyEdit": True}})
+        self.assertEqual(offered["executeCommandProvider"]["commands"], [command["command"]])
+        self.assertIsNone(self.client.request("workspace/executeCommand", command)["result"])
+        [asked] = self.client.others
+        self.assertEqual(asked["method"], "workspace/applyEdit")
+        [edits] = asked["params"]["edit"]["changes"].values()
+        self.assertEqual(apply_edits(self.BAD, edits), self.BAD.replace("int64_t", "int"))
+
+    def test_edits_name_their_version_if_the_client_takes_one(self):
+        literals = {"codeAction": {"codeActionLiteralSupport": {}}}
+        versions = {"workspaceEdit": {"documentChanges": True}}
+        _, [action, *_] = self.actions({"textDocument": literals, "workspace": versions})
+        [change] = action["edit"].pop("documentChanges")
+        self.assertEqual(change["textDocument"], {"uri": self.client.uri("a.txt"), "version": 1})
+        self.assertEqual((action["edit"], action.get("isPreferred")), ({}, None))
+        self.assertIs(self.actions(CAPABLE)[1][0]["isPreferred"], True)
+
+
 class ActionTest(Base):
     def actions(self, name, text, needle, **context):
         self.client.open(name, text)
@@ -158,6 +306,18 @@ class ActionTest(Base):
         only_all = self.actions("a.txt", text, "# ours", only=["source.fixAll"])
         self.assertEqual(only_all, {"Fix all schemacheck findings": fixed})
         self.assertEqual(len(self.codes("a.txt")), 3)
+
+    def test_a_fix_that_does_harm_is_not_offered(self):
+        self.write("schemacheck.toml", 'unsafe-fixes = true\nselect = ["default-type"]')
+        self.start()
+        text = OPS.replace("int radius=1", "int radius=None")
+        self.assertEqual(
+            list(self.actions("ops.cpp", text, "No|ne")), ["Suppress default-type here"]
+        )
+        self.assertEqual(self.codes("ops.cpp"), ["default-type"])
+        self.client.open("kernels.h", KERNELS.replace("int64_t", "std::optional<int64_t>"))
+        fixed = list(self.actions("ops.cpp", text, "No|ne").values())
+        self.assertEqual(fixed.count(text.replace("int radius", "int? radius")), 2)
 
     def test_suppress_here(self):
         client = self.start()
@@ -267,7 +427,7 @@ class RobustnessTest(Base):
         for body, code in [
             (b"{", -32700),
             (b"", -32700),
-            (b'"\xff"', -32700),
+            (b"\xff", -32700),
             (b'{"id":' + b"[" * 100_000 + b"]" * 100_000 + b"}", -32700),
             ([1], -32600),
             ({"id": 1, "method": 5}, -32600),

@@ -36,8 +36,8 @@ blurred = torch.ops.lab.blur(image, radius=3))x",
         "Types are known only for literals and a visible `None`. With `*args` or `**kwargs`, only "
         "the written keywords and the results are checked. Quiet where the caller expects an "
         "exception, for PyTorch's own namespaces without `--registry`, and for a name that a "
-        "skipped definition may overload or that has more than 64 definitions. It is a note in a "
-        "file that mostly uses another package's operators, and also one that this namespace "
+        "skipped definition may overload or that has more than 64 definitions. It is a note "
+        "where the build names the namespace, and the file mostly uses namespaces that the project "
         "lacks.",
 };
 
@@ -52,6 +52,7 @@ struct CallFault {
   const project::Operator* op = nullptr;
   support::Location where;
   std::string message;
+  std::string_view kind;
   bool takes_arguments = false;
   std::optional<std::size_t> missing{};  // the argument that the call lacks
 };
@@ -84,7 +85,7 @@ std::optional<CallFault> fault_in_results(const project::Operator& op, const pro
       &op, use->results_where,
       fmt::format("{} returns {}, but the caller {}", support::quote(op.name.display()),
                   count == 0 ? "nothing" : support::counted(count, "value"), need),
-      true};
+      "result-count", true};
 }
 
 /// Whether the fault holds for a call that is only partly seen, or that TorchScript binds.
@@ -92,6 +93,17 @@ bool is_sure_fault(CallMismatch::Kind kind, const project::Use& use) {
   if (kind == CallMismatch::Kind::UnknownKeyword) return true;
   if (use->has_spread || kind == CallMismatch::Kind::InvalidType) return false;
   return !use->is_scripted || kind == CallMismatch::Kind::MissingArgument;
+}
+
+std::string_view word_for(CallMismatch::Kind kind) {
+  switch (kind) {
+    case CallMismatch::Kind::TooManyArguments: return "argument-count";
+    case CallMismatch::Kind::KeywordOnly: return "keyword-only";
+    case CallMismatch::Kind::UnknownKeyword: return "keyword";
+    case CallMismatch::Kind::GivenTwice: return "given-twice";
+    case CallMismatch::Kind::MissingArgument: return "missing-argument";
+    default: return "argument-type";
+  }
 }
 
 Call call_of(const project::Use& use) {
@@ -112,7 +124,7 @@ std::optional<CallFault> fault_of(const project::Operator& op, const project::Us
   if (bound || !is_sure_fault(bound.mismatches.front().kind, use)) return fault_in_results(op, use);
   // The message starts with the name as the schema writes it, which may lack the namespace.
   const CallMismatch& mismatch = bound.mismatches.front();
-  CallFault fault{&op, use->callee, support::quote(op.name.display())};
+  CallFault fault{&op, use->callee, support::quote(op.name.display()), word_for(mismatch.kind)};
   fault.message += mismatch.message.substr(mismatch.message.find("` ") + 1);
   if (mismatch.kind == CallMismatch::Kind::MissingArgument) fault.missing = mismatch.parameter;
   if (!mismatch.argument) return fault;
@@ -150,7 +162,7 @@ Report report_faults(const project::Use& use, std::vector<CallFault> faults, Rep
     return fault.op->name == first.op->name && fault.where == first.where;
   };
   if (first.takes_arguments || std::ranges::all_of(faults, agrees)) {
-    Report report = reporter.report(first.where, first.message);
+    Report report = reporter.report(first.where, first.message).kind(first.kind);
     show_candidate(report, *first.op, "defined here");
     if (first.missing) show_missing_parameter(report, *first.op, *first.missing);
     return report;
@@ -158,6 +170,7 @@ Report report_faults(const project::Use& use, std::vector<CallFault> faults, Rep
   Report report =
       reporter.report(use->callee, fmt::format("no overload of {} can take this call: {}",
                                                support::quote(use.name.display()), first.message));
+  report.kind(first.kind);
   faults.resize(std::min(faults.size(), most_shown_candidates));
   for (const CallFault& fault : faults) show_candidate(report, *fault.op, fault.message);
   return report;

@@ -58,6 +58,7 @@ Report report_gradients(std::string_view owner, const Returned& returned, std::s
       .report(returned.where,
               fmt::format("the backward of {} returns {} for {}", support::quote(owner),
                           support::counted(count, "gradient"), support::counted(inputs, "input")))
+      .kind("result-count")
       .help("return one for each positional input, with `None` for those that need none");
 }
 
@@ -88,6 +89,7 @@ void check_registered_parameters(const project::Operator& op, const semantic::Fu
       backward.parameters_where,
       fmt::format("the backward of {} cannot take `ctx` and {}, one for each result",
                   support::quote(op.name.display()), support::counted(results, "gradient")));
+  report.kind("argument-count");
   show_schema(report, op, op.schema->returns_span());
 }
 

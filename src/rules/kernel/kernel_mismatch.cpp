@@ -82,7 +82,10 @@ void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
   for (const project::Misfit& misfit : misfits) {
     const std::string headline = kernel_headline(binding, op, misfit);
     if (misfit.in_function == support::Location{} && !op.is_from_registry()) {
-      reporter.report(op.locate(misfit.in_schema), headline).note(misfit.harm).help(misfit.help);
+      reporter.report(op.locate(misfit.in_schema), headline)
+          .kind(kind_of(misfit, *op.schema))
+          .note(misfit.harm)
+          .help(misfit.help);
       continue;
     }
     Report report = reporter.report(binding->function_where, headline);

@@ -67,13 +67,13 @@ void check_needless_write(const project::Operator& op, const project::Project& p
       reporter.report(name->where, claim + ", which `mutates_args` names")
           .harmless(doubt)
           .help("remove it there")
-          .fix(name->where.file == mutated->where.file ? without_name(*mutated, argument.name())
-                                                       : std::nullopt);
+          .fix(doubt.empty() ? without_name(*mutated, argument.name()) : std::nullopt);
     } else if (op.origin() == registration::Origin::Written) {
       Report report =
           reporter.report(typed_name(argument), claim + ", which the schema marks with `!`");
       report.harmless(doubt).help("remove the mark");
-      if (!op.definition->mutates_args) report.guess(alias_or_type_span(argument), "");
+      if (doubt.empty() && !op.definition->mutates_args)
+        report.guess(alias_or_type_span(argument), "");
     }
   }
 }

@@ -36,6 +36,7 @@ void check_keyword_only_tensors(const project::Operator& op, Reporter& reporter)
     reporter
         .report(argument.name_span(), fmt::format("`custom_op` refuses the keyword-only tensor {}",
                                                   support::quote(argument.name())))
+        .kind("keyword-only")
         .help("move it before the `*`");
     return;
   }
@@ -54,6 +55,7 @@ void check_device_types(const project::Operator& op, Reporter& reporter) {
         .report((*binding)->key.where,
                 fmt::format("{} has a kernel for one device, but takes no tensor to select it by",
                             support::quote(op.name.display())))
+        .kind("no-tensor")
         .help("add a parameter `device: torch.device`, or leave out `device_types`");
     return;
   }

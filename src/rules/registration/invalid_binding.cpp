@@ -91,6 +91,7 @@ void check_key_name(const project::Binding& binding, Reporter& reporter) {
   Report report = reporter.report(
       key.where, fmt::format("{} is not a {}", support::quote(key.name),
                              key.kind == KeyKind::DeviceType ? "device type" : "dispatch key"));
+  report.kind("key");
   if (const auto meant = closest.best()) report.help(fmt::format("did you mean `{}`?", *meant));
 }
 
@@ -126,7 +127,8 @@ void check_backward(const project::Binding& binding, const Variants& variants, R
                       fmt::format("`register_autograd` refuses {}, which {}",
                                   support::quote(binding.name.display()), obstacle->reason));
   show_schema(report, *variants.front(), obstacle->span);
-  report.help("register the backward for an operator that only returns new tensors");
+  report.kind("backward")
+      .help("register the backward for an operator that only returns new tensors");
 }
 
 /// Finds where a function, or one that it calls, takes the memory of a tensor.
@@ -185,6 +187,7 @@ void check_device_code(const project::Binding& meta, const project::Operator& op
         .report(meta->function_where, fmt::format("the device kernel of {} is also its Meta kernel",
                                                   support::quote(meta.name.display())))
         .severity(Severity::Warning)
+        .kind("device-code")
         .also(*use, "a meta tensor has no memory to use here")
         .help("bind a function that only makes the results, as with `empty_like`");
     return;
@@ -203,6 +206,7 @@ void check_composite(const project::Binding& fake, const project::Operator& op,
                 fmt::format("PyTorch refuses a fake for {}, which has a kernel for no key",
                             support::quote(fake.name.display())))
         .severity(Severity::Warning)
+        .kind("composite")
         .also((*other)->function_where, "this counts as `CompositeImplicitAutograd`")
         .help("bind the kernel to its device, or to `CompositeExplicitAutograd`");
     return;

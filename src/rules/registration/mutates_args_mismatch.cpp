@@ -41,6 +41,7 @@ void report_unmarked_name(const project::Operator& op, const MutatedArguments::N
           .report(name.where,
                   fmt::format("`mutates_args` names {}, which the schema does not mark with `!`",
                               quoted))
+          .kind("unmarked")
           .also(op.locate(argument.span()), "declared here");
       return;
     }
@@ -49,6 +50,7 @@ void report_unmarked_name(const project::Operator& op, const MutatedArguments::N
   Report report = reporter.report(
       name.where, fmt::format("`mutates_args` names {}, which is not an argument of {}", quoted,
                               support::quote(op.name.display())));
+  report.kind("unknown-name");
   if (const auto closest = suggester.best())
     report.help(fmt::format("did you mean {}?", support::quote(*closest)));
 }
@@ -67,6 +69,7 @@ void check_mutates_args_mismatch(const project::Operator& op, const project::Pro
     reporter
         .report(mutated.where,
                 "with a `schema`, `mutates_args` must be a collection of names, not a string")
+        .kind("string")
         .help("list the arguments that the schema marks with `!`");
     return;
   }
@@ -91,6 +94,7 @@ void check_mutates_args_mismatch(const project::Operator& op, const project::Pro
       .report(mutated.where,
               fmt::format("`mutates_args` leaves out {}, which the schema marks with `!`",
                           support::quote(absent.front())))
+      .kind("left-out")
       .also(op.locate(first), "marked here")
       .fix(with_names(mutated, absent));
 }

@@ -69,6 +69,7 @@ void check_unreachable_operator(const project::Operator& op, const project::Proj
       .report(op.name_where(),
               fmt::format("no call can reach the {} kernel of {}, which takes no tensor",
                           key_of(*kernel), support::quote(op.name.display())))
+      .kind("no-tensor")
       .also((*kernel)->function_where, "only a tensor on that device selects this kernel")
       .help("bind it to `CompositeExplicitAutograd`");
 }
@@ -79,6 +80,7 @@ void check_unreachable_operator(const project::Project& project, Reporter& repor
     reporter
         .report(library->library.where,
                 "this `Library` is a local, so its operators vanish when the function returns")
+        .kind("local-library")
         .help("keep it in a variable of the module");
   }
 }
