@@ -1,7 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
+file(STRINGS include/schemacheck/version.h version REGEX "^#define SCHEMACHECK_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/schemacheck/version.h)
 project(
   schemacheck
-  VERSION 0.2.0
+  VERSION ${version}
   DESCRIPTION "Parses, validates and compares PyTorch operator schemas"
   LANGUAGES C CXX)
 

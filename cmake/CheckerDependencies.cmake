@@ -9,7 +9,7 @@ find_package(PkgConfig REQUIRED)
 
 add_library(schemacheck_dependencies INTERFACE IMPORTED GLOBAL)
 set(checker_libraries schemacheck_dependencies nlohmann_json::nlohmann_json Iconv::Iconv)
-set(installed_checker_libraries Iconv::Iconv)
+set(installed_checker_libraries "")
 
 function(schemacheck_use_c_library name package)
   pkg_check_modules(schemacheck_${name} REQUIRED ${package})

@@ -33,9 +33,9 @@ install(FILES cmake/schemacheckConfig.cmake cmake/SchemacheckCheckTarget.cmake
         DESTINATION "${package_folder}")
 
 file(RELATIVE_PATH libraries_to_headers "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-function(schemacheck_install_pkg_config name language requires)
+function(schemacheck_install_pkg_config name language requires flags)
   configure_file(cmake/schemacheck.pc.in package/${name}.pc @ONLY)
   install(FILES "${PROJECT_BINARY_DIR}/package/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endfunction()
-schemacheck_install_pkg_config(schemacheck C++20 fmt)
-schemacheck_install_pkg_config(schemacheck_c C99 "")
+schemacheck_install_pkg_config(schemacheck C++20 fmt ${SCHEMACHECK_DROP_UNUSED})
+schemacheck_install_pkg_config(schemacheck_c C99 "" "")

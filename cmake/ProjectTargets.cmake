@@ -1,5 +1,11 @@
 # The compiler settings that all of the project's own targets share.
 
+if(APPLE)
+  set(SCHEMACHECK_DROP_UNUSED -Wl,-dead_strip)
+else()
+  set(SCHEMACHECK_DROP_UNUSED -Wl,--gc-sections)
+endif()
+
 function(schemacheck_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(

@@ -1,35 +1,14 @@
 #include "grammar/literals.hpp"
 
-#include <locale.h>
-#if __has_include(<xlocale.h>)
-#include <xlocale.h>
-#endif
-
-#include <cerrno>
+#include <algorithm>
 #include <charconv>
-#include <cmath>
-#include <cstdlib>
 #include <limits>
-#include <new>
-#include <string>
 
 #include "support/ascii.hpp"
+#include "support/floats.hpp"
 
 namespace schemacheck::grammar {
 namespace {
-
-/// Only `strtod` itself can say which subnormal and hexadecimal numbers it calls out of range.
-[[gnu::cold]] std::optional<double> read_double_as_c_does(std::string_view text) {
-  const std::string terminated(text);
-  const locale_t c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
-  if (c_locale == nullptr) throw std::bad_alloc();
-  char* end = nullptr;
-  errno = 0;
-  const double number = strtod_l(terminated.c_str(), &end, c_locale);
-  const bool is_read = errno == 0 && end != terminated.c_str();
-  freelocale(c_locale);
-  return is_read ? std::optional(number) : std::nullopt;
-}
 
 constexpr bool is_octal_digit(char c) { return c >= '0' && c <= '7'; }
 
@@ -46,12 +25,8 @@ std::optional<std::int64_t> read_integer(std::string_view text, bool is_negative
 }
 
 std::optional<double> read_double(std::string_view text) {
-  double number = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
-  const bool is_ordinary = number == 0 || number > std::numeric_limits<double>::min();
-  if (error == std::errc() && end == last && is_ordinary) return number;
-  return read_double_as_c_does(text);
+  const support::FloatPrefix read = support::read_float_prefix(text);
+  return read.length == 0 || read.is_out_of_range ? std::nullopt : std::optional(read.value);
 }
 
 std::optional<Escape> read_escape(std::string_view text) {

@@ -9,11 +9,14 @@ add_library(schemacheck_core OBJECT)
 schemacheck_configure_target(schemacheck_core)
 schemacheck_add_folders(schemacheck_core ../grammar ../grammar/advice support)
 schemacheck_add_folders(schemacheck_core schema schema/compatibility)
+schemacheck_add_folders(schemacheck_core display)
 include(RuleTable)
 schemacheck_add_rules(schemacheck_core project_rules)
 set_target_properties(schemacheck_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Packing a node's fields into vector stores costs the parser more than it saves.
 target_compile_options(schemacheck_core PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
+# With a section for each function, a program carries only what it calls.
+target_compile_options(schemacheck_core PRIVATE -ffunction-sections -fdata-sections)
 target_include_directories(schemacheck_core PUBLIC "${PROJECT_SOURCE_DIR}/include"
                                                    "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
 target_link_libraries(schemacheck_core PRIVATE ${own_fmt} Boost::headers)
@@ -22,6 +25,9 @@ add_library(schemacheck $<TARGET_OBJECTS:schemacheck_core>)
 add_library(schemacheck::schemacheck ALIAS schemacheck)
 schemacheck_configure_library(schemacheck exports.map 0.2)
 target_link_libraries(schemacheck PUBLIC fmt::fmt)
+if(NOT BUILD_SHARED_LIBS)
+  target_link_options(schemacheck INTERFACE ${SCHEMACHECK_DROP_UNUSED})
+endif()
 
 if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND OR SCHEMACHECK_PYTHON)
   include(CheckerDependencies)
@@ -43,13 +49,17 @@ if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND OR SCHEMACHECK_PYTHON)
   set(doubtful -Wno-error=array-bounds -Wno-error=restrict -Wno-error=stringop-overflow
                -Wno-error=stringop-overread)
   target_compile_options(schemacheck_tool PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${doubtful}>")
-  target_compile_definitions(schemacheck_tool
-                             PUBLIC $<BUILD_INTERFACE:SCHEMACHECK_VERSION="${PROJECT_VERSION}">)
   target_link_libraries(
     schemacheck_tool
-    PUBLIC $<BUILD_INTERFACE:schemacheck_core> $<INSTALL_INTERFACE:fmt::fmt> Threads::Threads
+    PUBLIC "$<BUILD_INTERFACE:schemacheck_core;Threads::Threads>"
+           $<INSTALL_INTERFACE:schemacheck::checker_needs>
     PRIVATE "$<BUILD_INTERFACE:${own_fmt};${checker_libraries}>"
             "$<INSTALL_INTERFACE:${installed_checker_libraries}>")
+else()
+  # CMake has no hook for a missing target, but it prints the name of one.
+  add_library(schemacheck::checker INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(schemacheck::checker
+                        INTERFACE "schemacheck::checker needs SCHEMACHECK_BUILD_CHECKER=ON")
 endif()
 
 # The C functions alone. A fuzzer links these objects and the C++ libraries.
@@ -61,7 +71,6 @@ else()
   schemacheck_add_folders(schemacheck_c_objects c_api)
 endif()
 set_target_properties(schemacheck_c_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_definitions(schemacheck_c_objects PRIVATE SCHEMACHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(schemacheck_c_objects PUBLIC schemacheck_core)
 
 add_library(schemacheck_c SHARED $<TARGET_OBJECTS:schemacheck_c_objects>
@@ -71,6 +80,13 @@ schemacheck_configure_library(schemacheck_c c_api/exports.map 0.1)
 set_target_properties(schemacheck_c PROPERTIES EXPORT_NAME c INTERFACE_COMPILE_FEATURES "")
 target_link_libraries(schemacheck_c PRIVATE $<TARGET_NAME_IF_EXISTS:schemacheck_tool> ${own_fmt})
 schemacheck_embed_cxx_runtime(schemacheck_c)
+
+# A parent project builds only the libraries that it links.
+foreach(target IN ITEMS schemacheck_core schemacheck schemacheck_tool schemacheck_c_objects schemacheck_c)
+  if(TARGET ${target} AND NOT PROJECT_IS_TOP_LEVEL AND NOT SCHEMACHECK_INSTALL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endforeach()
 
 if(SKBUILD OR SCHEMACHECK_PYTHON)
   add_subdirectory(python)

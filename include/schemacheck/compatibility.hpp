@@ -64,6 +64,13 @@ struct SCHEMACHECK_ABI_TAG OperatorChange {
 
 SCHEMACHECK_API Comparison compare(const Schema& old_schema, const Schema& new_schema);
 
+/// `torch_backward` and `torch_forward` alone, with no allocation. PyTorch's verdicts can differ
+/// from `breaking` and `breaks_forward`.
+SCHEMACHECK_API bool is_backward_compatible(const Schema& old_schema,
+                                            const Schema& new_schema) noexcept;
+SCHEMACHECK_API bool is_forward_compatible(const Schema& old_schema,
+                                           const Schema& new_schema) noexcept;
+
 /// The removed and changed operators in the old order, then the added ones in the new order. The
 /// schemas point into the registries.
 SCHEMACHECK_API std::vector<OperatorChange> compare(const Registry& old_registry,

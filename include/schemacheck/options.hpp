@@ -36,7 +36,8 @@ struct TorchRange {
   friend constexpr bool operator==(TorchRange, TorchRange) = default;
 };
 
-/// Reads `2.8`, `2.8.1` or `2.4..2.14`. Empty for other text, unknown releases and reversed ranges.
+/// Reads `2.8`, `2.8.0+cu128` or `2.4..2.14`. Empty for other text, unknown releases and reversed
+/// ranges.
 SCHEMACHECK_API std::optional<TorchRange> parse_torch_range(std::string_view text) noexcept;
 
 struct SCHEMACHECK_ABI_TAG ParseOptions {

@@ -14,19 +14,37 @@
 
 namespace schemacheck {
 
+namespace detail {
+
+/// What `->` reaches in a temporary result. A pointer cannot say that its target is temporary.
+template <typename T>
+struct Temporary : T {};
+
+template <>
+struct Temporary<Schema> : Schema {
+  [[nodiscard]] OwningRange<Argument> arguments() const { return {*this, &Schema::arguments}; }
+  [[nodiscard]] OwningRange<Argument> returns() const { return {*this, &Schema::returns}; }
+  [[nodiscard]] OwningRange<Alias> dropped_aliases() const {
+    return {*this, &Schema::dropped_aliases};
+  }
+};
+
+}  // namespace detail
+
 /// A value, or at least one diagnostic that says why there is none.
 template <typename T>
 class [[nodiscard]] Result {
  public:
-  explicit Result(T value) noexcept : value_(std::move(value)) {}
+  explicit Result(T value) noexcept : value_(detail::Temporary<T>{std::move(value)}) {}
   explicit Result(std::vector<Diagnostic> errors) noexcept : diagnostics_(std::move(errors)) {}
 
   [[nodiscard]] bool has_value() const noexcept { return value_.has_value(); }
   explicit operator bool() const noexcept { return has_value(); }
-  /// These three require a value.
+  /// These four require a value.
   const T& operator*() const& noexcept { return *value_; }
   T operator*() && noexcept { return std::move(*value_); }
-  const T* operator->() const noexcept { return &*value_; }
+  const T* operator->() const& noexcept { return &*value_; }
+  const detail::Temporary<T>* operator->() const&& noexcept SCHEMACHECK_BORROWS { return &*value_; }
   /// In text order; empty when there is a value.
   [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const& noexcept {
     return diagnostics_;
@@ -36,7 +54,7 @@ class [[nodiscard]] Result {
   }
 
  private:
-  std::optional<T> value_;
+  std::optional<detail::Temporary<T>> value_;
   std::vector<Diagnostic> diagnostics_;
 };
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <span>
 
 namespace schemacheck {
 namespace detail {
@@ -48,8 +50,8 @@ class Range {
 template <typename Item>
 class Range<Item>::Iterator {
  public:
-  using iterator_concept = std::forward_iterator_tag;
-  using iterator_category = std::input_iterator_tag;
+  using iterator_concept = std::random_access_iterator_tag;
+  using iterator_category = std::random_access_iterator_tag;
   using value_type = Item;
   using difference_type = std::ptrdiff_t;
   using pointer = void;
@@ -59,12 +61,26 @@ class Range<Item>::Iterator {
   Iterator(Range range, std::size_t index) noexcept : range_(range), index_(index) {}
 
   Item operator*() const noexcept { return range_[index_]; }
-  Iterator& operator++() noexcept {
-    ++index_;
+  Item operator[](difference_type steps) const noexcept { return *(*this + steps); }
+
+  Iterator& operator+=(difference_type steps) noexcept {
+    index_ += static_cast<std::size_t>(steps);
     return *this;
   }
+  Iterator& operator-=(difference_type steps) noexcept { return *this += -steps; }
+  Iterator& operator++() noexcept { return *this += 1; }
+  Iterator& operator--() noexcept { return *this -= 1; }
   Iterator operator++(int) noexcept { return {range_, index_++}; }
+  Iterator operator--(int) noexcept { return {range_, index_--}; }
+  friend Iterator operator+(Iterator at, difference_type steps) noexcept { return at += steps; }
+  friend Iterator operator+(difference_type steps, Iterator at) noexcept { return at += steps; }
+  friend Iterator operator-(Iterator at, difference_type steps) noexcept { return at -= steps; }
+  difference_type operator-(const Iterator& other) const noexcept {
+    return static_cast<difference_type>(index_ - other.index_);
+  }
+
   bool operator==(const Iterator& other) const noexcept { return index_ == other.index_; }
+  auto operator<=>(const Iterator& other) const noexcept { return index_ <=> other.index_; }
 
  private:
   Range range_;
@@ -72,3 +88,6 @@ class Range<Item>::Iterator {
 };
 
 }  // namespace schemacheck
+
+template <typename Item>
+inline constexpr bool std::ranges::enable_borrowed_range<schemacheck::Range<Item>> = true;

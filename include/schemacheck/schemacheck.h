@@ -15,6 +15,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "version.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -126,6 +128,13 @@ schemacheck_status schemacheck_validate(const schemacheck_schema* schema,
 schemacheck_status schemacheck_compare(const schemacheck_schema* old_schema,
                                        const schemacheck_schema* new_schema,
                                        schemacheck_comparison** comparison);
+/* PyTorch's own verdicts, as in a comparison, with no allocation. */
+schemacheck_status schemacheck_is_backward_compatible(const schemacheck_schema* old_schema,
+                                                      const schemacheck_schema* new_schema,
+                                                      bool* verdict);
+schemacheck_status schemacheck_is_forward_compatible(const schemacheck_schema* old_schema,
+                                                     const schemacheck_schema* new_schema,
+                                                     bool* verdict);
 
 /* ---- Walking a schema ---- */
 
@@ -290,6 +299,24 @@ schemacheck_status schemacheck_diagnostics_edit(const schemacheck_diagnostics* d
                                                 size_t index, size_t edit_index,
                                                 schemacheck_edit_info* info);
 void schemacheck_diagnostics_free(schemacheck_diagnostics* diagnostics);
+
+/* Both count from 1. A column counts code points, and a tab as one. */
+typedef struct schemacheck_line_column {
+  uint32_t line, column;
+} schemacheck_line_column;
+
+/* An offset past the end counts as the end. */
+schemacheck_status schemacheck_locate(const char* text, size_t size, size_t offset,
+                                      schemacheck_line_column* position);
+/* The command's display of a diagnostic, with carets. `file` is terminated, and may be empty.
+ * For this and the next, any other text than the one that was parsed is an invalid argument. */
+schemacheck_status schemacheck_render(const char* text, size_t size,
+                                      const schemacheck_diagnostics* diagnostics, size_t index,
+                                      const char* file, bool color, schemacheck_string* display);
+/* The text after a diagnostic's fix. A diagnostic without one is an invalid argument. */
+schemacheck_status schemacheck_apply_fix(const char* text, size_t size,
+                                         const schemacheck_diagnostics* diagnostics, size_t index,
+                                         schemacheck_string* fixed);
 
 /* ---- Comparisons ---- */
 

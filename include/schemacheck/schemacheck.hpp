@@ -3,6 +3,7 @@
 #include <schemacheck/call.hpp>
 #include <schemacheck/compatibility.hpp>
 #include <schemacheck/diagnostic.hpp>
+#include <schemacheck/display.hpp>
 #include <schemacheck/format.hpp>
 #include <schemacheck/formatter.hpp>
 #include <schemacheck/options.hpp>

@@ -53,10 +53,24 @@ class Task {
   }
 
   void write(const report::Stream& out, const report::Stream& err,
-             const settings::Settings& settings) const {
+             const settings::Settings& settings) {
+    if (is_stale_) {
+      renew(job_->check());
+      is_stale_ = false;
+    }
     if (checks()) return fixes::write_checked(out, err, outcome_, edits_, settings);
     if (request_.goal == Goal::List) return report::write_schemas(out, err, outcome_, settings);
     fixes::write_formatted(out, err, outcome_, edits_, settings);
+  }
+
+  [[nodiscard]] std::span<const workspace::File> files() const { return outcome_.run.files; }
+
+  /// Loading ends the life of the latest check, which is then done again from the same texts.
+  std::vector<FileOperator> late_operators() {
+    if (!checks() || !job_) return copy_operators(outcome_.run);
+    std::vector<FileOperator> operators = copy_operators(job_->load().run);
+    is_stale_ = true;
+    return operators;
   }
 
  private:
@@ -139,6 +153,7 @@ class Task {
   std::size_t input_count_ = 0;
   std::optional<checker::Job> job_;
   checker::Outcome outcome_;
+  bool is_stale_ = false;  // `outcome_` is, after `late_operators`
   fixes::Edits edits_;
   fixes::Refusals refusals_;
 };
@@ -160,6 +175,8 @@ Report run_task(const CheckerOptions& options, const Files& files, const Request
   renderer->write = [task, &settings](const report::Stream& out, const report::Stream& err) {
     task->write(out, err, settings);
   };
+  renderer->files = [task] { return task->files(); };
+  renderer->operators = [task] { return task->late_operators(); };
   report.renderer = renderer;
   return report;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <span>
+#include <vector>
 
 #include <schemacheck/report.hpp>
 
@@ -13,6 +15,9 @@ class BasicReport::Renderer {
   settings::Settings settings{};
   /// It keeps the run, and all that the run points into, and may point into `settings`.
   std::function<void(const report::Stream& out, const report::Stream& err)> write{};
+  /// For a front end that asks for `render_only`, and makes these values only if they are read.
+  std::function<std::span<const workspace::File>()> files{};
+  std::function<std::vector<FileOperator>()> operators{};
   bool has_markdown = false;
   /// The job could not begin. The command then prints only why, and no empty document.
   bool has_given_up = false;

@@ -21,6 +21,7 @@ struct schemacheck_schema {
 
 struct schemacheck_diagnostics {
   std::vector<schemacheck::Diagnostic> value;
+  std::size_t text_hash;  // of the text that they are about
 };
 
 struct schemacheck_comparison {

@@ -1,6 +1,8 @@
 // `schemacheck._core`. It takes bytes and gives plain values that own their text, from which the
 // package makes its classes. schemacheck/_core.pyi has the shapes.
 
+#include <schemacheck/version.h>
+
 #include "python/conversions.hpp"
 
 NB_MODULE(_core, module) {

@@ -5,14 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "report/text.hpp"
 #include "support/finding.hpp"
 
 /// What all formats say about a finding's notes and other places.
 namespace schemacheck::report {
-
-inline std::string_view label_of(const Note& note) {
-  return note.kind == Note::Kind::Help ? "help" : "note";
-}
 
 /// The notes that have a place of their own, then the related places.
 inline std::vector<support::Related> other_places(const support::Finding& finding) {

@@ -33,6 +33,7 @@ std::size_t write_json_character(Output& output, std::string_view text) {
 }  // namespace
 
 void JsonWriter::string(std::string_view key, std::string_view value) {
+  if (JsonSink* sink = output_.json_sink) return sink->add(key, value);
   start(key);
   output_.write("\"");
   while (!value.empty()) {
@@ -46,17 +47,20 @@ void JsonWriter::string(std::string_view key, std::string_view value) {
 }
 
 void JsonWriter::number(std::string_view key, std::int64_t value) {
+  if (JsonSink* sink = output_.json_sink) return sink->add(key, value);
   start(key);
   const fmt::format_int digits(value);
   output_.write({digits.data(), digits.size()});
 }
 
 void JsonWriter::boolean(std::string_view key, bool value) {
+  if (JsonSink* sink = output_.json_sink) return sink->add(key, value);
   start(key);
   output_.write(value ? "true" : "false");
 }
 
 void JsonWriter::null(std::string_view key) {
+  if (JsonSink* sink = output_.json_sink) return sink->add(key, nullptr);
   start(key);
   output_.write("null");
 }
@@ -74,6 +78,7 @@ void JsonWriter::start(std::string_view key) {
 }
 
 void JsonWriter::open(std::string_view key, std::string_view bracket) {
+  if (JsonSink* sink = output_.json_sink) return sink->open(key, bracket == "[");
   start(key);
   output_.write(bracket);
   ++depth_;
@@ -81,6 +86,7 @@ void JsonWriter::open(std::string_view key, std::string_view bracket) {
 }
 
 void JsonWriter::close(std::string_view bracket) {
+  if (JsonSink* sink = output_.json_sink) return sink->close();
   output_.write(bracket);
   is_first_ = false;
   if (--depth_ == 0) output_.write("\n");

@@ -2,10 +2,22 @@
 
 #include <cstdint>
 #include <string_view>
+#include <variant>
 
 #include "report/output.hpp"
 
 namespace schemacheck::report {
+
+/// Takes the values of a JSON document in place of its text. An item of an array has no key.
+class JsonSink {
+ public:
+  using Scalar = std::variant<std::nullptr_t, bool, std::int64_t, std::string_view>;
+
+  virtual ~JsonSink() = default;
+  virtual void open(std::string_view key, bool is_array) = 0;
+  virtual void close() = 0;
+  virtual void add(std::string_view key, const Scalar& value) = 0;
+};
 
 /// Streams one JSON document, so that a million findings need no tree in memory.
 /// Each call writes a member of the open object or, with no key, an item of the open array.

@@ -9,6 +9,8 @@
 
 namespace schemacheck::report {
 
+class JsonSink;
+
 /// Buffered text for a file descriptor, or for memory.
 class Output {
  public:
@@ -30,6 +32,8 @@ class Output {
   [[nodiscard]] std::size_t columns() const;
   /// What has not been written out yet.
   [[nodiscard]] const std::string& text() const { return buffer_; }
+
+  JsonSink* json_sink = nullptr;  // if set, it gets all that a `JsonWriter` writes
 
  private:
   void write_formatted(fmt::string_view format, fmt::format_args arguments);

@@ -6,7 +6,6 @@
 
 #include "report/annotations.hpp"
 #include "report/human.hpp"
-#include "report/palette.hpp"
 #include "report/text.hpp"
 
 namespace schemacheck::report {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "report/palette.hpp"
 #include "report/text.hpp"
 
 namespace schemacheck::report {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "report/palette.hpp"
 #include "report/text.hpp"
 
 namespace schemacheck::report {

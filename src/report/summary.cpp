@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "report/outcome.hpp"
-#include "report/palette.hpp"
 #include "report/text.hpp"
 
 namespace schemacheck::report {

@@ -4,24 +4,22 @@
 #include <string>
 #include <string_view>
 
-#include <schemacheck/diagnostic.hpp>
+#include <fmt/format.h>
 
-#include "support/utf8.hpp"
+#include "display/palette.hpp"
+#include "display/text.hpp"
 
+/// The words and colours of all text formats.
 namespace schemacheck::report {
 
-/// Whether a character could drive a terminal, end a line or reorder the text around it.
-bool is_unsafe_to_show(support::CodePoint character);
-
-/// The escape that stands for the character at `offset`, or nothing if it can be shown as it is.
-std::string escape_at(std::string_view text, std::size_t offset);
-
-/// Users' text on one line and in valid UTF-8, with an escape for each unsafe character.
-std::string printable(std::string_view text);
+using display::is_unsafe_to_show, display::label_of, display::name_of, display::printable;
+using display::Palette, display::Style;
+namespace style = display::style;
 
 /// `1 file`, `2 files`.
-std::string counted(std::size_t count, std::string_view noun);
-
-std::string_view name_of(Severity severity);
+inline std::string counted(std::size_t count, std::string_view noun) {
+  const std::string_view ending = count == 1 ? "" : noun.ends_with('x') ? "es" : "s";
+  return fmt::format("{} {}{}", count, noun, ending);
+}
 
 }  // namespace schemacheck::report

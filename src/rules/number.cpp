@@ -6,15 +6,15 @@
 #include <system_error>
 
 #include "support/ascii.hpp"
+#include "support/floats.hpp"
 
 namespace schemacheck::detail::rules {
 namespace {
 
-template <typename Number, typename Format>
-std::optional<Number> convert_all(std::string_view text, Format format) {
-  Number number{};
+std::optional<std::uint64_t> convert_all(std::string_view text, int base) {
+  std::uint64_t number = 0;
   const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number, format);
+  const auto result = std::from_chars(text.data(), end, number, base);
   return result.ec == std::errc{} && result.ptr == end ? std::optional(number) : std::nullopt;
 }
 
@@ -42,6 +42,7 @@ WrittenNumber read_number(std::string_view spelling) {
   number.is_imaginary = digits.ends_with('j');
   if (number.is_imaginary) digits.remove_suffix(1);
   const bool is_hex = digits.size() > 2 && support::to_lower(digits[1]) == 'x';
+  const std::string_view with_base = digits;
   if (is_hex) digits.remove_prefix(2);
   number.is_integer_literal = digits.find_first_of(is_hex ? ".pP" : ".eE") == none;
   const bool is_octal = !is_hex && digits.size() > 1 && digits.starts_with('0') &&
@@ -49,12 +50,11 @@ WrittenNumber read_number(std::string_view spelling) {
   if (is_hex) number.base = WrittenNumber::Base::Hexadecimal;
   if (is_octal) number.base = WrittenNumber::Base::Octal;
 
-  const auto format = is_hex ? std::chars_format::hex : std::chars_format::general;
-  if (const auto magnitude = convert_all<double>(digits, format)) {
+  if (const auto magnitude = support::read_float(with_base)) {
     number.value = is_negative ? -*magnitude : *magnitude;
     if (!number.is_integer_literal) number.whole = as_whole(*number.value);
   }
-  if (const auto magnitude = convert_all<std::uint64_t>(digits, is_hex ? 16 : is_octal ? 8 : 10)) {
+  if (const auto magnitude = convert_all(digits, is_hex ? 16 : is_octal ? 8 : 10)) {
     number.whole = with_sign(*magnitude, is_negative);
   }
   return number;

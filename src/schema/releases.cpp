@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "support/ascii.hpp"
+
 namespace schemacheck {
 namespace {
 
@@ -33,12 +35,27 @@ bool take_dot(std::string_view& text) {
   return true;
 }
 
+/// What PyTorch's builds put after the number: `a0`, `rc1`, `.post1`, `.dev20260101`, `+cu128`.
+bool is_build_suffix(std::string_view text) {
+  for (const std::string_view stage : {"a", "b", "rc", ".post", ".dev"}) {
+    if (!text.starts_with(stage)) continue;
+    const std::size_t end =
+        std::min(text.find_first_not_of("0123456789", stage.size()), text.size());
+    if (end > stage.size()) text.remove_prefix(end);
+  }
+  const auto is_label = [](char c) { return support::is_word_part(c) || c == '.' || c == '-'; };
+  return text.empty() ||
+         (text.size() > 1 && text[0] == '+' && std::ranges::all_of(text.substr(1), is_label) &&
+          text.find("..") == std::string_view::npos);
+}
+
 std::optional<TorchVersion> parse_release(std::string_view text) {
   TorchVersion version;
   std::uint8_t patch = 0;
   const bool is_well_formed = take_number(text, version.major_number) && take_dot(text) &&
                               take_number(text, version.minor_number) &&
-                              (!take_dot(text) || take_number(text, patch)) && text.empty();
+                              (!take_dot(text) || take_number(text, patch)) &&
+                              is_build_suffix(text);
   const bool is_known =
       version == oldest_torch || (version >= first_of_two && version <= newest_torch);
   if (!is_well_formed || !is_known) return std::nullopt;

@@ -5,8 +5,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "report/snippet.hpp"
-#include "report/text.hpp"
+#include "display/snippet.hpp"
+#include "display/text.hpp"
 #include "syntax/list/reader.hpp"
 #include "workspace/locator.hpp"
 
@@ -64,10 +64,10 @@ TEST(Snippet, IsShortSafeAndAlwaysMarks) {
     const std::size_t end = *rc::gen::inRange<std::size_t>(0, characters.size() + 1);
     const Span mark{offset_of(characters, *rc::gen::inRange<std::size_t>(0, end + 1)),
                     offset_of(characters, end)};
-    const auto lines = report::snippet(joined(characters, characters.size()), 1, mark, '^', 12);
+    const auto lines = display::snippet(joined(characters, characters.size()), 1, mark, '^', 12);
     RC_ASSERT(lines.size() <= 6U && lines.at(0).underline.ends_with('^'));
-    for (const report::SnippetLine& line : lines) {
-      RC_ASSERT(line.text == report::printable(line.text) && line.underline.size() <= 16U);
+    for (const display::SnippetLine& line : lines) {
+      RC_ASSERT(line.text == display::printable(line.text) && line.underline.size() <= 16U);
     }
   }));
 }

@@ -131,8 +131,12 @@ TEST(Releases, AMessageNamesTheReleasesThatRefuse) {
 TEST(Releases, OnlyKnownRangesAreRead) {
   EXPECT_EQ(parse_torch_range("2.8.1"), (TorchRange{{2, 8}, {2, 8}}));
   EXPECT_EQ(parse_torch_range("1.13..2.10"), (TorchRange{{1, 13}, {2, 10}}));
-  for (const char* text :
-       {"", "2", "2.", "1.12", "1.14", "2.15", "2.8..2.4", "2.4..", "2.8x", "-2.8"}) {
+  for (const char* text : {"2.8.0+cu128", "2.8.0a0+git1f2e3d4.nv25.06", "2.8.0.dev20250101+rocm6.4",
+                           "2.8.0rc1", "2.8.0.post100", "2.8+cpu", "2.8.0+cpu..2.8.1+cpu"}) {
+    EXPECT_EQ(parse_torch_range(text), (TorchRange{{2, 8}, {2, 8}})) << text;
+  }
+  for (const char* text : {"2.8.0+", "2.8.0a", "2.8.0.1", "2.8.0+cpu 2.9", "", "2", "2.", "1.12",
+                           "1.14", "2.15", "2.8..2.4", "2.4..", "2.8x", "-2.8"}) {
     EXPECT_FALSE(parse_torch_range(text)) << text;
   }
 }

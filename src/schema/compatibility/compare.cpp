@@ -120,10 +120,9 @@ OperatorChange compare_operator(std::string name, const Schema* before, const Sc
 Comparison compare(const Schema& old_schema, const Schema& new_schema) {
   std::string name = schema::full_name(old_schema.name(), old_schema.overload());
   // Under another name it is another operator, and the old one is gone.
-  const bool same_name =
-      old_schema.name() == new_schema.name() && old_schema.overload() == new_schema.overload();
+  const bool is_same = schema::compatibility::same_name(old_schema, new_schema);
   return schema::compatibility::compare_operator(std::move(name), &old_schema,
-                                                 same_name ? &new_schema : nullptr)
+                                                 is_same ? &new_schema : nullptr)
       .comparison;
 }
 

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 
-namespace schemacheck::schema::compatibility {
+#include <schemacheck/compatibility.hpp>
+
+namespace schemacheck {
+namespace schema::compatibility {
 namespace {
 
 bool same_shape(const Schema& before, const Schema& after) {
@@ -74,4 +77,20 @@ bool torch_forward(const Schema& before, const Schema& after) {
   return true;
 }
 
-}  // namespace schemacheck::schema::compatibility
+bool same_name(const Schema& before, const Schema& after) {
+  return before.name() == after.name() && before.overload() == after.overload();
+}
+
+}  // namespace schema::compatibility
+
+bool is_backward_compatible(const Schema& old_schema, const Schema& new_schema) noexcept {
+  using namespace schema::compatibility;
+  return same_name(old_schema, new_schema) && torch_backward(old_schema, new_schema);
+}
+
+bool is_forward_compatible(const Schema& old_schema, const Schema& new_schema) noexcept {
+  using namespace schema::compatibility;
+  return same_name(old_schema, new_schema) && torch_forward(old_schema, new_schema);
+}
+
+}  // namespace schemacheck

@@ -7,6 +7,7 @@
 
 #include <utf8proc.h>
 
+#include "support/floats.hpp"
 #include "syntax/python/lexer.hpp"
 
 namespace schemacheck::syntax::python {
@@ -131,11 +132,7 @@ std::optional<std::int64_t> integer_value(Node number) {
 
 std::optional<double> float_value(Node number) {
   if (!number.is(Kind::Number) || number_kind(number) != NumberKind::Float) return std::nullopt;
-  const std::string digits = without_underscores(number.text());
-  double value = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc())
-    return std::nullopt;
-  return value;
+  return support::read_float(without_underscores(number.text()));
 }
 
 }  // namespace schemacheck::syntax::python

@@ -7,7 +7,7 @@
 
 #include <schemacheck/diagnostic.hpp>
 
-namespace schemacheck::report {
+namespace schemacheck::display {
 
 /// The parameters of a terminal's "select graphic rendition" sequence.
 using Style = std::string_view;
@@ -33,4 +33,4 @@ struct Palette {
   }
 };
 
-}  // namespace schemacheck::report
+}  // namespace schemacheck::display

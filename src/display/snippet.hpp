@@ -8,7 +8,7 @@
 
 #include <schemacheck/diagnostic.hpp>
 
-namespace schemacheck::report {
+namespace schemacheck::display {
 
 /// A source line as a terminal shows it, and the row of marks that goes under it.
 struct SnippetLine {
@@ -22,8 +22,11 @@ struct SnippetLine {
 std::vector<SnippetLine> snippet(std::string_view text, std::uint32_t number, Span mark,
                                  char mark_character, std::size_t width);
 
-/// The same for the text as it reads after a fix, whose first edit starts on line `number`.
+/// Whether the edits are in order and inside the text.
+bool fits(const Fix& fix, std::string_view text);
+
+/// The snippet of the text after a fix that fits it, whose first edit starts on line `number`.
 std::vector<SnippetLine> fixed_snippet(std::string_view text, std::uint32_t number, const Fix& fix,
                                        std::size_t width);
 
-}  // namespace schemacheck::report
+}  // namespace schemacheck::display

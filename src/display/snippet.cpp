@@ -1,13 +1,11 @@
-#include "report/snippet.hpp"
+#include "display/snippet.hpp"
 
 #include <algorithm>
 #include <span>
 
-#include <utf8proc.h>
+#include "display/text.hpp"
 
-#include "report/text.hpp"
-
-namespace schemacheck::report {
+namespace schemacheck::display {
 namespace {
 
 constexpr std::string_view ellipsis = "...";
@@ -32,8 +30,7 @@ std::vector<Cell> cells_of(std::string_view text, std::size_t begin, std::size_t
     std::size_t width = shown.size();
     if (shown.empty()) {
       shown = text.substr(offset, character.length);
-      width =
-          static_cast<std::size_t>(utf8proc_charwidth(static_cast<std::int32_t>(character.value)));
+      width = width_of(character.value);
     }
     cells.push_back({offset, std::move(shown), width});
     offset += character.length;
@@ -158,9 +155,17 @@ std::vector<SnippetLine> snippet(std::string_view text, std::uint32_t number, Sp
   return snippet_of(text, number, mark, {&mark, 1}, mark_character, width);
 }
 
+bool fits(const Fix& fix, std::string_view text) {
+  std::uint32_t reached = 0;
+  for (const Edit& edit : fix.edits) {
+    if (edit.span.begin < reached || edit.span.end < edit.span.begin) return false;
+    reached = edit.span.end;
+  }
+  return reached <= text.size();
+}
+
 std::vector<SnippetLine> fixed_snippet(std::string_view text, std::uint32_t number, const Fix& fix,
                                        std::size_t width) {
-  if (fix.edits.empty() || fix.edits.back().span.end > text.size()) return {};
   const std::size_t margin = reach_of(width) + 1;
   const std::size_t first = fix.edits.front().span.begin;
   std::size_t copied = first - std::min(first, margin);
@@ -180,4 +185,4 @@ std::vector<SnippetLine> fixed_snippet(std::string_view text, std::uint32_t numb
   return snippet_of(fixed, number, extent, marks, '~', width);
 }
 
-}  // namespace schemacheck::report
+}  // namespace schemacheck::display

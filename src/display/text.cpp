@@ -1,10 +1,13 @@
-#include "report/text.hpp"
+#include "display/text.hpp"
 
-#include <utf8proc.h>
+#include <algorithm>
+#include <span>
 
 #include <fmt/format.h>
 
-namespace schemacheck::report {
+#include "display/unicode_ranges.hpp"
+
+namespace schemacheck::display {
 namespace {
 
 /// CI runners obey `::command` at the start of a line, and `##[command]` anywhere in it.
@@ -14,15 +17,21 @@ bool completes_ci_command(std::string_view text, std::size_t offset) {
   return text.substr(0, offset).find_last_not_of(' ') == std::string_view::npos;
 }
 
+bool is_in(std::span<const char32_t> ranges, char32_t character) {
+  return (std::ranges::upper_bound(ranges, character) - ranges.begin()) % 2 == 1;
+}
+
 }  // namespace
 
 bool is_unsafe_to_show(support::CodePoint character) {
   if (!character.is_valid) return true;
   if (character.value < 0x7F) return character.value < ' ';
-  const utf8proc_category_t category =
-      utf8proc_category(static_cast<std::int32_t>(character.value));
-  return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
-         category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
+  return is_in(control_ranges, character.value);
+}
+
+std::size_t width_of(char32_t character) {
+  if (character < 0x80) return 1;
+  return is_in(mark_ranges, character) ? 0 : is_in(wide_ranges, character) ? 2 : 1;
 }
 
 std::string escape_at(std::string_view text, std::size_t offset) {
@@ -45,13 +54,4 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  const std::string_view ending = count == 1 ? "" : noun.ends_with('x') ? "es" : "s";
-  return fmt::format("{} {}{}", count, noun, ending);
-}
-
-std::string_view name_of(Severity severity) {
-  return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
-}
-
-}  // namespace schemacheck::report
+}  // namespace schemacheck::display
