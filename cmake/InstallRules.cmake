@@ -11,8 +11,8 @@ endif()
 
 if(TARGET schemacheck_command)
   install(TARGETS schemacheck_command EXPORT schemacheck COMPONENT command)
-  install(FILES examples/dump_registry.py DESTINATION "${CMAKE_INSTALL_DATADIR}/schemacheck"
-          COMPONENT command)
+  install(FILES src/python/schemacheck/dump_registry.py
+          DESTINATION "${CMAKE_INSTALL_DATADIR}/schemacheck" COMPONENT command)
 endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)

@@ -260,7 +260,7 @@ class Mender {
     if (is_line) {
       draft.safe_fix("write `#`", {at_, at_ + 2}, "#");
     } else {
-      draft.guess("remove the comment", span, " ");
+      draft.help("write it after `#`, at the end of a line");
     }
     report(std::move(draft), span, "");
   }

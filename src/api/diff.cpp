@@ -27,6 +27,7 @@ DiffReport run_diff(const CheckerOptions& options, const std::vector<std::string
     renderer->give_up();
   }
   renderer->has_markdown = true;
+  renderer->files = [result] { return std::span<const workspace::File>(result->files); };
   renderer->write = [result](const report::Stream& out, const report::Stream& err) {
     diff::write_result(out, err.output, *result);
   };

@@ -7,6 +7,7 @@
 #include <schemacheck/report.hpp>
 
 #include "report/stream.hpp"
+#include "workspace/source.hpp"
 
 namespace schemacheck {
 

@@ -31,7 +31,7 @@ std::string render(std::string_view text, const Diagnostic& diagnostic,
   }
   const bool has_edits = diagnostic.fix && !diagnostic.fix->edits.empty();
   const LineColumn fixed = locate(text, has_edits ? diagnostic.fix->edits.front().span.begin : 0);
-  return display::excerpts(diagnostic, spots, fixed.line, "write", options.color,
+  return display::excerpts(diagnostic, spots, fixed.line, "the text becomes", options.color,
                            std::min<std::size_t>(options.width, UINT32_MAX));
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include <nanobind/nanobind.h>
+
+#include <schemacheck/schema.hpp>
 
 namespace schemacheck::python {
 
@@ -25,6 +28,13 @@ inline std::string to_string(nanobind::handle bytes) {
   return std::string(view_of(nanobind::cast<nanobind::bytes>(bytes)));
 }
 
+/// The reverse of `to_str`.
+inline std::string read_str(nanobind::handle text) {
+  PyObject* const encoded = PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogateescape");
+  if (encoded == nullptr) throw nanobind::python_error();
+  return to_string(nanobind::steal(encoded));
+}
+
 /// A list of what `convert` makes of each item.
 template <typename Items, typename Convert>
 nanobind::list to_list(const Items& items, Convert convert) {
@@ -33,6 +43,19 @@ nanobind::list to_list(const Items& items, Convert convert) {
   return list;
 }
 
+template <typename Item, typename Convert>
+nanobind::object or_none(const std::optional<Item>& item, Convert convert) {
+  return item ? nanobind::object(convert(*item)) : nanobind::none();
+}
+
+inline nanobind::tuple describe_span(Span span) {
+  return nanobind::make_tuple(span.begin, span.end);
+}
+
+nanobind::tuple describe_diagnostic(const Diagnostic& diagnostic);
+
+void bind_diagnostics(nanobind::module_& module);
+void bind_parts(nanobind::class_<Schema>& schema);
 void bind_schemas(nanobind::module_& module);
 void bind_projects(nanobind::module_& module);
 

@@ -9,6 +9,7 @@ NB_MODULE(_core, module) {
   // Objects may outlive the interpreter's last collection, which is no leak.
   nanobind::set_leak_warnings(false);
   module.attr("version") = SCHEMACHECK_VERSION;
+  schemacheck::python::bind_diagnostics(module);
   schemacheck::python::bind_schemas(module);
   schemacheck::python::bind_projects(module);
 }

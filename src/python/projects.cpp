@@ -4,7 +4,10 @@
 
 #include <schemacheck/checker.hpp>
 
+#include "api/renderer.hpp"
 #include "python/conversions.hpp"
+#include "python/document.hpp"
+#include "python/records.hpp"
 #include "python/settings.hpp"
 
 namespace schemacheck::python {
@@ -30,11 +33,30 @@ auto unlocked(Method method, const Checker& checker, const Arguments&... argumen
 
 nb::bytes to_bytes(std::string_view text) { return nb::bytes(text.data(), text.size()); }
 
-nb::tuple describe_operator(const FileOperator& found) {
-  const FilePlace& place = found.place;
-  return nb::make_tuple(nb::cast(found.schema, nb::rv_policy::copy), static_cast<int>(found.origin),
-                        to_str(place.file), place.line, place.column, place.end_line,
-                        place.end_column, place.bytes.begin, place.bytes.end);
+nb::list describe_operators(const Report& report, nb::type_object type, const nb::tuple& members,
+                            const nb::tuple& origins) {
+  std::vector<FileOperator> operators = report.renderer->operators();
+  nb::list described;
+  nb::object file;
+  for (std::size_t i = 0; i < operators.size(); ++i) {
+    auto& [schema, place, origin] = operators[i];
+    if (i == 0 || place.file != operators[i - 1].place.file) file = to_str(place.file);
+    described.append(make_record(type, members, std::move(schema),
+                                 nb::object(origins[static_cast<std::size_t>(origin)]), file,
+                                 place.line, place.column, place.end_line, place.end_column,
+                                 place.bytes.begin, place.bytes.end));
+  }
+  return described;
+}
+
+/// The path and the bytes of each file that is among `paths`.
+nb::list describe_files(const BasicReport& report, const nb::set& paths) {
+  nb::list described;
+  for (const workspace::File& file : report.renderer->files()) {
+    const nb::str path = to_str(file.path);
+    if (paths.contains(path)) described.append(nb::make_tuple(path, to_bytes(file.source.bytes())));
+  }
+  return described;
 }
 
 nb::tuple describe_file_change(const FileChange& change) {
@@ -50,16 +72,17 @@ void bind_reports(nb::module_& module) {
   nb::class_<BasicReport>(module, "BasicReport")
       .def("passed", [](const BasicReport& self) { return self.passed; })
       .def("failures", [](const BasicReport& self) { return to_list(self.failures, to_str); })
+      .def("document", document_of)
+      .def("files", describe_files)
       .def("render", [](const BasicReport& self, std::uint8_t format, bool color) {
         if (format > static_cast<int>(OutputFormat::Markdown)) throw nb::value_error("no format");
         return to_str(self.render(static_cast<OutputFormat>(format), color));
       });
   nb::class_<Report, BasicReport>(module, "Report")
-      .def("operators",
-           [](const Report& self) { return to_list(self.operators, describe_operator); })
+      .def("operators", describe_operators)
       .def("changes",
            [](const Report& self) { return to_list(self.changes, describe_file_change); });
-  nb::class_<DiffReport, BasicReport>(module, "DiffReport").doc() = "Read through its JSON.";
+  nb::class_<DiffReport, BasicReport>(module, "DiffReport").doc() = "Read through its document.";
 }
 
 }  // namespace
@@ -89,7 +112,10 @@ void bind_projects(nb::module_& module) {
         return unlocked(&Checker::diff_against, self, to_string(ref), to_strings(paths), forward);
       });
   module.def("checker", [](const nb::dict& values, Bytes config, bool isolated) {
-    return Checker({to_settings(values), to_string(config), isolated});
+    return Checker({.settings = to_settings(values),
+                    .config = to_string(config),
+                    .isolated = isolated,
+                    .render_only = true});
   });
   module.def("patch", [](Bytes file, Bytes before, Bytes after) {
     return to_str(read_change(file, before, after).patch());

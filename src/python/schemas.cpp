@@ -6,11 +6,10 @@
 
 #include "python/conversions.hpp"
 #include "python/settings.hpp"
-#include "report/outcome.hpp"
-#include "report/text.hpp"
+#include "schema/compatibility/compare.hpp"
 #include "schema/reread.hpp"
 #include "settings/load.hpp"
-#include "settings/rule_names.hpp"
+#include "torch/hints.hpp"
 
 namespace schemacheck::python {
 namespace {
@@ -32,42 +31,9 @@ Options load_options(const nb::dict& values) try {
   throw nb::python_error();
 }
 
-template <typename Value, typename Convert>
-nb::object or_none(const std::optional<Value>& value, Convert convert) {
-  return value ? nb::object(convert(*value)) : nb::none();
-}
-
-nb::tuple describe_span(Span span) { return nb::make_tuple(span.begin, span.end); }
-
-nb::tuple describe_fix(const Fix& fix) {
-  const auto describe = [](const Edit& edit) {
-    return nb::make_tuple(edit.span.begin, edit.span.end, to_str(edit.text));
-  };
-  return nb::make_tuple(fix.safe, to_list(fix.edits, describe));
-}
-
-nb::tuple describe_diagnostic(const Diagnostic& diagnostic) {
-  const auto describe = [](const Note& note) {
-    return nb::make_tuple(to_str(note.message), or_none(note.span, describe_span));
-  };
-  return nb::make_tuple(to_str(diagnostic.code), to_str(settings::group_of(diagnostic.code)),
-                        to_str(report::name_of(diagnostic.severity)), to_str(diagnostic.message),
-                        describe_span(diagnostic.span), to_list(diagnostic.notes, describe),
-                        or_none(diagnostic.fix, describe_fix));
-}
-
 nb::object schema_or_errors(ParseResult result) {
   if (!result) return to_list(result.diagnostics(), describe_diagnostic);
   return nb::cast(*std::move(result), nb::rv_policy::move);
-}
-
-nb::tuple describe_argument(Argument argument) {
-  return nb::make_tuple(
-      to_str(argument.name()), to_str(torch_string(argument.type())),
-      or_none(argument.list_size(), [](std::int32_t size) { return nb::int_(size); }),
-      argument.is_kwarg_only(), argument.is_write(),
-      or_none(argument.alias(), [](Alias alias) { return to_str(report::alias_text(alias)); }),
-      or_none(argument.default_value(), [](Value value) { return to_str(value.spelling()); }));
 }
 
 nb::tuple describe_change(const Change& change) {
@@ -77,14 +43,33 @@ nb::tuple describe_change(const Change& change) {
                         change.breaks_forward);
 }
 
-nb::tuple describe_parts(const Schema& schema) {
-  const auto describe = [](const ArgumentParts& parts) {
-    return nb::make_tuple(to_str(parts.type), to_str(parts.name),
-                          or_none(parts.default_value, to_str), to_str(parts.alias),
-                          parts.kwarg_only);
+nb::tuple describe_comparison(const Comparison& comparison) {
+  return nb::make_tuple(to_list(comparison.changes, describe_change), comparison.torch_backward,
+                        comparison.torch_forward);
+}
+
+/// `arguments` has a keyword and a type for each.
+nb::tuple bind_to_first(const nb::list& overloads, const nb::list& arguments, nb::handle results,
+                        const Options& options) {
+  std::vector<const Schema*> schemas;
+  for (const nb::handle schema : overloads) schemas.push_back(&nb::cast<const Schema&>(schema));
+  Call call;
+  for (const nb::handle one : arguments)
+    call.arguments.push_back({to_string(one[0]), to_string(one[1])});
+  if (!results.is_none()) call.results = nb::cast<std::size_t>(results);
+  const BindResult bound = bind_call(schemas, call, options.parse);
+  const auto index = [](std::optional<std::size_t> position) {
+    return or_none(position, [](std::size_t value) { return nb::int_(value); });
   };
-  const SchemaParts parts = parts_of(schema);
-  return nb::make_tuple(to_list(parts.arguments, describe), to_list(parts.returns, describe));
+  const auto sources = [&](const Binding& binding) {
+    return to_list(binding.arguments,
+                   [&](const BoundArgument& one) { return index(one.argument); });
+  };
+  return nb::make_tuple(or_none(bound.binding, sources),
+                        to_list(bound.mismatches, [&](const CallMismatch& one) {
+                          return nb::make_tuple(static_cast<int>(one.kind), to_str(one.message),
+                                                index(one.argument), index(one.parameter));
+                        }));
 }
 
 std::vector<ArgumentParts> read_parts(const nb::list& items) {
@@ -113,12 +98,39 @@ nb::object infer(const nb::bytes& source, const nb::bytes& function, const nb::b
   return schema_or_errors(infer_schema(view_of(source), chosen));
 }
 
-/// The dialect, the release and the opaque types with which the text can be parsed again.
+torch::Hint read_hint(nb::handle described) {
+  torch::Hint hint{static_cast<torch::Hint::Kind>(nb::cast<int>(described[0])),
+                   read_str(described[1])};
+  for (const nb::handle argument : described[2]) hint.arguments.push_back(read_hint(argument));
+  return hint;
+}
+
+/// The schema of a live function, or `None` if it has none.
+nb::object infer_hinted(const nb::bytes& name, const nb::list& parameters, nb::handle result,
+                        const nb::list& mutated, const Options& options) {
+  torch::HintedSignature signature{.result = read_hint(result), .mutated = to_strings(mutated)};
+  signature.is_mutated_a_string = signature.mutated == std::vector<std::string>{"unknown"};
+  for (const nb::handle one : parameters) {
+    signature.parameters.push_back(
+        {nb::cast<const char*>(one[0]),
+         static_cast<torch::HintedParameter::Passing>(nb::cast<int>(one[1])),
+         read_hint(one[2]),
+         {static_cast<torch::Default::Kind>(nb::cast<int>(one[3])), read_str(one[4])}});
+  }
+  const torch::Inference found = torch::infer_schema(signature, options.parse.torch);
+  std::string text = to_string(name);
+  for (const torch::SchemaPiece& piece : found.schema) text += piece.text;
+  ParseResult parsed = parse(text, options.parse);
+  return parsed && !found.fault && !found.schema.empty() ? nb::cast(*std::move(parsed))
+                                                         : nb::none();
+}
+
+/// The release and the opaque types with which the text can be parsed again.
 nb::tuple describe_reading(const Schema& schema) {
   const ParseOptions options = schema::options_to_reread(schema);
   const TorchVersion release = options.torch.newest;
-  return nb::make_tuple(static_cast<int>(options.dialect), release.major_number,
-                        release.minor_number, to_list(options.opaque_types, to_str));
+  return nb::make_tuple(release.major_number, release.minor_number,
+                        to_list(options.opaque_types, to_str));
 }
 
 nb::list validate_schema(const Schema& schema, const Options& options, const nb::bytes& library,
@@ -128,42 +140,51 @@ nb::list validate_schema(const Schema& schema, const Options& options, const nb:
   return to_list(validate(schema, chosen), describe_diagnostic);
 }
 
-nb::tuple describe_rule(const Rule& rule) {
-  return nb::make_tuple(to_str(rule.code), to_str(rule.group),
-                        to_str(report::name_of(rule.severity)), rule.on_by_default,
-                        to_str(rule.summary), to_str(rule.harm), to_str(rule.bad),
-                        to_str(rule.good), to_str(rule.limits));
-}
-
 }  // namespace
 
 void bind_schemas(nb::module_& module) {
   using Self = const Schema&;
   nb::class_<Options>(module, "Options").doc() = "The settings that concern one schema.";
-  nb::class_<Schema>(module, "Schema")
-      .def("source", [](Self self) { return to_str(self.text()); })
+  nb::class_<Schema> bound(module, "Schema");
+  bind_parts(bound);
+  bound.def("source", [](Self self) { return to_str(self.text()); })
       .def("name", [](Self self) { return to_str(self.name()); })
       .def("overload", [](Self self) { return to_str(self.overload()); })
       .def("format", [](Self self) { return to_str(format(self)); })
       .def("torch_string", [](Self self) { return to_str(torch_string(self)); })
-      .def("arguments", [](Self self) { return to_list(self.arguments(), describe_argument); })
-      .def("returns", [](Self self) { return to_list(self.returns(), describe_argument); })
-      .def("flags", [](Self self) { return nb::make_tuple(self.is_vararg(), self.is_varret()); })
+      .def("dialect", [](Self self) { return static_cast<int>(self.dialect()); })
+      .def("spans",
+           [](Self self) {
+             return nb::make_tuple(describe_span(self.span()),
+                                   describe_span(schema::compatibility::full_name_span(self)));
+           })
+      .def("flags",
+           [](Self self) {
+             return nb::make_tuple(self.is_vararg(), self.is_varret(), self.is_mutable());
+           })
       .def("equals", [](Self self, Self other) { return self == other; })
       .def("hash", [](Self self) { return self.hash(); })
-      .def("parts", describe_parts)
       .def("reading", describe_reading)
       .def("validate", validate_schema)
-      .def("compare", [](Self self, Self newer) {
-        return to_list(compare(self, newer).changes, describe_change);
-      });
+      .def("compare",
+           [](Self self, Self newer) { return describe_comparison(compare(self, newer)); });
+  module.def("is_backward_compatible", is_backward_compatible);
+  module.def("is_forward_compatible", is_forward_compatible);
+  module.def(
+      "compare_operator",
+      [](const nb::bytes& name, const Schema* before, const Schema* after) {
+        return describe_comparison(
+            schema::compatibility::compare_operator(to_string(name), before, after).comparison);
+      },
+      nb::arg(), nb::arg().none(), nb::arg().none());
+  module.def("bind", bind_to_first, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("options", load_options);
   module.def("parse", [](const nb::bytes& text, const Options& options) {
     return schema_or_errors(parse(view_of(text), options.parse));
   });
   module.def("build", build_schema);
   module.def("infer", infer);
-  module.def("rules", [] { return to_list(rules(), describe_rule); });
+  module.def("infer_hinted", infer_hinted);
 }
 
 }  // namespace schemacheck::python

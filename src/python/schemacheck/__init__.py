@@ -4,41 +4,43 @@ Attributes have the names and meanings of the command's JSON keys. Keywords are 
 `_` for `-`.
 """
 
+from ._arguments import Alias, Argument, Span, Type
+from ._calls import Binding, CallMismatch, bind_call
+from ._compatibility import (
+    Comparison,
+    OperatorDiff,
+    Registry,
+    compare,
+    is_backward_compatible,
+    is_forward_compatible,
+)
 from ._core import version as __version__
-from ._diagnostics import Change, Diagnostic, Edit, Fix, Place, Related, Rule, SchemaError, rules
-from ._parts import ArgumentParts, SchemaParts, infer_schema, parts_of
+from ._diagnostics import (
+    Change,
+    Diagnostic,
+    Edit,
+    Fix,
+    LineColumn,
+    Place,
+    Related,
+    Rule,
+    SchemaError,
+    apply_fix,
+    locate,
+    render,
+    rules,
+)
+from ._infer import infer_schema
+from ._parts import ArgumentParts, SchemaParts, parts_of
 from ._projects import check, diff, fix, snapshot
-from ._reports import CheckError, DiffReport, FileChange, OperatorDiff, PlacedSchema, Report
-from ._schema import Argument, Schema, compare, parse, validate
+from ._reports import CheckError, DiffReport, FileChange, PlacedSchema, Report
+from ._schema import Schema, parse, validate
 
 __all__ = [
-    "Argument",
-    "ArgumentParts",
-    "Change",
-    "CheckError",
-    "Diagnostic",
-    "DiffReport",
-    "Edit",
-    "FileChange",
-    "Fix",
-    "OperatorDiff",
-    "Place",
-    "PlacedSchema",
-    "Related",
-    "Report",
-    "Rule",
-    "Schema",
-    "SchemaError",
-    "SchemaParts",
-    "__version__",
-    "check",
-    "compare",
-    "diff",
-    "fix",
-    "infer_schema",
-    "parse",
-    "parts_of",
-    "rules",
-    "snapshot",
-    "validate",
-]
+    "Alias", "Argument", "ArgumentParts", "Binding", "CallMismatch", "Change", "CheckError",
+    "Comparison", "Diagnostic", "DiffReport", "Edit", "FileChange", "Fix", "LineColumn",
+    "OperatorDiff", "Place", "PlacedSchema", "Registry", "Related", "Report", "Rule", "Schema",
+    "SchemaError", "SchemaParts", "Span", "Type", "__version__", "apply_fix", "bind_call", "check",
+    "compare", "diff", "fix", "infer_schema", "is_backward_compatible", "is_forward_compatible",
+    "locate", "parse", "parts_of", "render", "rules", "snapshot", "validate",
+]  # fmt: skip

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Any, TypeVar
+import zlib
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 from . import _core
 from ._settings import encode
 
-Record = TypeVar("Record", bound="Place")
+Severity: TypeAlias = Literal["error", "warning", "note"]
+# The texts that the fixes of one text suit, each with the offset up to which it is as it was.
+Texts: TypeAlias = dict[tuple[int, int], int]
+
+
+class LineColumn(NamedTuple):
+    """Both count from 1. A column counts code points, and a tab as one."""
+
+    line: int
+    column: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,12 +57,27 @@ class Fix:
     safe: bool
     edits: tuple[Edit, ...]
 
+    _texts: ClassVar[Texts | None] = None  # each fix of ours has its own
+
     def apply(self, text: str) -> str:
-        """Repairs the text of the schema, or of the UTF-8 file, that the diagnostic is about."""
-        data = bytearray(encode(text))
-        for edit in reversed(self.edits):
-            data[edit.offset : edit.end_offset] = encode(edit.text)
-        return data.decode("utf-8", "surrogateescape")
+        """Repairs the `source` of the schema, or the UTF-8 file, that the diagnostic is about.
+
+        Several fixes of one text go from the last to the first. Any other text raises `ValueError`.
+        """
+        data = encode(text)
+        if self._texts is None:
+            return _core.apply_fix(data, self._described())
+        intact, last = self._texts.get(_fingerprint(data), -1), self.edits[-1]
+        if last.offset >= intact or last.end_offset > intact:
+            raise ValueError(
+                "the fix was made for another text: a schema's `source`, or a file as it is stored"
+            )
+        fixed = _core.apply_fix(data, self._described())
+        self._texts.setdefault(_fingerprint(encode(fixed)), self.edits[0].offset)
+        return fixed
+
+    def _described(self) -> _core._Fix:
+        return self.safe, [(edit.offset, edit.end_offset, edit.text) for edit in self.edits]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -62,11 +86,13 @@ class Diagnostic(Place):
 
     code: str
     group: str
-    severity: str  # "error", "warning" or "note"
+    severity: Severity
     message: str
     notes: tuple[str, ...]
     related: tuple[Related, ...]
     fix: Fix | None
+
+    _notes: ClassVar[list[_core._Note] | None] = None  # with their kinds, where they are known
 
     def __str__(self) -> str:
         file = "" if self.file is None else f"{self.file}:"
@@ -98,8 +124,7 @@ class SchemaError(ValueError):
         self.diagnostics = diagnostics
 
     def __str__(self) -> str:
-        lines = ("\n  ".join([str(one), *one.notes]) for one in self.diagnostics)
-        return "\n".join(lines)
+        return "\n".join(render(self.text, one) for one in self.diagnostics).rstrip("\n")
 
 
 @dataclass(frozen=True)
@@ -108,7 +133,7 @@ class Rule:
 
     code: str
     group: str
-    severity: str
+    severity: Severity
     on_by_default: bool
     summary: str
     harm: str
@@ -122,44 +147,63 @@ def rules() -> list[Rule]:
     return [Rule(*rule) for rule in _core.rules()]
 
 
-def from_json(kind: type[Record], members: Mapping[str, Any]) -> Record:
-    values = {field.name: members[field.name] for field in fields(kind)}
-    if "notes" in values:
-        values["notes"] = tuple(values["notes"])
-        values["related"] = tuple(from_json(Related, place) for place in values["related"])
-    if fix := values.get("fix"):
-        values["fix"] = Fix(fix["safe"], tuple(Edit(**edit) for edit in fix["edits"]))
-    for side in ("old", "new"):
-        if values.get(side):
-            values[side] = from_json(Place, values[side])
-    return kind(**values)
+def locate(text: str, offset: int) -> LineColumn:
+    """Where a byte offset lies in a text. One past the end counts as the end."""
+    if offset < 0:
+        raise ValueError(f"an offset cannot be {offset}")
+    return LineColumn(*_core.locate(encode(text), offset))
 
 
-def locate(text: bytes, span: tuple[int, int]) -> dict[str, Any]:
+def render(text: str, diagnostic: Diagnostic, *, file: str = "", color: bool = False) -> str:
+    """The command's display of a diagnostic of `text`, with carets. It ends with a line break."""
+    one = diagnostic
+    span, fix = (one.offset, one.end_offset), one.fix._described() if one.fix else None
+    notes = one._notes or [(note, None, False) for note in one.notes]
+    described = (one.code, one.group, one.severity, one.message, span, notes, fix)
+    return _core.render(encode(text), described, encode(file or one.file or ""), bool(color))
+
+
+def apply_fix(text: str, fix: Fix) -> str:
+    """The same as `fix.apply(text)`."""
+    return fix.apply(text)
+
+
+def _fingerprint(text: bytes) -> tuple[int, int]:
+    return len(text), zlib.crc32(text)
+
+
+def texts_of(original: bytes) -> Texts:
+    return {_fingerprint(original): len(original) + 1}
+
+
+def place_in(text: bytes, span: tuple[int, int]) -> dict[str, Any]:
     """The members of a `Place` in one schema's text."""
-    place: dict[str, Any] = {"file": None}
-    for prefix, offset in zip(("", "end_"), span, strict=True):
-        on_line = text[text.rfind(b"\n", 0, offset) + 1 : offset]
-        place[f"{prefix}line"] = text.count(b"\n", 0, offset) + 1
-        place[f"{prefix}column"] = len(on_line.decode("utf-8", "surrogateescape")) + 1
-        place[f"{prefix}offset"] = offset
-    return place
+    numbers = (*_core.locate(text, span[0]), *_core.locate(text, span[1]), *span)
+    return dict(zip(Place.__annotations__, (None, *numbers), strict=True))
 
 
-def in_text(text: bytes, found: _core._Diagnostic) -> Diagnostic:
-    code, group, severity, message, span, notes, fix = found
-    return Diagnostic(
-        code=code,
-        group=group,
-        severity=severity,
-        message=message,
-        notes=tuple(note for note, _ in notes),
-        related=tuple(Related(message=note, **locate(text, at)) for note, at in notes if at),
-        fix=Fix(fix[0], tuple(Edit(*edit) for edit in fix[1])) if fix else None,
-        **locate(text, span),
-    )
+def in_text(text: str, found: list[_core._Diagnostic]) -> list[Diagnostic]:
+    data, diagnostics = encode(text), []
+    texts = texts_of(data)
+    for code, group, severity, message, span, notes, fix in found:
+        diagnostic = Diagnostic(
+            code=code,
+            group=group,
+            severity=severity,
+            message=message,
+            notes=tuple(note for note, _, _ in notes),
+            related=tuple(
+                Related(message=note, **place_in(data, at)) for note, at, _ in notes if at
+            ),
+            fix=Fix(fix[0], tuple(Edit(*edit) for edit in fix[1])) if fix else None,
+            **place_in(data, span),
+        )
+        object.__setattr__(diagnostic, "_notes", notes)
+        if diagnostic.fix:
+            object.__setattr__(diagnostic.fix, "_texts", texts)
+        diagnostics.append(diagnostic)
+    return diagnostics
 
 
 def refusal(text: str, errors: list[_core._Diagnostic]) -> SchemaError:
-    encoded = encode(text)
-    return SchemaError(text, [in_text(encoded, error) for error in errors])
+    return SchemaError(text, in_text(text, errors))

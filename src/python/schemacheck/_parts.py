@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from . import _core
 from ._diagnostics import refusal
 from ._schema import Schema
-from ._settings import Setting, encode, options_of
+from ._settings import Dialect, ParseSettings, encode, options_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @dataclass
@@ -48,7 +50,7 @@ class SchemaParts:
         """The argument of that name. Raises `KeyError` if there is none."""
         return {argument.name: argument for argument in self.arguments}[name]
 
-    def build(self, **settings: Setting) -> Schema:
+    def build(self, *, dialect: Dialect | None = None, **settings: Unpack[ParseSettings]) -> Schema:
         """A schema with just these parts, under the settings of `parse`. Raises `SchemaError`."""
         text, built = _core.build(
             encode(self.name),
@@ -57,7 +59,7 @@ class SchemaParts:
             [result._encoded() for result in self.returns],
             bool(self.is_vararg),
             bool(self.is_varret),
-            options_of(settings),
+            options_of({"dialect": dialect, **settings}),
         )
         if isinstance(built, list):
             raise refusal(text, built)
@@ -75,33 +77,3 @@ def parts_of(schema: Schema) -> SchemaParts:
         schema.is_vararg,
         schema.is_varret,
     )
-
-
-def infer_schema(
-    source: str | Callable[..., object],
-    *,
-    function: str = "",
-    name: str = "",
-    mutates_args: Iterable[str] = (),
-    torch: str | None = None,
-) -> Schema:
-    """What `torch.library.infer_schema` makes of a function's type hints. Raises `SchemaError`.
-
-    `source` is a function at the top of its module, or the text of a module, which is never run.
-    There `function` chooses one, by default the last. `name` is the operator's.
-    """
-    if not isinstance(source, str):
-        if source.__qualname__ != source.__name__:
-            raise ValueError(f"`{source.__qualname__}` is not at the top of its module")
-        function, source = source.__name__, "".join(inspect.findsource(inspect.unwrap(source))[0])
-    mutated = [mutates_args] if isinstance(mutates_args, str) else mutates_args
-    inferred = _core.infer(
-        encode(source),
-        encode(function),
-        encode(name),
-        list(map(encode, mutated)),
-        options_of({"torch": torch}),
-    )
-    if isinstance(inferred, list):
-        raise refusal(source, inferred)
-    return Schema(inferred)

@@ -10,22 +10,24 @@ from typing import TypeAlias
 
 from . import _core
 from ._reports import CheckError, DiffReport, Report
-from ._settings import Path, Setting, encode, encode_path, flags_of
+from ._settings import Dialect, Path, Setting, encode, encode_path, flags_of
 
 Paths: TypeAlias = Path | Iterable[Path]
 Texts: TypeAlias = Mapping[str, str | bytes]
 
 
-def _checker(settings: dict[str, Setting]) -> _core.Checker:
+def _checker(dialect: Dialect | None, settings: dict[str, Setting]) -> _core.Checker:
     config, isolated = settings.pop("config", None) or "", settings.pop("isolated", False)
     if not isinstance(config, str | os.PathLike):
         raise TypeError(f"`config` must be a path, not {type(config).__name__}")
-    return _core.checker(flags_of(settings), encode_path(config), bool(isolated))
+    return _core.checker(
+        flags_of({"dialect": dialect, **settings}), encode_path(config), bool(isolated)
+    )
 
 
 def _files(paths: Paths | None, texts: Texts | None = None) -> _core._Files:
     if paths is None:
-        paths = [] if texts else ["."]
+        paths = ["."] if texts is None else []
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
     contents = {
         encode_path(path): text if isinstance(text, bytes) else encode(text)
@@ -34,23 +36,41 @@ def _files(paths: Paths | None, texts: Texts | None = None) -> _core._Files:
     return [encode_path(path) for path in named], contents
 
 
-def check(paths: Paths | None = None, *, texts: Texts | None = None, **settings: Setting) -> Report:
+def check(
+    paths: Paths | None = None,
+    *,
+    texts: Texts | None = None,
+    dialect: Dialect | None = None,
+    **settings: Setting,
+) -> Report:
     """Checks files and folders, by default the current one, as `schemacheck check` does.
 
     `texts` has contents by path. Each stands in for the file with that name, or is a file of its
     own. The nearest settings file applies, unless `config` names one or `isolated` is true.
     """
-    return Report(_checker(settings).check(_files(paths, texts)))
+    return Report(_checker(dialect, settings).check(_files(paths, texts)))
 
 
-def fix(paths: Paths | None = None, *, texts: Texts | None = None, **settings: Setting) -> Report:
+def fix(
+    paths: Paths | None = None,
+    *,
+    texts: Texts | None = None,
+    dialect: Dialect | None = None,
+    **settings: Setting,
+) -> Report:
     """As `check`, after applying the fixes in memory. Only `report.changes[i].write()` writes."""
-    return Report(_checker(settings).fix(_files(paths, texts)))
+    return Report(_checker(dialect, settings).fix(_files(paths, texts)))
 
 
-def snapshot(paths: Paths | None = None, *, texts: Texts | None = None, **settings: Setting) -> str:
+def snapshot(
+    paths: Paths | None = None,
+    *,
+    texts: Texts | None = None,
+    dialect: Dialect | None = None,
+    **settings: Setting,
+) -> str:
     """What `schemacheck list` prints. A schema that does not parse raises `CheckError`."""
-    report = _checker(settings).list(_files(paths, texts))
+    report = _checker(dialect, settings).list(_files(paths, texts))
     if not report.passed():
         raise CheckError([str(one) for one in Report(report).diagnostics])
     return report.render(0, False)
@@ -62,6 +82,7 @@ def diff(
     *,
     against: str | None = None,
     forward: bool = False,
+    dialect: Dialect | None = None,
     **settings: Setting,
 ) -> DiffReport:
     """Compares two versions, each given as paths or as contents by path.
@@ -69,7 +90,7 @@ def diff(
     `diff(paths, against="main")` takes the old version of the paths from git. With `forward`, a
     change also breaks if callers of the new version could fail on the old.
     """
-    checker = _checker(settings)
+    checker = _checker(dialect, settings)
     versions = [
         _files(None, side) if isinstance(side, Mapping) else _files(side) for side in (old, new)
     ]

@@ -2,18 +2,35 @@
 
 from __future__ import annotations
 
-import json
+import itertools
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 from . import _core
-from ._diagnostics import Change, Diagnostic, from_json
+from ._compatibility import OperatorDiff
+from ._diagnostics import Change, Diagnostic, Edit, Fix, Place, Related, Texts, texts_of
 from ._schema import Schema
 from ._settings import encode_path
 
-_FORMATS = ("human", "short", "json", "sarif", "github", "markdown")
-_ORIGINS = ("written", "hints", "kernel")
+Format: TypeAlias = Literal["human", "short", "json", "sarif", "github", "markdown"]
+Origin: TypeAlias = Literal["written", "hints", "kernel"]
+
+_FORMATS: tuple[Format, ...] = get_args(Format)
+# What the objects under each key of the JSON document become, and which of its arrays are tuples.
+_CLASSES: dict[str, type] = {
+    "diagnostics": Diagnostic,
+    "related": Related,
+    "fix": Fix,
+    "edits": Edit,
+    "operators": OperatorDiff,
+    "changes": Change,
+    "old": Place,
+    "new": Place,
+}
+_TUPLES = {"notes", "related", "edits"}
 
 
 class CheckError(Exception):
@@ -43,7 +60,7 @@ class PlacedSchema(Schema):
         "end_offset",
     )
 
-    def __init__(self, schema: Schema, origin: str, file: str, *numbers: int) -> None:
+    def __init__(self, schema: Schema, origin: Origin, file: str, *numbers: int) -> None:
         super().__init__(schema._parsed)
         self.origin, self.file = origin, file
         self.line, self.column, self.end_line, self.end_column, self.offset, self.end_offset = (
@@ -77,37 +94,55 @@ class FileChange:
             raise CheckError([failure])
 
 
-@dataclass(frozen=True)
-class OperatorDiff:
-    """An operator that was added, removed or changed."""
-
-    name: str  # `ns::op.overload`
-    status: str
-    breaking: bool
-    breaks_forward: bool
-    allowed: bool  # `allow-breaking` covers each of its breaks
-    old_text: str | None
-    new_text: str | None
-    changes: list[Change]
-    torch_backward: bool | None  # PyTorch's own verdicts on a changed operator
-    torch_forward: bool | None
-
-
 class _BasicReport:
+    """Its values are made when they are first read. A pickle holds them all, and every format."""
+
     def __init__(self, report: _core.BasicReport) -> None:
         if failures := report.failures():
             raise CheckError(failures)
-        self._report = report
-        self._document = json.loads(self.render("json"))
+        self._report, self._lock = report, threading.RLock()
+        self._rendered: dict[tuple[Format, bool], str] = {}
         self.passed: bool = report.passed()
-        self.summary: dict[str, int] = self._document["summary"]
-        self.diagnostics = [from_json(Diagnostic, one) for one in self._document["diagnostics"]]
 
-    def render(self, format: str = "human", *, color: bool = False) -> str:
+    @cached_property
+    def _document(self) -> dict[str, Any]:
+        with self._lock:
+            document = self._report.document(_CLASSES, _TUPLES)
+            fixable = [one for one in document["diagnostics"] if one.fix]
+            texts: dict[str, Texts] = {one.file: {} for one in fixable}
+            for path, stored in self._report.files(set(texts)):
+                texts[path].update(texts_of(stored))
+        for one in fixable:
+            object.__setattr__(one.fix, "_texts", texts[one.file] or None)
+        return document
+
+    @cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        """By file, offset and code."""
+        return cast("list[Diagnostic]", self._document["diagnostics"])
+
+    @cached_property
+    def summary(self) -> dict[str, int]:
+        """The counts of the JSON document."""
+        return cast("dict[str, int]", self._document["summary"])
+
+    def render(self, format: Format = "human", *, color: bool = False) -> str:
         """What the command prints: "human", "short", "json", "sarif", "github" or "markdown"."""
         if format not in _FORMATS:
             raise ValueError(f"expected one of {', '.join(_FORMATS)}, found {format!r}")
-        return self._report.render(_FORMATS.index(format), bool(color))
+        if self._rendered:
+            return self._rendered[format, bool(color)]
+        with self._lock:
+            return self._report.render(_FORMATS.index(format), bool(color))
+
+    def __getstate__(self) -> dict[str, Any]:
+        same: dict[str, str] = {}  # most formats have no colours, and equal texts are stored once
+        rendered = {}
+        for name, color in itertools.product(_FORMATS, (False, True)):
+            text = self.render(name, color=color)
+            rendered[name, color] = same.setdefault(text, text)
+        state = {**vars(self), "_document": self._document, "_rendered": rendered}
+        return {key: value for key, value in state.items() if key not in ("_report", "_lock")}
 
     def __str__(self) -> str:
         return self.render()
@@ -123,13 +158,22 @@ class Report(_BasicReport):
     `passed` says whether the command would exit with 0.
     """
 
+    _report: _core.Report
+
     def __init__(self, report: _core.Report) -> None:
         super().__init__(report)
-        self.schemas = [
-            PlacedSchema(Schema(parsed), _ORIGINS[origin], file, *numbers)
-            for parsed, origin, file, *numbers in report.operators()
-        ]
         self.changes = [FileChange(*change) for change in report.changes()]
+
+    @cached_property
+    def schemas(self) -> list[PlacedSchema]:
+        """By file and offset."""
+        members = ("_parsed", *PlacedSchema.__slots__)
+        with self._lock:
+            _ = self._document  # while the check lives, which listing the schemas ends
+            return self._report.operators(PlacedSchema, members, get_args(Origin))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "schemas": self.schemas}
 
 
 class DiffReport(_BasicReport):
@@ -138,12 +182,7 @@ class DiffReport(_BasicReport):
     `passed` says whether the command would exit with 0.
     """
 
-    def __init__(self, report: _core.DiffReport) -> None:
-        super().__init__(report)
-        self.operators = [_operator_of(members) for members in self._document["operators"]]
-
-
-def _operator_of(members: dict[str, Any]) -> OperatorDiff:
-    values: dict[str, Any] = {name: members.get(name) for name in OperatorDiff.__annotations__}
-    values["changes"] = [from_json(Change, change) for change in members["changes"]]
-    return OperatorDiff(**values)
+    @cached_property
+    def operators(self) -> list[OperatorDiff]:
+        """Those that were added, removed or changed."""
+        return cast("list[OperatorDiff]", self._document["operators"])

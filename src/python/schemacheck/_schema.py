@@ -1,17 +1,22 @@
-"""One schema: parsing, validating and comparing."""
+"""One schema: parsing and validating."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, get_args
 
 from . import _core
-from ._diagnostics import Change, Diagnostic, Place, in_text, locate, refusal
-from ._settings import Setting, encode, options_of
+from ._arguments import MEMBERS, Argument, Span
+from ._diagnostics import Diagnostic, SchemaError, in_text, refusal
+from ._settings import Dialect, ParseSettings, ValidateSettings, encode, options_of
 
-_DIALECTS = ("library", "script", "native")
-_USUAL_OPTIONS = {dialect: options_of({"dialect": dialect}) for dialect in _DIALECTS}
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_DIALECTS: tuple[Dialect, ...] = get_args(Dialect)
+_USUAL_OPTIONS = {dialect: options_of({"dialect": dialect}) for dialect in (None, *_DIALECTS)}
 _NO_LIMITS = {
     "max_schema_bytes": 16 << 20,
     "max_depth": 256,
@@ -20,17 +25,24 @@ _NO_LIMITS = {
 }
 
 
-@dataclass(frozen=True)
-class Argument:
-    """An argument or a return."""
+class FunctionSchema(Protocol):
+    @property
+    def overload_name(self) -> str: ...
 
-    name: str  # empty for an unnamed return
-    type: str  # as PyTorch prints it, without annotations and sizes: `SymInt[]?`
-    list_size: int | None  # the N of `int[N]`
-    kwarg_only: bool
-    is_write: bool
-    alias: str | None  # the annotation without its parentheses: `a!`
-    default: str | None  # as it is spelt
+
+class OpOverload(Protocol):
+    @property
+    def _schema(self) -> FunctionSchema: ...
+
+
+class CustomOp(Protocol):
+    @property
+    def _opoverload(self) -> OpOverload: ...
+
+
+class Tag(Protocol):
+    @property
+    def name(self) -> str: ...
 
 
 class Schema:
@@ -47,6 +59,26 @@ class Schema:
         self._parsed = parsed
 
     @property
+    def source(self) -> str:
+        """The text that was parsed, into which all offsets point."""
+        return self._parsed.source()
+
+    @property
+    def dialect(self) -> Dialect:
+        """The one in which it was parsed."""
+        return _DIALECTS[self._parsed.dialect()]
+
+    @property
+    def span(self) -> Span:
+        """From the first token to the last."""
+        return Span(*self._parsed.spans()[0])
+
+    @property
+    def name_span(self) -> Span:
+        """The name with its namespace and overload."""
+        return Span(*self._parsed.spans()[1])
+
+    @property
     def name(self) -> str:
         """With the namespace, if there is one: `aten::add`."""
         return self._parsed.name()
@@ -59,12 +91,12 @@ class Schema:
     @property
     def arguments(self) -> list[Argument]:
         """In their written order."""
-        return [Argument(*argument) for argument in self._parsed.arguments()]
+        return self._parsed.arguments(False, Argument, MEMBERS, self)
 
     @property
     def returns(self) -> list[Argument]:
         """Empty for `-> ()`."""
-        return [Argument(*result) for result in self._parsed.returns()]
+        return self._parsed.arguments(True, Argument, MEMBERS, self)
 
     @property
     def is_vararg(self) -> bool:
@@ -75,6 +107,11 @@ class Schema:
     def is_varret(self) -> bool:
         """Whether the returns end in `...`."""
         return self._parsed.flags()[1]
+
+    @property
+    def is_mutable(self) -> bool:
+        """Whether any argument is written."""
+        return self._parsed.flags()[2]
 
     @property
     def text(self) -> str:
@@ -99,39 +136,85 @@ class Schema:
         return self._parsed.hash()
 
     def __reduce__(self) -> tuple[Callable[..., Schema], tuple[Any, ...]]:
-        dialect, major, minor, opaque_types = self._parsed.reading()
-        reading = (_DIALECTS[dialect], f"{major}.{minor}", opaque_types)
-        return _restore, (self._parsed.source(), *reading)
+        return _restore, (self.source, self.dialect, *self._reading())
+
+    def _reading(self) -> tuple[str, list[str]]:
+        """A release and the opaque types with which `source` gives this schema."""
+        major, minor, opaque_types = self._parsed.reading()
+        return f"{major}.{minor}", opaque_types
 
 
-def _restore(text: str, dialect: str, torch: str, opaque_types: list[str]) -> Schema:
+SchemaLike: TypeAlias = str | Schema | FunctionSchema | OpOverload | CustomOp
+
+
+def _restore(text: str, dialect: Dialect, torch: str, opaque_types: list[str]) -> Schema:
     """Stored pickles name this function."""
-    return parse(text, dialect, torch=torch, opaque_types=opaque_types, **_NO_LIMITS)
+    return _parse(text, {"dialect": dialect, "torch": torch, "opaque_types": opaque_types}, {})
 
 
-def _text_of(value: object) -> str:
-    """The text of a schema of ours or of PyTorch's, which is never imported."""
-    schema = getattr(value, "_schema", value)
-    if isinstance(schema, Schema):
-        return schema.text
-    if type(schema).__name__ == "FunctionSchema":
-        return str(schema)
+def _parse(text: str, usual: Mapping[str, object], given: Mapping[str, object]) -> Schema:
+    """For a text that was a schema before, which no limit need guard."""
+    chosen = {key: value for key, value in given.items() if value is not None}
+    parsed = _core.parse(encode(text), options_of({**_NO_LIMITS, **usual, **chosen}))
+    if isinstance(parsed, list):
+        raise refusal(text, parsed)
+    return Schema(parsed)
+
+
+def _parse_again(schema: Schema, text: str, given: Mapping[str, object]) -> Schema:
+    torch, opaque_types = schema._reading()
+    usual = {"dialect": schema.dialect, "torch": torch, "opaque_types": opaque_types}
+    return _parse(text, usual, given)
+
+
+def _operator_of(value: object) -> Any:
+    """A packet of overloads takes any attribute for the name of one."""
     if type(value).__name__ == "OpOverloadPacket":
         raise TypeError(f"name one overload, such as `{value}.default`")
-    raise TypeError(
-        f"expected a str, a FunctionSchema or an OpOverload, not {type(value).__name__}"
-    )
+    return getattr(value, "_opoverload", value)
 
 
-def parse(text: object, dialect: str = "library", **settings: Setting) -> Schema:
-    """Gives PyTorch's verdict on a `str`, a `torch.FunctionSchema` or an `OpOverload`.
+def _parse_live(value: object, given: Mapping[str, object]) -> Schema:
+    """Reads an object of PyTorch's, which the caller has imported."""
+    from .dump_registry import readable
 
-    `dialect` is "library" for what `m.def` accepts, "script" to add type variables, or "native" for
-    torchgen's. The settings that apply are `torch`, `opaque_types` and the `max_...` limits.
-    Raises `SchemaError`, which has the diagnostics, or `ValueError` for a bad setting.
+    operator = _operator_of(value)
+    live = getattr(operator, "_schema", operator)
+    if type(live).__name__ != "FunctionSchema":
+        raise TypeError(
+            f"expected a str, a FunctionSchema or an OpOverload, not {type(value).__name__}"
+        )
+    text = readable(live)
+    nested = re.search(r"\[\](\([^()]*\))\??\[", re.sub(r'"(\\.|[^"])*"', "", text))
+    if nested and (
+        nested[1] in ("()", "(!)") or sys.modules["torch"]._C.parse_schema(text) != live
+    ):
+        raise ValueError(
+            f"PyTorch does not tell the annotation inside a list of lists in `{live}`; "
+            "parse the text that defines it"
+        )
+    usual: dict[str, object] = {"opaque_types": ["PyObject"] if "PyObject" in text else []}
+    try:
+        return _parse(text, usual, given)
+    except SchemaError:
+        # PyTorch's own registry has type variables in several namespaces.
+        return _parse(text, {**usual, "dialect": "script"}, given)
+
+
+def parse(
+    text: SchemaLike, dialect: Dialect | None = None, **settings: Unpack[ParseSettings]
+) -> Schema:
+    """Gives PyTorch's verdict on a `str`, or reads a `FunctionSchema`, `OpOverload` or `custom_op`.
+
+    `dialect` is "library", the default, for what `m.def` accepts, "script" to add type variables,
+    or "native" for torchgen's. Raises `SchemaError`, which has the diagnostics, or `ValueError`
+    for a bad setting.
     """
     if not isinstance(text, str):
-        text = _text_of(text)
+        given = {"dialect": dialect, **settings}
+        if isinstance(text, Schema):
+            return _parse_again(text, text.text, given)
+        return _parse_live(text, given)
     options = None if settings else _USUAL_OPTIONS.get(dialect)
     parsed = _core.parse(
         text.encode("utf-8", "surrogateescape"),
@@ -142,50 +225,32 @@ def parse(text: object, dialect: str = "library", **settings: Setting) -> Schema
     return Schema(parsed)
 
 
-def _parsed_of(schema: object, **settings: Setting) -> _core.Schema:
-    if isinstance(schema, Schema):
-        return schema._parsed
-    return parse(schema, str(settings.pop("dialect", "library")), **settings)._parsed
+def schema_of(schema: SchemaLike, dialect: Dialect | None, settings: Mapping[str, Any]) -> Schema:
+    """A `Schema` is held to the settings as its text would be, and keeps its offsets."""
+    if not isinstance(schema, Schema):
+        return parse(schema, dialect, **settings)
+    if dialect is None and not settings.keys() & ParseSettings.__annotations__:
+        return schema
+    return _parse_again(schema, schema.source, {"dialect": dialect, **settings})
 
 
 def validate(
-    schema: object, *, namespace: str = "", tags: Iterable[str] = (), **settings: Setting
+    schema: SchemaLike,
+    *,
+    namespace: str = "",
+    tags: str | Tag | Iterable[str | Tag] | None = None,
+    dialect: Dialect | None = None,
+    **settings: Unpack[ValidateSettings],
 ) -> list[Diagnostic]:
-    """Finds what PyTorch's parser lets through, in a `Schema` or anything that `parse` takes.
+    """Finds what PyTorch's parser lets through, in anything that `parse` takes.
 
-    `namespace` is the defining library's, and `tags` names the operator's, such as "out". The
-    settings that apply are `select`, `extend_select`, `ignore` and `torch`.
+    `namespace` is the defining library's. `tags` are the operator's, as `torch.Tag.out` or "out";
+    a live operator has its own. Raises `SchemaError` if the dialect or a release refuses it.
     """
-    options, names = options_of(settings), {tags} if isinstance(tags, str) else set(tags)
-    parsed = _parsed_of(schema, **settings)
-    found = parsed.validate(options, encode(namespace), "out" in names, "inplace" in names)
-    text = encode(parsed.source())
-    return [in_text(text, one) for one in found]
-
-
-def compare(old: object, new: object) -> list[Change]:
-    """The differences between two versions of an operator. Those that break callers are errors."""
-    before, after = _parsed_of(old), _parsed_of(new)
-    old_text, new_text = encode(before.source()), encode(after.source())
-    changes = []
-    for code, message, advice, old_span, new_span, breaking, forward in before.compare(after):
-        old_place = locate(old_text, old_span) if old_span else {}
-        new_place = locate(new_text, new_span) if new_span else {}
-        changes.append(
-            Change(
-                code=code,
-                group="compatibility",
-                severity="error" if breaking else "note",
-                message=message,
-                notes=(advice,),
-                related=(),
-                fix=None,
-                breaking=breaking,
-                breaks_forward=forward,
-                old=Place(**old_place) if old_place else None,
-                new=Place(**new_place) if new_place else None,
-                allowed_because=None,
-                **(new_place or old_place),
-            )
-        )
-    return changes
+    options, checked = options_of(settings), schema_of(schema, dialect, settings)
+    if tags is None:
+        tags = getattr(_operator_of(schema), "tags", ())
+    listed = tags if isinstance(tags, Iterable) and not isinstance(tags, str) else [tags]
+    names = {tag if isinstance(tag, str) else tag.name for tag in listed}
+    found = checked._parsed.validate(options, encode(namespace), "out" in names, "inplace" in names)
+    return in_text(checked.source, found) if found else []
