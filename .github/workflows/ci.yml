@@ -23,11 +23,11 @@ jobs:
           - { name: aarch64, command: ./task aarch64 }
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git bzip2
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       # A cache cannot be rewritten, so each run saves its own and starts from the latest.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cache/schemacheck/ccache

@@ -15,9 +15,9 @@ jobs:
     timeout-minutes: 300
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git bzip2
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
-      - uses: actions/cache/restore@v4
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v3
+      - uses: actions/cache/restore@v5
         with:
           path: build/campaign
           key: campaign-${{ github.run_id }}
@@ -27,12 +27,12 @@ jobs:
       - run: ./task fuzz --seconds 1800 --work build/campaign --registry registry.txt
       # A night that finds a fault has grown the corpus too.
       - if: always()
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: build/campaign
           key: campaign-${{ github.run_id }}
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: failures
           path: |
@@ -45,8 +45,8 @@ jobs:
     timeout-minutes: 120
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git bzip2
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v3
       - run: ./task peer
       # libtorch leaks, so each run is a process of its own.
       - run: for _ in 1 2 3 4; do ./task differential --runs 5000000 --seconds 1200; done
@@ -58,5 +58,5 @@ jobs:
     timeout-minutes: 45
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: ./task coverage

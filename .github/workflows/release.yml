@@ -19,10 +19,10 @@ jobs:
     timeout-minutes: 60
     steps:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git bzip2
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v3
       - run: ./task wheel 3.10 3.11 3.12 3.13 3.14
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wheels-${{ matrix.runner }}
           path: dist/*.whl
@@ -31,7 +31,7 @@ jobs:
     runs-on: macos-26
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: brew install boost cli11 fmt libyaml nlohmann-json pkgconf tomlplusplus utf8proc
       - run: pipx run cibuildwheel --output-dir dist
         env:
@@ -42,7 +42,7 @@ jobs:
             PYTHONPATH={project}/tests/support SCHEMACHECK_PYTHON=python
             SCHEMACHECK_BUILD_DIR="$(dirname "$(command -v schemacheck)")"
             python {project}/tests/package/test_schemas.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wheels-macos
           path: dist/*.whl
@@ -54,7 +54,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft ./*.whl

@@ -35,10 +35,10 @@ void require_own_findings_known(std::string_view files, const settings::Settings
   checker::Job job({files_of(files)}, settings);
   checker::Run run = job.check().run;
   Baseline baseline("known.json");
-  baseline.record(run, settings.rules);
+  baseline.record(run, {settings.rules});
   require_round_trip(baseline.counts());
   const std::size_t findings = run.findings.size();
-  const checker::BaselineUse use = baseline.sift(run, settings.rules);
+  const checker::BaselineUse use = baseline.sift(run, {settings.rules});
   require(run.findings.empty() && use.known == findings && use.stale == 0,
           "a new baseline hides every finding, and has nothing stale");
 }

@@ -37,9 +37,10 @@ Project project_of(std::string_view text) {
 /// Places count from a file's end, so that text before them does not matter.
 Verdicts verdicts_of(const checker::Run& run, bool with_messages = true) {
   Verdicts verdicts;
-  for (const auto& [file, found, related] : run.findings) {
-    const std::size_t size = run.files[file].source.text().size();
-    verdicts.insert(fmt::format("{} {} {} {}", run.files[file].path, size - found.span.begin,
+  for (const support::Finding& finding : run.findings) {
+    const auto& [path, source] = run.files[finding.file];
+    const Diagnostic& found = finding.diagnostic;
+    verdicts.insert(fmt::format("{} {} {} {}", path, source.text().size() - found.span.begin,
                                 found.code, with_messages ? found.message : ""));
   }
   return verdicts;

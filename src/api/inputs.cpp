@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "checker/whole_project.hpp"
 #include "settings/options.hpp"
 #include "workspace/paths.hpp"
 
@@ -63,6 +64,7 @@ workspace::Listing list_files(const Files& files, const settings::Settings& sett
       workspace::list_files(files.paths, settings::walk_options(settings), settings.max_file_bytes,
                             files.stdin_name.value_or(""));
   if (!files.texts.empty()) add_texts(files, settings, listing);
+  listing.project_root = checker::root_of_larger_project(places_of(files), settings);
   return listing;
 }
 

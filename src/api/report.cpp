@@ -28,7 +28,11 @@ int BasicReport::print(int out, int err) const {
       renderer ? report::stream_to(messages, renderer->settings) : report::Stream{messages};
   for (const std::string& failure : failures) report::write_failure(aside, failure);
   if (renderer && !renderer->has_given_up) {
-    renderer->write(report::stream_to(findings, renderer->settings), aside);
+    report::Output summary;
+    report::Stream main = report::stream_to(findings, renderer->settings);
+    if (main.options.format == settings::Format::Github) main.job_summary = &summary;
+    renderer->write(main, aside);
+    report::append_to_job_summary(summary.text());
   }
   const int error = findings.flush();
   if (error != 0) {

@@ -7,39 +7,13 @@
 #include <unordered_map>
 #include <utility>
 
-#include "checker/subjects.hpp"
-#include "support/ascii.hpp"
 #include "support/utf8.hpp"
 #include "workspace/paths.hpp"
 
 namespace schemacheck::checker {
 namespace {
 
-/// A formatter changes blanks, line breaks, quotes, brackets and commas, but not words.
-std::string words_of(std::string_view text, std::string_view separator) {
-  constexpr std::size_t most_words = 12;
-  constexpr std::size_t longest_word = 100;
-  std::string words;
-  for (std::size_t at = 0, count = 0; at < text.size() && count < most_words; ++at) {
-    if (!support::is_word_part(text[at])) continue;
-    const std::size_t end = support::end_of_run(text, at, support::word_parts);
-    words.append(count++ > 0 ? separator : "").append(text.substr(at, end - at), 0, longest_word);
-    at = end;
-  }
-  return words;
-}
-
-std::string subject_of(const support::Finding& finding, Subjects& subjects) {
-  const Subject* subject = subjects.around(finding.file, finding.diagnostic.span);
-  for (const support::Related& related : finding.related) {
-    if (subject == nullptr) subject = subjects.around(related.file, related.span);
-  }
-  return subject != nullptr ? words_of(subject->name, ".") : "";
-}
-
-bool needs_other_files(const Rule& rule) {
-  return rule.group == "registration" || rule.group == "kernel" || rule.group == "calls";
-}
+bool needs_other_files(const Rule& rule) { return rule.group != "parse" && rule.group != "native"; }
 
 std::size_t total_of(const Baseline::Counts& counts) {
   std::size_t total = 0;
@@ -47,10 +21,9 @@ std::size_t total_of(const Baseline::Counts& counts) {
   return total;
 }
 
-/// Takes one from the count of `key`, if there is one to take. A note may take a warning's.
-bool take_one(Baseline::Counts& counts, Baseline::Key key) {
-  auto entry = counts.find(key);
-  if (entry == counts.end() && std::exchange(key.is_note, false)) entry = counts.find(key);
+/// Takes one from the count of `key`, if there is one to take.
+bool take_one(Baseline::Counts& counts, const Baseline::Key& key) {
+  const auto entry = counts.find(key);
   if (entry == counts.end()) return false;
   if (--entry->second == 0) counts.erase(entry);
   return true;
@@ -77,35 +50,47 @@ std::string path_from(const std::string& folder, std::string_view path) {
 Baseline::Baseline(const std::string& path, Counts counts)
     : folder_(workspace::real_path(workspace::parent_of(path))), counts_(std::move(counts)) {}
 
-std::vector<Baseline::Key> Baseline::keys_of(const Run& run) const {
-  Subjects subjects(run);
+Baseline::Match Baseline::match(const Run& run) const {
+  Identities identities(run);
   std::unordered_map<support::FileId, std::string> paths;
-  std::vector<Key> keys;
+  Match result{.is_known = std::vector<bool>(run.findings.size()), .left = counts_};
   for (const support::Finding& finding : run.findings) {
-    const workspace::File& file = run.files[finding.file];
-    const Diagnostic& diagnostic = finding.diagnostic;
     std::string& path = paths[finding.file];
-    if (path.empty()) path = path_from(folder_, file.path);
-    keys.push_back({path, subject_of(finding, subjects), std::string(diagnostic.code),
-                    words_of(diagnostic.span.in(file.source.text()), " "),
-                    diagnostic.severity == Severity::Note});
+    if (path.empty()) path = path_from(folder_, run.files[finding.file].path);
+    result.keys.push_back({path, std::string(finding.diagnostic.code), identities.of(finding),
+                           finding.diagnostic.severity});
   }
-  return keys;
+  // A finding takes an entry of a worse severity only after those that have that severity.
+  for (const bool is_version_1 : {false, true}) {
+    for (const Severity stored : {Severity::Note, Severity::Warning, Severity::Error}) {
+      for (std::size_t i = 0; i < run.findings.size() && !result.left.empty(); ++i) {
+        if (result.is_known[i] || result.keys[i].severity < stored) continue;
+        const Key& key = result.keys[i];
+        const Identity identity =
+            is_version_1 ? identities.in_version_1(run.findings[i]) : key.identity;
+        result.is_known[i] =
+            take_one(result.left, {key.file, key.code, identity, stored, is_version_1});
+      }
+    }
+  }
+  return result;
 }
 
-Baseline::Counts Baseline::unmatched(const Run& run, const RuleSet& rules,
-                                     const std::vector<Key>& keys) const {
-  Counts left = counts_;
-  for (const Key& key : keys) take_one(left, key);
+Baseline::Counts Baseline::stale_among(Counts left, const Run& run, const Scope& scope) const {
+  std::erase_if(left, [&](const auto& entry) {
+    const Rule* rule = find_rule(entry.first.code);
+    return rule != nullptr &&
+           (!scope.rules.contains(rule->code) || (scope.lacks_files && needs_other_files(*rule)));
+  });
   if (left.empty()) return left;
 
   // Resolving a path takes system calls, so only a file with a stored name is looked at.
   std::set<std::string, std::less<>> unchecked;
-  std::set<std::string_view> names;
-  for (const auto& entry : counts_) {
+  std::set<std::string, std::less<>> names;
+  for (const auto& entry : left) {
     const std::string& file = entry.first.file;
     if (::access((folder_ + '/' + file).c_str(), F_OK) == 0) unchecked.insert(file);
-    names.insert(std::string_view(file).substr(file.rfind('/') + 1));
+    names.insert(file.substr(file.rfind('/') + 1));
   }
   for (support::FileId file = 0; file < run.files.size(); ++file) {
     const std::string_view path = run.files[file].path;
@@ -113,44 +98,42 @@ Baseline::Counts Baseline::unmatched(const Run& run, const RuleSet& rules,
       unchecked.erase(path_from(folder_, path));
     }
   }
-  const bool is_partial = !unchecked.empty() && !run.project->is_whole();
-  std::erase_if(left, [&](const auto& entry) {
-    const Rule* rule = find_rule(entry.first.code);
-    return unchecked.contains(entry.first.file) ||
-           (rule != nullptr &&
-            (!rules.contains(rule->code) || (is_partial && needs_other_files(*rule))));
-  });
+  std::erase_if(left, [&](const auto& entry) { return unchecked.contains(entry.first.file); });
+
+  const std::optional<Run> whole =
+      left.empty() || !scope.check_whole ? std::nullopt : scope.check_whole();
+  if (!whole) return left;
+  const Counts left_by_whole = match(*whole).left;
+  for (auto& [key, count] : left) {
+    count = left_by_whole.contains(key) ? std::min(count, left_by_whole.at(key)) : 0;
+  }
   return left;
 }
 
-BaselineUse Baseline::sift(Run& run, const RuleSet& rules) const {
-  const std::vector<Key> keys = keys_of(run);
-  Counts left = counts_;
-  std::vector<bool> is_known;
-  is_known.reserve(keys.size());
-  for (const Key& key : keys) is_known.push_back(take_one(left, key));
+BaselineUse Baseline::sift(Run& run, const Scope& scope) const {
+  Match found = match(run);
   const std::size_t known = std::erase_if(run.findings, [&](const support::Finding& finding) {
-    return is_known[&finding - run.findings.data()];
+    return found.is_known[&finding - run.findings.data()];
   });
-  return {known, total_of(unmatched(run, rules, keys))};
+  return {known, total_of(stale_among(std::move(found.left), run, scope))};
 }
 
-void Baseline::subtract(const Counts& counts) {
-  for (const auto& [key, count] : counts) {
+void Baseline::record(const Run& run, const Scope& scope) { update(run, scope, true); }
+
+std::size_t Baseline::prune(const Run& run, const Scope& scope) {
+  return update(run, scope, false);
+}
+
+std::size_t Baseline::update(const Run& run, const Scope& scope, bool adds_new) {
+  Match found = match(run);
+  const Counts stale = stale_among(found.left, run, scope);
+  counts_ = std::move(found.left);
+  for (const auto& [key, count] : stale) {
     if ((counts_[key] -= count) == 0) counts_.erase(key);
   }
-}
-
-void Baseline::record(const Run& run, const RuleSet& rules) {
-  subtract(unmatched(run, rules, {}));
-  Counts today;
-  for (Key& key : keys_of(run)) ++today[std::move(key)];
-  for (const auto& [key, count] : today) counts_[key] = std::max(counts_[key], count);
-}
-
-std::size_t Baseline::prune(const Run& run, const RuleSet& rules) {
-  const Counts stale = unmatched(run, rules, keys_of(run));
-  subtract(stale);
+  for (std::size_t i = 0; i < found.keys.size(); ++i) {
+    if (adds_new || found.is_known[i]) ++counts_[found.keys[i]];
+  }
   return total_of(stale);
 }
 

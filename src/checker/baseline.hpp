@@ -2,12 +2,14 @@
 
 #include <compare>
 #include <cstddef>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "checker/run.hpp"
+#include "checker/identity.hpp"
 
 namespace schemacheck::checker {
 
@@ -19,39 +21,53 @@ struct BaselineUse {
   bool is_new = false;     // it was just written
 };
 
-/// The findings that a project lives with. One is known by its file, its rule, its operator and the
-/// words that it underlines, and so not by its line, its layout or its message.
+/// The findings that a project lives with.
 class Baseline {
  public:
   struct Key {
     std::string file;  // from the baseline's folder
-    std::string subject;
     std::string code;
-    std::string words;
-    bool is_note = false;  // a note that becomes a warning is news
+    Identity identity;
+    Severity severity = Severity::Error;  // the worst that it hides
+    bool is_version_1 = false;            // until a run meets its finding
 
     friend auto operator<=>(const Key&, const Key&) = default;
   };
   using Counts = std::map<Key, std::size_t>;
 
+  /// What a run could have found.
+  struct Scope {
+    RuleSet rules;
+    bool lacks_files = false;  // that could not be read, or that a flag excludes
+    /// Checks the project that the run is a part of; gives nothing if it is all of it.
+    std::function<std::optional<Run>()> check_whole{};
+  };
+
   /// `path` is where it is stored.
   explicit Baseline(const std::string& path, Counts counts = {});
 
   /// Removes from the run the findings that are known.
-  BaselineUse sift(Run& run, const RuleSet& rules) const;
-  /// Stores the run's findings. Entries of files and rules that it did not check stay.
-  void record(const Run& run, const RuleSet& rules);
+  BaselineUse sift(Run& run, const Scope& scope) const;
+  /// Stores the run's findings in place of the entries that it could have found.
+  void record(const Run& run, const Scope& scope);
   /// Removes the stale entries, and gives how many findings they stood for.
-  std::size_t prune(const Run& run, const RuleSet& rules);
+  std::size_t prune(const Run& run, const Scope& scope);
 
   [[nodiscard]] const Counts& counts() const { return counts_; }
 
  private:
-  [[nodiscard]] std::vector<Key> keys_of(const Run& run) const;
-  /// The entries that the run could have found, less its findings with these keys.
-  [[nodiscard]] Counts unmatched(const Run& run, const RuleSet& rules,
-                                 const std::vector<Key>& keys) const;
-  void subtract(const Counts& counts);
+  /// A run's findings, paired with entries.
+  struct Match {
+    std::vector<Key> keys;       // by finding
+    std::vector<bool> is_known;  // likewise
+    Counts left;                 // the entries with no finding
+  };
+
+  [[nodiscard]] Match match(const Run& run) const;
+  /// Those of the entries `left` that are mended, and not just out of the run's sight.
+  [[nodiscard]] Counts stale_among(Counts left, const Run& run, const Scope& scope) const;
+  /// Drops the stale entries, renews the matched ones, and gives the number of stale findings.
+  std::size_t update(const Run& run, const Scope& scope, bool adds_new);
 
   std::string folder_;  // absolute
   Counts counts_;
@@ -60,8 +76,8 @@ class Baseline {
 /// The file's format. Reading throws `workspace::FileError`, which names `path` and the damage.
 Baseline::Counts parse_baseline(std::string_view text, std::string_view path);
 Baseline::Counts read_baseline(const std::string& path);
-/// The entries of the file that a new baseline replaces. It may be absent or a damaged baseline,
-/// but not some other file that was named by mistake.
+/// The entries of the file that a new baseline replaces. It may be absent, empty or a damaged
+/// baseline, but not some other file that was named by mistake, nor a later version.
 Baseline::Counts read_replaced_baseline(const std::string& path);
 std::string print_baseline(const Baseline::Counts& counts);
 

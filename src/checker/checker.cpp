@@ -63,6 +63,7 @@ class Pipeline {
     run_.files.reserve(results_.size());
     for (FileId file = 0; file < results_.size(); ++file) finish_file(file);
     move_append(run_.failures, std::move(failures));
+    run_.build_failures.assign(model.failures().begin(), model.failures().end());
     run_.project = &model;
     gather();
     return std::move(run_);

@@ -26,7 +26,7 @@ struct FileResult {
   Tally tally;
   std::vector<support::Finding> findings;
   std::vector<LoadedSchema> schemas;
-  std::vector<project::QualifiedName> unread;  // of the schemas that do not parse
+  std::vector<Unread> unread;  // of the schemas that do not parse
   std::vector<Span> directive_comments;
   std::vector<Span> statements;  // each of which a suppression comment covers as a whole
   std::string failure;

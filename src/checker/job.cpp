@@ -24,7 +24,7 @@ Summary::Summary(const Run& run) : skipped(run.skipped.size()) {
 
 bool Outcome::fails(const settings::Settings& settings) const {
   const Summary summary(run);
-  return summary.errors > 0 || (is_check && settings.deny_warnings && summary.warnings > 0);
+  return summary.errors > 0 || (is_check && settings.fails_on_warnings() && summary.warnings > 0);
 }
 
 void Outcome::add_failures(const std::vector<std::string>& failures) {
@@ -37,6 +37,8 @@ Job::Job(workspace::Listing listing, const settings::Settings& settings)
     : listing_failures_(std::move(listing.failures)),
       checker_(std::move(listing.inputs), settings),
       ignoring_(settings.root) {
+  workspace().take_neighbours_from(std::move(listing.neighbours));
+  if (listing.project_root) whole_.emplace(*listing.project_root, checker_.settings());
   for (const auto& entry : settings.per_file_ignores) ignoring_.add(entry.first);
 }
 
@@ -44,7 +46,7 @@ Outcome Job::check(const Progress& progress) {
   if (settings().baseline.empty()) return {check_all(progress)};
   const Baseline& known = baseline();
   Outcome outcome{check_all(progress)};
-  outcome.baseline = known.sift(outcome.run, settings().rules);
+  outcome.baseline = known.sift(outcome.run, scope_of(outcome.run));
   return outcome;
 }
 
@@ -55,12 +57,16 @@ Outcome Job::load(const Progress& progress) {
   return outcome;
 }
 
+void Job::hide_known(Run& run) {
+  if (!settings().baseline.empty() && !run.findings.empty()) baseline().sift(run, {RuleSet()});
+}
+
 Outcome Job::write_baseline(const std::string& path, const Progress& progress) {
   Baseline written(path, read_replaced_baseline(path));
   Outcome outcome{check_all(progress)};
-  written.record(outcome.run, settings().rules);
+  written.record(outcome.run, scope_of(outcome.run));
   workspace::write_file(path, print_baseline(written.counts()));
-  outcome.baseline = written.sift(outcome.run, settings().rules);
+  outcome.baseline = written.sift(outcome.run, scope_of(outcome.run));
   outcome.baseline->is_new = true;
   return outcome;
 }
@@ -70,9 +76,11 @@ Outcome Job::prune_baseline(const Progress& progress) {
     throw std::runtime_error("`--prune-baseline` needs `--baseline`");
   Baseline& known = baseline();
   Outcome outcome{check_all(progress)};
-  const std::size_t pruned = known.prune(outcome.run, settings().rules);
-  if (pruned > 0) workspace::write_file(settings().baseline, print_baseline(known.counts()));
-  outcome.baseline = known.sift(outcome.run, settings().rules);
+  const Baseline::Counts before = known.counts();
+  const std::size_t pruned = known.prune(outcome.run, scope_of(outcome.run));
+  if (known.counts() != before)
+    workspace::write_file(settings().baseline, print_baseline(known.counts()));
+  outcome.baseline = known.sift(outcome.run, scope_of(outcome.run));
   outcome.baseline->pruned = pruned;
   return outcome;
 }
@@ -81,12 +89,14 @@ Run Job::check_all(const Progress& progress) {
   Run run = checker_.check(progress);
   add_failures(run);
   ignore_per_file(run);
+  if (whole_) whole_->confirm(run);
   withhold_fixes_of_shared_text(run);
   return run;
 }
 
 void Job::add_failures(Run& run) const {
   run.failures.insert(run.failures.begin(), listing_failures_.begin(), listing_failures_.end());
+  run.failures.insert(run.failures.end(), run.build_failures.begin(), run.build_failures.end());
   if (!settings().require_schemas) return;
   if (const Summary summary(run); summary.schemas == 0) {
     run.failures.push_back("`--require-schemas` is set, and no schemas were found in " +
@@ -106,6 +116,12 @@ void Job::ignore_per_file(Run& run) const {
     }
     return entry->second.contains(finding.diagnostic.code);
   });
+}
+
+Baseline::Scope Job::scope_of(const Run& run) {
+  return {.rules = settings().rules,
+          .lacks_files = !run.failures.empty() || !settings().exclude.empty(),
+          .check_whole = [this, &run] { return whole_ ? whole_->check(run) : std::nullopt; }};
 }
 
 Baseline& Job::baseline() {

@@ -7,6 +7,7 @@
 
 #include "checker/baseline.hpp"
 #include "checker/checker.hpp"
+#include "checker/whole_project.hpp"
 #include "workspace/listing.hpp"
 #include "workspace/path_patterns.hpp"
 
@@ -48,6 +49,9 @@ class Job {
   /// For `list` and `fmt`.
   Outcome load(const Progress& progress = {});
 
+  /// Removes from a run of `load` the findings that the baseline knows.
+  void hide_known(Run& run);
+
   /// Checks, and stores the findings in the file `path`.
   Outcome write_baseline(const std::string& path, const Progress& progress = {});
   /// Checks, and removes the stale entries from the settings' baseline.
@@ -59,9 +63,11 @@ class Job {
   void add_failures(Run& run) const;
   void ignore_per_file(Run& run) const;
   Baseline& baseline();
+  Baseline::Scope scope_of(const Run& run);
 
   std::vector<std::string> listing_failures_;
   Checker checker_;
+  std::optional<WholeProject> whole_;
   workspace::PathPatterns ignoring_;
   std::optional<Baseline> baseline_;
 };

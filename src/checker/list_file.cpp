@@ -122,7 +122,7 @@ class ListExaminer {
     for (const Diagnostic& error : parsed.diagnostics()) report(error);
     if (!parsed && task_.goal == Goal::Load) {
       const std::string name = project::name_of_broken(entry.in(task_.text));
-      result.unread.push_back(project::QualifiedName::of(name, {}));
+      result.unread.push_back({task_.file, project::QualifiedName::of(name, {})});
     }
     if (!parsed) return;
     ++result.tally.parsed;

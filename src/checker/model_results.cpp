@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "checker/subjects.hpp"
 #include "rules/apply.hpp"
 #include "support/parallel.hpp"
 
@@ -71,8 +72,8 @@ void hand_out_definition(const Model::Parsed& parsed, Goal goal, std::vector<Fil
     (is_signature ? run.signatures : result.schemas)
         .push_back({where.file, *parsed.result, &definition, where.span.begin, &parsed.library});
   } else {
-    run.unread.push_back(project::QualifiedName::of(
-        project::name_of_broken(definition.schema.text()), parsed.library));
+    const std::string name = project::name_of_broken(definition.schema.text());
+    run.unread.push_back({where.file, project::QualifiedName::of(name, parsed.library)});
   }
 }
 
@@ -99,6 +100,9 @@ std::vector<Finding> judge(const Model& model, Goal goal, const settings::Settin
       found[task] = detail::rules::check_project(model, settings.rules);
     } else if (const project::Operator& op = operators[task - 1]; !op.is_from_registry()) {
       found[task] = detail::rules::check_operator(op, model, settings.rules);
+      for (Finding& finding : found[task]) {
+        finding.op = spelt_name(op.definition->schema.text(), op.definition->library);
+      }
     }
     if (progress && task > 0) progress("operators", ++done, operators.size());
   });
@@ -122,7 +126,7 @@ void hand_out(const Model& model, Goal goal, std::vector<FileResult>& results, R
     add_statements(facts->uses);
     for (const registration::Refusal& refusal : facts->refusals) {
       if (!refusal.lost) continue;
-      if (goal == Goal::Load) run.unread.push_back(model.resolve(unit, *refusal.lost));
+      if (goal == Goal::Load) run.unread.push_back({unit, model.resolve(unit, *refusal.lost)});
       const bool is_new =
           refused.emplace(refusal.statement.file, refusal.statement.span.begin).second;
       if (is_new && refusal.lost->written.text() != "*")
@@ -134,7 +138,8 @@ void hand_out(const Model& model, Goal goal, std::vector<FileResult>& results, R
   }
   for (const project::Named<registration::Skipped>& skipped : model.skipped()) {
     run.skipped.push_back(*skipped.fact);
-    if (goal == Goal::Load && !skipped->is_unused) run.unread.push_back(skipped.name);
+    if (goal == Goal::Load && !skipped->is_unused)
+      run.unread.push_back({skipped.unit, skipped.name});
   }
   for (const project::Operator& op : model.operators()) {
     if (!op.is_from_registry()) count_reach(op, run.reach);

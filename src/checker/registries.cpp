@@ -61,7 +61,7 @@ void Registries::add_operators(const Run& run) {
       contents_.unread.push_back(run.project->resolve(unit, name));
     }
   }
-  contents_.unread.insert(contents_.unread.end(), run.unread.begin(), run.unread.end());
+  for (const Unread& unread : run.unread) contents_.unread.push_back(unread.name);
 }
 
 void Registries::fail(std::string_view name, std::string_view cause) {

@@ -19,6 +19,9 @@ namespace schemacheck::checker {
 
 using workspace::Input;
 
+/// In a snapshot, the comment above an operator that only a test or an example defines.
+inline constexpr std::string_view copy_mark = "# only in tests or examples";
+
 /// A schema that parses, and where it is written.
 struct LoadedSchema {
   support::FileId file = 0;
@@ -37,6 +40,12 @@ struct LoadedSchema {
   [[nodiscard]] registration::Origin origin() const {
     return definition != nullptr ? definition->origin : registration::Origin::Written;
   }
+};
+
+/// A definition that is skipped, refused or broken.
+struct Unread {
+  support::FileId file = 0;
+  project::QualifiedName name;  // with `*` for each unknown part
 };
 
 struct Tally {
@@ -61,13 +70,13 @@ struct Run {
   std::vector<support::Finding> findings;      // by file, offset and code
   std::vector<registration::Skipped> skipped;  // by file and offset
   std::vector<std::string> failures;           // each names a file that could not be read, and why
+  std::vector<std::string> build_failures;     // likewise, but no definition is lost with it
   Reach reach;
 
   /// These three are filled only by `load`. The first two are by file and offset.
   std::vector<LoadedSchema> schemas;
   std::vector<LoadedSchema> signatures;  // of `Origin::Signature`, which are no schemas to list
-  /// The names of what is skipped, refused or broken, with `*` for each unknown part.
-  std::vector<project::QualifiedName> unread;
+  std::vector<Unread> unread;
 
   const project::Project* project = nullptr;
   std::shared_ptr<const void> owner;  // of all that the run points into, unless a Checker is

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "support/ascii.hpp"
 #include "syntax/list/reader.hpp"
 #include "workspace/language.hpp"
 
@@ -31,6 +32,12 @@ support::Location head_of(const semantic::Function& function) {
 
 }  // namespace
 
+std::string spelt_name(std::string_view written, const registration::LibraryNamespace& library) {
+  std::string name(written.substr(0, written.find('(')));
+  std::erase_if(name, [](char c) { return !support::is_word_part(c) && c != ':' && c != '.'; });
+  return project::QualifiedName::of(name, {library.kind, library.name}).display();
+}
+
 const Subject* Subjects::around(support::FileId file, Span span) {
   if (!std::exchange(has_sources_, true)) {
     add_sources();
@@ -51,32 +58,39 @@ const Subject* Subjects::around(support::FileId file, Span span) {
   return nullptr;
 }
 
-void Subjects::add(support::Location where, std::string_view name, support::Location statement,
-                   bool is_text) {
+void Subjects::add(support::Location where, std::string_view name, const std::string& op,
+                   support::Location statement, bool is_text) {
   if (where.span.empty()) return;
   const bool is_inside = statement.file == where.file && encloses(statement.span, where.span);
   by_file_[where.file].push_back(
-      {where.span, own_name(name), is_inside ? statement.span : Span{}, is_text});
+      {where.span, own_name(name), is_inside ? statement.span : Span{}, is_text, op});
 }
 
 void Subjects::add_sources() {
+  const auto add_named = [this](support::Location where, const registration::OperatorName& name,
+                                support::Location statement) {
+    add(where, name.written.text(), spelt_name(name.written.text(), name.library), statement);
+  };
   for (const auto& unit : run_.project->units()) {
     for (const registration::Definition& definition : unit->definitions) {
-      add(definition.statement, definition.schema.text(), definition.statement);
-      add(definition.schema.location(), definition.schema.text(), definition.statement,
+      const std::string& text = definition.schema.text();
+      const std::string op = spelt_name(text, definition.library);
+      add(definition.statement, text, op, definition.statement);
+      add(definition.schema.location(), text, op, definition.statement,
           definition.origin == registration::Origin::Written);
     }
     for (const registration::Binding& binding : unit->bindings) {
-      add(binding.statement, binding.op.written.text(), binding.statement);
+      add_named(binding.statement, binding.op, binding.statement);
+      const std::string op = spelt_name(binding.op.written.text(), binding.op.library);
       for (const semantic::Function* function : binding.functions) {
-        add(head_of(*function), function->name, binding.statement);
+        add(head_of(*function), function->name, op, binding.statement);
       }
     }
     for (const registration::Refusal& refusal : unit->refusals) {
-      if (refusal.lost) add(refusal.statement, refusal.lost->written.text(), refusal.statement);
+      if (refusal.lost) add_named(refusal.statement, *refusal.lost, refusal.statement);
     }
     for (const registration::OperatorUse& use : unit->uses) {
-      add(use.where, use.op.written.text(), use.statement);
+      add_named(use.where, use.op, use.statement);
     }
   }
   for (auto& entry : by_file_) {
@@ -98,7 +112,8 @@ void Subjects::add_list(support::FileId file) {
   for (std::optional<Span> entry; next != starts.end() && (entry = reader.next());) {
     next = std::find_if(next, starts.end(), [&](std::uint32_t at) { return at >= entry->begin; });
     if (next == starts.end() || *next > entry->end) continue;
-    add({file, *entry}, entry->in(list.source.text()), {file, *entry}, true);
+    const std::string_view text = entry->in(list.source.text());
+    add({file, *entry}, text, spelt_name(text, {}), {file, *entry}, true);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -14,7 +15,12 @@ struct Subject {
   std::string_view name;  // of the operator or the function, as it is written
   Span statement{};       // what a suppression comment above it covers; empty if it is in none
   bool is_text = false;   // a schema, and so perhaps inside one long string
+  std::string op{};       // its operator, with the namespace if the source spells that
 };
+
+/// `ns::op.overload` from a name or a schema. A namespace that the build gives is left out, as a
+/// run may or may not find its value.
+std::string spelt_name(std::string_view written, const registration::LibraryNamespace& library);
 
 /// Says what the findings of a run are about. It points into the run.
 class Subjects {
@@ -25,8 +31,8 @@ class Subjects {
   const Subject* around(support::FileId file, Span span);
 
  private:
-  void add(support::Location where, std::string_view name, support::Location statement,
-           bool is_text = false);
+  void add(support::Location where, std::string_view name, const std::string& op,
+           support::Location statement, bool is_text = false);
   void add_sources();
   void add_list(support::FileId file);
 

@@ -115,7 +115,7 @@ class CommandLine {
     compare_
         ->add_option_function<std::string>(
             "--against", [this](const std::string& ref) { against_ = ref; },
-            "Take OLD from this git ref; the paths default to `.`")
+            "Take OLD from git: `v1`, the merge base `main...`, or both sides `v1..v2`")
         ->type_name("REF");
     compare_->add_flag("--forward", forward_, "Also fail if callers of NEW could break on OLD");
   }

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -47,7 +48,10 @@ void AllowList::apply(const std::string& operator_name, PlacedChange& change) {
   }
 }
 
-std::vector<support::Finding> AllowList::stale_entries() const {
+std::vector<support::Finding> AllowList::stale_entries(
+    std::span<const settings::Allowance> merged) const {
+  std::set<std::string_view> merged_patterns;
+  for (const settings::Allowance& entry : merged) merged_patterns.insert(entry.pattern);
   std::vector<support::Finding> findings;
   for (std::size_t i = 0; i < entries_.size(); ++i) {
     if (used_[i]) continue;
@@ -55,7 +59,8 @@ std::vector<support::Finding> AllowList::stale_entries() const {
     const bool expired = has_expired(entry);
     support::Finding& finding = findings.emplace_back(support::Finding{
         file_,
-        {"stale-allowance", Severity::Warning, entry.span,
+        {"stale-allowance",
+         merged_patterns.contains(entry.pattern) ? Severity::Note : Severity::Warning, entry.span,
          fmt::format("the allowance for {} {}", support::quote(entry.pattern),
                      expired ? "expired on " + entry.expires : "is stale: it matches no break")}});
     finding.diagnostic.notes.push_back(

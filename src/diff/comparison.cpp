@@ -8,8 +8,11 @@
 
 #include <fmt/format.h>
 
+#include "checker/job.hpp"
 #include "report/outcome.hpp"
 #include "settings/load.hpp"
+#include "settings/settings_file.hpp"
+#include "workspace/paths.hpp"
 #include "workspace/revision.hpp"
 
 namespace schemacheck::diff {
@@ -22,15 +25,43 @@ std::string today_in_utc() {
   return fmt::format("{:04}-{:02}-{:02}", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
 }
 
-Version load_version(const NamedListing& named, const settings::Settings& settings,
+Version load_version(const NamedListing& named, settings::Settings settings,
                      const checker::Progress& progress) {
-  const auto checker = std::make_shared<checker::Checker>(named.listing.inputs, settings);
-  if (named.listing.neighbours) checker->workspace().take_neighbours_from(named.listing.neighbours);
-  checker::Run run = checker->load(progress);
-  run.owner = checker;
+  settings.require_schemas = false;  // which is asked of each side, in other words
+  const auto job = std::make_shared<checker::Job>(named.listing, settings);
+  checker::Run run = job->load(progress).run;
+  job->hide_known(run);
+  run.owner = job;
   // A file that could not be read may define anything.
-  const bool is_complete = named.listing.failures.empty() && run.failures.empty();
-  return {std::move(run), workspace::shown_path_of(named.path, true), is_complete};
+  const bool is_complete = run.failures.size() == run.build_failures.size();
+  const std::vector<workspace::Input>& inputs = named.listing.inputs;
+  const bool is_one_file = named.ref.empty() && !named.path.empty() && inputs.size() == 1 &&
+                           inputs.front().file.is_named;
+  return {std::move(run), workspace::shown_path_of(named.path, true), is_complete, named.ref,
+          is_one_file ? workspace::real_path(named.path) : ""};
+}
+
+/// No change can mend a commit of the past, so its mistakes must not fail the one that mends them.
+void forgive(checker::Run& past) {
+  for (support::Finding& finding : past.findings) finding.diagnostic.severity = Severity::Note;
+  std::erase_if(past.failures, [&](const std::string& failure) {
+    return std::ranges::count(past.build_failures, failure) > 0;
+  });
+}
+
+/// The allowances in a commit's version of the settings file.
+std::vector<settings::Allowance> allowances_in(const workspace::Listing& commit,
+                                               const settings::Settings& today) {
+  if (today.allow_breaking.empty() || !commit.neighbours) return {};
+  settings::Settings then;
+  try {
+    if (const std::optional<workspace::Source> file = commit.neighbours(today.file)) {
+      settings::apply_text(file->text(), today.file, then);
+    }
+  } catch (const std::runtime_error&) {
+    // The change may be the one that mends the file.
+  }
+  return then.allow_breaking;
 }
 
 /// A file on disk that both versions have is read once.
@@ -47,12 +78,10 @@ void share_files(const NamedListing& after, const checker::Run& loaded, NamedLis
   }
 }
 
-void take_side(const NamedListing& named, checker::Run& run, const settings::Settings& settings,
-               Result& result) {
+void take_side(checker::Run& run, const settings::Settings& settings, Result& result) {
   const auto append = [](auto& to, const auto& from) {
     to.insert(to.end(), from.begin(), from.end());
   };
-  append(result.failures, named.listing.failures);
   append(result.failures, run.failures);
   append(result.files, run.files);
   if (settings.show_skipped) append(run.findings, report::skipped_as_notes(run));
@@ -73,7 +102,7 @@ bool Result::has_empty_past() const {
 bool Result::fails(const settings::Settings& settings) const {
   const Summary& summary = outcome.summary;
   return summary.breaking + summary.errors > 0 ||
-         (settings.deny_warnings && (summary.warnings > 0 || has_empty_past()));
+         (settings.fails_on_warnings() && (summary.warnings > 0 || has_empty_past()));
 }
 
 Result compare_listings(NamedListing before, NamedListing after, const settings::Settings& settings,
@@ -88,9 +117,14 @@ Result compare_listings(NamedListing before, NamedListing after, const settings:
     now = load_version(after, settings, progress);
   }
 
-  Result result{{std::move(then), std::move(now), forward, today_in_utc()}};
-  take_side(before, result.request.before.run, settings, result);
-  take_side(after, result.request.after.run, settings, result);
+  if (!before.ref.empty()) forgive(then.run);
+
+  // Today's allowances say nothing about a range that has ended.
+  Result result{
+      {std::move(then), std::move(now), forward, today_in_utc(),
+       after.ref.empty() ? allowances_in(before.listing, settings) : settings.allow_breaking}};
+  take_side(result.request.before.run, settings, result);
+  take_side(result.request.after.run, settings, result);
   result.files.push_back({settings.file, workspace::Source(settings.file_text)});
   if (settings.require_schemas) {
     require_schemas(result.request.before, "old", result);
@@ -100,18 +134,18 @@ Result compare_listings(NamedListing before, NamedListing after, const settings:
   return result;
 }
 
-Result compare_against(const std::string& ref, const std::vector<std::string>& paths,
+Result compare_against(const std::string& range, const std::vector<std::string>& paths,
                        const settings::Settings& settings, bool forward,
                        const checker::Progress& progress) {
   if (std::ranges::count(paths, "-") > 0) {
     throw std::runtime_error("`--against` compares files of the work tree, not standard input");
   }
-  workspace::Versions versions = workspace::read_versions(
-      ref, paths.empty() ? std::vector<std::string>{"."} : paths, settings::walk_options(settings));
-  Result result = compare_listings({std::move(versions.before)}, {std::move(versions.after)},
-                                   settings, forward, progress);
-  result.ref = ref;
-  return result;
+  workspace::Versions versions =
+      workspace::read_versions(range, paths.empty() ? std::vector<std::string>{"."} : paths,
+                               settings::walk_options(settings));
+  return compare_listings({std::move(versions.before), "", versions.old_ref},
+                          {std::move(versions.after), "", versions.new_ref}, settings, forward,
+                          progress);
 }
 
 }  // namespace schemacheck::diff

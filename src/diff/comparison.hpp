@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +15,6 @@ struct Result {
   Outcome outcome{};
   /// The old version's files, the new one's, and the settings file.
   std::vector<workspace::File> files{};
-  std::optional<std::string> ref{};     // where the old files come from, if from git
   std::vector<std::string> failures{};  // the reasons for exit status 2
 
   /// The old version has no schemas and the new has, as after a snapshot that failed.
@@ -29,14 +27,14 @@ struct Result {
 struct NamedListing {
   workspace::Listing listing;
   std::string path{};
+  std::string ref{};  // that it comes from, if from git
 };
 
 Result compare_listings(NamedListing before, NamedListing after, const settings::Settings& settings,
                         bool forward, const checker::Progress& progress = {});
 
-/// Takes the old version of `paths` from git. Throws `std::runtime_error` if there is no
-/// repository, or if `ref` is unknown.
-Result compare_against(const std::string& ref, const std::vector<std::string>& paths,
+/// Takes the versions of `paths` from git, as `workspace::read_versions` does.
+Result compare_against(const std::string& range, const std::vector<std::string>& paths,
                        const settings::Settings& settings, bool forward,
                        const checker::Progress& progress = {});
 

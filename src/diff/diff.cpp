@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "diff/allow_list.hpp"
+#include "diff/copies.hpp"
 #include "diff/pairing.hpp"
 #include "schema/compatibility/compare.hpp"
 #include "support/quote.hpp"
@@ -34,6 +35,10 @@ PlacedChange place_change(Change change, Pair pair, bool forward) {
   const auto before = location_of(pair.before, change.old_span);
   const auto after = location_of(pair.after, change.new_span);
   const Location shown = after.value_or(before.value_or(Location{}));
+  if (pair.before != nullptr && pair.before->is_in_test) {
+    change.breaking = change.breaks_forward = false;
+    change.advice = "a test defines it, so no caller outside the tests has it";
+  }
   const bool breaking = change.breaking || (forward && change.breaks_forward);
   support::Finding finding{shown.file,
                            {change.code, breaking ? Severity::Error : Severity::Note, shown.span,
@@ -53,10 +58,12 @@ class Comparer {
   Comparer(const Request& request, const settings::Settings& settings)
       : request_(request),
         rules_(rules_in_force(settings.rules)),
-        before_(request.before, request.after, 0),
-        after_(request.after, request.before, file_count(request.before)),
+        before_(request.before, request.after, 0, top_folder_of(request.before, request.after)),
+        after_(request.after, request.before, file_count(request.before),
+               top_folder_of(request.before, request.after)),
         allow_list_(settings.allow_breaking, file_count(request.before) + file_count(request.after),
                     request.today) {
+    drop_copies(request.before, before_.variants(), request.after, after_.variants());
     outcome_.diagnostics = request.before.run.findings;
     for (support::Finding finding : request.after.run.findings) {
       finding.file += file_count(request.before);
@@ -77,7 +84,9 @@ class Comparer {
       }
       if (!result.changes.empty()) record(std::move(result));
     }
-    for (support::Finding& stale : allow_list_.stale_entries()) add_diagnostic(std::move(stale));
+    for (support::Finding& stale : allow_list_.stale_entries(request_.merged_allowances)) {
+      add_diagnostic(std::move(stale));
+    }
     for (const support::Finding& finding : outcome_.diagnostics) {
       outcome_.summary.errors += finding.diagnostic.severity == Severity::Error ? 1 : 0;
       outcome_.summary.warnings += finding.diagnostic.severity == Severity::Warning ? 1 : 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "diff/outcome.hpp"
 #include "diff/side.hpp"
@@ -15,6 +16,8 @@ struct Request {
   bool forward = false;
   /// As `2030-01-31`, for allowances.
   std::string today{};
+  /// The allowances that the old version's settings already had.
+  std::vector<settings::Allowance> merged_allowances{};
 };
 
 /// The outcome's FileIds count the files of `before`, then those of `after`, then the settings

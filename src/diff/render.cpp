@@ -132,13 +132,18 @@ void write_result(const report::Stream& stream, report::Output& aside, const Res
   const Format format = stream.options.format;
   std::vector<workspace::File> files = result.files;
   // A forge needs the path of a real file.
-  if (result.ref && format != Format::Sarif && format != Format::Github) {
-    for (std::size_t file = 0; file < result.request.before.run.files.size(); ++file) {
-      files[file].path.insert(0, *result.ref + ':');
+  if (format != Format::Sarif && format != Format::Github) {
+    auto file = files.begin();
+    for (const Version* version : {&result.request.before, &result.request.after}) {
+      const std::string prefix = version->ref.empty() ? "" : version->ref + ':';
+      for (std::size_t i = 0; i < version->run.files.size(); ++i) file++->path.insert(0, prefix);
     }
   }
   report::Places places(files, format);
   write_outcome(stream.output, places, result.outcome, stream.options, result.failures);
+  if (stream.job_summary != nullptr) {
+    write_markdown(*stream.job_summary, places, result.outcome, result.failures);
+  }
 
   const Summary& summary = result.outcome.summary;
   if (format == Format::Human) {

@@ -1,9 +1,12 @@
 #include "diff/side.hpp"
 
 #include <map>
+#include <optional>
 #include <set>
 
+#include "project/layout.hpp"
 #include "schema/names.hpp"
+#include "support/paths.hpp"
 
 namespace schemacheck::diff {
 namespace {
@@ -21,10 +24,24 @@ bool is_nameless(const QualifiedName& name) {
   return name.local().find_first_not_of("*.") == std::string::npos;
 }
 
+project::Purpose purpose_in(const Version& version, FileId file, std::string_view top) {
+  if (!version.named_file.empty()) return project::Purpose::Product;
+  return project::purpose_of(below(top, version.path_below_root(file)));
+}
+
+/// What of a version was not read, less that of tests, which stands in for no operator.
+std::vector<QualifiedName> unread_of(const Version& version, std::string_view top) {
+  std::vector<QualifiedName> names;
+  for (const auto& [file, name] : version.run.unread) {
+    if (purpose_in(version, file, top) != project::Purpose::Test) names.push_back(name);
+  }
+  return names;
+}
+
 /// By the library's namespace. Files move, so they are not told apart.
-std::map<std::string_view, std::size_t> count_nameless(const Version& version) {
-  std::map<std::string_view, std::size_t> counts;
-  for (const QualifiedName& name : version.run.unread) {
+std::map<std::string, std::size_t> count_nameless(const std::vector<QualifiedName>& unread) {
+  std::map<std::string, std::size_t> counts;
+  for (const QualifiedName& name : unread) {
     if (is_nameless(name)) ++counts[name.space.name];
   }
   return counts;
@@ -32,12 +49,16 @@ std::map<std::string_view, std::size_t> count_nameless(const Version& version) {
 
 }  // namespace
 
+std::string_view Version::path_below_root(FileId file) const {
+  return below(root, run.files[file].path);
+}
+
 bool name_passed_over_lists(const Version& side, const Version& other,
                             std::vector<checker::Input>& inputs) {
   std::set<std::string_view> read;
   for (FileId file = 0; file < other.run.files.size(); ++file) {
     if (other.run.tallies[file].schemas == 0) continue;
-    read.insert(below(other.root, other.run.files[file].path));
+    read.insert(other.path_below_root(file));
   }
   bool found_any = false;
   for (FileId file = 0; file < inputs.size(); ++file) {
@@ -50,14 +71,27 @@ bool name_passed_over_lists(const Version& side, const Version& other,
   return found_any;
 }
 
-Side::Side(const Version& version, const Version& other, FileId first_file)
+std::string_view top_folder_of(const Version& before, const Version& after) {
+  std::optional<std::string_view> top;
+  for (const Version* version : {&before, &after}) {
+    for (FileId file = 0; file < version->run.files.size(); ++file) {
+      if (version->run.tallies[file].schemas == 0 || !version->named_file.empty()) continue;
+      const std::string_view path = version->path_below_root(file);
+      top = support::common_folder(top.value_or(path), path);
+    }
+  }
+  return top.value_or("");
+}
+
+Side::Side(const Version& version, const Version& other, FileId first_file, std::string_view top)
     : is_complete_(version.is_complete) {
   // A nameless definition could be any operator. Were those that both sides have to count, one
   // helper that takes a schema would hide every removal in the project.
-  auto own_nameless = count_nameless(version);
-  auto other_nameless = count_nameless(other);
-  for (const QualifiedName& name : version.run.unread) {
-    const std::string_view space = name.space.name;
+  const std::vector<QualifiedName> unread = unread_of(version, top);
+  auto own_nameless = count_nameless(unread);
+  auto other_nameless = count_nameless(unread_of(other, top));
+  for (const QualifiedName& name : unread) {
+    const std::string& space = name.space.name;
     if (!is_nameless(name) || own_nameless[space] > other_nameless[space]) unread_.add_unread(name);
   }
 
@@ -65,7 +99,10 @@ Side::Side(const Version& version, const Version& other, FileId first_file)
     Variant& variant = variants_.emplace_back(Variant{&loaded, first_file});
     variant.name =
         loaded.implied_prefix() + schema::full_name(loaded.schema.name(), loaded.schema.overload());
-    variant.file = below(version.root, version.run.files[loaded.file].path);
+    variant.file = version.path_below_root(loaded.file);
+    const project::Purpose purpose = purpose_in(version, loaded.file, top);
+    variant.is_copy = purpose != project::Purpose::Product;
+    variant.is_in_test = purpose == project::Purpose::Test && loaded.definition != nullptr;
     variant.is_scoped = !variant.has_namespace() && loaded.library != nullptr &&
                         loaded.library->kind == project::Namespace::Kind::FromBuild;
     if (variant.is_scoped) variant.scope = below(version.root, loaded.library->sub_project);

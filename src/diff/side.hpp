@@ -15,6 +15,11 @@ struct Version {
   /// What the paths start with and the other side's do not, such as `old/`.
   std::string root{};
   bool is_complete = true;  // false if some file could not be read
+  std::string ref{};        // that it comes from, if from git
+  /// The real path of the one file that it was named by, if it was.
+  std::string named_file{};
+
+  [[nodiscard]] std::string_view path_below_root(support::FileId file) const;
 };
 
 /// A `.txt` file in a folder is read only if it looks like a list. Marks as named each of `side`'s
@@ -30,6 +35,9 @@ struct Variant {
   std::string_view file;           // below the side's root
   std::string scope;  // the sub-project, where the namespace is known only to the build
   bool is_scoped = false;
+  /// A snapshot's, a test's or an example's definition, which no caller of the product gets.
+  bool is_copy = false;
+  bool is_in_test = false;
 
   [[nodiscard]] const Schema& schema() const { return loaded->schema; }
   [[nodiscard]] bool has_namespace() const { return name.find(':') != std::string::npos; }
@@ -43,12 +51,18 @@ struct Variant {
   }
 };
 
+/// The folder that holds all the files of both that define operators, below their roots.
+std::string_view top_folder_of(const Version& before, const Version& after);
+
 /// What one version defines. It points into the version.
 class Side {
  public:
-  Side(const Version& version, const Version& other, support::FileId first_file);
+  /// `top` is the folder that holds the source files of both versions.
+  Side(const Version& version, const Version& other, support::FileId first_file,
+       std::string_view top);
 
   [[nodiscard]] const std::vector<Variant>& variants() const { return variants_; }
+  [[nodiscard]] std::vector<Variant>& variants() { return variants_; }
   /// Whether a schema of this side that is not static, or does not parse, could be the other
   /// side's `variant`.
   [[nodiscard]] bool may_hide(const Variant& variant) const;

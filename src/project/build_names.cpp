@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <stdexcept>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "support/paths.hpp"
 
@@ -28,7 +31,7 @@ std::string BuildNames::of(support::FileId file) const {
   };
   std::set<std::string_view> all;
   std::set<std::string_view> listing_it;
-  for (const registration::build::Extension& extension : extensions_.get(*root)) {
+  for (const registration::build::Extension& extension : extensions_.get(*root).declared) {
     all.insert(extension.name);
     if (std::any_of(extension.sources.begin(), extension.sources.end(), is_this_file)) {
       listing_it.insert(extension.name);
@@ -38,13 +41,24 @@ std::string BuildNames::of(support::FileId file) const {
   return names.size() == 1 ? std::string(*names.begin()) : std::string();
 }
 
+std::string BuildNames::failure_of(support::FileId file) const {
+  const std::optional<std::string>& root = layout_.build_root(file);
+  return root && setting_(snapshot_.path(file)).empty() ? extensions_.get(*root).failure : "";
+}
+
 BuildNames::Extensions BuildNames::read_extensions(const std::string& root) const {
   if (const auto file = snapshot_.find(root + "build.toml")) {
-    Extensions declared = registration::build::read_build_toml(snapshot_.text(*file));
-    if (!declared.empty()) return declared;
+    try {
+      Extensions read{registration::build::read_build_toml(snapshot_.text(*file))};
+      if (!read.declared.empty()) return read;
+    } catch (const std::runtime_error& error) {
+      return {.failure = fmt::format("cannot read {}: {}; mend it, or set `namespaces`",
+                                     snapshot_.path(*file), error.what())};
+    }
   }
   const auto script = snapshot_.find(root + "setup.py");
-  return script ? registration::build::read_setup_script(modules_, *script) : Extensions();
+  if (!script) return {};
+  return {registration::build::read_setup_script(modules_, *script)};
 }
 
 }  // namespace schemacheck::project

@@ -20,9 +20,16 @@ class BuildNames {
 
   /// Empty if nothing states it.
   [[nodiscard]] std::string of(support::FileId file) const;
+  /// Why the build file that should state it cannot be read; empty if it can.
+  [[nodiscard]] std::string failure_of(support::FileId file) const;
 
  private:
-  using Extensions = std::vector<registration::build::Extension>;
+  struct Extensions {
+    std::vector<registration::build::Extension> declared;
+    std::string failure{};
+
+    friend bool operator==(const Extensions&, const Extensions&) = default;
+  };
 
   [[nodiscard]] Extensions read_extensions(const std::string& root) const;
 

@@ -44,6 +44,15 @@ bool may_name(std::string_view script, std::string_view path) {
 
 }  // namespace
 
+Purpose purpose_of(std::string_view path) {
+  const std::string words = std::string("/").append(path);
+  const auto has = [&](const char* mark) { return words.find(mark) != std::string::npos; };
+  if (has("/test/") || has("/tests/") || has("/test_") || has("_test.") || has("/conftest.py")) {
+    return Purpose::Test;
+  }
+  return has("/example/") || has("/examples/") ? Purpose::Example : Purpose::Product;
+}
+
 Layout::Layout(const support::Snapshot& snapshot)
     : snapshot_(snapshot),
       roots_(snapshot.clock(), [this](const std::string& folder) { return find_root(folder); }),
@@ -62,10 +71,7 @@ std::string_view Layout::build_scope(FileId file) const {
 bool Layout::is_test_or_example(FileId file) const {
   const std::string_view path = snapshot_.path(file);
   const std::string_view top = support::common_folder(top_.get(), path);
-  const std::string words = std::string("/").append(path.substr(top.size()));
-  constexpr std::array marks{"/test/", "/tests/", "/test_", "_test.", "/example/", "/examples/"};
-  return std::any_of(marks.begin(), marks.end(),
-                     [&](const char* mark) { return words.find(mark) != std::string::npos; });
+  return purpose_of(path.substr(top.size())) != Purpose::Product;
 }
 
 std::optional<std::string> Layout::find_root(const std::string& folder) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,11 @@
 #include "support/snapshot.hpp"
 
 namespace schemacheck::project {
+
+enum class Purpose : std::uint8_t { Product, Example, Test };
+
+/// By the names in a path from the project's root.
+Purpose purpose_of(std::string_view path);
 
 /// What the folders of a project say about its files. Any thread may ask.
 class Layout {

@@ -47,6 +47,7 @@ class Model final : public Project {
   /// `units` are in file order. What several of them give for one place is kept once.
   Model(std::vector<Sourced<registration::Facts>> units, Parts parts);
 
+  [[nodiscard]] const std::set<std::string>& failures() const { return namespaces_.failures(); }
   [[nodiscard]] const std::deque<Parsed>& definitions() const { return definitions_; }
   [[nodiscard]] std::span<const Named<registration::Skipped>> skipped() const { return skipped_; }
   [[nodiscard]] std::span<const Named<registration::Export>> exports() const { return exports_; }

@@ -106,6 +106,8 @@ void Namespaces::take_stated(const Unit& unit) {
   }
   if (std::string value = stated_.of(unit.unit); !value.empty()) {
     values_[{unit.unit, std::string(extension_macro)}] = std::move(value);
+  } else if (std::string failure = stated_.failure_of(unit.unit); !failure.empty()) {
+    failures_.insert(std::move(failure));
   }
 }
 

@@ -19,6 +19,8 @@ class Namespaces {
              const Layout& layout);
 
   [[nodiscard]] Namespace resolve(FileId unit, const registration::LibraryNamespace& library) const;
+  /// Each names a build file that was needed and cannot be parsed.
+  [[nodiscard]] const std::set<std::string>& failures() const { return failures_; }
 
  private:
   /// The namespaces that are seen with each operator name.
@@ -34,6 +36,7 @@ class Namespaces {
 
   const BuildNames& stated_;
   const Layout& layout_;
+  std::set<std::string> failures_;
   std::map<std::pair<FileId, std::string>, std::string> values_;  // by file and macro
   /// The values under which each sub-project defines operators; an empty one for each unknown.
   std::map<std::string_view, std::set<std::string>> defining_;

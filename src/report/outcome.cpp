@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "checker/subjects.hpp"
+#include "checker/identity.hpp"
+#include "report/markdown.hpp"
 #include "report/text.hpp"
 
 namespace schemacheck::report {
@@ -131,7 +132,17 @@ void write_findings(const Stream& stream, const checker::Outcome& outcome,
     if (format == Format::Sarif || settings.shows(finding.diagnostic)) shown.push_back(&finding);
   }
   Places places(run.files, format);
-  if (format == Format::Sarif) return write_sarif(stream.output, places, shown, run.failures);
+  if (format == Format::Sarif) {
+    checker::Identities identities(run);
+    return write_sarif(stream.output, places, shown, run.failures, [&](const auto& finding) {
+      const auto [op, kind, arguments, words] = identities.of(finding);
+      return fmt::format("{}\n{}\n{}\n{}", op, kind, arguments, words);
+    });
+  }
+  if (stream.job_summary != nullptr && shown.size() + run.failures.size() > 0) {
+    stream.job_summary->write("## Findings of schemacheck\n\n");
+    write_markdown_list(*stream.job_summary, places, shown, run.failures);
+  }
   checker::Subjects subjects(run);
   write_text(stream.output, places, shown, stream.options, [&](const support::Finding& finding) {
     const checker::Subject* subject = subjects.around(finding.file, finding.diagnostic.span);

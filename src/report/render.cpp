@@ -7,6 +7,7 @@
 #include "report/annotations.hpp"
 #include "report/human.hpp"
 #include "report/text.hpp"
+#include "settings/rule_names.hpp"
 
 namespace schemacheck::report {
 namespace {
@@ -79,6 +80,17 @@ FindingList list_of(std::span<const support::Finding> findings) {
   return list;
 }
 
+FindingList worst_first(FindingList findings) {
+  std::ranges::stable_sort(findings, {}, [](const support::Finding* finding) {
+    constexpr auto groups = std::to_array<std::string_view>(
+        {"compatibility", "parse", "kernel", "calls", "registration", "correctness", "compile"});
+    const std::string_view group = settings::group_of(finding->diagnostic.code);
+    return std::pair(finding->diagnostic.severity,
+                     std::ranges::find(groups, group) - groups.begin());
+  });
+  return findings;
+}
+
 void write_text(Output& output, Places& places, const FindingList& all, const TextOptions& options,
                 const SubjectOf& subject_of) {
   const SubjectOf line_of = [&](const support::Finding& finding) {
@@ -86,7 +98,9 @@ void write_text(Output& output, Places& places, const FindingList& all, const Te
   };
   const std::size_t limit =
       options.max_findings.value_or(options.format == Format::Short ? 10'000 : 1'000);
-  const FindingList findings = limit == 0 ? all : thinned(all, subject_of ? subject_of : line_of);
+  FindingList findings = limit == 0 ? all : thinned(all, subject_of ? subject_of : line_of);
+  // GitHub shows only the first ten annotations of each severity.
+  if (options.format == Format::Github) findings = worst_first(std::move(findings));
   const std::size_t shown = limit == 0 ? findings.size() : std::min(limit, findings.size());
   std::size_t room_for_errors = std::min<std::size_t>(
       shown, std::count_if(findings.begin(), findings.end(), is_error_finding));

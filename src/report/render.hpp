@@ -17,6 +17,9 @@ using FindingList = std::vector<const support::Finding*>;
 
 FindingList list_of(std::span<const support::Finding> findings);
 
+/// By severity, and then by how likely the group's faults are to raise or to give wrong results.
+FindingList worst_first(FindingList findings);
+
 /// The schema or the statement that a finding is in.
 using SubjectOf = std::function<Span(const support::Finding&)>;
 
@@ -25,9 +28,13 @@ using SubjectOf = std::function<Span(const support::Finding&)>;
 void write_text(Output& output, Places& places, const FindingList& all, const TextOptions& options,
                 const SubjectOf& subject_of = {});
 
+/// With its file and its rule, what tells a finding from any other, in every version of the file.
+using IdentityOf = std::function<std::string(const support::Finding&)>;
+
 /// A whole SARIF 2.1.0 document. `failures` are the reasons why the tool could not do its job.
+/// Without `identity_of`, a finding's fingerprint comes from its message.
 void write_sarif(Output& output, Places& places, const FindingList& findings,
-                 std::span<const std::string> failures = {});
+                 std::span<const std::string> failures = {}, const IdentityOf& identity_of = {});
 
 /// One diagnostic's members, in the open object.
 void write_json_finding(JsonWriter& json, Places& places, const support::Finding& finding);

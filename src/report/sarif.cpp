@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cstdint>
+#include <unordered_map>
 
 #include <schemacheck/rules.hpp>
 
@@ -17,6 +19,13 @@ std::string with_braces_doubled(std::string_view message) {
   return doubled;
 }
 
+/// FNV-1a, as `std::hash` may differ between builds.
+std::uint64_t stable_hash(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return hash;
+}
+
 std::string help_of(const Rule& rule) {
   std::string help = fmt::format("{}.\n\n{}", rule.summary, rule.harm);
   if (!rule.bad.empty()) help += fmt::format("\n\nBad:\n{}", rule.bad);
@@ -26,7 +35,8 @@ std::string help_of(const Rule& rule) {
 
 class SarifWriter {
  public:
-  SarifWriter(Output& output, Places& places) : json_(output), places_(places) {}
+  SarifWriter(Output& output, Places& places, const IdentityOf& identity_of)
+      : json_(output), places_(places), identity_of_(identity_of) {}
 
   void write(const FindingList& findings, std::span<const std::string> failures) {
     json_.object({}, [&] {
@@ -92,6 +102,9 @@ class SarifWriter {
     json_.string("level", name_of(diagnostic.severity));
     text("message", message_with_notes(diagnostic));
     array_of_one("locations", [&] { physical_location(finding.file, diagnostic.span); });
+    // GitHub follows an alert from one upload to the next by this key alone.
+    json_.object("partialFingerprints",
+                 [&] { json_.string("primaryLocationLineHash", fingerprint_of(finding)); });
     std::int64_t id = 0;
     array_of("relatedLocations", other_places(finding), [&](const support::Related& related) {
       json_.number("id", id++);
@@ -101,6 +114,14 @@ class SarifWriter {
     if (diagnostic.fix && !diagnostic.fix->edits.empty()) {
       array_of_one("fixes", [&] { fix(finding.file, *diagnostic.fix); });
     }
+  }
+
+  /// A hash, and how many equal findings the run has had.
+  std::string fingerprint_of(const support::Finding& finding) {
+    const std::uint64_t hash = stable_hash(
+        fmt::format("{}\n{}\n{}", places_.locate(finding.file, {}).path, finding.diagnostic.code,
+                    identity_of_ ? identity_of_(finding) : finding.diagnostic.message));
+    return fmt::format("{:016x}:{}", hash, ++occurrences_[hash]);
   }
 
   void fix(support::FileId file, const Fix& repair) {
@@ -139,13 +160,15 @@ class SarifWriter {
 
   JsonWriter json_;
   Places& places_;
+  const IdentityOf& identity_of_;
+  std::unordered_map<std::uint64_t, std::size_t> occurrences_;
 };
 
 }  // namespace
 
 void write_sarif(Output& output, Places& places, const FindingList& findings,
-                 std::span<const std::string> failures) {
-  SarifWriter(output, places).write(findings, failures);
+                 std::span<const std::string> failures, const IdentityOf& identity_of) {
+  SarifWriter(output, places, identity_of).write(findings, failures);
 }
 
 }  // namespace schemacheck::report

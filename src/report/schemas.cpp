@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <schemacheck/format.hpp>
 
@@ -62,12 +63,43 @@ bool are_alternatives(const LoadedSchema& a, const LoadedSchema& b) {
          a.definition->library.name != b.definition->library.name;
 }
 
+/// Only a string default can hold a character that is unsafe to show. There, PyTorch reads these
+/// escapes as the same bytes.
+std::string with_octal_escapes(std::string_view line) {
+  if (std::ranges::all_of(line, [](char c) { return c >= ' ' && c <= '~' && c != '#'; })) {
+    return std::string(line);
+  }
+  std::string shown;
+  for (std::size_t at = 0; at < line.size();) {
+    const bool is_unsafe = !escape_at(line, at).empty();
+    for (const char c : line.substr(at, support::decode_utf8(line.substr(at)).length)) {
+      shown +=
+          is_unsafe ? fmt::format("\\{:03o}", static_cast<unsigned char>(c)) : std::string(1, c);
+      ++at;
+    }
+  }
+  return shown;
+}
+
 /// A snapshot is one file, in which alternatives would be duplicates. So of equal ones it has the
 /// first, and any other gets a suppression comment.
 void write_snapshot(Output& output, const checker::Run& run) {
   const bool may_have_alternatives =
       run.files.size() > 1 || (!run.schemas.empty() && run.schemas.front().definition != nullptr);
-  const bool is_terminal = output.is_terminal();
+  const auto is_copy = [&](const LoadedSchema& loaded) {
+    return loaded.definition != nullptr && run.project->stands_alone(loaded.file);
+  };
+  const auto name_of = [](const LoadedSchema& loaded) {
+    return loaded.implied_prefix().append(loaded.schema.name());
+  };
+  const auto namespace_of = [](const std::string& name) {
+    return name.substr(0, name.rfind(':') + 1);
+  };
+  std::unordered_set<std::string> in_product;  // its names and its namespaces
+  for (const LoadedSchema& loaded : run.schemas) {
+    if (loaded.definition == nullptr || is_copy(loaded)) continue;
+    in_product.insert({name_of(loaded), namespace_of(name_of(loaded))});
+  }
   std::unordered_map<std::string, const LoadedSchema*> first_with_text;
   std::unordered_map<std::string, const LoadedSchema*> first_with_name;
   for (const LoadedSchema& loaded : run.schemas) {
@@ -80,7 +112,11 @@ void write_snapshot(Output& output, const checker::Run& run) {
     if (follows_alternative(first_with_name, line.substr(0, line.find('(')))) {
       output.write("# schemacheck: ignore[duplicate-operator]\n");
     }
-    output.print("{}\n", is_terminal ? printable(line) : line);
+    if (is_copy(loaded) && !in_product.contains(name_of(loaded)) &&
+        in_product.contains(namespace_of(name_of(loaded)))) {
+      output.print("{}\n", checker::copy_mark);
+    }
+    output.print("{}\n", with_octal_escapes(line));
   }
   output.flush();
 }

@@ -11,10 +11,14 @@ namespace schemacheck::report {
 struct Stream {
   Output& output;
   settings::TextOptions options{};
+  Output* job_summary = nullptr;  // takes all the findings again, as Markdown
 };
 
 /// With the format of the settings, and the colours and the width that suit `output`.
 Stream stream_to(Output& output, const settings::Settings& settings);
+
+/// Appends to the summary of the GitHub job that runs the command, if one does.
+void append_to_job_summary(std::string_view markdown);
 
 /// `schemacheck: error: ...`, at once.
 void write_failure(const Stream& stream, std::string_view message);

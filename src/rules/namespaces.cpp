@@ -80,13 +80,9 @@ AbsentNames::Meant AbsentNames::search(const project::QualifiedName& name) {
   return {overloads.empty() ? nullptr : &overloads.front()};
 }
 
-void suggest(Report& report, const support::MappedText& written, std::string_view name,
-             const project::Operator& meant, std::string_view meant_name) {
+void suggest(Report& report, const project::Operator& meant, std::string_view meant_name) {
   report.help(fmt::format("did you mean {}?", support::quote(meant_name)));
   if (!meant.is_from_registry()) report.also(meant.name_where(), "defined here");
-  if (!written.text().ends_with(name)) return;
-  const std::uint32_t end = whole(written).end;
-  report.guess({end - static_cast<std::uint32_t>(name.size()), end}, std::string(meant_name));
 }
 
 }  // namespace schemacheck::detail::rules

@@ -43,9 +43,8 @@ class AbsentNames {
   std::size_t budget_ = 2'000'000;
 };
 
-/// Offers `meant` in place of `name`, which `written` spells.
-void suggest(Report& report, const support::MappedText& written, std::string_view name,
-             const project::Operator& meant, std::string_view meant_name);
+/// A hint and never an edit, since a near name may be another function.
+void suggest(Report& report, const project::Operator& meant, std::string_view meant_name);
 
 /// The span of all of a text.
 inline Span whole(const support::MappedText& text) {

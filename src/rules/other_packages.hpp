@@ -9,8 +9,8 @@
 namespace schemacheck::detail::rules {
 
 /// Finds the callers that are written for another package's build of a namespace, such as a back
-/// end's. Such a file asks for a name that the project's build lacks, and of the operators that it
-/// uses, more are defined nowhere in sight than in that namespace.
+/// end's. A project owns a namespace whose name it spells in `TORCH_LIBRARY` or a `"DEF"` library.
+/// One that is named after the extension module, as `_C` is, any other package may build too.
 class OtherPackages {
  public:
   explicit OtherPackages(const project::Project& project) : project_(project) {}

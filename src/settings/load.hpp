@@ -22,8 +22,9 @@ struct Choices {
 Settings load(const Choices& choices, const std::vector<std::string>& paths);
 
 inline workspace::WalkOptions walk_options(const Settings& settings) {
-  return {
-      .exclude = settings.exclude, .jobs = settings.jobs, .exclude_base = settings.exclude_base};
+  return {.exclude = {{settings.exclude}, {settings.exclude_in_file, settings.root}},
+          .jobs = settings.jobs,
+          .tracked_only = settings.is_pre_commit};
 }
 
 }  // namespace schemacheck::settings

@@ -138,6 +138,8 @@ constexpr Option option_table[] = {
      [](Settings& s, Text text) { s.require_schemas = read_switch(text); }},
     {"deny-warnings", Kind::Switch, "", "Exit with 1 on warnings too",
      [](Settings& s, Text text) { s.deny_warnings = read_switch(text); }},
+    {"pre-commit", Kind::Switch, "", "Read only tracked files, and deny warnings by default",
+     [](Settings& s, Text text) { s.is_pre_commit = read_switch(text); }},
     {"unsafe-fixes", Kind::Switch, "", "Let --fix and --diff apply guesses too",
      [](Settings& s, Text text) { s.unsafe_fixes = read_switch(text); }},
     {"show-notes", Kind::Switch, "", "Print the notes, which are otherwise only counted",

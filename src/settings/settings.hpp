@@ -39,16 +39,15 @@ struct Settings {
   /// Each a path pattern, and the value of `TORCH_EXTENSION_NAME` there. The last match wins.
   std::vector<std::pair<std::string, std::string>> namespaces;
 
-  std::vector<std::string> exclude;
-  /// Where the `exclude` patterns that have a slash start: the settings file's folder, if it has
-  /// any.
-  std::string exclude_base = ".";
+  std::vector<std::string> exclude;          // from the current folder
+  std::vector<std::string> exclude_in_file;  // from `root`
+  bool is_pre_commit = false;
   std::uint32_t max_file_bytes = 256U << 20U;
   unsigned jobs = 1;
 
   TextOptions output;
   Color color = Color::Auto;
-  bool deny_warnings = false;
+  std::optional<bool> deny_warnings;
   bool require_schemas = false;
   bool statistics = false;
   bool show_notes = false;
@@ -62,6 +61,7 @@ struct Settings {
   /// Its folder, where the patterns of `namespaces` and `per-file-ignores` start.
   std::string root = ".";
 
+  [[nodiscard]] bool fails_on_warnings() const { return deny_warnings.value_or(is_pre_commit); }
   /// Whether the text formats print a finding of `check`, and do not only count it.
   [[nodiscard]] bool shows(const Diagnostic& diagnostic) const {
     return diagnostic.severity != Severity::Note || show_notes ||

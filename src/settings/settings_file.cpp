@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -120,23 +121,7 @@ toml::table parse_toml(std::string_view text, const std::string& path) {
 }
 
 bool try_file(const std::string& path, Settings& settings) {
-  return apply_text(workspace::Source(workspace::read_file(path, max_settings_bytes)).text(), path,
-                    settings);
-}
-
-/// The deepest path that leads to all of `paths`.
-fs::path common_ancestor(const std::vector<std::string>& paths, const fs::path& current) {
-  std::optional<fs::path> common;
-  for (const std::string& path : paths) {
-    const fs::path absolute = (current / path).lexically_normal();
-    if (!common) common = absolute;
-    const auto end =
-        std::mismatch(absolute.begin(), absolute.end(), common->begin(), common->end());
-    fs::path shared;
-    for (auto part = absolute.begin(); part != end.first; ++part) shared /= *part;
-    common = shared;
-  }
-  return common.value_or(current);
+  return apply_text(workspace::read_text(path, max_settings_bytes).text(), path, settings);
 }
 
 void refuse_misnamed_file(const fs::path& folder, const fs::path& current) {
@@ -193,7 +178,7 @@ bool apply_text(std::string_view text, const std::string& path, Settings& settin
   settings.root = workspace::parent_of(path);
   apply_table(has_header ? *ours->as_table() : document, settings);
   settings.file = path;
-  if (!settings.exclude.empty()) settings.exclude_base = settings.root;
+  settings.exclude_in_file = std::exchange(settings.exclude, {});
   return true;
 }
 
@@ -205,7 +190,7 @@ void apply_file(const std::string& path, Settings& settings) {
 void apply_nearest_file(const std::vector<std::string>& paths, Settings& settings) {
   std::error_code error;
   const fs::path current = fs::current_path(error);
-  if (!apply_first_above(common_ancestor(paths, current), current, settings)) {
+  if (!apply_first_above(workspace::common_ancestor(paths), current, settings)) {
     apply_first_above(current, current, settings);
   }
 }

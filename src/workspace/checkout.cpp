@@ -3,23 +3,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <system_error>
+#include <stdexcept>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "workspace/git.hpp"
 
 namespace schemacheck::workspace {
 namespace {
-
-/// A folder can be checked without git, or where git refuses it.
-std::string answer_or_nothing(const std::string& root, std::vector<std::string> arguments) {
-  try {
-    GitResult result = run_git(root, std::move(arguments));
-    return result.succeeded ? std::move(result.output) : "";
-  } catch (const std::system_error&) {
-    return "";
-  }
-}
 
 bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
 
@@ -39,9 +31,17 @@ Checkout::Checkout(std::string root, std::vector<std::string> files)
 
 bool Checkout::has(std::string_view path) const {
   std::call_once(listing_, [this] {
-    const std::string listing = answer_or_nothing(root_, {"ls-files", "-z"});
-    for (std::string_view rest = listing; !rest.empty();)
-      files_.emplace_back(take_until(rest, '\0'));
+    if (exists(root_ + "/.git/.") && !exists(root_ + "/.git/index")) return;
+    try {
+      const std::string listing = ask_git(root_, {"ls-files", "-z"}, "git refuses");
+      for (std::string_view rest = listing; !rest.empty();)
+        files_.emplace_back(take_until(rest, '\0'));
+    } catch (const std::runtime_error& error) {
+      failure_ = fmt::format(
+          "cannot tell which files in {} are tracked, so none that `.gitignore` matches was read: "
+          "{}; make `git ls-files` work there, or leave those files out with `--exclude`",
+          root_, error.what());
+    }
   });
   if (path.size() <= root_.size()) return !files_.empty();
   path.remove_prefix(root_.size() + 1);
@@ -53,7 +53,12 @@ bool Checkout::has(std::string_view path) const {
 
 std::string Checkout::exclude_file() const {
   if (exists(root_ + "/.git/.")) return root_ + "/.git/info/exclude";
-  std::string path = answer_or_nothing(root_, {"rev-parse", "--git-path", "info/exclude"});
+  std::string path;
+  try {
+    path = run_git(root_, {"rev-parse", "--git-path", "info/exclude"}).output;
+  } catch (const std::runtime_error&) {
+    // Without that file more is read, not less.
+  }
   if (path.ends_with('\n')) path.pop_back();
   return path.starts_with('/') ? path : root_ + '/' + path;
 }

@@ -22,6 +22,8 @@ class Checkout {
   /// Whether `path` is one of the files, a submodule, or a folder that holds either.
   /// Any thread may ask.
   [[nodiscard]] bool has(std::string_view path) const;
+  /// After `has`, why git could not say; empty if it could.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
   /// Where its `info/exclude` is, which a linked work tree shares with the main one.
   [[nodiscard]] std::string exclude_file() const;
 
@@ -29,6 +31,7 @@ class Checkout {
   std::string root_;
   mutable std::once_flag listing_;
   mutable std::vector<std::string> files_;  // sorted
+  mutable std::string failure_;
 };
 
 }  // namespace schemacheck::workspace

@@ -15,7 +15,9 @@ constexpr std::size_t sniffed_bytes = std::size_t{64} * 1024;
 
 bool starts_as_list(std::string_view bytes) {
   const Source start{std::string(bytes.substr(0, sniffed_bytes))};
-  return syntax::list::looks_like_list(start.text());
+  std::string text(start.text());
+  std::erase(text, '\0');  // so that a list with no byte order mark is refused, not passed over
+  return syntax::list::looks_like_list(text);
 }
 
 std::optional<Source> read_source(const FoundFile& found, const std::optional<Source>& given,
@@ -44,6 +46,7 @@ Content read_or_throw(const FoundFile& file, const std::optional<Source>& given,
                       std::uint32_t max_bytes) {
   std::optional<Source> source = read_source(file, given, max_bytes);
   if (!source) return {};
+  require_byte_order_mark(file.path, source->bytes());
   if (is_binary(source->text())) {
     if (!file.is_named) return {};
     throw FileError("check", file.path, "it is a binary file, not text");

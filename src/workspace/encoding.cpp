@@ -8,23 +8,12 @@
 
 #include <fmt/format.h>
 
-#include "support/ascii.hpp"
+#include "workspace/io.hpp"
 
 namespace schemacheck::workspace {
 namespace {
 
 using namespace std::string_view_literals;
-
-/// UTF-16 with no mark shows as ASCII with a NUL after, or before, each character.
-bool alternates_with_nul(std::string_view bytes, std::size_t first_nul) {
-  constexpr std::size_t sample = 8;
-  if (bytes.size() < sample) return false;
-  for (std::size_t i = 0; i < sample; ++i) {
-    const bool is_text = support::is_ascii(bytes[i]) && !is_binary_byte(bytes[i]);
-    if (i % 2 == first_nul ? bytes[i] != '\0' : !is_text) return false;
-  }
-  return true;
-}
 
 std::string iconv_name(Encoding encoding) {
   if (encoding.unit_bytes == 1) return "UTF-8";
@@ -62,9 +51,19 @@ Encoding Encoding::of(std::string_view bytes) {
   if (bytes.starts_with("\0\0\xFE\xFF"sv)) return {4, 4, true};
   if (bytes.starts_with("\xFF\xFE")) return {2, 2, false};
   if (bytes.starts_with("\xFE\xFF")) return {2, 2, true};
-  if (alternates_with_nul(bytes, 1)) return {2, 0, false};
-  if (alternates_with_nul(bytes, 0)) return {2, 0, true};
   return {};
+}
+
+void require_byte_order_mark(std::string_view path, std::string_view bytes) {
+  const std::string_view start = bytes.substr(0, 8);
+  const auto is_text = [](char c) { return !is_binary_byte(c); };
+  const auto nuls = std::ranges::count(start, '\0');
+  if (nuls < 4 || nuls == 8 || nuls + std::ranges::count_if(start, is_text) < 8 ||
+      Encoding::of(bytes).mark_bytes > 0) {
+    return;
+  }
+  throw FileError("read", path,
+                  "it looks like UTF-16 or UTF-32 with no byte order mark; save it as UTF-8");
 }
 
 std::string Encoding::decode(std::string_view bytes) const {

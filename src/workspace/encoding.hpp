@@ -11,7 +11,7 @@ struct Encoding {
   std::uint8_t mark_bytes = 0;  // the length of the byte order mark
   bool is_big_endian = false;
 
-  /// By the byte order mark, or for UTF-16 by the NUL beside each ASCII character.
+  /// By the byte order mark.
   static Encoding of(std::string_view bytes);
 
   /// UTF-8 for bytes with no mark. A code unit that is no character gives U+FFFD.
@@ -24,6 +24,9 @@ struct Encoding {
     return utf8_length == 4 ? 4 : unit_bytes;
   }
 };
+
+/// Throws `FileError` for text with a NUL beside each character, and no mark to say why.
+void require_byte_order_mark(std::string_view path, std::string_view bytes);
 
 /// Whether a byte is a control character that text files do not have.
 constexpr bool is_binary_byte(char c) {

@@ -58,6 +58,14 @@ std::string resolve_ref(const std::string& root, const std::string& ref) {
                           support::quote(ref))));
 }
 
+std::string merge_base(const std::string& root, const std::string& left, const std::string& right) {
+  return without_line_end(ask_git(
+      root, {"merge-base", resolve_ref(root, left), resolve_ref(root, right)},
+      fmt::format("{} and {} have no common ancestor here (a shallow clone needs `git fetch "
+                  "--unshallow`, or `fetch-depth: 0` in a workflow)",
+                  support::quote(left), support::quote(right))));
+}
+
 Tree read_tree(const std::string& root, const std::string& id) {
   const std::string listing = ask_git(root, {"ls-tree", "-r", "-z", "--full-tree", id},
                                       fmt::format("cannot list the files of {}", id));

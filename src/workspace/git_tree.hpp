@@ -25,6 +25,9 @@ std::string repository_of(const std::string& path);
 /// The id of the object that `ref` names.
 std::string resolve_ref(const std::string& root, const std::string& ref);
 
+/// The id of the commit at which the two parted.
+std::string merge_base(const std::string& root, const std::string& left, const std::string& right);
+
 Tree read_tree(const std::string& root, const std::string& id);
 
 /// What git sees of the work tree.

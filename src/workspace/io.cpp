@@ -57,14 +57,6 @@ int imitate(int descriptor, const std::string& original) {
   return ::fchmod(descriptor, status.st_mode & 07777U) == 0 ? 0 : errno;
 }
 
-void require_writable(const std::string& path) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) throw FileError("write", path, errno);
-  if (!S_ISREG(status.st_mode)) throw FileError("write", path, "it is not a regular file");
-  if ((status.st_mode & 0222U) == 0) throw FileError("write", path, "it is read-only");
-  if (::access(path.c_str(), W_OK) != 0) throw FileError("write", path, errno);
-}
-
 }  // namespace
 
 FileError::FileError(std::string_view action, std::string_view path, std::string_view cause)
@@ -140,6 +132,14 @@ int write_all(int descriptor, std::string_view bytes) {
     }
   }
   return 0;
+}
+
+void require_writable(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) throw FileError("write", path, errno);
+  if (!S_ISREG(status.st_mode)) throw FileError("write", path, "it is not a regular file");
+  if ((status.st_mode & 0222U) == 0) throw FileError("write", path, "it is read-only");
+  if (::access(path.c_str(), W_OK) != 0) throw FileError("write", path, errno);
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

@@ -46,6 +46,9 @@ void require_size_within(std::string_view path, std::size_t size, std::size_t ma
 /// Writes everything, and gives 0 or the `errno` that stopped it.
 int write_all(int descriptor, std::string_view bytes);
 
+/// Throws FileError unless `path` is a regular file that may be replaced.
+void require_writable(const std::string& path);
+
 /// Makes or replaces a file in one step, keeping permissions, extended attributes and symbolic
 /// links. If it throws FileError or the process is interrupted, the file is whole and nothing is
 /// left over.

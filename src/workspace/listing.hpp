@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Listing {
   std::vector<std::string> failures{};  // each names a path that is missing from them, and why
   /// Where files beside them come from, if not from the disk.
   Workspace::Neighbours neighbours{};
+  /// The root of the project that they may be only a part of.
+  std::optional<std::string> project_root{};
 };
 
 /// Expands files, folders and `-`. Standard input alone comes with its bytes, and takes its name

@@ -1,7 +1,10 @@
 #include "workspace/paths.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <system_error>
+
+#include "support/paths.hpp"
 
 namespace schemacheck::workspace {
 namespace {
@@ -28,6 +31,17 @@ std::string real_path(std::string_view path) {
 
 std::string relative_path(std::string_view path, const std::string& base) {
   return std::filesystem::path(absolute_path(path)).lexically_relative(base + '/');
+}
+
+std::string common_ancestor(const std::vector<std::string>& paths) {
+  const auto folder_at = [](const std::string& path) {
+    return absolute_path(path.empty() ? "." : path) + '/';
+  };
+  std::string common = folder_at(paths.empty() ? "." : paths.front());
+  for (const std::string& path : paths) {
+    common.resize(support::common_folder(common, folder_at(path)).size());
+  }
+  return common.size() > 1 ? without_final_slash(common) : "/";
 }
 
 std::string parent_of(std::string_view path) {

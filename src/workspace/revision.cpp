@@ -116,12 +116,28 @@ Workspace::Neighbours neighbours_in(const std::string& root, Tree tree) {
   };
 }
 
+/// The refs at the two ends of a range, with no files yet.
+Versions ends_of(const std::string& range, const std::string& root) {
+  const std::size_t dots = range.find("..");
+  if (dots == std::string::npos) return {.old_ref = range};
+  const bool has_parted = range.substr(dots).starts_with("...");
+  const std::string left = dots > 0 ? range.substr(0, dots) : "HEAD";
+  const std::string right = range.substr(dots + (has_parted ? 3 : 2));
+  if (!has_parted) return {.old_ref = left, .new_ref = right};
+  constexpr std::size_t shown_digits = 12;
+  const std::string base = merge_base(root, left, right.empty() ? "HEAD" : right);
+  return {.old_ref = base.substr(0, shown_digits), .new_ref = right};
+}
+
 }  // namespace
 
-Versions read_versions(const std::string& ref, const std::vector<std::string>& paths,
+Versions read_versions(const std::string& range, const std::vector<std::string>& paths,
                        const WalkOptions& options) {
   const std::string root = repository_of(paths.front());
-  const std::string id = resolve_ref(root, ref);
+  Versions versions = ends_of(range, root);
+  const bool ends_on_disk = versions.new_ref.empty();
+  const std::string id = resolve_ref(root, versions.old_ref);
+  const std::string new_id = ends_on_disk ? "HEAD" : resolve_ref(root, versions.new_ref);
   Tree tree;
   WorkTree now;
   support::parallel_for(2, options.jobs, [&](std::size_t side) {
@@ -133,26 +149,31 @@ Versions read_versions(const std::string& ref, const std::vector<std::string>& p
   std::erase_if(now.sparse,
                 [&](const auto& entry) { return is_on_disk(root + '/' + entry.first); });
 
+  // The new files that come from git are a commit's, or those that a sparse checkout left out.
+  Tree new_tree = ends_on_disk ? std::move(now.sparse) : read_tree(root, new_id);
   TreeSelection old_files(root, tree);
-  TreeSelection left_out(root, now.sparse);
+  TreeSelection new_files(root, new_tree);
   std::vector<std::string> present;
   for (const std::string& path : paths) {
     const bool existed = old_files.add(path, options);
-    const bool is_left_out = left_out.add(path, options);
-    if (is_on_disk(path)) {
+    const bool is_in_git = new_files.add(path, options);
+    if (ends_on_disk && is_on_disk(path)) {
       present.push_back(path);
-    } else if (!existed && !is_left_out) {
-      throw std::runtime_error(fmt::format("{} is neither in the work tree nor in {}",
-                                           support::quote(path), support::quote(ref)));
+    } else if (!existed && !is_in_git) {
+      throw std::runtime_error(
+          fmt::format("{} is neither in {} nor in {}", support::quote(path),
+                      ends_on_disk ? "the work tree" : support::quote(versions.new_ref),
+                      support::quote(versions.old_ref)));
     }
   }
 
   WalkOptions as_git_sees = options;
   as_git_sees.only = std::make_shared<const Checkout>(root, std::move(now.files));
-  Versions versions{{}, list_files(present, as_git_sees)};
-  left_out.read("HEAD", "HEAD", {}, versions.after);
-  old_files.read(id, ref, now.unchanged, versions.before);
+  versions.after = list_files(present, as_git_sees);
+  new_files.read(new_id, ends_on_disk ? new_id : versions.new_ref, now.unchanged, versions.after);
+  old_files.read(id, versions.old_ref, now.unchanged, versions.before);
   versions.before.neighbours = neighbours_in(root, std::move(tree));
+  if (!ends_on_disk) versions.after.neighbours = neighbours_in(root, std::move(new_tree));
   return versions;
 }
 

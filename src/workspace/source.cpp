@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "workspace/io.hpp"
 #include "workspace/locator.hpp"
 
 namespace schemacheck::workspace {
@@ -56,6 +57,12 @@ std::string Source::edited(std::span<const Edit> edits) const {
     copied = locator.locate(edit.span.end).offset;
   }
   return std::move(result.append(bytes(), copied));
+}
+
+Source read_text(const std::string& path, std::size_t max_bytes) {
+  Source source(read_file(path, max_bytes));
+  require_byte_order_mark(path, source.bytes());
+  return source;
 }
 
 bool looks_binary(std::string_view text) {

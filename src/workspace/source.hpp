@@ -47,6 +47,9 @@ struct File {
   Source source{};  // empty if it was not read
 };
 
+/// Throws `FileError`.
+Source read_text(const std::string& path, std::size_t max_bytes);
+
 /// Whether a decoded text starts with more control characters than any text file has.
 bool looks_binary(std::string_view text);
 

@@ -10,11 +10,17 @@
 
 namespace schemacheck::workspace {
 
+/// Patterns in `.gitignore` syntax. One with a slash starts at `base`, or at a named folder that is
+/// outside it.
+struct Exclusions {
+  std::vector<std::string> patterns;
+  std::string base = ".";
+};
+
 struct WalkOptions {
-  std::vector<std::string> exclude;  // in .gitignore syntax
+  std::vector<Exclusions> exclude;  // the first with a match decides
   unsigned jobs = 1;
-  /// An `exclude` pattern with a slash starts from this folder, or from the folder being walked.
-  std::string exclude_base = ".";
+  bool tracked_only = false;  // inside a git checkout
   /// If set, folders yield just its files, whatever the ignore files say.
   std::shared_ptr<const Checkout> only{};
 };

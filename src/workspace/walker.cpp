@@ -72,6 +72,13 @@ bool is_stray_repository(const PendingFolder& folder) {
   return !folder.checkout->has(folder.real) && folder.checkout->has(named);
 }
 
+bool is_tracked(const PendingFolder& folder, const FolderEntry& entry, WalkFindings& found) {
+  if (!folder.checkout) return false;
+  if (folder.checkout->has(folder.real + '/' + entry.name)) return true;
+  if (!folder.checkout->failure().empty()) found.errors.push_back(folder.checkout->failure());
+  return false;
+}
+
 bool is_of_interest(const FolderEntry& entry) {
   if (entry.type != DT_DIR) return language_of(entry.name).has_value();
   return std::find(foreign_folders.begin(), foreign_folders.end(), entry.name) ==
@@ -98,13 +105,15 @@ void add_entry(const PendingFolder& folder, const FolderEntry& entry, bool keeps
 
 }  // namespace
 
-Walker::Walker(const WalkOptions& options)
-    : options_(options),
-      exclude_base_(real_path(options.exclude_base)),
-      exclude_base_names_(split_path(exclude_base_)) {
-  for (std::string_view pattern : options.exclude) {
-    if (pattern.starts_with("./")) pattern.remove_prefix(1);
-    excluded_.add(pattern);
+Walker::Walker(const WalkOptions& options) : options_(options) {
+  for (const auto& [patterns, base] : options.exclude) {
+    if (patterns.empty()) continue;
+    Excluded& added = excluded_.emplace_back();
+    const std::string real = real_path(base);
+    for (const std::string_view name : split_path(real)) added.base.emplace_back(name);
+    for (const std::string_view pattern : patterns) {
+      added.rules.add(pattern.substr(pattern.starts_with("./") ? 1 : 0));
+    }
   }
 }
 
@@ -128,6 +137,7 @@ PendingFolder Walker::named_folder(const std::string& path) const {
     if (auto inherited = IgnoreChain::above(folder.real, *root, checkout->exclude_file())) {
       folder.ignored = std::move(*inherited);
       folder.checkout = checkout;
+      folder.keeps_only_known = options_.tracked_only;
     }
   }
   return folder;
@@ -145,7 +155,7 @@ void Walker::visit(PendingFolder folder, WalkFindings& found) const {
     if (is_stray_repository(folder)) return;
     folder.checkout = std::make_shared<const Checkout>(folder.real);
     folder.ignored = IgnoreChain::of_repository(folder.real, folder.checkout->exclude_file());
-    folder.keeps_only_known = false;
+    folder.keeps_only_known = options_.tracked_only;
   }
   if (has_entry(*entries, ".gitignore") && !folder.keeps_only_known) {
     folder.ignored = folder.ignored.entering(folder.real);
@@ -168,8 +178,7 @@ void Walker::visit(const PendingFolder& folder, const std::vector<FolderEntry>& 
     const bool is_folder = entry.type == DT_DIR;
     if (is_excluded(names, folder.named_depth, is_folder)) continue;
     const bool must_be_known = folder.keeps_only_known || folder.ignored.ignores(names, is_folder);
-    if (!must_be_known ||
-        (folder.checkout && folder.checkout->has(folder.real + '/' + entry.name))) {
+    if (!must_be_known || is_tracked(folder, entry, found)) {
       add_entry(folder, entry, must_be_known, found);
     }
   }
@@ -177,12 +186,11 @@ void Walker::visit(const PendingFolder& folder, const std::vector<FolderEntry>& 
 
 bool Walker::is_excluded(std::span<const std::string_view> path, std::size_t named_depth,
                          bool is_folder) const {
-  if (excluded_.empty()) return false;
-  const auto& base = exclude_base_names_;
-  const bool is_below_base =
-      path.size() > base.size() && std::equal(base.begin(), base.end(), path.begin());
-  for (const std::size_t depth : {is_below_base ? base.size() : 0, named_depth}) {
-    const IgnoreRules::Verdict verdict = excluded_.match(path.subspan(depth), is_folder);
+  for (const auto& [base, rules] : excluded_) {
+    const bool is_below_base =
+        path.size() > base.size() && std::equal(base.begin(), base.end(), path.begin());
+    const IgnoreRules::Verdict verdict =
+        rules.match(path.subspan(is_below_base ? base.size() : named_depth), is_folder);
     if (verdict != IgnoreRules::Verdict::Unmatched) {
       return verdict == IgnoreRules::Verdict::Ignored;
     }

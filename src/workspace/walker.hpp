@@ -56,14 +56,17 @@ class Walker {
              WalkFindings& found) const;
 
  private:
+  struct Excluded {
+    std::vector<std::string> base;  // the names from the root of the file system
+    IgnoreRules rules{};
+  };
+
   [[nodiscard]] PendingFolder named_folder(const std::string& path) const;
   [[nodiscard]] bool is_excluded(std::span<const std::string_view> path, std::size_t named_depth,
                                  bool is_folder) const;
 
   const WalkOptions& options_;
-  std::string exclude_base_;
-  std::vector<std::string_view> exclude_base_names_;
-  IgnoreRules excluded_;
+  std::vector<Excluded> excluded_;
 };
 
 }  // namespace schemacheck::workspace

@@ -36,10 +36,34 @@ class ListReaderTest(harness.FolderTest):
     def test_a_fault_in_a_wrapped_schema_is_on_its_own_line(self):
         self.assertEqual(self.places("-", stdin="lab::f(\n  int64_t n\n) -> int\n"), [(2, 3)])
 
+    def test_wide_text_with_no_byte_order_mark_is_refused_with_the_cause(self):
+        source = 'TORCH_LIBRARY(lab, m) { m.def("f(int64_t n) -> int"); }\n'
+        files = {"ops.txt": BAD, "ops.cpp": source, "pyproject.toml": "[tool.schemacheck]\n"}
+        self.write("requirements.txt", "torch>=2.4\n".encode("utf-16-le"))
+        self.assertEqual(self.command().returncode, 0)
+        for name, text in files.items():
+            for encoding in ("utf-16-le", "utf-16-be", "utf-32-le"):
+                with self.subTest(name=name, encoding=encoding):
+                    path = self.write(name, text.encode(encoding))
+                    result = self.command("--fix")
+                    self.assertEqual(result.returncode, 2)
+                    self.assertRegex(result.stderr, f"{name}: .* no byte order mark")
+                    self.assertEqual(path.read_bytes(), text.encode(encoding))
+                    path.unlink()
+
+    def test_a_snapshot_escapes_what_could_drive_a_terminal_and_keeps_its_meaning(self):
+        self.write("ops.txt", 'lab::f(str s="\x1b[2J1\u202e7 ##[error] é") -> int\n')
+        snapshot = self.command("list", "ops.txt").stdout
+        self.assertEqual(
+            snapshot, 'lab::f(str s="\\033[2J1\\342\\200\\2567 ##\\133error] é") -> int\n'
+        )
+        self.write("again.txt", snapshot)
+        self.assertEqual(self.json("diff", "ops.txt", "again.txt")["operators"], [])
+
     def test_encodings_and_line_ends_keep_positions_and_survive_fixes(self):
         marks = {"utf-8": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE}
         marks.update({"utf-16-be": codecs.BOM_UTF16_BE, "utf-32-le": codecs.BOM_UTF32_LE})
-        forms = [*marks.items(), ("utf-8", b""), ("latin-1", b""), ("utf-16-le", b"")]
+        forms = [*marks.items(), ("utf-8", b""), ("latin-1", b"")]
         for encoding, mark in forms:
             for end in ("\n", "\r\n", "\r", "\r\r\n"):
                 with self.subTest(encoding=encoding, mark=mark, end=end):

@@ -100,11 +100,23 @@ class CheckoutTest(RepositoryTest):
         self.write("ops.txt", KEPT)
         self.assertEqual(self.command("diff", "--against=:/releas", env=ENVIRONMENT).returncode, 1)
 
-    def test_a_folder_is_checked_without_git(self):
+    def test_git_is_needed_only_to_tell_whether_an_ignored_file_is_tracked(self):
         self.release({"ops.txt": BOTH, ".gitignore": "made.txt"})
+        no_git = {"PATH": str(self.folder)}
+        self.assertEqual(self.json(env=no_git)["summary"]["files"], 1)
         self.write("made.txt", BOTH)
-        report = self.json(env={"PATH": str(self.folder)})
-        self.assertEqual(report["summary"]["files"], 1)
+        result = self.command(env=no_git)
+        self.assertEqual(result.returncode, 2)
+        self.assertRegex(result.stderr, "which files in .* are tracked.*cannot run `git`")
+        self.assertIn("in 1 file", result.stdout)
+        self.assertEqual(self.command("--exclude=made.txt", env=no_git).returncode, 0)
+
+    def test_a_checkout_that_git_refuses_does_not_pass(self):
+        self.release({"ops.txt": BOTH, ".gitignore": "ops.txt"})
+        self.write(".git/index", "damaged")
+        result = self.command(env=ENVIRONMENT)
+        self.assertEqual(result.returncode, 2)
+        self.assertRegex(result.stderr, "git refuses: .*index")
 
     def test_a_forge_gets_real_paths_from_the_root(self):
         self.release({"src/ops.txt": BOTH})

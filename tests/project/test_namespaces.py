@@ -73,11 +73,21 @@ class StatedTest(NamespaceTest):
             "relu/build.toml": '[general]\nname = "my-relu"\n',
             "relu/binding.cpp": block("f"),
             "relu/pkg/__init__.py": "from ._ops import ops\nops.f(x, 1)\n",
-            "other/build.toml": "[general\n",
+            "other/build.toml": "[general]\n",
             "other/binding.cpp": block("f"),
         }
         self.assertEqual(self.names(files), ["f", "my_relu::f"])
         self.assertEqual(self.findings("."), [("call-mismatch", "relu/pkg/__init__.py", 2, 10)])
+
+    def test_a_build_toml_that_is_needed_must_parse(self):
+        self.write("build.toml", "\n[general\n")
+        self.assertEqual(self.command().returncode, 0)
+        self.write("binding.cpp", block("f"))
+        for command in ("check", "list"):
+            result = self.command(command)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn("cannot read build.toml: invalid TOML at line 2", result.stderr)
+        self.assertEqual(self.command("--namespaces=.=lab").returncode, 0)
 
     def test_the_setting_wins(self):
         files = {

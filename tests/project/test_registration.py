@@ -65,13 +65,13 @@ class Registration(harness.FolderTest):
         self.write("ops.py", 'import torch\nlib = torch.library.Library("demo", "DEF")\n')
         self.assertEqual(self.check(a=classic), [("duplicate-library", "ops.py", 2, 29)])
 
-    def test_a_misspelt_impl_gets_a_suggestion_and_a_fix(self):
+    def test_a_misspelt_impl_gets_a_hint_and_no_edit(self):
         found = self.check(a=block(BLUR), b=kernels("bulr"))
         self.assertEqual(found, [("impl-without-def", "b.cpp", 2, 11)])
         self.assertEqual(self.check(a=block(BLUR + "m.def(computed);"), b=kernels("bulr")), found)
         self.assertIn("did you mean `blur`?", self.command(".").stdout)
         self.command(".", "--fix", "--unsafe-fixes")
-        self.assertEqual((self.folder / "b.cpp").read_text(), kernels("blur"))
+        self.assertEqual((self.folder / "b.cpp").read_text(), kernels("bulr"))
 
     def test_an_impl_is_quiet_if_anything_could_define_it(self):
         for other in ('m.def("crop", &f);', 'm.def("cr" MORE);', "m.def(s);"):

@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD_DIR = Path(os.environ["SCHEMACHECK_BUILD_DIR"])
 COMMAND = BUILD_DIR / "schemacheck"
+os.environ.pop("GITHUB_STEP_SUMMARY", None)  # which `--format=github` would append to
 SKIPPED = 77  # CTest's SKIP_RETURN_CODE
 
 

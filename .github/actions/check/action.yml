@@ -8,8 +8,10 @@ inputs:
     description: The files and folders to check, one a line
     default: .
   base:
-    description: The commit to compare with, or "" for no comparison
-    default: ${{ github.event.pull_request.base.sha }}
+    description: >-
+      The commit to compare with, `BRANCH...` for the merge base with a branch, or "" for no
+      comparison. By default it is the commit that the pull request is merged into.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
 runs:
   using: composite
   steps:
@@ -25,5 +27,7 @@ runs:
     - shell: bash
       env:
         BASE: ${{ inputs.base }}
+        PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
         PATHS: ${{ inputs.paths }}
       run: PATH="$RUNNER_TEMP/schemacheck/bin:$PATH" "$GITHUB_ACTION_PATH/check.sh"

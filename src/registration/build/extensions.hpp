@@ -22,6 +22,7 @@ std::vector<Extension> read_setup_script(const semantic::python::Modules& module
                                          support::FileId file);
 
 /// The one that a kernel builder's `build.toml` declares; none if the file is something else.
+/// Throws `std::runtime_error` if it is no TOML.
 std::vector<Extension> read_build_toml(std::string_view text);
 
 }  // namespace schemacheck::registration::build

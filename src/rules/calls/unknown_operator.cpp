@@ -30,8 +30,8 @@ blurred = torch.ops.lab.blur(image, 3))py",
         "creates the namespace with `TORCH_LIBRARY` or `\"DEF\"` and whole folders are checked, or "
         "where a registry has all of it. Elsewhere the name must be one slip from a known one. "
         "Quiet for a name that any caller guards with `hasattr` or `try`, and for one that a "
-        "skipped definition could have. It is a note in a file that mostly uses another package's "
-        "operators.",
+        "skipped definition could have. It is a note where the build names the namespace, and the "
+        "file mostly uses namespaces that the project lacks.",
 };
 
 namespace {
@@ -76,8 +76,7 @@ class UnknownNames {
     Report report = reporter_.report(
         use->op.written.location(),
         fmt::format("no operator is in the namespace {}", support::quote(use.name.space.name)));
-    report.help(fmt::format("did you mean {}?", support::quote(*meant)));
-    if (!found.front().is_from_registry()) report.also(found.front().name_where(), "defined here");
+    suggest(report, found.front(), *meant);
   }
 
   void check_overload(const project::Use& use, const project::QualifiedName& name) {
@@ -92,8 +91,7 @@ class UnknownNames {
                     support::quote(use.name.overload)));
     if (meant.op == nullptr) return;
     const project::QualifiedName& other = meant.op->name;
-    suggest(report, written, use.name.local(), *meant.op,
-            other.overload.empty() ? other.base + ".default" : other.local());
+    suggest(report, *meant.op, other.overload.empty() ? other.base + ".default" : other.local());
   }
 
   void check_base(const project::Use& use, const project::QualifiedName& name) {
@@ -105,7 +103,7 @@ class UnknownNames {
                          fmt::format("there is no operator {}", support::quote(name.display())));
     report.note("looking it up raises an `AttributeError`");
     if (!meant.is_plain_slip) report.harmless(others_.excuse(use));
-    if (meant.op != nullptr) suggest(report, written, name.base, *meant.op, meant.op->name.base);
+    if (meant.op != nullptr) suggest(report, *meant.op, meant.op->name.base);
   }
 
   [[nodiscard]] bool is_surely_absent(const project::QualifiedName& name) const {

@@ -28,9 +28,7 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("sharpen", sharpen); })",
         "Quiet for a namespace with no definition in the run or in a registry, and for a name that "
         "a skipped or broken definition could have. A fake or backward in a namespace that the "
         "project only adds to is a note, unless it is one slip from a known name. So is a kernel "
-        "in a file that the build does not name, where it does name that of the definitions. Check "
-        "the whole "
-        "project: a few files do not show the definitions in the others.",
+        "in a file that the build does not name, where it does name that of the definitions.",
 };
 
 namespace {
@@ -63,7 +61,7 @@ Report report_undefined(const project::Binding& binding, const project::Operator
   report.note(binding->role == Role::Kernel ? "PyTorch accepts the kernel, and never calls it"
                                             : "registering it raises a `RuntimeError`");
   if (!is_sure) report.harmless("something outside this run may define it");
-  if (meant != nullptr) suggest(report, written, binding.name.local(), *meant, meant->name.local());
+  if (meant != nullptr) suggest(report, *meant, meant->name.local());
   return report;
 }
 

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "checker/checker.hpp"
+
+namespace schemacheck::checker {
+
+/// The root of the project that holds `paths`, unless they name that root itself. It is the nearest
+/// git checkout or folder of the settings, or else of a build, or else the current folder.
+std::optional<std::string> root_of_larger_project(const std::vector<std::string>& paths,
+                                                  const settings::Settings& settings);
+
+/// The project around a run over some of its files. It is read only when a result depends on it.
+class WholeProject {
+ public:
+  /// `settings` must outlive it.
+  WholeProject(std::string root, const settings::Settings& settings)
+      : root_(std::move(root)), settings_(settings) {}
+
+  /// Checks all of it, with the texts that `part` has. Nothing if `part` lacks no source file.
+  /// The result is valid until the next call.
+  std::optional<Run> check(const Run& part);
+  /// Gives each finding of `part` that depends on the other files the verdict of the whole.
+  void confirm(Run& part);
+
+ private:
+  std::string root_;
+  const settings::Settings& settings_;
+  std::unique_ptr<Checker> checker_;
+};
+
+}  // namespace schemacheck::checker

@@ -1,0 +1,119 @@
+#include "diff/copies.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+#include <unordered_map>
+
+#include "checker/run.hpp"
+#include "workspace/paths.hpp"
+
+namespace schemacheck::diff {
+namespace {
+
+bool is_listed(const Variant& variant) { return variant.loaded->definition == nullptr; }
+
+std::string_view namespace_of(const Variant& variant) {
+  return std::string_view(variant.name)
+      .substr(0, variant.name.size() - variant.local_name().size());
+}
+
+/// The names of the definitions that are no copies.
+class Originals {
+ public:
+  enum class In : std::uint8_t { Sources, Anything };
+
+  Originals(const std::vector<Variant>& variants, In where) {
+    for (const Variant& variant : variants) {
+      if (variant.is_copy || (where == In::Sources && is_listed(variant))) continue;
+      spaces_by_name_.emplace(variant.local_name(), namespace_of(variant));
+      spaces_.emplace(namespace_of(variant));
+    }
+  }
+
+  /// A name with no namespace may be in any.
+  [[nodiscard]] std::size_t count(const Variant& variant) const {
+    const std::string name(variant.local_name());
+    const std::string space(namespace_of(variant));
+    const auto first = spaces_by_name_.lower_bound({name, ""});
+    if (space.empty()) return first != spaces_by_name_.end() && first->first == name ? 1 : 0;
+    return spaces_by_name_.count({name, space}) + spaces_by_name_.count({name, ""});
+  }
+  [[nodiscard]] bool has_namespace_of(const Variant& variant) const {
+    return spaces_.contains(namespace_of(variant));
+  }
+  [[nodiscard]] bool empty() const { return spaces_.empty(); }
+
+ private:
+  std::multiset<std::pair<std::string, std::string>> spaces_by_name_;
+  std::set<std::string, std::less<>> spaces_;
+};
+
+/// `list` puts this comment above a test's operator in a namespace of the product.
+bool is_marked_as_copy(const Version& version, const Variant& variant) {
+  if (!is_listed(variant)) return false;
+  std::string_view above =
+      version.run.files[variant.loaded->file].source.text().substr(0, variant.loaded->offset);
+  above = above.substr(0, above.find_last_not_of(" \t\r\n") + 1);
+  return above.ends_with(checker::copy_mark);
+}
+
+/// Marks each list that stands beside source files and repeats an operator of theirs.
+void mark_snapshots(std::vector<Variant>& olds, std::vector<Variant>& news,
+                    const Originals& old_sources, const Originals& new_sources) {
+  std::set<std::string_view> snapshots;
+  for (const auto& [variants, own] : {std::pair(&olds, &old_sources), {&news, &new_sources}}) {
+    for (const Variant& variant : *variants) {
+      if (is_listed(variant) && !own->empty() &&
+          old_sources.count(variant) + new_sources.count(variant) > 0) {
+        snapshots.insert(variant.file);
+      }
+    }
+  }
+  for (Variant& variant : olds)
+    variant.is_copy |= !old_sources.empty() && snapshots.contains(variant.file);
+  for (Variant& variant : news) variant.is_copy |= snapshots.contains(variant.file);
+}
+
+/// In `diff operators.txt .` the folder holds the old version itself.
+void drop_other_side(const Version& version, std::vector<Variant>& variants, const Version& other) {
+  if (other.named_file.empty() || !version.named_file.empty()) return;
+  std::unordered_map<support::FileId, bool> is_other;
+  std::erase_if(variants, [&](const Variant& variant) {
+    if (!is_listed(variant)) return false;
+    const auto [entry, is_new] = is_other.try_emplace(variant.loaded->file);
+    if (is_new) {
+      entry->second =
+          workspace::real_path(version.run.files[entry->first].path) == other.named_file;
+    }
+    return entry->second;
+  });
+}
+
+}  // namespace
+
+void drop_copies(const Version& before, std::vector<Variant>& olds, const Version& after,
+                 std::vector<Variant>& news) {
+  drop_other_side(before, olds, after);
+  drop_other_side(after, news, before);
+  if (std::ranges::all_of(olds, is_listed) && std::ranges::all_of(news, is_listed)) return;
+  const Originals old_sources(olds, Originals::In::Sources);
+  const Originals new_sources(news, Originals::In::Sources);
+  mark_snapshots(olds, news, old_sources, new_sources);
+  for (Variant& variant : olds) variant.is_copy |= is_marked_as_copy(before, variant);
+
+  const Originals old_all(olds, Originals::In::Anything);
+  const Originals new_all(news, Originals::In::Anything);
+  std::erase_if(olds, [&](const Variant& one) { return one.is_copy && old_all.count(one) > 0; });
+  std::erase_if(news, [&](const Variant& one) {
+    if (!one.is_copy) return false;
+    if (is_listed(one) || old_sources.count(one) > 0) {
+      return old_all.count(one) + new_all.count(one) > 0;
+    }
+    // A snapshot has the operators of tests too: in namespaces of their own, or as twins.
+    if (new_all.count(one) > 0) return old_all.count(one) < 2;
+    return old_all.count(one) > 0 && new_all.has_namespace_of(one);
+  });
+}
+
+}  // namespace schemacheck::diff
