@@ -21,7 +21,7 @@ jobs:
       - run: apt-get update -qq && apt-get install -y -qq ca-certificates git bzip2
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v3
-      - run: ./task wheel 3.10 3.11 3.12 3.13 3.14
+      - run: ./task wheel 3.10 3.11 3.12
       - uses: actions/upload-artifact@v6
         with:
           name: wheels-${{ matrix.runner }}
@@ -35,9 +35,8 @@ jobs:
       - run: brew install boost cli11 fmt libyaml nlohmann-json pkgconf tomlplusplus utf8proc
       - run: pipx run cibuildwheel --output-dir dist
         env:
-          CIBW_BUILD: cp310-* cp311-* cp312-* cp313-* cp314-*
-          # The first macOS whose C++ library has `from_chars` for doubles.
-          CIBW_ENVIRONMENT: MACOSX_DEPLOYMENT_TARGET=26.0
+          CIBW_BUILD: cp310-* cp311-* cp312-*
+          CIBW_ENVIRONMENT: MACOSX_DEPLOYMENT_TARGET=13.0
           CIBW_TEST_COMMAND: >-
             PYTHONPATH={project}/tests/support SCHEMACHECK_PYTHON=python
             SCHEMACHECK_BUILD_DIR="$(dirname "$(command -v schemacheck)")"

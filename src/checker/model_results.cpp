@@ -52,8 +52,8 @@ void count_reach(const project::Operator& op, Reach& reach) {
   reach.with_fake += has_fake ? 1 : 0;
 }
 
-void hand_out_definition(const Model::Parsed& parsed, Goal goal, std::vector<FileResult>& results,
-                         Run& run) {
+void hand_out_definition(const Model& model, const Model::Parsed& parsed, Goal goal,
+                         std::vector<FileResult>& results, Run& run) {
   const registration::Definition& definition = *parsed.fact;
   const support::Location where = definition.schema.location();
   const bool is_signature = definition.origin == Origin::Signature;
@@ -70,7 +70,8 @@ void hand_out_definition(const Model::Parsed& parsed, Goal goal, std::vector<Fil
   if (goal != Goal::Load) return;
   if (parsed.result) {
     (is_signature ? run.signatures : result.schemas)
-        .push_back({where.file, *parsed.result, &definition, where.span.begin, &parsed.library});
+        .push_back({where.file, *parsed.result, &definition, where.span.begin, &parsed.library,
+                    model.purpose(where.file) == project::Purpose::Test});
   } else {
     const std::string name = project::name_of_broken(definition.schema.text());
     run.unread.push_back({where.file, project::QualifiedName::of(name, parsed.library)});
@@ -134,7 +135,7 @@ void hand_out(const Model& model, Goal goal, std::vector<FileResult>& results, R
     }
   }
   for (const Model::Parsed& parsed : model.definitions()) {
-    hand_out_definition(parsed, goal, results, run);
+    hand_out_definition(model, parsed, goal, results, run);
   }
   for (const project::Named<registration::Skipped>& skipped : model.skipped()) {
     run.skipped.push_back(*skipped.fact);

@@ -19,8 +19,8 @@ namespace schemacheck::checker {
 
 using workspace::Input;
 
-/// In a snapshot, the comment above an operator that only a test or an example defines.
-inline constexpr std::string_view copy_mark = "# only in tests or examples";
+/// In a snapshot, the comment above an operator that only a test defines.
+inline constexpr std::string_view test_mark = "# only in tests";
 
 /// A schema that parses, and where it is written.
 struct LoadedSchema {
@@ -31,6 +31,7 @@ struct LoadedSchema {
   std::uint32_t offset = 0;
   /// The namespace of the defining library; null in a list.
   const project::Namespace* library = nullptr;
+  bool is_in_test = false;
 
   /// Where the sources spell a span of the schema's text.
   [[nodiscard]] support::Location locate(Span span) const;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "checker/run.hpp"
+#include "workspace/language.hpp"
 #include "workspace/paths.hpp"
 
 namespace schemacheck::diff {
@@ -55,7 +56,7 @@ bool is_marked_as_copy(const Version& version, const Variant& variant) {
   std::string_view above =
       version.run.files[variant.loaded->file].source.text().substr(0, variant.loaded->offset);
   above = above.substr(0, above.find_last_not_of(" \t\r\n") + 1);
-  return above.ends_with(checker::copy_mark);
+  return above.ends_with(checker::test_mark);
 }
 
 /// Marks each list that stands beside source files and repeats an operator of theirs.
@@ -110,9 +111,11 @@ void drop_copies(const Version& before, std::vector<Variant>& olds, const Versio
     if (is_listed(one) || old_sources.count(one) > 0) {
       return old_all.count(one) + new_all.count(one) > 0;
     }
-    // A snapshot has the operators of tests too: in namespaces of their own, or as twins.
+    // A snapshot also has what examples define, and what tests do: as twins, in namespaces of their
+    // own, or in the YAML that they feed to a generator.
     if (new_all.count(one) > 0) return old_all.count(one) < 2;
-    return old_all.count(one) > 0 && new_all.has_namespace_of(one);
+    const bool is_code = workspace::language_of(one.file) != workspace::Language::Yaml;
+    return one.is_in_test && is_code && old_all.count(one) > 0 && new_all.has_namespace_of(one);
   });
 }
 

@@ -47,10 +47,12 @@ bool may_name(std::string_view script, std::string_view path) {
 Purpose purpose_of(std::string_view path) {
   const std::string words = std::string("/").append(path);
   const auto has = [&](const char* mark) { return words.find(mark) != std::string::npos; };
-  if (has("/test/") || has("/tests/") || has("/test_") || has("_test.") || has("/conftest.py")) {
+  if (has("/test/") || has("/tests/") || has("/test_") || has("_test.py") || has("/conftest.py")) {
     return Purpose::Test;
   }
-  return has("/example/") || has("/examples/") ? Purpose::Example : Purpose::Product;
+  // A `_test.cpp` outside a folder of tests may be built into the product, as an example may.
+  return has("/example/") || has("/examples/") || has("_test.") ? Purpose::Example
+                                                                : Purpose::Product;
 }
 
 Layout::Layout(const support::Snapshot& snapshot)
@@ -68,10 +70,10 @@ std::string_view Layout::build_scope(FileId file) const {
   return root ? *root : folder_of(snapshot_.path(file));
 }
 
-bool Layout::is_test_or_example(FileId file) const {
+Purpose Layout::purpose(FileId file) const {
   const std::string_view path = snapshot_.path(file);
   const std::string_view top = support::common_folder(top_.get(), path);
-  return purpose_of(path.substr(top.size())) != Purpose::Product;
+  return purpose_of(path.substr(top.size()));
 }
 
 std::optional<std::string> Layout::find_root(const std::string& folder) const {

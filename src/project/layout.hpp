@@ -25,7 +25,10 @@ class Layout {
   [[nodiscard]] const std::optional<std::string>& build_root(support::FileId file) const;
   /// Within which a namespace from the build is shared: the build root, or else the folder.
   [[nodiscard]] std::string_view build_scope(support::FileId file) const;
-  [[nodiscard]] bool is_test_or_example(support::FileId file) const;
+  [[nodiscard]] Purpose purpose(support::FileId file) const;
+  [[nodiscard]] bool is_test_or_example(support::FileId file) const {
+    return purpose(file) != Purpose::Product;
+  }
   /// Whether a `CMakeLists.txt`, `setup.py` or `build.toml` above the file has its path, or a
   /// pattern that could match that.
   [[nodiscard]] bool is_named_by_build(support::FileId file) const { return named_.get(file); }

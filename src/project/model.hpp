@@ -48,6 +48,7 @@ class Model final : public Project {
   Model(std::vector<Sourced<registration::Facts>> units, Parts parts);
 
   [[nodiscard]] const std::set<std::string>& failures() const { return namespaces_.failures(); }
+  [[nodiscard]] Purpose purpose(FileId file) const { return parts_.layout.purpose(file); }
   [[nodiscard]] const std::deque<Parsed>& definitions() const { return definitions_; }
   [[nodiscard]] std::span<const Named<registration::Skipped>> skipped() const { return skipped_; }
   [[nodiscard]] std::span<const Named<registration::Export>> exports() const { return exports_; }

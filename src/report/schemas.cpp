@@ -5,6 +5,7 @@
 
 #include <schemacheck/format.hpp>
 
+#include "display/text.hpp"
 #include "report/outcome.hpp"
 #include "report/text.hpp"
 
@@ -71,7 +72,7 @@ std::string with_octal_escapes(std::string_view line) {
   }
   std::string shown;
   for (std::size_t at = 0; at < line.size();) {
-    const bool is_unsafe = !escape_at(line, at).empty();
+    const bool is_unsafe = !display::escape_at(line, at).empty();
     for (const char c : line.substr(at, support::decode_utf8(line.substr(at)).length)) {
       shown +=
           is_unsafe ? fmt::format("\\{:03o}", static_cast<unsigned char>(c)) : std::string(1, c);
@@ -86,9 +87,6 @@ std::string with_octal_escapes(std::string_view line) {
 void write_snapshot(Output& output, const checker::Run& run) {
   const bool may_have_alternatives =
       run.files.size() > 1 || (!run.schemas.empty() && run.schemas.front().definition != nullptr);
-  const auto is_copy = [&](const LoadedSchema& loaded) {
-    return loaded.definition != nullptr && run.project->stands_alone(loaded.file);
-  };
   const auto name_of = [](const LoadedSchema& loaded) {
     return loaded.implied_prefix().append(loaded.schema.name());
   };
@@ -97,7 +95,7 @@ void write_snapshot(Output& output, const checker::Run& run) {
   };
   std::unordered_set<std::string> in_product;  // its names and its namespaces
   for (const LoadedSchema& loaded : run.schemas) {
-    if (loaded.definition == nullptr || is_copy(loaded)) continue;
+    if (loaded.definition == nullptr || loaded.is_in_test) continue;
     in_product.insert({name_of(loaded), namespace_of(name_of(loaded))});
   }
   std::unordered_map<std::string, const LoadedSchema*> first_with_text;
@@ -112,9 +110,9 @@ void write_snapshot(Output& output, const checker::Run& run) {
     if (follows_alternative(first_with_name, line.substr(0, line.find('(')))) {
       output.write("# schemacheck: ignore[duplicate-operator]\n");
     }
-    if (is_copy(loaded) && !in_product.contains(name_of(loaded)) &&
+    if (loaded.is_in_test && !in_product.contains(name_of(loaded)) &&
         in_product.contains(namespace_of(name_of(loaded)))) {
-      output.print("{}\n", checker::copy_mark);
+      output.print("{}\n", checker::test_mark);
     }
     output.print("{}\n", with_octal_escapes(line));
   }

@@ -45,13 +45,19 @@ class CopyTest(RepositoryTest):
         self.ways.pop()  # nothing is left to show that the stored list is a snapshot
         self.assert_breaks([*REMOVED, ("lab::keep", "removed")])
 
-    def test_a_definition_in_a_test_or_an_example(self):
+    def test_a_definition_in_a_test(self):
         twin = defining('"lab::blur"', '"(Tensor x, int n) -> Tensor"')
         self.release_with_snapshot(
-            {"tests/helper.py": defining('"lab::blur"'), "examples/a.py": twin}
+            {"tests/helper.py": defining('"lab::blur"'), "tests/twin.py": twin}
         )
         self.write("csrc/ops.cpp", SOURCE.replace(BLUR, ""))
         self.assert_breaks(REMOVED)
+
+    def test_a_definition_in_an_example(self):
+        files = {"examples/a.py": defining('"lab::blur"'), "examples/b.py": defining('"lab::demo"')}
+        self.release_with_snapshot(files)
+        self.write("csrc/ops.cpp", SOURCE.replace(BLUR, ""))
+        self.assertEqual(self.breaks("--against=v1"), REMOVED)
 
     def test_a_new_test_that_computes_a_name(self):
         self.release_with_snapshot({})
