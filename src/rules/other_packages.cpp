@@ -15,11 +15,11 @@ std::string_view OtherPackages::excuse(const project::Use& use) {
 }
 
 void OtherPackages::find_callers() {
-  std::map<project::Namespace, bool> is_named_by_build;
+  std::set<project::Namespace> named_by_build;
   for (const project::Library& library : project_.libraries()) {
-    if (library->kind != registration::Library::Kind::Def) continue;
-    is_named_by_build.try_emplace(library.space, true).first->second &=
-        library->library.kind == project::Namespace::Kind::FromBuild;
+    if (library->library.kind == project::Namespace::Kind::FromBuild) {
+      named_by_build.insert(library.space);
+    }
   }
   // Right and wrong calls count alike, so no further fault can earn a file the excuse.
   std::map<support::FileId, std::set<project::QualifiedName>> foreign;
@@ -29,7 +29,7 @@ void OtherPackages::find_callers() {
     if (space.kind != project::Namespace::Kind::Literal || is_filled_by_torch(space)) continue;
     if (project_.in(space).empty()) {
       foreign[use.unit].insert({space, use.name.base});
-    } else if (is_named_by_build[space]) {
+    } else if (named_by_build.contains(space)) {
       own[{use.unit, space}].insert(use.name.base);
     }
   }

@@ -1,4 +1,4 @@
-"""Programs written against version 0.1.0 still compile and run."""
+"""Programs written against versions 0.1.0 and 0.2.0 still compile and run."""
 
 from pathlib import Path
 
@@ -27,6 +27,27 @@ class Programs(harness.FolderTest):
 
     def test_cpp(self):
         succeed(harness.BUILD_DIR / "tests/released_program")
+
+
+class Programs02(harness.FolderTest):
+    stored = RELEASED.with_name("0.2.0")
+
+    def build_and_run(self, *command):
+        succeed(*command, "-o", self.folder / "program")
+        succeed(self.folder / "program", cwd=self.folder)
+
+    def test_c_with_the_current_and_the_released_header(self):
+        self.write("csrc/ops.cpp", 'TORCH_LIBRARY(lab, m) { m.def("f(int n=0x10) -> Tensor"); }\n')
+        compiler, *usual = toolchain.c_compiler()
+        for name in ("registries.c", "projects.c"):
+            for flags in ([], [f"-I{self.stored}"]):
+                with self.subTest(name=name, flags=flags):
+                    library = toolchain.link(C_LIBRARY)
+                    self.build_and_run(compiler, *flags, *usual, self.stored / name, *library)
+
+    def test_cpp(self):
+        source = self.stored / "manual.cpp"
+        self.build_and_run(*toolchain.cxx_compiler(), source, *toolchain.CHECKER_LIBRARIES)
 
 
 harness.main()
