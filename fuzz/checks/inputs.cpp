@@ -39,7 +39,7 @@ settings::Settings settings_of(unsigned variant) {
   settings.parse = parse_options_of(variant);
   if (settings.parse.dialect != Dialect::Library) settings.dialect = settings.parse.dialect;
   if (variant > 0) settings.rules.enable("all");
-  settings.python_wrappers = {"declare"};
+  settings.models = {models::entry_of({.function = "declare", .schema = "*"})};
   settings.unsafe_fixes = variant % 2 == 1;
   settings.output.color = variant == 3;
   if (variant == 7) settings.output.max_findings = 2;

@@ -84,8 +84,10 @@ void require_module(const Modules& modules, support::FileId file) {
   require_subtree(modules, module, module.tree().root(), 0);
   for (const Span span : module.tree().unread())
     require_span(span, module.tree().text(), "what was not read");
-  for (const semantic::python::ImportedName& imported : modules.imports(file)) {
-    require(imported.file < modules.files().size(), "an import names a file");
+  for (const Syntax statement : module.globals().star_imports()) {
+    require(modules.index(file).has("*"), "the index has each `import *`");
+    require(modules.imported(module, statement).file.value_or(0) < modules.files().size(),
+            "an import names a file");
   }
 }
 

@@ -12,8 +12,7 @@ Registries::Registries(const settings::Settings& settings) {
   own.parse = settings.parse;
   // A registry has what its own release had, and one of PyTorch's has type variables.
   own.dialect = Dialect::Script;
-  own.python_wrappers = settings.python_wrappers;
-  own.python_operators = settings.python_operators;
+  own.models = settings.models;
   own.max_file_bytes = settings.max_file_bytes;
   own.jobs = settings.jobs;
   for (const std::string& name : settings.registries) add(name, own);

@@ -35,10 +35,7 @@ bool is_named_by_build(const registration::Facts& facts) {
 Sources::Sources(workspace::Workspace& workspace, const settings::Settings& settings)
     : workspace_(workspace),
       settings_(settings),
-      options_{.torch = settings.parse.torch,
-               .python_wrappers = settings.python_wrappers,
-               .python_operators = settings.python_operators,
-               .jobs = settings.jobs},
+      options_{.torch = settings.parse.torch, .models = settings.models, .jobs = settings.jobs},
       cpp_(registration::cpp::make_reader(workspace, options_)),
       python_(registration::python::make_reader(workspace, options_)),
       yaml_(registration::yaml::make_reader(workspace)),

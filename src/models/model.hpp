@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "models/wrappers.hpp"
+
 /// What functions outside the project do, as data. docs/models.md describes the format.
 namespace schemacheck::models {
 
@@ -107,6 +109,7 @@ struct Entry {
   /// Another name that these behave as. Its `*` stands for what the last `*` of theirs matched.
   std::string like{};
   Model model{};
+  std::optional<Wrapper> defines{};
 };
 
 }  // namespace schemacheck::models

@@ -72,6 +72,8 @@ std::optional<std::vector<std::string>> expanded_names(std::string_view text) {
 
 std::optional<std::string_view> match(std::string_view pattern, std::string_view name) {
   const std::size_t first = pattern.find('*');
+  if (first == std::string_view::npos)
+    return pattern == name ? std::optional(name.substr(0, 0)) : std::nullopt;
   const std::size_t last = pattern.rfind('*');
   const std::string_view suffix = pattern.substr(last + 1);
   if (name.size() < first + suffix.size() || !name.starts_with(pattern.substr(0, first)) ||

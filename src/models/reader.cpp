@@ -40,9 +40,21 @@ class EntryReader {
  public:
   explicit EntryReader(const toml::table& table) : table_(table) {}
 
+  /// An entry of `python-operators`, which has the keys of `defines` beside its own.
+  Entry run_python_operator() && {
+    Wrapper wrapper = read_wrapper({"function", "positional"});
+    wrapper.function = text("function");
+    if (wrapper.function.empty())
+      fail_at(table_.source(), "an entry of `python-operators` needs `function`");
+    if (const toml::node* node = table_.get("positional"))
+      wrapper.positional = syntax::strings_of(*node, "positional");
+    return entry_of(wrapper);
+  }
+
   Entry run() && {
-    static constexpr auto keys = std::to_array<std::string_view>(
-        {"functions", "attributes", "like", "parameters", "when", "does", "returns", "type"});
+    static constexpr auto keys =
+        std::to_array<std::string_view>({"functions", "attributes", "like", "parameters", "when",
+                                         "does", "returns", "type", "defines"});
     syntax::require_known_keys(table_, keys, "key");
     entry_.functions = names("functions");
     entry_.attributes = names("attributes");
@@ -61,6 +73,7 @@ class EntryReader {
       model.actions.push_back(step(part, true));
     if (const std::string_view result = text("returns"); !result.empty())
       model.result = step(result, false);
+    if (node_ = table_.get("defines"); node_ != nullptr) read_defines();
     return std::move(entry_);
   }
 
@@ -84,6 +97,35 @@ class EntryReader {
                       key, max_names));
     }
     return *std::move(all);
+  }
+
+  Wrapper read_wrapper(std::vector<std::string_view> keys) {
+    Wrapper wrapper;
+    keys.insert(keys.end(),
+                {"namespace", "library", "name", "kernel", "mutates-args", "fake", "schema"});
+    syntax::require_known_keys(table_, keys, "key");
+    auto key = keys.rbegin();
+    for (std::string* part : {&wrapper.schema, &wrapper.fake, &wrapper.mutates_args,
+                              &wrapper.kernel, &wrapper.name, &wrapper.library, &wrapper.space})
+      *part = text(*key++);
+    return wrapper;
+  }
+
+  void read_defines() {
+    if (!node_->is_table()) fail("`defines` must be a table");
+    const auto is_open = [](const std::string& name) {
+      return name.find('*', name.rfind('.') + 1) != std::string::npos;
+    };
+    if (std::ranges::any_of(entry_.functions, is_open))
+      fail("with `defines`, the last name of a function cannot have `*`");
+    Wrapper& wrapper = entry_.defines.emplace(EntryReader(*node_->as_table()).read_wrapper({}));
+    for (const std::string& name : {wrapper.library, wrapper.name, wrapper.kernel,
+                                    wrapper.mutates_args, wrapper.fake, wrapper.schema}) {
+      if (!name.empty() && name != "*") static_cast<void>(parameter(name));
+    }
+    for (const Parameter& one : entry_.model.parameters) {
+      if (!one.is_keyword_only && !one.is_variadic) wrapper.positional.push_back(one.name);
+    }
   }
 
   void add_parameter(std::string_view written) {
@@ -172,6 +214,15 @@ std::vector<Entry> read_entries(const toml::node& node) {
   std::vector<Entry> entries;
   for (const toml::node& item : *node.as_array())
     entries.push_back(EntryReader(*item.as_table()).run());
+  return entries;
+}
+
+std::vector<Entry> read_python_operators(const toml::node& node) {
+  if (!node.is_array() || !(node.as_array()->empty() || node.is_array_of_tables()))
+    fail_at(node.source(), "`python-operators` must be an array of tables, each with a `function`");
+  std::vector<Entry> entries;
+  for (const toml::node& item : *node.as_array())
+    entries.push_back(EntryReader(*item.as_table()).run_python_operator());
   return entries;
 }
 

@@ -9,5 +9,7 @@ namespace schemacheck::models {
 
 /// Reads the value of `models`. Throws `std::runtime_error` with the position of a mistake.
 std::vector<Entry> read_entries(const toml::node& node);
+/// The same for `python-operators`, another spelling of entries with `defines`.
+std::vector<Entry> read_python_operators(const toml::node& node);
 
 }  // namespace schemacheck::models

@@ -1,33 +1,18 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include <schemacheck/options.hpp>
 
+#include "models/model.hpp"
 #include "registration/facts.hpp"
 #include "support/snapshot.hpp"
 
 namespace schemacheck::registration {
 
-/// An entry of `python-operators`: a function outside the tree that defines an operator from a
-/// Python function. Each member but the first two names one of its parameters, or is empty.
-struct PythonOperator {
-  std::string function;  // its last or full name
-  std::string space{};   // the namespace, if the operator's name has none
-  std::string name{};    // without it, the operator is named after the kernel
-  std::string kernel{};  // without it, the call gives a decorator, or is one
-  std::string mutates_args{};
-  std::string fake{};
-  std::string schema{};
-  std::vector<std::string> positional{};  // its parameters in order, for calls without keywords
-};
-
 struct Options {
   TorchRange torch{};
-  /// Python functions that take a schema string.
-  std::vector<std::string> python_wrappers{};
-  std::vector<PythonOperator> python_operators{};
+  std::vector<models::Entry> models{};  // the project's own
   unsigned jobs = 1;
 };
 

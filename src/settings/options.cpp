@@ -155,7 +155,9 @@ constexpr Option option_table[] = {
     {"jobs", Kind::Number, "N", "Threads (default: one for each core)",
      [](Settings& s, Text text) { s.jobs = read_number(text, 1, 1024); }},
     {"python-wrappers", Kind::Names, "NAMES", "Your own Python functions that take a schema",
-     [](Settings& s, Text text) { s.python_wrappers.emplace_back(text); }},
+     [](Settings& s, Text text) {
+       s.models.push_back(models::entry_of({.function = std::string(text), .schema = "*"}));
+     }},
     {"opaque-types", Kind::Names, "NAMES", "Names that are registered as opaque types",
      [](Settings& s, Text text) { s.parse.opaque_types.emplace_back(text); }},
     {"max-findings", Kind::Number, "N", "The most findings that a text format shows; 0 for all",

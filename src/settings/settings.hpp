@@ -32,8 +32,6 @@ struct Settings {
   std::string baseline;  // a path from the current folder, or empty
 
   std::vector<models::Entry> models;
-  std::vector<std::string> python_wrappers;
-  std::vector<registration::PythonOperator> python_operators;
   /// Each a path from the current folder, or `installed`.
   std::vector<std::string> registries;
   /// Each a path pattern, and the value of `TORCH_EXTENSION_NAME` there. The last match wins.

@@ -12,8 +12,8 @@
 
 #include "settings/allowance_table.hpp"
 #include "settings/options.hpp"
-#include "settings/python_operator_table.hpp"
 #include "settings/table_name.hpp"
+#include "support/move_append.hpp"
 #include "support/quote.hpp"
 #include "workspace/io.hpp"
 #include "workspace/paths.hpp"
@@ -104,7 +104,7 @@ void apply_table(const toml::table& table, Settings& settings) {
   }
   if (const toml::node* node = table.get("models")) settings.models = models::read_entries(*node);
   if (const toml::node* node = table.get("python-operators"))
-    read_python_operators(*node, settings);
+    support::move_append(settings.models, models::read_python_operators(*node));
   for (const Option& option : options()) {
     if (const toml::node* node = table.get(option.key)) apply_node(option, *node, settings);
   }

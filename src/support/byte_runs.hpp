@@ -54,12 +54,14 @@ inline std::size_t end_of_spaces(std::string_view text, std::size_t from) {
   return end_of_long_run(text, from + 1, [](auto c) { return c == ' '; });
 }
 
-/// Of letters, digits, underscores and all that is not ASCII.
+/// Letters, digits, underscores and all that is not ASCII.
+inline constexpr auto is_name_byte = [](auto c) {
+  const auto lower = c | 0x20;
+  return ((lower >= 'a') & (lower <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_') | (c < 0);
+};
+
 inline std::size_t end_of_name(std::string_view text, std::size_t from) {
-  return end_of_long_run(text, from, [](auto c) {
-    const auto lower = c | 0x20;
-    return ((lower >= 'a') & (lower <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_') | (c < 0);
-  });
+  return end_of_long_run(text, from, is_name_byte);
 }
 
 }  // namespace schemacheck::support

@@ -277,15 +277,17 @@ TEST(PythonDefinitions, KnowsWhatTheSettingsDescribe) {
   const std::string code =
       "from kit import add as a\na(1, 'f() -> ()')\na('n::g', '() -> ()')\na(x)";
   EXPECT_EQ(definitions_in(code), "");
-  EXPECT_EQ(definitions_in(code, {.python_wrappers = {"kit.add"}}), "|f() -> ();|n::g() -> ();?*;");
+  EXPECT_EQ(
+      definitions_in(code, {.models = {models::entry_of({.function = "kit.add", .schema = "*"})}}),
+      "|f() -> ();|n::g() -> ();?*;");
 
   const std::string function = "def f(x: Tensor) -> None: pass\n";
   EXPECT_EQ(definitions_in("from host.utils import direct_register_custom_op as d\n" + function +
                            "d('g', f, ['x'])"),
             "host|g(Tensor(a0!) x) -> ();");
   const Options options{
-      .python_operators = {
-          {.function = "kit.op", .space = "lab", .name = "called", .mutates_args = "writes"}}};
+      .models = {models::entry_of(
+          {.function = "kit.op", .space = "lab", .name = "called", .mutates_args = "writes"})}};
   EXPECT_EQ(definitions_in("import kit\n@kit.op\n" + function +
                                "@kit.op(called='g', writes=['x'])\n" + function,
                            options),

@@ -113,30 +113,26 @@ TEST(PythonNames, FindPackagesWithoutInitFilesAndModulesOnAnExtendedPath) {
   EXPECT_EQ(after(""), "guard.f");
 }
 
-TEST(PythonNames, ImportsAreListedFromTheTextAlone) {
-  const PythonProject project(
-      {{"main.py",
-        "try: import kit.ops as o, os\nexcept: pass\n# from kit import no\n"
-        "def f():\n  from kit \\\n import (a,  # note\n ops as b); from kit.ops import *"},
-       {"kit/__init__.py", ""},
-       {"kit/ops.py", ""}});
-  const std::span<const ImportedName> found = project.modules.imports(0);
-  EXPECT_EQ(std::vector(found.begin(), found.end()),
-            (std::vector<ImportedName>{
-                {2, "", "o"}, {1, "a", "a"}, {1, "ops", "b"}, {2, "", "b"}, {2, "*", "*"}}));
-}
-
-TEST(PythonNames, ASketchHasWhatMayComeFromTheTree) {
-  const PythonProject project(
-      {{"main.py",
-        "import os, kit.\nfrom kit import ops as o, fill as f\nos.getcwd(o.scale, f.other)"},
-       {"kit/ops.py", ""}});
-  const FileIndex& index = project.modules.index(0);
-  EXPECT_EQ(index.names, (std::vector{word_of("ops"), word_of("fill")}));
-  EXPECT_EQ(index.modules, (std::vector{word_of("kit"), word_of("ops")}));
-  EXPECT_EQ(std::ranges::count(index.attributes, word_of("scale")), 1);
-  EXPECT_EQ(std::ranges::count(index.attributes, word_of("getcwd")), 0);
-  EXPECT_EQ(std::ranges::count(index.attributes, word_of("other")), 0);
+TEST(PythonIndex, HasWhatAFileMayTakeFromOthers) {
+  const auto has = [](const std::string& text) {
+    // The index reads blocks of 64 bytes, so each text is tried across their edges.
+    std::set<bool> answers;
+    for (std::size_t shift = 0; shift < 130; ++shift)
+      answers.insert(FileIndex(std::string(shift, '\n') + text, {}).has("fill"));
+    EXPECT_EQ(answers.size(), 1U) << text;
+    return *answers.begin();
+  };
+  for (const char* text :
+       {"from kit import fill", "from kit import (a,  # see b()\n fill as f)",
+        "from kit \\\r\n import a, \\\r\n fill",
+        "try: import os, kit as k\nexcept: pass\nk.ops.fill()", "def f(): kit.fill()\nimport kit",
+        "import kit\nk = kit\nk.fill()", "import kit\n(kit\n  .fill)", "import kit\n(kit.\n  fill)",
+        "import kit\ngetattr(kit, 'fill')", "import_module('kit').fill",
+        "from kit import *\nfill()"})
+    EXPECT_TRUE(has(text)) << text;
+  for (const char* text : {"", "fill()", "import kit\nx.fill()", "from kit import a as fill",
+                           "from kit.fill import a", "from kit import refill, filler"})
+    EXPECT_FALSE(has(text)) << text;
 }
 
 TEST(PythonNames, ALongChainIsUnknown) {

@@ -1,120 +1,187 @@
 #include "index/python/file_index.hpp"
 
-#include <algorithm>
-#include <optional>
+#include <bit>
+#include <cstring>
+#include <utility>
 
-#include "index/python/import_scan.hpp"
-#include "support/search.hpp"
-#include "syntax/python/lexer.hpp"
-#include "syntax/python/walk.hpp"
+#include "support/byte_runs.hpp"
 
 namespace schemacheck::index::python {
 namespace {
 
-using syntax::python::last_name;
+constexpr std::size_t block_size = 64;
+constexpr std::string_view blanks = " \t\f\\\r\n";
 
-using syntax::python::is_name_part;
-
-std::string_view name_at(std::string_view text, std::size_t at) {
-  return text.substr(at, support::end_of_name(text, at) - at);
-}
-
-/// Whether `test` holds for the offset of any whole word `name`.
-template <typename Test>
-bool any_word(std::string_view text, std::string_view name, const Test& test) {
-  for (std::size_t at = 0; (at = support::search(text, name, at)) != std::string_view::npos;
-       at += name.size()) {
-    const std::size_t end = at + name.size();
-    const bool is_whole = (at == 0 || !is_name_part(text[at - 1])) &&
-                          (end == text.size() || !is_name_part(text[end]));
-    if (is_whole && test(at)) return true;
+/// A bit for each of the next 64 bytes that can be part of a name.
+std::uint64_t name_bits(std::string_view rest) {
+  using Bytes = std::int8_t __attribute__((vector_size(16)));
+  Bytes parts[block_size / sizeof(Bytes)] = {};
+  if (rest.size() >= block_size) {
+    std::memcpy(parts, rest.data(), block_size);
+  } else if (!rest.empty()) {
+    std::memcpy(parts, rest.data(), rest.size());
   }
-  return false;
+  for (Bytes& part : parts) part = support::is_name_byte(part);
+  std::uint64_t bits = 0;
+  // The product gathers one bit of each byte in its highest.
+  for (const std::uint64_t lane : std::bit_cast<std::array<std::uint64_t, 8>>(parts))
+    bits = bits >> 8U | ((lane & 0x8040201008040201U) * 0x0101010101010101U & 0xFFULL << 56U);
+  return bits;
 }
 
-/// `torch.ops`, also under another name for `torch`, or an `ops` that is imported.
-bool names_ops(std::string_view text) {
-  std::optional<bool> is_renamed;
-  return any_word(text, "ops", [&](std::size_t at) {
-    std::string_view before = text.substr(0, at);
-    if (before.ends_with("torch.")) return true;
-    if (before.ends_with('.')) {
-      if (!is_renamed)
-        is_renamed = support::search(text, "import torch as") != std::string_view::npos;
-      return *is_renamed;
+/// Calls `visit(begin, end)` for each word. Finding them a block at a time saves most branches.
+template <typename Visit>
+void for_each_word(std::string_view text, const Visit& visit) {
+  std::size_t begin = 0;
+  bool is_open = false;
+  for (std::size_t base = 0; base <= text.size(); base += block_size) {
+    const std::uint64_t names = name_bits(text.substr(base));
+    const std::uint64_t follows_name = names << 1U | std::uint64_t{is_open};
+    std::uint64_t begins = names & ~follows_name;
+    for (std::uint64_t ends = follows_name & ~names; ends != 0; ends &= ends - 1) {
+      if (!std::exchange(is_open, false)) {
+        begin = base + std::countr_zero(begins);
+        begins &= begins - 1;
+      }
+      visit(begin, base + std::countr_zero(ends));
     }
-    before = before.substr(0, before.find_last_not_of(" \t\r\n") + 1);
-    const bool is_listed =
-        before.ends_with("import") || before.ends_with(',') || before.ends_with('(');
-    return is_listed && !text.substr(at).starts_with("ops.");
-  });
-}
-
-bool names_autograd_function(std::string_view text) {
-  return support::search(text, "autograd") != std::string_view::npos &&
-         support::search(text, "Function") != std::string_view::npos;
-}
-
-/// The names in each `module.a.b`.
-void add_attributes(std::string_view text, std::string_view module, std::vector<Word>& words) {
-  any_word(text, module, [&](std::size_t at) {
-    constexpr int longest = 8;
-    at += module.size();
-    for (int count = 0; count < longest && text.substr(at).starts_with('.'); ++count) {
-      const std::string_view name = name_at(text, at + 1);
-      words.push_back(word_of(name));
-      at += name.size() + 1;
-    }
-    return false;
-  });
-}
-
-void add_all_names(std::string_view text, std::vector<Word>& words) {
-  Words seen;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view name = name_at(text, at);
-    at += name.size();
-    if (!name.empty() && seen.insert(word_of(name))) words.push_back(word_of(name));
+    if (begins != 0) begin = base + std::countr_zero(begins);
+    is_open |= begins != 0;
   }
 }
 
 }  // namespace
 
-FileIndex index_file(std::string_view text, const NameTest& is_always_external,
-                     const NameTest& may_name_module) {
-  FileIndex found{names_ops(text) || names_autograd_function(text),
-                  support::search(text, "schemacheck:") != std::string_view::npos};
-  std::vector<std::string> locals;  // that may stand for modules
-  const auto add_module = [&](std::string_view name, std::string_view local) {
-    if (name.empty()) return;  // as after `import a.`
-    found.modules.push_back(word_of(name));
-    locals.emplace_back(local.empty() ? name : local);
-  };
-  scan_imports(text, [&](const WrittenImport& import) {
-    const std::string_view module = import.module;
-    if (import.level == 0 && is_always_external(module)) return;
-    for (const auto& [name, local] : import.aliases) {
-      if (name.empty()) {
-        add_module(last_name(module), local);
-        if (local.empty()) add_module(module.substr(0, module.find('.')), "");
-        continue;
-      }
-      found.has_star |= name == "*";
-      found.names.push_back(word_of(name));
-      if (may_name_module(name)) add_module(name, local);
-      if (!local.empty()) found.renamings.push_back({word_of(local), word_of(name), true});
-    }
-  });
+class Indexer {
+ public:
+  Indexer(std::string_view text, const Vocabulary& vocabulary)
+      : text_(text), vocabulary_(vocabulary) {}
 
-  constexpr std::size_t max_searched_modules = 64;
-  std::ranges::sort(locals);
-  locals.erase(std::unique(locals.begin(), locals.end()), locals.end());
-  if (found.has_star || locals.size() > max_searched_modules) {
-    add_all_names(text, found.attributes);
-  } else {
-    for (const std::string& local : locals) add_attributes(text, local, found.attributes);
+  std::vector<Word> run() && {
+    for_each_word(text_, [this](std::size_t begin, std::size_t end) { read(begin, end); });
+    for (const auto& [alias, root] : aliases_) {
+      if (imported_.contains(root)) imported_.add(alias);
+    }
+    for (const auto& [root, attribute] : attributes_) {
+      if (imported_.contains(root)) note(attribute);
+    }
+    if (has_star_) for_each_word(text_, [&](auto begin, auto end) { note(between(begin, end)); });
+    return std::move(words_);
   }
-  return found;
+
+ private:
+  [[nodiscard]] std::string_view between(std::size_t begin, std::size_t end) const {
+    return {text_.data() + begin, end - begin};
+  }
+  [[nodiscard]] char at(std::size_t offset) const {
+    return offset < text_.size() ? text_[offset] : '\n';
+  }
+  [[nodiscard]] std::size_t after_blanks(std::size_t offset) const {
+    return text_.find_first_not_of(blanks, offset);
+  }
+
+  [[gnu::always_inline]] void read(std::size_t begin, std::size_t end) {
+    const std::string_view word = between(begin, end);
+    const char before = at(begin - 1);
+    if (before == '.' || begin == attribute_) {
+      read_attribute(word, begin);
+    } else {
+      before_root_ = previous_;
+      root_ = word;
+      if (before == '@') decorator_ = std::min(decorator_, begin);
+    }
+    if (at(end) == '.' && at(end + 1) <= ' ') attribute_ = after_blanks(end + 1);
+    if (at(end) < ' ' && !before_root_.empty()) read_end_of_line();
+    if (begin < list_end_) read_listed(word);
+    if ((vocabulary_.sizes_[static_cast<std::uint8_t>(word[0])] >> word.size() % 64 & 1U) != 0)
+      read_keyword(word, end);
+    previous_ = word;
+  }
+
+  void read_attribute(std::string_view word, std::size_t begin) {
+    // The path of another package's import is no use of it.
+    const bool is_path = previous_ == "from" || (before_root_ == "from" && root_ != "torch");
+    if (is_path || (root_ == "self" && previous_ == "self")) return;
+    // What a call with a string gives may be a module.
+    const bool follows_lookup =
+        at(begin - 2) == ')' && (at(begin - 3) == '"' || at(begin - 3) == '\'');
+    if (follows_lookup || root_ == "self") return note(word);
+    attributes_.emplace_back(root_, word);
+  }
+
+  /// After `alias = module`, attributes are taken from the alias.
+  void read_end_of_line() {
+    const std::string_view gap(before_root_.data() + before_root_.size(), root_.data());
+    if (gap == " = " || gap == "=") aliases_.emplace_back(before_root_, root_);
+  }
+
+  void read_listed(std::string_view word) {
+    if (is_import_) imported_.add(word);
+    if (previous_ != "as") note(word);
+  }
+
+  void read_keyword(std::string_view word, std::size_t end) {
+    if (word == "import" || word == "getattr") {
+      open_list(end, word == "import");
+    } else if (word == "def" && decorator_ < end) {
+      const std::string_view decorators = between(std::exchange(decorator_, SIZE_MAX), end);
+      if (decorators.find(schema_decorator) != std::string_view::npos) note(schema_decorator);
+    }
+    if (vocabulary_.words_.contains(word_of(word)) ||
+        (vocabulary_.common_.contains(word_of(word)) && at(after_blanks(end)) == '('))
+      note(word);
+  }
+
+  /// Finds the end of the names after `import`, or of the arguments of `getattr`.
+  void open_list(std::size_t from, bool is_import) {
+    const char first = at(after_blanks(from));
+    if (is_import && first == '*' && !std::exchange(has_star_, true)) note("*");
+    is_import_ = is_import || (is_import_ && from < list_end_);
+    for (list_end_ = std::max(from, list_end_); list_end_ < text_.size(); ++list_end_) {
+      list_end_ = support::find_any<'\n', ')', '#', '\\'>(text_, list_end_);
+      if (at(list_end_) == '#') list_end_ = support::find_any<'\n'>(text_, list_end_);
+      if (at(list_end_) == (first == '(' ? ')' : '\n')) break;
+      if (at(list_end_) == '\\') list_end_ += at(list_end_ + 1) == '\r' ? 2 : 1;
+    }
+  }
+
+  /// Leaves out most repeats.
+  void note(std::string_view name) {
+    const Word word = word_of(name);
+    if (std::exchange(recent_[word % recent_.size()], word) != word) words_.push_back(word);
+  }
+
+  std::string_view text_;
+  const Vocabulary& vocabulary_;
+  std::vector<Word> words_;
+  std::array<Word, 512> recent_{};
+  support::WordSet imported_{"torch"};
+  std::vector<std::pair<std::string_view, std::string_view>> attributes_;  // each after its root
+  std::vector<std::pair<std::string_view, std::string_view>> aliases_;     // each before its root
+  std::string_view previous_;
+  std::string_view root_;  // the first word of the latest dotted name
+  std::string_view before_root_;
+  std::size_t attribute_ = SIZE_MAX;  // where one starts that stands apart from its dot
+  std::size_t decorator_ = SIZE_MAX;  // where the first since the last `def` starts
+  std::size_t list_end_ = 0;
+  bool is_import_ = false;
+  bool has_star_ = false;
+};
+
+Vocabulary::Vocabulary() {
+  Words keywords;
+  add_to(keywords, "import getattr def");
 }
+
+void Vocabulary::add_to(Words& set, std::string_view words) {
+  const support::WordSet all(words);
+  for (const auto& [word, unused] : all.entries()) {
+    set.insert(word_of(word));
+    sizes_[static_cast<std::uint8_t>(word[0])] |= std::uint64_t{1} << word.size() % 64;
+  }
+}
+
+FileIndex::FileIndex(std::string_view text, const Vocabulary& vocabulary)
+    : words(Indexer(text, vocabulary).run()) {}
 
 }  // namespace schemacheck::index::python

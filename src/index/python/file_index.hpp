@@ -1,6 +1,8 @@
 #pragma once
 
-#include <functional>
+#include <algorithm>
+#include <array>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -8,33 +10,44 @@
 
 namespace schemacheck::index::python {
 
-/// A name whose value is a dotted name with `source` in it, or a class with such a base.
-struct Renaming {
-  Word name = 0;
-  Word source = 0;
-  bool is_global = false;
+/// The words that an index notes whatever they are attributes of.
+class Vocabulary {
+ public:
+  Vocabulary();
 
-  friend bool operator==(const Renaming&, const Renaming&) = default;
+  /// Both take words with a space between them. A common word counts only where it is called.
+  void add(std::string_view words) { add_to(words_, words); }
+  void add_common(std::string_view words) { add_to(common_, words); }
+
+ private:
+  friend class Indexer;
+
+  void add_to(Words& set, std::string_view words);
+
+  Words words_;
+  Words common_;
+  std::array<std::uint64_t, 256> sizes_{};  // by first byte, a bit for each size modulo 64
 };
 
-/// What a search of a file's text shows. Most files are never read more closely than this.
+/// Stands in an index for a decorator that may hold a schema.
+inline constexpr std::string_view schema_decorator = "->";
+
+/// What one pass over the words of a file shows. Most files are never read more closely. Comments
+/// and strings count as code, so it may say too much.
 struct FileIndex {
-  bool names_torch = false;    // `torch.ops`, or `torch.autograd.Function`
-  bool has_directive = false;  // a comment that suppresses findings
+  FileIndex(std::string_view text, const Vocabulary& vocabulary);
 
-  // What it may take from other files of the tree:
-  bool has_star = false;
-  std::vector<Word> names{};          // after `from ... import`
-  std::vector<Word> modules{};        // by their own names, not by what it calls them
-  std::vector<Word> attributes{};     // of those modules, or after `*` every name
-  std::vector<Renaming> renamings{};  // with `as`
-
+  [[nodiscard]] bool has(std::string_view word) const {
+    return std::ranges::count(words, word_of(word)) > 0;
+  }
+  [[nodiscard]] bool has_any(const Words& some) const {
+    return std::ranges::any_of(words, [&](Word word) { return some.contains(word); });
+  }
   friend bool operator==(const FileIndex&, const FileIndex&) = default;
+
+  /// What it imports, the attributes of that, and the vocabulary. After `import *`, every word
+  /// and `*`.
+  std::vector<Word> words;
 };
-
-using NameTest = std::function<bool(std::string_view)>;
-
-FileIndex index_file(std::string_view text, const NameTest& is_always_external,
-                     const NameTest& may_name_module);
 
 }  // namespace schemacheck::index::python

@@ -33,6 +33,8 @@ class Words {
     return filter_[place_of(word)] && words_.contains(word);
   }
   [[nodiscard]] bool empty() const { return words_.empty(); }
+  [[nodiscard]] auto begin() const { return words_.begin(); }
+  [[nodiscard]] auto end() const { return words_.end(); }
 
   friend bool operator==(const Words&, const Words&) = default;
 

@@ -1,89 +1,83 @@
 #include "registration/python/callers.hpp"
 
-#include <algorithm>
-
-#include "semantic/python/mentions.hpp"
-#include "support/parallel.hpp"
+#include "semantic/python/probes.hpp"
 
 namespace schemacheck::registration::python {
 namespace {
 
-using index::python::FileIndex;
-using semantic::python::follow_renamings;
-using semantic::python::Mentions;
+Names globals_among(const Module& module, const Words& words) {
+  Names names;
+  for (const Assignment& global : module.globals().assignments()) {
+    if (words.contains(global.word)) names.insert(global.word);
+  }
+  return names;
+}
 
-const Candidates& torch_candidates() {
-  static const Candidates candidates{
-      {"ops", "Function", "InplaceFunction"},
-      {"__version__", "_dispatch_has_kernel", "_dispatch_find_schema_or_throw",
-       "_dispatch_has_kernel_for_dispatch_key", "_dispatch_get_all_op_names", "_jit_get_operation",
-       "_jit_get_schemas_for_operator"}};
-  return candidates;
+Names torch_flags() {
+  const support::WordSet queries(semantic::python::dispatcher_queries);
+  Names names{word_of("__version__")};
+  for (const auto& query : queries.entries()) names.insert(word_of(query.word));
+  return names;
 }
 
 }  // namespace
 
-Callers::Callers(const Modules& modules, OperatorNames operator_names)
+Callers::Callers(const Modules& modules, const evaluator::Registrations& registrations)
     : modules_(modules),
-      operator_names_(std::move(operator_names)),
-      renamings_(modules.snapshot().clock(),
-                 [this](FileId file) { return find_renamings(modules_.module(file)); }),
-      probes_(modules.snapshot().clock(), [this](FileId file) { return global_probes(file); }),
-      rounds_(modules.snapshot().clock(), [this](int round) {
-        return round == 0 ? first_candidates() : next_candidates(rounds_.get(round - 1));
-      }) {}
-
-void Callers::prepare(unsigned jobs) const {
-  for (int round = 0; round < last_round; ++round) prepare(rounds_.get(round), jobs);
+      registrations_(registrations),
+      renamings_(
+          clock_,
+          [&](FileId file) { return index::python::Renamings(modules.module(file).tree()); }),
+      global_flags_(clock_, [this](FileId file) { return global_flags(file); }),
+      flags_(clock_, [this] { return all_flags(); }),
+      importers_(
+          modules,
+          [this](FileId file) {
+            return modules_.index(file).has_any(seeds_) || !registrations_.objects(file).empty();
+          },
+          [this](const Importer& importer) { return exports_of(importer); }) {
+  for (const models::NamespaceAlias& alias : modules.wrappers().namespaces)
+    seeds_.insert(word_of(last_name(alias.attribute)));
 }
 
-void Callers::prepare(const Candidates& candidates, unsigned jobs) const {
-  const std::span<const FileId> files = modules_.files();
-  support::parallel_for(files.size(), jobs, [&](std::size_t index) {
-    if (!may_call(files[index], candidates)) return;
-    static_cast<void>(renamings_.get(files[index]));
-    static_cast<void>(probes_.get(files[index]));
-  });
+Words Callers::candidate_words(const Importer& importer) const {
+  Names words = importer.names;
+  words.insert(seeds_.begin(), seeds_.end());
+  for (const auto& [name, op] : registrations_.objects(importer.file)) words.insert(word_of(name));
+  return renamings_.get(importer.file).candidates(std::move(words));
 }
 
-bool Callers::may_call(FileId file, const Candidates& candidates) const {
-  const FileIndex& index = modules_.index(file);
-  const auto is_candidate = [&](Word word) { return candidates.operators.contains(word); };
-  return index.names_torch || std::ranges::any_of(index.names, is_candidate) ||
-         std::ranges::any_of(index.attributes, is_candidate);
+Importers::Exports Callers::exports_of(const Importer& importer) const {
+  return {globals_among(modules_.module(importer.file), candidate_words(importer))};
 }
 
-std::vector<Word> Callers::global_probes(FileId file) const {
-  if (!modules_.mentions(file, "hasattr") && !modules_.mentions(file, "getattr") &&
-      !modules_.mentions(file, "AttributeError"))
-    return {};
-  return Mentions(modules_.module(file), renamings(file), torch_candidates()).global_probes();
-}
-
-Candidates Callers::first_candidates() const {
-  Candidates candidates = torch_candidates();
-  for (const std::string& name : operator_names_()) candidates.operators.insert(word_of(name));
-  return candidates;
-}
-
-Candidates Callers::next_candidates(const Candidates& before) const {
-  Candidates candidates = before;
-  std::vector<Renaming> imports;
-  for (const FileId file : modules_.files()) {
-    const FileIndex& index = modules_.index(file);
-    imports.insert(imports.end(), index.renamings.begin(), index.renamings.end());
-    if (!may_call(file, before)) continue;
-    Words own;
-    follow_renamings(renamings(file), before.operators, own);
-    for (const Renaming& renaming : renamings(file)) {
-      if (renaming.is_global && own.contains(renaming.name))
-        candidates.operators.insert(renaming.name);
-    }
-    for (const Word probe : probes_.get(file)) candidates.probes.insert(probe);
+std::vector<Syntax> Callers::candidates(FileId file) const {
+  const std::optional<Importer>& importer = importers_.of(file);
+  if (!importer) return {};
+  const Words words = candidate_words(*importer);
+  std::vector<Syntax> names;
+  for (const Syntax node : modules_.module(file).tree().nodes()) {
+    if (node.is(Kind::Name) && words.contains(word_of(node.text()))) names.push_back(node);
   }
-  follow_renamings(imports, {}, candidates.operators);
-  follow_renamings(imports, {}, candidates.probes);
-  return candidates;
+  std::ranges::sort(names, {}, [](Syntax name) { return name.span().begin; });
+  return names;
+}
+
+Names Callers::global_flags(FileId file) const {
+  static const Words signs{"hasattr", "getattr", "AttributeError"};
+  if (!modules_.index(file).has_any(signs)) return {};
+  const Module& module = modules_.module(file);
+  const Words known = renamings_.get(file).candidates(torch_flags());
+  return globals_among(module, semantic::python::Probes(module, candidates(file), known).flags());
+}
+
+Names Callers::all_flags() const {
+  Names flags = torch_flags();
+  for (const Importer& importer : importers_.all()) {
+    const Names& own = global_flags_.get(importer.file);
+    flags.insert(own.begin(), own.end());
+  }
+  return flags;
 }
 
 }  // namespace schemacheck::registration::python

@@ -1,50 +1,37 @@
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
-
-#include "registration/python/names.hpp"
-#include "semantic/python/renamings.hpp"
+#include "index/python/renamings.hpp"
+#include "registration/python/evaluator/registrations.hpp"
 
 namespace schemacheck::registration::python {
 
-using index::python::Renaming;
-using semantic::python::Candidates;
-
-/// Finds the files that may use an operator or an autograd function, and parses no others.
+/// Finds the files and the names that may use an operator or an autograd function.
 class Callers {
  public:
-  /// Gives the globals of all files that are operators, as the result of `custom_op` is one.
-  using OperatorNames = std::function<std::vector<std::string>()>;
+  Callers(const Modules& modules, const evaluator::Registrations& registrations);
 
-  Callers(const Modules& modules, OperatorNames operator_names);
-
-  /// Does the work that needs no `OperatorNames`, on threads.
-  void prepare_first(unsigned jobs) const { prepare(Candidates(), jobs); }
-  /// Does the rest.
-  void prepare(unsigned jobs) const;
-  [[nodiscard]] const Candidates& candidates() const { return rounds_.get(last_round); }
-  [[nodiscard]] bool may_call(FileId file) const { return may_call(file, candidates()); }
-  [[nodiscard]] const std::vector<Renaming>& renamings(FileId file) const {
-    return renamings_.get(file);
+  void prepare(unsigned jobs) { importers_.prepare(jobs); }
+  /// In the order of the file. A file that has none is not parsed.
+  [[nodiscard]] std::vector<Syntax> candidates(FileId file) const;
+  /// What the file calls the flags and functions that tell whether an operator is there.
+  [[nodiscard]] Words flags(FileId file) const {
+    return renamings_.get(file).candidates(flags_.get());
   }
 
  private:
-  /// Each round follows the variables of the files that the round before led to.
-  static constexpr int last_round = 2;
-
-  void prepare(const Candidates& candidates, unsigned jobs) const;
-  [[nodiscard]] bool may_call(FileId file, const Candidates& candidates) const;
-  [[nodiscard]] std::vector<Word> global_probes(FileId file) const;
-  [[nodiscard]] Candidates first_candidates() const;
-  [[nodiscard]] Candidates next_candidates(const Candidates& before) const;
+  [[nodiscard]] Words candidate_words(const Importer& importer) const;
+  [[nodiscard]] Importers::Exports exports_of(const Importer& importer) const;
+  [[nodiscard]] Names global_flags(FileId file) const;
+  [[nodiscard]] Names all_flags() const;
 
   const Modules& modules_;
-  OperatorNames operator_names_;
-  support::DerivedMap<FileId, std::vector<Renaming>> renamings_;
-  support::DerivedMap<FileId, std::vector<Word>> probes_;
-  support::DerivedMap<int, Candidates> rounds_;
+  const evaluator::Registrations& registrations_;
+  const support::Clock& clock_ = modules_.snapshot().clock();
+  Words seeds_{"ops", "Function", "InplaceFunction"};
+  support::DerivedMap<FileId, index::python::Renamings> renamings_;
+  support::DerivedMap<FileId, Names> global_flags_;
+  support::Derived<Names> flags_;
+  Importers importers_;
 };
 
 }  // namespace schemacheck::registration::python

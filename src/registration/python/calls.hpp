@@ -2,7 +2,7 @@
 
 #include "registration/python/names.hpp"
 #include "registration/uses.hpp"
-#include "semantic/python/mentions.hpp"
+#include "semantic/python/probes.hpp"
 
 namespace schemacheck::registration::python {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "registration/library.hpp"
-#include "semantic/python/modules.hpp"
+#include "semantic/python/importers.hpp"
 
 /// The names of the semantic layer that all of this folder uses.
 namespace schemacheck::registration::python {
@@ -9,14 +9,17 @@ namespace schemacheck::registration::python {
 using semantic::python::Assignment;
 using semantic::python::FileIndex;
 using semantic::python::holds;
-using semantic::python::ImportedName;
-using semantic::python::ImportPaths;
+using semantic::python::Importer;
+using semantic::python::Importers;
+using semantic::python::is_builtin;
 using semantic::python::is_listed;
+using semantic::python::is_one_of;
 using semantic::python::Kind;
 using semantic::python::last_name;
 using semantic::python::max_reaching;
 using semantic::python::Module;
 using semantic::python::Modules;
+using semantic::python::Names;
 using semantic::python::Scope;
 using semantic::python::Symbol;
 using semantic::python::Symbols;

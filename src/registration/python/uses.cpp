@@ -18,8 +18,8 @@ using semantic::python::Guards;
 using semantic::python::is_conditional;
 using semantic::python::is_presence_test;
 using semantic::python::Lineage;
-using semantic::python::Mentions;
 using semantic::python::NamedOperator;
+using semantic::python::Probes;
 using semantic::python::Resolver;
 
 Path outward(Path path) { return path.first(path.size() - 1); }
@@ -50,8 +50,8 @@ Span head_of_statement(Path path) {
 
 class UseFinder {
  public:
-  UseFinder(const Modules& modules, const Module& module, const Mentions& mentions, Facts& facts)
-      : modules_(modules), module_(module), guards_(modules, module, mentions), facts_(facts) {}
+  UseFinder(const Modules& modules, const Module& module, const Probes& probes, Facts& facts)
+      : modules_(modules), module_(module), guards_(modules, module, probes), facts_(facts) {}
 
   void read_mention(Syntax name) {
     const std::vector<Syntax> nodes = module_.tree().path_to(name.span().begin);
@@ -170,11 +170,12 @@ class UseFinder {
 }  // namespace
 
 void add_uses(const Modules& modules, const Callers& callers, FileId file, Facts& facts) {
-  if (!callers.may_call(file)) return;
+  const std::vector<Syntax> names = callers.candidates(file);
+  if (names.empty()) return;
   const Module& module = modules.module(file);
-  const Mentions mentions(module, callers.renamings(file), callers.candidates());
-  UseFinder finder(modules, module, mentions, facts);
-  for (const Syntax name : mentions.names()) finder.read_mention(name);
+  const Probes probes(module, names, callers.flags(file));
+  UseFinder finder(modules, module, probes, facts);
+  for (const Syntax name : names) finder.read_mention(name);
 }
 
 }  // namespace schemacheck::registration::python

@@ -14,21 +14,6 @@ bool is_from_triton(std::string_view dotted) {
   return dotted.starts_with("triton.") || dotted.find(".triton.") != std::string_view::npos;
 }
 
-bool is_harmless_external(std::string_view dotted) {
-  constexpr std::string_view packages[] = {
-      "torch.library.",  "torch.compiler.", "torch._dynamo.", "torch.jit.",        "torch.amp.",
-      "torch.cuda.amp.", "torch.fx.",       "typing.",        "typing_extensions."};
-  return is_from_triton(dotted) ||
-         std::ranges::any_of(
-             packages, [&](std::string_view package) { return dotted.starts_with(package); }) ||
-         is_listed(dotted,
-                   " builtins.staticmethod functools.wraps functools.cache functools.lru_cache "
-                   "torch.compile"
-                   " torch.no_grad torch.enable_grad torch.inference_mode torch.autocast"
-                   " torch.autograd.function.once_differentiable torch.profiler.record_function"
-                   " torch.autograd.profiler.record_function torch.cuda.nvtx.range ");
-}
-
 /// Whether a function only ever passes its arguments on, as in `return f(ctx, *args, **kwargs)`.
 bool is_forwarder(const Modules& modules, const Symbol& function) {
   const auto parameters = parameters_of(function.node).children();
@@ -38,12 +23,9 @@ bool is_forwarder(const Modules& modules, const Symbol& function) {
   const auto named = static_cast<std::size_t>(std::distance(parameters.begin(), rest));
   return std::ranges::all_of(values, [&](Syntax value) {
     const Symbol result = modules.symbol(*function.module, value);
-    const Syntax call = result.node;
-    const auto is_spread = [](Syntax argument) { return argument.is(Kind::DoubleStarred); };
-    return result.is == Symbol::Is::Value && result.dotted.empty() && call.is(Kind::Call) &&
-           call[named + 1].is(Kind::Starred) &&
-           std::ranges::all_of(call.children(named + 2), is_spread) &&
-           modules.symbol(*result.module, call[0]).is == Symbol::Is::Parameter;
+    return result.is == Symbol::Is::Value && result.dotted.empty() &&
+           ends_in_spread(result.node, named) &&
+           modules.symbol(*result.module, result.node.callee()).is == Symbol::Is::Parameter;
   });
 }
 
@@ -66,7 +48,7 @@ class DecoratorJudge {
     // Each device's module has these.
     if (symbol.dotted.ends_with("amp.custom_fwd") || symbol.dotted.ends_with("amp.custom_bwd"))
       return true;
-    if (symbol.is == Symbol::Is::External) return is_harmless_external(symbol.dotted);
+    if (symbol.is == Symbol::Is::External) return keeps_signature(symbol.dotted);
     if (symbol.module == nullptr) return false;
     // The methods of a `custom_op` object.
     if (!symbol.dotted.empty()) return symbol.dotted.starts_with("register_");
@@ -100,6 +82,21 @@ class DecoratorJudge {
 };
 
 }  // namespace
+
+bool keeps_signature(std::string_view external) {
+  constexpr std::string_view packages[] = {
+      "torch.library.",  "torch.compiler.", "torch._dynamo.", "torch.jit.",        "torch.amp.",
+      "torch.cuda.amp.", "torch.fx.",       "typing.",        "typing_extensions."};
+  static const support::WordSet functions(
+      "abc.abstractmethod builtins.staticmethod functools.wraps functools.cache "
+      "functools.lru_cache "
+      "torch.compile torch.no_grad torch.enable_grad torch.inference_mode torch.autocast "
+      "torch.autograd.function.once_differentiable torch.profiler.record_function "
+      "torch.autograd.profiler.record_function torch.cuda.nvtx.range");
+  return is_from_triton(external) || functions.contains(external) ||
+         std::ranges::any_of(packages,
+                             [&](std::string_view one) { return external.starts_with(one); });
+}
 
 bool keeps_signature(const Modules& modules, const Module& module, Syntax decorator) {
   return DecoratorJudge(modules).keeps(module, decorator, true);

@@ -3,20 +3,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "semantic/python/import_paths.hpp"
+#include "semantic/python/operators.hpp"
 #include "syntax/python/walk.hpp"
 
 namespace schemacheck::semantic::python {
 namespace {
 
-/// `assertRaises` and its kin, as a call or a decorator. Test classes are mostly out of sight, so
-/// the name has to tell.
-bool expects_error(Syntax node) {
-  const std::string_view name = last_name(node.is(Kind::Call) ? node[0] : node);
-  return name.starts_with("assertRaises") || name.starts_with("assert_raises") ||
-         is_listed(name,
-                   " raises suppress expectedFailure xfail assertExpectedRaisesInline "
-                   "assertExpectedInlineMunged ");
-}
+bool expects_error(Syntax node) { return guess_expectation(node) != Expectation::None; }
 
 bool has_error_expectation(Syntax node) {
   return node.is(Kind::Handler) || (node.is(Kind::Call) && expects_error(node)) ||
@@ -27,14 +21,88 @@ bool has_error_expectation(Syntax node) {
 bool may_leave(Syntax statement) {
   bool leaves = false;
   for_each_statement(statement, [&](Syntax inner) {
-    leaves |=
-        is_any(inner, {Kind::Return, Kind::Raise, Kind::Continue, Kind::Break}) ||
-        (inner.is(Kind::Expression) && is_listed(last_name(inner[0][0]), " skip skipTest exit "));
+    leaves |= is_any(inner, {Kind::Return, Kind::Raise, Kind::Continue, Kind::Break}) ||
+              (inner.is(Kind::Expression) &&
+               is_one_of(last_name(inner.value().callee()), {"skip", "skipTest", "exit"}));
   });
   return leaves;
 }
 
+/// Follows the names of a condition to the variables and functions that keep an answer.
+class QuestionFinder {
+ public:
+  explicit QuestionFinder(const Modules& modules) : modules_(modules) {}
+
+  void read(const Module& module, Syntax node, bool is_direct) {
+    if (++steps_ > max_steps) {
+      question.may_be_about_version = true;
+    } else if (is_any(node, {Kind::Name, Kind::Attribute, Kind::True, Kind::False})) {
+      for (const Symbol& symbol : modules_.symbols(module, node)) read(symbol, is_direct);
+    } else if (!is_any(node, {Kind::Def, Kind::Class, Kind::Import, Kind::ImportFrom})) {
+      for (const Syntax part : node.children(node.is(Kind::Keyword) ? 1 : 0))
+        read(module, part, is_direct);
+    }
+  }
+
+  Question question;
+
+ private:
+  static constexpr unsigned max_steps = 200;
+
+  void read(const Symbol& symbol, bool is_direct) {
+    if (symbol.is == Symbol::Is::External) return read_external(symbol, is_direct);
+    question.may_be_about_version |= !symbol.dotted.empty() || (symbol.is != Symbol::Is::Value &&
+                                                                symbol.is != Symbol::Is::Function);
+    if (symbol.module == nullptr || !seen_.insert(symbol.node.identity()).second) return;
+    if (is_any(symbol.node, {Kind::True, Kind::False})) {
+      // A flag says what the conditions around its value say.
+      for (const Syntax outer : symbol.module->tree().path_to(symbol.node.span().begin)) {
+        if (outer.is(Kind::Try)) read(*symbol.module, outer.body(), false);
+        for (const Syntax arm : outer.is(Kind::If) ? outer.children() : syntax::python::Nodes())
+          read(*symbol.module, arm.condition(), false);
+      }
+    } else if (symbol.is == Symbol::Is::Function) {
+      for (const Syntax value : returned_values(symbol.node)) read(*symbol.module, value, false);
+    } else if (symbol.is == Symbol::Is::Value) {
+      read(*symbol.module, symbol.node, false);
+    }
+  }
+
+  void read_external(const Symbol& symbol, bool is_direct) {
+    static const support::WordSet queries(dispatcher_queries);
+    const std::string_view name = symbol.dotted;
+    question.is_guard |=
+        name == "torch.ops" || name.starts_with("torch.ops.") ||
+        queries.contains(last_name(name)) || external_operator(modules_, symbol, {}) ||
+        (is_direct && is_one_of(name, {"builtins.hasattr", "builtins.getattr", "builtins.dir"}));
+    question.may_be_about_version |=
+        !is_always_external(name) || name.starts_with("torch.__version__") ||
+        name.starts_with("torch.version.") || name.starts_with("torch.torch_version.") ||
+        name.starts_with("importlib.metadata.");
+    question.is_about_typing |= last_name(name) == "TYPE_CHECKING";
+  }
+
+  const Modules& modules_;
+  std::set<const void*> seen_;
+  unsigned steps_ = 0;
+};
+
 }  // namespace
+
+Question question_of(const Modules& modules, const Module& module, Syntax condition) {
+  QuestionFinder finder(modules);
+  finder.read(module, condition, true);
+  return finder.question;
+}
+
+Expectation guess_expectation(Syntax node) {
+  const std::string_view name = last_name(node.is(Kind::Call) ? node.callee() : node);
+  if (name.starts_with("assertRaises") || name.starts_with("assert_raises") ||
+      is_one_of(name, {"raises", "assertExpectedRaisesInline", "assertExpectedInlineMunged"}))
+    return Expectation::Required;
+  return is_one_of(name, {"suppress", "expectedFailure", "xfail"}) ? Expectation::Tolerated
+                                                                   : Expectation::None;
+}
 
 Guards::Head Guards::head_of(Syntax node) {
   if (!is_any(node, {Kind::Def, Kind::Class, Kind::With})) return {};
@@ -42,7 +110,7 @@ Guards::Head Guards::head_of(Syntax node) {
   Head& head = entry->second;
   if (!is_new) return head;
   for (const Syntax part : node.is(Kind::With) ? node.children(0, 1) : decorators_of(node)) {
-    head.has_probe |= mentions_.has_probe(part);
+    head.has_probe |= probes_.any_in(part);
     head.expects_error |= expects_error(part) || has_error_expectation(part);
     if (last_name(part).find("script") == std::string_view::npos && last_name(part) != "export")
       continue;
@@ -55,12 +123,12 @@ Guards::Head Guards::head_of(Syntax node) {
 /// The offset after which the children of a node run only if a test for an operator went one way.
 std::uint32_t Guards::guarded_from(Syntax node) {
   const auto is_guard = [&](Syntax child) {
-    if (node.is(Kind::If)) return mentions_.has_probe(child[0]);
-    if (!mentions_.has_probe(child)) return false;
+    if (node.is(Kind::If)) return probes_.any_in(child[0]);
+    if (!probes_.any_in(child)) return false;
     if (!node.is(Kind::Block) || child.is(Kind::Assert) || child[0].is_name("pytestmark"))
       return true;
     if (child.is(Kind::Try)) return may_leave(child[1]);
-    const auto is_probing = [&](Syntax arm) { return mentions_.has_probe(arm[0]); };
+    const auto is_probing = [&](Syntax arm) { return probes_.any_in(arm[0]); };
     return child.is(Kind::If) && std::ranges::any_of(child.children(), is_probing) &&
            may_leave(child);
   };
@@ -77,14 +145,14 @@ std::uint32_t Guards::guarded_from(Syntax node) {
 bool Guards::is_guarded(Path path) {
   const std::uint32_t offset = path.back().span().begin;
   return std::ranges::any_of(path, [&](Syntax outer) {
-    if (!mentions_.has_probe(outer)) return false;
+    if (!probes_.any_in(outer)) return false;
     switch (outer.kind()) {
       case Kind::Block:
       case Kind::If:
       case Kind::And:
       case Kind::Or: return offset >= guarded_from(outer);
-      case Kind::Conditional: return mentions_.has_probe(outer[1]);
-      case Kind::While: return mentions_.has_probe(outer[0]);
+      case Kind::Conditional: return probes_.any_in(outer[1]);
+      case Kind::While: return probes_.any_in(outer[0]);
       default: return head_of(outer).has_probe;
     }
   });

@@ -3,16 +3,16 @@
 #include <cstdint>
 #include <unordered_map>
 
-#include "semantic/python/mentions.hpp"
 #include "semantic/python/modules.hpp"
+#include "semantic/python/probes.hpp"
 
 namespace schemacheck::semantic::python {
 
 /// What the code around an expression says of it.
 class Guards {
  public:
-  Guards(const Modules& modules, const Module& module, const Mentions& mentions)
-      : modules_(modules), module_(module), mentions_(mentions) {}
+  Guards(const Modules& modules, const Module& module, const Probes& probes)
+      : modules_(modules), module_(module), probes_(probes) {}
 
   /// It runs only after a test for an operator.
   bool is_guarded(Path path);
@@ -34,7 +34,7 @@ class Guards {
 
   const Modules& modules_;
   const Module& module_;
-  const Mentions& mentions_;
+  const Probes& probes_;
   std::unordered_map<std::uint32_t, std::uint32_t> guarded_from_;  // by the id of a node
   std::unordered_map<std::uint32_t, Head> heads_;
   std::unordered_map<std::uint32_t, bool> tests_errors_;
@@ -42,5 +42,20 @@ class Guards {
 
 /// Whether a condition inside its function decides if the end of the path runs.
 bool is_conditional(Path path);
+
+/// What a condition asks, as far as its names resolve. This only ever silences a finding.
+struct Question {
+  bool is_guard = false;  // whether an attribute or an operator is there
+  bool may_be_about_version = false;
+  bool is_about_typing = false;
+};
+
+Question question_of(const Modules& modules, const Module& module, Syntax condition);
+
+/// What `assertRaises` and its kin, as a call or a decorator, say of an error in their code.
+enum class Expectation : std::uint8_t { None, Tolerated, Required };
+
+/// A guess from the last name, since the classes of tests are mostly external.
+Expectation guess_expectation(Syntax node);
 
 }  // namespace schemacheck::semantic::python

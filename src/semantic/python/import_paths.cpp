@@ -80,11 +80,12 @@ ImportPaths::Layout ImportPaths::survey() const {
       }
     }
     if (snapshot_.language(file) != support::Language::Python) continue;
-    for (std::string outer = folder; layout.folders.insert(outer).second && !is_outermost(outer);
-         outer = parent_folder(outer)) {
-      layout.names.insert(word_of(file_name_of(outer)));
-    }
-    layout.names.insert(layout.modules.emplace_back(word_of(module_name(file)), file).first);
+    for (std::string outer = folder; layout.folders.insert(outer).second && !is_outermost(outer);)
+      outer = parent_folder(outer);
+    const std::string_view name = file_name_of(path);
+    layout.modules.emplace_back(
+        word_of(name == "__init__.py" ? file_name_of(folder) : name.substr(0, name.rfind('.'))),
+        file);
   }
   std::ranges::sort(layout.modules);
   return layout;
@@ -94,17 +95,6 @@ std::string ImportPaths::module_path(FileId file) const {
   const std::string path = support::plain_path(snapshot_.path(file));
   return file_name_of(path) == "__init__.py" ? parent_folder(path)
                                              : path.substr(0, path.rfind('.'));
-}
-
-std::string ImportPaths::module_name(FileId file) const {
-  const std::string_view name = file_name_of(snapshot_.path(file));
-  if (name != "__init__.py") return std::string(name.substr(0, name.rfind('.')));
-  const std::string folder = module_path(file);
-  return is_outermost(folder) ? "" : std::string(file_name_of(folder));
-}
-
-bool ImportPaths::may_name_module(std::string_view name) const {
-  return layout_.get().names.contains(word_of(name));
 }
 
 ImportPaths::Place ImportPaths::look_at(const std::string& path) const {
@@ -243,8 +233,7 @@ Symbol ImportPaths::find(FileId from, unsigned level, std::string_view dotted) c
     if (!is_always_external(dotted)) {
       const Home& home = homes_.get(from);
       Symbol found = absolute_.get(home.root + ' ' + std::string(dotted));
-      if (found.is == Symbol::Is::Unknown && may_name_module(split_first(dotted).first) &&
-          extends_path_.get(from))
+      if (found.is == Symbol::Is::Unknown && extends_path_.get(from))
         found = find_nearest(home.folder, dotted, false);
       const bool is_namesake = found.file == from && !is_package(found.path);
       if (found.is != Symbol::Is::Unknown && !is_namesake) return found;

@@ -26,11 +26,6 @@ class ImportPaths {
   /// Unknown if `package` is a plain module.
   [[nodiscard]] Symbol submodule(const Symbol& package, std::string_view name) const;
 
-  /// By its spelling alone, whether an import of that name may be of a module of the tree.
-  [[nodiscard]] bool may_name_module(std::string_view name) const;
-  /// Empty for the current folder and those above it, whose paths do not hold their names.
-  [[nodiscard]] std::string module_name(FileId file) const;
-
  private:
   /// What lies at a path without its ending.
   struct Place {
@@ -44,7 +39,6 @@ class ImportPaths {
     std::unordered_set<std::string> folders;       // with a Python file at any depth
     std::string common;                            // the innermost that holds them all
     std::vector<std::pair<Word, FileId>> modules;  // by name, sorted
-    Words names;                                   // of modules and folders
   };
   /// Where a file's imports start from.
   struct Home {

@@ -1,16 +1,15 @@
 #include "semantic/python/modules.hpp"
 
-#include "index/python/import_scan.hpp"
+#include <unordered_set>
+#include "index/switch.hpp"
 #include "semantic/python/import_paths.hpp"
 #include "semantic/python/resolver.hpp"
 #include "support/search.hpp"
 #include "syntax/python/walk.hpp"
+#include "torch/hints_types.hpp"
 
 namespace schemacheck::semantic::python {
 namespace {
-
-using index::python::scan_imports;
-using index::python::WrittenImport;
 
 std::vector<FileId> python_files(const support::Snapshot& snapshot) {
   std::vector<FileId> files;
@@ -20,42 +19,37 @@ std::vector<FileId> python_files(const support::Snapshot& snapshot) {
   return files;
 }
 
-std::vector<ImportedName> resolve_imports(const Modules& modules, FileId file) {
-  std::vector<ImportedName> found;
-  const auto add = [&](const Symbol& module, std::string_view name, std::string_view local) {
-    if (module.file && !local.empty())
-      found.push_back({*module.file, std::string(name), std::string(local)});
-  };
-  scan_imports(modules.snapshot().text(file), [&](const WrittenImport& import) {
-    const Symbol module = modules.find_module(file, import.level, import.module);
-    const std::string top = import.module.substr(0, import.module.find('.'));
-    for (const auto& [name, local] : import.aliases) {
-      if (name.empty()) {
-        add(module, "", local.empty() ? last_name(import.module) : local);
-        if (local.empty() && top != import.module) add(modules.find_module(file, 0, top), "", top);
-      } else if (module.is == Symbol::Is::Module) {
-        add(module, name, local.empty() ? name : local);
-        add(modules.paths().submodule(module, name), "", local.empty() ? name : local);
-      }
-    }
-  });
-  return found;
+/// What a name that nothing binds most likely is, in a snippet or after `import *`; or else empty.
+std::string guess_unbound(std::string_view name) {
+  if (is_one_of(name, {"Library", "_scoped_library", "custom_op", "triton_op", "register_fake"}))
+    return "torch.library." + std::string(name);
+  if (is_one_of(name, {"Any", "Dict", "Tuple", "TYPE_CHECKING"}))
+    return "typing." + std::string(name);
+  return std::string(torch::names_for_quoted_hints(name));
 }
 
 }  // namespace
 
-Modules::Modules(const support::Snapshot& snapshot, OperatorObjects operator_objects)
+bool is_builtin(std::string_view name) {
+  static const support::WordSet names(
+      "Ellipsis Exception NotImplemented __import__ abs all any bool bytearray bytes callable "
+      "classmethod complex dict dir divmod enumerate eval exec filter float format frozenset "
+      "getattr globals hasattr hash id int isinstance issubclass iter len list locals map max min "
+      "next object open pow print property range repr reversed round set setattr slice sorted "
+      "staticmethod str sum super tuple type vars zip");
+  return names.contains(name);
+}
+
+Modules::Modules(const support::Snapshot& snapshot, models::Wrappers wrappers,
+                 index::python::Vocabulary vocabulary, OperatorObjects operator_objects)
     : snapshot_(snapshot),
+      wrappers_(std::move(wrappers)),
+      vocabulary_(std::move(vocabulary)),
       operator_objects_(std::move(operator_objects)),
       paths_(std::make_unique<ImportPaths>(snapshot)),
       files_(snapshot.clock(), [this] { return python_files(snapshot_); }),
       indexes_(snapshot.clock(),
-               [this](FileId file) {
-                 return index::python::index_file(
-                     snapshot_.text(file), is_always_external,
-                     [this](std::string_view name) { return paths_->may_name_module(name); });
-               }),
-      imports_(snapshot.clock(), [this](FileId file) { return resolve_imports(*this, file); }),
+               [this](FileId file) { return FileIndex(snapshot_.text(file), vocabulary_); }),
       modules_(snapshot.clock(),
                [this](FileId file) { return std::make_unique<Module>(*this, file); }) {}
 
@@ -64,10 +58,8 @@ Modules::~Modules() = default;
 std::span<const FileId> Modules::files() const { return files_.get(); }
 
 bool Modules::mentions(FileId file, std::string_view word) const {
-  return support::search(snapshot_.text(file), word) != std::string_view::npos;
+  return index::is_off() || support::search(snapshot_.text(file), word) != std::string_view::npos;
 }
-
-std::span<const ImportedName> Modules::imports(FileId file) const { return imports_.get(file); }
 
 const Module& Modules::module(FileId file) const { return *modules_.get(file); }
 
@@ -81,20 +73,52 @@ Symbol Modules::symbol(const Module& module, Syntax expression) const {
   return only_symbol(Resolver(*this).expression(module, expression));
 }
 
-Symbol Modules::symbol(const Module& module, std::string_view name, Syntax place) const {
-  return only_symbol(Resolver(*this).name(module, name, place));
-}
-
 Symbol Modules::member(const Symbol& owner, std::string_view name) const {
   return only_symbol(Resolver(*this).member(owner, name));
 }
 
-Symbol Modules::imported(const Module& module, Syntax statement, Syntax alias) const {
-  return only_symbol(Resolver(*this).imported(module, statement, alias));
+Symbol Modules::imported(const Module& module, Syntax import) const {
+  const bool is_whole = import.is(Kind::ImportFrom) || import.as_name();
+  std::string dotted;
+  for (const Syntax name : import.path().children()) {
+    if (dotted.empty() || is_whole) dotted.append(dotted.empty() ? "" : ".").append(name.text());
+  }
+  return paths_->find(module.file(), import.path().level(), dotted);
 }
 
-Symbol Modules::find_module(FileId from, unsigned level, std::string_view dotted) const {
-  return paths_->find(from, level, dotted);
+const Module* Modules::binder(FileId file, std::string_view name) const {
+  constexpr std::size_t max_modules = 1000;
+  std::unordered_set<FileId> seen;
+  // The last `import *` is searched first.
+  for (std::vector worklist{file}; !worklist.empty() && seen.size() < max_modules;) {
+    const FileId next = worklist.back();
+    worklist.pop_back();
+    if (!seen.insert(next).second || (!mentions(next, name) && !index(next).has("*"))) continue;
+    const Scope& globals = module(next).globals();
+    const bool is_private =
+        next != file && name.starts_with('_') && globals.find("__all__").empty();
+    if (is_private) continue;
+    if (!globals.find(name).empty()) return &module(next);
+    for (const Syntax statement : globals.star_imports()) {
+      if (const auto source = imported(module(next), statement).file) worklist.push_back(*source);
+    }
+  }
+  return nullptr;
+}
+
+Symbol Modules::unbound(const Module& module, std::string_view name) const {
+  const std::string usual = is_builtin(name) || name.ends_with("Error")
+                                ? "builtins." + std::string(name)
+                                : guess_unbound(name);
+  if (!usual.empty()) return {.is = Symbol::Is::External, .dotted = usual};
+  Symbols sources;
+  for (const Syntax statement : module.globals().star_imports()) {
+    Symbol source = imported(module, statement);
+    if (source.is == Symbol::Is::External && source.dotted != "typing")
+      merge(sources, {std::move(source)});
+  }
+  if (sources.empty()) return {.is = Symbol::Is::External, .dotted = std::string(name)};
+  return member(only_symbol(std::move(sources)), name);
 }
 
 std::optional<OperatorName> Modules::operator_object(const Symbol& symbol) const {

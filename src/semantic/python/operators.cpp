@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/names.hpp"
 #include "syntax/python/walk.hpp"
 
 namespace schemacheck::semantic::python {
@@ -31,39 +32,44 @@ std::vector<Syntax> spellings(const std::vector<std::string_view>& parts, Syntax
   return nodes;
 }
 
-/// The position of the operator's name among the parts, or 0.
-std::size_t position_of_name(const std::vector<std::string_view>& parts, bool is_generated) {
-  if (is_generated) {
-    // The module that kernel-builder writes, whose `ops` is the namespace of the build.
-    constexpr std::string_view generated[] = {"_ops", "ops"};
-    const auto found =
-        std::search(parts.begin(), parts.end(), std::begin(generated), std::end(generated));
-    return found == parts.end() ? 0 : found - parts.begin() + 2;
+/// The namespace that a dotted name starts with, and the number of its parts that give it.
+std::pair<std::string, std::size_t> leading_namespace(const Modules& modules, const Symbol& symbol,
+                                                      const std::vector<std::string_view>& parts) {
+  if (parts.size() > 2 && parts[0] == "torch" && parts[1] == "ops") {
+    const bool is_other =
+        parts[2].starts_with("__") ||
+        is_one_of(parts[2], {"load_library", "loaded_libraries", "import_module", "higher_order"});
+    return {std::string(parts[2]), is_other ? parts.size() : 3};
   }
-  const bool is_namespace =
-      parts.size() > 2 && parts[0] == "torch" && parts[1] == "ops" && !parts[2].starts_with("__") &&
-      !is_listed(parts[2], " load_library loaded_libraries import_module higher_order ");
-  return is_namespace ? 3 : 0;
+  for (const auto& [attribute, space] : modules.wrappers().namespaces) {
+    // Only the project's own build says what `{TORCH_EXTENSION_NAME}` is.
+    if (space.starts_with('{') && !symbol.is_generated) continue;
+    for (std::size_t count = 1; count < parts.size(); ++count) {
+      if (models::match(attribute, {symbol.dotted.data(), parts[count].data() - 1}))
+        return {space, count};
+    }
+  }
+  return {"", parts.size()};
 }
 
-std::optional<NamedOperator> external_operator(const Module& module, Syntax expression,
-                                               const Symbol& symbol) {
+}  // namespace
+
+std::optional<NamedOperator> external_operator(const Modules& modules, const Symbol& symbol,
+                                               Location where, Syntax expression) {
   const std::vector<std::string_view> parts = dotted_parts(symbol.dotted);
-  const std::size_t name = position_of_name(parts, symbol.is_generated);
-  if (name == 0 || name >= parts.size() ||
-      is_listed(parts[name],
-                " name _dir __dict__ __name__ __file__ __class__ __dir__ __getattr__ ")) {
+  const auto [space, name] = leading_namespace(modules, symbol, parts);
+  if (name == parts.size() ||
+      is_one_of(parts[name], {"name", "_dir", "__dict__", "__name__", "__file__", "__class__",
+                              "__dir__", "__getattr__"}))
     return std::nullopt;
-  }
   const bool has_overload = name + 1 < parts.size() && !parts[name + 1].starts_with('_') &&
-                            !is_listed(parts[name + 1], " overloads op_overloads op ");
+                            !is_one_of(parts[name + 1], {"overloads", "op_overloads", "op"});
   const std::size_t end = name + (has_overload ? 2 : 1);
   const std::vector<Syntax> nodes = spellings(parts, expression);
-  NamedOperator found{
-      {MappedText(module.file())}, static_cast<bool>(nodes[name]), end < parts.size()};
+  NamedOperator found{{MappedText(where.file)}, static_cast<bool>(nodes[name]), end < parts.size()};
   for (std::size_t index = name; index < end; ++index) {
     const std::string_view dot = index == name ? "" : ".";
-    const Span place = (nodes[index] ? nodes[index] : expression).span();
+    const Span place = nodes[index] ? nodes[index].span() : where.span;
     if (!dot.empty())
       found.name.written.append_decoded(dot, {place.begin - (nodes[index] ? 1 : 0), place.begin},
                                         support::Quoting::ReadOnly);
@@ -74,17 +80,16 @@ std::optional<NamedOperator> external_operator(const Module& module, Syntax expr
     }
   }
   found.name.library = {
-      symbol.is_generated ? LibraryNamespace::Kind::FromBuild : LibraryNamespace::Kind::Literal,
-      symbol.is_generated ? "{TORCH_EXTENSION_NAME}" : std::string(parts[name - 1]),
-      module.locate(nodes[name - 1] ? nodes[name - 1] : expression)};
+      space.starts_with('{') ? LibraryNamespace::Kind::FromBuild : LibraryNamespace::Kind::Literal,
+      space,
+      {where.file, nodes[name - 1] ? nodes[name - 1].span() : where.span}};
   return found;
 }
 
-}  // namespace
-
 std::optional<NamedOperator> operator_of(const Modules& modules, const Module& module,
                                          Syntax expression, const Symbol& symbol) {
-  if (symbol.is == Symbol::Is::External) return external_operator(module, expression, symbol);
+  if (symbol.is == Symbol::Is::External)
+    return external_operator(modules, symbol, module.locate(expression), expression);
   const bool may_be_object = symbol.is == Symbol::Is::Function
                                  ? decorators_of(symbol.node).size() > 0
                                  : symbol.node.is(Kind::Call);

@@ -18,4 +18,9 @@ struct NamedOperator {
 std::optional<NamedOperator> operator_of(const Modules& modules, const Module& module,
                                          Syntax expression, const Symbol& symbol);
 
+/// The same for an `External`. Its name maps to the parts of `expression` that spell it, or else
+/// to `where`.
+std::optional<NamedOperator> external_operator(const Modules& modules, const Symbol& symbol,
+                                               Location where, Syntax expression = {});
+
 }  // namespace schemacheck::semantic::python

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "semantic/python/import_paths.hpp"
+#include "syntax/python/literals.hpp"
 #include "syntax/python/walk.hpp"
 
 namespace schemacheck::semantic::python {
@@ -10,27 +11,8 @@ namespace {
 
 using Is = Symbol::Is;
 
-constexpr std::string_view builtin_names =
-    " Ellipsis Exception NotImplemented abs all any bool bytearray bytes callable classmethod "
-    "complex"
-    " dict dir divmod enumerate eval exec filter float format frozenset getattr globals hasattr "
-    "hash id"
-    " int isinstance issubclass iter len list locals map max min next object open pow print "
-    "property"
-    " range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars"
-    " zip __import__ ";
-
 Symbols at_node(Is is, const Module& module, Syntax node) {
   return {{.is = is, .module = &module, .node = node}};
-}
-
-Symbols external(std::string dotted) { return {{.is = Is::External, .dotted = std::move(dotted)}}; }
-
-std::string dotted_path(Syntax path) {
-  std::string dotted;
-  for (const Syntax name : path.children())
-    dotted.append(dotted.empty() ? "" : ".").append(name.text());
-  return dotted;
 }
 
 /// A function sees an outer variable as it is left, or as it was when the function was defined.
@@ -89,8 +71,10 @@ Symbols Resolver::name(const Module& module, std::string_view name, Syntax place
   }
   if (!assignments.empty()) return assigned(module, *home, assignments);
   if (home->parent() != nullptr) return {Symbol()};
-  Symbols found = starred(module, name);
-  return found.empty() ? unbound(module, name) : found;
+  const Module* const binder =
+      module.globals().star_imports().empty() ? nullptr : modules_.binder(module.file(), name);
+  Symbols found = binder != &module ? global(binder, name) : Symbols();
+  return found.empty() ? Symbols{modules_.unbound(module, name)} : found;
 }
 
 Symbols Resolver::assigned(const Module& module, const Scope& scope,
@@ -113,7 +97,9 @@ Symbols Resolver::assigned(const Module& module, const Assignment& assignment) {
   const Syntax node = assignment.node;
   switch (assignment.form) {
     case Assignment::Form::Value: return expression(module, node);
-    case Assignment::Form::Import: return imported(module, assignment.statement, node);
+    case Assignment::Form::Import:
+      if (assignment.statement.is(Kind::Import)) return {modules_.imported(module, node)};
+      return member(modules_.imported(module, assignment.statement), node.path().back().text());
     case Assignment::Form::Definition:
       return at_node(node.is(Kind::Def) ? Is::Function : Is::Class, module, node);
     case Assignment::Form::Parameter: return at_node(Is::Parameter, module, node);
@@ -122,53 +108,13 @@ Symbols Resolver::assigned(const Module& module, const Assignment& assignment) {
   return at_node(Is::Variable, module, node);
 }
 
-Symbols Resolver::imported(const Module& module, Syntax statement, Syntax alias) {
-  const auto [path, local] = alias.parts<2>();
-  if (statement.is(Kind::Import)) {
-    return {modules_.find_module(module.file(), 0,
-                                 local ? dotted_path(path) : std::string(path[0].text()))};
-  }
-  Symbol source =
-      modules_.find_module(module.file(), statement[0].level(), dotted_path(statement[0]));
-  return path.size() == 0 ? Symbols{std::move(source)} : member(source, path[0].text());
-}
-
-/// Nothing if the module does not bind it.
-Symbols Resolver::global(FileId file, std::string_view name) {
-  if (!modules_.mentions(file, name) && !modules_.mentions(file, "import *")) return {};
-  const Module& module = modules_.module(file);
-  return once({&module, name}, [&] {
-    const auto assignments = module.globals().reaching(name, module.tree().root().span().end);
-    return assignments.empty() ? starred(module, name)
-                               : assigned(module, module.globals(), assignments);
+/// As the module leaves it. Nothing if there is no module.
+Symbols Resolver::global(const Module* binder, std::string_view name) {
+  if (binder == nullptr) return {};
+  return once({binder, name}, [&] {
+    const Scope& globals = binder->globals();
+    return assigned(*binder, globals, globals.reaching(name, globals.owner().span().end));
   });
-}
-
-/// What the last `from x import *` of a file of the tree gives, if any does.
-Symbols Resolver::starred(const Module& module, std::string_view name) {
-  const std::span<const Syntax> statements = module.globals().star_imports();
-  for (auto statement = statements.rbegin(); statement != statements.rend(); ++statement) {
-    if (++steps_ > max_steps) return {Symbol()};
-    const Symbol source = imported(module, *statement, statement->back()).front();
-    if (!source.file || (name.starts_with('_') && !modules_.mentions(*source.file, "__all__")))
-      continue;
-    if (Symbols found = global(*source.file, name); !found.empty()) return found;
-  }
-  return {};
-}
-
-Symbols Resolver::unbound(const Module& module, std::string_view name) {
-  if (is_listed(name, builtin_names) || name.ends_with("Error"))
-    return external("builtins." + std::string(name));
-  Symbols sources;
-  for (const Syntax statement :
-       name == "torch" ? std::span<const Syntax>() : module.globals().star_imports()) {
-    if (++steps_ > max_steps) return {Symbol()};
-    Symbols source = imported(module, statement, statement.back());
-    if (source.front().is == Is::External) merge(sources, std::move(source));
-  }
-  if (sources.empty()) return external(std::string(name));
-  return sources.size() == 1 ? members(sources, name) : Symbols{Symbol()};
 }
 
 Symbols Resolver::members(const Symbols& owners, std::string_view name) {
@@ -183,7 +129,7 @@ Symbols Resolver::member(const Symbol& owner, std::string_view name) {
   Symbols found;
   if (owner.is == Is::Unknown) return {owner};
   if (owner.is == Is::Module) {
-    if (owner.file) found = global(*owner.file, name);
+    if (owner.file) found = global(modules_.binder(*owner.file, name), name);
     return found.empty() ? Symbols{modules_.paths().submodule(owner, name)} : found;
   }
   if (owner.is == Is::Class && owner.dotted.empty()) found = class_member(owner, name);
@@ -225,6 +171,79 @@ Symbols Resolver::instance_member(const Symbol& self, std::string_view name) {
   const Symbol only = only_symbol(std::move(found));
   const bool is_fixed = only.is != Is::Unknown && (only.is < Is::Function || only.is_global);
   return is_fixed ? Symbols{only} : Symbols();
+}
+
+/// Follows `getattr`, `import_module`, and a function that only fetches something from outside.
+Symbols Resolver::call(const Module& module, Syntax node) {
+  const Symbol value{.is = Symbol::Is::Value, .module = &module, .node = node};
+  if (!is_lookup(node) && !node[0].is_name("getattr")) return {value};
+  const Symbol callee = only_symbol(expression(module, node[0]));
+  if (callee.is_external("builtins.getattr")) {
+    if (const auto attribute = constant_text(module, node[2])) {
+      Symbols found = members(expression(module, node[1]), *attribute);
+      if (node[3]) merge(found, expression(module, node[3]));
+      return found;
+    }
+  } else if (callee.is_external("importlib.import_module") && node.size() == 2) {
+    if (const auto dotted = constant_text(module, node[1]))
+      return {modules_.paths().find(module.file(), 0, *dotted)};
+  } else if (callee.is == Symbol::Is::Function && callee.dotted.empty()) {
+    const Symbol result = fetched(callee, node);
+    if (result.is == Symbol::Is::External || result.is == Symbol::Is::Module) return {result};
+  }
+  return {value};
+}
+
+/// What a function returns for a call whose arguments are strings.
+Symbol Resolver::fetched(const Symbol& function, Syntax call) {
+  constexpr std::size_t longest_function = 4096;
+  if (function.node.span().size() > longest_function) return {};
+  const std::size_t outer = arguments_.size();
+  for (const Syntax argument : call.children(1)) {
+    arguments_.emplace_back(parameters_of(function.node)[arguments_.size() - outer], argument);
+  }
+  Symbols found;
+  for (const Syntax value : returned_values(function.node)) {
+    merge(found, through_forwarder(only_symbol(expression(*function.module, value))));
+  }
+  arguments_.resize(outer);
+  return only_symbol(std::move(found));
+}
+
+/// For `lambda *args, **kwargs: f(*args, **kwargs)` or such a `def`, what `f` is.
+Symbols Resolver::through_forwarder(const Symbol& function) {
+  if (!is_any(function.node, {Kind::Def, Kind::Lambda}) || !function.dotted.empty())
+    return {function};
+  const std::vector<Syntax> values = returned_values(function.node);
+  if (values.size() != 1 || !is_forwarding(values.front(), function.node.parameters()[0]))
+    return {function};
+  return expression(*function.module, values.front().callee());
+}
+
+/// Of a literal, an f-string or a sum, whose parts may be variables with one value.
+std::optional<std::string> Resolver::constant_text(const Module& module, Syntax node) {
+  constexpr std::size_t longest_text = 1024;
+  const Symbol symbol = only_symbol(expression(module, node));
+  if (!symbol.dotted.empty() || !symbol.node || symbol.is == Is::Variable) return std::nullopt;
+  const auto given = std::ranges::find(arguments_, symbol.node, &std::pair<Syntax, Syntax>::first);
+  const Syntax value = given == arguments_.end() ? symbol.node : given->second;
+  if (const auto plain = syntax::python::plain_string(value)) return std::string(*plain);
+  const bool is_sum = value.is(Kind::Binary) && value.op() == syntax::python::Op::Add;
+  if (value != symbol.node || (!is_sum && !value.is(Kind::String))) return std::nullopt;
+  std::string text;
+  for (const Syntax part : value.children()) {
+    std::optional<std::string> more;
+    if (is_sum || is_plain_field(part)) {
+      // The variable may be part of its own value.
+      if (++nested_texts_ < max_chain)
+        more = constant_text(*symbol.module, is_sum ? part : part.value());
+    } else if (const auto own =
+                   part.is(Kind::Text) ? text_value(part, module.file()) : std::nullopt) {
+      more = own->text();
+    }
+    if (!more || text.append(*more).size() > longest_text) return std::nullopt;
+  }
+  return text;
 }
 
 }  // namespace schemacheck::semantic::python

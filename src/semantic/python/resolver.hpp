@@ -15,9 +15,7 @@ class Resolver {
   explicit Resolver(const Modules& modules) : modules_(modules) {}
 
   Symbols expression(const Module& module, Syntax node);
-  Symbols name(const Module& module, std::string_view name, Syntax place);
   Symbols member(const Symbol& owner, std::string_view name);
-  Symbols imported(const Module& module, Syntax statement, Syntax alias);
 
   [[nodiscard]] unsigned steps() const { return steps_; }
 
@@ -36,22 +34,21 @@ class Resolver {
   Symbols assigned(const Module& module, const Scope& scope,
                    std::span<const Assignment* const> assignments);
   Symbols assigned(const Module& module, const Assignment& assignment);
-  Symbols global(FileId file, std::string_view name);
-  Symbols starred(const Module& module, std::string_view name);
-  Symbols unbound(const Module& module, std::string_view name);
+  Symbols name(const Module& module, std::string_view name, Syntax place);
+  Symbols global(const Module* binder, std::string_view name);
   Symbols class_member(const Symbol& owner, std::string_view name);
   Symbols instance_member(const Symbol& self, std::string_view name);
 
-  // resolve_calls.cpp
   Symbols call(const Module& module, Syntax node);
   Symbol fetched(const Symbol& function, Syntax call);
   Symbols through_forwarder(const Symbol& function);
-  std::optional<std::string_view> constant_text(const Module& module, Syntax node);
+  std::optional<std::string> constant_text(const Module& module, Syntax node);
 
   const Modules& modules_;
   std::vector<Question> open_;
   std::vector<std::pair<Syntax, Syntax>> arguments_;  // parameters, with the strings they are given
   unsigned steps_ = 0;
+  unsigned nested_texts_ = 0;
 };
 
 }  // namespace schemacheck::semantic::python

@@ -85,6 +85,7 @@ class Node {
   [[nodiscard]] Nodes targets() const;
   [[nodiscard]] Node key() const { return (*this)[0]; }
   [[nodiscard]] Node index() const { return (*this)[1]; }
+  [[nodiscard]] Node format() const { return (*this)[1]; }
   [[nodiscard]] Node left() const { return (*this)[0]; }
   [[nodiscard]] Node right() const { return (*this)[1]; }
   [[nodiscard]] Node callee() const { return (*this)[0]; }

@@ -18,6 +18,10 @@ inline bool is_any(Node node, std::initializer_list<Kind> kinds) {
   return std::find(kinds.begin(), kinds.end(), node.kind()) != kinds.end();
 }
 
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
 /// Whether `word` is in a list that has a space before and after each word.
 inline bool is_listed(std::string_view word, std::string_view list) {
   for (std::size_t at = list.find(word, 1); at < list.size() && !word.empty();
@@ -49,10 +53,23 @@ inline bool is_lookup(Node node) {
          std::ranges::all_of(node.children(1), [](Node one) { return one.is(Kind::String); });
 }
 
-/// A call such as `f(*args, **kwargs)`.
-inline bool is_forwarding(Node node) {
-  return node.is(Kind::Call) && node[1].is(Kind::Starred) &&
-         (node.size() == 2 || (node.size() == 3 && node[2].is(Kind::DoubleStarred)));
+/// Whether a call spreads something at `position`, and then only keywords.
+inline bool ends_in_spread(Node call, std::size_t position = 0) {
+  const auto is_keywords = [](Node one) { return one.is(Kind::DoubleStarred); };
+  return call.is(Kind::Call) && call.argument(position).is(Kind::Starred) &&
+         std::ranges::all_of(call.children(position + 2), is_keywords);
+}
+
+/// Whether a call is `f(*args, **kwargs)`, where `rest` is the parameter `*args`.
+inline bool is_forwarding(Node call, Node rest) {
+  return ends_in_spread(call) && rest.passing() == Passing::Rest &&
+         call.argument(0).value().is_name(rest.name().text());
+}
+
+/// A field of an f-string that gives `str(value)`.
+inline bool is_plain_field(Node part) {
+  return part.is(Kind::Field) && !part.format() &&
+         (part.conversion() == 0 || part.conversion() == 's');
 }
 
 /// Calls `visit` for each statement of a block, also inside others, but not inside a `Def` or a

@@ -102,8 +102,10 @@ void Interpreter::bind_parameters(const Closure& closure, const Arguments& argum
       if (value == nullptr) value = closure.defaults[index];
       const bool is_spread =
           value == arguments.more_positional.value || value == arguments.more_keywords.value;
-      if (value == nullptr || is_spread)
+      if (value == nullptr || is_spread) {
         value = heap_.make(is<Unknown>(value) ? *as<Unknown>(value) : Unknown{}, where);
+        as<Unknown>(value)->name = name.text();
+      }
     }
     locals.values.add(name.text()) = value;
   }

@@ -12,18 +12,14 @@ namespace {
 
 /// The calls in a wrapper that pass its `*args` on, and nothing else but its `**kwargs`.
 struct Forwarding {
-  std::string_view rest;
+  Syntax rest;
   std::vector<Syntax> calls{};
   bool changes_something = false;
 
-  [[nodiscard]] bool forwards(Syntax node) const {
-    return node.is(Kind::Call) && node[1].is(Kind::Starred) && node[1][0].is_name(rest) &&
-           (node.size() == 2 || (node.size() == 3 && node[2].is(Kind::DoubleStarred)));
-  }
-
   void search(Syntax node) {
-    if (forwards(node)) return calls.push_back(node);
-    if (node.is_name(rest) || (node.is(Kind::Return) && !forwards(node[0])))
+    if (is_forwarding(node, rest)) return calls.push_back(node);
+    if (node.is_name(rest.name().text()) ||
+        (node.is(Kind::Return) && !is_forwarding(node.value(), rest)))
       changes_something = true;
     for (const Syntax part : node.children()) search(part);
   }
@@ -108,12 +104,12 @@ Value Bindings::forwarded_by(const Closure& wrapper, const Closure* described) {
   const syntax::python::Nodes parameters = parameters_of(wrapper.node).children();
   const auto rest = std::ranges::find(parameters, syntax::python::Passing::Rest, &Syntax::passing);
   if (rest == parameters.end()) return nullptr;
-  Forwarding forwarding{(*rest)[0].text()};
+  Forwarding forwarding{*rest};
   const Syntax body = body_of(wrapper.node);
   if (!heap_.budget.spend(body.span().size() / bytes_per_step)) return nullptr;
   forwarding.search(body);
-  const bool returns_result =
-      forwarding.forwards(body) || (body.is(Kind::Block) && contains(body.text(), "return"));
+  const bool returns_result = is_forwarding(body, *rest) ||
+                              (body.is(Kind::Block) && !returned_values(wrapper.node).empty());
   const bool is_plain = rest == parameters.begin() && parameters.size() <= 2 && returns_result &&
                         !forwarding.changes_something;
   if (!is_plain && described == nullptr) return nullptr;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <limits>
-#include <unordered_set>
 
 #include "registration/python/evaluator/operations.hpp"
 #include "registration/python/evaluator/text.hpp"
@@ -158,16 +157,6 @@ Value call_builtin(Heap& heap, std::string_view name, const Arguments& arguments
     return heap.make(is<Closure, Partial, OperatorObject>(first), where);
   }
   return name == "len" ? length_of(heap, first, where) : nullptr;
-}
-
-bool is_builtin(std::string_view name) {
-  static const std::unordered_set<std::string_view> names = {
-      "all",     "any",          "bool",       "bytearray", "bytes",     "callable", "classmethod",
-      "complex", "dict",         "enumerate",  "float",     "frozenset", "getattr",  "globals",
-      "hasattr", "int",          "isinstance", "len",       "list",      "max",      "min",
-      "object",  "print",        "property",   "range",     "set",       "setattr",  "slice",
-      "sorted",  "staticmethod", "str",        "super",     "tuple",     "type",     "zip"};
-  return names.contains(name);
 }
 
 }  // namespace schemacheck::registration::python::evaluator

@@ -44,7 +44,8 @@ bool any_may_register(Relevance& relevance, const Arguments& arguments,
 
 Value Interpreter::evaluate_call(Syntax node) {
   const Value callee = evaluate(node[0]);
-  const bool expects_error = contains(last_name(node[0].text()), "aises");
+  const bool expects_error =
+      semantic::python::guess_expectation(node) == semantic::python::Expectation::Required;
   const Arguments arguments = evaluate_arguments(node.children(1));
   for (const Argument& argument : arguments.positional) {
     const auto* closure = as<Closure>(argument.value);

@@ -207,8 +207,10 @@ std::optional<MutatedArguments> Definitions::read_mutated(Argument argument) {
   const auto is_inside = [&](const MutatedArguments::Name& name) {
     return holds(value->where, name.where);
   };
-  if (contains("([{", {&first, 1}) && std::ranges::all_of(mutated.names, is_inside))
+  if (contains("([{", {&first, 1}) && std::ranges::all_of(mutated.names, is_inside)) {
     mutated.bracket = first;
+    mutated.has_comment = contains(value->where.span.in(root.tree().text()), "#");
+  }
   return mutated;
 }
 

@@ -134,7 +134,7 @@ class FileEvaluation {
       // Its importers are found by their own text if that name is PyTorch's.
       if (is<External>(value) && is_registering_word(global.name)) continue;
       if (is_import ? calls_.heap.relevance.of(value) : needs_callers(value))
-        result_.registrars.emplace(global.name);
+        result_.registrars.insert(global.word);
     }
   }
 

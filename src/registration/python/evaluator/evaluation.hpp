@@ -9,13 +9,16 @@
 
 namespace schemacheck::registration::python::evaluator {
 
+/// The globals that are operators, as the result of `custom_op` is one.
+using OperatorObjects = std::map<std::string, OperatorName, std::less<>>;
+
 /// What running one file shows. It asks for no other file's `Evaluation`.
 struct Evaluation {
   Recorded recorded;
   std::set<FunctionId> followed;
   /// The globals through which another file may register.
   Names registrars;
-  std::map<std::string, OperatorName, std::less<>> operators;
+  OperatorObjects operators;
 };
 
 /// `words` name what registers in the files that it imports.

@@ -76,11 +76,9 @@ Value Interpreter::evaluate_string(Syntax node) {
   std::vector<Value> parts;
   for (const Syntax part : node.children()) {
     auto text = part.is(Kind::Text) ? text_value(part, where.file) : std::nullopt;
-    const bool is_plain_field =
-        part.is(Kind::Field) && !part[1] && (part.conversion() == 0 || part.conversion() == 's');
-    parts.push_back(text             ? heap_.make(Text{*std::move(text)}, where)
-                    : is_plain_field ? evaluate(part[0])
-                                     : heap_.unknown(locate(part)));
+    parts.push_back(text                   ? heap_.make(Text{*std::move(text)}, where)
+                    : is_plain_field(part) ? evaluate(part[0])
+                                           : heap_.unknown(locate(part)));
   }
   return heap_.strictly(std::move(parts), where, [=, this](std::vector<Value> operands) {
     for (std::size_t index = 0; index < operands.size(); ++index) {
@@ -169,7 +167,7 @@ std::optional<bool> Interpreter::test(Syntax condition) {
 Value Interpreter::evaluate_conditional(Syntax node) {
   if (const std::optional<bool> truth = test(node[1])) return evaluate(node[*truth ? 0 : 2]);
   Value result = nullptr;
-  fork(2, question_of(node[1]), [&](std::size_t arm) {
+  fork(2, {&module(), node.condition()}, [&](std::size_t arm) {
     result = heap_.merge(result, evaluate(node[2 * arm]));
     return Flow::Next;
   });

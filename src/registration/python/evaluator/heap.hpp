@@ -18,7 +18,8 @@ inline constexpr std::size_t max_alternatives = 8;
 /// Owns the values of one evaluation.
 class Heap {
  public:
-  Heap(const Names& offered, const Options& options) : relevance(offered, options) {}
+  Heap(const Modules& all, const Names& imported)
+      : modules(all), relevance(imported, all.wrappers()) {}
 
   template <typename Data>
   Value make(Data data, Location where) {
@@ -60,6 +61,7 @@ class Heap {
     return make(Lazy{later, may_register}, where);
   }
 
+  const Modules& modules;
   Budget budget;
   Relevance relevance;
   /// Set in a function that is followed to a registration.

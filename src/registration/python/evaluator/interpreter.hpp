@@ -82,9 +82,7 @@ class Interpreter {
 
   // names.cpp
   Value look_up(Syntax name);
-  Value look_up_starred(const Module& home, Syntax name);
-  Value global_of(FileId file, std::string_view name, std::set<FileId>& seen);
-  Value starred_global(const Module& home, std::string_view name, std::set<FileId>& seen);
+  Value global_of(FileId file, std::string_view name);
   Value package_member(const Symbol& package, std::string_view name, Location where);
   void bind(std::string_view name, Value value);
   void declare(Syntax statement);
@@ -146,13 +144,13 @@ class Interpreter {
   Flow execute_block(Syntax block);
   void assign(Syntax target, Value value);
   void unpack(Syntax targets, Value value);
-  [[nodiscard]] bool is_switch(Syntax condition) const;
+  [[nodiscard]] bool is_switch(Syntax condition);
   Flow execute_if(syntax::python::Nodes arms, std::size_t first);
   Flow execute_with(Syntax statement);
   Flow execute_try(Syntax statement);
   Flow execute_for(Syntax loop);
   Flow repeat_unknown(Syntax loop, Syntax body, Value item);
-  Flow fork(std::size_t arms, Question question, const std::function<Flow(std::size_t)>& run);
+  Flow fork(std::size_t arms, Condition condition, const std::function<Flow(std::size_t)>& run);
 
   const Modules& modules_;
   const Module& root_;
@@ -171,8 +169,5 @@ class Interpreter {
   std::set<FunctionId> followed_;
   std::set<FunctionId> failing_;
 };
-
-/// What the source of a condition suggests that it asks. This only ever silences a finding.
-Question question_of(Syntax condition);
 
 }  // namespace schemacheck::registration::python::evaluator

@@ -44,8 +44,8 @@ bool drops_library(Syntax function, Span creation) {
   const auto keeps = [&](Syntax statement) {
     return statement != made && may_keep(statement, name);
   };
-  return mentions_name(last, name) && !contains(body.text(), "_destroy") &&
-         !contains(body.text(), "torch.ops") && std::ranges::none_of(body.children(), keeps);
+  return mentions_name(last, name) && !mentions_name(body, "_destroy") &&
+         !mentions_name(body, "ops") && std::ranges::none_of(body.children(), keeps);
 }
 
 }  // namespace
@@ -77,14 +77,7 @@ Value TorchCalls::make_library(const Call& call, bool is_scoped) {
 
 bool TorchCalls::is_library(Value value) {
   const Value first = heap.alternatives(value).front();
-  if (is<LibraryObject, Instance>(first)) return true;
-  const Module& root = interpreter.root();
-  const bool is_in_root =
-      value->where.file == root.file() && value->where.span.end <= root.tree().text().size();
-  const std::string_view spelling =
-      is_in_root ? value->where.span.in(root.tree().text()) : external_name(first);
-  return is<Unknown, External, Method, None>(first) &&
-         sounds_like_library(last_name(spelling.substr(0, spelling.find('('))));
+  return is<LibraryObject, Instance>(first) || sounds_like_library(name_of(first));
 }
 
 std::optional<LibraryObject> TorchCalls::library_of(Argument library) {

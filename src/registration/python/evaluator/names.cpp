@@ -12,28 +12,6 @@
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-/// What a name that nothing binds most likely is, in a snippet or after `import *`.
-External guess_unbound(std::string_view name) {
-  if (is_one_of(name, {"Library", "_scoped_library", "custom_op", "triton_op", "register_fake"})) {
-    return {"torch.library." + std::string(name)};
-  }
-  const std::string_view usual =
-      name == "Tuple" ? "typing.Tuple" : torch::names_for_quoted_hints(name);
-  return {std::string(usual.empty() ? name : usual)};
-}
-
-std::string dotted_path(Syntax path) {
-  std::string dotted;
-  for (const Syntax part : path.children()) {
-    dotted.append(dotted.empty() ? "" : ".").append(part.text());
-  }
-  return dotted;
-}
-
-Symbol source_of(const Modules& modules, const Module& home, Syntax import_from) {
-  return modules.find_module(home.file(), import_from[0].level(), dotted_path(import_from[0]));
-}
-
 /// Whether a function may assign the global, so that its value at the top proves nothing.
 bool is_assigned_elsewhere(const Module& module, std::string_view name) {
   const std::span<const Assignment> assignments = module.globals().find(name);
@@ -49,61 +27,28 @@ bool Interpreter::may_register(Syntax code) {
 
 Value Interpreter::look_up(Syntax name) {
   if (const Value value = frame_.variables->visible(name.text())) return value;
-  if (is_builtin(name.text())) {
-    return heap_.make(External{"builtins." + std::string(name.text())}, locate(name));
-  }
-  if (name.is_name("__name__")) return heap_.unknown(locate(name));
-  if (module().globals().star_imports().empty()) {
-    return heap_.make(guess_unbound(name.text()), locate(name));
-  }
-  const Module* const home = &module();
-  return defer([this, home, name] { return look_up_starred(*home, name); },
-               heap_.relevance.of_word(name.text()), locate(name));
-}
-
-Value Interpreter::look_up_starred(const Module& home, Syntax name) {
-  const Location where = home.locate(name);
-  std::set<FileId> seen{home.file()};
-  if (const Value value = starred_global(home, name.text(), seen)) return value;
-  for (const Syntax statement : home.globals().star_imports()) {
-    const std::string source = dotted_path(statement[0]);
-    if (source == "torch.library"
-            ? is_registering_word(name.text())
-            : source == "typing" && is_one_of(name.text(), {"Any", "Dict", "TYPE_CHECKING"})) {
-      return heap_.make(External{source + '.' + std::string(name.text())}, where);
-    }
-  }
-  return heap_.make(guess_unbound(name.text()), where);
+  const Location where = locate(name);
+  if (name.is_name("__name__")) return heap_.unknown(where);
+  const Module& home = module();
+  if (is_builtin(name.text()) || home.globals().star_imports().empty())
+    return value_of(modules_.unbound(home, name.text()), where);
+  const auto starred = [this, &home, name, where] {
+    const Value global = global_of(home.file(), name.text());
+    return global != nullptr ? global : value_of(modules_.unbound(home, name.text()), where);
+  };
+  return defer(starred, heap_.relevance.of_word(name.text()), where);
 }
 
 /// Null if the file has no such global.
-Value Interpreter::global_of(FileId file, std::string_view name, std::set<FileId>& seen) {
-  const Budget::Descent descent(heap_.budget);
-  if (!descent || !seen.insert(file).second) return nullptr;
-  const bool has_run = globals_.contains(file);
-  const bool is_named = has_run || modules_.mentions(file, name);
-  if (!is_named && !modules_.mentions(file, "import *")) return nullptr;
-  const Module& home = modules_.module(file);
-  const Value own = is_named ? globals_of(home).own(name) : nullptr;
+Value Interpreter::global_of(FileId file, std::string_view name) {
+  const Module* const binder = modules_.binder(file, name);
+  const Value own = binder != nullptr ? globals_of(*binder).own(name) : nullptr;
   // A package that imports its own submodule comes back here.
-  if (own != nullptr && !(is<Lazy>(own) && as<Lazy>(own)->is_running)) return own;
-  return starred_global(home, name, seen);
-}
-
-Value Interpreter::starred_global(const Module& home, std::string_view name,
-                                  std::set<FileId>& seen) {
-  const std::span<const Syntax> statements = home.globals().star_imports();
-  for (auto statement = statements.rbegin(); statement != statements.rend(); ++statement) {
-    const Symbol source = source_of(modules_, home, *statement);
-    if (const Value value = source.file ? global_of(*source.file, name, seen) : nullptr)
-      return value;
-  }
-  return nullptr;
+  return is<Lazy>(own) && as<Lazy>(own)->is_running ? nullptr : own;
 }
 
 Value Interpreter::package_member(const Symbol& package, std::string_view name, Location where) {
-  std::set<FileId> seen;
-  const Value global = package.file ? global_of(*package.file, name, seen) : nullptr;
+  const Value global = package.file ? global_of(*package.file, name) : nullptr;
   return global != nullptr ? global : value_of(modules_.paths().submodule(package, name), where);
 }
 
@@ -132,20 +77,20 @@ void Interpreter::declare(Syntax statement) {
 }
 
 void Interpreter::run_import(Syntax statement) {
-  const bool is_from = statement.is(Kind::ImportFrom);
-  const Value source =
-      is_from ? value_of(source_of(modules_, module(), statement), locate(statement)) : nullptr;
-  for (const Syntax alias : statement.children(is_from ? 1 : 0)) {
-    const Syntax first = alias[0][0];
+  const Value source = statement.is(Kind::Import)
+                           ? nullptr
+                           : value_of(modules_.imported(module(), statement), locate(statement));
+  for (const Syntax alias : statement.aliases()) {
+    const Syntax first = alias.path()[0];
     if (!first) continue;
-    const Syntax name = alias[1] ? alias[1] : first;
-    if (const auto* outside = as<External>(source)) {
-      const std::string full = outside->name + '.' + std::string(first.text());
-      bind(name.text(), heap_.make(External{full, outside->is_generated}, locate(name)));
+    const Syntax name = alias.as_name() ? alias.as_name() : first;
+    const Location where = locate(name);
+    if (const auto* external = as<External>(source)) {
+      const std::string full = external->name + '.' + std::string(first.text());
+      bind(name.text(), heap_.make(External{full, external->is_generated}, where));
     } else {
-      bind(name.text(),
-           is_from ? attribute(source, first.text(), locate(name))
-                   : value_of(modules_.imported(module(), statement, alias), locate(name)));
+      bind(name.text(), source != nullptr ? attribute(source, first.text(), where)
+                                          : value_of(modules_.imported(module(), alias), where));
     }
   }
 }

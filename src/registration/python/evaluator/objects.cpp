@@ -75,6 +75,7 @@ Value Interpreter::attribute(Value owner, std::string_view name, Location where)
   } else if (const auto* unknown = as<Unknown>(owner);
              unknown != nullptr && !is_registering_word(name)) {
     found = heap_.derived({&owner, 1}, where);
+    as<Unknown>(found)->name = name;
     if (unknown->nearness == Unknown::Nearness::Part && !is_plain_attribute(name)) {
       as<Unknown>(found)->nearness = Unknown::Nearness::Far;
     }

@@ -32,7 +32,4 @@ Value call_container_method(Heap& heap, Value self, std::string_view name,
                             const Arguments& arguments, Location where);
 Value call_builtin(Heap& heap, std::string_view name, const Arguments& arguments, Location where);
 
-/// Whether Python defines the name itself.
-bool is_builtin(std::string_view name);
-
 }  // namespace schemacheck::registration::python::evaluator

@@ -11,8 +11,8 @@ void Paths::assign(Variables& scope, std::string_view name, Value value) {
   if (state.forks > 0) state.undo.push_back({&scope, name, before});
 }
 
-void Paths::open(Branch branch, Question question) {
-  state.open.push_back({branch, question});
+void Paths::open(Branch branch, Condition condition) {
+  state.open.push_back({branch, condition});
   heap_.depth = state.open.size();
 }
 
@@ -21,8 +21,17 @@ void Paths::close(std::size_t count) {
   heap_.depth = state.open.size();
 }
 
-bool Paths::is_under(bool Question::*kind) const {
-  return std::ranges::any_of(state.open, [&](const Open& one) { return one.question.*kind; });
+Question Paths::question_of(Condition condition) {
+  if (condition.module == nullptr) return {.is_guard = condition.is_guard};
+  const auto [entry, is_new] = questions_.try_emplace(condition.test.identity());
+  if (is_new)
+    entry->second = semantic::python::question_of(heap_.modules, *condition.module, condition.test);
+  return entry->second;
+}
+
+bool Paths::is_under(bool Question::*kind) {
+  return std::ranges::any_of(state.open,
+                             [&](const Open& one) { return question_of(one.condition).*kind; });
 }
 
 /// Undoes the assignments past the first `kept`, and gives them, the latest first.
@@ -78,7 +87,7 @@ void Paths::merge_writes(const std::vector<Arm>& arms, const Variables* locals) 
   }
 }
 
-Flow Paths::fork(std::size_t arms, Question question, const Variables* locals,
+Flow Paths::fork(std::size_t arms, Condition condition, const Variables* locals,
                  const std::function<Flow(std::size_t)>& run) {
   const std::size_t open_count = state.open.size();
   const std::size_t exits = state.exits;
@@ -87,13 +96,13 @@ Flow Paths::fork(std::size_t arms, Question question, const Variables* locals,
   for (; branch.arm < arms; ++branch.arm) {
     const std::size_t kept = state.undo.size();
     const Override forking(state.forks, state.forks + 1);
-    open(branch, question);
+    open(branch, condition);
     const Flow flow = run(branch.arm);
     close(open_count);
     done.push_back({flow, take_back(kept)});
   }
   merge_writes(done, locals);
-  if (state.exits != exits) open(branch, question);
+  if (state.exits != exits) open(branch, condition);
   const auto has = [&](Flow flow) { return std::ranges::count(done, flow, &Arm::flow) > 0; };
   if (done.empty() || has(Flow::Next)) return Flow::Next;
   if (has(Flow::Continue)) return Flow::Continue;

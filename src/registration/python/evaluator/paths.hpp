@@ -7,16 +7,20 @@
 #include <vector>
 
 #include "registration/python/evaluator/heap.hpp"
+#include "semantic/python/guards.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 
 /// How a statement ends.
 enum class Flow : std::uint8_t { Next, Return, Break, Continue, Raise };
 
-/// What an unknown condition asks.
-struct Question {
-  bool is_guard = false;  // whether something exists or works, as with `hasattr` and `try`
-  bool is_about_version = false;
+using semantic::python::Question;
+
+/// An unknown condition. What it asks is resolved only if something is registered under it.
+struct Condition {
+  const Module* module = nullptr;  // null if no expression spells it
+  Syntax test{};
+  bool is_guard = false;  // whether something works, as with `try`
 };
 
 /// Runs each arm of an unknown condition from the same variables, and merges what they assign.
@@ -24,7 +28,7 @@ class Paths {
  public:
   struct Open {
     Branch branch;
-    Question question;
+    Condition condition;
   };
   struct Write {
     Variables* scope;
@@ -44,13 +48,14 @@ class Paths {
   void assign(Variables& scope, std::string_view name, Value value);
   /// If only some arms go on, what follows is under the condition until `close` is called.
   /// `locals` are those of the running function.
-  Flow fork(std::size_t arms, Question question, const Variables* locals,
+  Flow fork(std::size_t arms, Condition condition, const Variables* locals,
             const std::function<Flow(std::size_t arm)>& run);
   /// Ends the conditions past the first `count`.
   void close(std::size_t count);
 
   Branch fresh_branch() { return {++conditionals_, 0}; }
-  [[nodiscard]] bool is_under(bool Question::*kind) const;
+  [[nodiscard]] bool is_under(bool Question::*kind);
+  Question question_of(Condition condition);
 
   State state;
 
@@ -60,11 +65,12 @@ class Paths {
     std::vector<Write> writes;
   };
 
-  void open(Branch branch, Question question);
+  void open(Branch branch, Condition condition);
   std::vector<Write> take_back(std::size_t kept);
   void merge_writes(const std::vector<Arm>& arms, const Variables* locals);
 
   Heap& heap_;
+  std::unordered_map<const void*, Question> questions_;
   std::uint32_t conditionals_ = 0;
 };
 

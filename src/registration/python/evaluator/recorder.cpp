@@ -40,8 +40,9 @@ Location Recorder::statement(Location part) const {
 Branches Recorder::branches(Branch lifetime) const {
   const std::vector<Paths::Open>& open = interpreter_.paths().state.open;
   // Guarded code stands apart. The rest runs together, between two destructions of a library.
-  auto first =
-      std::ranges::find_if(open, [](const Paths::Open& one) { return one.question.is_guard; });
+  auto first = std::ranges::find_if(open, [&](const Paths::Open& one) {
+    return interpreter_.paths().question_of(one.condition).is_guard;
+  });
   Branches all;
   if (first == open.end()) {
     all.push_back(era);

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <utility>
-
-#include "registration/python/evaluator/tasks.hpp"
+#include "registration/python/evaluator/words.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 namespace {
@@ -15,12 +14,8 @@ bool is_unused(const Modules& modules, const Module& module, Syntax code) {
   const std::string_view name = top[0].text();
   const std::string_view text = module.tree().text();
   return text.find(name) == text.rfind(name) &&
-         std::ranges::none_of(modules.files(), [&, word = word_of(name)](FileId file) {
-           const FileIndex& index = modules.index(file);
-           return std::ranges::count(index.names, word) +
-                      std::ranges::count(index.attributes, word) >
-                  0;
-         });
+         std::ranges::none_of(modules.files(),
+                              [&](FileId file) { return modules.index(file).has(name); });
 }
 
 template <typename Fact>
@@ -30,82 +25,67 @@ void append_facts(std::vector<Fact>& all, const std::vector<Fact>& more) {
 
 }  // namespace
 
-class Registrations::Cache {
- public:
-  Cache(const Modules& modules, const Options& options)
-      : tasks(modules, options), modules_(modules) {}
-
-  [[nodiscard]] const Facts& facts(FileId file) const { return facts_.get(file); }
-
-  Tasks tasks;
-
- private:
-  [[nodiscard]] std::set<FunctionId> find_followed() const {
-    std::set<FunctionId> all;
-    for (const auto& [file, words] : tasks.all()) {
-      const std::set<FunctionId>& own = tasks.evaluation({file, words}).followed;
-      all.insert(own.begin(), own.end());
-    }
-    return all;
-  }
-
-  [[nodiscard]] Facts find_facts(FileId file) const {
-    const Evaluation* const found = tasks.evaluation(file);
-    if (found == nullptr) return {};
-    Facts facts = found->recorded.sure;
-    for (const auto& [function, open] : found->recorded.open) {
-      if (followed_.get().contains(function)) continue;
-      append_facts(facts.definitions, open.definitions);
-      const Module& home = modules_.module(function.first);
-      const bool is_dead =
-          !open.skipped.empty() && is_unused(modules_, home, home.tree().node(function.second));
-      for (const Skipped& skipped : open.skipped)
-        facts.skipped.emplace_back(skipped).is_unused = is_dead;
-      append_facts(facts.libraries, open.libraries);
-      append_facts(facts.bindings, open.bindings);
-    }
-    std::ranges::stable_sort(facts.definitions, {},
-                             [](const Definition& one) { return one.statement.span.begin; });
-    std::ranges::stable_sort(facts.skipped, {},
-                             [](const Skipped& one) { return one.where.span.begin; });
-    return facts;
-  }
-
-  const Modules& modules_;
-  const support::Clock& clock_ = modules_.snapshot().clock();
-  support::Derived<std::set<FunctionId>> followed_{clock_, [this] { return find_followed(); }};
-  support::DerivedMap<FileId, Facts> facts_{clock_,
-                                            [this](FileId file) { return find_facts(file); }};
-};
-
 Registrations::Registrations(const Modules& modules, const Options& options)
-    : cache_(std::make_unique<Cache>(modules, options)) {}
-
-Registrations::~Registrations() = default;
-
-void Registrations::skim(FileId file) const { cache_->tasks.skim(file); }
-
-void Registrations::prepare() const { cache_->tasks.prepare(); }
-
-void Registrations::revisit() const { cache_->tasks.revisit(); }
-
-const Facts& Registrations::facts(FileId file) const { return cache_->facts(file); }
-
-std::optional<OperatorName> Registrations::operator_named(FileId file,
-                                                          std::string_view name) const {
-  const Evaluation* const evaluation = cache_->tasks.evaluation(file);
-  if (evaluation == nullptr) return std::nullopt;
-  const auto entry = evaluation->operators.find(name);
-  return entry == evaluation->operators.end() ? std::nullopt : std::optional(entry->second);
+    : modules_(modules),
+      evaluations_(modules.snapshot().clock(),
+                   [&](const Importer& one) {
+                     return evaluate_file(modules, one.file, options, own_names(one));
+                   }),
+      followed_(modules.snapshot().clock(), [this] { return find_followed(); }),
+      importers_(
+          modules, [this](FileId file) { return modules_.index(file).has_any(seeds_); },
+          [this](const Importer& one) {
+            return Importers::Exports{evaluations_.get(one).registrars, own_names(one)};
+          }) {
+  for (const std::string_view words : {common_registering_words, rare_registering_words}) {
+    const support::WordSet all(words);
+    for (const auto& entry : all.entries()) seeds_.insert(word_of(entry.word));
+  }
+  for (const models::Wrapper& one : modules.wrappers().functions)
+    seeds_.insert(word_of(last_name(one.function)));
 }
 
-std::vector<std::string> Registrations::operator_names() const {
-  std::vector<std::string> names;
-  for (const auto& [file, words] : cache_->tasks.all()) {
-    for (const auto& [name, op] : cache_->tasks.evaluation({file, words}).operators)
-      names.push_back(name);
-  }
+/// Without those that are known to register in every file.
+Names Registrations::own_names(const Importer& importer) const {
+  Names names = importer.names;
+  std::erase_if(names, [&](Word name) { return seeds_.contains(name); });
   return names;
+}
+
+const Evaluation& Registrations::evaluation(FileId file) const {
+  static const Evaluation nothing;
+  const std::optional<Importer>& importer = importers_.of(file);
+  return importer ? evaluations_.get(*importer) : nothing;
+}
+
+std::set<FunctionId> Registrations::find_followed() const {
+  std::set<FunctionId> all;
+  for (const Importer& importer : importers_.all()) {
+    const std::set<FunctionId>& own = evaluations_.get(importer).followed;
+    all.insert(own.begin(), own.end());
+  }
+  return all;
+}
+
+Facts Registrations::facts(FileId file) const {
+  const Recorded& recorded = evaluation(file).recorded;
+  Facts facts = recorded.sure;
+  for (const auto& [function, open] : recorded.open) {
+    if (followed_.get().contains(function)) continue;
+    append_facts(facts.definitions, open.definitions);
+    const Module& home = modules_.module(function.first);
+    const bool is_dead =
+        !open.skipped.empty() && is_unused(modules_, home, home.tree().node(function.second));
+    for (const Skipped& skipped : open.skipped)
+      facts.skipped.emplace_back(skipped).is_unused = is_dead;
+    append_facts(facts.libraries, open.libraries);
+    append_facts(facts.bindings, open.bindings);
+  }
+  std::ranges::stable_sort(facts.definitions, {},
+                           [](const Definition& one) { return one.statement.span.begin; });
+  std::ranges::stable_sort(facts.skipped, {},
+                           [](const Skipped& one) { return one.where.span.begin; });
+  return facts;
 }
 
 }  // namespace schemacheck::registration::python::evaluator

@@ -15,12 +15,6 @@ bool holds_schema(Syntax decorator) {
   return decorator.is(Kind::Call) && (is_schema(decorator[1]) || is_schema(decorator[2]));
 }
 
-std::string_view callee_name(Syntax call) {
-  return call[0].is(Kind::Attribute) ? call[0][1].text()
-         : call[0].is(Kind::Name)    ? call[0].text()
-                                     : "";
-}
-
 /// A call with `mutates_args` of something that is not the project's own.
 bool is_like_custom_op(Syntax call, const Variables& scope) {
   const auto is_keyword = [](Syntax argument) {
@@ -42,15 +36,14 @@ bool may_be_imported(Syntax dotted, const Module& module) {
 
 }  // namespace
 
-Relevance::Relevance(const Names& offered, const Options& options) : offered_(offered) {
-  for (const std::string& wrapper : options.python_wrappers)
-    configured_.emplace(last_name(wrapper));
-  for (const PythonOperator& one : options.python_operators)
-    configured_.emplace(last_name(one.function));
+Relevance::Relevance(const Names& offered, const models::Wrappers& wrappers) : offered_(offered) {
+  for (const models::Wrapper& one : wrappers.functions)
+    wrappers_.insert(word_of(last_name(one.function)));
 }
 
 bool Relevance::of_word(std::string_view word) const {
-  return is_registering_word(word) || configured_.contains(word) || offered_.contains(word);
+  return is_registering_word(word) || wrappers_.contains(word_of(word)) ||
+         offered_.contains(word_of(word));
 }
 
 /// `name` is the last part of `whole`. An offered word may be as plain as `kernel`, and a local
@@ -58,8 +51,8 @@ bool Relevance::of_word(std::string_view word) const {
 bool Relevance::of_spelling(Syntax name, Syntax whole, const Variables& scope) const {
   const std::string_view word = name.text();
   if (is_registering_word(word)) return !is_common_word(word);
-  return configured_.contains(word) ||
-         (offered_.contains(word) && may_be_imported(whole, *scope.module));
+  return wrappers_.contains(word_of(word)) ||
+         (offered_.contains(word_of(word)) && may_be_imported(whole, *scope.module));
 }
 
 bool Relevance::of(Value value) {
@@ -120,7 +113,7 @@ bool Relevance::of(Syntax code, const Variables& scope, Value owner) {
     case Kind::Parameter:
     case Kind::Annotated: return of(code[2], scope, owner);
     case Kind::Call:
-      if (is_common_word(callee_name(code)) || is_like_custom_op(code, scope)) return true;
+      if (is_common_word(last_name(code.callee())) || is_like_custom_op(code, scope)) return true;
       break;
     case Kind::Def:
       return std::ranges::any_of(decorators_of(code), holds_schema) || of(code[4], scope, owner) ||

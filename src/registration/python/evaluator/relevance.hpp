@@ -11,14 +11,12 @@
 
 namespace schemacheck::registration::python::evaluator {
 
-using Names = std::set<std::string, std::less<>>;
-
 /// Tells, without running or parsing anything, which code may register. Only that is followed into
 /// other files and at full length. A wrong yes costs only time.
 class Relevance {
  public:
   /// `offered` names what registers in other files, besides PyTorch's functions and the user's.
-  Relevance(const Names& offered, const Options& options);
+  Relevance(const Names& offered, const models::Wrappers& wrappers);
 
   [[nodiscard]] bool of_word(std::string_view word) const;
   [[nodiscard]] bool of(Value value);
@@ -38,7 +36,7 @@ class Relevance {
   [[nodiscard]] bool of_member(Value type, std::string_view name);
 
   const Names& offered_;
-  Names configured_;
+  Words wrappers_;
   std::unordered_map<Value, bool> known_;
   std::size_t nesting_ = 0;
   std::size_t visits_ = 0;

@@ -4,6 +4,7 @@
 
 #include "registration/python/evaluator/text.hpp"
 #include "registration/python/evaluator/words.hpp"
+#include "semantic/python/operators.hpp"
 #include "support/ascii.hpp"
 
 namespace schemacheck::registration::python::evaluator {
@@ -32,28 +33,14 @@ Text tail_of(const Text& text, std::size_t begin) {
   return {text.mapped.part(rest), text.inferred};
 }
 
-/// `name.overload` of the attributes `name.overload`, as `torch.ops` has them.
-std::optional<std::string> local_name(std::string_view attributes) {
-  if (attributes.ends_with(".default")) attributes = attributes.substr(0, attributes.rfind('.'));
-  const bool is_name = std::ranges::count(attributes, '.') <= 1 && !contains(attributes, "(");
-  return is_name ? std::optional(std::string(attributes)) : std::nullopt;
-}
-
-std::optional<OperatorName> operator_from_outside(const External& outside, Location where) {
-  std::string_view rest = outside.name;
-  const std::size_t ops = rest.find(".ops.");
-  if (ops == std::string_view::npos || !(outside.is_generated || rest.starts_with("torch.ops."))) {
-    return std::nullopt;
-  }
-  rest.remove_prefix(ops + std::string_view(".ops.").size());
-  LibraryNamespace space{LibraryNamespace::Kind::FromBuild, std::string(extension_name), where};
-  if (!outside.is_generated) {
-    if (!contains(rest, ".")) return std::nullopt;
-    space = {LibraryNamespace::Kind::Literal, std::string(rest.substr(0, rest.find('.'))), where};
-    rest.remove_prefix(space.name.size() + 1);
-  }
-  const std::optional<std::string> name = local_name(rest);
-  return name ? std::optional(OperatorName{placed_text(*name, where), space}) : std::nullopt;
+std::optional<OperatorName> operator_named(const Modules& modules, const External& external,
+                                           Location where) {
+  Symbol symbol{
+      .is = Symbol::Is::External, .dotted = external.name, .is_generated = external.is_generated};
+  if (symbol.dotted.ends_with(".default")) symbol.dotted.resize(symbol.dotted.rfind('.'));
+  const auto found = external_operator(modules, symbol, where);
+  if (!found || found->is_attribute || contains(symbol.dotted, "(")) return std::nullopt;
+  return OperatorName{placed_text(found->name.written.text(), where), found->name.library};
 }
 
 }  // namespace
@@ -135,7 +122,7 @@ std::optional<OperatorName> operator_of(Heap& heap, Argument op, const LibraryNa
     return object->name != nullptr ? std::optional(*object->name) : std::nullopt;
   }
   if (const auto* outside = as<External>(value))
-    return operator_from_outside(*outside, value->where);
+    return operator_named(heap.modules, *outside, value->where);
   NamedText name = read_name(heap, value);
   if (name.text.mapped.text().find_first_of(all_gaps) != std::string::npos) return std::nullopt;
   return OperatorName{std::move(name.text.mapped), name.space.value_or(library)};

@@ -4,12 +4,13 @@
 #include "registration/python/evaluator/operations.hpp"
 #include "registration/python/evaluator/text.hpp"
 #include "registration/python/evaluator/words.hpp"
+#include "semantic/python/decorators.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-/// Whether the decorators of a package leave what a function takes and returns as it is.
-bool keeps_functions(std::string_view name) {
+/// Whether the result of a call is known by the function's name, as a decorator or a type is.
+bool has_named_result(std::string_view name) {
   return is_one_of(name.substr(0, name.find('.')),
                    {"torch", "functools", "contextlib", "typing", "abc"}) &&
          !name.starts_with("torch.ops.");
@@ -40,9 +41,10 @@ Value Interpreter::call_outside(Value callee, const Arguments& arguments, Locati
     return first;
   }
   const bool is_device = name == "torch.device" && !arguments.at(1, "index");
-  if (keeps_functions(name) && !is_device && !name.ends_with("()()")) {
-    const bool decorates =
-        arguments.positional.size() == 1 && is<Closure, Lazy, OperatorObject>(first);
+  if (has_named_result(name) && !is_device && !name.ends_with("()()")) {
+    const bool decorates = semantic::python::keeps_signature(name.substr(0, name.find('('))) &&
+                           arguments.positional.size() == 1 &&
+                           is<Closure, Lazy, OperatorObject>(first);
     // A decorator's factory may take an imported value too, but is not called at its own site.
     if (decorates && (!is<Lazy>(first) || name.ends_with(')'))) return first;
     return heap_.make(External{std::string(name) + "()"}, where);
@@ -118,6 +120,7 @@ Value Interpreter::call_unseen(Value callee, const Arguments& arguments, Locatio
   if (!is_prefixing && !is_from_caller(sources.back()))
     as<Unknown>(result)->nearness = Unknown::Nearness::Far;
   as<Unknown>(result)->maker = external_name(callee);
+  as<Unknown>(result)->name = name_of(callee);
   as<Unknown>(result)->argument = arguments.at(0).value;
   return result;
 }

@@ -9,7 +9,7 @@
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-constexpr Question guard{.is_guard = true};
+constexpr Condition guard{.is_guard = true};
 
 /// The names that the statements in `code` assign, other than in functions.
 void collect_assigned(Syntax code, std::vector<std::string_view>& names) {
@@ -22,19 +22,9 @@ void collect_assigned(Syntax code, std::vector<std::string_view>& names) {
 
 }  // namespace
 
-Question question_of(Syntax condition) {
-  constexpr std::size_t max_searched_bytes = 256;
-  const std::string_view text = condition.text().substr(0, max_searched_bytes);
-  const auto has = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
-  };
-  return {has({"hasattr", "getattr", "ops.", ".ops"}),
-          has({"ersion", "VERSION", "torch_", "TORCH_"})};
-}
-
-Flow Interpreter::fork(std::size_t arms, Question question,
+Flow Interpreter::fork(std::size_t arms, Condition condition,
                        const std::function<Flow(std::size_t)>& run) {
-  return paths_.fork(arms, question, frame_.variables, run);
+  return paths_.fork(arms, condition, frame_.variables, run);
 }
 
 Flow Interpreter::execute_block(Syntax block) {
@@ -135,11 +125,12 @@ void Interpreter::unpack(Syntax targets, Value value) {
 }
 
 /// A test at the top of the file, whose other arm is meant to run after an edit of a constant.
-bool Interpreter::is_switch(Syntax condition) const {
+bool Interpreter::is_switch(Syntax condition) {
   const bool is_at_top = frame_.function == nullptr && !frame_.defers_calls && !frame_.is_in_loop;
   const bool is_literal = condition.size() == 0 && !condition.is(Kind::Name);
-  return is_at_top && !is_literal && !contains(condition.text(), "TYPE_CHECKING") &&
-         !contains(condition.text(), "hasattr");
+  if (!is_at_top || is_literal) return false;
+  const Question question = paths_.question_of({&module(), condition});
+  return !question.is_about_typing && !question.is_guard;
 }
 
 Flow Interpreter::execute_if(syntax::python::Nodes arms, std::size_t first) {
@@ -156,7 +147,7 @@ Flow Interpreter::execute_if(syntax::python::Nodes arms, std::size_t first) {
     }
     if (truth == true) return execute_block(block);
     if (truth) continue;
-    return fork(2, question_of(condition), [&](std::size_t arm) {
+    return fork(2, {&module(), condition}, [&](std::size_t arm) {
       return arm == 0 ? execute_block(block) : execute_if(arms, first + 1);
     });
   }
@@ -164,17 +155,14 @@ Flow Interpreter::execute_if(syntax::python::Nodes arms, std::size_t first) {
 }
 
 Flow Interpreter::execute_with(Syntax statement) {
-  bool expects_error = false;
-  bool may_swallow = false;
-  for (const Syntax item : statement.children(0, 1)) {
-    const Value value = evaluate(item[0]);
-    if (item[1]) assign(item[1], value);
-    const std::string_view manager = last_name(item[0][0].text());
-    expects_error = expects_error || contains(manager, "aises");
-    may_swallow = may_swallow || manager == "suppress";
+  using semantic::python::Expectation;
+  Expectation expectation = Expectation::None;
+  for (const Syntax item : statement.with_items()) {
+    assign(item.target(), evaluate(item.value()));
+    expectation = std::max(expectation, semantic::python::guess_expectation(item.value()));
   }
-  if (!expects_error && !may_swallow) return execute_block(statement.back());
-  const Override expecting(expects_error_, expects_error_ || expects_error);
+  if (expectation == Expectation::None) return execute_block(statement.body());
+  const Override expecting(expects_error_, expects_error_ || expectation == Expectation::Required);
   return fork(2, guard, [&](std::size_t arm) {
     return arm == 0 ? execute_block(statement.back()) : Flow::Next;
   });

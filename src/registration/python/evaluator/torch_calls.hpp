@@ -17,12 +17,12 @@ namespace schemacheck::registration::python::evaluator {
 class TorchCalls final : public Surroundings {
  public:
   TorchCalls(const Modules& modules, const Module& root, const Options& options, const Names& words)
-      : heap(words, options),
+      : heap(modules, words),
         interpreter(modules, root, heap, *this),
         recorder(interpreter),
         definitions(modules, interpreter, heap, recorder, options.torch),
         bindings_(heap, recorder, definitions),
-        options_(options),
+
         mentions_torch_(std::ranges::any_of(root.tree().nodes(), [](Syntax node) {
           return node.is(Kind::Name) && contains(node.text(), "torch");
         })) {}
@@ -76,13 +76,13 @@ class TorchCalls final : public Surroundings {
   // unseen_calls.cpp
   Value call_unseen_method(const Method& method, const Call& call);
   Value call_unseen_function(std::string_view name, const Call& call);
-  Value call_described(const PythonOperator& description, const Call& call);
+  Value call_wrapper(const models::Wrapper& wrapper, std::string_view function, const Call& call);
   Value call_schema_wrapper(const Call& call);
   Value call_like_custom_op(const Call& call);
-  std::optional<LibraryObject> library_among(const Call& call);
+  std::optional<LibraryObject> library_among(const Call& call, Argument named = {});
 
   Bindings bindings_;
-  const Options& options_;
+
   bool mentions_torch_;
 };
 

@@ -3,30 +3,12 @@
 
 #include <algorithm>
 
+#include "models/names.hpp"
 #include "registration/python/evaluator/text.hpp"
 #include "registration/python/evaluator/torch_calls.hpp"
 #include "registration/python/evaluator/words.hpp"
 
 namespace schemacheck::registration::python::evaluator {
-namespace {
-
-bool is_named_by(std::string_view full_name, std::string_view setting) {
-  return full_name == setting ||
-         (full_name.ends_with(setting) && full_name[full_name.size() - setting.size() - 1] == '.');
-}
-
-/// vLLM's helper, which other projects import or copy. Its library is named after its package.
-PythonOperator direct_registration(std::string_view full_name) {
-  return {.space =
-              std::string(contains(full_name, ".") ? full_name.substr(0, full_name.find('.')) : ""),
-          .name = "op_name",
-          .kernel = "op_func",
-          .mutates_args = "mutates_args",
-          .fake = "fake_impl",
-          .positional = {"op_name", "op_func", "mutates_args", "fake_impl", "target_lib"}};
-}
-
-}  // namespace
 
 Value TorchCalls::call_unseen_method(const Method& method, const Call& call) {
   const Argument self{method.self, method.self->where};
@@ -54,17 +36,12 @@ Value TorchCalls::call_unseen_method(const Method& method, const Call& call) {
 }
 
 Value TorchCalls::call_unseen_function(std::string_view name, const Call& call) {
-  for (const PythonOperator& description : options_.python_operators) {
-    if (is_named_by(name, description.function)) return call_described(description, call);
-  }
-  if (std::ranges::any_of(options_.python_wrappers,
-                          [&](const std::string& one) { return is_named_by(name, one); })) {
-    return call_schema_wrapper(call);
+  for (const models::Wrapper& wrapper : heap.modules.wrappers().functions) {
+    if (!models::match(wrapper.function, name)) continue;
+    return wrapper.schema == "*" ? call_schema_wrapper(call) : call_wrapper(wrapper, name, call);
   }
   if (name.starts_with("torch.") || name.starts_with("builtins.") || name.starts_with("functools."))
     return nullptr;
-  if (last_name(name) == "direct_register_custom_op")
-    return call_described(direct_registration(name), call);
   if (call.arguments.named("mutates_args") && !contains(last_name(name), "schema") &&
       (sounds_like_definer(last_name(name)) || interpreter.is_in_decorator())) {
     return call_like_custom_op(call);
@@ -83,42 +60,41 @@ Value TorchCalls::call_unseen_function(std::string_view name, const Call& call) 
   return nullptr;
 }
 
-std::optional<LibraryObject> TorchCalls::library_among(const Call& call) {
-  for (const auto* arguments : {&call.arguments.positional, &call.arguments.keywords}) {
-    for (const Argument& argument : *arguments) {
-      const bool is_one =
-          argument.keyword == "target_lib" || is<LibraryObject>(heap.force(argument.value));
-      if (is_one && given(argument)) return library_of(argument);
-    }
+std::optional<LibraryObject> TorchCalls::library_among(const Call& call, Argument named) {
+  for (const Argument& argument : call.arguments.all()) {
+    if (!named && is<LibraryObject>(heap.force(argument.value))) named = argument;
   }
-  return std::nullopt;
+  return library_of(named);
 }
 
-Value TorchCalls::call_described(const PythonOperator& description, const Call& call) {
+Value TorchCalls::call_wrapper(const models::Wrapper& wrapper, std::string_view function,
+                               const Call& call) {
   const auto parameter = [&](const std::string& keyword) {
-    const auto position = std::ranges::find(description.positional, keyword);
-    const bool is_listed = position != description.positional.end();
+    const auto position = std::ranges::find(wrapper.positional, keyword);
+    const bool is_listed = position != wrapper.positional.end();
     return keyword.empty() ? Argument{}
-                           : given(call.at(is_listed ? position - description.positional.begin()
+                           : given(call.at(is_listed ? position - wrapper.positional.begin()
                                                      : Arguments::keyword_only,
                                            keyword));
   };
-  Argument kernel = parameter(description.kernel);
+  Argument kernel = parameter(wrapper.kernel);
   if (!kernel) kernel = function_of(call, Arguments::keyword_only, "");
-  if (!kernel && description.kernel.empty() && is<Closure>(call.at(0).value)) kernel = call.at(0);
+  if (!kernel && wrapper.kernel.empty() && is<Closure>(call.at(0).value)) kernel = call.at(0);
   if (!kernel) return wait_for_function(call);
-  Argument name = parameter(description.name);
+  Argument name = parameter(wrapper.name);
   if (!name || name.value == kernel.value)
     name = {interpreter.attribute(kernel.value, "__name__", kernel.where), kernel.where};
 
-  std::optional<LibraryObject> library = library_among(call);
+  std::optional<LibraryObject> library = library_among(call, parameter(wrapper.library));
   if (!library && !contains(whole_text(heap.force(name.value)).value_or(""), "::")) {
-    library =
-        LibraryObject{namespace_of(Text{placed_text(description.space, call.where)}, call.where)};
+    const std::string_view package =
+        function.substr(0, contains(function, ".") ? function.find('.') : 0);
+    const std::string_view space = wrapper.space == "{PACKAGE}" ? package : wrapper.space;
+    library = LibraryObject{namespace_of(Text{placed_text(space, call.where)}, call.where)};
   }
-  Argument mutates_args = parameter(description.mutates_args);
+  Argument mutates_args = parameter(wrapper.mutates_args);
   if (!mutates_args) mutates_args = {heap.make(Items{}, {}), call.where};
-  Argument schema = parameter(description.schema);
+  Argument schema = parameter(wrapper.schema);
   if (!schema) schema = {definitions.infer({kernel, mutates_args}, call.where)};
   const OperatorName* const defined = definitions.define({.name = name,
                                                           .schema = schema,
@@ -128,7 +104,7 @@ Value TorchCalls::call_described(const PythonOperator& description, const Call& 
   const Argument key = given(call.arguments.named("dispatch_key"));
   bindings_.bind(
       {*defined, Binding::Role::Kernel, kernel, key ? key : Argument{heap.unknown(call.where)}});
-  if (const Argument fake = parameter(description.fake))
+  if (const Argument fake = parameter(wrapper.fake))
     bindings_.bind({*defined, Binding::Role::Fake, fake});
   return heap.make(OperatorObject{defined}, call.where);
 }
@@ -138,14 +114,12 @@ Value TorchCalls::call_schema_wrapper(const Call& call) {
       library_among(call).value_or(LibraryObject{.space = {.where = call.where}});
   Defining defining{.schema = call.arguments.named("schema"), .library = &library};
   Argument name;
-  for (const auto* arguments : {&call.arguments.positional, &call.arguments.keywords}) {
-    for (const Argument& argument : *arguments) {
-      const auto* text = as<Text>(heap.force(argument.value));
-      if (text == nullptr || defining.name) continue;
-      if (name && text->mapped.text().starts_with('(')) defining = {name, argument, &library};
-      if (!defining.schema && contains(text->mapped.text(), "(")) defining.schema = argument;
-      if (!name) name = argument;
-    }
+  for (const Argument& argument : call.arguments.all()) {
+    const auto* text = as<Text>(heap.force(argument.value));
+    if (text == nullptr || defining.name) continue;
+    if (name && text->mapped.text().starts_with('(')) defining = {name, argument, &library};
+    if (!defining.schema && contains(text->mapped.text(), "(")) defining.schema = argument;
+    if (!name) name = argument;
   }
   definitions.define(defining);
   return nullptr;

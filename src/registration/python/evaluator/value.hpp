@@ -34,6 +34,7 @@ struct Unknown {
   /// For the result of a function that is out of sight: its name and its first argument.
   std::string_view maker{};
   Value argument = nullptr;
+  std::string_view name{};  // of the parameter, attribute or function that gave it
 };
 
 struct None {};
@@ -116,6 +117,11 @@ struct Arguments {
   Argument more_positional{};
   Argument more_keywords{};
 
+  [[nodiscard]] std::vector<Argument> all() const {
+    std::vector<Argument> both = positional;
+    both.insert(both.end(), keywords.begin(), keywords.end());
+    return both;
+  }
   [[nodiscard]] Argument named(std::string_view keyword) const {
     for (const Argument& argument : keywords) {
       if (argument.keyword == keyword) return argument;
@@ -231,6 +237,13 @@ inline bool is_unsettled(Value value) {
 inline std::string_view external_name(Value value) {
   const auto* outside = as<External>(value);
   return outside != nullptr ? std::string_view(outside->name) : std::string_view();
+}
+
+/// The last name by which a value that is not known was reached.
+inline std::string_view name_of(Value value) {
+  if (const auto* unknown = as<Unknown>(value)) return unknown->name;
+  const auto* method = as<Method>(value);
+  return method != nullptr ? method->name : last_name(external_name(value));
 }
 
 /// A call of `infer_schema`, or of `inspect.signature`.

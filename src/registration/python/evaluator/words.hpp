@@ -1,29 +1,32 @@
 #pragma once
 
-#include <algorithm>
-#include <initializer_list>
 #include <string_view>
 
-#include "registration/reader.hpp"
-#include "syntax/python/walk.hpp"
+#include "registration/python/names.hpp"
 
-/// The names by which code registers, and the search for them that saves parsing the other files.
+/// The names of PyTorch's functions and methods that register.
 namespace schemacheck::registration::python::evaluator {
 
-inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
+/// Other libraries use these too.
+inline constexpr std::string_view common_registering_words =
+    "define impl custom_op infer_schema Library";
+inline constexpr std::string_view rare_registering_words =
+    "_register_effectful_op _register_fake _scoped_library has_side_effect impl_abstract py_impl "
+    "register_autocast register_autograd register_decomposition register_effect register_fake "
+    "register_kernel register_lowering register_meta register_torch_dispatch register_vmap "
+    "triton_op";
+
+inline bool is_registering_word(std::string_view word) {
+  static const support::WordSet common(common_registering_words);
+  static const support::WordSet rare(rare_registering_words);
+  return common.contains(word) || rare.contains(word);
 }
+
+/// One that counts only where it is called.
+inline bool is_common_word(std::string_view word) { return word == "define" || word == "impl"; }
 
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
-
-/// The name of a function, a method or a keyword of PyTorch's that registers.
-bool is_registering_word(std::string_view word);
-/// Such a name that is also common elsewhere, and so counts only where it is called.
-bool is_common_word(std::string_view word);
-
-/// Whether a file may register without the help of another of the project.
-bool may_register_alone(std::string_view text, const Options& options);
 
 }  // namespace schemacheck::registration::python::evaluator

@@ -1,0 +1,36 @@
+#include "models/wrappers.hpp"
+
+#include "models/built_in_texts.hpp"
+#include "models/reader.hpp"
+
+namespace schemacheck::models {
+namespace {
+
+void add_wrappers(std::span<const Entry> entries, Wrappers& wrappers) {
+  constexpr std::string_view operators = "torch.ops.";
+  for (const Entry& entry : entries) {
+    for (const std::string& name : entry.functions) {
+      if (entry.defines) wrappers.functions.emplace_back(*entry.defines).function = name;
+    }
+    if (!entry.like.starts_with(operators)) continue;
+    for (const std::string& name : entry.attributes)
+      wrappers.namespaces.push_back({name, entry.like.substr(operators.size())});
+  }
+}
+
+}  // namespace
+
+Wrappers::Wrappers(std::span<const Entry> entries) {
+  add_wrappers(entries, *this);
+  // Many runs need no other model, and so do not read them.
+  for (const auto& [path, text] : built_in_texts) {
+    if (std::string_view(path).ends_with("wrappers.toml"))
+      add_wrappers(read_entries(*toml::parse(text, path).get("models")), *this);
+  }
+}
+
+Entry entry_of(const Wrapper& wrapper) {
+  return {.functions = {wrapper.function, "*." + wrapper.function}, .defines = wrapper};
+}
+
+}  // namespace schemacheck::models
