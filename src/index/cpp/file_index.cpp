@@ -1,192 +1,226 @@
 #include "index/cpp/file_index.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "index/cpp/vocabulary.hpp"
 #include "support/ascii.hpp"
-#include "support/byte_runs.hpp"
 #include "support/search.hpp"
-#include "support/word_map.hpp"
+#include "syntax/cpp/lexer.hpp"
 
 namespace schemacheck::index::cpp {
 namespace {
 
-constexpr std::size_t longest_indexed_head = 256;
+using syntax::cpp::Lexer;
+using syntax::cpp::Token;
+using syntax::cpp::TokenKind;
 
-bool contains(std::string_view text, std::string_view word) {
-  return support::search(text, word) != std::string_view::npos;
-}
+/// What the scans of a file and of its macros share.
+struct Gathered {
+  const MacroTable& macros;
+  FileIndex index{};
+  support::WordMap<bool> used_macros{};  // in the order of their first use
+  bool pastes = false;
+};
 
-/// What is not ASCII may be a no-break space.
-void drop_space(std::string_view& text) {
-  while (!text.empty() && static_cast<signed char>(text.back()) <= ' ') text.remove_suffix(1);
-}
+/// Takes the words that stand where a declared name may. Near a macro, that is any word.
+class DeclarationScanner {
+ public:
+  DeclarationScanner(const syntax::cpp::Source& source, Gathered& gathered)
+      : text_(source.text), lexer_(source), all_(gathered), skips_(!source.is_template) {}
 
-/// Takes the word at the end of the text.
-std::string_view take_word(std::string_view& text) {
-  std::size_t start = text.size();
-  while (start > 0 && support::is_word_part(text[start - 1])) --start;
-  const std::string_view word = text.substr(start);
-  text.remove_suffix(word.size());
-  return word;
-}
-
-void drop_template_arguments(std::string_view& text) {
-  if (!text.ends_with('>')) return;
-  const std::size_t earliest = text.size() - std::min(text.size(), longest_indexed_head);
-  int depth = 0;
-  for (std::size_t i = text.size(); i-- > earliest && text[i] != ';';) {
-    depth += int{text[i] == '>'} - int{text[i] == '<'};
-    if (depth == 0) return text.remove_suffix(text.size() - i);
+  void scan_file() {
+    for (lexer_.read_next(token_); token_.kind != TokenKind::End; lexer_.read_next(token_)) {
+      if (token_.is_word()) on_word();
+      if (token_.kind == TokenKind::Punctuator) on_punctuator();
+      previous_ = token_.text;
+      follows_word_ = token_.is_word();
+    }
+    end_statement();
   }
-}
 
-/// Whether the line that the text ends in has come to a comment, or to the value of an assignment.
-bool ends_in_comment_or_value(std::string_view text) {
-  bool may_be_value = true;
-  const std::size_t earliest = text.size() - std::min(text.size(), longest_indexed_head);
-  for (std::size_t i = text.size(); i-- > earliest + 1 && text[i] != '\n' && text[i] != '"';) {
-    const char c = text[i];
-    if (c == '/' && text[i - 1] == '*') return false;
-    if (c == '/' ? text[i - 1] == '/' : c == '=' && may_be_value) return true;
-    may_be_value &= c != ';' && c != '>' && c != '}' && c != ')' && c != '{';
+  void scan_macro() {
+    if (text_.starts_with('(')) {
+      for (Token token = lexer_.next(); token.kind != TokenKind::End && !token.is(")");
+           token = lexer_.next()) {
+        if (token.is_word()) parameters_.add(token.text);
+      }
+    }
+    is_macro_ = true;
+    scan_file();
   }
-  return false;
-}
 
-/// Whether a name after `before` may be declared there, and not only called.
-bool may_lead_to_declaration(std::string_view before, std::string_view name) {
-  for (std::size_t parts = 0; before.ends_with("::") && parts < 8; ++parts) {
-    before.remove_suffix(2);
-    drop_template_arguments(before);
-    if (take_word(before) == name) return true;  // a constructor
+ private:
+  /// What is known of the tokens since the latest `;`, `{` or `}`.
+  struct Statement {
+    bool has_macro = false;
+    bool takes_all = false;    // it declares a type or an alias, and has not come to the `=`
+    bool opens_scope = false;  // its braces hold declarations
+    bool is_enumeration = false;
+    bool has_parameters = false;  // the latest parentheses are not a macro's
+    bool may_be_block = false;    // they may be those of a macro that opens a block
+  };
+
+  void on_word() {
+    if (previous_ == "}" || is_in_enumeration_ || statement_.takes_all || token_.is("operator"))
+      take(token_.text);
+    if (token_.is("__attribute__")) take_previous();
+    if (token_.is_any({"using", "typedef"})) statement_.takes_all = true;
+    // `template <class T, class U>` declares no class.
+    if (token_.is_any({"struct", "class", "union", "enum", "namespace"}) && previous_ != "<" &&
+        previous_ != ",") {
+      statement_.takes_all = statement_.opens_scope = true;
+      statement_.is_enumeration |= token_.is("enum");
+    }
+    const bool is_parameter = parameters_.contains(token_.text);
+    follows_macro_ = is_parameter || all_.macros.contains(token_.text);
+    if (follows_macro_ && !is_parameter) all_.used_macros.add(token_.text);
+    statement_.has_macro |= follows_macro_;
+    if (!is_parameter) words_.push_back(token_.text);
   }
-  drop_space(before);
-  if (before.empty() || before.ends_with("->")) return false;
-  if (support::is_word_part(before.back()))
-    return !before.ends_with("return") && !before.ends_with(" else");
-  const char c = before.back();
-  return c == '>' || c == '*' || c == '&' || c == ')' || c == ']' || c == '/' || c == '\\';
-}
 
-template <typename Visit>
-void for_each_word(std::string_view text, Visit visit) {
-  for (std::size_t start = 0; start < text.size(); ++start) {
-    const std::size_t end = support::end_of_run(text, start, support::word_parts);
-    if (end > start) visit(text.substr(start, end - start));
-    start = end;
+  void on_punctuator() {
+    switch (token_.text.size() == 1 ? token_.text[0] : '\0') {
+      case '(': return on_parenthesis();
+      case ')': arguments_ -= arguments_ > 0 ? 1 : 0; return;
+      case '{': return on_brace();
+      case '}': is_in_enumeration_ = false; return end_statement();
+      case ';': return end_statement();
+      case '=': statement_.takes_all = false; return take_previous();
+      case '[': return take_previous();
+      case '~': return take("~");
+      case '#': return on_directive();
+      default: break;
+    }
+    if (token_.is("##")) all_.pastes = statement_.has_macro = true;
   }
-}
 
-/// From `start` to the first of the stops, or for a bounded distance.
-template <char... Stops>
-std::string_view head_from(std::string_view text, std::size_t start) {
-  const std::string_view head = text.substr(start, longest_indexed_head);
-  return head.substr(0, support::find_any<Stops...>(head, 0));
-}
-
-/// Whether the `(` is that of `NAME(a, m) {`.
-bool heads_block(std::string_view text, std::size_t open) {
-  const std::size_t close = open + 1 + head_from<'(', ')'>(text, open + 1).size();
-  const std::size_t next = text.find_first_not_of(" \t\r\n", close + 1);
-  return next != std::string_view::npos && text[close] == ')' && text[next] == '{';
-}
-
-/// The part of what follows a keyword, up to a `;`, `{` or `=`, that has the declared name.
-std::string_view declaring_part(std::string_view keyword, std::string_view head, bool has_equals) {
-  if (keyword == "typedef" || keyword == "constexpr") return head;
-  if (keyword == "using" || keyword == "namespace") {
-    const bool is_alias = has_equals || (keyword == "using" && !contains(head, "namespace"));
-    return is_alias ? head.substr(head.rfind(':') + 1) : "";
+  void on_directive() {
+    if (is_macro_) return;
+    statement_.has_macro |= follows_word_;  // since another arm may follow the word
+    while (lexer_.next_in_line().kind != TokenKind::End) {
+    }
   }
-  // Bases follow a single colon.
-  std::size_t colon = head.find(':');
-  while (head.substr(std::min(colon, head.size())).starts_with("::"))
-    colon = head.find(':', colon + 2);
-  head = head.substr(0, colon);
-  // `template <class T, class U>` declares nothing, and an attribute may hold anything.
-  const std::size_t end = support::find_any<',', '>', '<', '(', '['>(head, 0);
-  return end < head.size() && (head[end] == ',' || head[end] == '>') ? "" : head;
+
+  void on_parenthesis() {
+    take_previous();
+    if (previous_ == ">")
+      std::ranges::for_each(words_, [this](std::string_view word) { take(word); });
+    if (arguments_ > 0) return static_cast<void>(++arguments_);
+    // What a macro gives may be another macro, which takes the next parentheses.
+    const bool is_macro_call =
+        follows_word_ ? follows_macro_ : previous_ == ")" && !statement_.has_parameters;
+    statement_.has_parameters = !is_macro_call;
+    statement_.may_be_block =
+        is_macro_call ||
+        (follows_word_ && Token{.text = previous_, .kind = TokenKind::Word}.looks_like_macro());
+    if (is_macro_call) arguments_ = 1;
+    if (!is_macro_call && !statement_.takes_all) lexer_.skip_to_parenthesis();
+  }
+
+  void on_brace() {
+    take_previous();
+    const bool is_block = statement_.may_be_block && previous_ == ")";
+    const bool is_body = statement_.has_parameters && !statement_.opens_scope;
+    is_in_enumeration_ |= statement_.is_enumeration;
+    const std::uint32_t start = lexer_.position();
+    const bool is_skipped = (is_body || previous_ == "=") && arguments_ == 0 && skip_block();
+    if (is_block && !all_.index.has_macro_block && start >= searched_to_) {
+      searched_to_ = is_skipped ? lexer_.position() : static_cast<std::uint32_t>(text_.size());
+      all_.index.has_macro_block =
+          support::contains_any(Span{start, searched_to_}.in(text_), definition_signs);
+    }
+    end_statement();
+  }
+
+  /// Passes over a block if each arm in it balances its braces. If not, the outline may end it
+  /// elsewhere, and the rest of the file is taken for declarations.
+  bool skip_block() {
+    const std::uint32_t start = lexer_.position();
+    std::vector<int> depth_at_forks;
+    for (int depth = 1; skips_ && depth > 0;) {
+      const Token mark = lexer_.next_landmark(true);
+      depth += mark.nesting();
+      skips_ = mark.kind != TokenKind::End && (depth > 0 || depth_at_forks.empty());
+      if (!mark.is("#") || is_macro_) continue;
+      const std::string_view keyword = lexer_.next_in_line().text;
+      while (lexer_.next_in_line().kind != TokenKind::End) {
+      }
+      if (keyword.starts_with("if")) depth_at_forks.push_back(depth);
+      if (keyword.starts_with("el") || keyword == "endif")
+        skips_ = !depth_at_forks.empty() && depth_at_forks.back() == depth;
+      if (keyword == "endif" && skips_) depth_at_forks.pop_back();
+    }
+    if (!skips_) lexer_.seek(start);
+    return skips_;
+  }
+
+  void end_statement() {
+    if (is_macro_ && token_.kind == TokenKind::End) statement_.has_macro = true;
+    for (std::size_t i = 0; statement_.has_macro && i < words_.size(); ++i) {
+      all_.index.pieces.push_back(all_.index.names.emplace_back(hash_of_name(words_[i])));
+    }
+    words_.clear();
+    statement_ = {.has_macro = arguments_ > 0};
+  }
+
+  void take(std::string_view word) { all_.index.names.push_back(hash_of_name(word)); }
+  void take_previous() {
+    if (follows_word_) take(previous_);
+  }
+
+  std::string_view text_;
+  Lexer lexer_;
+  Gathered& all_;
+  bool skips_;
+  bool is_macro_ = false;
+  support::WordMap<bool> parameters_;  // of that macro
+  Token token_;
+  std::string_view previous_;
+  bool follows_word_ = false;
+  bool follows_macro_ = false;
+  bool is_in_enumeration_ = false;
+  int arguments_ = 0;  // the depth of parentheses in a macro's
+  std::uint32_t searched_to_ = 0;
+  Statement statement_;
+  std::vector<std::string_view> words_;  // of the statement
+};
+
+void sort_unique(std::vector<NameHash>& hashes) {
+  std::ranges::sort(hashes);
+  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
 }
 
 }  // namespace
 
 NameHash hash_of_name(std::string_view name) {
-  return static_cast<NameHash>(support::hash_of_word(name));
+  constexpr std::string_view keyword = "operator";
+  return static_cast<NameHash>(support::hash_of_word(name.starts_with(keyword) ? keyword : name));
 }
 
-FileIndex index_of(std::string_view text) {
-  // A `#define` may give the macro another name, with no parentheses.
-  FileIndex index{.may_register = contains(text, "TORCH_LIBRARY"),
-                  .has_classes = contains(text, "class_<"),
-                  .has_directive_comments = contains(text, "schemacheck:")};
-  const auto add = [&](std::string_view name) { index.functions.push_back(hash_of_name(name)); };
-  bool defines = false;
-  bool binds = false;
-  std::size_t first_block = text.size();  // that a macro may open
-  for (std::size_t open = text.find('('); open != std::string_view::npos;
-       open = text.find('(', open + 1)) {
-    std::string_view before = text.substr(0, open);
-    drop_space(before);
-    drop_template_arguments(before);
-    const std::string_view name = take_word(before);
-    if (name.empty()) continue;
-    if (name == "operator") add("operator()");
-    if (name == "def") defines = true;
-    if (name == "impl" || name == "op" || name == "RegisterOperators") binds = true;
-    if (support::is_upper(name[0]) || name[0] == '_') {
-      if (name == module_macro || name == selective_schema_macro) index.may_register = true;
-      const bool is_macro = std::ranges::none_of(name, support::is_lower);
-      if (is_macro && first_block == text.size() && heads_block(text, open)) first_block = open;
-      // A macro at the start of a line may make a function of any of its arguments.
-      if (before.empty() || before.ends_with('\n')) {
-        for_each_word(head_from<')'>(text, open), add);
-        index.has_outer_macro |= is_macro;
-      }
+bool FileIndex::may_paste(std::string_view name) const {
+  bool starts = false;
+  for (std::size_t cut = 1; cut < name.size(); ++cut) {
+    starts = starts || std::ranges::binary_search(pieces, hash_of_name(name.substr(0, cut)));
+    const std::string_view end = name.substr(cut);
+    if (starts &&
+        (support::is_digit(end[0]) || std::ranges::binary_search(pieces, hash_of_name(end))))
+      return true;
+  }
+  return false;
+}
+
+FileIndex index_file(std::string_view text, const MacroTable& macros) {
+  Gathered all{macros};
+  DeclarationScanner({0, text, syntax::cpp::is_template(text)}, all).scan_file();
+  for (std::size_t i = 0; i < all.used_macros.entries().size(); ++i) {
+    for (const std::string_view rest : *macros.find(all.used_macros.entries()[i].word)) {
+      DeclarationScanner({0, rest}, all).scan_macro();
     }
-    if (may_lead_to_declaration(before, name) && !ends_in_comment_or_value(before)) add(name);
   }
-  // A block that a macro from elsewhere opens shows itself by its schemas, which it may include.
-  index.may_register =
-      index.may_register || contains(text.substr(first_block), "include") ||
-      (defines && contains(text, "->")) ||
-      ((defines || binds) && (contains(text, "Library") || contains(text, "RegisterOperators")));
-  return index;
-}
-
-TypeIndex::TypeIndex(std::string_view text) {
-  for (const std::string_view keyword :
-       {"struct", "class", "union", "enum", "using", "namespace", "typedef", "constexpr"}) {
-    add_heads(text, keyword);
-  }
-  if (!contains(text, "typedef")) return;
-  // The name in `typedef struct { ... } Name;`.
-  for (std::size_t at = support::search(text, "} "); at != std::string_view::npos;
-       at = support::search(text, "} ", at + 1)) {
-    add_words(head_from<';', ' ', '\n'>(text, at + 2));
-  }
-}
-
-void TypeIndex::add_heads(std::string_view text, std::string_view keyword) {
-  for (std::size_t at = support::search(text, keyword); at != std::string_view::npos;
-       at = support::search(text, keyword, at + 1)) {
-    const std::size_t start = at + keyword.size();
-    const std::string_view head = head_from<';', '{', '='>(text, start);
-    if (head.empty() || support::is_word_part(head[0])) continue;
-    // A comment may hide the head's true end.
-    const bool is_plain = head.find('/') == std::string_view::npos;
-    add_words(is_plain
-                  ? declaring_part(keyword, head, text.substr(start + head.size()).starts_with('='))
-                  : head);
-    may_use_namespace_ = may_use_namespace_ || (keyword == "using" && contains(head, "namespace"));
-  }
-}
-
-void TypeIndex::add_words(std::string_view text) {
-  for_each_word(text, [&](std::string_view word) {
-    const NameHash hash = hash_of_name(word);
-    bits_.set(hash % size).set((hash >> 16U) % size);
-  });
+  if (!all.pastes) all.index.pieces = std::vector<NameHash>();
+  sort_unique(all.index.pieces);
+  return std::move(all.index);
 }
 
 }  // namespace schemacheck::index::cpp

@@ -1,51 +1,36 @@
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
-/// Summaries of a file that are many times cheaper to make than its tokens. Each may claim too
-/// much.
+#include "support/word_map.hpp"
+
 namespace schemacheck::index::cpp {
 
 using NameHash = std::uint32_t;
+/// For each macro of a project, what follows its name in each of its definitions.
+using MacroTable = support::WordMap<std::vector<std::string_view>>;
 
+/// All operator functions have one hash.
 NameHash hash_of_name(std::string_view name);
 
-/// What stands before a file's parentheses.
+/// The name that a file counts as declaring if it has a `using namespace`.
+inline constexpr std::string_view using_directive = "namespace";
+
+/// What a file may declare outside its functions, whichever definitions its macros have.
 struct FileIndex {
-  std::vector<NameHash> functions{};  // that it may declare
-  bool may_register = false;          // by what it spells itself
-  bool has_outer_macro = false;       // a call of one at the start of a line
-  bool has_classes = false;           // `class_<`
-  bool has_directive_comments = false;
+  /// Whether the name starts with one of `pieces`, and ends with one or with a number.
+  [[nodiscard]] bool may_paste(std::string_view name) const;
+
+  std::vector<NameHash> names{};
+  std::vector<NameHash> pieces{};  // the words that its macros may paste together, sorted
+  bool has_macro_block = false;    // `NAME(...) {`, with what may be definitions of operators
 
   friend bool operator==(const FileIndex&, const FileIndex&) = default;
 };
 
-FileIndex index_of(std::string_view text);
-
-/// The names that a file may declare as classes, aliases or namespaces, or bring in by `using`.
-class TypeIndex {
- public:
-  explicit TypeIndex(std::string_view text);
-
-  [[nodiscard]] bool may_have(NameHash name) const {
-    return bits_[name % size] && bits_[(name >> 16U) % size];
-  }
-  [[nodiscard]] bool may_use_namespace() const { return may_use_namespace_; }
-
-  friend bool operator==(const TypeIndex&, const TypeIndex&) = default;
-
- private:
-  static constexpr std::size_t size = 4096;
-
-  void add_heads(std::string_view text, std::string_view keyword);
-  void add_words(std::string_view text);
-
-  std::bitset<size> bits_;
-  bool may_use_namespace_ = false;
-};
+/// Reads the tokens between the bodies of functions, and those of the macros among them.
+FileIndex index_file(std::string_view text, const MacroTable& macros);
 
 }  // namespace schemacheck::index::cpp

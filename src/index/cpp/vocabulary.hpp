@@ -8,6 +8,12 @@ namespace schemacheck::index::cpp {
 inline constexpr std::string_view module_macro = "PYBIND11_MODULE";
 inline constexpr std::string_view selective_schema_macro = "TORCH_SELECTIVE_SCHEMA";
 
+/// Code that registers anything spells one of these, or uses a macro that does.
+inline constexpr std::string_view library_signs[] = {
+    "Library", "TORCH_LIBRARY", "RegisterOperators", module_macro, selective_schema_macro};
+/// The block of an unresolved macro is read only if it spells one of these.
+inline constexpr std::string_view definition_signs[] = {"def", "include"};
+
 /// `TORCH_LIBRARY`, its relatives, and wrappers that have it in their name.
 inline bool is_library_macro(std::string_view name) {
   return name.starts_with("TORCH_LIBRARY") || name.find("_TORCH_LIBRARY") != std::string_view::npos;

@@ -7,14 +7,17 @@
 
 #include "registration/cpp/openers.hpp"
 #include "registration/cpp/visitor.hpp"
+#include "support/parallel.hpp"
+#include "support/search.hpp"
 
 namespace schemacheck::registration::cpp {
 namespace {
 
 class CppReader final : public Reader {
  public:
-  explicit CppReader(const support::Snapshot& snapshot)
+  CppReader(const support::Snapshot& snapshot, unsigned jobs)
       : snapshot_(snapshot),
+        jobs_(jobs),
         files_(snapshot),
         symbols_(files_),
         openers_(snapshot.clock(), [this] { return find_openers(files_); }),
@@ -23,7 +26,14 @@ class CppReader final : public Reader {
         in_blocks_(snapshot.clock(), [this](FileId file) { return read(file, {}); }),
         with_loose_(snapshot.clock(), [this](FileId file) { return read_with_loose(file); }) {}
 
-  void skim(FileId file) const override { static_cast<void>(files_.index_of(file)); }
+  void skim(FileId file) const override { static_cast<void>(files_.index().directives(file)); }
+
+  void prepare() override {
+    const std::vector<FileId>& all = files_.index().files();
+    support::parallel_for(all.size(), jobs_, [&](std::size_t i) {
+      static_cast<void>(files_.index().may_register(all[i]));
+    });
+  }
 
   [[nodiscard]] const Facts& facts(FileId file) const override {
     const Findings& findings = in_blocks_.get(file);
@@ -38,14 +48,12 @@ class CppReader final : public Reader {
     const auto class_names = [this, file](const std::string& type) {
       return name_of_class(file, type);
     };
-    const FileIndex& index = files_.index_of(file);
-    Openers openers = openers_.get();
-    if (index.has_outer_macro) add_unlisted_openers(files_, file, openers);
+    const Openers& openers = openers_.get();
     Walk walk{symbols_, openers, class_names, std::move(loose_parameters)};
-    if (index.may_register || mentions_any(text, openers)) {
+    if (files_.index().may_register(file) || support::contains_any(text, openers)) {
       Visitor(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
-    if (index.has_directive_comments) {
+    if (files_.index().directives(file).has_directive_comments) {
       walk.findings.facts.directive_comments =
           find_directive_comments(files_.directives(file).source);
     }
@@ -83,7 +91,7 @@ class CppReader final : public Reader {
   [[nodiscard]] std::vector<CustomClass> find_classes() const {
     Walk walk{symbols_, openers_.get()};
     for (const FileId file : files_.tree().files()) {
-      if (!files_.index_of(file).has_classes) continue;
+      if (!files_.index().directives(file).has_classes) continue;
       const std::string_view text = snapshot_.text(file);
       Visitor(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
@@ -91,6 +99,7 @@ class CppReader final : public Reader {
   }
 
   const support::Snapshot& snapshot_;
+  unsigned jobs_;
   Files files_;
   Symbols symbols_;
   support::Derived<Openers> openers_;
@@ -102,8 +111,8 @@ class CppReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot, const Options& /*options*/) {
-  return std::make_unique<CppReader>(snapshot);
+std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot, const Options& options) {
+  return std::make_unique<CppReader>(snapshot, options.jobs);
 }
 
 }  // namespace schemacheck::registration::cpp

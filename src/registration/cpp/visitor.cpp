@@ -35,7 +35,7 @@ void Visitor::follow_lists_of_openers() {
   if (own.empty()) return;
   cursor_.stream().scanner().is_wanted_include =
       [own = std::move(own)](const syntax::cpp::Include& include, const syntax::cpp::Unit* unit) {
-        if (unit != nullptr) return mentions_any(unit->own->source.text, own);
+        if (unit != nullptr) return support::contains_any(unit->own->source.text, own);
         return include.path.ends_with(".inc") || include.path.ends_with(".def");
       };
 }
@@ -63,7 +63,9 @@ void Visitor::on_edge(const Token& edge, Cursor::ScopeId scope_before) {
 void Visitor::on_punctuator(const Token& token) {
   if (token.is_any({"{", "}"})) nested_block_ = walk_.new_branch();
   if (token.is("{") && pending_) open(std::move(*pending_));
-  if (token.is("{") && cursor_.scope() == 0) pass_idle_block(token);
+  const bool opens_doubtful =
+      innermost().kind == Receiver::Kind::Doubtful && cursor_.depth_in(cursor_.scope()) == 0;
+  if (token.is("{") && (cursor_.scope() == 0 || opens_doubtful)) pass_idle_block(token);
   if (token.is_any({"{", "}", ";"})) pending_.reset();
 }
 
@@ -77,14 +79,12 @@ void Visitor::pass_idle_block(const Token& brace) {
   }
   const syntax::cpp::Directives& file = walk_.symbols.files().directives(file_);
   const std::string_view text = block->in(file.source.text);
-  const auto is_mentioned = [&](std::string_view word) {
-    return support::search(text, word) != std::string_view::npos;
-  };
-  const std::string_view signs[] = {"Library", "LIBRARY", "RegisterOperators", "class_<",
-                                    selective_schema_macro};
+  const bool may_register = support::contains_any(text, library_signs) ||
+                            support::contains(text, "class_") ||
+                            support::contains_any(text, walk_.openers) ||
+                            (cursor_.scope() != 0 && support::contains_any(text, definition_signs));
   if (file.arm_at(block->begin) == file.arm_at(block->end - 1) && text.ends_with('}') &&
-      std::ranges::none_of(signs, is_mentioned) &&
-      std::ranges::none_of(walk_.openers, is_mentioned)) {
+      !may_register) {
     cursor_.stream().scanner().seek(block->end - 1);
   }
 }

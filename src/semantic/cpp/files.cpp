@@ -1,29 +1,26 @@
 #include "semantic/cpp/files.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 
 #include "index/cpp/vocabulary.hpp"
+#include "support/paths.hpp"
 
 namespace schemacheck::semantic::cpp {
 namespace {
 
 constexpr std::size_t most_headers_of_a_file = 2048;
+constexpr std::size_t most_rival_headers = 64;
 
 }  // namespace
 
 Files::Files(const support::Snapshot& snapshot)
     : snapshot_(snapshot),
       tree_(snapshot.clock(), [this] { return SourceTree(snapshot_); }),
-      index_(snapshot.clock(), [this] { return make_index(); }),
-      declaring_(
-          snapshot.clock(),
-          [this](std::uint64_t hash) { return find_declaring(static_cast<NameHash>(hash)); }),
-      indexes_(snapshot.clock(),
-               [this](FileId file) { return index::cpp::index_of(snapshot_.text(file)); }),
-      type_indexes_(snapshot.clock(),
-                    [this](FileId file) { return TypeIndex(snapshot_.text(file)); }),
+      index_(snapshot),
+      declaring_(snapshot.clock(),
+                 [this](const std::string& name) { return tree().set_of(index_.declaring(name)); }),
+      by_ending_(snapshot.clock(),
+                 [this](const std::string& parts) { return tree().ending_in(parts); }),
       directives_(snapshot.clock(),
                   [this](FileId file) {
                     return syntax::cpp::read_directives(file, snapshot_.text(file),
@@ -32,45 +29,46 @@ Files::Files(const support::Snapshot& snapshot)
       includes_(snapshot.clock(), [this](FileId file) { return find_includes(file); }),
       units_(snapshot.clock(), [this](FileId file) { return make_unit(file); }),
       outlines_(snapshot.clock(), [this](FileId file) { return make_outline(file); }),
-      seen_(snapshot.clock(), [this](FileId file) { return AllSeen{find_seen(file)}; }),
+
       usings_(snapshot.clock(), [this](FileId file) { return find_usings(file); }) {}
 
-std::vector<FileId> Files::find_declaring(NameHash hash) const {
-  const Index& index = index_.get();
-  const std::size_t bucket = hash & (index.bucket_starts.size() - 2);
-  std::vector<FileId> files;
-  for (std::size_t i = index.bucket_starts[bucket]; i < index.bucket_starts[bucket + 1]; ++i) {
-    const auto [entry_name, file] = index.entries[i];
-    if (entry_name == hash && (files.empty() || files.back() != file)) files.push_back(file);
+std::vector<FileId> Files::headers_declaring(FileId file, std::string_view name) const {
+  std::vector<FileId> found;
+  const std::vector<FileId>& candidates = index_.declaring(name);
+  if (candidates.empty()) return found;
+  for (const syntax::cpp::Directives* header : unit(file).headers) {
+    if (std::ranges::binary_search(candidates, header->source.file))
+      found.push_back(header->source.file);
   }
-  std::ranges::sort(files);
-  return files;
+  return found;
 }
 
-Files::Index Files::make_index() const {
-  const std::span<const FileId> files = tree().files();
-  std::vector<const FileIndex*> indexes;
-  std::size_t count = 0;
-  for (const FileId file : files) count += indexes.emplace_back(&index_of(file))->functions.size();
-  const std::size_t mask = std::bit_ceil(count / 8 + 1) - 1;
-  Index index{std::vector<std::uint32_t>(mask + 2), std::vector<Index::Entry>(count)};
-  std::vector<std::uint32_t>& starts = index.bucket_starts;
-  for (const FileIndex* one : indexes) {
-    for (const NameHash name : one->functions) ++starts[name & mask];
+/// The file next to the includer, or else the closest whose path ends so.
+std::optional<FileId> Files::find_header(FileId includer,
+                                         const syntax::cpp::Include& include) const {
+  std::string_view path = include.path;
+  if (path.empty() || path.starts_with('/')) return std::nullopt;
+  if (include.is_quoted) {
+    const std::string beside =
+        std::string(support::folder_of(snapshot_.path(includer))).append(path);
+    if (const std::optional<FileId> file = snapshot_.find(beside)) return file;
   }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    for (const NameHash name : indexes[i]->functions) {
-      index.entries[--starts[name & mask]] = {name, files[i]};
-    }
-  }
-  return index;
+  while (path.starts_with("./") || path.starts_with("../")) path.remove_prefix(path.find('/') + 1);
+  std::vector<FileId> closest;
+  int least = 0;
+  tree().visit_closest(includer, by_ending_.get(std::string(path)), [&](FileId file, int distance) {
+    if (closest.empty()) least = distance;
+    if (distance == least) closest.push_back(file);
+    return distance == least && closest.size() < most_rival_headers;
+  });
+  const auto depth = [this](FileId file) { return std::ranges::count(snapshot_.path(file), '/'); };
+  return closest.empty() ? std::nullopt : std::optional(std::ranges::min(closest, {}, depth));
 }
 
 std::vector<std::optional<FileId>> Files::find_includes(FileId file) const {
   std::vector<std::optional<FileId>> found;
   for (const syntax::cpp::Include& include : directives(file).includes) {
-    found.push_back(tree().find(file, include));
+    found.push_back(find_header(file, include));
   }
   return found;
 }
@@ -107,15 +105,6 @@ std::unique_ptr<syntax::cpp::Outline> Files::make_outline(FileId file) const {
   return outline;
 }
 
-std::vector<Files::Seen> Files::find_seen(FileId file) const {
-  std::vector<Seen> seen;
-  for (const syntax::cpp::Directives* header : unit(file).headers) {
-    const FileId id = header->source.file;
-    seen.push_back({id, &type_indexes_.get(id), tree().has(id)});
-  }
-  return seen;
-}
-
 Files::Usings Files::find_usings(FileId file) const {
   std::vector<syntax::cpp::Name> names;
   const auto add_from = [&](FileId source) {
@@ -124,9 +113,7 @@ Files::Usings Files::find_usings(FileId file) const {
     }
   };
   add_from(file);
-  for (const Seen& header : seen_by(file)) {
-    if (header.types->may_use_namespace()) add_from(header.file);
-  }
+  for (const FileId header : headers_declaring(file, index::cpp::using_directive)) add_from(header);
   return {std::move(names)};
 }
 

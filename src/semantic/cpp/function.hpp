@@ -110,7 +110,7 @@ class Function : public semantic::Function {
   [[nodiscard]] virtual const Class* owner() const = 0;
   /// What a name that the body does not declare means in it, after its `using namespace`s.
   [[nodiscard]] virtual Found look_up(const Name& name, std::span<const Name> usings) const = 0;
-  [[nodiscard]] Found look_up(const Name& name) const { return look_up(name, {}); }
+  [[nodiscard]] Found look_up(const Name& wanted) const { return look_up(wanted, {}); }
   /// The definitions of the methods with that name, in any class that its file sees.
   [[nodiscard]] virtual std::vector<const Function*> any_methods(std::string_view name) const = 0;
 

@@ -1,6 +1,7 @@
 #include "semantic/cpp/linker.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <utility>
 
@@ -11,28 +12,23 @@ namespace {
 
 constexpr std::size_t most_files_searched = 64;
 
-/// The files that may declare the name, in groups that are equally close to `from`.
-std::vector<std::vector<FileId>> files_by_distance(const Files& files, FileId from,
-                                                   std::string_view name) {
-  struct Ranked {
-    int distance;
-    std::string_view path;
-    FileId file;
-  };
-  std::vector<Ranked> ranked;
-  for (const FileId file : files.declaring(name)) {
-    const int closeness = files.tree().closeness(from, file);
-    if (file != from && closeness >= 0)
-      ranked.push_back({-closeness, files.snapshot().path(file), file});
-  }
-  std::ranges::sort(ranked, {},
-                    [](const Ranked& one) { return std::pair(one.distance, one.path); });
-  std::vector<std::vector<FileId>> groups;
-  for (std::size_t i = 0; i < std::min(ranked.size(), most_files_searched); ++i) {
-    if (i == 0 || ranked[i].distance != ranked[i - 1].distance) groups.emplace_back();
-    groups.back().push_back(ranked[i].file);
-  }
-  return groups;
+/// Gives `take` the functions with the name in the other files, in groups that are equally close to
+/// `from`, until it returns true.
+void search_outward(const Files& files, FileId from, std::string_view name,
+                    const std::function<bool(const Declarations&)>& take) {
+  Declarations group;
+  int group_distance = 0;
+  std::size_t files_found = 0;
+  files.tree().visit_closest(from, files.declaring(name), [&](FileId file, int distance) {
+    if (std::exchange(group_distance, distance) != distance && !group.empty() &&
+        take(std::exchange(group, {})))
+      return false;
+    const std::size_t before = group.size();
+    std::ranges::copy_if(files.outline(file).named(name), std::back_inserter(group),
+                         [](const Declaration* one) { return one->is(DeclarationKind::Function); });
+    return group.size() == before || ++files_found < most_files_searched;
+  });
+  if (!group.empty()) take(group);
 }
 
 /// A function's parameter types without `const` and namespaces, which may be spelt in many ways.
@@ -51,7 +47,7 @@ Shape shape_of(const Files& files, const Declaration& function) {
     for (std::size_t i = 0; i < type.size(); ++i) {
       const bool is_qualifier = i + 1 < type.size() && type[i + 1].is("::");
       if (is_qualifier || type[i].is_any({"::", "const", "__restrict__"})) continue;
-      shape.hash = shape.hash * 31 + hash_of_name(type[i].text);
+      shape.hash = shape.hash * 31 + support::hash_of_word(type[i].text);
     }
     shape.hash += ++shape.count;
   }
@@ -110,18 +106,16 @@ class DefinitionSearch {
 
   void search(std::string_view name) {
     std::size_t group = 0;
-    for (const std::vector<FileId>& equally_close : files_by_distance(files_, file_, name)) {
+    search_outward(files_, file_, name, [&](const Declarations& equally_close) {
       ++group;
-      for (const FileId file : equally_close) {
-        for (const Declaration* one : files_.outline(file).named(name)) {
-          if (one->is(DeclarationKind::Function) && one->is_definition && !one->is_internal &&
-              definers_.size() < most_definers && std::ranges::count(functions_, one) == 0) {
-            definers_.push_back({one, shape_of(files_, *one), group});
-          }
+      for (const Declaration* one : equally_close) {
+        if (one->is_definition && !one->is_internal && definers_.size() < most_definers &&
+            std::ranges::count(functions_, one) == 0) {
+          definers_.push_back({one, shape_of(files_, *one), group});
         }
       }
-      if (is_done()) return;
-    }
+      return is_done();
+    });
   }
 
   /// Adds the closest definitions whose shape passes, and returns whether there are any.
@@ -157,35 +151,30 @@ Linked link(const Files& files, FileId file, const Declarations& functions) {
 Declarations redeclarations(const Files& files, const Declaration& function) {
   Declarations all{&function};
   const Shape shape = shape_of(files, function);
-  const auto add = [&](std::span<const Declaration* const> named) {
+  const auto add = [&](const Declarations& named) {
     std::ranges::copy_if(named, std::back_inserter(all), [&](const Declaration* one) {
       return one->is(DeclarationKind::Function) && !one->is_definition && one != &function &&
              is_in_scope_of(function, *one) && shape_of(files, *one) == shape;
     });
+    return all.size() > 1;
   };
   if (function.parent != nullptr) return all;
   add(Resolver(files).visible(function.file, function.name, Resolver::Wanted::Anything));
-  if (all.size() > 1 || function.is_internal || function.head.is_template) return all;
-  for (const auto& equally_close : files_by_distance(files, function.file, function.name)) {
-    for (const FileId file : equally_close) add(files.outline(file).named(function.name));
-    if (all.size() > 1) break;
+  if (all.size() == 1 && !function.is_internal && !function.head.is_template) {
+    search_outward(files, function.file, function.name, add);
   }
   return all;
 }
 
 Declarations find_elsewhere(const Files& files, const Context& context, const Name& name) {
   Declarations candidates;
-  for (const auto& equally_close : files_by_distance(files, context.file, name.parts.back())) {
-    for (const FileId file : equally_close) {
-      for (const Declaration* one : files.outline(file).named(name.parts.back())) {
-        const bool is_hidden = one->is_internal && !is_header(files.snapshot().path(file));
-        if (one->is(DeclarationKind::Function) && one->parent == nullptr && !is_hidden) {
-          candidates.push_back(one);
-        }
-      }
+  search_outward(files, context.file, name.parts.back(), [&](const Declarations& equally_close) {
+    for (const Declaration* one : equally_close) {
+      const bool is_hidden = one->is_internal && !is_header(files.snapshot().path(one->file));
+      if (one->parent == nullptr && !is_hidden) candidates.push_back(one);
     }
-    if (context.is_lenient && !candidates.empty()) break;
-  }
+    return context.is_lenient && !candidates.empty();
+  });
   return Resolver(files).innermost(context, name, candidates);
 }
 

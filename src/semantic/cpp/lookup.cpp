@@ -197,15 +197,7 @@ Declarations Resolver::visible(FileId file, std::string_view name, Wanted wanted
     }
   };
   add_from(file);
-  const NameHash hash = hash_of_name(name);
-  const std::span<const FileId> with_function =
-      wanted == Wanted::Anything ? files_.declaring(name) : std::span<const FileId>();
-  for (const Files::Seen& header : files_.seen_by(file)) {
-    if (!header.is_indexed || header.types->may_have(hash) ||
-        std::ranges::binary_search(with_function, header.file)) {
-      add_from(header.file);
-    }
-  }
+  for (const FileId header : files_.headers_declaring(file, name)) add_from(header);
   return found;
 }
 

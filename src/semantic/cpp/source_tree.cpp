@@ -1,8 +1,8 @@
 #include "semantic/cpp/source_tree.hpp"
 
 #include <algorithm>
-#include <string>
-#include <tuple>
+#include <iterator>
+#include <utility>
 
 #include "support/paths.hpp"
 
@@ -12,9 +12,12 @@ namespace {
 using support::file_name_of;
 using support::folder_of;
 
-bool ends_in_parts(std::string_view path, std::string_view parts) {
-  return path.ends_with(parts) &&
-         (path.size() == parts.size() || path[path.size() - parts.size() - 1] == '/');
+bool is_before_backwards(std::string_view a, std::string_view b) {
+  return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend());
+}
+
+std::string_view parent_of(std::string_view folder) {
+  return folder_of(folder.substr(0, folder.size() - 1));
 }
 
 }  // namespace
@@ -33,32 +36,66 @@ SourceTree::SourceTree(const support::Snapshot& snapshot) : snapshot_(snapshot) 
       roots_.insert(folder_of(path));
     } else if (snapshot.language(file) == support::Language::Cpp) {
       files_.push_back(file);
-      by_file_name_[name].push_back(file);
     }
   }
   if (!files_.empty()) entries_.resize(std::ranges::max(files_) + 1);
   for (const FileId file : files_) entries_[file] = make_entry(file);
+  by_ending_ = files_;
+  std::ranges::sort(by_ending_, is_before_backwards,
+                    [this](FileId file) { return entries_[file]->path; });
 }
 
-std::optional<FileId> SourceTree::find(FileId includer, const syntax::cpp::Include& include) const {
-  std::string_view path = include.path;
-  if (path.empty() || path.starts_with('/')) return std::nullopt;
-  if (include.is_quoted) {
-    const std::string beside = std::string(folder_of(snapshot_.path(includer))).append(path);
-    if (const std::optional<FileId> file = snapshot_.find(beside)) return file;
+SourceTree::FileSet SourceTree::set_of(std::span<const FileId> files) const {
+  FileSet set;
+  std::ranges::copy_if(files, std::back_inserter(set.by_path),
+                       [this](FileId file) { return has(file); });
+  const auto path = [this](FileId file) { return entries_[file]->path; };
+  if (!std::ranges::is_sorted(set.by_path, {}, path)) std::ranges::sort(set.by_path, {}, path);
+  set.by_root = set.by_path;
+  std::ranges::stable_sort(set.by_root, {},
+                           [this](FileId file) { return entries_[file]->root_length; });
+  return set;
+}
+
+SourceTree::FileSet SourceTree::ending_in(std::string_view parts) const {
+  std::vector<FileId> files;
+  const auto path = [this](FileId file) { return entries_[file]->path; };
+  for (auto file = std::ranges::lower_bound(by_ending_, parts, is_before_backwards, path);
+       file != by_ending_.end() && path(*file).ends_with(parts); ++file) {
+    const std::string_view before = path(*file).substr(0, path(*file).size() - parts.size());
+    if (before.empty() || before.ends_with('/')) files.push_back(*file);
   }
-  while (path.starts_with("./") || path.starts_with("../")) path.remove_prefix(path.find('/') + 1);
-  const auto named = by_file_name_.find(file_name_of(path));
-  if (named == by_file_name_.end()) return std::nullopt;
-  std::optional<FileId> best;
-  std::tuple<int, std::ptrdiff_t> best_rank{-1, 0};
-  for (const FileId file : named->second) {
-    const std::string_view whole = entry_of(file).path;
-    if (file == includer || !ends_in_parts(whole, path)) continue;
-    const std::tuple rank{closeness(includer, file), -std::ranges::count(whole, '/')};
-    if (rank > best_rank) std::tie(best, best_rank) = std::tuple(file, rank);
+  return set_of(files);
+}
+
+void SourceTree::visit_closest(FileId from, const FileSet& set,
+                               const std::function<bool(FileId, int)>& visit) const {
+  const Entry mine = entry_of(from);
+  std::string_view folder = mine.path;
+  for (int distance = 0; !folder.empty() && !set.by_path.empty(); ++distance) {
+    const std::string_view inner = folder;
+    folder = parent_of(folder);
+    // Above the sub-project's root, only the files of the project around it are near.
+    const bool is_above = folder.size() < mine.root_length;
+    const std::size_t root = is_above ? root_length_of(folder) : 0;
+    const std::vector<FileId>& files = is_above ? set.by_root : set.by_path;
+    const auto range_of = [&](std::string_view start) {
+      const auto key = [&](FileId file) {
+        const auto [path, root_length] = *entries_[file];
+        return std::pair(is_above ? root_length : 0, path.substr(0, start.size()));
+      };
+      return std::span(std::ranges::lower_bound(files, std::pair(root, start), {}, key),
+                       std::ranges::upper_bound(files, std::pair(root, start), {}, key));
+    };
+    const auto all = range_of(folder);
+    const auto done = distance > 0 ? range_of(inner) : all.last(0);
+    for (const auto part : {std::span(all.data(), done.data()),
+                            std::span(done.data() + done.size(), all.data() + all.size())}) {
+      for (const FileId file : part) {
+        if (file != from && !visit(file, distance)) return;
+      }
+    }
   }
-  return best;
 }
 
 int SourceTree::closeness(FileId from, FileId to) const {
@@ -70,13 +107,14 @@ int SourceTree::closeness(FileId from, FileId to) const {
   return static_cast<int>(std::count(mine.path.begin(), shared_end, '/'));
 }
 
-SourceTree::Entry SourceTree::make_entry(FileId file) const {
-  const std::string_view path = snapshot_.path(file);
+std::size_t SourceTree::root_length_of(std::string_view path) const {
   std::string_view folder = folder_of(path);
-  while (!folder.empty() && !roots_.contains(folder)) {
-    folder = folder_of(folder.substr(0, folder.size() - 1));
-  }
-  return {path, folder.size()};
+  while (!folder.empty() && !roots_.contains(folder)) folder = parent_of(folder);
+  return folder.size();
+}
+
+SourceTree::Entry SourceTree::make_entry(FileId file) const {
+  return {snapshot_.path(file), root_length_of(snapshot_.path(file))};
 }
 
 }  // namespace schemacheck::semantic::cpp

@@ -37,6 +37,7 @@ class Lexer {
   Token next_landmark(bool wants_braces);
   /// Moves to the partner of the `(` just read, if it is near and only plain code stands before it.
   bool skip_to_parenthesis();
+  [[nodiscard]] bool is_first_in_line() const;
   void seek(std::size_t offset) { position_ = offset; }
   [[nodiscard]] std::uint32_t position() const { return static_cast<std::uint32_t>(position_); }
   /// Adds to `comments` those from now on that contain `schemacheck:`.
@@ -48,7 +49,7 @@ class Lexer {
   }
   [[nodiscard]] std::size_t after(std::string_view closer, std::size_t from) const;
   [[nodiscard]] std::size_t end_of_line_comment() const;
-  [[nodiscard]] bool is_first_in_line() const;
+
   [[nodiscard]] bool is_at_template_value() const;
   void skip_space(bool stays_in_line);
   bool skip_comment();

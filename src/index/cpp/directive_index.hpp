@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace schemacheck::index::cpp {
+
+/// What can be said of a file before the project's macros are known. It may say too much.
+struct DirectiveIndex {
+  struct Define {
+    std::string name;
+    std::string rest;  // the parameters and the body
+
+    friend bool operator==(const Define&, const Define&) = default;
+  };
+
+  std::vector<Define> defines{};
+  std::vector<std::string> quoted_includes{};
+  bool names_library = false;  // or a macro of PyTorch's or pybind11's that registers
+  bool has_classes = false;    // `class_`
+  bool has_directive_comments = false;
+
+  friend bool operator==(const DirectiveIndex&, const DirectiveIndex&) = default;
+};
+
+DirectiveIndex index_directives(std::string_view text);
+
+}  // namespace schemacheck::index::cpp
