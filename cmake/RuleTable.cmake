@@ -43,16 +43,24 @@ namespace schemacheck::detail::rules {
 ]])
 endfunction()
 
-# Adds the files that need only a schema to `core`. Those that name anything of `project::` are
-# listed in `others_variable`.
+# The files that need only a schema, and so are part of every library. One that is missing here, or
+# that is here and uses a project, does not link.
+set(schemacheck_schema_rule_files
+    compile/* correctness/* native/* registration/namespace_mismatch registration/tag_mismatch
+    style/output_name style/prefer_symint alias_sets number reporter rules validate validate_registry)
+
+# Adds those to `core`, and lists the others in `others_variable`.
 function(schemacheck_add_rules core others_variable)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/rules/*.cpp")
+  set(folder "${CMAKE_CURRENT_SOURCE_DIR}/rules")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(TRANSFORM schemacheck_schema_rule_files REPLACE ".+" "${folder}/\\0.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB schema_sources ${patterns})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
   foreach(source IN LISTS sources)
     file(READ "${source}" text)
     get_filename_component(name "${source}" NAME_WE)
     schemacheck_read_rule(${name} "${text}")
-    if(text MATCHES "project::")
+    if(NOT source IN_LIST schema_sources)
       list(APPEND others "${source}")
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(GET folder FILENAME group)

@@ -61,6 +61,7 @@ struct Binding {
   /// Made by the statement that defines the operator: `def` with a function, or `custom_op`.
   bool is_part_of_definition = false;
   bool is_guarded = false;  // under `hasattr` or `try`, so the operator may be absent
+  bool is_guessed = false;  // from the name of an unresolved macro
 
   /// Whether the functions' parameters may stand at other positions than the operator's arguments.
   [[nodiscard]] bool may_shift_arguments() const {

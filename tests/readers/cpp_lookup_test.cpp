@@ -81,6 +81,21 @@ TEST(CppLookup, LinksADeclarationToTheClosestDefinitions) {
   EXPECT_EQ(tree.describe(tree.look_up({"j"}).functions), "include/k.h:j(,);");
 }
 
+TEST(CppLookup, WalksOutwardButNotIntoASubProjectBesideItsOwn) {
+  const KernelTree tree("#include \"k.h\"\n" + plain_kernel,
+                        {{"a/build.toml", ""},
+                         {"a/k.h", "void k(int beside);"},
+                         {"b/c/k.h", "void k(int deep);"},
+                         {"b/k.h", "void k(int shallow); void j(int);"},
+                         {"b/ok.h", "void k(int other);"},
+                         {"src/build.toml", ""},
+                         {"src/inner/build.toml", ""},
+                         {"src/inner/j.cu", "void j(int inner) {}"},
+                         {"top.cu", "void j(int outer) {}"}});
+  EXPECT_EQ(tree.describe(tree.look_up({"k"}).functions), "b/k.h:k(shallow,);");
+  EXPECT_EQ(tree.describe(tree.look_up({"j"}).functions), "src/inner/j.cu:j(inner,)");
+}
+
 TEST(CppLookup, FindsClassesThroughAliases) {
   const KernelTree tree(
       "#include \"s.h\"\nnamespace n = b; using Alias = n::S<int>; using Out = at::Tensor;\n" +

@@ -20,6 +20,7 @@ struct Gathered {
   const MacroTable& macros;
   FileIndex index{};
   support::WordMap<bool> used_macros{};  // in the order of their first use
+  support::WordMap<bool> pieces{};
   bool pastes = false;
 };
 
@@ -73,7 +74,7 @@ class DeclarationScanner {
       statement_.is_enumeration |= token_.is("enum");
     }
     const bool is_parameter = parameters_.contains(token_.text);
-    follows_macro_ = is_parameter || all_.macros.contains(token_.text);
+    follows_macro_ = is_parameter || all_.macros.definitions.contains(token_.text);
     if (follows_macro_ && !is_parameter) all_.used_macros.add(token_.text);
     statement_.has_macro |= follows_macro_;
     if (!is_parameter) words_.push_back(token_.text);
@@ -158,7 +159,8 @@ class DeclarationScanner {
   void end_statement() {
     if (is_macro_ && token_.kind == TokenKind::End) statement_.has_macro = true;
     for (std::size_t i = 0; statement_.has_macro && i < words_.size(); ++i) {
-      all_.index.pieces.push_back(all_.index.names.emplace_back(hash_of_name(words_[i])));
+      take(words_[i]);
+      all_.pieces.add(words_[i]);
     }
     words_.clear();
     statement_ = {.has_macro = arguments_ > 0};
@@ -186,9 +188,19 @@ class DeclarationScanner {
   std::vector<std::string_view> words_;  // of the statement
 };
 
-void sort_unique(std::vector<NameHash>& hashes) {
-  std::ranges::sort(hashes);
-  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
+/// A macro's name may be pasted too, as `FOR_EACH_##n` is.
+void use_pasted_macros(Gathered& all) {
+  const std::vector<std::string_view>& names = all.macros.sorted_names;
+  for (const auto& start : all.pieces.entries()) {
+    for (auto name = std::ranges::upper_bound(names, start.word);
+         name != names.end() && name->starts_with(start.word); ++name) {
+      const std::string_view end = name->substr(start.word.size());
+      const std::string_view bare =
+          end.substr(std::min(end.find_first_not_of('_'), end.size() - 1));
+      if (support::is_digit(bare[0]) || all.pieces.contains(end) || all.pieces.contains(bare))
+        all.used_macros.add(*name);
+    }
+  }
 }
 
 }  // namespace
@@ -214,12 +226,17 @@ FileIndex index_file(std::string_view text, const MacroTable& macros) {
   Gathered all{macros};
   DeclarationScanner({0, text, syntax::cpp::is_template(text)}, all).scan_file();
   for (std::size_t i = 0; i < all.used_macros.entries().size(); ++i) {
-    for (const std::string_view rest : *macros.find(all.used_macros.entries()[i].word)) {
+    for (const std::string_view rest :
+         *macros.definitions.find(all.used_macros.entries()[i].word)) {
       DeclarationScanner({0, rest}, all).scan_macro();
     }
+    if (all.pastes && i + 1 == all.used_macros.entries().size()) use_pasted_macros(all);
   }
-  if (!all.pastes) all.index.pieces = std::vector<NameHash>();
-  sort_unique(all.index.pieces);
+  if (all.pastes) {
+    for (const auto& piece : all.pieces.entries())
+      all.index.pieces.push_back(hash_of_name(piece.word));
+    std::ranges::sort(all.index.pieces);
+  }
   return std::move(all.index);
 }
 

@@ -9,8 +9,12 @@
 namespace schemacheck::index::cpp {
 
 using NameHash = std::uint32_t;
-/// For each macro of a project, what follows its name in each of its definitions.
-using MacroTable = support::WordMap<std::vector<std::string_view>>;
+
+struct MacroTable {
+  /// For each macro of a project, what follows its name in each of its definitions.
+  support::WordMap<std::vector<std::string_view>> definitions;
+  std::vector<std::string_view> sorted_names;
+};
 
 /// All operator functions have one hash.
 NameHash hash_of_name(std::string_view name);

@@ -48,9 +48,11 @@ MacroTable ProjectIndex::find_macros() const {
     for (const auto& [name, rest] : directives(file).defines) {
       if (known.insert(support::mixed(support::hash_of_word(name), support::hash_of_word(rest) * 3))
               .second)
-        macros.add(name).push_back(rest);
+        macros.definitions.add(name).push_back(rest);
     }
   }
+  for (const auto& macro : macros.definitions.entries()) macros.sorted_names.push_back(macro.word);
+  std::ranges::sort(macros.sorted_names);
   return macros;
 }
 

@@ -49,6 +49,8 @@ class Cursor {
   [[nodiscard]] std::uint32_t depth_in(ScopeId scope) const {
     return nesting_.depth - scopes_[scope].depth;
   }
+  /// How many braces and conditionals are open.
+  [[nodiscard]] std::size_t level() const { return nesting_.depth + forks_.size(); }
   [[nodiscard]] syntax::cpp::Stream& stream() { return stream_; }
 
  private:

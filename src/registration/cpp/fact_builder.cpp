@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "registration/cpp/expression.hpp"
+#include "registration/cpp/guess.hpp"
 #include "registration/cpp/inference.hpp"
 #include "registration/cpp/kernel.hpp"
 #include "registration/cpp/tags.hpp"
@@ -78,7 +79,7 @@ void FactBuilder::def(Tokens arguments) {
 void FactBuilder::impl(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
   if (parts.size() < 2 || is_doubtful()) return;
-  std::optional<MappedText> name = static_text(parts[0]);
+  std::optional<MappedText> name = text_of(parts[0]);
   if (!name || is_template_text(name->text())) return;
   // `impl` also takes a whole schema, and uses only its name.
   if (!is_operator_name(name->text())) name = name_in(*name);
@@ -104,7 +105,7 @@ void FactBuilder::op(Tokens arguments) {
 
 void FactBuilder::export_function(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
-  const std::optional<MappedText> name = parts.size() > 1 ? static_text(parts[0]) : std::nullopt;
+  const std::optional<MappedText> name = parts.size() > 1 ? text_of(parts[0]) : std::nullopt;
   if (!name) return;
   Binding binding;
   read_kernel(walk_.symbols, call_.context, parts[1], binding, facts_);
@@ -117,27 +118,24 @@ void FactBuilder::selective_schema(Tokens arguments) {
 }
 
 void FactBuilder::unknown_macro(const Token& name, Tokens arguments) {
-  const auto mentions = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return name.mentions(part); });
-  };
-  if (mentions({"CHECK", "ASSERT", "LOG", "WARN", "DIAGNOSTIC", "PRAGMA"})) return;
+  const MacroRole role = guess_role(name);
+  if (role == MacroRole::Checks) return;
   const std::vector<Tokens> parts = arguments_in(arguments);
   const auto first_text =
       std::ranges::find_if(parts, [](Tokens part) { return static_text(part).has_value(); });
   const std::optional<MappedText> text =
       first_text == parts.end() ? std::nullopt : static_text(*first_text);
   const bool can_define = receiver_.block != Library::Kind::Impl;
-  const bool binds = !can_define || mentions({"DISPATCH", "IMPL"});
+  const bool binds = !can_define || role == MacroRole::Binds || role == MacroRole::Adapts;
   if (text && can_define && is_shaped_like_schema(text->text())) {
     def(arguments.subspan(first_text->data() - arguments.data()));
   } else if (text && binds && is_operator_name(text->text()) && parts.end() - first_text == 2) {
     Binding& binding = bind(*text, parts.back());
     if (binding.key.kind == DispatchKey::Kind::None) binding.key.kind = DispatchKey::Kind::Unknown;
-    if (!mentions({"DISPATCH", "IMPL"}) || mentions({"BOX", "WRAP"})) {
-      binding.convention = Binding::Convention::Adapted;
-    }
+    if (role != MacroRole::Binds) binding.convention = Binding::Convention::Adapted;
+    binding.is_guessed = true;
   } else if (!binds) {
-    skip(fmt::format("the macro {} is not in sight", support::quote(name.text)),
+    skip(fmt::format("the macro {} is not in the project", support::quote(name.text)),
          text ? '*' + name_pattern_of(*first_text) + '*' : "*");
   }
 }
@@ -163,9 +161,22 @@ void FactBuilder::skip(std::string reason, std::string name_pattern) {
       {call_.statement, std::move(reason), receiver_.library, std::move(name_pattern)});
 }
 
+/// The text of literals, or of the constant that the expression names.
+std::optional<MappedText> FactBuilder::text_of(Tokens expression) const {
+  const std::optional<Reference> name = as_reference(unwrap_text(expression));
+  if (!name || name->arguments) return static_text(expression);
+  const Declarations found = Resolver(walk_.symbols.files())
+                                 .resolve(call_.context, name->name, Resolver::Wanted::Anything)
+                                 .found;
+  if (found.size() != 1 || !found[0]->is(DeclarationKind::Constant)) return std::nullopt;
+  const Tokens value = found[0]->head.initialisers;
+  const bool is_list = value.size() > 2 && value[0].is("{");
+  return static_text(is_list ? value.subspan(1, value.size() - 2) : value);
+}
+
 /// The text of a static string. Any other expression is recorded as skipped.
 std::optional<MappedText> FactBuilder::static_schema(Tokens expression) {
-  std::optional<MappedText> text = static_text(expression);
+  std::optional<MappedText> text = text_of(expression);
   if (is_doubtful()) return text && is_shaped_like_schema(text->text()) ? text : std::nullopt;
   if (text && !is_template_text(text->text())) return text;
   const auto has = [&](auto test) { return std::ranges::any_of(expression, test); };

@@ -81,7 +81,7 @@ Inference infer_from(const Function& kernel, const MappedText& name,
 Inference infer_schema(const Binding& binding, const torch::ClassNames& class_names) {
   if (binding.convention != Binding::Convention::Typed)
     return {.obstacle = "which is behind an adaptor"};
-  Inference agreed{.obstacle = "which is not in sight"};
+  Inference agreed{.obstacle = "which is not in the project"};
   for (const semantic::Function* function : binding.functions) {
     if (std::ranges::count(binding.linked_functions, function) > 0) continue;
     Inference inference =

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "registration/cpp/guess.hpp"
 #include "support/ascii.hpp"
 #include "syntax/cpp/literal.hpp"
 #include "syntax/cpp/name.hpp"
@@ -26,7 +27,7 @@ std::string namespace_part(Tokens tokens, const Stream& stream) {
 
 LibraryNamespace namespace_of(Tokens tokens, const Stream& stream) {
   std::string name;
-  if (tokens.size() > 3 && tokens[0].mentions("CONCAT") && tokens[1].is("(")) {  // unresolved
+  if (tokens.size() > 3 && tokens[1].is("(") && guess_role(tokens[0]) == MacroRole::Concatenates) {
     for (const Tokens part :
          split_at_commas(tokens.subspan(2, tokens.size() - 3), Angles::Ignore)) {
       name += namespace_part(part, stream);
@@ -58,6 +59,18 @@ DispatchKey key_named(std::string_view name, Location where) {
 }
 
 }  // namespace
+
+bool is_library_type(const Files& files, const Context& context, Tokens type) {
+  Resolver resolver(files);
+  const LookupResult lookup =
+      resolver.resolve(context, syntax::cpp::name_of_type(type), Resolver::Wanted::Types);
+  std::vector<std::string> names = resolver.full_names(context, lookup.external);
+  for (const Declaration* one : lookup.found) names.push_back(one->qualified_name());
+  return std::ranges::any_of(names, [](std::string_view name) {
+    return name == "torch::Library" ||
+           (name.starts_with("torch::") && name.ends_with("::StableLibrary"));
+  });
+}
 
 Receiver library_macro_receiver(const Token& name, Tokens arguments, const Stream& stream) {
   const std::vector<Tokens> parts = split_at_commas(arguments, Angles::Ignore);

@@ -6,6 +6,7 @@
 
 #include "registration/binding.hpp"
 #include "registration/cpp/cursor.hpp"
+#include "registration/cpp/names.hpp"
 
 /// What introduces an object that `def` may be called on.
 namespace schemacheck::registration::cpp {
@@ -30,6 +31,9 @@ struct Receiver {
   /// Of the calls that hand it down, or of a function that may never run.
   Branches branches{};
 };
+
+/// Whether the type resolves to `torch::Library`, or to that of the stable ABI.
+bool is_library_type(const Files& files, const Context& context, Tokens type);
 
 /// The receiver of the block that follows `name(arguments)`, where `name` is a library macro.
 Receiver library_macro_receiver(const Token& name, Tokens arguments,

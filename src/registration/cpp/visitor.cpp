@@ -45,8 +45,11 @@ void Visitor::read(std::optional<Receiver> parameter) {
   while (true) {
     const Cursor::ScopeId scope = cursor_.scope();
     cursor_.stream().scanner().follow_includes(cursor_.depth_in(0) > 0 && scope != 0);
+    if (scope != 0 && cursor_.peek().is(";")) locals_.declare(cursor_.statement(), cursor_.level());
     const Token token = cursor_.next();
     if (token.kind == TokenKind::End) return;
+    if (token.is_edge() || token.is("}"))
+      locals_.forget_deeper_than(cursor_.level() - std::size_t{token.kind == TokenKind::Else});
     if (token.is_edge()) on_edge(token, scope);
     if (token.is_word()) on_word(token);
     if (token.kind == TokenKind::Punctuator) on_punctuator(token);
@@ -77,6 +80,7 @@ void Visitor::pass_idle_block(const Token& brace) {
       block->end < brace.span.end + 1) {
     return;
   }
+  body_end_ = block->end;
   const syntax::cpp::Directives& file = walk_.symbols.files().directives(file_);
   const std::string_view text = block->in(file.source.text);
   const bool may_register = support::contains_any(text, library_signs) ||
@@ -99,12 +103,13 @@ void Visitor::on_opaque(const Token& token) {
                               : is_lost_macro && std::ranges::count(walk_.openers, token.text) > 0;
   if (!could_open && !(can_define && (is_lost_include || is_lost_macro))) return;
   builder(call_on(innermost()))
-      .skip(is_lost_include ? "the included file is not in sight, or includes itself"
+      .skip(is_lost_include ? "the included file is not in the project, or includes itself"
                             : "cut short, or too large to expand");
 }
 
 void Visitor::on_word(const Token& word) {
   if (cursor_.earlier(1).is_any({".", "->"})) return;
+  locals_.forget(word.text);
   if (const Cursor::ScopeId scope = scope_of(word.text)) return on_receiver(scope);
   if (word.is_any({"Library", "StableLibrary", "module", "module_"})) return on_type(word);
   if (word.is("class_") && (cursor_.earlier(2).is("torch") || cursor_.earlier(2).is("jit"))) {
@@ -117,7 +122,8 @@ void Visitor::on_word(const Token& word) {
 
 /// The outline has none inside a block. `using a::f` counts as `using namespace a`.
 void Visitor::on_using() {
-  if (cursor_.scope() == 0 || usings_.size() == most_block_usings) return;
+  const bool is_in_block = cursor_.scope() != 0 || cursor_.earlier(0).span.begin < body_end_;
+  if (!is_in_block || usings_.size() == most_block_usings) return;
   const bool is_directive = cursor_.accept("namespace");
   Name name;
   do {
@@ -208,7 +214,7 @@ void Visitor::read_call(Registration call, Record record) {
     if (defines) builder(call).skip("cut short, or too large to expand");
     return;
   }
-  const std::vector<std::vector<Token>> variants = split_by_arm(group.tokens);
+  const std::vector<std::vector<Token>> variants = split_by_arm(locals_.substitute(group.tokens));
   if (variants.size() > 1) call.branches.push_back(walk_.new_branch());
   for (const std::vector<Token>& variant : variants) {
     (builder(call).*record)(variant);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "registration/cpp/fact_builder.hpp"
+#include "registration/cpp/locals.hpp"
 
 namespace schemacheck::registration::cpp {
 
@@ -60,6 +61,8 @@ class Visitor {
   Cursor::ScopeId rival_ = 0;                   // a block that an earlier arm left open
   std::vector<Name> usings_;
   Branch nested_block_;
+  Locals locals_;
+  std::uint32_t body_end_ = 0;  // of the latest function that is read
 };
 
 }  // namespace schemacheck::registration::cpp

@@ -68,8 +68,9 @@ bool Visitor::follow(const Declaration& function, std::size_t index, const Regis
   const syntax::cpp::Variable& parameter = parameters[index];
   if (parameter.name == nullptr) return true;
   // A function that says it takes a library is read with its own file, if no block calls it.
-  const auto names_library = [](const Token& token) { return token.mentions("Library"); };
-  if (call.receiver->is_loose && std::ranges::any_of(parameter.type, names_library)) return true;
+  if (call.receiver->is_loose &&
+      is_library_type(walk_.symbols.files(), context_in(function), parameter.type))
+    return true;
   walk_.bytes_followed +=
       std::max<std::size_t>(function.body.end - function.body.begin, least_cost_of_following);
   if (depth_ == deepest_hand_over || walk_.bytes_followed > most_bytes_followed) return false;

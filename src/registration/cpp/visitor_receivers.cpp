@@ -1,6 +1,7 @@
 // The part of the walk that reads the declarations of libraries, registrars and their look-alikes.
 #include <utility>
 
+#include "registration/cpp/guess.hpp"
 #include "registration/cpp/visitor.hpp"
 
 namespace schemacheck::registration::cpp {
@@ -40,7 +41,7 @@ void Visitor::on_other_macro(const Token& name) {
     if (!cursor_.accept(",")) break;
   }
   if (!last.is_word() || !cursor_.accept(")") || !cursor_.peek().is("{") || pending_) return;
-  const bool is_binding = name.mentions("MODULE") || name.mentions("BIND");
+  const bool is_binding = guess_role(name) == MacroRole::OpensModule;
   pending_ = {.name = last.text,
               .kind = is_binding ? Receiver::Kind::LookAlike : Receiver::Kind::Doubtful,
               .library = {.where = name.where()},
@@ -49,8 +50,10 @@ void Visitor::on_other_macro(const Token& name) {
 
 /// A declaration of a `torch::Library`, or of a module that hides one of the same name.
 void Visitor::on_type(const Token& type) {
-  const bool is_library = type.mentions("Library");
-  if (type.is("Library") && cursor_.earlier(1).is("::") && !cursor_.earlier(2).is("torch")) return;
+  const bool is_library = type.is_any({"Library", "StableLibrary"});
+  const Tokens written = syntax::cpp::trailing_type(cursor_.statement());
+  if (is_library && !is_library_type(walk_.symbols.files(), call_on(Receiver{}).context, written))
+    return;
   bool is_indirect = false;
   while (cursor_.accept("&") || cursor_.accept("&&") || cursor_.accept("*")) is_indirect = true;
   if (!cursor_.peek().is_word() || cursor_.peek().is("const")) return;

@@ -89,8 +89,7 @@ class DeclaredConstant final : public Constant {
  public:
   DeclaredConstant(const Symbols& symbols, const Declaration& declaration)
       : symbols_(symbols), declaration_(declaration) {
-    for (const std::string_view part : declaration.scope) qualified_name.append(part).append("::");
-    qualified_name += declaration.name;
+    qualified_name = declaration.qualified_name();
     type = declaration.head.type;
     initialiser = declaration.head.initialisers;
     is_enumerator = declaration.head.is_enumeration;

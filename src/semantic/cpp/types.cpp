@@ -127,9 +127,7 @@ class TypeResolver {
                     {context_in(*declaration),
                      arguments.first(takes_arguments ? arguments.size() : 0), instance.depth + 1});
       } else {
-        for (const std::string_view part : declaration->scope)
-          type.resolved.append("::").append(part);
-        type.resolved.append("::").append(declaration->name);
+        type.resolved.append("::").append(declaration->qualified_name());
       }
       if (!takes_arguments) type.resolved += suffix;
       if (agreed && agreed->resolved != type.resolved) return unknown(name.text());

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "syntax/cpp/token.hpp"
+#include "syntax/cpp/macro.hpp"
 
 namespace schemacheck::syntax::cpp {
 
@@ -16,6 +17,9 @@ struct Condition {
   bool is_negated = false;
 };
 
-Condition read_condition(std::string_view directive, Tokens tokens);
+/// The definition that a name has in every build, or null.
+using SureMacro = std::function<const Macro*(std::string_view name)>;
+
+Condition read_condition(std::string_view directive, Tokens tokens, const SureMacro& sure);
 
 }  // namespace schemacheck::syntax::cpp

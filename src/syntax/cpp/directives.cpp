@@ -113,11 +113,17 @@ class DirectiveReader {
     std::vector<Line*> live;
     ArmId rest = outer;  // where no arm so far was taken
     bool is_settled = false;
+    const SureMacro sure = [&](std::string_view name) {
+      const std::vector<Macro>* all = file_.macros.by_name.find(name);
+      const bool is_sure = all != nullptr && !all->back().is_undefined &&
+                           file_.arms.implies(outer, all->back().arm) && !all->back().is_default;
+      return is_sure ? &all->back() : nullptr;
+    };
     std::size_t i = first;
     for (; i != no_line && lines_[i].keyword != "endif"; i = lines_[i].next_arm) {
       Line& line = lines_[i];
       const Condition condition =
-          is_include_guard(i) ? Condition{true} : read_condition(line.keyword, line.tokens);
+          is_include_guard(i) ? Condition{true} : read_condition(line.keyword, line.tokens, sure);
       line.is_dead = is_settled || condition.value == false || line.has_error;
       is_settled = is_settled || condition.value == true;
       line.directive.arm = rest;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct Declaration {
   Declaration& operator=(const Declaration&) = delete;
 
   [[nodiscard]] bool is(Head::Kind kind) const { return head.kind == kind; }
+  [[nodiscard]] std::string qualified_name() const {
+    return Name{scope}.text() + (scope.empty() ? "" : "::") + std::string(name);
+  }
 
   std::vector<Token> tokens;  // which the head points into
   Head head;
