@@ -170,8 +170,8 @@ std::vector<Harm> Trial::new_faults(std::span<const Candidate> fixes,
     const Diagnostic& found = fault.diagnostic;
     std::string subject = subject_of(fault, subjects);
     if (!by_subject.contains(subject)) {
-      // A mark that is mended shows the same fault in each operator that calls this one.
-      if (found.code == "unmarked-write" || found.code == "needless-write") continue;
+      // A mended mark shows the same fault in each operator that calls this one, to be fixed next.
+      if (found.fix && (found.code == "unmarked-write" || found.code == "needless-write")) continue;
       subject.clear();
     }
     const auto [entry, is_new] = harms.try_emplace(subject);
