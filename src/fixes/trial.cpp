@@ -85,11 +85,6 @@ std::vector<Candidate> candidates_of(const checker::Run& run,
   for (const Finding& finding : run.findings) {
     const Diagnostic& found = finding.diagnostic;
     if (!found.fix || found.fix->edits.empty() || !is_wanted(finding)) continue;
-    const std::string_view text = run.files[finding.file].source.text();
-    if (std::ranges::any_of(found.fix->edits,
-                            [&](const Edit& edit) { return deletes_comment(edit, text); })) {
-      continue;
-    }
     candidates.push_back({finding, *found.fix, subject_of(finding, subjects),
                           settings::group_of(found.code) == "parse" ||
                               refusals.contains({finding.file, found.span.begin})});
@@ -188,21 +183,26 @@ std::vector<Harm> Trial::new_faults(std::span<const Candidate> fixes,
 }
 
 std::vector<Harm> Trial::apply(std::span<const Candidate> fixes, checker::Outcome& outcome) {
-  undo();
+  std::vector<Harm> harms;
   std::map<FileId, std::vector<Edit>> edits;
   std::map<FileId, std::vector<std::size_t>> by_file;
   for (std::size_t index = 0; index < fixes.size(); ++index) {
-    const Finding& finding = fixes[index].finding;
-    support::move_append(edits[finding.file], std::vector(fixes[index].fix.edits));
-    by_file[finding.file].push_back(index);
+    const FileId file = fixes[index].finding.file;
+    by_file[file].push_back(index);
+    for (const Edit& edit : fixes[index].fix.edits) {
+      edits[file].push_back(edit);
+      if (deletes_comment(edit, files_.at(file).source.text()))
+        harms.push_back({{index}, "a comment is gone", Severity::Warning});
+    }
   }
+  if (!harms.empty()) return harms;
+  undo();
   for (const auto& [file, some] : edits) {
     job_.workspace().replace(edited_.emplace_back(file), files_.at(file).source.edited(some));
   }
   outcome = job_.check();
 
   const checker::Run& run = outcome.run;
-  std::vector<Harm> harms;
   if (!fixes.front().hides_others) harms = new_faults(fixes, edits, run);
   if (!harms.empty()) return harms;
   for (const auto& [file, suspects] : by_file) {

@@ -24,7 +24,7 @@ struct Candidate {
   bool hides_others = false;
 };
 
-/// The findings of a run that have a fix which keeps every comment, and that `is_wanted` takes.
+/// The findings of a run that have a fix, and that `is_wanted` takes.
 std::vector<Candidate> candidates_of(const checker::Run& run,
                                      const std::function<bool(const support::Finding&)>& is_wanted);
 
@@ -42,8 +42,8 @@ class Trial {
   /// `run` is the job's latest check. It need not outlive this call.
   Trial(checker::Job& job, const checker::Run& run, std::span<const Candidate> possible);
 
-  /// Applies fixes in place of those tried before, and makes `outcome` their check. They are in
-  /// text order and do not touch, and either all or none of them hide others.
+  /// Applies fixes in place of those tried before, and if they are harmless makes `outcome` their
+  /// check. They are in text order and do not touch, and either all or none of them hide others.
   std::vector<Harm> apply(std::span<const Candidate> fixes, checker::Outcome& outcome);
   /// Gives each file its text back, which ends the life of the latest check.
   void undo();

@@ -79,6 +79,7 @@ class HarmTest(harness.FolderTest):
     def test_a_comment_inside_a_schema_stays(self):
         for schema in ("(Optional[  # why\\n int] n) -> int", "(int n /* why */) -> int"):
             self.assertEqual(self.fixed(defined(schema)), defined(schema))
+            self.assertIsNone(self.report["diagnostics"][0]["fix"])
 
     def test_harm_in_another_file_counts_whatever_is_selected_or_known(self):
         self.write("kernels.h", KERNEL % "bound")

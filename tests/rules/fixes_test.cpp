@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,7 +32,17 @@ std::string random_schema() {
   return text + pick({") -> ", ")->"}) + pick({"()", "None", "( Tensor )", random_slot()});
 }
 
-TEST(Fixes, ReparseAndSettle) {
+using Faults = std::multiset<std::string_view>;
+
+Faults faults_in(const std::vector<Diagnostic>& found) {
+  Faults codes;
+  for (const Diagnostic& one : found) {
+    if (one.severity != Severity::Note) codes.insert(one.code);
+  }
+  return codes;
+}
+
+TEST(Fixes, ReparseSettleAndAddNoFault) {
   ValidateOptions options;
   options.rules.enable("all");
   EXPECT_TRUE(rc::check([&] {
@@ -38,11 +50,18 @@ TEST(Fixes, ReparseAndSettle) {
     std::string text =
         *rc::gen::suchThat(rc::gen::resize(rc::kNominalSize, rc::gen::exec(random_schema)),
                            [](const std::string& t) { return parse(t).has_value(); });
+    std::optional<Faults> before;
     for (int round = 0; round < 30; ++round) {
       const ParseResult parsed = parse(text, {.dialect = dialect});
       RC_ASSERT(parsed.has_value());
       const std::vector<Diagnostic> found = validate(*parsed, options);
       for (const Diagnostic& diagnostic : found) RC_ASSERT(diagnostic.span.end <= text.size());
+      const Faults faults = faults_in(found);
+      RC_LOG() << text << '\n';
+      // As in torchgen, one fault of the native dialect may hide the next.
+      RC_ASSERT(dialect == Dialect::Native ||
+                std::ranges::includes(before.value_or(faults), faults));
+      before = faults;
       const auto fixable =
           std::find_if(found.begin(), found.end(), [](const Diagnostic& d) { return d.fix; });
       if (fixable == found.end()) return;

@@ -45,6 +45,11 @@ std::string_view why_misread(const WrittenNumber& written) {
   return "PyTorch reads the leading digits and ignores the rest";
 }
 
+/// Such an argument needs another default, and not another spelling.
+bool refuses_numbers(TypeKind kind) {
+  return kind == TypeKind::Bool || kind == TypeKind::Tensor || kind == TypeKind::List;
+}
+
 void suggest_decimal(Report& report, Span span, const WrittenNumber& written, std::string text) {
   report.help(fmt::format("write `{}`", text));
   // The zeros may be mere padding.
@@ -74,7 +79,7 @@ void check_integer_reading(Value value, Type declared, Reporter& reporter) {
     // PyTorch refuses what a double cannot hold at full precision.
     if (is_hex || !std::isnormal(*written.value)) return;
     report.help("write the exponent with a lower-case `e`").fix(value.span(), lowered);
-  } else if (written.whole) {
+  } else if (written.whole && !refuses_numbers(declared.kind())) {
     suggest_decimal(report, value.span(), written, fmt::to_string(*written.whole));
   }
 }
@@ -88,7 +93,8 @@ void check_float_reading(Value value, Type declared, Reporter& reporter) {
       reporter.report(value.span(), fmt::format("PyTorch reads {} as the float {}",
                                                 support::quote(value.spelling()), value.number()));
   report.note(std::string(why_misread(written)));
-  if (written.whole) suggest_decimal(report, value.span(), written, fmt::to_string(*written.whole));
+  if (written.whole && !refuses_numbers(declared.kind()))
+    suggest_decimal(report, value.span(), written, fmt::to_string(*written.whole));
 }
 
 void check_complex_reading(Value value, Reporter& reporter) {
@@ -117,10 +123,10 @@ void check_device_reading(Value value, Reporter& reporter) {
       .note("a device index wraps around above 127");
 }
 
-void check_reading(Value value, Argument argument, Reporter& reporter) {
+void check_reading(Value value, Type declared, Reporter& reporter) {
   switch (value.kind()) {
-    case ValueKind::Int: return check_integer_reading(value, base_type(argument.type()), reporter);
-    case ValueKind::Float: return check_float_reading(value, base_type(argument.type()), reporter);
+    case ValueKind::Int: return check_integer_reading(value, declared, reporter);
+    case ValueKind::Float: return check_float_reading(value, declared, reporter);
     case ValueKind::Complex: return check_complex_reading(value, reporter);
     case ValueKind::Device: return check_device_reading(value, reporter);
     default: return;
@@ -140,9 +146,10 @@ bool can_resize(Argument slot, std::int64_t size) {
 }
 
 void check_misread_default(Argument argument, Value value, Reporter& reporter) {
-  if (value.kind() != ValueKind::List) return check_reading(value, argument, reporter);
+  if (value.kind() != ValueKind::List)
+    return check_reading(value, unwrap(argument.type(), TypeKind::Optional), reporter);
   for (const Value element : value.elements()) {
-    check_reading(element, argument, reporter);
+    check_reading(element, base_type(argument.type()), reporter);
     if (element.span() == value.span()) break;  // one value, repeated
   }
 }
