@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/checked_mutex.hpp"
 #include "support/location.hpp"
 
 /// Values that are worked out on demand, once, and again only after something that they read has
@@ -102,7 +103,8 @@ class Watched final : public Dependency {
   Revision changed_ = 0;
 };
 
-/// The result of `compute`, which must run on one thread and must not come to ask for itself.
+/// The result of `compute`, which must run on one thread. If it comes to ask for itself, that
+/// throws `std::logic_error`.
 ///
 /// A pointer into another `Derived` value may be kept in this one. Dependencies are checked in the
 /// order of reading, so a replaced value is noticed before anything that it owned is touched. If
@@ -171,7 +173,7 @@ class Derived final : public Dependency {
 
   const Clock& clock_;
   std::function<Value()> compute_;
-  mutable std::mutex mutex_;
+  mutable CheckedMutex mutex_;
   mutable std::optional<Value> value_;
   mutable Reads read_;
   mutable std::atomic<Revision> checked_ = 0;

@@ -21,7 +21,8 @@ std::string literal_type(Syntax node) {
     case Kind::False: return "bool";
     case Kind::String: return "str";
     case Kind::Unary:
-      return node.op() == Op::Subtract && node[0].is(Kind::Number) ? literal_type(node[0]) : "";
+      return node.op() == Op::Subtract && node.value().is(Kind::Number) ? literal_type(node.value())
+                                                                        : "";
     case Kind::Number: {
       constexpr const char* names[] = {"int", "float", "complex"};
       return names[static_cast<std::size_t>(syntax::python::number_kind(node))];
@@ -42,15 +43,15 @@ std::string literal_type(Syntax node) {
 /// Whether a condition before the end of `path`, in its function, could rule out a `None`.
 bool follows_a_test(const Scope& scope, Path path, std::string_view name) {
   constexpr std::size_t farthest = 1 << 16;
-  const Syntax body = body_of(scope.owner());
+  const Syntax body = scope.owner().body();
   const std::size_t distance = path.back().span().begin - body.span().begin;
   if (distance > farthest || is_conditional(path)) return true;
   bool is_tested = false;
   for_each_statement(body, [&](Syntax statement) {
     if (statement.span().end > path.back().span().begin) return;
-    is_tested |=
-        is_any(statement, {Kind::Return, Kind::Raise}) ||
-        (!statement[0].is(Kind::String) && statement.text().find(name) != std::string_view::npos);
+    is_tested |= is_any(statement, {Kind::Return, Kind::Raise}) ||
+                 (!statement.value().is(Kind::String) &&
+                  statement.text().find(name) != std::string_view::npos);
   });
   return is_tested;
 }
@@ -64,7 +65,7 @@ void describe_variable(const Module& module, Path path, Syntax name, PassedArgum
   const Assignment& only = *assignments.front();
   if (only.form == Assignment::Form::Parameter) {
     argument.is_by_default =
-        only.node[2].is(Kind::None) && !follows_a_test(scope, path, name.text());
+        only.node.default_value().is(Kind::None) && !follows_a_test(scope, path, name.text());
   }
   const bool is_none = only.form == Assignment::Form::Value && only.node.is(Kind::None) &&
                        holds(only.block, name.span().begin) && !is_conditional(path);
@@ -73,20 +74,20 @@ void describe_variable(const Module& module, Path path, Syntax name, PassedArgum
 
 void describe_arguments(const Module& module, Path path, OperatorUse& use) {
   bool is_after_spread = false;
-  for (const Syntax written : path.back().children(1)) {
+  for (const Syntax written : path.back().arguments()) {
     is_after_spread |= written.is(Kind::Starred);
     use.has_spread |= is_any(written, {Kind::Starred, Kind::DoubleStarred});
     const bool is_keyword = written.is(Kind::Keyword);
     if (written.is(Kind::DoubleStarred) || (is_after_spread && !is_keyword)) continue;
-    const Syntax value = is_keyword ? written[1] : written;
+    const Syntax value = is_keyword ? written.value() : written;
     PassedArgument argument{.where = module.locate(value), .type = literal_type(value)};
     if (is_keyword) {
-      argument.keyword = written[0].text();
-      argument.keyword_where = module.locate(written[0]);
+      argument.keyword = written.name().text();
+      argument.keyword_where = module.locate(written.name());
     }
     if (value.is(Kind::Name)) describe_variable(module, path, value, argument);
     if (value.is(Kind::Conditional) && !is_conditional(path)) {
-      const Syntax side = value[0].is(Kind::None) ? value[0] : value[2];
+      const Syntax side = value.value().is(Kind::None) ? value.value() : value.otherwise();
       if (side.is(Kind::None))
         argument = {module.locate(side), argument.keyword, argument.keyword_where, "NoneType"};
     }
@@ -104,7 +105,7 @@ class ResultFinder {
     const Syntax outer = path[path.size() - 2];
     read_use(outer, call);
     if (is_any(outer, {Kind::Assign, Kind::Annotated}) && outer.back() == call &&
-        outer[0].is(Kind::Name)) {
+        outer.target().is(Kind::Name)) {
       follow_variable(path[path.size() - 3], outer);
     }
   }
@@ -114,7 +115,7 @@ class ResultFinder {
   void follow_variable(Syntax block, Syntax assignment) {
     constexpr std::size_t farthest = 64;
     const Scope& scope = module_.scope_around(assignment);
-    name_ = assignment[0].text();
+    name_ = assignment.target().text();
     const std::size_t position = assignment.id() - block[0].id();
     for (std::size_t next = position + 1; next <= position + farthest; ++next) {
       const Syntax statement = block[next];
@@ -136,19 +137,19 @@ class ResultFinder {
 
   void read_use(Syntax outer, Syntax result) {
     if (use_.results && !use_.takes_more_results) return;
-    if (outer.is(Kind::Subscript) && outer[0] == result) read_index(outer[1]);
+    if (outer.is(Kind::Subscript) && outer.value() == result) read_index(outer.index());
     if (!outer.is(Kind::Assign) || outer.back() != result ||
-        !is_any(outer[0], {Kind::Tuple, Kind::List}))
+        !is_any(outer.target(), {Kind::Tuple, Kind::List}))
       return;
     const auto stars = static_cast<std::size_t>(
-        std::ranges::count(outer[0].children(), Kind::Starred, &Syntax::kind));
-    note(outer[0].size() - stars, stars > 0, outer[0], std::nullopt);
+        std::ranges::count(outer.target().children(), Kind::Starred, &Syntax::kind));
+    note(outer.target().size() - stars, stars > 0, outer.target(), std::nullopt);
   }
 
   void read_index(Syntax index) {
     const bool is_negative = index.is(Kind::Unary) && index.op() == Op::Subtract;
     const std::optional<std::int64_t> number =
-        syntax::python::integer_value(is_negative ? index[0] : index);
+        syntax::python::integer_value(is_negative ? index.value() : index);
     if (number)
       note(static_cast<std::size_t>(*number) + (is_negative ? 0 : 1), true, index,
            is_negative ? -*number : *number);

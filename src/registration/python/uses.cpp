@@ -28,15 +28,15 @@ Path outward(Path path) { return path.first(path.size() - 1); }
 Path whole_name(Path path) {
   for (;; path = outward(path)) {
     const Syntax outer = outward(path).back();
-    const bool is_getattr =
-        outer.is(Kind::Call) && outer[0].is_name("getattr") && outer[1] == path.back();
+    const bool is_getattr = outer.is(Kind::Call) && outer.callee().is_name("getattr") &&
+                            outer.argument(0) == path.back();
     if (!outer.is(Kind::Attribute) && !is_getattr) return path;
   }
 }
 
 bool is_callee(Path path) {
   const Syntax outer = outward(path).back();
-  return outer.is(Kind::Call) && outer[0] == path.back();
+  return outer.is(Kind::Call) && outer.callee() == path.back();
 }
 
 /// Without the block that it may open.
@@ -71,7 +71,8 @@ class UseFinder {
   bool read_name(Path path) {
     const Syntax name = path.back();
     const Syntax outer = outward(path).back();
-    const bool is_asked = outer.is(Kind::Call) && outer[0].is_name("hasattr") && outer[1] == name;
+    const bool is_asked =
+        outer.is(Kind::Call) && outer.callee().is_name("hasattr") && outer.argument(0) == name;
     if (name.is(Kind::Name) && !is_callee(path) && !is_asked) return false;
     if (!seen_.insert(name.id()).second) return true;
     Resolver resolver(modules_);
@@ -95,7 +96,8 @@ class UseFinder {
 
   void read_hasattr(Path path, const Symbols& owners) {
     const Syntax call = outward(path).back();
-    const std::optional<std::string_view> attribute = syntax::python::plain_string(call[2]);
+    const std::optional<std::string_view> attribute =
+        syntax::python::plain_string(call.argument(1));
     for (const Symbol& owner : owners) {
       if (!attribute || owner.is != Symbol::Is::External) continue;
       std::optional<NamedOperator> op =
@@ -141,7 +143,7 @@ class UseFinder {
     if (scope.find("forward").empty() && scope.find("backward").empty()) return;
     const bool has_setup_context =
         modules_.member(symbol, "setup_context").dotted != "setup_context";
-    facts_.autograd_functions.push_back({std::string(node[0].text()), method(symbol, "forward"),
+    facts_.autograd_functions.push_back({std::string(node.name().text()), method(symbol, "forward"),
                                          method(symbol, "backward"), has_setup_context});
   }
 
@@ -150,7 +152,7 @@ class UseFinder {
     const auto is_plain = [](Syntax argument) {
       return !is_any(argument, {Kind::Starred, Kind::DoubleStarred, Kind::Keyword});
     };
-    if (!std::ranges::all_of(call.children(1), is_plain) || guards_.may_raise(path) ||
+    if (!std::ranges::all_of(call.arguments(), is_plain) || guards_.may_raise(path) ||
         !lineage_of(modules_, of_class).is_autograd_function) {
       return;
     }

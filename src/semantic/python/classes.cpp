@@ -12,7 +12,7 @@ Lineage lineage_of(const Modules& modules, const Symbol& of_class) {
   lineage.classes.front().dotted.clear();
   for (std::size_t index = 0; index < lineage.classes.size(); ++index) {
     const Module& module = *lineage.classes[index].module;
-    for (const Syntax written : lineage.classes[index].node[1].children()) {
+    for (const Syntax written : lineage.classes[index].node.bases()) {
       Symbol base = modules.symbol(module, written);
       if (base.is == Symbol::Is::External) {
         lineage.is_autograd_function |=

@@ -16,7 +16,7 @@ bool is_from_triton(std::string_view dotted) {
 
 /// Whether a function only ever passes its arguments on, as in `return f(ctx, *args, **kwargs)`.
 bool is_forwarder(const Modules& modules, const Symbol& function) {
-  const auto parameters = parameters_of(function.node).children();
+  const auto parameters = function.node.parameters();
   const auto rest = std::ranges::find(parameters, Passing::Rest, &Syntax::passing);
   const std::vector<Syntax> values = returned_values(function.node);
   if (rest == parameters.end() || values.empty()) return false;
@@ -66,8 +66,8 @@ class DecoratorJudge {
     }
     if (node.is(Kind::Call)) {
       const bool is_partial =
-          modules_.symbol(*symbol.module, node[0]).is_external("functools.partial");
-      return keeps(*symbol.module, node[is_partial ? 1 : 0], true);
+          modules_.symbol(*symbol.module, node.callee()).is_external("functools.partial");
+      return keeps(*symbol.module, is_partial ? node.argument(0) : node.callee(), true);
     }
     if (!is_any(node, {Kind::Def, Kind::Lambda})) return node.is(Kind::None);
     const std::vector<Syntax> values = returned_values(node);
@@ -105,7 +105,7 @@ bool keeps_signature(const Modules& modules, const Module& module, Syntax decora
 bool is_triton_jit(const Modules& modules, const Module& module, Syntax decorator) {
   // A stand-in for machines without Triton is often among the symbols.
   return std::ranges::any_of(
-      modules.symbols(module, decorator.is(Kind::Call) ? decorator[0] : decorator),
+      modules.symbols(module, decorator.is(Kind::Call) ? decorator.callee() : decorator),
       [](const Symbol& symbol) {
         return symbol.is == Symbol::Is::External && is_from_triton(symbol.dotted) &&
                last_name(symbol.dotted) == "jit";

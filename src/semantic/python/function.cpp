@@ -39,7 +39,7 @@ Function::Function(const Modules& modules, const Module& module, Syntax node,
     return DeclaredType{.spelling = std::string(hint.text()), .where = module.locate(hint)};
   };
   language = support::Language::Python;
-  parameters_where = module.locate(parameters_of(node));
+  parameters_where = module.locate(node.parameter_list());
   for (const Syntax parameter : node.parameters()) {
     parameters.push_back({.name = std::string(parameter.name().text()),
                           .where = module.locate(parameter.name()),

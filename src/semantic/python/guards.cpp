@@ -109,7 +109,7 @@ Guards::Head Guards::head_of(Syntax node) {
   const auto [entry, is_new] = heads_.try_emplace(node.id());
   Head& head = entry->second;
   if (!is_new) return head;
-  for (const Syntax part : node.is(Kind::With) ? node.children(0, 1) : decorators_of(node)) {
+  for (const Syntax part : node.is(Kind::With) ? node.with_items() : node.decorators()) {
     head.has_probe |= probes_.any_in(part);
     head.expects_error |= expects_error(part) || has_error_expectation(part);
     if (last_name(part).find("script") == std::string_view::npos && last_name(part) != "export")
@@ -123,12 +123,12 @@ Guards::Head Guards::head_of(Syntax node) {
 /// The offset after which the children of a node run only if a test for an operator went one way.
 std::uint32_t Guards::guarded_from(Syntax node) {
   const auto is_guard = [&](Syntax child) {
-    if (node.is(Kind::If)) return probes_.any_in(child[0]);
+    if (node.is(Kind::If)) return probes_.any_in(child.condition());
     if (!probes_.any_in(child)) return false;
-    if (!node.is(Kind::Block) || child.is(Kind::Assert) || child[0].is_name("pytestmark"))
+    if (!node.is(Kind::Block) || child.is(Kind::Assert) || child.target().is_name("pytestmark"))
       return true;
-    if (child.is(Kind::Try)) return may_leave(child[1]);
-    const auto is_probing = [&](Syntax arm) { return probes_.any_in(arm[0]); };
+    if (child.is(Kind::Try)) return std::ranges::any_of(child.handlers(), may_leave);
+    const auto is_probing = [&](Syntax arm) { return probes_.any_in(arm.condition()); };
     return child.is(Kind::If) && std::ranges::any_of(child.children(), is_probing) &&
            may_leave(child);
   };
@@ -138,7 +138,7 @@ std::uint32_t Guards::guarded_from(Syntax node) {
   const auto children = node.children();
   const auto guard = std::ranges::find_if(children, is_guard);
   if (guard != children.end())
-    entry->second = (node.is(Kind::If) ? (*guard)[0] : *guard).span().end;
+    entry->second = (node.is(Kind::If) ? (*guard).condition() : *guard).span().end;
   return entry->second;
 }
 
@@ -151,8 +151,8 @@ bool Guards::is_guarded(Path path) {
       case Kind::If:
       case Kind::And:
       case Kind::Or: return offset >= guarded_from(outer);
-      case Kind::Conditional: return probes_.any_in(outer[1]);
-      case Kind::While: return probes_.any_in(outer[0]);
+      case Kind::Conditional:
+      case Kind::While: return probes_.any_in(outer.condition());
       default: return head_of(outer).has_probe;
     }
   });
@@ -169,7 +169,8 @@ bool Guards::may_raise(Path path) {
   for (std::size_t index = 0; index + 1 < path.size(); ++index) {
     const Syntax outer = path[index];
     if (outer.is(Kind::Handler) || (outer.is(Kind::Call) && expects_error(outer))) return true;
-    if (outer.is(Kind::Try) && path[index + 1] == outer[0] && outer[1].size() > 0) return true;
+    if (outer.is(Kind::Try) && path[index + 1] == outer.body() && !outer.handlers().empty())
+      return true;
     if (head_of(outer).expects_error) return true;
     if (!is_any(outer, {Kind::Def, Kind::Class, Kind::Lambda})) continue;
     // A test may run an inner function where it expects an error.

@@ -9,9 +9,9 @@ namespace {
 
 /// Whether the code at `offset`, which lies in `owner`, runs in a scope that `owner` opens.
 bool opens_scope_at(Syntax owner, std::uint32_t offset) {
-  if (owner.is(Kind::Comprehension)) return !holds(owner[1][1].span(), offset);
+  if (owner.is(Kind::Comprehension)) return !holds(owner.generators()[0].iterable().span(), offset);
   return is_any(owner, {Kind::Def, Kind::Class, Kind::Lambda}) &&
-         holds(body_of(owner).span(), offset);
+         holds(owner.body().span(), offset);
 }
 
 }  // namespace

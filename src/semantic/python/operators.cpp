@@ -24,10 +24,12 @@ std::vector<Syntax> spellings(const std::vector<std::string_view>& parts, Syntax
   for (std::size_t index = parts.size(); index-- > 0;) {
     // Besides `owner.name`, there are `getattr(owner, "name")` and `look_up("name")`.
     const bool is_call = expression.is(Kind::Call);
-    const Syntax name = !is_call ? expression[1] : expression[is_lookup(expression) ? 1 : 2][0];
+    const Syntax name = is_call ? expression.argument(is_lookup(expression) ? 0 : 1).back()
+                        : expression.is(Kind::Attribute) ? expression.name()
+                                                         : Syntax();
     if (!is_any(name, {Kind::Name, Kind::Text}) || name.text() != parts[index]) break;
     nodes[index] = name;
-    expression = expression[is_call ? 1 : 0];
+    expression = is_call ? expression.argument(0) : expression.value();
   }
   return nodes;
 }
@@ -90,9 +92,8 @@ std::optional<NamedOperator> operator_of(const Modules& modules, const Module& m
                                          Syntax expression, const Symbol& symbol) {
   if (symbol.is == Symbol::Is::External)
     return external_operator(modules, symbol, module.locate(expression), expression);
-  const bool may_be_object = symbol.is == Symbol::Is::Function
-                                 ? decorators_of(symbol.node).size() > 0
-                                 : symbol.node.is(Kind::Call);
+  const bool may_be_object = symbol.is == Symbol::Is::Function ? symbol.node.decorators().size() > 0
+                                                               : symbol.node.is(Kind::Call);
   if (!may_be_object || !symbol.is_global ||
       (!symbol.dotted.empty() && symbol.dotted != "_opoverload"))
     return std::nullopt;

@@ -12,8 +12,8 @@ namespace {
 bool is_tried(Path path) {
   for (std::size_t index = path.size() - 1; index > 0 && !path[index].is(Kind::Def); --index) {
     const Syntax outer = path[index - 1];
-    if ((is_presence_test(outer) && path[index] == outer[1]) ||
-        (outer.is(Kind::Try) && path[index] == outer[0]))
+    if ((is_presence_test(outer) && path[index] == outer.argument(0)) ||
+        (outer.is(Kind::Try) && path[index] == outer.body()))
       return true;
   }
   return false;
@@ -22,14 +22,14 @@ bool is_tried(Path path) {
 Syntax enclosing_name(Path path) {
   const auto function =
       std::find_if(path.rbegin(), path.rend(), [](Syntax node) { return node.is(Kind::Def); });
-  return function == path.rend() ? Syntax() : (*function)[0];
+  return function == path.rend() ? Syntax() : function->name();
 }
 
 }  // namespace
 
 bool is_presence_test(Syntax call) {
-  return call.is(Kind::Call) && (call[0].is_name("hasattr") || call[0].is_name("dir") ||
-                                 (call[0].is_name("getattr") && call.size() > 3));
+  return call.is(Kind::Call) && (call.callee().is_name("hasattr") || call.callee().is_name("dir") ||
+                                 (call.callee().is_name("getattr") && call.argument(2)));
 }
 
 Probes::Probes(const Module& module, std::span<const Syntax> operators, const Words& flags) {
@@ -68,16 +68,16 @@ void Probes::add(Path path, bool is_test) {
     const Syntax inner = path[index];
     if (is_presence_test(outer)) {
       is_test = true;
-    } else if (outer.is(Kind::Call) && inner != outer[0]) {
+    } else if (outer.is(Kind::Call) && inner != outer.callee()) {
       is_test = is_test &&
                 is_one_of(last_name(outer.callee()), {"all", "any", "bool", "parse", "Version"});
     }
     if (is_test && is_any(outer, {Kind::Assign, Kind::Annotated, Kind::Walrus}) &&
         inner == outer.back())
-      add_flag(outer[0]);
+      add_flag(outer.target());
     if (is_test && outer.is(Kind::Return)) add_flag(enclosing_name(path));
-    if (outer.is(Kind::Arm) && inner == outer[0]) add_flags(path[index - 2], path);
-    if (outer.is(Kind::Try) && inner == outer[0]) add_flags(outer, path);
+    if (outer.is(Kind::Arm) && inner == outer.condition()) add_flags(path[index - 2], path);
+    if (outer.is(Kind::Try) && inner == outer.body()) add_flags(outer, path);
   }
 }
 
@@ -87,7 +87,7 @@ void Probes::add_flags(Syntax statement, Path path) {
   for_each_statement(statement, [&](Syntax inner) {
     if (!is_any(inner.back(), {Kind::True, Kind::False})) return;
     if (inner.is(Kind::Return)) add_flag(enclosing_name(path));
-    if (is_any(inner, {Kind::Assign, Kind::Annotated})) add_flag(inner[0]);
+    if (is_any(inner, {Kind::Assign, Kind::Annotated})) add_flag(inner.target());
   });
 }
 

@@ -47,12 +47,12 @@ Symbols Resolver::expression(const Module& module, Syntax node) {
     Symbols found;
     switch (node.kind()) {
       case Kind::Name: return name(module, node.text(), node);
-      case Kind::Attribute: return members(expression(module, node[0]), node[1].text());
-      case Kind::Walrus: return expression(module, node[1]);
+      case Kind::Attribute: return members(expression(module, node.value()), node.name().text());
+      case Kind::Walrus: return expression(module, node.value());
       case Kind::Call: return call(module, node);
       case Kind::Conditional:
-        found = expression(module, node[0]);
-        merge(found, expression(module, node[2]));
+        found = expression(module, node.value());
+        merge(found, expression(module, node.otherwise()));
         return found;
       case Kind::Absent:
       case Kind::Error: return {Symbol()};
@@ -146,7 +146,7 @@ Symbols Resolver::class_member(const Symbol& owner, std::string_view name) {
   return once({&scope, name}, [&]() -> Symbols {
     const auto assignments = scope.reaching(name, owner.node.span().end);
     if (!assignments.empty()) return assigned(*owner.module, scope, assignments);
-    for (const Syntax written : owner.node[1].children()) {
+    for (const Syntax written : owner.node.bases()) {
       const Symbol base = only_symbol(expression(*owner.module, written));
       if (base.is != Is::Class || !base.dotted.empty()) continue;
       if (Symbols found = class_member(base, name); !found.empty()) return found;
@@ -159,9 +159,9 @@ Symbols Resolver::class_member(const Symbol& owner, std::string_view name) {
 Symbols Resolver::instance_member(const Symbol& self, std::string_view name) {
   const Module& module = *self.module;
   const Scope& scope = module.scope_around(self.node);
-  const Syntax method = body_of(scope.owner()).child_at(self.node.span().begin);
+  const Syntax method = scope.owner().body().child_at(self.node.span().begin);
   if (!scope.owner().is(Kind::Class) || !method.is(Kind::Def) ||
-      parameters_of(method)[0] != self.node || is_staticmethod(method)) {
+      method.parameters()[0] != self.node || is_staticmethod(method)) {
     return {};
   }
   const std::vector<Syntax> values = scope.attribute_values(name);
@@ -176,16 +176,16 @@ Symbols Resolver::instance_member(const Symbol& self, std::string_view name) {
 /// Follows `getattr`, `import_module`, and a function that only fetches something from outside.
 Symbols Resolver::call(const Module& module, Syntax node) {
   const Symbol value{.is = Symbol::Is::Value, .module = &module, .node = node};
-  if (!is_lookup(node) && !node[0].is_name("getattr")) return {value};
-  const Symbol callee = only_symbol(expression(module, node[0]));
+  if (!is_lookup(node) && !node.callee().is_name("getattr")) return {value};
+  const Symbol callee = only_symbol(expression(module, node.callee()));
   if (callee.is_external("builtins.getattr")) {
-    if (const auto attribute = constant_text(module, node[2])) {
-      Symbols found = members(expression(module, node[1]), *attribute);
-      if (node[3]) merge(found, expression(module, node[3]));
+    if (const auto attribute = constant_text(module, node.argument(1))) {
+      Symbols found = members(expression(module, node.argument(0)), *attribute);
+      if (node.argument(2)) merge(found, expression(module, node.argument(2)));
       return found;
     }
   } else if (callee.is_external("importlib.import_module") && node.size() == 2) {
-    if (const auto dotted = constant_text(module, node[1]))
+    if (const auto dotted = constant_text(module, node.argument(0)))
       return {modules_.paths().find(module.file(), 0, *dotted)};
   } else if (callee.is == Symbol::Is::Function && callee.dotted.empty()) {
     const Symbol result = fetched(callee, node);
@@ -199,8 +199,8 @@ Symbol Resolver::fetched(const Symbol& function, Syntax call) {
   constexpr std::size_t longest_function = 4096;
   if (function.node.span().size() > longest_function) return {};
   const std::size_t outer = arguments_.size();
-  for (const Syntax argument : call.children(1)) {
-    arguments_.emplace_back(parameters_of(function.node)[arguments_.size() - outer], argument);
+  for (const Syntax argument : call.arguments()) {
+    arguments_.emplace_back(function.node.parameters()[arguments_.size() - outer], argument);
   }
   Symbols found;
   for (const Syntax value : returned_values(function.node)) {

@@ -14,14 +14,14 @@ using NamedValue = std::pair<std::string_view, Syntax>;
 
 std::vector<NamedValue> assigned_attributes(Syntax owner) {
   std::vector<NamedValue> attributes;
-  for (const Syntax method : body_of(owner).children()) {
+  for (const Syntax method : owner.body().children()) {
     if (!method.is(Kind::Def)) continue;
-    const std::string_view self = parameters_of(method)[0][0].text();
-    for_each_statement(body_of(method), [&](Syntax statement) {
+    const std::string_view self = method.parameters()[0].name().text();
+    for_each_statement(method.body(), [&](Syntax statement) {
       if (!is_any(statement, {Kind::Assign, Kind::Annotated}) || !statement.back()) return;
-      const Syntax target = statement[0];
-      if (target.is(Kind::Attribute) && target[0].is_name(self))
-        attributes.emplace_back(target[1].text(), statement.back());
+      const Syntax target = statement.target();
+      if (target.is(Kind::Attribute) && target.value().is_name(self))
+        attributes.emplace_back(target.name().text(), statement.back());
     });
   }
   std::ranges::stable_sort(attributes, {}, &NamedValue::first);
@@ -38,15 +38,14 @@ class Scope::Collector {
     block_ = owner.span();
     statement_ = owner;
     if (owner.is(Kind::Comprehension)) {
-      for (const Syntax generator : owner.children(1)) bind(generator[0], {}, block_.begin);
+      for (const Syntax generator : owner.generators()) bind(generator.target(), {}, block_.begin);
       return;
     }
-    for (const Syntax parameter :
-         is_function ? parameters_of(owner).children() : syntax::python::Nodes()) {
-      add(parameter[0], Form::Parameter, parameter, block_.begin);
+    for (const Syntax parameter : is_function ? owner.parameters() : syntax::python::Nodes()) {
+      add(parameter.name(), Form::Parameter, parameter, block_.begin);
     }
     has_walrus_ = support::search(owner.text(), ":=") != std::string_view::npos;
-    visit(owner.is(Kind::Block) ? owner : body_of(owner));
+    visit(owner.is(Kind::Block) ? owner : owner.body());
   }
 
   std::vector<Assignment> assignments;
@@ -69,7 +68,7 @@ class Scope::Collector {
           assignments.push_back(assignment);
         }
       }
-      add_remote(body_of(inner), declaration);
+      add_remote(inner.body(), declaration);
     });
   }
 
@@ -104,8 +103,8 @@ class Scope::Collector {
   }
 
   void bind_imports(Syntax statement) {
-    for (const Syntax alias : statement.children(statement.is(Kind::ImportFrom) ? 1 : 0)) {
-      const Syntax name = alias[1] ? alias[1] : alias[0][0];
+    for (const Syntax alias : statement.aliases()) {
+      const Syntax name = alias.as_name() ? alias.as_name() : alias.path()[0];
       name ? add(name, Form::Import, alias, statement.span().end)
            : star_imports.push_back(statement);
     }
@@ -141,7 +140,7 @@ class Scope::Collector {
       case Kind::Block: return visit_block(node);
       case Kind::Lambda: return;
       case Kind::Def:
-      case Kind::Class: return add(node[0], Form::Definition, node, end);
+      case Kind::Class: return add(node.name(), Form::Definition, node, end);
       case Kind::Import:
       case Kind::ImportFrom: return bind_imports(node);
       case Kind::Global:
@@ -150,24 +149,24 @@ class Scope::Collector {
           (node.is(Kind::Global) ? globals : nonlocals).insert(name.text());
         return;
       case Kind::Case:
-        bind_captures(node[0]);
+        bind_captures(node.pattern());
         for (const Syntax part : node.children(1)) visit(part);
         return;
       case Kind::Assign:
       case Kind::Walrus:
-        for (const Syntax target : node.children(0, 1)) bind(target, node.back(), end);
+        for (const Syntax target : node.targets()) bind(target, node.value(), end);
         break;
       case Kind::Annotated:
       case Kind::TypeAlias:
-        if (node[2]) bind(node[0], node[2], end);
+        if (node.value()) bind(node.target(), node.value(), end);
         break;
       case Kind::Delete:
         for (const Syntax target : node.children()) bind(target, {}, end);
         break;
-      case Kind::Augmented: bind(node[0], {}, end); break;
-      case Kind::WithItem: bind(node[1], {}, end); break;
-      case Kind::For: bind_for(node[0], node[2]); break;
-      case Kind::Handler: bind_for(node[1], node[2]); break;
+      case Kind::Augmented:
+      case Kind::WithItem: bind(node.target(), {}, end); break;
+      case Kind::For: bind_for(node.target(), node.body()); break;
+      case Kind::Handler: bind_for(node.name(), node.body()); break;
       default: break;
     }
     for (const Syntax child : node.children()) visit(child);
@@ -186,7 +185,7 @@ Scope::Scope(Syntax owner, const Scope* parent) : owner_(owner), parent_(parent)
     });
   }
   if (parent == nullptr) found.add_remote(owner, Kind::Global);
-  if (owner.is(Kind::Def)) found.add_remote(body_of(owner), Kind::Nonlocal);
+  if (owner.is(Kind::Def)) found.add_remote(owner.body(), Kind::Nonlocal);
   assignments_ = std::move(found.assignments);
   std::ranges::stable_sort(assignments_, {}, [](const Assignment& assignment) {
     return std::pair(assignment.word, assignment.is_remote ? 0 : assignment.from + 1);

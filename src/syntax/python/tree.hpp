@@ -86,6 +86,7 @@ class Node {
   [[nodiscard]] Node key() const { return (*this)[0]; }
   [[nodiscard]] Node index() const { return (*this)[1]; }
   [[nodiscard]] Node format() const { return (*this)[1]; }
+  [[nodiscard]] Node pattern() const { return (*this)[0]; }
   [[nodiscard]] Node left() const { return (*this)[0]; }
   [[nodiscard]] Node right() const { return (*this)[1]; }
   [[nodiscard]] Node callee() const { return (*this)[0]; }
@@ -102,6 +103,7 @@ class Node {
   [[nodiscard]] Nodes with_items() const;
   [[nodiscard]] Nodes handlers() const;
   [[nodiscard]] Node finally() const { return (*this)[3]; }
+  [[nodiscard]] Node parameter_list() const { return (*this)[is(Kind::Def)]; }
   [[nodiscard]] Nodes parameters() const;
   [[nodiscard]] Node default_value() const { return (*this)[2]; }
   [[nodiscard]] Node hint() const { return (*this)[is(Kind::Def) ? 3 : 1]; }
@@ -224,7 +226,7 @@ inline Nodes Node::arguments() const { return children(1); }
 inline Nodes Node::generators() const { return children(1); }
 inline Nodes Node::with_items() const { return children(0, 1); }
 inline Nodes Node::handlers() const { return (*this)[1].children(); }
-inline Nodes Node::parameters() const { return (*this)[is(Kind::Def)].children(); }
+inline Nodes Node::parameters() const { return parameter_list().children(); }
 inline Nodes Node::decorators() const { return (*this)[is(Kind::Def) ? 4 : 3].children(); }
 inline Nodes Node::bases() const { return (*this)[1].children(); }
 inline Nodes Node::aliases() const { return children(is(Kind::ImportFrom)); }

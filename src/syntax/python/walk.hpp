@@ -38,19 +38,19 @@ inline std::string_view last_name(std::string_view dotted) {
 
 /// Of a `Name` or an `Attribute`; otherwise empty.
 inline std::string_view last_name(Node node) {
-  return node.is(Kind::Attribute) ? node[1].text() : node.is(Kind::Name) ? node.text() : "";
+  return node.is(Kind::Attribute) ? node.name().text() : node.is(Kind::Name) ? node.text() : "";
 }
 
 /// What is left of `a.b.c` without its attributes.
 inline Node root_of(Node node) {
-  while (node.is(Kind::Attribute)) node = node[0];
+  while (node.is(Kind::Attribute)) node = node.value();
   return node;
 }
 
 /// A call with no arguments but strings, which may only look something up.
 inline bool is_lookup(Node node) {
   return node.is(Kind::Call) &&
-         std::ranges::all_of(node.children(1), [](Node one) { return one.is(Kind::String); });
+         std::ranges::all_of(node.arguments(), [](Node one) { return one.is(Kind::String); });
 }
 
 /// Whether a call spreads something at `position`, and then only keywords.
@@ -87,16 +87,16 @@ void for_each_statement(Node node, const Visit& visit) {
 
 /// The values that a `Def` or a `Lambda` returns.
 inline std::vector<Node> returned_values(Node function) {
-  if (function.is(Kind::Lambda)) return {body_of(function)};
+  if (function.is(Kind::Lambda)) return {function.body()};
   std::vector<Node> values;
-  for_each_statement(body_of(function), [&](Node statement) {
-    if (statement.is(Kind::Return) && statement[0]) values.push_back(statement[0]);
+  for_each_statement(function.body(), [&](Node statement) {
+    if (statement.is(Kind::Return) && statement.value()) values.push_back(statement.value());
   });
   return values;
 }
 
 inline bool is_staticmethod(Node function) {
-  const Nodes decorators = decorators_of(function);
+  const Nodes decorators = function.decorators();
   return std::any_of(decorators.begin(), decorators.end(),
                      [](Node decorator) { return decorator.is_name("staticmethod"); });
 }

@@ -1,5 +1,3 @@
-// The part of `Interpreter` that carries arguments from a call to the parameters.
-
 #include <algorithm>
 
 #include "registration/python/evaluator/interpreter.hpp"
@@ -17,7 +15,7 @@ Dict other_keywords(Heap& heap, Syntax parameters, const Arguments& arguments) {
   for (const Argument& argument : arguments.keywords) {
     const auto takes_it = [&](Syntax parameter) {
       const Passing passing = parameter.passing();
-      return parameter[0].is_name(argument.keyword) &&
+      return parameter.name().is_name(argument.keyword) &&
              (passing == Passing::Positional || passing == Passing::KeywordOnly);
     };
     if (std::ranges::any_of(parameters.children(), takes_it)) continue;
@@ -32,7 +30,7 @@ Dict other_keywords(Heap& heap, Syntax parameters, const Arguments& arguments) {
 
 }  // namespace
 
-Arguments Interpreter::evaluate_arguments(syntax::python::Nodes nodes) {
+Arguments ArgumentBinder::evaluate_arguments(syntax::python::Nodes nodes) {
   Arguments arguments;
   for (const Syntax node : nodes) {
     const Location where = locate(node);
@@ -41,13 +39,15 @@ Arguments Interpreter::evaluate_arguments(syntax::python::Nodes nodes) {
       break;
     }
     if (node.is(Kind::Keyword)) {
-      arguments.keywords.push_back({evaluate(node[1]), locate(node[1]), node[0].text()});
+      arguments.keywords.push_back(
+          {run_.expressions.evaluate(node.value()), locate(node.value()), node.name().text()});
     } else if (node.is(Kind::DoubleStarred)) {
-      spread_keywords(arguments, heap_.force(evaluate(node[0])), where);
+      spread_keywords(arguments, heap_.force(run_.expressions.evaluate(node.value())), where);
     } else if (!node.is(Kind::Starred)) {
-      const Argument argument{evaluate(node), where};
+      const Argument argument{run_.expressions.evaluate(node), where};
       if (!arguments.more_positional) arguments.positional.push_back(argument);
-    } else if (const Items items = items_of(heap_, heap_.force(evaluate(node[0])));
+    } else if (const Items items =
+                   items_of(heap_, heap_.force(run_.expressions.evaluate(node.value())));
                items.is_exact && !arguments.more_positional) {
       for (const Value item : items.values) arguments.positional.push_back({item, item->where});
     } else {
@@ -57,7 +57,7 @@ Arguments Interpreter::evaluate_arguments(syntax::python::Nodes nodes) {
   return arguments;
 }
 
-void Interpreter::spread_keywords(Arguments& arguments, Value dict, Location where) {
+void ArgumentBinder::spread_keywords(Arguments& arguments, Value dict, Location where) {
   const auto* known = as<Dict>(dict);
   const Argument unknown{heap_.unknown(where), where};
   if (known == nullptr || !heap_.budget.spend(known->entries.size())) {
@@ -75,13 +75,13 @@ void Interpreter::spread_keywords(Arguments& arguments, Value dict, Location whe
   }
 }
 
-void Interpreter::bind_parameters(const Closure& closure, const Arguments& arguments,
-                                  Variables& locals) {
-  const Syntax parameters = parameters_of(closure.node);
+void ArgumentBinder::bind_parameters(const Closure& closure, const Arguments& arguments,
+                                     Variables& locals) {
+  const Syntax parameters = closure.node.parameter_list();
   if (!heap_.budget.spend(parameters.size() * (1 + arguments.keywords.size() / bytes_per_step)))
     return;
   for (std::size_t index = 0; index < parameters.size(); ++index) {
-    const Syntax name = parameters[index][0];
+    const Syntax name = parameters[index].name();
     const Location where = closure.module().locate(name);
     const Passing passing = parameters[index].passing();
     Value value = nullptr;

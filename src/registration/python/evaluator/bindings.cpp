@@ -101,11 +101,11 @@ void Bindings::add_function(Value function, const Closure* described, Binding& b
 /// The one function to which a wrapper hands its arguments, or else null. For an operator that is
 /// `described` by a function, the wrapper may add to the arguments and results as to the schema.
 Value Bindings::forwarded_by(const Closure& wrapper, const Closure* described) {
-  const syntax::python::Nodes parameters = parameters_of(wrapper.node).children();
+  const syntax::python::Nodes parameters = wrapper.node.parameters();
   const auto rest = std::ranges::find(parameters, syntax::python::Passing::Rest, &Syntax::passing);
   if (rest == parameters.end()) return nullptr;
   Forwarding forwarding{*rest};
-  const Syntax body = body_of(wrapper.node);
+  const Syntax body = wrapper.node.body();
   if (!heap_.budget.spend(body.span().size() / bytes_per_step)) return nullptr;
   forwarding.search(body);
   const bool returns_result = is_forwarding(body, *rest) ||
@@ -115,8 +115,9 @@ Value Bindings::forwarded_by(const Closure& wrapper, const Closure* described) {
   if (!is_plain && described == nullptr) return nullptr;
   Value target = nullptr;
   for (const Syntax call : forwarding.calls) {
-    const Value callee =
-        call[0].is(Kind::Name) ? heap_.force(wrapper.scope->visible(call[0].text())) : nullptr;
+    const Value callee = call.callee().is(Kind::Name)
+                             ? heap_.force(wrapper.scope->visible(call.callee().text()))
+                             : nullptr;
     if (is<None>(callee) || (is<Closure>(callee) && as<Closure>(callee) == described)) continue;
     if (!is<Closure>(callee) || (target != nullptr && target != callee)) return nullptr;
     target = callee;

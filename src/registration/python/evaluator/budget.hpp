@@ -11,7 +11,7 @@ inline constexpr std::size_t max_steps = 1'000'000;
 inline constexpr std::size_t max_statement_steps = 200'000;
 /// Between two registrations, and besides one for each node, in a file that uses a wrapper of
 /// another. A whole compiler may lie behind that, and hundreds of files may use it.
-inline constexpr std::size_t max_barren_steps = 50'000;
+inline constexpr std::size_t max_idle_steps = 50'000;
 /// For a call or a loop that registers nothing.
 inline constexpr std::size_t max_side_steps = 5'000;
 inline constexpr std::size_t bytes_per_step = 8;
@@ -31,14 +31,14 @@ class Budget {
     spent_ += steps;
     return true;
   }
-  [[nodiscard]] bool is_spent() const { return spent_ >= limit_ || is_barren(); }
+  [[nodiscard]] bool is_spent() const { return spent_ >= limit_ || has_stalled(); }
   /// Allows that many steps from now, and again after each `note_progress`.
   void expect_progress(std::size_t steps) {
-    patience_ = steps;
+    idle_steps_ = steps;
     note_progress();
   }
-  void note_progress() { deadline_ = spent_ + patience_; }
-  [[nodiscard]] bool is_barren() const { return spent_ > deadline_; }
+  void note_progress() { deadline_ = spent_ + idle_steps_; }
+  [[nodiscard]] bool has_stalled() const { return spent_ > deadline_; }
   /// Grows whenever something is left undone.
   [[nodiscard]] std::size_t failures() const { return failures_; }
 
@@ -96,7 +96,7 @@ class Budget {
  private:
   std::size_t spent_ = 0;
   std::size_t limit_ = max_steps;
-  std::size_t patience_ = max_steps;
+  std::size_t idle_steps_ = max_steps;
   std::size_t deadline_ = max_steps;
   std::size_t nesting_ = 0;
   std::size_t failures_ = 0;

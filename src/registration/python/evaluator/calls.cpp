@@ -1,5 +1,3 @@
-// The part of `Interpreter` for calls of the project's own code.
-
 #include <algorithm>
 #include <array>
 
@@ -42,11 +40,11 @@ bool any_may_register(Relevance& relevance, const Arguments& arguments,
 
 }  // namespace
 
-Value Interpreter::evaluate_call(Syntax node) {
-  const Value callee = evaluate(node[0]);
+Value Calls::evaluate_call(Syntax node) {
+  const Value callee = run_.expressions.evaluate(node.callee());
   const bool expects_error =
       semantic::python::guess_expectation(node) == semantic::python::Expectation::Required;
-  const Arguments arguments = evaluate_arguments(node.children(1));
+  const Arguments arguments = run_.binder.evaluate_arguments(node.arguments());
   for (const Argument& argument : arguments.positional) {
     const auto* closure = as<Closure>(argument.value);
     if (expects_error && closure != nullptr) failing_.insert(id_of(*closure));
@@ -54,7 +52,7 @@ Value Interpreter::evaluate_call(Syntax node) {
   return call_at(locate(node), callee, arguments);
 }
 
-Value Interpreter::call_at(Location site, Value callee, const Arguments& arguments) {
+Value Calls::call_at(Location site, Value callee, const Arguments& arguments) {
   callee = heap_.peek(callee);
   const bool is_lazy = is<Lazy>(callee);
   const bool changes_container = is<Method>(callee) && is<Items, Dict>(as<Method>(callee)->self);
@@ -75,11 +73,11 @@ Value Interpreter::call_at(Location site, Value callee, const Arguments& argumen
   return result;
 }
 
-Value Interpreter::call(Value callee, const Arguments& arguments, Location where) {
+Value Calls::call(Value callee, const Arguments& arguments, Location where) {
   const Budget::Descent descent(heap_.budget);
   if (!descent) return heap_.unknown(where);
   callee = heap_.force(callee);
-  if (is<Either>(callee)) {
+  if (is<Union>(callee)) {
     return for_each_alternative(callee, [&](Value one) { return call(one, arguments, where); });
   }
   if (const auto* partial = as<Partial>(callee)) {
@@ -89,22 +87,22 @@ Value Interpreter::call(Value callee, const Arguments& arguments, Location where
     return call(partial->callee, joined_arguments(*partial, arguments), where);
   }
   if (is<Closure>(callee)) return call_closure(callee, arguments, where);
-  if (is<Class>(callee)) return instantiate(callee, arguments, where);
+  if (is<Class>(callee)) return run_.objects.instantiate(callee, arguments, where);
   if (const auto* instance = as<Instance>(callee)) {
-    const Value method =
-        bound(member_of(instance->type, "__call__"), callee, instance->type, where);
+    const Value method = run_.objects.bound(run_.objects.member_of(instance->type, "__call__"),
+                                            callee, instance->type, where);
     if (method != nullptr) return call(method, arguments, where);
   }
   if (const auto* method = as<Method>(callee)) {
     if (is<Text, Items, Dict>(method->self)) return call_method(*method, arguments, where);
-    if (method->name == base_object) initialize_base(method->self, arguments, where);
+    if (method->name == base_object) run_.objects.initialize_base(method->self, arguments, where);
   }
-  if (const Value result = surroundings_.call(callee, arguments)) return result;
-  return is<External>(callee) ? call_outside(callee, arguments, where)
-                              : call_unseen(callee, arguments, where);
+  if (const Value result = run_.external_calls.call(callee, arguments)) return result;
+  return is<External>(callee) ? run_.standard.call_external(callee, arguments, where)
+                              : run_.standard.call_unresolved(callee, arguments, where);
 }
 
-Value Interpreter::for_each_alternative(Value value, const std::function<Value(Value)>& use) {
+Value Calls::for_each_alternative(Value value, const std::function<Value(Value)>& use) {
   const std::vector<Value> alternatives = heap_.alternatives(value);
   if (alternatives.size() == 1) return use(alternatives.front());
   Value result = nullptr;
@@ -115,7 +113,7 @@ Value Interpreter::for_each_alternative(Value value, const std::function<Value(V
   return result;
 }
 
-Value Interpreter::call_method(const Method& method, const Arguments& arguments, Location where) {
+Value Calls::call_method(const Method& method, const Arguments& arguments, Location where) {
   const Value result =
       is<Text>(method.self)
           ? call_text_method(heap_, method.self, method.name, arguments, where)
@@ -125,7 +123,7 @@ Value Interpreter::call_method(const Method& method, const Arguments& arguments,
   return heap_.derived(sources, where);
 }
 
-Value Interpreter::call_closure(Value function, const Arguments& arguments, Location where) {
+Value Calls::call_closure(Value function, const Arguments& arguments, Location where) {
   const Closure& closure = *as<Closure>(function);
   if (std::ranges::count(running_, id_of(closure)) >= max_recursion) return heap_.unknown(where);
   // A method's own code shows which members of `self` it uses. One that registers does not make
@@ -135,21 +133,21 @@ Value Interpreter::call_closure(Value function, const Arguments& arguments, Loca
   const bool is_wanted = heap_.relevance.of(function) ||
                          any_may_register(heap_.relevance, arguments, has_self ? 1 : 0);
   const bool is_for_caller = !sites_.empty() && std::ranges::count(running_, id_of(closure)) == 0;
-  if (is_wanted && is_for_caller && !is_silent()) followed_.insert(id_of(closure));
-  if (expects_error_) failing_.insert(id_of(closure));
+  if (is_wanted && is_for_caller && !run_.is_silent()) followed_.insert(id_of(closure));
+  if (run_.expects_error) failing_.insert(id_of(closure));
   std::optional<Budget::Share> share;
   if (!is_wanted) share.emplace(heap_.budget, max_side_steps);
 
   Variables* const locals = heap_.make_variables({&closure.module(), closure.scope, closure.node});
-  bind_parameters(closure, arguments, *locals);
+  run_.binder.bind_parameters(closure, arguments, *locals);
   const Override frame(frame_, Frame{locals, function});
   const Override eager(heap_.is_eager, is_wanted && !sites_.empty());
   const Override exits(paths_.state.exits, paths_.state.exits);
   const std::size_t open_count = paths_.state.open.size();
   running_.push_back(id_of(closure));
   if (closure.node.is(Kind::Lambda)) {
-    frame_.returned = evaluate(body_of(closure.node));
-  } else if (execute_block(body_of(closure.node)) == Flow::Next) {
+    frame_.returned = run_.expressions.evaluate(closure.node.body());
+  } else if (run_.statements.execute_block(closure.node.body()) == Flow::Next) {
     frame_.returned = heap_.merge(frame_.returned, heap_.make(None{}, where));
   }
   running_.pop_back();
@@ -158,16 +156,16 @@ Value Interpreter::call_closure(Value function, const Arguments& arguments, Loca
   return is_known ? frame_.returned : heap_.unknown(where);
 }
 
-Value Interpreter::speculate(Value function, bool is_silent) {
-  const Override silent(is_silent_, is_silent);
+Value Calls::speculate(Value function, bool is_silent) {
+  const Override silent(run_.is_muted, is_silent);
   const Closure& closure = *as<Closure>(function);
   const Location where =
-      closure.module().locate(closure.node.is(Kind::Def) ? closure.node[0] : closure.node);
-  const Argument unknown{heap_.make(Unknown{.nearness = Unknown::Nearness::Argument}, where),
+      closure.module().locate(closure.node.is(Kind::Def) ? closure.node.name() : closure.node);
+  const Argument unknown{heap_.make(Unknown{.distance = Unknown::Distance::Argument}, where),
                          where};
   Arguments arguments{.more_positional = unknown, .more_keywords = unknown};
   if (closure.owner != nullptr && closure.receives != Closure::Receives::Nothing) {
-    Value& self = specimens_[closure.owner];
+    Value& self = selves_[closure.owner];
     if (self == nullptr) self = heap_.make(Instance{closure.owner, heap_.make_variables()}, where);
     arguments.positional = {
         {closure.receives == Closure::Receives::Class ? closure.owner : self, where}};
@@ -178,7 +176,8 @@ Value Interpreter::speculate(Value function, bool is_silent) {
     if (arm == 0) result = call_closure(function, arguments, where);
     return Flow::Next;
   });
-  if (share.has_failed()) surroundings_.give_up(where, "too long or too deeply nested to follow");
+  if (share.has_failed())
+    run_.external_calls.give_up(where, "too long or too deeply nested to follow");
   return result;
 }
 

@@ -76,10 +76,11 @@ Items items_of(Heap& heap, Value value) {
 }
 
 Value item_at(Heap& heap, Value container, Value key, Location where) {
-  if (const auto* outside = as<External>(container); outside != nullptr && !outside->is_generated) {
+  if (const auto* external = as<External>(container);
+      external != nullptr && !external->is_generated) {
     const auto* several = as<Items>(key);
     const bool is_tuple = several != nullptr && several->bracket == '(';
-    return heap.make(Generic{outside->name, is_tuple ? several->values : std::vector{key}}, where);
+    return heap.make(Generic{external->name, is_tuple ? several->values : std::vector{key}}, where);
   }
   Value found = nullptr;
   if (const auto* dict = as<Dict>(container)) found = look_up_key(heap, *dict, key, where);

@@ -68,11 +68,11 @@ const OperatorName* Definitions::define(const Defining& call) {
   const Location where = recorder_.statement();
   const OperatorName* defined = nullptr;
   const auto each = [&](Argument argument, const std::function<void(Value)>& use) {
-    interpreter_.for_each_alternative(argument ? argument.value : heap_.unknown(where),
-                                      [&](Value one) {
-                                        use(one);
-                                        return one;
-                                      });
+    interpreter_.calls.for_each_alternative(argument ? argument.value : heap_.unknown(where),
+                                            [&](Value one) {
+                                              use(one);
+                                              return one;
+                                            });
   };
   if (!call.name) {
     each(call.schema, [&](Value schema) {
@@ -83,7 +83,7 @@ const OperatorName* Definitions::define(const Defining& call) {
   }
   // Two choices may depend on one condition, and then not every pairing occurs.
   const bool is_ambiguous =
-      is<Either>(heap_.force(call.name.value)) && is<Either>(heap_.force(call.schema.value));
+      is<Union>(heap_.force(call.name.value)) && is<Union>(heap_.force(call.schema.value));
   each(call.name, [&](Value name) {
     each(is_ambiguous ? Argument{} : call.schema, [&](Value schema) {
       const Text signature = text_of(schema);
@@ -111,7 +111,7 @@ const OperatorName* Definitions::define_text(const Defining& call, const NamedTe
   // A wrapper that takes a name or a schema may tell them apart by what raises.
   const bool is_bare_name = text.mapped.text().find_first_of(name_ends) == std::string::npos &&
                             whole_text(call.schema.value);
-  if (is_bare_name && interpreter_.paths().is_under(&Question::is_guard)) return nullptr;
+  if (is_bare_name && interpreter_.paths.is_under(&Question::is_guard)) return nullptr;
   if (call.library != nullptr && call.library->kind == Library::Kind::Impl) {
     recorder_.add(make_refusal(Refusal::Kind::Form, text.mapped.location(),
                                "a library of kind `IMPL` cannot define an operator",
@@ -200,7 +200,7 @@ std::optional<MutatedArguments> Definitions::read_mutated(Argument argument) {
     if (!name) return std::nullopt;
     mutated.names.push_back({std::string(*name), heap_.force(item)->where});
   }
-  const Module& root = interpreter_.root();
+  const Module& root = interpreter_.root;
   const bool is_in_root =
       is_spelt && value->where.file == root.file() && !value->where.span.empty();
   const char first = is_in_root ? root.tree().text()[value->where.span.begin] : '\0';

@@ -18,8 +18,8 @@ constexpr int max_factories = 3;
 /// A script or a test, whose libraries never meet those of another file.
 bool is_program(const Module& module) {
   return std::ranges::any_of(module.tree().root().children(), [](Syntax statement) {
-    return (statement.is(Kind::If) && contains(statement[0][0].text(), "__main__")) ||
-           (statement.is(Kind::Def) && statement[0].text().starts_with("test_"));
+    return (statement.is(Kind::If) && contains(statement[0].condition().text(), "__main__")) ||
+           (statement.is(Kind::Def) && statement.name().text().starts_with("test_"));
   });
 }
 
@@ -30,18 +30,18 @@ class FileEvaluation {
   FileEvaluation(const Modules& modules, FileId file, const Options& options, const Names& words)
       : module_(modules.module(file)), calls_(modules, module_, options, words) {
     if (!words.empty())
-      calls_.heap.budget.expect_progress(max_barren_steps + module_.tree().nodes().size());
+      calls_.heap.budget.expect_progress(max_idle_steps + module_.tree().nodes().size());
   }
 
   Evaluation run() && {
-    const Variables& globals = calls_.interpreter.run_root();
+    const Variables& globals = calls_.interpreter.scopes.run_root();
     note_globals(globals);
     speculate_all();
     calls_.definitions.finish();
     note_unread();
-    note_registrars(globals);
+    note_exports(globals);
     result_.recorded = std::move(calls_.recorder.recorded);
-    result_.followed = calls_.interpreter.followed();
+    result_.followed = calls_.interpreter.calls.followed();
     if (is_program(module_)) {
       for (Library& library : result_.recorded.sure.libraries)
         library.branches.push_back(own_process);
@@ -67,11 +67,11 @@ class FileEvaluation {
 
   /// Runs each function that may register as if something out of sight called it.
   void speculate_all() {
-    const std::deque<Value>& closures = calls_.interpreter.closures();
+    const std::deque<Value>& closures = calls_.interpreter.objects.closures();
     // Constructors come first, since the other methods use what they set.
     for (std::size_t index = 0, count = closures.size(); index < count; ++index) {
       const Closure& closure = *as<Closure>(closures[index]);
-      if (closure.node[0].is_name("__init__") && calls_.heap.relevance.of(closure.owner))
+      if (closure.node.name().is_name("__init__") && calls_.heap.relevance.of(closure.owner))
         speculate(closures[index]);
     }
     // Running a function may make more.
@@ -84,8 +84,9 @@ class FileEvaluation {
   void speculate(Value function) {
     const Closure& closure = *as<Closure>(function);
     const FunctionId id = id_of(closure);
-    const bool is_done = is_nested(closure) && calls_.interpreter.followed().contains(id);
-    if (is_done || calls_.interpreter.failing().contains(id) || !speculated_.insert(id).second)
+    const bool is_done = is_nested(closure) && calls_.interpreter.calls.followed().contains(id);
+    if (is_done || calls_.interpreter.calls.failing().contains(id) ||
+        !speculated_.insert(id).second)
       return;
     const Override speculating(calls_.recorder.speculated, std::optional(id));
     needs_callers_[function] = leaves_open(function, false);
@@ -96,7 +97,7 @@ class FileEvaluation {
   bool leaves_open(Value function, bool is_silent) {
     const Override era(calls_.recorder.era, calls_.recorder.era);
     const std::size_t open_before = calls_.open_count;
-    const Value result = calls_.interpreter.speculate(function, is_silent);
+    const Value result = calls_.interpreter.calls.speculate(function, is_silent);
     if (calls_.open_count != open_before) return true;
     const Override deeper(factories_, factories_ + 1);
     return factories_ <= max_factories && needs_callers(result);
@@ -115,18 +116,18 @@ class FileEvaluation {
     const auto needs = [&](Value part) { return needs_callers(part); };
     if (is<Lazy>(value)) return needs(calls_.heap.force(value));
     if (is<Closure>(value)) return leaves_open(value, true);
-    if (const auto* either = as<Either>(value)) return std::ranges::any_of(either->values, needs);
+    if (const auto* choice = as<Union>(value)) return std::ranges::any_of(choice->values, needs);
     if (const auto* instance = as<Instance>(value)) return needs(instance->type);
     const auto* type = as<Class>(value);
     if (type == nullptr) return true;
     std::vector<Value> parts = type->bases;
-    for (const Syntax member : body_of(type->members->owner).children()) {
-      if (member.is(Kind::Def)) parts.push_back(type->members->own(member[0].text()));
+    for (const Syntax member : type->members->owner.body().children()) {
+      if (member.is(Kind::Def)) parts.push_back(type->members->own(member.name().text()));
     }
     return std::ranges::any_of(parts, needs);
   }
 
-  void note_registrars(const Variables& globals) {
+  void note_exports(const Variables& globals) {
     for (const Assignment& global : module_.globals().assignments()) {
       const Value value = globals.own(global.name);
       // An import that may register is known to by its name.
@@ -134,12 +135,12 @@ class FileEvaluation {
       // Its importers are found by their own text if that name is PyTorch's.
       if (is<External>(value) && is_registering_word(global.name)) continue;
       if (is_import ? calls_.heap.relevance.of(value) : needs_callers(value))
-        result_.registrars.insert(global.word);
+        result_.exports.insert(global.word);
     }
   }
 
   void note_unread() {
-    if (calls_.heap.budget.is_barren()) {
+    if (calls_.heap.budget.has_stalled()) {
       // If all those steps registered nothing, no name is in doubt.
       calls_.recorder.add(Skipped{.where = {module_.file()},
                                   .reason = "the file is too long to follow",

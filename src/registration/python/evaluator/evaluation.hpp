@@ -17,7 +17,7 @@ struct Evaluation {
   Recorded recorded;
   std::set<FunctionId> followed;
   /// The globals through which another file may register.
-  Names registrars;
+  Names exports;
   OperatorObjects operators;
 };
 

@@ -14,7 +14,7 @@ const Inferred* inference_behind(Value value) {
 }
 
 bool comes_from_build(Value value) {
-  if (const auto* outside = as<External>(value)) return outside->is_generated;
+  if (const auto* external = as<External>(value)) return external->is_generated;
   if (const auto* text = as<Text>(value)) return has_gap(*text, Gap::FromBuild);
   const auto* unknown = as<Unknown>(value);
   return unknown != nullptr && unknown->is_from_build;
@@ -43,10 +43,10 @@ bool are_alike(Value left, Value right) {
 bool is_from_caller(Value value) {
   const auto is_near = [](Value one) {
     if (const auto* text = as<Text>(one)) return text->is_from_caller;
-    return is<Unknown>(one) && as<Unknown>(one)->nearness != Unknown::Nearness::Far;
+    return is<Unknown>(one) && as<Unknown>(one)->distance != Unknown::Distance::Far;
   };
-  const auto* either = as<Either>(value);
-  return either != nullptr ? std::ranges::any_of(either->values, is_near) : is_near(value);
+  const auto* choice = as<Union>(value);
+  return choice != nullptr ? std::ranges::any_of(choice->values, is_near) : is_near(value);
 }
 
 std::optional<bool> are_equal(Value left, Value right) {
@@ -69,7 +69,7 @@ Value Heap::derived(std::span<const Value> operands, Location where) {
   Unknown result;
   for (const Value operand : operands) {
     if (result.inferred == nullptr) result.inferred = inference_behind(operand);
-    if (is_from_caller(operand)) result.nearness = Unknown::Nearness::Part;
+    if (is_from_caller(operand)) result.distance = Unknown::Distance::Part;
     result.is_from_build = result.is_from_build || comes_from_build(operand);
   }
   return make(result, where);
@@ -95,15 +95,15 @@ Value Heap::peek(Value value) {
 
 std::vector<Value> Heap::alternatives(Value value) {
   value = force(value);
-  const auto* either = as<Either>(value);
-  if (either == nullptr) return {value};
+  const auto* choice = as<Union>(value);
+  if (choice == nullptr) return {value};
   Value merged = nullptr;
-  for (const Value one : either->values) merged = merge(merged, force(one));
-  if (!is<Either>(merged)) return {merged};
-  std::vector<Value> values = as<Either>(merged)->values;
+  for (const Value one : choice->values) merged = merge(merged, force(one));
+  if (!is<Union>(merged)) return {merged};
+  std::vector<Value> values = as<Union>(merged)->values;
   for (Value& one : values) {
     one = force(one);
-    if (is<Either>(one)) one = unknown(one->where);
+    if (is<Union>(one)) one = unknown(one->where);
   }
   return values;
 }
@@ -112,8 +112,8 @@ Value Heap::merge(Value one, Value other) {
   if (one == nullptr || other == nullptr || one == other) return one != nullptr ? one : other;
   std::vector<Value> values;
   for (const Value side : {one, other}) {
-    const auto* either = as<Either>(side);
-    for (const Value value : either != nullptr ? either->values : std::span(&side, 1)) {
+    const auto* choice = as<Union>(side);
+    for (const Value value : choice != nullptr ? choice->values : std::span(&side, 1)) {
       if (std::ranges::none_of(values, [&](Value kept) { return are_alike(kept, value); })) {
         values.push_back(value);
       }
@@ -131,7 +131,7 @@ Value Heap::merge(Value one, Value other) {
       std::ranges::all_of(values, is<Unknown>)) {
     return derived(values, one->where);
   }
-  return make(Either{std::move(values)}, one->where);
+  return make(Union{std::move(values)}, one->where);
 }
 
 }  // namespace schemacheck::registration::python::evaluator

@@ -12,7 +12,7 @@
 
 namespace schemacheck::registration::python::evaluator {
 
-/// Of one `Either`. More make the value unknown.
+/// Of one `Union`. More make the value unknown.
 inline constexpr std::size_t max_alternatives = 8;
 
 /// Owns the values of one evaluation.
@@ -36,7 +36,7 @@ class Heap {
   Value force(Value value);
   /// Forces only while `is_eager`.
   Value peek(Value value);
-  /// Forced, and none an `Either`.
+  /// Forced, and none a `Union`.
   std::vector<Value> alternatives(Value value);
   /// A value that may be either. Real registering code wins over a fallback that does nothing.
   Value merge(Value one, Value other);

@@ -25,16 +25,17 @@ constexpr std::string_view result_hints_help =
 
 /// The subscript in a hint such as `Optional[Tuple[int, int]]` that is a tuple of one type.
 Syntax uniform_tuple(Syntax hint) {
-  if (hint.is(Kind::Binary)) return uniform_tuple(hint[hint[0].is(Kind::None) ? 1 : 0]);
+  if (hint.is(Kind::Binary))
+    return uniform_tuple(hint.left().is(Kind::None) ? hint.right() : hint.left());
   if (!hint.is(Kind::Subscript)) return {};
-  const std::string_view head = last_name(hint[0].text());
-  if (head == "Optional") return uniform_tuple(hint[1]);
+  const std::string_view head = last_name(hint.value().text());
+  if (head == "Optional") return uniform_tuple(hint.index());
   const auto is_like_first = [&](Syntax item) {
-    return item.is(Kind::Ellipsis) || item.text() == hint[1][0].text();
+    return item.is(Kind::Ellipsis) || item.text() == hint.index()[0].text();
   };
   const bool is_uniform =
-      !hint[1].is(Kind::Tuple) ||
-      (hint[1].size() > 0 && std::ranges::all_of(hint[1].children(), is_like_first));
+      !hint.index().is(Kind::Tuple) ||
+      (hint.index().size() > 0 && std::ranges::all_of(hint.index().children(), is_like_first));
   return is_one_of(head, {"Tuple", "tuple"}) && is_uniform ? hint : Syntax();
 }
 
@@ -159,7 +160,8 @@ class FaultWording {
     const auto verdict =
         (is_result() ? torch::result_types : torch::parameter_type)(list, releases_.newest);
     if (!tuple || verdict.kind != torch::HintVerdict::Kind::Accepted) return false;
-    const std::string_view item = (tuple[1].is(Kind::Tuple) ? tuple[1][0] : tuple[1]).text();
+    const std::string_view item =
+        (tuple.index().is(Kind::Tuple) ? tuple.index()[0] : tuple.index()).text();
     const std::string_view best = is_result() ? "List" : "Sequence";
     say(Refusal::Kind::Hint, message,
         fmt::format("use {} in place of the tuple", quote(fmt::format("{}[{}]", best, item))));
@@ -220,7 +222,7 @@ class FaultWording {
     const std::optional<std::string_view> nearest = suggester.best() ? suggester.best() : part;
     say(Refusal::Kind::MutatesArgs,
         fmt::format("`mutates_args` names {}, which is not a parameter of {}", quote(name),
-                    quote(signature_.function->node[0].text())),
+                    quote(signature_.function->node.name().text())),
         nearest ? fmt::format("did you mean {}?", quote(*nearest)) : "");
   }
 

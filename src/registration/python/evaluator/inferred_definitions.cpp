@@ -19,7 +19,7 @@ Value Definitions::infer(const Inferred& call, Location where) {
   Inferred& kept = inferences_.emplace_back(call);
   kept.name = heap_.force(kept.name);
   // Under a guard, an error may be caught.
-  if (!interpreter_.is_silent() && !interpreter_.paths().is_under(&Question::is_guard))
+  if (!interpreter_.is_silent() && !interpreter_.paths.is_under(&Question::is_guard))
     unused_.push_back(&kept);
   Text text = kept.name != nullptr && !is<None>(kept.name) ? text_of(kept.name) : Text{};
   text.mapped.append(gap_text(Gap::Inferred, where).mapped);
@@ -51,8 +51,7 @@ std::variant<Signature, std::string> Definitions::read_signature(const Inferred&
 void Definitions::refuse(const Signature& signature, const torch::HintFault& fault,
                          std::optional<OperatorName> lost) {
   // A test of the version may keep older releases from the call.
-  if (fault.release < torch_.newest &&
-      interpreter_.paths().is_under(&Question::may_be_about_version))
+  if (fault.release < torch_.newest && interpreter_.paths.is_under(&Question::may_be_about_version))
     return;
   Refusal refusal = explain_fault(signature, fault, torch_);
   refusal.lost = std::move(lost);

@@ -21,11 +21,11 @@ bool mentions_name(Syntax code, std::string_view name) {
 
 /// Whether the code does anything with the variable but register on it.
 bool may_keep(Syntax code, std::string_view name) {
-  if (code.is(Kind::Attribute) && code[0].is_name(name)) return false;
-  if (code.is(Kind::Def) || code.is(Kind::Lambda)) return mentions_name(body_of(code), name);
-  const bool is_torch_call = code.is(Kind::Call) && is_registering_word(last_name(code[0].text()));
+  if (code.is(Kind::Attribute) && code.value().is_name(name)) return false;
+  if (code.is(Kind::Def) || code.is(Kind::Lambda)) return mentions_name(code.body(), name);
+  const bool is_torch_call = code.is(Kind::Call) && is_registering_word(last_name(code.callee()));
   return code.is_name(name) || std::ranges::any_of(code.children(), [&](Syntax part) {
-           const Syntax value = part.is(Kind::Keyword) ? part[1] : part;
+           const Syntax value = part.is(Kind::Keyword) ? part.value() : part;
            return !(is_torch_call && value.is_name(name)) && may_keep(part, name);
          });
 }
@@ -33,12 +33,12 @@ bool may_keep(Syntax code, std::string_view name) {
 /// Whether a function puts the library made at `creation` in a local that ends with it, and does
 /// nothing more after registering. One that goes on may use the operators while they last.
 bool drops_library(Syntax function, Span creation) {
-  const Syntax body = body_of(function);
+  const Syntax body = function.body();
   const Syntax made = body.child_at(creation.begin);
-  if (!made.is(Kind::Assign) || made.size() != 2 || !made[0].is(Kind::Name) ||
-      made[1].span() != creation)
+  if (!made.is(Kind::Assign) || made.size() != 2 || !made.target().is(Kind::Name) ||
+      made.value().span() != creation)
     return false;
-  const std::string_view name = made[0].text();
+  const std::string_view name = made.target().text();
   const Syntax last =
       body.back().is(Kind::Return) && body.size() > 1 ? body[body.size() - 2] : body.back();
   const auto keeps = [&](Syntax statement) {
@@ -68,7 +68,7 @@ Value TorchCalls::make_library(const Call& call, bool is_scoped) {
     recorder.add(make_refusal(Refusal::Kind::Form, name.where, "the namespace `prim` is reserved"));
   }
   const Closure* const function = interpreter.function();
-  if (is_scoped || function != nullptr) library.lifetime = interpreter.paths().fresh_branch();
+  if (is_scoped || function != nullptr) library.lifetime = interpreter.paths.fresh_branch();
   library.is_dropped =
       !is_scoped && function != nullptr && drops_library(function->node, call.where.span);
   recorder.add(library);

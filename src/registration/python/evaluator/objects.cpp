@@ -1,5 +1,3 @@
-// The part of `Interpreter` for functions, classes and attributes.
-
 #include <algorithm>
 
 #include "registration/python/evaluator/interpreter.hpp"
@@ -32,7 +30,7 @@ Variables* around_classes(Variables* scope) {
 
 }  // namespace
 
-Value Interpreter::attribute(Value owner, std::string_view name, Location where) {
+Value Objects::attribute(Value owner, std::string_view name, Location where) {
   owner = heap_.peek(owner);
   if (const auto* lazy = as<Lazy>(owner)) {
     return defer([=, this] { return attribute(heap_.force(owner), name, where); },
@@ -41,20 +39,22 @@ Value Interpreter::attribute(Value owner, std::string_view name, Location where)
   const Budget::Descent descent(heap_.budget);
   Value found = nullptr;
   if (!descent) return heap_.unknown(where);
-  if (const auto* either = as<Either>(owner)) {
-    for (const Value one : either->values) {
+  if (const auto* choice = as<Union>(owner)) {
+    for (const Value one : choice->values) {
       if (!is<None>(one)) found = heap_.merge(found, attribute(one, name, where));
     }
   } else if (const auto* package = as<Package>(owner)) {
-    const auto member = [=, this] { return package_member(*package->symbol, name, where); };
+    const auto member = [=, this] {
+      return run_.scopes.package_member(*package->symbol, name, where);
+    };
     return defer(member, heap_.relevance.of_word(name), where);
-  } else if (const auto* outside = as<External>(owner)) {
+  } else if (const auto* external = as<External>(owner)) {
     // The methods of a library or an operator from outside need their object.
-    if (is_registering_word(name) && !is_torch_function(outside->name, name)) {
+    if (is_registering_word(name) && !is_torch_function(external->name, name)) {
       return heap_.make(Method{owner, name}, where);
     }
-    if (outside->name.size() > max_external_name_bytes) return heap_.unknown(where);
-    External inner = *outside;
+    if (external->name.size() > max_external_name_bytes) return heap_.unknown(where);
+    External inner = *external;
     inner.name.append(".").append(name);
     return heap_.make(std::move(inner), where);
   } else if (const auto* instance = as<Instance>(owner)) {
@@ -76,15 +76,15 @@ Value Interpreter::attribute(Value owner, std::string_view name, Location where)
              unknown != nullptr && !is_registering_word(name)) {
     found = heap_.derived({&owner, 1}, where);
     as<Unknown>(found)->name = name;
-    if (unknown->nearness == Unknown::Nearness::Part && !is_plain_attribute(name)) {
-      as<Unknown>(found)->nearness = Unknown::Nearness::Far;
+    if (unknown->distance == Unknown::Distance::Part && !is_plain_attribute(name)) {
+      as<Unknown>(found)->distance = Unknown::Distance::Far;
     }
   }
   if (found == nullptr && is<Closure, Class>(owner)) found = function_attribute(owner, name, where);
   return found != nullptr ? found : heap_.make(Method{owner, name}, where);
 }
 
-Value Interpreter::member_of(Value type, std::string_view name) {
+Value Objects::member_of(Value type, std::string_view name) {
   const Budget::Descent descent(heap_.budget);
   const auto* own = as<Class>(heap_.relevance.of(type) ? heap_.force(type) : heap_.peek(type));
   if (own == nullptr || !descent) return nullptr;
@@ -96,7 +96,7 @@ Value Interpreter::member_of(Value type, std::string_view name) {
 }
 
 /// An attribute from a base class that is not in the tree, as far as it serves registering.
-Value Interpreter::inherited_attribute(Value object, std::string_view name, Location where) {
+Value Objects::inherited_attribute(Value object, std::string_view name, Location where) {
   const Instance& instance = *as<Instance>(object);
   if (const Value base = instance.attributes->own(base_object)) return attribute(base, name, where);
   for (const Value base : as<Class>(instance.type)->bases) {
@@ -109,17 +109,17 @@ Value Interpreter::inherited_attribute(Value object, std::string_view name, Loca
 }
 
 /// `receiver` is null for an attribute of the class itself.
-Value Interpreter::bound(Value member, Value receiver, Value type, Location where) {
+Value Objects::bound(Value member, Value receiver, Value type, Location where) {
   const auto* method = as<Closure>(heap_.peek(member));
   if (method == nullptr || method->receives == Closure::Receives::Nothing) return member;
   if (method->receives == Closure::Receives::Class) receiver = type;
   if (receiver == nullptr) return member;
   const Arguments self{{{receiver, where}}};
-  if (method->receives == Closure::Receives::Property) return call(member, self, where);
+  if (method->receives == Closure::Receives::Property) return run_.calls.call(member, self, where);
   return heap_.make(Partial{member, self}, where);
 }
 
-Value Interpreter::function_attribute(Value function, std::string_view name, Location where) {
+Value Objects::function_attribute(Value function, std::string_view name, Location where) {
   auto* const closure = as<Closure>(function);
   const Variables& home = closure != nullptr ? *closure->scope : *as<Class>(function)->members;
   const Syntax node = closure != nullptr ? closure->node : home.owner;
@@ -131,11 +131,11 @@ Value Interpreter::function_attribute(Value function, std::string_view name, Loc
     }
   }
   if (name != "__name__" || node.is(Kind::Lambda)) return nullptr;
-  const Location spelt = home.module->locate(node[0]);
-  return heap_.make(Text{placed_text(node[0].text(), spelt)}, spelt);
+  const Location spelt = home.module->locate(node.name());
+  return heap_.make(Text{placed_text(node.name().text(), spelt)}, spelt);
 }
 
-void Interpreter::set_attribute(Value owner, std::string_view name, Value value) {
+void Objects::set_attribute(Value owner, std::string_view name, Value value) {
   owner = heap_.peek(owner);
   if (const auto* instance = as<Instance>(owner)) paths_.assign(*instance->attributes, name, value);
   if (const auto* type = as<Class>(owner)) paths_.assign(*type->members, name, value);
@@ -147,46 +147,47 @@ void Interpreter::set_attribute(Value owner, std::string_view name, Value value)
   }
 }
 
-Value Interpreter::make_closure(Syntax definition) {
+Value Objects::make_closure(Syntax definition) {
   Closure closure{definition, around_classes(frame_.variables), heap_.make_variables()};
-  for (const Syntax parameter : parameters_of(definition).children()) {
-    closure.defaults.push_back(parameter[2] ? evaluate(parameter[2]) : nullptr);
+  for (const Syntax parameter : definition.parameters()) {
+    closure.defaults.push_back(
+        parameter.default_value() ? run_.expressions.evaluate(parameter.default_value()) : nullptr);
   }
   if (frame_.variables->owner.is(Kind::Class)) closure.owner = frame_.function;
   const Value made = heap_.make(std::move(closure), locate(definition));
-  if (&module() == &root_ && !is_silent()) closures_.push_back(made);
+  if (&module() == &run_.root && !run_.is_silent()) closures_.push_back(made);
   return made;
 }
 
-Value Interpreter::make_class(Syntax definition) {
+Value Objects::make_class(Syntax definition) {
   Variables* const members = heap_.make_variables({&module(), frame_.variables, definition});
   Class type{members, {}};
-  for (const Argument& base : evaluate_arguments(definition[1].children()).positional) {
+  for (const Argument& base : run_.binder.evaluate_arguments(definition.bases()).positional) {
     type.bases.push_back(base.value);
   }
-  const Value made = heap_.make(std::move(type), locate(definition[0]));
+  const Value made = heap_.make(std::move(type), locate(definition.name()));
   const Override frame(frame_, Frame{members, made, nullptr, frame_.defers_calls});
-  execute_block(body_of(definition));
+  run_.statements.execute_block(definition.body());
   return made;
 }
 
-void Interpreter::define(Syntax definition) {
+void Objects::define(Syntax definition) {
   std::vector<Argument> decorators;
-  for (const Syntax decorator : decorators_of(definition)) {
+  for (const Syntax decorator : definition.decorators()) {
     const Override inside(frame_.is_in_decorator, true);
-    decorators.push_back({evaluate(decorator), locate(decorator)});
+    decorators.push_back({run_.expressions.evaluate(decorator), locate(decorator)});
   }
   Value value = definition.is(Kind::Def) ? make_closure(definition) : make_class(definition);
   for (auto decorator = decorators.rbegin(); decorator != decorators.rend(); ++decorator) {
     value = decorate(decorator->value, value, decorator->where);
   }
-  bind(definition[0].text(), value);
+  run_.scopes.bind(definition.name().text(), value);
 }
 
 /// A decorator that is out of sight is taken to keep the function, in some disguise.
-Value Interpreter::decorate(Value decorator, Value target, Location where) {
-  const Location name = is<Closure>(target) ? locate(as<Closure>(target)->node[0]) : where;
-  const Value result = call_at(where, decorator, {{{target, name}}});
+Value Objects::decorate(Value decorator, Value target, Location where) {
+  const Location name = is<Closure>(target) ? locate(as<Closure>(target)->node.name()) : where;
+  const Value result = run_.calls.call_at(where, decorator, {{{target, name}}});
   const auto keep = [this, target](Value decorated) {
     if (!is<Unknown, External>(decorated) || external_name(decorated).starts_with("torch.ops.")) {
       return decorated;
@@ -202,28 +203,28 @@ Value Interpreter::decorate(Value decorator, Value target, Location where) {
 }
 
 /// The first argument is the base class.
-void Interpreter::initialize_base(Value object, Arguments arguments, Location where) {
+void Objects::initialize_base(Value object, Arguments arguments, Location where) {
   const Value base = arguments.positional.front().value;
   arguments.positional.erase(arguments.positional.begin());
-  set_attribute(object, base_object, call(base, arguments, where));
+  set_attribute(object, base_object, run_.calls.call(base, arguments, where));
 }
 
-Value Interpreter::instantiate(Value type, const Arguments& arguments, Location where) {
+Value Objects::instantiate(Value type, const Arguments& arguments, Location where) {
   Variables& attributes = *heap_.make_variables();
   const Value instance = heap_.make(Instance{type, &attributes}, where);
   if (const Value initializer = attribute(instance, "__init__", where); is<Partial>(initializer)) {
-    call(initializer, arguments, where);
+    run_.calls.call(initializer, arguments, where);
     return instance;
   }
   // A dataclass or a named tuple takes its fields in order.
   std::size_t position = 0;
-  for (const Syntax field : body_of(as<Class>(type)->members->owner).children()) {
+  for (const Syntax field : as<Class>(type)->members->owner.body().children()) {
     if (!field.is(Kind::Annotated)) continue;
-    const Argument argument = arguments.at(position++, field[0].text());
-    if (argument) attributes.values.add(field[0].text()) = argument.value;
+    const Argument argument = arguments.at(position++, field.target().text());
+    if (argument) attributes.values.add(field.target().text()) = argument.value;
   }
   if (const Value finisher = member_of(type, "__post_init__")) {
-    call(bound(finisher, instance, type, where), {}, where);
+    run_.calls.call(bound(finisher, instance, type, where), {}, where);
   }
   return instance;
 }

@@ -41,11 +41,11 @@ Result<Schema> no_schema(std::string_view code, Diagnostic diagnostic) {
 
 Value last_function(const Interpreter& interpreter, std::string_view name) {
   Value found = nullptr;
-  for (const Value value : interpreter.closures()) {
+  for (const Value value : interpreter.objects.closures()) {
     const Closure& closure = *as<Closure>(value);
     const bool is_at_top =
         closure.node.is(Kind::Def) && closure.scope->parent == nullptr && closure.owner == nullptr;
-    if (is_at_top && (name.empty() || closure.node[0].is_name(name))) found = value;
+    if (is_at_top && (name.empty() || closure.node.name().is_name(name))) found = value;
   }
   return found;
 }
@@ -69,7 +69,7 @@ Result<Schema> infer_schema(std::string_view module_text, std::string_view funct
   const Options options{.torch = releases};
   const Names no_words;
   TorchCalls calls(modules, modules.module(0), options, no_words);
-  calls.interpreter.run_root();
+  calls.interpreter.scopes.run_root();
   SignatureReader reader(modules, calls.interpreter, calls.heap, releases);
   std::optional<Signature> signature = reader.read(last_function(calls.interpreter, function_name));
   if (!signature) {
@@ -83,7 +83,7 @@ Result<Schema> infer_schema(std::string_view module_text, std::string_view funct
                           function_name.empty() ? "" : support::quote(function_name))});
   }
 
-  const Syntax name = signature->function->node[0];
+  const Syntax name = signature->function->node.name();
   MutatedArguments mutated{{0, name.span()}};
   for (const std::string& one : mutates_args) mutated.names.push_back({one, mutated.where});
   mutated.is_string = mutates_args.size() == 1 && mutates_args.front() == "unknown";

@@ -12,11 +12,11 @@ namespace {
 /// `test` of each alternative, if they agree.
 template <typename Test>
 std::optional<bool> agreed(Value value, const Test& test) {
-  const auto* either = as<Either>(value);
-  if (either == nullptr) return test(value);
-  const std::optional<bool> first = test(either->values.front());
+  const auto* choice = as<Union>(value);
+  if (choice == nullptr) return test(value);
+  const std::optional<bool> first = test(choice->values.front());
   const auto agrees = [&](Value other) { return test(other) == first; };
-  return std::ranges::all_of(either->values, agrees) ? first : std::nullopt;
+  return std::ranges::all_of(choice->values, agrees) ? first : std::nullopt;
 }
 
 /// Whether a name from outside is surely an object of PyTorch's, and not `None` or a flag.
@@ -128,7 +128,7 @@ Value apply_unary(Heap& heap, Op op, Value operand, Location where) {
 Value apply_binary(Heap& heap, Op op, Value left, Value right, Location where) {
   const std::array operands{left, right};
   const auto is_textual = [](Value value) {
-    return is<Text>(value) || (is<Either>(value) && is<Text>(as<Either>(value)->values.front()));
+    return is<Text>(value) || (is<Union>(value) && is<Text>(as<Union>(value)->values.front()));
   };
   if (op == Op::Add && (is_textual(left) || is_textual(right))) {
     return concatenate(heap, operands, where);

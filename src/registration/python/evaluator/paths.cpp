@@ -35,7 +35,7 @@ bool Paths::is_under(bool Question::*kind) {
 }
 
 /// Undoes the assignments past the first `kept`, and gives them, the latest first.
-std::vector<Paths::Write> Paths::take_back(std::size_t kept) {
+std::vector<Paths::Write> Paths::roll_back(std::size_t kept) {
   std::vector<Write> writes;
   heap_.budget.spend((state.undo.size() - kept) / bytes_per_step);
   for (; state.undo.size() > kept; state.undo.pop_back()) {
@@ -45,7 +45,7 @@ std::vector<Paths::Write> Paths::take_back(std::size_t kept) {
   return writes;
 }
 
-void Paths::merge_writes(const std::vector<Arm>& arms, const Variables* locals) {
+void Paths::join_writes(const std::vector<Arm>& arms, const Variables* locals) {
   struct Merged {
     Write write;
     std::size_t last_arm = SIZE_MAX;
@@ -99,9 +99,9 @@ Flow Paths::fork(std::size_t arms, Condition condition, const Variables* locals,
     open(branch, condition);
     const Flow flow = run(branch.arm);
     close(open_count);
-    done.push_back({flow, take_back(kept)});
+    done.push_back({flow, roll_back(kept)});
   }
-  merge_writes(done, locals);
+  join_writes(done, locals);
   if (state.exits != exits) open(branch, condition);
   const auto has = [&](Flow flow) { return std::ranges::count(done, flow, &Arm::flow) > 0; };
   if (done.empty() || has(Flow::Next)) return Flow::Next;

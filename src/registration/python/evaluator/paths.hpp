@@ -66,8 +66,8 @@ class Paths {
   };
 
   void open(Branch branch, Condition condition);
-  std::vector<Write> take_back(std::size_t kept);
-  void merge_writes(const std::vector<Arm>& arms, const Variables* locals);
+  std::vector<Write> roll_back(std::size_t kept);
+  void join_writes(const std::vector<Arm>& arms, const Variables* locals);
 
   Heap& heap_;
   std::unordered_map<const void*, Question> questions_;

@@ -28,9 +28,9 @@ std::string key_of(const MappedText& text, const LibraryNamespace& library) {
 
 Location Recorder::statement(Location part) const {
   std::optional<Location> innermost;
-  const std::vector<Location>& sites = interpreter_.sites();
+  const std::vector<Location>& sites = interpreter_.calls.sites();
   for (auto site = sites.rbegin(); site != sites.rend(); ++site) {
-    if (site->file != interpreter_.root().file()) continue;
+    if (site->file != interpreter_.root.file()) continue;
     if (holds(*site, part)) return *site;
     if (!innermost) innermost = *site;
   }
@@ -38,10 +38,10 @@ Location Recorder::statement(Location part) const {
 }
 
 Branches Recorder::branches(Branch lifetime) const {
-  const std::vector<Paths::Open>& open = interpreter_.paths().state.open;
+  const std::vector<Paths::Open>& open = interpreter_.paths.state.open;
   // Guarded code stands apart. The rest runs together, between two destructions of a library.
   auto first = std::ranges::find_if(open, [&](const Paths::Open& one) {
-    return interpreter_.paths().question_of(one.condition).is_guard;
+    return interpreter_.paths.question_of(one.condition).is_guard;
   });
   Branches all;
   if (first == open.end()) {
@@ -94,7 +94,7 @@ void Recorder::add(Binding binding) {
     binding.function_where = binding.statement;
   binding.branches = branches({});
   binding.language = support::Language::Python;
-  binding.is_guarded = interpreter_.paths().is_under(&Question::is_guard);
+  binding.is_guarded = interpreter_.paths.is_under(&Question::is_guard);
   const std::string key =
       fmt::format("bind {} {} {}{}{}", static_cast<int>(binding.role), binding.key.name,
                   key_of(binding.statement), key_of(binding.op.written, binding.op.library),

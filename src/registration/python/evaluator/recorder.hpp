@@ -34,7 +34,7 @@ class Recorder {
   /// Something was registered of which too little is known for a fact.
   void note_unknown() { ++attempts_; }
   /// What is defined from now on does not clash with what was.
-  void note_destruction() { era = interpreter_.paths().fresh_branch(); }
+  void note_destruction() { era = interpreter_.paths.fresh_branch(); }
 
   /// The innermost running call of the file that holds `part`, or else the innermost.
   [[nodiscard]] Location statement(Location part = {}) const;

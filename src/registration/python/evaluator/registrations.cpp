@@ -10,8 +10,8 @@ namespace {
 /// Whether the code lies in a plain function whose name stands nowhere else.
 bool is_unused(const Modules& modules, const Module& module, Syntax code) {
   const Syntax top = module.tree().root().child_at(code.span().begin);
-  if (!top.is(Kind::Def) || !decorators_of(top).empty()) return false;
-  const std::string_view name = top[0].text();
+  if (!top.is(Kind::Def) || !top.decorators().empty()) return false;
+  const std::string_view name = top.name().text();
   const std::string_view text = module.tree().text();
   return text.find(name) == text.rfind(name) &&
          std::ranges::none_of(modules.files(),
@@ -35,7 +35,7 @@ Registrations::Registrations(const Modules& modules, const Options& options)
       importers_(
           modules, [this](FileId file) { return modules_.index(file).has_any(seeds_); },
           [this](const Importer& one) {
-            return Importers::Exports{evaluations_.get(one).registrars, own_names(one)};
+            return Importers::Exports{evaluations_.get(one).exports, own_names(one)};
           }) {
   for (const std::string_view words : {common_registering_words, rare_registering_words}) {
     const support::WordSet all(words);

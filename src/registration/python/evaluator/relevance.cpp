@@ -12,16 +12,17 @@ bool holds_schema(Syntax decorator) {
   const auto is_schema = [](Syntax argument) {
     return argument.is(Kind::String) && contains(argument.text(), "->");
   };
-  return decorator.is(Kind::Call) && (is_schema(decorator[1]) || is_schema(decorator[2]));
+  return decorator.is(Kind::Call) &&
+         (is_schema(decorator.argument(0)) || is_schema(decorator.argument(1)));
 }
 
 /// A call with `mutates_args` of something that is not the project's own.
 bool is_like_custom_op(Syntax call, const Variables& scope) {
   const auto is_keyword = [](Syntax argument) {
-    return argument.is(Kind::Keyword) && argument[0].is_name("mutates_args");
+    return argument.is(Kind::Keyword) && argument.name().is_name("mutates_args");
   };
-  return std::ranges::any_of(call.children(1), is_keyword) &&
-         !is<Closure, Lazy, Either>(scope.visible(call[0].text()));
+  return std::ranges::any_of(call.arguments(), is_keyword) &&
+         !is<Closure, Lazy, Union>(scope.visible(call.callee().text()));
 }
 
 /// Whether a dotted name starts with a global or an import, as one from another file must.
@@ -36,29 +37,30 @@ bool may_be_imported(Syntax dotted, const Module& module) {
 
 }  // namespace
 
-Relevance::Relevance(const Names& offered, const models::Wrappers& wrappers) : offered_(offered) {
+Relevance::Relevance(const Names& imported, const models::Wrappers& wrappers)
+    : imported_(imported) {
   for (const models::Wrapper& one : wrappers.functions)
     wrappers_.insert(word_of(last_name(one.function)));
 }
 
 bool Relevance::of_word(std::string_view word) const {
   return is_registering_word(word) || wrappers_.contains(word_of(word)) ||
-         offered_.contains(word_of(word));
+         imported_.contains(word_of(word));
 }
 
-/// `name` is the last part of `whole`. An offered word may be as plain as `kernel`, and a local
+/// `name` is the last part of `whole`. An imported word may be as plain as `kernel`, and a local
 /// variable or a field of that name is something else.
 bool Relevance::of_spelling(Syntax name, Syntax whole, const Variables& scope) const {
   const std::string_view word = name.text();
   if (is_registering_word(word)) return !is_common_word(word);
   return wrappers_.contains(word_of(word)) ||
-         (offered_.contains(word_of(word)) && may_be_imported(whole, *scope.module));
+         (imported_.contains(word_of(word)) && may_be_imported(whole, *scope.module));
 }
 
 bool Relevance::of(Value value) {
   if (const auto* lazy = as<Lazy>(value)) return lazy->may_register;
-  if (const auto* outside = as<External>(value)) return of_word(last_name(outside->name));
-  if (!is<Closure, Partial, Class, Instance, Method, Either, Items, Dict>(value)) {
+  if (const auto* external = as<External>(value)) return of_word(last_name(external->name));
+  if (!is<Closure, Partial, Class, Instance, Method, Union, Items, Dict>(value)) {
     return is<LibraryObject>(value);
   }
   // The entry also ends cycles.
@@ -73,7 +75,7 @@ bool Relevance::work_out(Value value) {
   const auto registers = [&](Value part) { return of(part); };
   const auto second_registers = [&](const auto& entry) { return of(entry.second); };
   if (const auto* closure = as<Closure>(value)) {
-    return of(body_of(closure->node), *closure->scope, closure->owner) ||
+    return of(closure->node.body(), *closure->scope, closure->owner) ||
            std::ranges::any_of(closure->defaults, registers);
   }
   if (const auto* partial = as<Partial>(value)) {
@@ -82,14 +84,14 @@ bool Relevance::work_out(Value value) {
   }
   if (const auto* type = as<Class>(value)) {
     return std::ranges::any_of(type->bases, registers) ||
-           of(body_of(type->members->owner), *type->members);
+           of(type->members->owner.body(), *type->members);
   }
   if (const auto* instance = as<Instance>(value)) return of(instance->type);
   if (const auto* method = as<Method>(value)) return of_word(method->name);
   if (const auto* dict = as<Dict>(value))
     return std::ranges::any_of(dict->entries, second_registers);
   if (const auto* items = as<Items>(value)) return std::ranges::any_of(items->values, registers);
-  return std::ranges::any_of(as<Either>(value)->values, registers);
+  return std::ranges::any_of(as<Union>(value)->values, registers);
 }
 
 bool Relevance::of_member(Value type, std::string_view name) {
@@ -105,19 +107,21 @@ bool Relevance::of(Syntax code, const Variables& scope, Value owner) {
   switch (code.kind()) {
     case Kind::Name: return of_spelling(code, code, scope) || of(scope.visible(code.text()));
     case Kind::Attribute:
-      return of_spelling(code[1], code, scope) || of(code[0], scope, owner) ||
-             ((code[0].is_name("self") || code[0].is_name("cls")) &&
-              of_member(owner, code[1].text()));
-    case Kind::Keyword: return of(code[1], scope, owner);
+      return of_spelling(code.name(), code, scope) || of(code.value(), scope, owner) ||
+             ((code.value().is_name("self") || code.value().is_name("cls")) &&
+              of_member(owner, code.name().text()));
+    case Kind::Keyword: return of(code.value(), scope, owner);
     // A type hint runs nothing.
-    case Kind::Parameter:
-    case Kind::Annotated: return of(code[2], scope, owner);
+    case Kind::Parameter: return of(code.default_value(), scope, owner);
+    case Kind::Annotated: return of(code.value(), scope, owner);
     case Kind::Call:
       if (is_common_word(last_name(code.callee())) || is_like_custom_op(code, scope)) return true;
       break;
     case Kind::Def:
-      return std::ranges::any_of(decorators_of(code), holds_schema) || of(code[4], scope, owner) ||
-             of(parameters_of(code), scope, owner) || of(body_of(code), scope, owner);
+      return std::ranges::any_of(
+                 code.decorators(),
+                 [&](Syntax one) { return holds_schema(one) || of(one, scope, owner); }) ||
+             of(code.parameter_list(), scope, owner) || of(code.body(), scope, owner);
     default: break;
   }
   const syntax::python::Nodes parts = code.children();

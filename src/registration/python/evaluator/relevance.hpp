@@ -15,8 +15,8 @@ namespace schemacheck::registration::python::evaluator {
 /// other files and at full length. A wrong yes costs only time.
 class Relevance {
  public:
-  /// `offered` names what registers in other files, besides PyTorch's functions and the user's.
-  Relevance(const Names& offered, const models::Wrappers& wrappers);
+  /// `imported` names what registers in other files, besides PyTorch's functions and the user's.
+  Relevance(const Names& imported, const models::Wrappers& wrappers);
 
   [[nodiscard]] bool of_word(std::string_view word) const;
   [[nodiscard]] bool of(Value value);
@@ -35,7 +35,7 @@ class Relevance {
   [[nodiscard]] bool work_out(Value value);
   [[nodiscard]] bool of_member(Value type, std::string_view name);
 
-  const Names& offered_;
+  const Names& imported_;
   Words wrappers_;
   std::unordered_map<Value, bool> known_;
   std::size_t nesting_ = 0;

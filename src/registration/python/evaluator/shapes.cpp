@@ -121,8 +121,8 @@ std::optional<OperatorName> operator_of(Heap& heap, Argument op, const LibraryNa
   if (const auto* object = as<OperatorObject>(value)) {
     return object->name != nullptr ? std::optional(*object->name) : std::nullopt;
   }
-  if (const auto* outside = as<External>(value))
-    return operator_named(heap.modules, *outside, value->where);
+  if (const auto* external = as<External>(value))
+    return operator_named(heap.modules, *external, value->where);
   NamedText name = read_name(heap, value);
   if (name.text.mapped.text().find_first_of(all_gaps) != std::string::npos) return std::nullopt;
   return OperatorName{std::move(name.text.mapped), name.space.value_or(library)};

@@ -29,7 +29,7 @@ torch::HintedParameter::Passing passing_of(Syntax parameter) {
 
 bool quotes_all_hints(const Module& module) {
   return std::ranges::any_of(module.globals().find("annotations"), [](const Assignment& one) {
-    return one.statement.is(Kind::ImportFrom) && one.statement[0].text() == "__future__";
+    return one.statement.is(Kind::ImportFrom) && one.statement.path().text() == "__future__";
   });
 }
 
@@ -44,7 +44,7 @@ bool shows_all_globals(const Module& module) {
 /// Adds the variables that a hint reads. False if it is more than names, subscripts and literals.
 bool collect_hint_names(Syntax hint, std::vector<std::string_view>& names) {
   if (hint.is(Kind::Name)) names.push_back(hint.text());
-  if (hint.is(Kind::Attribute)) return collect_hint_names(hint[0], names);
+  if (hint.is(Kind::Attribute)) return collect_hint_names(hint.value(), names);
   if (hint.is(Kind::Lambda) || hint.is(Kind::Comprehension) || hint.is(Kind::Walrus) ||
       hint.is(Kind::Call) || hint.is(Kind::Error)) {
     return false;
@@ -69,10 +69,10 @@ void Signature::set_mutated(MutatedArguments arguments) {
 
 Syntax Signature::syntax(torch::HintPlace place) const {
   switch (place.part) {
-    case HintPart::Name: return parameter(place.index)[0];
-    case HintPart::Hint: return parameter(place.index)[1];
-    case HintPart::Default: return parameter(place.index)[2];
-    case HintPart::Result: return function->node[3];
+    case HintPart::Name: return parameter(place.index).name();
+    case HintPart::Hint: return parameter(place.index).hint();
+    case HintPart::Default: return parameter(place.index).default_value();
+    case HintPart::Result: return function->node.hint();
     default: return {};
   }
 }
@@ -82,15 +82,15 @@ Location Signature::locate(torch::HintPlace place) const {
   if (place.part == HintPart::Mutated) return mutated.where;
   if (place.part == HintPart::Tags) return tags_where;
   Syntax node = syntax(place);
-  if (!node && place.part == HintPart::Hint) node = parameter(place.index)[0];
-  if (!node) node = function->node.is(Kind::Def) ? function->node[0] : function->node;
+  if (!node && place.part == HintPart::Hint) node = parameter(place.index).name();
+  if (!node) node = function->node.is(Kind::Def) ? function->node.name() : function->node;
   return function->module().locate(node);
 }
 
 MappedText Signature::schema(const std::vector<torch::SchemaPiece>& pieces) const {
   const FileId file = function->module().file();
   MappedText text(file);
-  const std::uint32_t opening = parameters_of(function->node).span().begin;
+  const std::uint32_t opening = function->node.parameter_list().span().begin;
   Span span{opening, opening};
   for (const torch::SchemaPiece& piece : pieces) {
     span = piece.source.part == HintPart::Punctuation ? Span{span.end, span.end}
@@ -110,11 +110,11 @@ std::optional<Signature> SignatureReader::read(Value function) {
     function = closure->wrapped;
   }
   if (signature.function == nullptr) return std::nullopt;
-  for (const Syntax parameter : parameters_of(signature.function->node).children()) {
+  for (const Syntax parameter : signature.function->node.parameters()) {
     const Value default_value = signature.function->defaults[signature.hinted.parameters.size()];
-    Hint hint = read_annotation(parameter[1], signature);
-    signature.hinted.parameters.push_back(
-        {parameter[0].text(), passing_of(parameter), std::move(hint), read_default(default_value)});
+    Hint hint = read_annotation(parameter.hint(), signature);
+    signature.hinted.parameters.push_back({parameter.name().text(), passing_of(parameter),
+                                           std::move(hint), read_default(default_value)});
   }
   signature.hinted.result = read_annotation(signature.syntax({HintPart::Result}), signature);
   return signature;
@@ -124,7 +124,8 @@ Hint SignatureReader::read_annotation(Syntax annotation, Signature& signature) {
   if (!annotation) return {};
   annotation_ = annotation;
   if (quotes_all_hints(signature.function->module())) return read_quoted(annotation, signature);
-  return read_hint(interpreter_.evaluate_in(*signature.function->scope, annotation), signature);
+  return read_hint(interpreter_.expressions.evaluate_in(*signature.function->scope, annotation),
+                   signature);
 }
 
 Hint SignatureReader::read_hint(Value value, Signature& signature) {
@@ -169,7 +170,7 @@ Hint SignatureReader::read_string(std::string_view text, Signature& signature) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
   const Syntax root = strings_.emplace_back(text).root();
   if (root.size() != 1 || !root[0].is(Kind::Expression)) return {Hint::Kind::Other};
-  return read_quoted(root[0][0], signature);
+  return read_quoted(root[0].value(), signature);
 }
 
 Hint SignatureReader::read_quoted(Syntax expression, Signature& signature) {
@@ -192,7 +193,7 @@ Hint SignatureReader::read_quoted(Syntax expression, Signature& signature) {
     if (is_in_torch) own.values.add(name) = heap_.make(External{std::string(full)}, {});
   }
   const auto read_in = [&](Variables& scope, bool is_there) {
-    return is_there ? read_hint(interpreter_.evaluate_in(scope, expression), signature)
+    return is_there ? read_hint(interpreter_.expressions.evaluate_in(scope, expression), signature)
                     : Hint{Hint::Kind::Other};
   };
   return {Hint::Kind::Quoted, {}, {read_in(globals, is_in_module), read_in(own, is_in_torch)}};

@@ -24,7 +24,7 @@ struct Signature {
 
   void set_mutated(MutatedArguments arguments);
   [[nodiscard]] Syntax parameter(std::size_t index) const {
-    return parameters_of(function->node)[index];
+    return function->node.parameters()[index];
   }
   /// The source of a part; absent if the function does not spell it.
   [[nodiscard]] Syntax syntax(torch::HintPlace place) const;

@@ -1,5 +1,3 @@
-// The part of `Interpreter` for calls of the standard library, and of code that is out of sight.
-
 #include "registration/python/evaluator/interpreter.hpp"
 #include "registration/python/evaluator/operations.hpp"
 #include "registration/python/evaluator/text.hpp"
@@ -24,7 +22,7 @@ std::vector<Value> values_of(const Arguments& arguments) {
 
 }  // namespace
 
-Value Interpreter::call_outside(Value callee, const Arguments& arguments, Location where) {
+Value StandardLibrary::call_external(Value callee, const Arguments& arguments, Location where) {
   const std::string_view name = external_name(callee);
   if (const Value result = call_function_tool(name, arguments, where)) return result;
   if (name.starts_with("builtins.")) {
@@ -49,11 +47,11 @@ Value Interpreter::call_outside(Value callee, const Arguments& arguments, Locati
     if (decorates && (!is<Lazy>(first) || name.ends_with(')'))) return first;
     return heap_.make(External{std::string(name) + "()"}, where);
   }
-  return call_unseen(callee, arguments, where);
+  return call_unresolved(callee, arguments, where);
 }
 
-Value Interpreter::call_function_tool(std::string_view name, const Arguments& arguments,
-                                      Location where) {
+Value StandardLibrary::call_function_tool(std::string_view name, const Arguments& arguments,
+                                          Location where) {
   if (arguments.positional.empty()) return nullptr;
   const Value first = arguments.positional.front().value;
   if (name == "functools.partial") {
@@ -81,13 +79,13 @@ Value Interpreter::call_function_tool(std::string_view name, const Arguments& ar
   return first;
 }
 
-Value Interpreter::call_reflection(std::string_view name, const Arguments& arguments,
-                                   Location where) {
-  if (name == "super" && function() != nullptr && is<Class>(function()->owner)) {
+Value StandardLibrary::call_reflection(std::string_view name, const Arguments& arguments,
+                                       Location where) {
+  if (name == "super" && run_.function() != nullptr && is<Class>(run_.function()->owner)) {
     const auto* self =
-        as<Instance>(frame_.variables->own(parameters_of(function()->node)[0][0].text()));
+        as<Instance>(frame_.variables->own(run_.function()->node.parameters()[0].name().text()));
     if (self == nullptr) return nullptr;
-    const Class& type = *as<Class>(function()->owner);
+    const Class& type = *as<Class>(run_.function()->owner);
     Variables* const none =
         heap_.make_variables({&module(), type.members->parent, type.members->owner});
     return heap_.make(Instance{heap_.make(Class{none, type.bases}, where), self->attributes},
@@ -104,21 +102,22 @@ Value Interpreter::call_reflection(std::string_view name, const Arguments& argum
     const bool has_it = is_one_of(external_name(owner), {"torch.library", "torch._library"});
     return has_it ? heap_.make(true, where) : heap_.unknown(where);
   }
-  if (name == "setattr" && arguments.at(2)) set_attribute(owner, *member, arguments.at(2).value);
-  const Value found = attribute(owner, *member, where);
+  if (name == "setattr" && arguments.at(2))
+    run_.objects.set_attribute(owner, *member, arguments.at(2).value);
+  const Value found = run_.objects.attribute(owner, *member, where);
   return name == "getattr" && is<Method>(found) && !is_registering_word(*member)
              ? heap_.unknown(where)
              : found;
 }
 
-Value Interpreter::call_unseen(Value callee, const Arguments& arguments, Location where) {
+Value StandardLibrary::call_unresolved(Value callee, const Arguments& arguments, Location where) {
   std::vector<Value> sources = values_of(arguments);
   sources.push_back(is<Method>(callee) ? as<Method>(callee)->self : callee);
   const Value result = heap_.derived(sources, where);
   // What is out of sight stays so for every caller, unless it only prefixes a name.
   const bool is_prefixing = is<External>(callee) && as<External>(callee)->is_generated;
   if (!is_prefixing && !is_from_caller(sources.back()))
-    as<Unknown>(result)->nearness = Unknown::Nearness::Far;
+    as<Unknown>(result)->distance = Unknown::Distance::Far;
   as<Unknown>(result)->maker = external_name(callee);
   as<Unknown>(result)->name = name_of(callee);
   as<Unknown>(result)->argument = arguments.at(0).value;

@@ -1,5 +1,3 @@
-// The part of `Interpreter` for statements.
-
 #include <algorithm>
 
 #include "registration/python/evaluator/interpreter.hpp"
@@ -14,7 +12,7 @@ constexpr Condition guard{.is_guard = true};
 /// The names that the statements in `code` assign, other than in functions.
 void collect_assigned(Syntax code, std::vector<std::string_view>& names) {
   if (code.is(Kind::Assign) || code.is(Kind::Augmented)) {
-    if (code[0].is(Kind::Name)) names.push_back(code[0].text());
+    if (code.target().is(Kind::Name)) names.push_back(code.target().text());
   } else if (!code.is(Kind::Def) && !code.is(Kind::Expression)) {
     for (const Syntax part : code.children()) collect_assigned(part, names);
   }
@@ -22,40 +20,39 @@ void collect_assigned(Syntax code, std::vector<std::string_view>& names) {
 
 }  // namespace
 
-Flow Interpreter::fork(std::size_t arms, Condition condition,
-                       const std::function<Flow(std::size_t)>& run) {
-  return paths_.fork(arms, condition, frame_.variables, run);
-}
-
-Flow Interpreter::execute_block(Syntax block) {
+Flow Statements::execute_block(Syntax block) {
   for (const Syntax statement : block.children()) {
     if (const Flow flow = execute(statement); flow != Flow::Next) return flow;
   }
   return Flow::Next;
 }
 
-Flow Interpreter::execute(Syntax statement) {
+Flow Statements::execute(Syntax statement) {
   const Budget::Descent descent(heap_.budget);
   if (!descent) return Flow::Return;
   switch (statement.kind()) {
     case Kind::Expression:
-      if (!statement[0].is(Kind::String)) evaluate(statement[0]);
+      if (!statement.value().is(Kind::String)) run_.expressions.evaluate(statement.value());
       break;
     case Kind::Assign: {
-      const Value value = evaluate(statement.back());
-      for (const Syntax target : statement.children(0, 1)) assign(target, value);
+      const Value value = run_.expressions.evaluate(statement.value());
+      for (const Syntax target : statement.targets()) assign(target, value);
       break;
     }
     case Kind::Annotated:
-      if (statement[2]) assign(statement[0], evaluate(statement[2]));
+      if (statement.value())
+        assign(statement.target(), run_.expressions.evaluate(statement.value()));
       break;
     case Kind::Augmented:
-      assign(statement[0], evaluate_binary(statement, evaluate(statement[0])));
+      assign(statement.target(), run_.expressions.evaluate_binary(
+                                     statement, run_.expressions.evaluate(statement.target())));
       break;
-    case Kind::TypeAlias: assign(statement[0], heap_.make(Exotic{}, locate(statement))); break;
+    case Kind::TypeAlias:
+      assign(statement.target(), heap_.make(Exotic{}, locate(statement)));
+      break;
     case Kind::Return: {
-      const Value value =
-          statement[0] ? evaluate(statement[0]) : heap_.make(None{}, locate(statement));
+      const Value value = statement.value() ? run_.expressions.evaluate(statement.value())
+                                            : heap_.make(None{}, locate(statement));
       frame_.returned = heap_.merge(frame_.returned, value);
       ++paths_.state.exits;
       return Flow::Return;
@@ -67,52 +64,54 @@ Flow Interpreter::execute(Syntax statement) {
     case Kind::Raise: return Flow::Raise;
     case Kind::Delete:
       for (const Syntax target : statement.children()) {
-        const Value gone = evaluate(target);
+        const Value gone = run_.expressions.evaluate(target);
         if (is<LibraryObject>(gone))
-          call_at(locate(target), attribute(gone, "_destroy", gone->where), {});
+          run_.calls.call_at(locate(target), run_.objects.attribute(gone, "_destroy", gone->where),
+                             {});
         assign(target, heap_.unknown(locate(target)));
       }
       break;
     case Kind::Global:
-    case Kind::Nonlocal: declare(statement); break;
+    case Kind::Nonlocal: run_.scopes.declare(statement); break;
     case Kind::Import:
-    case Kind::ImportFrom: run_import(statement); break;
+    case Kind::ImportFrom: run_.scopes.run_import(statement); break;
     case Kind::Def:
-    case Kind::Class: define(statement); break;
+    case Kind::Class: run_.objects.define(statement); break;
     case Kind::If: return execute_if(statement.children(), 0);
-    case Kind::While: return repeat_unknown(statement, statement[1], nullptr);
+    case Kind::While: return repeat_unknown(statement, nullptr);
     case Kind::For: return execute_for(statement);
     case Kind::With: return execute_with(statement);
     case Kind::Try: return execute_try(statement);
     case Kind::Match:
       return fork(statement.size(), {},
-                  [&](std::size_t arm) { return execute_block(statement[arm + 1][2]); });
+                  [&](std::size_t arm) { return execute_block(statement[arm + 1].body()); });
     default: break;
   }
   return Flow::Next;
 }
 
-void Interpreter::assign(Syntax target, Value value) {
+void Statements::assign(Syntax target, Value value) {
   if (target.is(Kind::Name)) {
-    bind(target.text(), value);
+    run_.scopes.bind(target.text(), value);
   } else if (target.is(Kind::Attribute)) {
-    set_attribute(evaluate(target[0]), target[1].text(), value);
+    run_.objects.set_attribute(run_.expressions.evaluate(target.value()), target.name().text(),
+                               value);
   } else if (target.is(Kind::Subscript)) {
-    const Value container = heap_.peek(evaluate(target[0]));
-    set_item(heap_, container, heap_.peek(evaluate(target[1])), value);
+    const Value container = heap_.peek(run_.expressions.evaluate(target.value()));
+    set_item(heap_, container, heap_.peek(run_.expressions.evaluate(target.index())), value);
   } else if (target.is(Kind::Tuple) || target.is(Kind::List)) {
     unpack(target, value);
   }
 }
 
-void Interpreter::unpack(Syntax targets, Value value) {
+void Statements::unpack(Syntax targets, Value value) {
   const Budget::Descent descent(heap_.budget);
   auto position = std::int64_t{0};
   for (const Syntax target : targets.children()) {
     const Location where = locate(target);
     if (!descent || !heap_.budget.spend()) return;
     if (target.is(Kind::Starred)) {
-      assign(target[0], heap_.derived({&value, 1}, where));
+      assign(target.value(), heap_.derived({&value, 1}, where));
       position += 1 - static_cast<std::int64_t>(targets.size());
       continue;
     }
@@ -125,7 +124,7 @@ void Interpreter::unpack(Syntax targets, Value value) {
 }
 
 /// A test at the top of the file, whose other arm is meant to run after an edit of a constant.
-bool Interpreter::is_switch(Syntax condition) {
+bool Statements::is_switch(Syntax condition) {
   const bool is_at_top = frame_.function == nullptr && !frame_.defers_calls && !frame_.is_in_loop;
   const bool is_literal = condition.size() == 0 && !condition.is(Kind::Name);
   if (!is_at_top || is_literal) return false;
@@ -133,14 +132,14 @@ bool Interpreter::is_switch(Syntax condition) {
   return !question.is_about_typing && !question.is_guard;
 }
 
-Flow Interpreter::execute_if(syntax::python::Nodes arms, std::size_t first) {
+Flow Statements::execute_if(syntax::python::Nodes arms, std::size_t first) {
   const Budget::Descent descent(heap_.budget);
   for (; descent && first < arms.size(); ++first) {
-    const Syntax condition = arms[first][0];
-    const Syntax block = arms[first][1];
-    std::optional<bool> truth = condition ? test(condition) : true;
+    const Syntax condition = arms[first].condition();
+    const Syntax block = arms[first].body();
+    std::optional<bool> truth = condition ? run_.expressions.test(condition) : true;
     if (truth && is_switch(condition)) {
-      const auto registers = [&](Syntax arm) { return may_register(arm[1]); };
+      const auto registers = [&](Syntax arm) { return may_register(arm.body()); };
       if (std::any_of(std::next(arms.begin(), static_cast<std::ptrdiff_t>(first)), arms.end(),
                       registers))
         truth.reset();
@@ -154,35 +153,36 @@ Flow Interpreter::execute_if(syntax::python::Nodes arms, std::size_t first) {
   return Flow::Next;
 }
 
-Flow Interpreter::execute_with(Syntax statement) {
+Flow Statements::execute_with(Syntax statement) {
   using semantic::python::Expectation;
   Expectation expectation = Expectation::None;
   for (const Syntax item : statement.with_items()) {
-    assign(item.target(), evaluate(item.value()));
+    assign(item.target(), run_.expressions.evaluate(item.value()));
     expectation = std::max(expectation, semantic::python::guess_expectation(item.value()));
   }
   if (expectation == Expectation::None) return execute_block(statement.body());
-  const Override expecting(expects_error_, expects_error_ || expectation == Expectation::Required);
+  const Override expecting(run_.expects_error,
+                           run_.expects_error || expectation == Expectation::Required);
   return fork(2, guard, [&](std::size_t arm) {
     return arm == 0 ? execute_block(statement.back()) : Flow::Next;
   });
 }
 
-Flow Interpreter::execute_try(Syntax statement) {
-  const Syntax handlers = statement[1];
+Flow Statements::execute_try(Syntax statement) {
+  const syntax::python::Nodes handlers = statement.handlers();
   const auto run = [&](std::size_t arm) {
-    if (arm > 0) return execute_block(handlers[arm - 1][2]);
-    const Flow flow = execute_block(statement[0]);
-    return flow == Flow::Next ? execute_block(statement[2]) : flow;
+    if (arm > 0) return execute_block(handlers[arm - 1].body());
+    const Flow flow = execute_block(statement.body());
+    return flow == Flow::Next ? execute_block(statement.otherwise()) : flow;
   };
-  const Flow flow = handlers.size() == 0 ? run(0) : fork(handlers.size() + 1, guard, run);
-  const Flow last = execute_block(statement[3]);
+  const Flow flow = handlers.empty() ? run(0) : fork(handlers.size() + 1, guard, run);
+  const Flow last = execute_block(statement.finally());
   return last != Flow::Next ? last : flow;
 }
 
-Flow Interpreter::execute_for(Syntax loop) {
+Flow Statements::execute_for(Syntax loop) {
   const bool is_wanted = may_register(loop);
-  const Value iterable = evaluate(loop[1]);
+  const Value iterable = run_.expressions.evaluate(loop.iterable());
   const Items items = items_of(heap_, is_wanted ? heap_.force(iterable) : heap_.peek(iterable));
   const Override exits(paths_.state.exits, paths_.state.exits);
   const Override looping(frame_.is_in_loop, true);
@@ -192,35 +192,36 @@ Flow Interpreter::execute_for(Syntax loop) {
     const std::size_t open_count = paths_.state.open.size();
     Flow flow = Flow::Next;
     if (items.is_exact) {
-      assign(loop[0], item);
-      flow = execute_block(loop[2]);
+      assign(loop.target(), item);
+      flow = execute_block(loop.body());
     } else {
-      flow = repeat_unknown(loop, loop[2], item);
+      flow = repeat_unknown(loop, item);
     }
     paths_.close(open_count);
     if (heap_.budget.is_spent()) {
       share.reset();
-      return repeat_unknown(loop, loop[2], heap_.unknown(locate(loop[1])));
+      return repeat_unknown(loop, heap_.unknown(locate(loop.iterable())));
     }
     if (flow == Flow::Break) return Flow::Next;
     if (flow == Flow::Return || flow == Flow::Raise) return flow;
   }
-  return execute_block(loop[3]);
+  return execute_block(loop.otherwise());
 }
 
 /// Runs a body that may run any number of times, once, without the values that it may change.
-Flow Interpreter::repeat_unknown(Syntax loop, Syntax body, Value item) {
+Flow Statements::repeat_unknown(Syntax loop, Value item) {
+  const Syntax body = loop.body();
   if (!heap_.budget.spend(body.span().size() / bytes_per_step)) return Flow::Next;
   std::vector<std::string_view> assigned;
   collect_assigned(body, assigned);
   for (const std::string_view name : assigned) {
     const Value before = frame_.variables->visible(name);
     if (is<Text, bool, std::int64_t>(before))
-      bind(name, heap_.derived({&before, 1}, before->where));
+      run_.scopes.bind(name, heap_.derived({&before, 1}, before->where));
   }
   return fork(2, {}, [&](std::size_t arm) {
     if (arm == 1) return Flow::Next;
-    if (item != nullptr) assign(loop[0], item);
+    if (item != nullptr) assign(loop.target(), item);
     return execute_block(body);
   });
 }

@@ -36,7 +36,7 @@ Text text_of(Value value);
 /// The same for a float.
 std::string float_text(double value);
 
-/// The parts as strings, one after another. If just one is an `Either`, so is the result.
+/// The parts as strings, one after another. If just one is a `Union`, so is the result.
 Value concatenate(Heap& heap, std::span<const Value> parts, Location where);
 /// The same string, which a fix must not edit since it may have other uses.
 Value shared(Heap& heap, Value value);

@@ -32,7 +32,7 @@ const LibraryObject* pointer_to(const std::optional<LibraryObject>& library) {
 }  // namespace
 
 void TorchCalls::give_up(Location where, std::string_view reason) {
-  if (!heap.budget.is_barren()) recorder.add(Skipped{where, std::string(reason)});
+  if (!heap.budget.has_stalled()) recorder.add(Skipped{where, std::string(reason)});
 }
 
 Value TorchCalls::call(Value callee, const Arguments& arguments) {
@@ -53,15 +53,16 @@ Value TorchCalls::call(Value callee, const Arguments& arguments) {
 }
 
 Value TorchCalls::dispatch(Value callee, const Arguments& arguments) {
-  const Call call{callee, arguments,
-                  interpreter.sites().empty() ? callee->where : interpreter.sites().back()};
+  const Call call{
+      callee, arguments,
+      interpreter.calls.sites().empty() ? callee->where : interpreter.calls.sites().back()};
   if (const auto* method = as<Method>(callee)) {
     if (const auto* library = as<LibraryObject>(method->self))
       return call_library_method(*library, method->name, call);
     if (const Value result =
             call_operator_method({method->self, method->self->where}, method->name, call))
       return result;
-    return call_unseen_method(*method, call);
+    return call_unresolved_method(*method, call);
   }
   const std::string_view name = external_name(callee);
   const std::string_view module = name.substr(0, name.rfind('.'));
@@ -69,7 +70,7 @@ Value TorchCalls::dispatch(Value callee, const Arguments& arguments) {
   if (is_one_of(module, {"torch._custom_ops", "torch._custom_op.impl"}))
     return call_old_function(last_name(name), call);
   if (name == "inspect.signature" && call.at(0)) return definitions.inspect(call.at(0), call.where);
-  return is<External, Unknown>(callee) ? call_unseen_function(name, call) : nullptr;
+  return is<External, Unknown>(callee) ? call_unresolved_function(name, call) : nullptr;
 }
 
 Argument TorchCalls::given(Argument argument) {

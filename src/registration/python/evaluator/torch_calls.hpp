@@ -14,11 +14,11 @@
 namespace schemacheck::registration::python::evaluator {
 
 /// PyTorch's functions and methods that register, as the program that calls them sees them.
-class TorchCalls final : public Surroundings {
+class TorchCalls final : public ExternalCalls {
  public:
   TorchCalls(const Modules& modules, const Module& root, const Options& options, const Names& words)
       : heap(modules, words),
-        interpreter(modules, root, heap, *this),
+        interpreter{root, heap, *this},
         recorder(interpreter),
         definitions(modules, interpreter, heap, recorder, options.torch),
         bindings_(heap, recorder, definitions),
@@ -73,9 +73,9 @@ class TorchCalls final : public Surroundings {
   std::optional<LibraryObject> library_of(Argument library);
   [[nodiscard]] bool is_library(Value value);
 
-  // unseen_calls.cpp
-  Value call_unseen_method(const Method& method, const Call& call);
-  Value call_unseen_function(std::string_view name, const Call& call);
+  // unresolved_calls.cpp
+  Value call_unresolved_method(const Method& method, const Call& call);
+  Value call_unresolved_function(std::string_view name, const Call& call);
   Value call_wrapper(const models::Wrapper& wrapper, std::string_view function, const Call& call);
   Value call_schema_wrapper(const Call& call);
   Value call_like_custom_op(const Call& call);

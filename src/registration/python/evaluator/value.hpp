@@ -26,10 +26,10 @@ struct Inferred;
 struct Unknown {
   /// How near it is to an argument of a function that nobody was seen to call. Only while that is
   /// near can following the function's callers tell more.
-  enum class Nearness : std::uint8_t { Far, Part, Argument };
+  enum class Distance : std::uint8_t { Far, Part, Argument };
 
   const Inferred* inferred = nullptr;  // an inferred schema, or `inspect.signature`
-  Nearness nearness = Nearness::Far;
+  Distance distance = Distance::Far;
   bool is_from_build = false;  // something of a module that the build writes
   /// For the result of a function that is out of sight: its name and its first argument.
   std::string_view maker{};
@@ -197,7 +197,7 @@ struct OperatorObject {
 };
 
 /// One of several, by a condition that is not known.
-struct Either {
+struct Union {
   std::vector<Value> values;
 };
 
@@ -212,7 +212,7 @@ struct Lazy {
 struct Object {
   std::variant<Unknown, None, bool, std::int64_t, double, Exotic, Text, Items, Dict, Closure,
                Partial, Class, Instance, Method, Package, External, Generic, LibraryObject,
-               OperatorObject, Either, Lazy>
+               OperatorObject, Union, Lazy>
       data;
   Location where;  // of the expression that made it
 };
@@ -230,13 +230,13 @@ bool is(Value value) {
 
 /// Whether it may be any value at all. A `Generic` may be `os.environ["A"]`.
 inline bool is_unsettled(Value value) {
-  return is<Unknown, Either, Lazy, External, Generic, Method>(value);
+  return is<Unknown, Union, Lazy, External, Generic, Method>(value);
 }
 
 /// Empty unless the value is an `External`.
 inline std::string_view external_name(Value value) {
-  const auto* outside = as<External>(value);
-  return outside != nullptr ? std::string_view(outside->name) : std::string_view();
+  const auto* external = as<External>(value);
+  return external != nullptr ? std::string_view(external->name) : std::string_view();
 }
 
 /// The last name by which a value that is not known was reached.

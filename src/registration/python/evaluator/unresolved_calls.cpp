@@ -10,10 +10,10 @@
 
 namespace schemacheck::registration::python::evaluator {
 
-Value TorchCalls::call_unseen_method(const Method& method, const Call& call) {
+Value TorchCalls::call_unresolved_method(const Method& method, const Call& call) {
   const Argument self{method.self, method.self->where};
   if (!is_one_of(method.name, {"define", "impl", "_register_fake"}))
-    return call_unseen_function(method.name, call);
+    return call_unresolved_function(method.name, call);
   if (is<Package, Class, Closure>(method.self)) return nullptr;
   const Argument first = call.at(0, method.name == "define" ? "schema" : "op_name");
   const Text text = first ? text_of(heap.alternatives(first.value).front()) : Text{};
@@ -35,7 +35,7 @@ Value TorchCalls::call_unseen_method(const Method& method, const Call& call) {
   return call_library_method(library_of(self).value_or(LibraryObject{}), method.name, call);
 }
 
-Value TorchCalls::call_unseen_function(std::string_view name, const Call& call) {
+Value TorchCalls::call_unresolved_function(std::string_view name, const Call& call) {
   for (const models::Wrapper& wrapper : heap.modules.wrappers().functions) {
     if (!models::match(wrapper.function, name)) continue;
     return wrapper.schema == "*" ? call_schema_wrapper(call) : call_wrapper(wrapper, name, call);
@@ -43,10 +43,10 @@ Value TorchCalls::call_unseen_function(std::string_view name, const Call& call) 
   if (name.starts_with("torch.") || name.starts_with("builtins.") || name.starts_with("functools."))
     return nullptr;
   if (call.arguments.named("mutates_args") && !contains(last_name(name), "schema") &&
-      (sounds_like_definer(last_name(name)) || interpreter.is_in_decorator())) {
+      (sounds_like_definer(last_name(name)) || interpreter.frame.is_in_decorator)) {
     return call_like_custom_op(call);
   }
-  if (!interpreter.is_in_decorator() || call.arguments.positional.empty()) return nullptr;
+  if (!interpreter.frame.is_in_decorator || call.arguments.positional.empty()) return nullptr;
   const bool takes_library = is<LibraryObject>(heap.peek(call.at(0).value));
   const Argument schema = call.at(takes_library ? 1 : 0);
   if ((takes_library || sounds_like_definer(last_name(name))) &&
@@ -54,7 +54,7 @@ Value TorchCalls::call_unseen_function(std::string_view name, const Call& call) 
     // Such a decorator may allow repeats.
     LibraryObject library =
         library_among(call).value_or(LibraryObject{.space = {.where = call.where}});
-    library.lifetime = interpreter.paths().fresh_branch();
+    library.lifetime = interpreter.paths.fresh_branch();
     definitions.define({.schema = schema, .library = &library});
   }
   return nullptr;
@@ -83,7 +83,7 @@ Value TorchCalls::call_wrapper(const models::Wrapper& wrapper, std::string_view 
   if (!kernel) return wait_for_function(call);
   Argument name = parameter(wrapper.name);
   if (!name || name.value == kernel.value)
-    name = {interpreter.attribute(kernel.value, "__name__", kernel.where), kernel.where};
+    name = {interpreter.objects.attribute(kernel.value, "__name__", kernel.where), kernel.where};
 
   std::optional<LibraryObject> library = library_among(call, parameter(wrapper.library));
   if (!library && !contains(whole_text(heap.force(name.value)).value_or(""), "::")) {
@@ -140,7 +140,7 @@ Value TorchCalls::call_like_custom_op(const Call& call) {
     return nullptr;
   }
   const Argument function = function_of(call, 1, "op_func");
-  if (!function && interpreter.is_in_decorator()) return wait_for_function(call);
+  if (!function && interpreter.frame.is_in_decorator) return wait_for_function(call);
   const OperatorName* const defined =
       definitions.define({.name = name,
                           .schema = schema,
