@@ -101,7 +101,7 @@ Baseline::Counts Baseline::stale_among(Counts left, const Run& run, const Scope&
   std::erase_if(left, [&](const auto& entry) { return unchecked.contains(entry.first.file); });
 
   const std::optional<Run> whole =
-      left.empty() || !scope.check_whole ? std::nullopt : scope.check_whole();
+      left.empty() || !scope.check_whole ? std::nullopt : scope.check_whole(folder_);
   if (!whole) return left;
   const Counts left_by_whole = match(*whole).left;
   for (auto& [key, count] : left) {

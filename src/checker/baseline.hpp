@@ -40,7 +40,7 @@ class Baseline {
     RuleSet rules;
     bool lacks_files = false;  // that could not be read, or that a flag excludes
     /// Checks the project that the run is a part of; gives nothing if it is all of it.
-    std::function<std::optional<Run>()> check_whole{};
+    std::function<std::optional<Run>(const std::string& baseline_folder)> check_whole{};
   };
 
   /// `path` is where it is stored.

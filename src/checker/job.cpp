@@ -119,9 +119,12 @@ void Job::ignore_per_file(Run& run) const {
 }
 
 Baseline::Scope Job::scope_of(const Run& run) {
-  return {.rules = settings().rules,
-          .lacks_files = !run.failures.empty() || !settings().exclude.empty(),
-          .check_whole = [this, &run] { return whole_ ? whole_->check(run) : std::nullopt; }};
+  const auto check_whole = [this, &run](const std::string& folder) -> std::optional<Run> {
+    if (whole_) return whole_->check(run);
+    const std::optional<std::string> root = root_by_baseline(folder, run, settings());
+    return root ? around_baseline_.emplace(*root, settings()).check(run) : std::nullopt;
+  };
+  return {settings().rules, !run.failures.empty() || !settings().exclude.empty(), check_whole};
 }
 
 Baseline& Job::baseline() {

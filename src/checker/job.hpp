@@ -68,6 +68,7 @@ class Job {
   std::vector<std::string> listing_failures_;
   Checker checker_;
   std::optional<WholeProject> whole_;
+  std::optional<WholeProject> around_baseline_;  // in its place, to tell which entries are stale
   workspace::PathPatterns ignoring_;
   std::optional<Baseline> baseline_;
 };

@@ -59,6 +59,14 @@ std::optional<std::string> root_of_larger_project(const std::vector<std::string>
   return root == "" || std::ranges::any_of(paths, is_root) ? std::nullopt : root;
 }
 
+std::optional<std::string> root_by_baseline(const std::string& folder, const Run& run,
+                                            const settings::Settings& settings) {
+  if (run.files.empty() || folder.empty()) return std::nullopt;
+  const std::string file = workspace::real_path(run.files.front().path);
+  if (!file.starts_with(folder + '/') || root_above(file, settings)) return std::nullopt;
+  return folder;
+}
+
 std::optional<Run> WholeProject::check(const Run& part) {
   std::map<std::string, Input> inputs;  // by real path
   for (Input& input : workspace::list_files({root_}, settings::walk_options(settings_)).inputs) {

@@ -15,6 +15,10 @@ namespace schemacheck::checker {
 std::optional<std::string> root_of_larger_project(const std::vector<std::string>& paths,
                                                   const settings::Settings& settings);
 
+/// The folder of a baseline, if it holds the files of the run and nothing else marks a root there.
+std::optional<std::string> root_by_baseline(const std::string& folder, const Run& run,
+                                            const settings::Settings& settings);
+
 /// The project around a run over some of its files. It is read only when a result depends on it.
 class WholeProject {
  public:

@@ -1,6 +1,7 @@
 #include "diff/copies.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string_view>
 #include <unordered_map>
@@ -27,18 +28,20 @@ class Originals {
   Originals(const std::vector<Variant>& variants, In where) {
     for (const Variant& variant : variants) {
       if (variant.is_copy || (where == In::Sources && is_listed(variant))) continue;
-      spaces_by_name_.emplace(variant.local_name(), namespace_of(variant));
+      ++counts_[std::string(variant.local_name())][std::string(namespace_of(variant))];
       spaces_.emplace(namespace_of(variant));
     }
   }
 
   /// A name with no namespace may be in any.
   [[nodiscard]] std::size_t count(const Variant& variant) const {
-    const std::string name(variant.local_name());
-    const std::string space(namespace_of(variant));
-    const auto first = spaces_by_name_.lower_bound({name, ""});
-    if (space.empty()) return first != spaces_by_name_.end() && first->first == name ? 1 : 0;
-    return spaces_by_name_.count({name, space}) + spaces_by_name_.count({name, ""});
+    const auto named = counts_.find(variant.local_name());
+    if (named == counts_.end()) return 0;
+    const auto in = [&](std::string_view space) {
+      const auto found = named->second.find(space);
+      return found != named->second.end() ? found->second : 0;
+    };
+    return variant.has_namespace() ? in(namespace_of(variant)) + in("") : 1;
   }
   [[nodiscard]] bool has_namespace_of(const Variant& variant) const {
     return spaces_.contains(namespace_of(variant));
@@ -46,7 +49,9 @@ class Originals {
   [[nodiscard]] bool empty() const { return spaces_.empty(); }
 
  private:
-  std::multiset<std::pair<std::string, std::string>> spaces_by_name_;
+  using BySpace = std::map<std::string, std::size_t, std::less<>>;
+
+  std::map<std::string, BySpace, std::less<>> counts_;  // by name
   std::set<std::string, std::less<>> spaces_;
 };
 

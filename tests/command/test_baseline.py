@@ -233,6 +233,9 @@ class PartTest(harness.FolderTest):
             self.assertEqual(self.json(USE, "--prune-baseline", part)["summary"]["stale"], 0)
             self.command("--write-baseline=known.json", part)
             self.assertEqual(stored.read_text(), before)
+        harness.run("--baseline=../known.json", "--prune-baseline", cwd=use.parent)
+        harness.run(f"--write-baseline={stored}", use)
+        self.assertEqual(stored.read_text(), before)
         use.write_text(use.read_text().replace("f(x)", "f(x, 1)"))
         self.assertIn("pruned 1 stale", self.command(USE, "--prune-baseline", "py").stdout)
 
