@@ -1,13 +1,17 @@
 #include "bench/corpus.hpp"
 
+#include <algorithm>
 #include <array>
 #include <fstream>
+#include <span>
 #include <stdexcept>
 
-#include <schemacheck/parse.hpp>
+#include <schemacheck/parts.hpp>
 
 namespace schemacheck::bench {
 namespace {
+
+constexpr std::size_t most_pairs = 10'000;
 
 struct Mistake {
   std::string_view right;
@@ -62,6 +66,16 @@ Corpus read_corpus(const std::string& path, bool (*peer_accepts)(const std::stri
   // Fresh copies lie side by side, as a file's lines do. Scattered ones would time the cache.
   corpus.valid = std::vector(corpus.valid);
   corpus.invalid = std::vector(corpus.invalid);
+  const auto sample = std::span(corpus.parsed).first(std::min(corpus.parsed.size(), most_pairs));
+  for (const Schema& schema : sample) corpus.unchanged.emplace_back(schema, schema);
+  for (const Schema& schema : sample) {
+    SchemaParts parts = parts_of(schema);
+    const auto out = std::ranges::find_if(schema.arguments(), &Argument::is_out);
+    parts.arguments.insert(parts.arguments.begin() + (out - schema.arguments().begin()),
+                           {"bool", "added", "False", "", true});
+    if (const ParseResult built = build(parts, options))
+      corpus.extended.emplace_back(schema, *built);
+  }
   return corpus;
 }
 

@@ -16,16 +16,19 @@ ROWS = [
     ("parse", "`parse`", "libtorch"),
     ("parse_reused", "`Parser`, reused", "libtorch"),
     ("invalid", "`parse`, invalid", "libtorch_invalid"),
+    ("alternating", "`parse`, in passes that alternate", "libtorch_alternating"),
     ("torch_schema", "`torch_schema`, to a `c10::FunctionSchema`", "libtorch"),
     ("validate", "`validate`", ""),
     ("format", "`format`", ""),
     ("torch_string", "`torch_string`", ""),
+    ("unchanged", "`is_backward_compatible`, unchanged", "libtorch_unchanged"),
+    ("extended", "`is_backward_compatible`, one more argument", "libtorch_extended"),
     ("token_floor", "Token boundaries only", "libtorch"),
     ("libtorch", "libtorch", ""),
     ("libtorch_invalid", "libtorch, invalid", ""),
-    ("python", "`torch._C.parse_schema`", ""),
-    ("package", "`schemacheck.parse`, in Python", "python"),
-    ("torchgen", "torchgen", ""),
+    ("libtorch_alternating", "libtorch, in passes that alternate", ""),
+    ("libtorch_unchanged", "libtorch's verdict, unchanged", ""),
+    ("libtorch_extended", "libtorch's verdict, one more argument", ""),
 ]
 
 
@@ -66,16 +69,23 @@ def measure_one(
     return result
 
 
-def measure(build: Path, files: list[Path], python: Path | None, quick: bool) -> list[ListResult]:
+def measure(build: Path, files: list[Path], quick: bool) -> list[ListResult]:
     results = [measure_one(build, file, quick) for file in files]
-    if python:
-        command = [str(word) for word in (python, PYTHON_PEERS, 1 if quick else 15, *files)]
-        output = subprocess.check_output(
-            command, env={**os.environ, "PYTHONPATH": f"{build}/python"}
-        )
-        for result, peers in zip(results, json.loads(output)):
-            result.costs.update({name: Cost(*figures) for name, figures in peers.items()})
+    program = build / "schemacheck_alternating"
+    for result, file in zip(results, files if program.exists() else []):
+        costs = json.loads(subprocess.check_output([program, str(3 if quick else 101), file]))
+        result.costs.update({name: Cost(*figures) for name, figures in costs.items()})
     return results
+
+
+def print_python_table(build: Path, files: list[Path], python: Path, quick: bool) -> None:
+    command = [str(word) for word in (python, PYTHON_PEERS, 1 if quick else 15, *files)]
+    output = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": f"{build}/python"})
+    rows = [
+        [label, f"{ours:,.0f}", f"{theirs:,.0f}", f"{theirs / ours:.1f}"]
+        for label, ours, theirs in json.loads(output)
+    ]
+    print_table("From Python", ["", "ns", "PyTorch, ns", "Times as fast"], rows)
 
 
 def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:

@@ -1,33 +1,39 @@
 """usage: python_peers.py REPETITIONS LIST...
 
-Times PyTorch's Python parsers, and ours if it is built.
-Prints JSON: for each list and parser, [ns a schema, MB/s].
+Times calls of the Python package beside PyTorch's own, in passes that alternate.
+Prints JSON: for each row, its label and the ns of our call and of theirs.
 """
 
 from __future__ import annotations
 
-import importlib.util
+import importlib
 import json
 import statistics
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from torchgen.model import FunctionSchema
 
+import schemacheck as sc
 import torch
 
-Parse = Callable[[str], object]
+Pass = Callable[[], object]
+Race = tuple[str, int, Pass, Pass]  # the label, the calls in a pass, our pass and theirs
 
-PARSERS: dict[str, Parse] = {"python": torch._C.parse_schema, "torchgen": FunctionSchema.parse}
-if importlib.util.find_spec("schemacheck"):
-    import schemacheck
+HEADER = "from typing import Optional\nimport torch\n"
+FUNCTION = """
+def op{}(x: torch.Tensor, bias: Optional[torch.Tensor], sizes: list[int], *, eps: float = 1e-5
+        ) -> tuple[torch.Tensor, torch.Tensor]:
+    return x * {}, x
+"""
 
-    PARSERS["package"] = lambda text: schemacheck.parse(text, "script")
 
-
-def accepts(parse: Parse, text: str) -> bool:
+def accepts(parse: Callable[[str], object], text: str) -> bool:
     try:
         parse(text)
     except Exception:  # they refuse with many kinds, assertions among them
@@ -35,27 +41,96 @@ def accepts(parse: Parse, text: str) -> bool:
     return True
 
 
-def seconds_for(parse: Parse, schemas: list[str]) -> float:
-    started = time.perf_counter()
-    for schema in schemas:
-        parse(schema)
-    return time.perf_counter() - started
+def parse_all(parse: Callable[..., object], texts: list[str], option: object) -> None:
+    for text in texts:
+        parse(text, option)
 
 
-def measure(path: Path, repetitions: int) -> dict[str, tuple[float, float]]:
-    lines = path.read_text(encoding="utf-8", errors="replace").splitlines()
-    accepted = {name: [s for s in lines if accepts(parse, s)] for name, parse in PARSERS.items()}
-    # torchgen reads another dialect. On a small share of a list, its figure would mislead.
-    work = {name: schemas for name, schemas in accepted.items() if len(schemas) > 0.9 * len(lines)}
-    rounds = [
-        {name: seconds_for(PARSERS[name], work[name]) for name in work} for _ in range(repetitions)
+def read_all(parse: Callable[..., Any], texts: list[str], option: object) -> None:
+    for text in texts:
+        for argument in parse(text, option).arguments:
+            _ = argument.name, argument.type, argument.kwarg_only
+
+
+def with_one_more_argument(schema: sc.Schema) -> str:
+    parts = sc.parts_of(schema)
+    outs = [index for index, argument in enumerate(schema.arguments) if argument.is_out]
+    added = sc.ArgumentParts("bool", "added", "False", kwarg_only=True)
+    parts.arguments.insert(min(outs, default=len(parts.arguments)), added)
+    return parts.build(dialect="script").text
+
+
+def verdict_race(label: str, pairs: list[tuple[str, str]]) -> Race:
+    ours = [(sc.parse(old, "script"), sc.parse(new, "script")) for old, new in pairs]
+    theirs = [(torch._C.parse_schema(old), torch._C.parse_schema(new)) for old, new in pairs]
+
+    def our_pass() -> list[bool]:
+        return [sc.is_backward_compatible(old, new) for old, new in ours]
+
+    def their_pass() -> list[bool]:
+        return [new.is_backward_compatible_with(old) for old, new in theirs]
+
+    if our_pass() != their_pass():
+        raise AssertionError("the verdicts differ from PyTorch's")
+    return f"`is_backward_compatible`, {label}", len(pairs), our_pass, their_pass
+
+
+def schema_races(texts: list[str]) -> Iterator[Race]:
+    for label, work in (("`parse`", parse_all), ("`parse`, then read each argument", read_all)):
+        ours = partial(work, sc.parse, texts, "script")
+        yield label, len(texts), ours, partial(work, torch._C.parse_schema, texts, True)
+    yield verdict_race("unchanged", [(text, text) for text in texts])
+    fixed = [
+        schema for schema in (sc.parse(one, "script") for one in texts) if not schema.is_vararg
     ]
-    costs = {}
-    for name, schemas in work.items():
-        seconds = statistics.median(times[name] for times in rounds)
-        costs[name] = (seconds / len(schemas) * 1e9, sum(map(len, schemas)) / seconds / 1e6)
-    return costs
+    if fixed:
+        pairs = [(schema.source, with_one_more_argument(schema)) for schema in fixed]
+        yield verdict_race("one more argument", pairs)
+
+
+def inference_race(folder: Path) -> Race:
+    source = HEADER + "".join(FUNCTION.format(number, number) for number in range(500))
+    (folder / "long_module.py").write_text(source)
+    sys.path.insert(0, str(folder))
+    module = importlib.import_module("long_module")
+    functions = [getattr(module, f"op{number}") for number in range(500)]
+    return (
+        "`infer_schema`, in a module of 2,000 lines",
+        len(functions),
+        lambda: [sc.infer_schema(one, mutates_args=()) for one in functions],
+        lambda: [torch.library.infer_schema(one, mutates_args=()) for one in functions],
+    )
+
+
+def races(paths: list[Path], folder: Path) -> Iterator[Race]:
+    parsers = (partial(sc.parse, dialect="script"), torch._C.parse_schema)
+    lists = [path.read_text(encoding="utf-8", errors="replace").splitlines() for path in paths]
+    valid = [[one for one in lines if all(accepts(p, one) for p in parsers)] for lines in lists]
+    yield from schema_races(valid[0])
+    yield inference_race(folder)
+    # torchgen reads another dialect. On a small share of a list, its figure would mislead.
+    for texts in valid:
+        native = [text for text in texts if accepts(FunctionSchema.parse, text)]
+        if len(native) > 0.9 * len(texts):
+            ours = partial(parse_all, sc.parse, native, "native")
+            theirs = partial(parse_all, lambda text, _: FunctionSchema.parse(text), native, None)
+            yield "`parse`, against torchgen", len(native), ours, theirs
+
+
+def seconds_for(work: Pass) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def main() -> None:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for label, calls, *passes in races(list(map(Path, sys.argv[2:])), Path(folder)):
+            rounds = [list(map(seconds_for, passes)) for _ in range(int(sys.argv[1]))]
+            rows.append([label, *(statistics.median(one) / calls * 1e9 for one in zip(*rounds))])
+    print(json.dumps(rows))
 
 
 if __name__ == "__main__":
-    print(json.dumps([measure(Path(name), int(sys.argv[1])) for name in sys.argv[2:]]))
+    main()

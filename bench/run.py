@@ -53,13 +53,17 @@ def run_all(options: argparse.Namespace, scratch: Path) -> None:
     reference = Path(build_setting(build, "SCHEMACHECK_REFERENCE_DATA"))
     files = options.lists or lists.usual_lists(python, reference, scratch)
 
-    results = library.measure(build, files, python, options.quick)
+    results = library.measure(build, files, options.quick)
     library.print_tables(results)
+    package_python = build_setting(build, "SCHEMACHECK_PYTHON")
+    if python and package_python:
+        library.print_python_table(build, files, python, options.quick)
     if options.chart:
         write_chart(options.chart, results[0], hardware())
 
     command = whole_command.Benchmarks(build, scratch, options.quick)
     command.against_python(files[0], python)
+    command.reports(files[0], package_python)
     command.million(files[0])
     command.scaling(files[0])
     if options.tree:

@@ -24,6 +24,17 @@ for line in open(sys.argv[1], errors="replace"):
     except Exception as error:
         print(error)
 """
+# Prints the time of one call that reads its whole report, after the interpreter has started.
+PACKAGE_ROUTE = """
+import sys, time
+sys.path.insert(0, sys.argv[1])
+import schemacheck as sc
+job, *paths = sys.argv[2:]
+started = time.perf_counter()
+report = getattr(sc, job)(*paths, isolated=True, dialect="script")
+values = report.operators if job == "diff" else report.diagnostics
+print(time.perf_counter() - started)
+"""
 Command = list[object]
 
 
@@ -73,6 +84,33 @@ class Benchmarks:
         rows = [["`schemacheck`, default rules", *ours.cells(), ratio]]
         rows += [["`import torch`, then parse", *usage.cells(), ""] for usage in theirs]
         print_table(f"The whole command on {file.stem}", ["", "ms", "MiB", "Times as fast"], rows)
+
+    def reports(self, file: Path, python: str) -> None:
+        count = 2_000 if self.quick else 100_000
+        old = write_list(self.scratch / "old.txt", distinct_schemas(file, count, "lab"))
+        lines = (line.replace(" other", " rhs") for line in distinct_schemas(file, count, "lab"))
+        new = write_list(self.scratch / "new.txt", lines)
+        itself, check = self.race(self.ours("diff", old, old), self.ours("check", old), rounds=11)
+        times = [("`diff` with itself, against `check`", itself.seconds, check.seconds)]
+        jobs: list[Command] = [["check", old], ["diff", old, new]]
+        for job in jobs if python else []:
+            call = list(map(str, [python, "-c", PACKAGE_ROUTE, self.build / "python", *job]))
+            rounds = [
+                (
+                    float(subprocess.check_output(call)),
+                    seconds_for(self.ours(*job, "--format=json")),
+                )
+                for _ in range(1 if self.quick else 11)
+            ]
+            package, command = map(median, zip(*rounds))
+            times.append((f"Python's `{job[0]}`, against the command's", package, command))
+        rows = [
+            [label, f"{ours * 1000:,.0f}", f"{other * 1000:,.0f}", f"{ours / other:.1f}"]
+            for label, ours, other in times
+        ]
+        print_table(
+            f"{count:,} custom operators", ["", "ms", "Against, ms", "Times the time"], rows
+        )
 
     def million(self, file: Path) -> None:
         count = 20_000 if self.quick else 1_000_000

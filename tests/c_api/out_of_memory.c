@@ -12,7 +12,7 @@ static schemacheck_status use_schema(const char* text) {
   schemacheck_schema* schema = NULL;
   schemacheck_diagnostics* found = NULL;
   schemacheck_comparison* comparison = NULL;
-  schemacheck_string printed[3] = {{0}};
+  schemacheck_string printed[5] = {{0}};
   schemacheck_argument_info argument = {0};
   bool equal;
   schemacheck_status status = SCHEMACHECK_OK;
@@ -28,7 +28,13 @@ static schemacheck_status use_schema(const char* text) {
   THEN(type_torch_string(argument.type, &printed[2]));
   THEN(equal(schema, schema, &equal));
   THEN(compare(other, schema, &comparison));
-  for (int i = 0; i < 3; ++i) schemacheck_string_free(&printed[i]);
+  schemacheck_diagnostic_info first;
+  if (status == SCHEMACHECK_REFUSED) status = SCHEMACHECK_OK;
+  if (schemacheck_diagnostics_get(found, 0, &first) == SCHEMACHECK_OK) {
+    THEN(render(text, strlen(text), found, 0, "ops.txt", true, &printed[3]));
+    if (first.edit_count > 0) THEN(apply_fix(text, strlen(text), found, 0, &printed[4]));
+  }
+  for (int i = 0; i < 5; ++i) schemacheck_string_free(&printed[i]);
   schemacheck_comparison_free(comparison);
   schemacheck_diagnostics_free(found);
   schemacheck_schema_free(schema);

@@ -14,6 +14,9 @@ class FromC(harness.FolderTest):
     def test_rules_registries_and_calls(self):
         self.run_program("registries.c")
 
+    def test_display_and_verdicts(self):
+        self.run_program("display.c")
+
     def test_projects(self):
         self.write("csrc/ops.cpp", 'TORCH_LIBRARY(lab, m) { m.def("f(int n=0x10) -> Tensor"); }\n')
         self.run_program("projects.c")

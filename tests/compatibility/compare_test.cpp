@@ -149,6 +149,7 @@ TEST(Compare, KeepsPyTorchsVerdictsWhereOursDiffer) {
   for (const Row& row : rows) {
     const Comparison comparison = compare(schema_of(row.before), schema_of(row.after));
     EXPECT_EQ(comparison.torch_backward, row.torch_backward) << row.after;
+    EXPECT_EQ(is_backward_compatible(*parse(row.before), *parse(row.after)), row.torch_backward);
     EXPECT_EQ(comparison.torch_forward, row.torch_forward) << row.after;
     EXPECT_EQ(comparison.breaking, row.breaking) << row.after;
   }

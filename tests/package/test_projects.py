@@ -58,6 +58,28 @@ class Projects(harness.FolderTest):
                 self.assertEqual(getattr(schema, key), members[key], key)
         self.assertEqual(sc.snapshot(), self.command("list", ".").stdout)
 
+    def test_reports_can_be_pickled(self):
+        stored = {"operators.txt": "lab::crop(Tensor x) -> Tensor"}
+        for make, member in ((sc.check, "schemas"), (lambda: sc.diff(stored, "."), "operators")):
+            report, again = make(), pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(make()))))
+            for name in (member, "diagnostics", "summary", "passed"):
+                self.assertEqual(getattr(again, name), getattr(report, name))
+            self.assertEqual(again.render("sarif"), report.render("sarif"))
+            self.assertEqual(again.render(color=True), report.render(color=True))
+
+    def test_a_report_keeps_the_files_as_they_were(self):
+        report, expected = sc.check(), self.command(".").stdout
+        self.write("csrc/ops.cpp", "")
+        self.assertEqual([schema.name for schema in report.schemas], ["lab::blur", "lab::crop"])
+        self.assertEqual(report.render(), expected)
+
+    def test_a_fix_takes_only_its_own_file(self):
+        stored = OPS.replace("\n", "\r\n")
+        (found,) = sc.check(texts={"a.cpp": stored}, select="misread-number").diagnostics
+        self.assertEqual(found.fix.apply(stored), stored.replace("0x2", "2"))
+        self.assertRaisesRegex(ValueError, "another text", found.fix.apply, OPS)
+        self.assertIn("--> a.cpp:2:58", sc.render(stored, found))
+
     def test_settings(self):
         self.write("schemacheck.toml", 'ignore = ["kernel", "misread-number"]\n')
         self.assertTrue(sc.check("csrc").passed)
@@ -67,6 +89,8 @@ class Projects(harness.FolderTest):
     def test_what_cannot_be_done_raises(self):
         self.assertRaisesRegex(sc.CheckError, "absent", sc.check, ["csrc", "absent"])
         self.assertRaisesRegex(sc.CheckError, "no files were named", sc.check, [])
+        self.assertRaisesRegex(sc.CheckError, "no files were named", sc.check, texts={})
+        self.assertRaisesRegex(sc.CheckError, "no files were named", sc.diff, {}, ".")
         self.assertRaisesRegex(sc.CheckError, "unknown rule `kernal`", sc.check, select="kernal")
         self.assertRaisesRegex(
             sc.CheckError, "unknown type", sc.snapshot, texts={"a.txt": "f(Tensr x) -> ()"}

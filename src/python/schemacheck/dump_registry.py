@@ -35,9 +35,10 @@ def read_arguments() -> argparse.Namespace:
 
 
 def readable_types(printed: str) -> str:
-    """Mends `Tensor($0! -> )`, `Tensor?(a!)[]` and the commas of a union that holds `Scalar`."""
+    """Mends `Tensor($0! -> )`, `Tensor?(a!)[]`, a wrapped size and the commas of a union."""
     printed = re.sub(r"\(\$\d+! -> \)", "!", printed)
     printed = re.sub(r"\?(\([^()]*\)|!)\[", r"\1?[", printed)
+    printed = re.sub(r"\[(-\d+)\]", lambda size: f"[{int(size[1]) % 2**32}]", printed)
     if "Union(" in printed:
         printed = re.sub(r"(?<=[\w\])?])Scalar\)(?!\w)", ", Scalar)", printed)
     return printed.replace("Union(, ", "Union(")
