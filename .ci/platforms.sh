@@ -4,7 +4,7 @@
 # The compiler and glibc 2.28 are conda-forge's. The dependencies are Debian's headers and archives.
 job_wheel() {
   need_packages "${product_packages[@]}" binutils git
-  local machine subdir version python
+  local machine subdir version python tags
   machine=$(uname -m)
   subdir=linux-${machine/x86_64/64}
   need_conda manylinux "gxx_impl_$subdir=14" "sysroot_$subdir=2.28" auditwheel patchelf
@@ -21,8 +21,9 @@ job_wheel() {
       -Ccmake.define.CMAKE_LIBRARY_ARCHITECTURE="$machine-linux-gnu" -w "$root/build/manylinux-plain"
     PATH=$tools/manylinux/bin:$PATH auditwheel repair --plat "manylinux_2_28_$machine" --only-plat \
       -w "$root/dist" "$root"/build/manylinux-plain/*.whl
+    tags=$(basename "$root"/build/manylinux-plain/*.whl "-linux_$machine.whl")
     try env PYTHONPATH="$root/tests/support" SCHEMACHECK_BUILD_DIR="$root/build/manylinux" \
-      SCHEMACHECK_PYTHON="$python" SCHEMACHECK_WHEEL="$(echo "$root"/dist/*-cp"${version/./}"-*.whl)" \
+      SCHEMACHECK_PYTHON="$python" SCHEMACHECK_WHEEL="$(echo "$root/dist/$tags"-*.whl)" \
       "$python" "$root/tests/install/test_wheel.py"
   done
 }

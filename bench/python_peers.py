@@ -17,9 +17,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import schemacheck as sc
 from torchgen.model import FunctionSchema
 
-import schemacheck as sc
 import torch
 
 Pass = Callable[[], object]

@@ -3,12 +3,13 @@
 if(SCHEMACHECK_PYTHON)
   set(Python_EXECUTABLE "${SCHEMACHECK_PYTHON}")
 endif()
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(schemacheck_python NB_SUPPRESS_WARNINGS)
+# In a wheel for Python 3.12 or later, it keeps to the stable ABI.
+nanobind_add_module(schemacheck_python STABLE_ABI NB_SUPPRESS_WARNINGS)
 schemacheck_configure_target(schemacheck_python)
 schemacheck_add_folders(schemacheck_python .)
 target_link_libraries(schemacheck_python PRIVATE schemacheck_tool ${own_fmt})

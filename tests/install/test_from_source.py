@@ -88,6 +88,8 @@ class FromSource(RouteTest):
     def test_fetch_content(self):
         absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("CLI11", "GTest")]
         folder = self.check_consumer("consumer", f"-DGIT_URL={SOURCE.as_uri()}", *absent)
+        built = {path.name for path in folder.rglob("libschemacheck*")}
+        self.assertEqual(built, {"libschemacheck.a"})
         self.assertIn("Total Tests: 0", succeed(CTEST, "-N", cwd=folder))
         cache = (folder / "CMakeCache.txt").read_text()
         for untouched in ("BUILD_TESTING:BOOL=ON\n", "CMAKE_BUILD_TYPE:STRING=\n"):

@@ -3,9 +3,10 @@
 import os
 
 import harness
+import pages
 from installed import needed_libraries
-from routes import CPACK, RouteTest
-from toolchain import BUILD, succeed
+from routes import CMAKE, CPACK, RouteTest, build
+from toolchain import BUILD, attempt, succeed
 
 os.environ["CMAKE_GENERATOR"] = "Ninja"  # the other routes use Make
 
@@ -20,6 +21,27 @@ class ThisBuild(RouteTest):
         self.check_build_step(self.check_find_package(prefix))
         self.check_pkg_config(prefix)
         self.check_checker(prefix)
+
+    def test_the_program_of_the_manual(self):
+        prefix = self.install_and_move(harness.BUILD_DIR)
+        page = (harness.ROOT / "docs/library.md").read_text()
+        files = {block.title: block.text for block in pages.blocks(page) if block.title}
+        for name, text in files.items():
+            self.write(f"lint/{name}", text)
+        source, folder = self.folder / "lint", self.folder / "lint/build"
+        succeed(CMAKE, "-S", source, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}")
+        build(folder)
+        command, _, shown = files["session.txt"].partition("\n")
+        result = attempt("sh", "-c", command.removeprefix("$ "), cwd=source)
+        self.assertEqual((result.stdout, result.returncode), (shown, 1))
+
+        # Nothing that it does not call is linked in.
+        self.assertNotIn("bind_call", succeed("nm", "--demangle", folder / "lint"))
+
+        linking_more = files["CMakeLists.txt"].replace("::schemacheck", "::checker")
+        self.write("lint/CMakeLists.txt", linking_more)
+        printed = " ".join(attempt(CMAKE, folder).stdout.split())
+        self.assertIn("needs find_package(schemacheck COMPONENTS checker)", printed)
 
     def test_deb(self):
         config = harness.BUILD_DIR / "CPackConfig.cmake"

@@ -54,6 +54,8 @@ class Wheel(InstalledTest):
         self.check_command(python, "-m", "schemacheck", env=bare)
 
         (module,) = prefix.glob("lib/*/site-packages/schemacheck/_core.*.so")
+        if sys.version_info >= (3, 12):
+            self.assertEqual((module.name, "-cp312-abi3-" in WHEEL.name), ("_core.abi3.so", True))
         self.assertFalse(
             {"libstdc++", "libfmt", "libyaml-0", "libutf8proc"} & needed_libraries(module)
         )
