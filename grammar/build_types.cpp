@@ -25,6 +25,7 @@ schema::TextRef compact_name(Builder& builder, Span span) {
 void add_type_named(Builder& builder, TypeKind kind, Span span, schema::TextRef name) {
   add_leaf(builder, kind, span);
   builder.type_node(builder.type).name = name;
+  if (kind == TypeKind::Opaque) builder.schema().has_opaque_type = true;
 }
 
 /// PyTorch's own operators may use type variables, which it tells by the first six bytes.

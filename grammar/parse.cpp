@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "grammar/advice/characters.hpp"
 #include "grammar/advice/draft.hpp"
@@ -67,7 +68,12 @@ using Run = void (*)(Builder&);
 
 [[gnu::noinline]] void sort_errors(std::vector<Diagnostic>& errors) {
   const auto begin_of = [](const Diagnostic& error) { return error.span.begin; };
-  if (!std::ranges::is_sorted(errors, {}, begin_of)) std::ranges::stable_sort(errors, {}, begin_of);
+  if (std::ranges::is_sorted(errors, {}, begin_of)) return;
+  // `std::stable_sort` would add a twentieth to the size of a program.
+  std::multimap<std::uint32_t, Diagnostic> sorted;
+  for (Diagnostic& error : errors) sorted.emplace(error.span.begin, std::move(error));
+  auto next = sorted.begin();
+  for (Diagnostic& error : errors) error = std::move(next++->second);
 }
 
 [[gnu::cold]] Diagnostic too_long(std::string_view text, std::uint32_t limit) {

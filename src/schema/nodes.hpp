@@ -104,6 +104,7 @@ struct SchemaNode {
   bool is_vararg;
   bool is_varret;
   bool is_mutable;
+  bool has_opaque_type;  // so the options, and not the text alone, gave it its meaning
 };
 
 inline constexpr std::uint32_t text_offset = sizeof(SchemaNode);
@@ -144,6 +145,9 @@ struct Access {
   }
 
   static schema::Ref ref(Type type) { return type.node_.offset; }
+  static const schema::SchemaNode& root(const Schema& whole) {
+    return schema::node_at<schema::SchemaNode>(whole.block_, 0);
+  }
   static Schema adopt(std::byte* block) { return Schema(block); }
   static void rebind(const Schema& schema, std::byte* block) {
     const_cast<Schema&>(schema).block_ = block;

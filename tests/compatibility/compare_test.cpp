@@ -153,6 +153,9 @@ TEST(Compare, KeepsPyTorchsVerdictsWhereOursDiffer) {
     EXPECT_EQ(comparison.torch_forward, row.torch_forward) << row.after;
     EXPECT_EQ(comparison.breaking, row.breaking) << row.after;
   }
+  // One text can mean two things.
+  const ParseResult variable = parse("f(t x) -> ()", {.dialect = Dialect::Script});
+  EXPECT_FALSE(is_backward_compatible(*variable, *parse("f(t x) -> ()", {.opaque_types = {"t"}})));
 }
 
 TEST(Compare, ListsWhatDiffersBetweenRegistries) {

@@ -5,6 +5,8 @@
 
 #include <schemacheck/compatibility.hpp>
 
+#include "schema/nodes.hpp"
+
 namespace schemacheck {
 namespace schema::compatibility {
 namespace {
@@ -31,15 +33,34 @@ bool matches_forward(Argument before, Argument after) {
 }
 
 /// Everything from the first out argument on counts as the out group.
-std::size_t out_group_start(Range<Argument> arguments) {
-  std::size_t index = 0;
-  while (index < arguments.size() && !arguments[index].is_out()) ++index;
-  return index;
+std::size_t out_group_start(const Schema& schema) {
+  const Range<Argument> arguments = schema.arguments();
+  if (!schema.is_mutable()) return arguments.size();
+  return std::ranges::find_if(arguments, &Argument::is_out) - arguments.begin();
+}
+
+/// Whether equal text means equal parts. Comparing text reads a fraction of the memory.
+bool texts_decide(const Schema& before, const Schema& after) {
+  return !detail::Access::root(before).has_opaque_type && !detail::Access::root(after).has_opaque_type;
+}
+
+bool is_untouched(const Schema& before, const Schema& after) {
+  return before.text() == after.text() && texts_decide(before, after);
+}
+
+/// `count` if the texts are the same up to the end of that many arguments, and otherwise 0.
+std::size_t untouched_arguments(const Schema& before, const Schema& after, std::size_t count) {
+  if (count == 0 || !texts_decide(before, after)) return 0;
+  const auto start_of = [&](const Schema& schema) {
+    return schema.text().substr(0, schema.arguments()[count - 1].span().end);
+  };
+  return start_of(before) == start_of(after) ? count : 0;
 }
 
 }  // namespace
 
 bool torch_backward(const Schema& before, const Schema& after) {
+  if (is_untouched(before, after)) return true;
   const Range<Argument> olds = before.arguments();
   const Range<Argument> news = after.arguments();
   if (!same_shape(before, after) || news.size() < olds.size()) return false;
@@ -48,12 +69,13 @@ bool torch_backward(const Schema& before, const Schema& after) {
                   matches_backward)) {
     return false;
   }
-  const std::size_t old_out = out_group_start(olds);
-  const std::size_t new_out = out_group_start(news);
+  const std::size_t old_out = out_group_start(before);
+  const std::size_t new_out = out_group_start(after);
   for (std::size_t i = old_out; i < new_out; ++i) {
     if (!news[i].default_value()) return false;
   }
-  for (std::size_t i = 0; i < olds.size(); ++i) {
+  const std::size_t first = untouched_arguments(before, after, std::min(old_out, new_out));
+  for (std::size_t i = first; i < olds.size(); ++i) {
     const std::size_t partner = i < old_out ? i : i - old_out + new_out;
     if (partner >= news.size() || !matches_backward(olds[i], news[partner])) return false;
   }
@@ -61,12 +83,14 @@ bool torch_backward(const Schema& before, const Schema& after) {
 }
 
 bool torch_forward(const Schema& before, const Schema& after) {
+  if (is_untouched(before, after)) return true;
   const Range<Argument> olds = before.arguments();
   const Range<Argument> news = after.arguments();
-  const std::size_t old_out = out_group_start(olds);
-  const std::size_t new_out = out_group_start(news);
+  const std::size_t old_out = out_group_start(before);
+  const std::size_t new_out = out_group_start(after);
   if (!same_shape(before, after) || olds.size() - old_out != news.size() - new_out) return false;
-  for (std::size_t i = 0; i < news.size(); ++i) {
+  const std::size_t first = untouched_arguments(before, after, std::min(old_out, new_out));
+  for (std::size_t i = first; i < news.size(); ++i) {
     if (i >= old_out && i < new_out) {
       const auto value = news[i].default_value();
       if (!value || value->kind() == ValueKind::List) return false;
