@@ -31,7 +31,7 @@ f(Tensor(a!)?[] x, Tensor!?[] y, Tensor(b)?[]? z) -> Tensor(b)?[]
 f(str s="é\015\001 t=\"\\", str? t='($0! -> )', str u="[](a)[") -> ()
 f(complex z=-2j, complex[] w=[1j, -1e-5j], float eps=1e-5, float[] p=[1, 1]) -> ()
 f(Union(Scalar, Tensor) x, Union(int, float, complex, str) y, Union(Scalar, int[]) z) -> ()
-f(Tensor[](a)[] x, int[2000] n=1) -> (Tensor a, Tensor b)
+f(Tensor[](a)[] x, Tensor(b|*) y, int[2000] n=1, float m=Mean, float t=0x1p-1074) -> Tensor a
 """.strip().splitlines()
 
 
@@ -83,8 +83,12 @@ class LiveOperators(unittest.TestCase):
             except Exception:
                 continue
             try:
+                if "$" in str(live) and "$0" not in str(live):
+                    continue  # a `!` that PyTorch drops took the first number, which means nothing
                 self.assertEqual(sc.parse(live), expected, text)
                 equal += 1
+            except UnicodeDecodeError:  # PyTorch's own, for a default that is not UTF-8
+                self.assertIn("\\3", text)
             except ValueError as error:
                 self.assertIn("inside a list of lists", str(error), text)
                 untold.append(text)

@@ -14,6 +14,7 @@ import sys
 from typing import Any
 
 PRINTED_DEFAULT = r'"(?:[^"\\]|\\.)*"|\[[^\]]*\]|[^,)]+'
+CONSTANTS = {0: "strided", 1: "Mean", 4: "long", 6: "float", 9: "complex"}
 ESCAPES = {code: f"\\{code:03o}" for code in [*range(32), 127]}
 ESCAPES.update({ord(c): "\\" + letter for c, letter in zip("\\'\"\a\b\f\n\t\v", "\\'\"abfntv")})
 
@@ -35,10 +36,11 @@ def read_arguments() -> argparse.Namespace:
 
 
 def readable_types(printed: str) -> str:
-    """Mends `Tensor($0! -> )`, `Tensor?(a!)[]`, a wrapped size and the commas of a union."""
+    """Mends `Tensor($0! -> )`, `Tensor?(a!)[]`, a wrapped size, `(*|a)` and a union's commas."""
     printed = re.sub(r"\(\$\d+! -> \)", "!", printed)
     printed = re.sub(r"\?(\([^()]*\)|!)\[", r"\1?[", printed)
     printed = re.sub(r"\[(-\d+)\]", lambda size: f"[{int(size[1]) % 2**32}]", printed)
+    printed = re.sub(r"\*\|([\w|]+)", r"\1|*", printed)
     if "Union(" in printed:
         printed = re.sub(r"(?<=[\w\])?])Scalar\)(?!\w)", ", Scalar)", printed)
     return printed.replace("Union(, ", "Union(")
@@ -51,6 +53,8 @@ def readable_default(value: object, size: "int | None", printed: str) -> str:
             return printed if size == len(value) else str(value)
         items = zip(value, printed[1:-1].split(", "))
         return f"[{', '.join(readable_default(item, None, text) for item, text in items)}]"
+    if isinstance(value, float) and 0 < abs(value) < sys.float_info.min:
+        return value.hex()  # in decimal, so small a number is out of range
     if isinstance(value, complex):
         return f"{value.imag!r}j"
     if isinstance(value, str) or type(value).__name__ == "device":
@@ -70,7 +74,10 @@ def readable(schema: Any) -> str:
             printed = value  # it has no quotes there
         else:
             printed = re.split(f"({PRINTED_DEFAULT})", rest, maxsplit=1)[1]
-        pieces += [readable_types(types), name, readable_default(value, argument.N, printed)]
+        default = readable_default(value, argument.N, printed)
+        if type(value) is int and str(argument.type) in ("float", "complex"):
+            default = CONSTANTS.get(value, default)  # digits would be read as that type
+        pieces += [readable_types(types), name, default]
         rest = rest[len(printed) :]
     return "".join([*pieces, readable_types(rest)])
 

@@ -41,7 +41,8 @@ std::size_t out_group_start(const Schema& schema) {
 
 /// Whether equal text means equal parts. Comparing text reads a fraction of the memory.
 bool texts_decide(const Schema& before, const Schema& after) {
-  return !detail::Access::root(before).has_opaque_type && !detail::Access::root(after).has_opaque_type;
+  return !detail::Access::root(before).has_opaque_type &&
+         !detail::Access::root(after).has_opaque_type;
 }
 
 bool is_untouched(const Schema& before, const Schema& after) {
