@@ -178,6 +178,7 @@ std::vector<Harm> Trial::new_faults(std::span<const Candidate> fixes,
   }
   if (harms.size() > 1) harms.erase("");  // the known suspects may have caused it too
   std::vector<Harm> result;
+  result.reserve(harms.size());
   for (auto& entry : harms) result.push_back(std::move(entry.second));
   return result;
 }

@@ -43,7 +43,7 @@ class Editor {
  private:
   struct Published {
     std::string uri;
-    Json diagnostics;
+    Json diagnostics = Json::array();
   };
   struct Root {
     std::unique_ptr<LiveProject> project;
