@@ -39,6 +39,7 @@ HIDDEN_KERNELS = [
     f"at::Tensor  // The old values.\ndrain_cpu /* = */ {REST}",
     f'LINKAGE("C++") {{ at::Tensor drain_cpu{REST} }}',
     f"void f() {{\n#if A\nif (a) {{\n#else\nif (b) {{\n#endif\n}} }}\nat::Tensor drain_cpu{REST}",
+    f'PUSH_WARNINGS(all) extern "C++" {{ at::Tensor drain_cpu{REST} }}',
     f"#if 0\nvoid f() {{\n#endif\nat::Tensor drain_cpu{REST}",
     f"#if A\nat::Tensor other\n#else\nat::Tensor drain_cpu\n#endif\n{REST}",
     f'const char* s = R"(void f() {{)"; at::Tensor drain_cpu{REST}',
@@ -84,6 +85,18 @@ class IndexTest(harness.FolderTest):
             for paths in (["."], ["binding.cpp", "kernel.cpp"]):
                 with self.subTest(source, paths=paths):
                     self.assertIn("unmarked-write", self.same_output(*paths))
+
+    def test_a_macro_with_many_definitions_has_the_one_that_is_included(self):
+        self.write("binding.cpp", BINDING)
+        for i in range(20):
+            self.write(f"k{i}/ops.h", f"#define KERNEL {'drain_cpu' if i == 7 else f'other_{i}'}\n")
+            self.write(f"k{i}/kernel.cpp", f'#include "ops.h"\nat::Tensor KERNEL{REST}\n')
+        self.assertIn("unmarked-write", self.same_output("."))
+
+    def test_a_block_may_come_from_a_macro_of_any_included_file(self):
+        self.write("open.cu", "#define OPEN TORCH_LIBRARY(lab, m)\n")
+        self.write("ops.cpp", '#include "open.cu"\nOPEN { m.def("f(int64_t n) -> ()"); }\n')
+        self.assertIn("unknown-type", self.same_output("."))
 
 
 if __name__ == "__main__":

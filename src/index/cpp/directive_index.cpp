@@ -32,7 +32,7 @@ void add_directive(Lexer& lexer, std::string_view text, DirectiveIndex& index) {
 DirectiveIndex index_directives(std::string_view text) {
   const auto has = [&](std::string_view word) { return is_off() || support::contains(text, word); };
   DirectiveIndex index{.names_library = std::ranges::any_of(library_signs, has),
-                       .has_classes = has("class_"),
+
                        .has_directive_comments = has("schemacheck:")};
   Lexer lexer({.text = text});
   for (std::size_t at = text.find('#'); at != std::string_view::npos;

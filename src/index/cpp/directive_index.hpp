@@ -17,8 +17,8 @@ struct DirectiveIndex {
 
   std::vector<Define> defines{};
   std::vector<std::string> quoted_includes{};
-  bool names_library = false;  // or a macro of PyTorch's or pybind11's that registers
-  bool has_classes = false;    // `class_`
+  bool names_library = false;  // or has another of `library_signs`
+
   bool has_directive_comments = false;
 
   friend bool operator==(const DirectiveIndex&, const DirectiveIndex&) = default;

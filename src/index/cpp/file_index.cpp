@@ -15,6 +15,9 @@ using syntax::cpp::Lexer;
 using syntax::cpp::Token;
 using syntax::cpp::TokenKind;
 
+/// For a macro with more definitions, it is cheaper to follow the includes to the right ones.
+constexpr std::size_t most_rivals_scanned = 16;
+
 /// What the scans of a file and of its macros share.
 struct Gathered {
   const MacroTable& macros;
@@ -34,6 +37,7 @@ class DeclarationScanner {
     for (lexer_.read_next(token_); token_.kind != TokenKind::End; lexer_.read_next(token_)) {
       if (token_.is_word()) on_word();
       if (token_.kind == TokenKind::Punctuator) on_punctuator();
+      statement_.opens_scope |= token_.is_string() && previous_ == "extern";
       previous_ = token_.text;
       follows_word_ = token_.is_word();
     }
@@ -58,6 +62,8 @@ class DeclarationScanner {
     bool takes_all = false;    // it declares a type or an alias, and has not come to the `=`
     bool opens_scope = false;  // its braces hold declarations
     bool is_enumeration = false;
+    bool has_odd_parentheses = false;  // which could not be skipped
+    std::size_t words_taken = 0;
     bool has_parameters = false;  // the latest parentheses are not a macro's
     bool may_be_block = false;    // they may be those of a macro that opens a block
   };
@@ -105,8 +111,9 @@ class DeclarationScanner {
 
   void on_parenthesis() {
     take_previous();
-    if (previous_ == ">")
-      std::ranges::for_each(words_, [this](std::string_view word) { take(word); });
+    // The name of a specialisation is somewhere before its arguments.
+    while (previous_ == ">" && statement_.words_taken < words_.size())
+      take(words_[statement_.words_taken++]);
     if (arguments_ > 0) return static_cast<void>(++arguments_);
     // What a macro gives may be another macro, which takes the next parentheses.
     const bool is_macro_call =
@@ -116,19 +123,21 @@ class DeclarationScanner {
         is_macro_call ||
         (follows_word_ && Token{.text = previous_, .kind = TokenKind::Word}.looks_like_macro());
     if (is_macro_call) arguments_ = 1;
-    if (!is_macro_call && !statement_.takes_all) lexer_.skip_to_parenthesis();
+    if (is_macro_call || statement_.takes_all || statement_.has_odd_parentheses) return;
+    statement_.has_odd_parentheses = !lexer_.skip_to_parenthesis();
   }
 
   void on_brace() {
     take_previous();
     const bool is_block = statement_.may_be_block && previous_ == ")";
-    const bool is_body = statement_.has_parameters && !statement_.opens_scope;
+    const bool may_be_scope = statement_.opens_scope || (follows_word_ && follows_macro_);
+    const bool is_body = statement_.has_parameters && !may_be_scope;
     is_in_enumeration_ |= statement_.is_enumeration;
     const std::uint32_t start = lexer_.position();
     const bool is_skipped = (is_body || previous_ == "=") && arguments_ == 0 && skip_block();
-    if (is_block && !all_.index.has_macro_block && start >= searched_to_) {
+    if (is_block && !all_.index.registers_by_macro && start >= searched_to_) {
       searched_to_ = is_skipped ? lexer_.position() : static_cast<std::uint32_t>(text_.size());
-      all_.index.has_macro_block =
+      all_.index.registers_by_macro =
           support::contains_any(Span{start, searched_to_}.in(text_), definition_signs);
     }
     end_statement();
@@ -222,12 +231,16 @@ bool FileIndex::may_paste(std::string_view name) const {
   return false;
 }
 
-FileIndex index_file(std::string_view text, const MacroTable& macros) {
+FileIndex index_file(std::string_view text, const MacroTable& macros,
+                     const VisibleDefinitions& visible) {
   Gathered all{macros};
   DeclarationScanner({0, text, syntax::cpp::is_template(text)}, all).scan_file();
   for (std::size_t i = 0; i < all.used_macros.entries().size(); ++i) {
+    const std::string_view name = all.used_macros.entries()[i].word;
+    const std::vector<std::string_view>& rivals = *macros.definitions.find(name);
     for (const std::string_view rest :
-         *macros.definitions.find(all.used_macros.entries()[i].word)) {
+         rivals.size() <= most_rivals_scanned ? rivals : visible(name)) {
+      all.index.registers_by_macro |= support::contains_any(rest, library_signs);
       DeclarationScanner({0, rest}, all).scan_macro();
     }
     if (all.pastes && i + 1 == all.used_macros.entries().size()) use_pasted_macros(all);

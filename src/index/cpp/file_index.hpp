@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -29,12 +30,17 @@ struct FileIndex {
 
   std::vector<NameHash> names{};
   std::vector<NameHash> pieces{};  // the words that its macros may paste together, sorted
-  bool has_macro_block = false;    // `NAME(...) {`, with what may be definitions of operators
+  /// It uses a macro that names a library, or has `NAME(...) {` with what may be definitions.
+  bool registers_by_macro = false;
 
   friend bool operator==(const FileIndex&, const FileIndex&) = default;
 };
 
+/// What follows a macro's name in the definitions of it that one file sees.
+using VisibleDefinitions = std::function<std::vector<std::string_view>(std::string_view name)>;
+
 /// Reads the tokens between the bodies of functions, and those of the macros among them.
-FileIndex index_file(std::string_view text, const MacroTable& macros);
+FileIndex index_file(std::string_view text, const MacroTable& macros,
+                     const VisibleDefinitions& visible);
 
 }  // namespace schemacheck::index::cpp

@@ -4,21 +4,21 @@
 #include <bit>
 #include <numeric>
 #include <unordered_set>
+#include <utility>
 
 #include "index/switch.hpp"
 #include "support/paths.hpp"
 
 namespace schemacheck::index::cpp {
 
-ProjectIndex::ProjectIndex(const support::Snapshot& snapshot)
+ProjectIndex::ProjectIndex(const support::Snapshot& snapshot, UnitFiles unit_files)
     : snapshot_(snapshot),
+      unit_files_(std::move(unit_files)),
       directives_(snapshot.clock(),
                   [this](FileId file) { return index_directives(snapshot_.text(file)); }),
       files_(snapshot.clock(), [this] { return find_files(); }),
       macros_(snapshot.clock(), [this] { return find_macros(); }),
-      declarations_(
-          snapshot.clock(),
-          [this](FileId file) { return index_file(snapshot_.text(file), macros_.get()); }),
+      declarations_(snapshot.clock(), [this](FileId file) { return find_declarations(file); }),
       names_(snapshot.clock(), [this] { return Postings(*this, &FileIndex::names); }),
       pieces_(snapshot.clock(), [this] { return Postings(*this, &FileIndex::pieces); }),
       declaring_(snapshot.clock(),
@@ -54,6 +54,18 @@ MacroTable ProjectIndex::find_macros() const {
   for (const auto& macro : macros.definitions.entries()) macros.sorted_names.push_back(macro.word);
   std::ranges::sort(macros.sorted_names);
   return macros;
+}
+
+FileIndex ProjectIndex::find_declarations(FileId file) const {
+  return index_file(snapshot_.text(file), macros_.get(), [&](std::string_view wanted) {
+    std::vector<std::string_view> found;
+    for (const FileId source : unit_files_(file)) {
+      for (const auto& [name, rest] : directives(source).defines) {
+        if (name == wanted) found.emplace_back(rest);
+      }
+    }
+    return found;
+  });
 }
 
 std::vector<FileId> ProjectIndex::find_declaring(std::string_view name) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,16 +17,19 @@ using support::FileId;
 /// Says which C++ files can matter to a question, so that the others are not parsed.
 class ProjectIndex {
  public:
-  explicit ProjectIndex(const support::Snapshot& snapshot);
+  /// The files whose macros a file sees, itself among them.
+  using UnitFiles = std::function<std::vector<FileId>(FileId)>;
+
+  ProjectIndex(const support::Snapshot& snapshot, UnitFiles unit_files);
 
   /// Those that are being checked, and the neighbours that they include.
   [[nodiscard]] const std::vector<FileId>& files() const { return files_.get(); }
   [[nodiscard]] const DirectiveIndex& directives(FileId file) const {
     return directives_.get(file);
   }
-  /// By what it spells itself.
+  /// Outside its functions, or by what it spells in them.
   [[nodiscard]] bool may_register(FileId file) const {
-    return declarations_.get(file).has_macro_block || directives(file).names_library;
+    return declarations_.get(file).registers_by_macro || directives(file).names_library;
   }
   /// The files that may declare the name outside their functions, sorted.
   [[nodiscard]] const std::vector<FileId>& declaring(std::string_view name) const {
@@ -46,9 +50,11 @@ class ProjectIndex {
 
   [[nodiscard]] std::vector<FileId> find_files() const;
   [[nodiscard]] MacroTable find_macros() const;
+  [[nodiscard]] FileIndex find_declarations(FileId file) const;
   [[nodiscard]] std::vector<FileId> find_declaring(std::string_view name) const;
 
   const support::Snapshot& snapshot_;
+  UnitFiles unit_files_;
   support::DerivedMap<FileId, DirectiveIndex> directives_;
   support::Derived<std::vector<FileId>> files_;
   support::Derived<MacroTable> macros_;

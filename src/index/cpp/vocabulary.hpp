@@ -9,8 +9,9 @@ inline constexpr std::string_view module_macro = "PYBIND11_MODULE";
 inline constexpr std::string_view selective_schema_macro = "TORCH_SELECTIVE_SCHEMA";
 
 /// Code that registers anything spells one of these, or uses a macro that does.
-inline constexpr std::string_view library_signs[] = {
-    "Library", "TORCH_LIBRARY", "RegisterOperators", module_macro, selective_schema_macro};
+inline constexpr std::string_view library_signs[] = {"Library",           "TORCH_LIBRARY",
+                                                     "RegisterOperators", "class_",
+                                                     module_macro,        selective_schema_macro};
 /// The block of an unresolved macro is read only if it spells one of these.
 inline constexpr std::string_view definition_signs[] = {"def", "include"};
 

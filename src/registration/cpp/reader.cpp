@@ -43,16 +43,19 @@ class CppReader final : public Reader {
   }
 
  private:
-  [[nodiscard]] Findings read(FileId file, ParameterSet loose_parameters) const {
+  void visit(Walk& walk, FileId file) const {
     const std::string_view text = snapshot_.text(file);
+    if (files_.index().may_register(file) || support::contains_any(text, walk.openers)) {
+      Visitor(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
+    }
+  }
+
+  [[nodiscard]] Findings read(FileId file, ParameterSet loose_parameters) const {
     const auto class_names = [this, file](const std::string& type) {
       return name_of_class(file, type);
     };
-    const Openers& openers = openers_.get();
-    Walk walk{symbols_, openers, class_names, std::move(loose_parameters)};
-    if (files_.index().may_register(file) || support::contains_any(text, openers)) {
-      Visitor(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
-    }
+    Walk walk{symbols_, openers_.get(), class_names, std::move(loose_parameters)};
+    visit(walk, file);
     if (files_.index().directives(file).has_directive_comments) {
       walk.findings.facts.directive_comments =
           find_directive_comments(files_.directives(file).source);
@@ -91,9 +94,7 @@ class CppReader final : public Reader {
   [[nodiscard]] std::vector<CustomClass> find_classes() const {
     Walk walk{symbols_, openers_.get()};
     for (const FileId file : files_.tree().files()) {
-      if (!files_.index().directives(file).has_classes) continue;
-      const std::string_view text = snapshot_.text(file);
-      Visitor(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
+      visit(walk, file);
     }
     return std::move(walk.findings.classes);
   }

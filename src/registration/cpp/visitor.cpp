@@ -84,7 +84,6 @@ void Visitor::pass_idle_block(const Token& brace) {
   const syntax::cpp::Directives& file = walk_.symbols.files().directives(file_);
   const std::string_view text = block->in(file.source.text);
   const bool may_register = support::contains_any(text, library_signs) ||
-                            support::contains(text, "class_") ||
                             support::contains_any(text, walk_.openers) ||
                             (cursor_.scope() != 0 && support::contains_any(text, definition_signs));
   if (file.arm_at(block->begin) == file.arm_at(block->end - 1) && text.ends_with('}') &&

@@ -16,7 +16,13 @@ constexpr std::size_t most_rival_headers = 64;
 Files::Files(const support::Snapshot& snapshot)
     : snapshot_(snapshot),
       tree_(snapshot.clock(), [this] { return SourceTree(snapshot_); }),
-      index_(snapshot),
+      index_(snapshot,
+             [this](FileId file) {
+               std::vector<FileId> all{file};
+               for (const syntax::cpp::Directives* header : unit(file).headers)
+                 all.push_back(header->source.file);
+               return all;
+             }),
       declaring_(snapshot.clock(),
                  [this](const std::string& name) { return tree().set_of(index_.declaring(name)); }),
       by_ending_(snapshot.clock(),

@@ -42,9 +42,10 @@ class HeadReader {
   Head read() && {
     while (position_ < tokens_.size() && step()) {
     }
+    if (tokens_.size() > 1 && tokens_.back().is_string() && tokens_.last(2)[0].is("extern"))
+      return {Head::Kind::Linkage};
     if (head_.kind == Head::Kind::Other && start_ + 1 < tokens_.size()) {
-      const bool is_linkage = tokens_.back().is_string() && tokens_.last(2)[0].is("extern");
-      head_.kind = is_linkage ? Head::Kind::Linkage : Head::Kind::Variable;
+      head_.kind = Head::Kind::Variable;
       head_.type = tokens_.subspan(start_);
     }
     return std::move(head_);
