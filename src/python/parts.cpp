@@ -1,5 +1,7 @@
 // The arguments of a schema, and what they are made of.
 
+#include <array>
+
 #include <schemacheck/schemacheck.hpp>
 
 #include "python/conversions.hpp"
@@ -53,12 +55,21 @@ nb::tuple describe_details(const Schema& schema, std::size_t position) {
                         or_none(value, [](Value one) { return describe_span(one.span()); }));
 }
 
+/// Most types are one word, whose `str` is made once.
+nb::object type_text(Type type) {
+  static std::array<nb::handle, 256> words;
+  if (!type.elements().empty() || !type.name().empty()) return to_str(torch_string(type));
+  nb::handle& word = words[static_cast<std::uint8_t>(type.kind())];
+  if (!word) word = to_str(torch_string(type)).release();
+  return nb::borrow(word);
+}
+
 nb::list describe_arguments(const Schema& schema, bool returns, nb::type_object type,
                             const nb::tuple& members, nb::handle owner) {
   std::size_t position = returns ? schema.arguments().size() : 0;
   return to_list(returns ? schema.returns() : schema.arguments(), [&](Argument argument) {
     return make_record(
-        type, members, to_str(argument.name()), to_str(torch_string(argument.type())),
+        type, members, to_str(argument.name()), type_text(argument.type()),
         or_none(argument.list_size(), [](std::int32_t size) { return nb::int_(size); }),
         argument.is_kwarg_only(), argument.is_write(),
         or_none(argument.alias(), [](Alias alias) { return to_str(report::alias_text(alias)); }),

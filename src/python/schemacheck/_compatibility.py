@@ -89,16 +89,16 @@ def compare(
 
 def is_backward_compatible(old: SchemaLike, new: SchemaLike) -> bool:
     """`compare(old, new).torch_backward` alone, which is much faster."""
-    if isinstance(old, Schema) and isinstance(new, Schema):
-        return _core.is_backward_compatible(old._parsed, new._parsed)
-    return is_backward_compatible(schema_of(old, None, {}), schema_of(new, None, {}))
+    if type(old) is not Schema or type(new) is not Schema:
+        old, new = schema_of(old, None, {}), schema_of(new, None, {})
+    return _core.is_backward_compatible(old._parsed, new._parsed)
 
 
 def is_forward_compatible(old: SchemaLike, new: SchemaLike) -> bool:
     """`compare(old, new).torch_forward` alone, which is much faster."""
-    if isinstance(old, Schema) and isinstance(new, Schema):
-        return _core.is_forward_compatible(old._parsed, new._parsed)
-    return is_forward_compatible(schema_of(old, None, {}), schema_of(new, None, {}))
+    if type(old) is not Schema or type(new) is not Schema:
+        old, new = schema_of(old, None, {}), schema_of(new, None, {})
+    return _core.is_forward_compatible(old._parsed, new._parsed)
 
 
 class Registry:

@@ -222,7 +222,9 @@ def parse(
     )
     if isinstance(parsed, list):
         raise refusal(text, parsed)
-    return Schema(parsed)
+    schema = object.__new__(Schema)  # calling the class would add a fifth to the time
+    schema._parsed = parsed
+    return schema
 
 
 def schema_of(schema: SchemaLike, dialect: Dialect | None, settings: Mapping[str, Any]) -> Schema:
