@@ -9,7 +9,7 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir OUTPUT_VA
 find_package(nanobind CONFIG REQUIRED)
 
 # In a wheel for Python 3.12 or later, it keeps to the stable ABI.
-nanobind_add_module(schemacheck_python STABLE_ABI NB_SUPPRESS_WARNINGS)
+nanobind_add_module(schemacheck_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS)
 schemacheck_configure_target(schemacheck_python)
 schemacheck_add_folders(schemacheck_python .)
 target_link_libraries(schemacheck_python PRIVATE schemacheck_tool ${own_fmt})

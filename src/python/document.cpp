@@ -71,8 +71,7 @@ class DocumentBuilder final : public report::JsonSink {
     if (key.empty() && !open_.empty()) return *open_.back().key;
     if (const auto known = by_text_.find(key); known != by_text_.end()) return *known->second;
     std::string text(key);
-    const nb::object name = nb::steal(PyUnicode_InternFromString(text.c_str()));
-    if (!name) throw nb::python_error();
+    const nb::object name = interned(text.c_str());
     Key& added = keys_.emplace_back(Key{
         std::move(text), name, objects_.contains(name) ? nb::object(objects_[name]) : nb::object(),
         tuples_.contains(name)});

@@ -65,7 +65,9 @@ nb::object type_text(Type type) {
 }
 
 nb::list describe_arguments(const Schema& schema, bool returns, nb::type_object type,
-                            const nb::tuple& members, nb::handle owner) {
+                            nb::handle owner) {
+  static const auto members = member_names("name", "type", "list_size", "kwarg_only", "is_write",
+                                           "alias", "default", "_schema", "_position");
   std::size_t position = returns ? schema.arguments().size() : 0;
   return to_list(returns ? schema.returns() : schema.arguments(), [&](Argument argument) {
     return make_record(

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include <nanobind/nanobind.h>
 
 /// Fills the package's frozen dataclasses, several times as fast as their `__init__` does.
@@ -21,13 +24,21 @@ inline void set_member(nanobind::handle record, nanobind::handle name, nanobind:
   }
 }
 
-/// `names` is a tuple of interned strings, one for each value.
+inline nanobind::object interned(const char* name) {
+  PyObject* const text = PyUnicode_InternFromString(name);
+  if (text == nullptr) throw nanobind::python_error();
+  return nanobind::steal(text);
+}
+
+/// The names of a record's members, which are never freed.
+auto member_names(const auto*... names) { return std::array{interned(names).release()...}; }
+
 template <typename... Values>
-nanobind::object make_record(nanobind::type_object type, const nanobind::tuple& names,
+nanobind::object make_record(nanobind::handle type,
+                             const std::array<nanobind::handle, sizeof...(Values)>& names,
                              Values&&... values) {
   nanobind::object record = new_record(type);
-  auto name = names.begin();
-  if (names.size() != sizeof...(values)) throw nanobind::value_error("other members were expected");
+  const nanobind::handle* name = names.data();
   (set_member(record, *name++, nanobind::cast(std::forward<Values>(values))), ...);
   return record;
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, TypeAlias, get_args
 
 from . import _core
@@ -124,6 +124,3 @@ class Argument:
     def is_out(self) -> bool:
         """PyTorch takes every written keyword-only argument for an out argument."""
         return self.kwarg_only and self.is_write
-
-
-MEMBERS = (*(member.name for member in fields(Argument)), "_schema", "_position")

@@ -167,10 +167,9 @@ class Report(_BasicReport):
     @cached_property
     def schemas(self) -> list[PlacedSchema]:
         """By file and offset."""
-        members = ("_parsed", *PlacedSchema.__slots__)
         with self._lock:
             _ = self._document  # while the check lives, which listing the schemas ends
-            return self._report.operators(PlacedSchema, members, get_args(Origin))
+            return self._report.operators(PlacedSchema, get_args(Origin))
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "schemas": self.schemas}

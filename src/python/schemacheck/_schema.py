@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, get_args
 
 from . import _core
-from ._arguments import MEMBERS, Argument, Span
+from ._arguments import Argument, Span
 from ._diagnostics import Diagnostic, SchemaError, in_text, refusal
 from ._settings import Dialect, ParseSettings, ValidateSettings, encode, options_of
 
@@ -91,12 +91,12 @@ class Schema:
     @property
     def arguments(self) -> list[Argument]:
         """In their written order."""
-        return self._parsed.arguments(False, Argument, MEMBERS, self)
+        return self._parsed.arguments(False, Argument, self)
 
     @property
     def returns(self) -> list[Argument]:
         """Empty for `-> ()`."""
-        return self._parsed.arguments(True, Argument, MEMBERS, self)
+        return self._parsed.arguments(True, Argument, self)
 
     @property
     def is_vararg(self) -> bool:
