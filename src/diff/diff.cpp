@@ -9,6 +9,7 @@
 #include "diff/allow_list.hpp"
 #include "diff/copies.hpp"
 #include "diff/pairing.hpp"
+#include "diff/untouched.hpp"
 #include "schema/compatibility/compare.hpp"
 #include "support/quote.hpp"
 
@@ -58,9 +59,11 @@ class Comparer {
   Comparer(const Request& request, const settings::Settings& settings)
       : request_(request),
         rules_(rules_in_force(settings.rules)),
-        before_(request.before, request.after, 0, top_folder_of(request.before, request.after)),
+        untouched_(request.before, request.after),
+        before_(request.before, request.after, 0, top_folder_of(request.before, request.after),
+                untouched_.olds),
         after_(request.after, request.before, file_count(request.before),
-               top_folder_of(request.before, request.after)),
+               top_folder_of(request.before, request.after), untouched_.news),
         allow_list_(settings.allow_breaking, file_count(request.before) + file_count(request.after),
                     request.today) {
     drop_copies(request.before, before_.variants(), request.after, after_.variants());
@@ -70,8 +73,8 @@ class Comparer {
       for (support::Related& related : finding.related) related.file += file_count(request.before);
       outcome_.diagnostics.push_back(std::move(finding));
     }
-    outcome_.summary.old_schemas = before_.variants().size();
-    outcome_.summary.new_schemas = after_.variants().size();
+    outcome_.summary.old_schemas = untouched_.count + before_.variants().size();
+    outcome_.summary.new_schemas = untouched_.count + after_.variants().size();
     outcome_.summary.skipped =
         request.after.run.skipped.size() - request.after.run.signatures.size();
   }
@@ -154,6 +157,7 @@ class Comparer {
 
   const Request& request_;
   RuleSet rules_;
+  Untouched untouched_;
   Side before_;
   Side after_;
   AllowList allow_list_;

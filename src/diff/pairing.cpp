@@ -73,6 +73,10 @@ std::string_view last_piece_of_name(const Variant& variant) {
 /// to the `ns::op` of the other side that it has become.
 void join_across_namespaces(std::vector<Group>& groups, Variants Group::*untold,
                             Variants Group::*told) {
+  const auto is_untold = [&](const Group& group) {
+    return !(group.*untold).empty() && !(group.*untold).front()->has_namespace();
+  };
+  if (std::ranges::none_of(groups, is_untold)) return;
   std::unordered_map<std::string_view, std::vector<Group*>> namesakes;
   for (Group& group : groups) {
     if ((group.*told).empty() || !group.first().has_namespace()) continue;

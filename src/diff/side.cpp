@@ -1,5 +1,6 @@
 #include "diff/side.hpp"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -83,7 +84,8 @@ std::string_view top_folder_of(const Version& before, const Version& after) {
   return top.value_or("");
 }
 
-Side::Side(const Version& version, const Version& other, FileId first_file, std::string_view top)
+Side::Side(const Version& version, const Version& other, FileId first_file, std::string_view top,
+           const std::vector<bool>& left_out)
     : is_complete_(version.is_complete) {
   // A nameless definition could be any operator. Were those that both sides have to count, one
   // helper that takes a schema would hide every removal in the project.
@@ -107,8 +109,10 @@ Side::Side(const Version& version, const Version& other, FileId first_file, std:
                         loaded.library->kind == project::Namespace::Kind::FromBuild;
     if (variant.is_scoped) variant.scope = below(version.root, loaded.library->sub_project);
   };
-  variants_.reserve(version.run.schemas.size() + version.run.signatures.size());
-  for (const LoadedSchema& loaded : version.run.schemas) add(loaded);
+  variants_.reserve(std::ranges::count(left_out, false) + version.run.signatures.size());
+  for (std::size_t position = 0; position < left_out.size(); ++position) {
+    if (!left_out[position]) add(version.run.schemas[position]);
+  }
   for (const LoadedSchema& loaded : version.run.signatures) add(loaded);
 }
 

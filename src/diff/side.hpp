@@ -57,9 +57,10 @@ std::string_view top_folder_of(const Version& before, const Version& after);
 /// What one version defines. It points into the version.
 class Side {
  public:
-  /// `top` is the folder that holds the source files of both versions.
+  /// `top` is the folder that holds the source files of both versions. `left_out` is by position
+  /// among the schemas.
   Side(const Version& version, const Version& other, support::FileId first_file,
-       std::string_view top);
+       std::string_view top, const std::vector<bool>& left_out);
 
   [[nodiscard]] const std::vector<Variant>& variants() const { return variants_; }
   [[nodiscard]] std::vector<Variant>& variants() { return variants_; }

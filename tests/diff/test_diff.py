@@ -38,6 +38,15 @@ class DiffTest(harness.FolderTest):
 
 
 class VerdictTest(DiffTest):
+    def test_an_untouched_line_still_stands_in_for_a_twin(self):
+        kept, other = "lab::f(int n) -> int\n", "lab::g() -> int\n"
+        expected = [("lab::f", "argument-renamed")]
+        for twin in ("lab::f(int m) -> int\n", "lab :: f (int m) -> int\n"):
+            arguments = self.lists(other + twin + kept, kept + other)
+            self.assertEqual(self.outline(*arguments)[1], expected)
+            summary = self.json(*arguments)["summary"]
+            self.assertEqual((summary["old_schemas"], summary["new_schemas"]), (3, 2))
+
     def test_four_outputs_to_three(self):
         arguments = self.lists(FOUR, THREE)
         self.assertEqual(self.command(*arguments).returncode, 1)
