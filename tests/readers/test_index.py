@@ -34,6 +34,8 @@ HIDDEN_KERNELS = [
     "EACH(DEFINE_CPU)",
     "PICK(1)(drain)",
     "define_all",
+    f"template void f<int>(int); template <class T> at::Tensor drain_cpu{REST}",
+    f"template <bool B = (1 < 2)> at::Tensor drain_cpu{REST}",
     f"at::Tensor KERNEL{REST}",
     f"at::Tensor drain_cpu NOTHING {REST}",
     f"at::Tensor  // The old values.\ndrain_cpu /* = */ {REST}",

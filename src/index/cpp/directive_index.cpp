@@ -12,17 +12,16 @@ namespace {
 
 using syntax::cpp::Lexer;
 using syntax::cpp::Token;
-using syntax::cpp::TokenKind;
 
 void add_directive(Lexer& lexer, std::string_view text, DirectiveIndex& index) {
   const Token keyword = lexer.next_in_line();
+  if (!keyword.is_any({"include", "import", "define"})) return;
   const Token first = lexer.next_in_line();
   if (keyword.is_any({"include", "import"}) && first.is_string()) {
     index.quoted_includes.emplace_back(first.text.substr(1, first.text.size() - 2));
   }
   if (!keyword.is("define") || !first.is_word() || is_understood_macro(first.text)) return;
-  while (lexer.next_in_line().kind != TokenKind::End) {
-  }
+  lexer.skip_line();
   const Span rest{first.span.end, lexer.position()};
   index.defines.push_back({std::string(first.text), std::string(rest.in(text))});
 }

@@ -25,6 +25,7 @@ struct Gathered {
   support::WordMap<bool> used_macros{};  // in the order of their first use
   support::WordMap<bool> pieces{};
   bool pastes = false;
+  bool macros_declare = false;  // one of them has more than explicit instantiations
 };
 
 /// Takes the words that stand where a declared name may. Near a macro, that is any word.
@@ -35,6 +36,7 @@ class DeclarationScanner {
 
   void scan_file() {
     for (lexer_.read_next(token_); token_.kind != TokenKind::End; lexer_.read_next(token_)) {
+      if (token_.is("<") && skip_template_arguments()) continue;
       if (token_.is_word()) on_word();
       if (token_.kind == TokenKind::Punctuator) on_punctuator();
       statement_.opens_scope |= token_.is_string() && previous_ == "extern";
@@ -58,7 +60,11 @@ class DeclarationScanner {
  private:
   /// What is known of the tokens since the latest `;`, `{` or `}`.
   struct Statement {
-    bool has_macro = false;
+    bool has_macro = false;  // in a place where it may give a name
+    bool is_instantiation = false;
+
+    bool has_odd_angles = false;  // which could not be skipped
+    bool has_template_list = false;
     bool takes_all = false;    // it declares a type or an alias, and has not come to the `=`
     bool opens_scope = false;  // its braces hold declarations
     bool is_enumeration = false;
@@ -69,24 +75,41 @@ class DeclarationScanner {
   };
 
   void on_word() {
-    if (previous_ == "}" || is_in_enumeration_ || statement_.takes_all || token_.is("operator"))
+    const bool is_after_macro = follows_word_ && follows_macro_;
+    statement_.is_instantiation |= follows("template") && !statement_.has_template_list &&
+                                   !words_.empty() &&
+                                   (words_[0] == "template" || words_[0] == "extern");
+    if (follows("}") || is_in_enumeration_ || statement_.takes_all || is_after_macro)
       take(token_.text);
+    if (token_.is("operator")) take_function(token_.text);
     if (token_.is("__attribute__")) take_previous();
     if (token_.is_any({"using", "typedef"})) statement_.takes_all = true;
     // `template <class T, class U>` declares no class.
-    if (token_.is_any({"struct", "class", "union", "enum", "namespace"}) && previous_ != "<" &&
-        previous_ != ",") {
+    if (token_.is_any({"struct", "class", "union", "enum", "namespace"}) && !follows("<") &&
+        !follows(",")) {
       statement_.takes_all = statement_.opens_scope = true;
       statement_.is_enumeration |= token_.is("enum");
     }
     const bool is_parameter = parameters_.contains(token_.text);
     follows_macro_ = is_parameter || all_.macros.definitions.contains(token_.text);
     if (follows_macro_ && !is_parameter) all_.used_macros.add(token_.text);
-    statement_.has_macro |= follows_macro_;
+    statement_.has_macro |= is_parameter;
+    if (follows_macro_ && follows_word_) take_function(previous_);
     if (!is_parameter) words_.push_back(token_.text);
   }
 
+  /// After it, the name before the `<` still counts as the latest word.
+  bool skip_template_arguments() {
+    statement_.has_template_list |= follows("template");
+    if (!follows_word_ || arguments_ > 0 || is_in_enumeration_ || statement_.has_odd_angles)
+      return false;
+    statement_.has_odd_angles = !lexer_.skip_to_partner();
+    if (!statement_.has_odd_angles) lexer_.seek(lexer_.position() + 1);
+    return !statement_.has_odd_angles;
+  }
+
   void on_punctuator() {
+    statement_.has_macro |= follows_word_ && follows_macro_ && !token_.is_any({"::", "*", "&"});
     switch (token_.text.size() == 1 ? token_.text[0] : '\0') {
       case '(': return on_parenthesis();
       case ')': arguments_ -= arguments_ > 0 ? 1 : 0; return;
@@ -95,7 +118,7 @@ class DeclarationScanner {
       case ';': return end_statement();
       case '=': statement_.takes_all = false; return take_previous();
       case '[': return take_previous();
-      case '~': return take("~");
+      case '~': return take_function("~");
       case '#': return on_directive();
       default: break;
     }
@@ -104,16 +127,15 @@ class DeclarationScanner {
 
   void on_directive() {
     if (is_macro_) return;
-    statement_.has_macro |= follows_word_;  // since another arm may follow the word
-    while (lexer_.next_in_line().kind != TokenKind::End) {
-    }
+    if (follows_word_) take_function(previous_);  // since the next arm may follow the word
+    lexer_.skip_line();
   }
 
   void on_parenthesis() {
-    take_previous();
+    if (follows_word_) take_function(previous_);
     // The name of a specialisation is somewhere before its arguments.
     while (previous_ == ">" && statement_.words_taken < words_.size())
-      take(words_[statement_.words_taken++]);
+      take_function(words_[statement_.words_taken++]);
     if (arguments_ > 0) return static_cast<void>(++arguments_);
     // What a macro gives may be another macro, which takes the next parentheses.
     const bool is_macro_call =
@@ -124,7 +146,7 @@ class DeclarationScanner {
         (follows_word_ && Token{.text = previous_, .kind = TokenKind::Word}.looks_like_macro());
     if (is_macro_call) arguments_ = 1;
     if (is_macro_call || statement_.takes_all || statement_.has_odd_parentheses) return;
-    statement_.has_odd_parentheses = !lexer_.skip_to_parenthesis();
+    statement_.has_odd_parentheses = !lexer_.skip_to_partner();
   }
 
   void on_brace() {
@@ -154,8 +176,7 @@ class DeclarationScanner {
       skips_ = mark.kind != TokenKind::End && (depth > 0 || depth_at_forks.empty());
       if (!mark.is("#") || is_macro_) continue;
       const std::string_view keyword = lexer_.next_in_line().text;
-      while (lexer_.next_in_line().kind != TokenKind::End) {
-      }
+      lexer_.skip_line();
       if (keyword.starts_with("if")) depth_at_forks.push_back(depth);
       if (keyword.starts_with("el") || keyword == "endif")
         skips_ = !depth_at_forks.empty() && depth_at_forks.back() == depth;
@@ -167,15 +188,22 @@ class DeclarationScanner {
 
   void end_statement() {
     if (is_macro_ && token_.kind == TokenKind::End) statement_.has_macro = true;
-    for (std::size_t i = 0; statement_.has_macro && i < words_.size(); ++i) {
-      take(words_[i]);
+    for (std::size_t i = 0;
+         statement_.has_macro && !statement_.is_instantiation && i < words_.size(); ++i) {
       all_.pieces.add(words_[i]);
     }
+    all_.macros_declare |= is_macro_ && !statement_.is_instantiation && !follows(";");
     words_.clear();
     statement_ = {.has_macro = arguments_ > 0};
   }
 
-  void take(std::string_view word) { all_.index.names.push_back(hash_of_name(word)); }
+  [[nodiscard]] bool follows(std::string_view text) const {
+    return support::is_same_word(previous_, text);
+  }
+  void take(std::string_view word) { all_.index.others.push_back(hash_of_name(word)); }
+  void take_function(std::string_view word) {
+    if (!statement_.is_instantiation) all_.index.functions.push_back(hash_of_name(word));
+  }
   void take_previous() {
     if (follows_word_) take(previous_);
   }
@@ -245,11 +273,11 @@ FileIndex index_file(std::string_view text, const MacroTable& macros,
     }
     if (all.pastes && i + 1 == all.used_macros.entries().size()) use_pasted_macros(all);
   }
-  if (all.pastes) {
-    for (const auto& piece : all.pieces.entries())
-      all.index.pieces.push_back(hash_of_name(piece.word));
-    std::ranges::sort(all.index.pieces);
+  for (const auto& piece : all.pieces.entries()) {
+    if (all.macros_declare) all.index.functions.push_back(hash_of_name(piece.word));
+    if (all.macros_declare && all.pastes) all.index.pieces.push_back(hash_of_name(piece.word));
   }
+  std::ranges::sort(all.index.pieces);
   return std::move(all.index);
 }
 

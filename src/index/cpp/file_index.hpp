@@ -28,7 +28,8 @@ struct FileIndex {
   /// Whether the name starts with one of `pieces`, and ends with one or with a number.
   [[nodiscard]] bool may_paste(std::string_view name) const;
 
-  std::vector<NameHash> names{};
+  std::vector<NameHash> functions{};
+  std::vector<NameHash> others{};  // classes, aliases and constants
   std::vector<NameHash> pieces{};  // the words that its macros may paste together, sorted
   /// It uses a macro that names a library, or has `NAME(...) {` with what may be definitions.
   bool registers_by_macro = false;

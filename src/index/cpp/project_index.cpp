@@ -19,10 +19,11 @@ ProjectIndex::ProjectIndex(const support::Snapshot& snapshot, UnitFiles unit_fil
       files_(snapshot.clock(), [this] { return find_files(); }),
       macros_(snapshot.clock(), [this] { return find_macros(); }),
       declarations_(snapshot.clock(), [this](FileId file) { return find_declarations(file); }),
-      names_(snapshot.clock(), [this] { return Postings(*this, &FileIndex::names); }),
+      functions_(snapshot.clock(), [this] { return Postings(*this, &FileIndex::functions); }),
+      others_(snapshot.clock(), [this] { return Postings(*this, &FileIndex::others); }),
       pieces_(snapshot.clock(), [this] { return Postings(*this, &FileIndex::pieces); }),
       declaring_(snapshot.clock(),
-                 [this](const std::string& name) { return find_declaring(name); }) {}
+                 [this](const std::string& name) { return find_declaring(name, false); }) {}
 
 std::vector<FileId> ProjectIndex::find_files() const {
   std::vector<FileId> found;
@@ -68,13 +69,14 @@ FileIndex ProjectIndex::find_declarations(FileId file) const {
   });
 }
 
-std::vector<FileId> ProjectIndex::find_declaring(std::string_view name) const {
+std::vector<FileId> ProjectIndex::find_declaring(std::string_view name, bool is_function) const {
   if (is_off()) return files();
   std::vector<FileId> found;
   for (std::size_t cut = 1; cut < name.size(); ++cut)
     pieces_.get().append(hash_of_name(name.substr(0, cut)), found);
   std::erase_if(found, [&](FileId file) { return !declarations_.get(file).may_paste(name); });
-  names_.get().append(hash_of_name(name), found);
+  functions_.get().append(hash_of_name(name), found);
+  if (!is_function) others_.get().append(hash_of_name(name), found);
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;

@@ -36,6 +36,11 @@ class ProjectIndex {
     return declaring_.get(std::string(name));
   }
 
+  /// The same for a function alone.
+  [[nodiscard]] std::vector<FileId> declaring_function(std::string_view name) const {
+    return find_declaring(name, true);
+  }
+
  private:
   /// Files by hash, in buckets by the hashes' low bits.
   class Postings {
@@ -51,7 +56,7 @@ class ProjectIndex {
   [[nodiscard]] std::vector<FileId> find_files() const;
   [[nodiscard]] MacroTable find_macros() const;
   [[nodiscard]] FileIndex find_declarations(FileId file) const;
-  [[nodiscard]] std::vector<FileId> find_declaring(std::string_view name) const;
+  [[nodiscard]] std::vector<FileId> find_declaring(std::string_view name, bool is_function) const;
 
   const support::Snapshot& snapshot_;
   UnitFiles unit_files_;
@@ -59,7 +64,8 @@ class ProjectIndex {
   support::Derived<std::vector<FileId>> files_;
   support::Derived<MacroTable> macros_;
   support::DerivedMap<FileId, FileIndex> declarations_;
-  support::Derived<Postings> names_;
+  support::Derived<Postings> functions_;
+  support::Derived<Postings> others_;
   support::Derived<Postings> pieces_;
   /// So that a new name in one file leaves what depends on the others as it is.
   support::DerivedMap<std::string, std::vector<FileId>> declaring_;

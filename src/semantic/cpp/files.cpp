@@ -24,7 +24,9 @@ Files::Files(const support::Snapshot& snapshot)
                return all;
              }),
       declaring_(snapshot.clock(),
-                 [this](const std::string& name) { return tree().set_of(index_.declaring(name)); }),
+                 [this](const std::string& name) {
+                   return tree().set_of(index_.declaring_function(name));
+                 }),
       by_ending_(snapshot.clock(),
                  [this](const std::string& parts) { return tree().ending_in(parts); }),
       directives_(snapshot.clock(),

@@ -39,7 +39,7 @@ class Files {
   [[nodiscard]] const std::vector<syntax::cpp::Name>& usings(FileId file) const {
     return usings_.get(file).names;
   }
-  /// The files being checked that may declare the name.
+  /// The files being checked that may declare a function of that name.
   [[nodiscard]] const SourceTree::FileSet& declaring(std::string_view name) const {
     return declaring_.get(std::string(name));
   }

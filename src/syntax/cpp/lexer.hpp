@@ -35,8 +35,11 @@ class Lexer {
   /// The next `#` that starts a line or the next Jinja statement, and if asked the next brace. It
   /// is many times as fast as reading the tokens before.
   Token next_landmark(bool wants_braces);
-  /// Moves to the partner of the `(` just read, if it is near and only plain code stands before it.
-  bool skip_to_parenthesis();
+  /// Moves to the partner of the `(` or `<` just read, if it is near and only plain code stands
+  /// before it.
+  bool skip_to_partner();
+  /// Moves to the end of the logical line.
+  void skip_line();
   [[nodiscard]] bool is_first_in_line() const;
   void seek(std::size_t offset) { position_ = offset; }
   [[nodiscard]] std::uint32_t position() const { return static_cast<std::uint32_t>(position_); }

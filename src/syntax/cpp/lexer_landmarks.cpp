@@ -1,4 +1,6 @@
 // The part of the lexer that passes over code without making its tokens.
+#include <algorithm>
+
 #include "support/ascii.hpp"
 #include "support/byte_runs.hpp"
 #include "support/search.hpp"
@@ -33,15 +35,33 @@ Token Lexer::next_landmark(bool wants_braces) {
   }
 }
 
-bool Lexer::skip_to_parenthesis() {
+void Lexer::skip_line() {
+  while (true) {
+    const std::size_t start = position_;
+    position_ = support::find_any<'\n', '\r', '\\', '/', '"', '\''>(text_, position_);
+    if (position_ >= text_.size() || is_line_break(text_[position_])) return;
+    if (text_[position_] == '"' || text_[position_] == '\'') {
+      skip_literal(start);
+    } else if (!skip_comment()) {
+      position_ += std::max<std::size_t>(splice_length(text_.substr(position_)), 1);
+    }
+  }
+}
+
+bool Lexer::skip_to_partner() {
   constexpr std::size_t farthest = 8192;
   const std::size_t start = position_;
   const std::string_view near = text_.substr(0, start + farthest);
+  const char open = text_[start - 1];
+  const char close = open == '(' ? ')' : '>';
   for (int depth = 1; !is_template_;) {
-    position_ = support::find_any<'(', ')', '/', '"', '\'', '#', ';', '{', '}'>(near, position_);
+    position_ =
+        open == '('
+            ? support::find_any<'(', ')', '/', '"', '\'', '#', ';', '{', '}'>(near, position_)
+            : support::find_any<'<', '>', '(', '/', '"', '\'', '#', ';', '{'>(near, position_);
     const char c = position_ < near.size() ? near[position_] : ';';
-    if (c != '(' && c != ')' && c != '/') break;
-    depth += int{c == '('} - int{c == ')'};
+    if (c != open && c != close && c != '/') break;
+    depth += int{c == open} - int{c == close};
     if (depth == 0) return true;
     if (!skip_comment()) ++position_;
   }

@@ -133,7 +133,7 @@ std::optional<Token> Scanner::skip_parenthesised() {
   Inclusion& here = inclusions_[current_];
   const Source& source = here.unit->own->source;
   const std::uint32_t start = here.lexer.position();
-  if (!here.lexer.skip_to_parenthesis()) return std::nullopt;
+  if (!here.lexer.skip_to_partner()) return std::nullopt;
   const Span span{start, here.lexer.position()};
   const std::string_view text = span.in(source.text);
   // `(*name)` declares a pointer, and what starts with a comment may have no tokens.
