@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "models/reader.hpp"
 #include "python_project.hpp"
 #include "registration/python/evaluator/one_function.hpp"
 
@@ -292,6 +293,43 @@ TEST(PythonDefinitions, KnowsWhatTheSettingsDescribe) {
                                "@kit.op(called='g', writes=['x'])\n" + function,
                            options),
             "lab|f(Tensor x) -> ();lab|g(Tensor(a0!) x) -> ();");
+}
+
+TEST(PythonDefinitions, KnowsWhatModelsDescribe) {
+  const auto entries = [](const std::string& more) {
+    return models::read_entries(*toml::parse("[[models]]\n" + more).get("models"));
+  };
+  const std::string head = "functions = 'kit.add'\nparameters = 'f, writes='\n";
+  EXPECT_EQ(
+      definitions_in(
+          "import kit\ndef f(x: Tensor) -> None: pass\nkit.add(f, ['x'])",
+          {.models = entries(
+               head + "defines = {namespace = 'lab', kernel = 'f', mutates-args = 'writes'}")}),
+      "lab|f(Tensor(a0!) x) -> ();");
+  for (const std::string& bad :
+       {head + "defines = {kernel = 'g'}", head + "defines = {kernal = 'f'}",
+        head + "defines = 'f'", std::string("functions = 'kit.*'\ndefines = {}")})
+    EXPECT_THROW(entries(bad), std::runtime_error) << bad;
+
+  const PythonProject project("from kit import native\nnative.f()");
+  const auto reader = make_reader(
+      project.workspace, {.models = entries("attributes = 'kit.native'\nlike = 'torch.ops.lab'")});
+  EXPECT_EQ(reader->facts(0).uses.at(0).op.library.name, "lab");
+}
+
+TEST(PythonBindings, AreGuardedByWhatAConditionResolvesTo) {
+  const auto is_guarded = [](const std::string& code) {
+    const PythonProject project(std::string(python_prelude) + code + ": m.impl('f', k)");
+    return project.reader->facts(0).bindings.at(0).is_guarded;
+  };
+  for (const char* code :
+       {"if hasattr(torch.ops.lab, 'f')", "ok = hasattr(torch.ops.lab, 'f')\nif ok",
+        "def has(): return 'f' in dir(torch.ops.lab)\nif has()",
+        "try:\n torch.ops.lab.f\n ok = True\nexcept: ok = False\nif ok"})
+    EXPECT_TRUE(is_guarded(code)) << code;
+  for (const char* code : {"props = torch.cuda.get_device_properties(0)\nif props.major >= 9",
+                           "if flops.count", "with praises()"})
+    EXPECT_FALSE(is_guarded(code)) << code;
 }
 
 TEST(PythonBindings, GiveRoleKeyAndFunction) {

@@ -77,6 +77,24 @@ def pool(x: torch.Tensor) -> torch.Tensor: ...)"}});
   }
 }
 
+TEST(PythonUses, FollowComputedNamesAndRenamedTorch) {
+  expect_calls({
+      {"A = 'l'\nB = f'{A}a' + 'b'\ngetattr(torch.ops, B).f()", "lab::f()"},
+      {"A = 'l' if c else 'm'\ngetattr(torch.ops, f'{A}ab').f()", ""},
+      {"A = 'l'\nwhile c: A = A + A\ngetattr(torch.ops, A).f()", ""},
+      {"import os, torch as t\nt.ops.lab.f()", "lab::f()"},
+  });
+}
+
+TEST(PythonUses, FollowANamespaceThroughManyFiles) {
+  PythonProject::Files files{{"main.py", "import m8\nm8.n8.f()"},
+                             {"m0.py", "import torch\nn0 = torch.ops.lab"}};
+  for (int link = 0; link < 8; ++link)
+    files.emplace_back(fmt::format("m{}.py", link + 1),
+                       fmt::format("import m{0}\nn{1} = m{0}.n{0}", link, link + 1));
+  EXPECT_EQ(calls_in(PythonProject(files)), "lab::f()");
+}
+
 TEST(PythonUses, KnowLiteralsAndAVisibleNone) {
   expect_calls({
       {"lab.f(x, -1, 2., 'a', [1, 2], [1, x], k=None)",

@@ -7,15 +7,26 @@
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-/// Whether the code lies in a plain function whose name stands nowhere else.
-bool is_unused(const Modules& modules, const Module& module, Syntax code) {
-  const Syntax top = module.tree().root().child_at(code.span().begin);
-  if (!top.is(Kind::Def) || !top.decorators().empty()) return false;
-  const std::string_view name = top.name().text();
-  const std::string_view text = module.tree().text();
-  return text.find(name) == text.rfind(name) &&
-         std::ranges::none_of(modules.files(),
-                              [&](FileId file) { return modules.index(file).has(name); });
+/// The plain global functions of a module whose names stand nowhere else.
+Names unused_functions(const Modules& modules, const Module& module) {
+  Words seen;
+  Words repeated;
+  for (const Syntax node : module.tree().nodes()) {
+    if (is_any(node, {Kind::Name, Kind::Text}) && !seen.insert(word_of(node.text())))
+      repeated.insert(word_of(node.text()));
+  }
+  Names unused;
+  for (const Syntax top : module.tree().root().children()) {
+    const Word name = word_of(top.name().text());
+    if (top.is(Kind::Def) && top.decorators().empty() && !repeated.contains(name))
+      unused.insert(name);
+  }
+  for (const FileId file : modules.files()) {
+    for (const Word word : modules.index(file).words) {
+      if (seen.contains(word)) unused.erase(word);
+    }
+  }
+  return unused;
 }
 
 template <typename Fact>
@@ -70,12 +81,16 @@ std::set<FunctionId> Registrations::find_followed() const {
 Facts Registrations::facts(FileId file) const {
   const Recorded& recorded = evaluation(file).recorded;
   Facts facts = recorded.sure;
+  std::optional<Names> unused;
   for (const auto& [function, open] : recorded.open) {
     if (followed_.get().contains(function)) continue;
     append_facts(facts.definitions, open.definitions);
-    const Module& home = modules_.module(function.first);
+    const syntax::python::Tree& tree = modules_.module(file).tree();
+    const Syntax top = tree.root().child_at(tree.node(function.second).span().begin);
+    if (!unused && !open.skipped.empty())
+      unused = unused_functions(modules_, modules_.module(file));
     const bool is_dead =
-        !open.skipped.empty() && is_unused(modules_, home, home.tree().node(function.second));
+        unused && top.is(Kind::Def) && unused->contains(word_of(top.name().text()));
     for (const Skipped& skipped : open.skipped)
       facts.skipped.emplace_back(skipped).is_unused = is_dead;
     append_facts(facts.libraries, open.libraries);

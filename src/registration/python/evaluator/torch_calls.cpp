@@ -25,6 +25,12 @@ bool is_library_module(std::string_view module) {
                             "torch._inductor.lowering", "torch._meta_registrations"});
 }
 
+/// That of an `impl`, or else of its library.
+Argument dispatch_key(Heap& heap, const Arguments& arguments, const LibraryObject& library) {
+  const Argument key = arguments.at(2, "dispatch_key");
+  return key && whole_text(heap.force(key.value)) != "" ? key : Argument{library.dispatch_key};
+}
+
 const LibraryObject* pointer_to(const std::optional<LibraryObject>& library) {
   return library ? &*library : nullptr;
 }
@@ -41,14 +47,11 @@ Value TorchCalls::call(Value callee, const Arguments& arguments) {
   const Value result = dispatch(callee, arguments);
   if (recorder.sure_count() > known) heap.budget.note_progress();
   if (recorder.attempts() == attempts) return result;
-  const auto any_from_caller = [](const std::vector<Argument>& some) {
-    return std::ranges::any_of(some, is_from_caller, &Argument::value);
-  };
-  if (any_from_caller(arguments.positional) || any_from_caller(arguments.keywords) ||
-      any_from_caller({arguments.more_positional, arguments.more_keywords}) ||
-      (is<Method>(callee) && is_from_caller(as<Method>(callee)->self))) {
+  if (std::ranges::any_of(arguments.all(), is_from_caller, &Argument::value) ||
+      is_from_caller(arguments.more_positional.value) ||
+      is_from_caller(arguments.more_keywords.value) ||
+      (is<Method>(callee) && is_from_caller(as<Method>(callee)->self)))
     ++open_count;
-  }
   return result;
 }
 
@@ -164,8 +167,7 @@ Value TorchCalls::call_library_method(const LibraryObject& library, std::string_
     return defined != nullptr ? heap.make(Text{defined->written.read_only()}, call.where) : nullptr;
   }
   if (name == "impl") {
-    Argument key = call.at(2, "dispatch_key");
-    if (!key || whole_text(heap.force(key.value)) == "") key.value = library.dispatch_key;
+    const Argument key = dispatch_key(heap, call.arguments, library);
     const Argument keyset = call.arguments.named("with_keyset");
     const bool takes_keys = keyset && truth_of(heap.force(keyset.value)) != false;
     // A project's own kind of library may give a decorator.
@@ -209,8 +211,7 @@ Value TorchCalls::impl(const Call& call) {
                          call.at(1, "types"),
                          KeyKind::Either});
   }
-  Argument key = call.at(2, "dispatch_key");
-  if (!key || whole_text(heap.force(key.value)) == "") key.value = library->dispatch_key;
+  const Argument key = dispatch_key(heap, call.arguments, *library);
   return bind_or_wait(
       call, 3, "", {operator_of(heap, call.at(1, "name"), library->space), Role::Kernel, {}, key});
 }
