@@ -45,8 +45,8 @@ struct FileIndex {
   }
   friend bool operator==(const FileIndex&, const FileIndex&) = default;
 
-  /// What it imports, the attributes of that, and the vocabulary. After `import *`, every word
-  /// and `*`.
+  /// What it imports, the attributes of that, and the vocabulary. After `import *` or
+  /// `import_module`, every word.
   std::vector<Word> words;
 };
 

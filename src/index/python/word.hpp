@@ -29,6 +29,11 @@ class Words {
     filter_.set(place_of(word));
     return words_.insert(word).second;
   }
+  /// Takes names with a space between them.
+  void insert_each(std::string_view names) {
+    const support::WordSet all(names);
+    for (const auto& entry : all.entries()) insert(word_of(entry.word));
+  }
   [[nodiscard]] bool contains(Word word) const {
     return filter_[place_of(word)] && words_.contains(word);
   }

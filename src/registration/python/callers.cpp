@@ -14,10 +14,9 @@ Names globals_among(const Module& module, const Words& words) {
 }
 
 Names torch_flags() {
-  const support::WordSet queries(semantic::python::dispatcher_queries);
-  Names names{word_of("__version__")};
-  for (const auto& query : queries.entries()) names.insert(word_of(query.word));
-  return names;
+  Words words{"__version__"};
+  words.insert_each(semantic::python::dispatcher_queries);
+  return {words.begin(), words.end()};
 }
 
 }  // namespace
@@ -48,7 +47,11 @@ Words Callers::candidate_words(const Importer& importer) const {
 }
 
 Importers::Exports Callers::exports_of(const Importer& importer) const {
-  return {globals_among(modules_.module(importer.file), candidate_words(importer))};
+  Names names = globals_among(modules_.module(importer.file), candidate_words(importer));
+  // A file that takes one of these is a candidate already.
+  std::erase_if(names,
+                [&](Word name) { return seeds_.contains(name) || importer.names.contains(name); });
+  return {std::move(names)};
 }
 
 std::vector<Syntax> Callers::candidates(FileId file) const {

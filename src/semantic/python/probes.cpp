@@ -39,6 +39,7 @@ Probes::Probes(const Module& module, std::span<const Syntax> operators, const Wo
       add(path, false);
   }
   std::vector<std::pair<Word, std::uint32_t>> names;  // with their offsets
+  names.reserve(tree.nodes().size());
   for (const Syntax node : tree.nodes()) {
     if (!node.is(Kind::Name)) continue;
     const auto [word, offset] = names.emplace_back(word_of(node.text()), node.span().begin);

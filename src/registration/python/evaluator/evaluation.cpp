@@ -132,8 +132,8 @@ class FileEvaluation {
       const Value value = globals.own(global.name);
       // An import that may register is known to by its name.
       const bool is_import = global.form == Assignment::Form::Import;
-      // Its importers are found by their own text if that name is PyTorch's.
-      if (is<External>(value) && is_registering_word(global.name)) continue;
+      // The index finds its importers by that name already.
+      if (is_import && !global.node.as_name()) continue;
       if (is_import ? calls_.heap.relevance.of(value) : needs_callers(value))
         result_.exports.insert(global.word);
     }

@@ -38,22 +38,19 @@ void append_facts(std::vector<Fact>& all, const std::vector<Fact>& more) {
 
 Registrations::Registrations(const Modules& modules, const Options& options)
     : modules_(modules),
+      seeds_(registering_words(modules.wrappers())),
       evaluations_(modules.snapshot().clock(),
                    [&](const Importer& one) {
-                     return evaluate_file(modules, one.file, options, own_names(one));
+                     return evaluate_file(modules, one.file, options, one.names);
                    }),
       followed_(modules.snapshot().clock(), [this] { return find_followed(); }),
       importers_(
           modules, [this](FileId file) { return modules_.index(file).has_any(seeds_); },
           [this](const Importer& one) {
-            return Importers::Exports{evaluations_.get(one).exports, own_names(one)};
+            return Importers::Exports{evaluation(one).exports, own_names(one)};
           }) {
-  for (const std::string_view words : {common_registering_words, rare_registering_words}) {
-    const support::WordSet all(words);
-    for (const auto& entry : all.entries()) seeds_.insert(word_of(entry.word));
-  }
-  for (const models::Wrapper& one : modules.wrappers().functions)
-    seeds_.insert(word_of(last_name(one.function)));
+  seeds_.insert_each("library _library mutates_args");
+  seeds_.insert(word_of(index::python::schema_decorator));
 }
 
 /// Without those that are known to register in every file.
@@ -66,13 +63,13 @@ Names Registrations::own_names(const Importer& importer) const {
 const Evaluation& Registrations::evaluation(FileId file) const {
   static const Evaluation nothing;
   const std::optional<Importer>& importer = importers_.of(file);
-  return importer ? evaluations_.get(*importer) : nothing;
+  return importer ? evaluation(*importer) : nothing;
 }
 
 std::set<FunctionId> Registrations::find_followed() const {
   std::set<FunctionId> all;
   for (const Importer& importer : importers_.all()) {
-    const std::set<FunctionId>& own = evaluations_.get(importer).followed;
+    const std::set<FunctionId>& own = evaluation(importer).followed;
     all.insert(own.begin(), own.end());
   }
   return all;

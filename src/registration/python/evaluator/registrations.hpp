@@ -21,11 +21,14 @@ class Registrations {
 
  private:
   [[nodiscard]] Names own_names(const Importer& importer) const;
+  [[nodiscard]] const Evaluation& evaluation(const Importer& importer) const {
+    return evaluations_.get({importer.file, own_names(importer)});
+  }
   [[nodiscard]] const Evaluation& evaluation(FileId file) const;
   [[nodiscard]] std::set<FunctionId> find_followed() const;
 
   const Modules& modules_;
-  Words seeds_{"library", "_library", "mutates_args", index::python::schema_decorator};
+  Words seeds_;
   support::DerivedMap<Importer, Evaluation> evaluations_;
   support::Derived<std::set<FunctionId>> followed_;
   Importers importers_;

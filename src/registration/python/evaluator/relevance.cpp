@@ -38,23 +38,15 @@ bool may_be_imported(Syntax dotted, const Module& module) {
 }  // namespace
 
 Relevance::Relevance(const Names& imported, const models::Wrappers& wrappers)
-    : imported_(imported) {
-  for (const models::Wrapper& one : wrappers.functions)
-    wrappers_.insert(word_of(last_name(one.function)));
-}
-
-bool Relevance::of_word(std::string_view word) const {
-  return is_registering_word(word) || wrappers_.contains(word_of(word)) ||
-         imported_.contains(word_of(word));
+    : imported_(imported), words_(registering_words(wrappers)) {
+  for (const Word name : imported) words_.insert(name);
 }
 
 /// `name` is the last part of `whole`. An imported word may be as plain as `kernel`, and a local
 /// variable or a field of that name is something else.
 bool Relevance::of_spelling(Syntax name, Syntax whole, const Variables& scope) const {
-  const std::string_view word = name.text();
-  if (is_registering_word(word)) return !is_common_word(word);
-  return wrappers_.contains(word_of(word)) ||
-         (imported_.contains(word_of(word)) && may_be_imported(whole, *scope.module));
+  if (!of_word(name.text()) || is_common_word(name.text())) return false;
+  return !imported_.contains(word_of(name.text())) || may_be_imported(whole, *scope.module);
 }
 
 bool Relevance::of(Value value) {

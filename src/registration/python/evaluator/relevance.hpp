@@ -18,7 +18,7 @@ class Relevance {
   /// `imported` names what registers in other files, besides PyTorch's functions and the user's.
   Relevance(const Names& imported, const models::Wrappers& wrappers);
 
-  [[nodiscard]] bool of_word(std::string_view word) const;
+  [[nodiscard]] bool of_word(std::string_view word) const { return words_.contains(word_of(word)); }
   [[nodiscard]] bool of(Value value);
   /// `owner` is the class of the method that holds the code.
   [[nodiscard]] bool of(Syntax code, const Variables& scope, Value owner = nullptr);
@@ -36,7 +36,7 @@ class Relevance {
   [[nodiscard]] bool of_member(Value type, std::string_view name);
 
   const Names& imported_;
-  Words wrappers_;
+  Words words_;  // those too
   std::unordered_map<Value, bool> known_;
   std::size_t nesting_ = 0;
   std::size_t visits_ = 0;

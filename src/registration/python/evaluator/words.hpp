@@ -22,6 +22,16 @@ inline bool is_registering_word(std::string_view word) {
   return common.contains(word) || rare.contains(word);
 }
 
+/// Those, and the wrappers that models describe.
+inline Words registering_words(const models::Wrappers& wrappers) {
+  Words words;
+  words.insert_each(common_registering_words);
+  words.insert_each(rare_registering_words);
+  for (const models::Wrapper& one : wrappers.functions)
+    words.insert(word_of(last_name(one.function)));
+  return words;
+}
+
 /// One that counts only where it is called.
 inline bool is_common_word(std::string_view word) { return word == "define" || word == "impl"; }
 
