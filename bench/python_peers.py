@@ -109,12 +109,12 @@ def races(paths: list[Path], folder: Path) -> Iterator[Race]:
     yield from schema_races(valid[0])
     yield inference_race(folder)
     # torchgen reads another dialect. On a small share of a list, its figure would mislead.
-    for texts in valid:
+    for path, texts in zip(paths, valid):
         native = [text for text in texts if accepts(FunctionSchema.parse, text)]
         if len(native) > 0.9 * len(texts):
             ours = partial(parse_all, sc.parse, native, "native")
             theirs = partial(parse_all, lambda text, _: FunctionSchema.parse(text), native, None)
-            yield "`parse`, against torchgen", len(native), ours, theirs
+            yield f"`parse` of {path.stem}, against torchgen", len(native), ours, theirs
 
 
 def seconds_for(work: Pass) -> float:

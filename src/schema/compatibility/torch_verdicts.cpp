@@ -49,6 +49,13 @@ bool is_untouched(const Schema& before, const Schema& after) {
   return before.text() == after.text() && texts_decide(before, after);
 }
 
+/// A bare `!` is numbered after those of the arguments, so its text does not settle it.
+bool has_untouched_returns(const Schema& before, const Schema& after) {
+  const std::string_view returns = before.returns_span().in(before.text());
+  return returns == after.returns_span().in(after.text()) && texts_decide(before, after) &&
+         returns.find('!') == std::string_view::npos;
+}
+
 /// `count` if the texts are the same up to the end of that many arguments, and otherwise 0.
 std::size_t untouched_arguments(const Schema& before, const Schema& after, std::size_t count) {
   if (count == 0 || !texts_decide(before, after)) return 0;
@@ -66,7 +73,8 @@ bool torch_backward(const Schema& before, const Schema& after) {
   const Range<Argument> news = after.arguments();
   if (!same_shape(before, after) || news.size() < olds.size()) return false;
   // A return flows the other way, so the new one stands where the old one was expected.
-  if (!std::equal(after.returns().begin(), after.returns().end(), before.returns().begin(),
+  if (!has_untouched_returns(before, after) &&
+      !std::equal(after.returns().begin(), after.returns().end(), before.returns().begin(),
                   matches_backward)) {
     return false;
   }
