@@ -33,7 +33,8 @@ auto unlocked(Method method, const Checker& checker, const Arguments&... argumen
 
 nb::bytes to_bytes(std::string_view text) { return nb::bytes(text.data(), text.size()); }
 
-nb::list describe_operators(const Report& report, nb::type_object type, const nb::tuple& origins) {
+nb::list describe_operators(const Report& report, const nb::type_object& type,
+                            const nb::tuple& origins) {
   static const auto members = member_names("_parsed", "origin", "file", "line", "column",
                                            "end_line", "end_column", "offset", "end_offset");
   std::vector<FileOperator> operators = report.renderer->operators();

@@ -65,7 +65,7 @@ class Fix:
         Several fixes of one text go from the last to the first. Any other text raises `ValueError`.
         """
         data = encode(text)
-        if self._texts is None:
+        if self._texts is None or not self.edits:
             return _core.apply_fix(data, self._described())
         intact, last = self._texts.get(_fingerprint(data), -1), self.edits[-1]
         if last.offset >= intact or last.end_offset > intact:
