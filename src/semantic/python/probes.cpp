@@ -38,14 +38,16 @@ Probes::Probes(const Module& module, std::span<const Syntax> operators, const Wo
     if (const std::vector<Syntax> path = tree.path_to(name.span().begin); is_tried(path))
       add(path, false);
   }
-  std::vector<std::pair<Word, std::uint32_t>> names;  // with their offsets
-  names.reserve(tree.nodes().size());
   for (const Syntax node : tree.nodes()) {
-    if (!node.is(Kind::Name)) continue;
-    const auto [word, offset] = names.emplace_back(word_of(node.text()), node.span().begin);
-    if (flags.contains(word)) add(tree.path_to(offset), true);
+    if (node.is(Kind::Name) && flags.contains(word_of(node.text())))
+      add(tree.path_to(node.span().begin), true);
   }
-  if (!worklist_.empty()) std::ranges::sort(names);
+  if (worklist_.empty()) return;
+  std::vector<std::pair<Word, std::uint32_t>> names;  // with their offsets
+  for (const Syntax node : tree.nodes()) {
+    if (node.is(Kind::Name)) names.emplace_back(word_of(node.text()), node.span().begin);
+  }
+  std::ranges::sort(names);
   while (!worklist_.empty()) {
     const Word flag = worklist_.back();
     worklist_.pop_back();

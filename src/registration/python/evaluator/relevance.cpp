@@ -42,11 +42,12 @@ Relevance::Relevance(const Names& imported, const models::Wrappers& wrappers)
   for (const Word name : imported) words_.insert(name);
 }
 
-/// `name` is the last part of `whole`. An imported word may be as plain as `kernel`, and a local
-/// variable or a field of that name is something else.
+/// `name` is the last part of `whole`. A word may be as plain as `kernel` or `custom_op`, and a
+/// local variable or a field of that name is something else.
 bool Relevance::of_spelling(Syntax name, Syntax whole, const Variables& scope) const {
   if (!of_word(name.text()) || is_common_word(name.text())) return false;
-  return !imported_.contains(word_of(name.text())) || may_be_imported(whole, *scope.module);
+  const bool is_method = name != whole && !imported_.contains(word_of(name.text()));
+  return is_method || may_be_imported(whole, *scope.module);
 }
 
 bool Relevance::of(Value value) {
