@@ -16,9 +16,8 @@ Lineage lineage_of(const Modules& modules, const Symbol& of_class) {
       Symbol base = modules.symbol(module, written);
       if (base.is == Symbol::Is::External) {
         lineage.is_autograd_function |=
-            is_listed(base.dotted,
-                      " torch.autograd.Function torch.autograd.function.Function"
-                      " torch.autograd.function.InplaceFunction ");
+            is_one_of(base.dotted, {"torch.autograd.Function", "torch.autograd.function.Function",
+                                    "torch.autograd.function.InplaceFunction"});
       } else if (base.is == Symbol::Is::Class && base.dotted.empty() &&
                  lineage.classes.size() < max_classes &&
                  std::ranges::find(lineage.classes, base.node, &Symbol::node) ==
