@@ -4,10 +4,12 @@
 
 #include <schemacheck/parse.hpp>
 
+#include "analysis/conduct.hpp"
+#include "analysis/memory.hpp"
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
-#include "project/effects/analysis.hpp"
+#include "ir/text.hpp"
 #include "semantic/cpp/symbols.hpp"
 #include "semantic/python/modules.hpp"
 #include "workspace/workspace.hpp"
@@ -15,7 +17,7 @@
 namespace schemacheck::fuzz {
 namespace {
 
-using project::Written;
+using analysis::Written;
 
 constexpr std::string_view cpp_form =
     "{}\nTensor run(Tensor out, Tensor x, Tensor y, bool flag, Tensor spare) {{ out.zero_(); "
@@ -31,20 +33,19 @@ const Schema& schema_of_kernel() {
 }
 
 /// Any operator that a body calls is the kernel's own.
-struct OneOperator final : project::Callees {
-  project::Operator op;
+struct OneOperator final : analysis::Linker {
+  analysis::Implementation op{schema_of_kernel()};
 
-  [[nodiscard]] std::vector<const project::Operator*> operators(
-      support::FileId /*file*/, const registration::OperatorName& /*name*/) const override {
-    return {&op};
+  [[nodiscard]] std::vector<analysis::Implementation> operators(
+      support::FileId /*file*/, const semantic::OperatorName& /*name*/) const override {
+    return {op};
   }
-  [[nodiscard]] std::vector<const semantic::Function*> exported(
-      support::FileId /*file*/, std::string_view /*dotted_name*/) const override {
+  [[nodiscard]] ir::Functions exported(support::FileId /*file*/, std::string_view /*dotted_name*/) const override {
     return {};
   }
 };
 
-void require_trail(const project::Trail& trail, std::string_view text) {
+void require_trail(const analysis::Trail& trail, std::string_view text) {
   for (const auto& [where, message] : trail.steps) {
     require_span(where.span, text, message);
     require(!message.empty(), "a step of a trail says what happens");
@@ -53,11 +54,15 @@ void require_trail(const project::Trail& trail, std::string_view text) {
 
 void require_effects(const semantic::Function& kernel, const workspace::Workspace& files,
                      bool is_intact) {
-  const registration::Binding fact{.functions = {&kernel}, .language = kernel.language};
-  const project::Binding binding{{0, &fact}, {}};
-  OneOperator callees;
-  callees.op = {.schema = &schema_of_kernel(), .bindings = {&binding}};
-  const project::Effects effects = project::effects::Analysis(callees).of(callees.op);
+  static const models::Models models({});
+  const ir::Body* body = ir::body_of(files.clock(), kernel);
+  if (body == nullptr || kernel.parameters.size() != schema_of_kernel().arguments().size()) return;
+  require(verify(*body).empty(), "a body keeps the rules of the IR");
+  OneOperator linker;
+  linker.op.kernels = {{&kernel}};
+  const analysis::Environment environment{files.clock(), models, linker};
+  static_cast<void>(conduct_of(environment, linker.op));
+  const analysis::Effects effects = effects_of(environment, linker.op, false);
   for (const auto& argument : effects.arguments) {
     require(argument.written != Written::Yes || !argument.trail.steps.empty(),
             "a write has a trail");

@@ -5,6 +5,7 @@
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
+#include "ir/text.hpp"
 #include "semantic/cpp/symbols.hpp"
 #include "workspace/workspace.hpp"
 
@@ -32,7 +33,9 @@ void require_function(const semantic::cpp::Function& function, const workspace::
     open_conditionals -= int{token.kind == syntax::cpp::TokenKind::EndIf};
   }
   require(open_conditionals == 0, "a body's conditionals are closed");
-  static_cast<void>(function.body());
+  static const support::Clock clock;
+  const ir::Body* lowered = ir::body_of(clock, function);
+  if (lowered != nullptr) require(verify(*lowered).empty(), "a body keeps the rules of the IR");
 }
 
 }  // namespace

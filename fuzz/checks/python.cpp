@@ -2,7 +2,7 @@
 
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/support/require.hpp"
-#include "registration/body.hpp"
+#include "ir/text.hpp"
 #include "registration/python/reader.hpp"
 #include "semantic/python/modules.hpp"
 #include "syntax/python/literals.hpp"
@@ -28,26 +28,10 @@ std::vector<workspace::Input> package_of(std::string_view text) {
   return inputs;
 }
 
-void require_steps(const registration::Body& body, std::string_view text) {
-  require(body.nodes.at(body.root).step == registration::Step::Block, "a body is a block");
-  for (registration::NodeId id = 0; id < body.nodes.size(); ++id) {
-    const registration::Node& node = body.nodes[id];
-    require_span(node.where.span, text, "a step");
-    for (const registration::NodeId operand : body.operands_of(node))
-      require(operand < id, "steps form no cycle");
-    require(node.step != registration::Step::Local || node.index < body.slot_count,
-            "a variable has a slot");
-    if (node.step != registration::Step::Global) continue;
-    const registration::Target& target = body.resolve(node);
-    require(target.is_class || target.methods.empty(), "only a class has methods");
-  }
-}
-
-void require_function(const semantic::Function& function, std::string_view text) {
+void require_function(const Modules& modules, const semantic::Function& function, std::string_view text) {
   require_span(function.parameters_where.span, text, function.name);
-  for (const semantic::Returned& returned : function.returned())
-    require_span(returned.where.span, text, function.name);
-  if (const registration::Body* body = function.body()) require_steps(*body, text);
+  const ir::Body* body = ir::body_of(modules.snapshot().clock(), function);
+  if (body != nullptr) require(verify(*body).empty(), "a body keeps the rules of the IR");
 }
 
 void require_subtree(const Modules& modules, const Module& module, Syntax node, std::size_t depth) {
@@ -56,7 +40,7 @@ void require_subtree(const Modules& modules, const Module& module, Syntax node, 
   require_span(node.span(), text, "a node");
   if (const auto value = syntax::python::string_value(node, 0))
     require_span(value->location().span, text, value->text());
-  if (node.is(Kind::Def) || node.is(Kind::Lambda)) require_function(module.function(node), text);
+  if (node.is(Kind::Def) || node.is(Kind::Lambda)) require_function(modules, module.function(node), text);
   if (node.is(Kind::Name)) {
     require(module.tree().path_to(node.span().begin).back() == node,
             "a name is found by its offset", node.text());

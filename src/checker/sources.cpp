@@ -35,6 +35,7 @@ bool is_named_by_build(const registration::Facts& facts) {
 Sources::Sources(workspace::Workspace& workspace, const settings::Settings& settings)
     : workspace_(workspace),
       settings_(settings),
+      models_(settings.models),
       options_{.torch = settings.parse.torch, .models = settings.models, .jobs = settings.jobs},
       cpp_(registration::cpp::make_reader(workspace, options_)),
       python_(registration::python::make_reader(workspace, options_)),
@@ -51,7 +52,7 @@ Sources::Sources(workspace::Workspace& workspace, const settings::Settings& sett
                 if (const registration::Reader* reader = reader_of(file))
                   static_cast<void>(reader->facts(file));
               }),
-      analysis_(workspace.clock(), linker_) {
+      analysis_({workspace.clock(), models_, linker_}) {
   for (const auto& [pattern, name] : settings.namespaces) namespace_patterns_.add(pattern);
 }
 

@@ -37,6 +37,7 @@ class Sources {
 
   workspace::Workspace& workspace_;
   const settings::Settings& settings_;
+  models::Models models_;
   registration::Options options_;
   std::unique_ptr<registration::Reader> cpp_;
   std::unique_ptr<registration::Reader> python_;
@@ -46,7 +47,7 @@ class Sources {
   project::Layout layout_;
   project::BuildNames build_names_;
   project::Linker linker_;
-  project::KeptEffects analysis_;
+  project::Analyses analysis_;
   std::optional<Registries> registries_;
   project::Registry no_registry_;
   std::optional<project::Model> model_;

@@ -31,19 +31,19 @@ bool Linker::link(const Model& model) {
   return accounts_ != before;
 }
 
-std::vector<const Operator*> Linker::operators(FileId file,
+std::vector<analysis::Implementation> Linker::operators(FileId file,
                                                const registration::OperatorName& name) const {
   QualifiedName resolved = model_->resolve(file, name);
   static_cast<void>(account_.get(resolved.base));
   const bool is_any_overload = resolved.overload.empty();
   if (resolved.overload == "default") resolved.overload.clear();
-  std::vector<const Operator*> found;
+  std::vector<analysis::Implementation> found;
   for (const Operator& op : model_->overloads(resolved.space, resolved.base)) {
     // The marks of a mere signature need not be the operator's.
     if (op.origin() == registration::Origin::Signature) return {};
     if (!is_any_overload && op.name.overload != resolved.overload) continue;
     for (const Binding* binding : op.bindings) read_facts_(binding->unit);
-    found.push_back(&op);
+    found.push_back(implementation_of(op));
   }
   return found;
 }

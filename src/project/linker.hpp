@@ -5,13 +5,13 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "project/callees.hpp"
+#include "analysis/environment.hpp"
 #include "project/model.hpp"
 
 namespace schemacheck::project {
 
 /// Answers from the latest model, so that what is derived from the answers outlives a run.
-class Linker final : public Callees {
+class Linker final : public analysis::Linker {
  public:
   /// `read_facts` makes the asking value depend on a file's facts, which own its functions.
   Linker(const support::Clock& clock, std::function<void(FileId)> read_facts);
@@ -21,7 +21,7 @@ class Linker final : public Callees {
   bool link(const Model& model);
   [[nodiscard]] support::Watched& answers() { return answers_; }
 
-  [[nodiscard]] std::vector<const Operator*> operators(
+  [[nodiscard]] std::vector<analysis::Implementation> operators(
       FileId file, const registration::OperatorName& name) const override;
   [[nodiscard]] std::vector<const semantic::Function*> exported(
       FileId file, std::string_view dotted_name) const override;

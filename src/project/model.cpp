@@ -79,7 +79,6 @@ void Model::index_operators() {
   }
   std::stable_sort(operators_.begin(), operators_.end(),
                    [](const Operator& a, const Operator& b) { return a.name < b.name; });
-  effects_ = decltype(effects_)(operators_.size());
   for (const Operator& op : operators_) {
     if (op.is_from_registry()) continue;
     unsure_.add_read(op.name);
@@ -174,12 +173,6 @@ bool Model::could_define_overload(const Namespace& space, std::string_view base)
 std::string_view Model::sub_project(FileId file) const {
   const std::optional<std::string>& root = parts_.layout.build_root(file);
   return root ? std::string_view(*root) : std::string_view();
-}
-
-const Effects& Model::effects(const Operator& op) const {
-  std::atomic<const Effects*>& known = effects_[&op - operators_.data()];
-  if (known == nullptr) known = &parts_.analysis.of(op);
-  return *known;
 }
 
 }  // namespace schemacheck::project

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <deque>
 #include <functional>
 #include <map>
@@ -10,7 +9,6 @@
 
 #include <schemacheck/parse.hpp>
 
-#include "project/kept_effects.hpp"
 #include "project/namespaces.hpp"
 #include "project/project.hpp"
 #include "project/unsure_names.hpp"
@@ -31,7 +29,7 @@ class Model final : public Project {
     const support::Snapshot& snapshot;
     const Layout& layout;
     const BuildNames& build_names;
-    const KeptEffects& analysis;
+    const Analyses& analyses;
     const Registry& registry;
     std::function<ParseResult(FileId unit, const registration::Definition&)> parse;
     TorchRange torch;
@@ -82,7 +80,7 @@ class Model final : public Project {
   [[nodiscard]] bool is_named_by_build(FileId file) const override {
     return parts_.layout.is_named_by_build(file);
   }
-  [[nodiscard]] const Effects& effects(const Operator& op) const override;
+  [[nodiscard]] const Analyses& analyses() const override { return parts_.analyses; }
 
  private:
   void add_definitions();
@@ -105,7 +103,6 @@ class Model final : public Project {
   std::set<Namespace> registry_spaces_;
   /// The namespaces in which a sub-project defines each name.
   std::map<std::pair<std::string_view, std::string_view>, std::set<Namespace>> homes_;
-  mutable std::vector<std::atomic<const Effects*>> effects_;  // by operator, once asked for
 };
 
 }  // namespace schemacheck::project

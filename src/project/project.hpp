@@ -6,7 +6,7 @@
 
 #include <schemacheck/options.hpp>
 
-#include "project/effects.hpp"
+#include "project/analyses.hpp"
 #include "project/operator.hpp"
 
 namespace schemacheck::project {
@@ -57,8 +57,7 @@ class Project {
   /// Whether a build file above it has its path, or a pattern that could match that.
   [[nodiscard]] virtual bool is_named_by_build(FileId file) const = 0;
 
-  /// Worked out on demand, once.
-  [[nodiscard]] virtual const Effects& effects(const Operator& op) const = 0;
+  [[nodiscard]] virtual const Analyses& analyses() const = 0;
 };
 
 }  // namespace schemacheck::project

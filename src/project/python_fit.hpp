@@ -6,6 +6,7 @@
 
 #include <schemacheck/schema.hpp>
 
+#include "project/analyses.hpp"
 #include "project/misfit.hpp"
 #include "semantic/function.hpp"
 
@@ -23,7 +24,7 @@ struct PythonMisfit : Misfit {
 
 std::optional<PythonMisfit> parameter_misfit(const Schema& schema,
                                              const semantic::Function& function, PythonRole role);
-std::optional<PythonMisfit> result_misfit(const Schema& schema, const semantic::Function& function,
+std::optional<PythonMisfit> result_misfit(const Analyses& analyses, const Schema& schema, const semantic::Function& function,
                                           PythonRole role);
 
 /// How many values a call passes, or a function takes, by position.

@@ -13,7 +13,7 @@
 namespace schemacheck::project {
 namespace {
 
-using semantic::Returned;
+using analysis::Returned;
 
 std::string_view in_words(Returned::Kind kind) {
   switch (kind) {
@@ -100,31 +100,27 @@ std::optional<Misfit> misfit_of_none(const Schema& schema, PythonRole role) {
   return other_kind(Returned::Kind::None, results.front());
 }
 
-bool receives_tensor(const Schema& schema, const semantic::Function& function,
-                     std::size_t position) {
-  const semantic::Parameter& parameter = function.parameters[position];
-  const bool is_by_name = parameter.kind == semantic::Parameter::Kind::KeywordOnly;
-  for (std::size_t i = 0; i < schema.arguments().size(); ++i) {
-    const Argument argument = schema.arguments()[i];
-    if (argument.is_kwarg_only() ? argument.name() == parameter.name
-                                 : !is_by_name && i == position) {
-      return argument.type().kind() == TypeKind::Tensor;
+std::vector<bool> tensor_parameters(const Schema& schema, const semantic::Function& function) {
+  std::vector<bool> is_tensor;
+  for (const semantic::Parameter& parameter : function.parameters) {
+    const bool is_by_name = parameter.kind == semantic::Parameter::Kind::KeywordOnly;
+    bool receives_one = false;
+    for (std::size_t i = 0; i < schema.arguments().size(); ++i) {
+      const Argument argument = schema.arguments()[i];
+      if (argument.is_kwarg_only() ? argument.name() == parameter.name : !is_by_name && i == is_tensor.size())
+        receives_one = argument.type().kind() == TypeKind::Tensor;
     }
+    is_tensor.push_back(receives_one);
   }
-  return false;
+  return is_tensor;
 }
 
 }  // namespace
 
-std::optional<PythonMisfit> result_misfit(const Schema& schema, const semantic::Function& function,
+std::optional<PythonMisfit> result_misfit(const Analyses& analyses, const Schema& schema, const semantic::Function& function,
                                           PythonRole role) {
   if (schema.is_varret()) return std::nullopt;
-  std::vector<Returned> paths = function.returned();
-  for (Returned& path : paths) {
-    if (path.like_parameter && receives_tensor(schema, function, *path.like_parameter)) {
-      path.kind = Returned::Kind::Tensor;
-    }
-  }
+  const std::vector<Returned>& paths = analyses.returns(function, tensor_parameters(schema, function));
   const bool is_void = std::ranges::all_of(
       paths, [](const Returned& path) { return path.kind == Returned::Kind::None; });
   std::optional<PythonMisfit> first;

@@ -20,7 +20,6 @@ using semantic::LibraryNamespace;
 using semantic::OperatorName;
 using semantic::Parameter;
 using semantic::recorded_branches;
-using semantic::Returned;
 using support::FileId;
 using support::Location;
 using support::MappedText;

@@ -63,13 +63,13 @@ class OperatorEvidence final : public Evidence {
   [[nodiscard]] std::string_view why_not_dropped() const override {
     if (has_role(op_, Role::Effect)) return "an effect is registered for it, which keeps the call";
     if (is_traced_through()) return traced_through;
-    const project::Effects& effects = project_.effects(op_);
+    const analysis::Effects& effects = project_.analyses().effects(op_);
     bool only_reads = has_role(op_, Role::Kernel);
     for (std::size_t i = 0; i < effects.arguments.size(); ++i) {
       if (!is_tensor_like(op_.schema->arguments()[i].type())) continue;
-      only_reads = only_reads && effects.arguments[i].written == project::Written::No;
+      only_reads = only_reads && effects.arguments[i].written == analysis::Written::No;
     }
-    if (effects.acts_outside || only_reads) return "its kernel acts outside its tensors";
+    if (only_reads || project_.analyses().conduct(op_).acts_outside) return "its kernel acts outside its tensors";
     if (is_compiled() || !has_only_device_kernels() || may_write(effects)) return "";
     return "it has no fake, so `torch.compile` breaks the graph at the call, and keeps it";
   }
@@ -79,7 +79,7 @@ class OperatorEvidence final : public Evidence {
       "its composite kernel only calls ATen, so `torch.compile` traces through it";
 
   [[nodiscard]] bool is_traced_through() const {
-    return has_kernel_for(op_, "CompositeImplicitAutograd") && project_.effects(op_).uses_only_aten;
+    return has_kernel_for(op_, "CompositeImplicitAutograd") && project_.analyses().conduct(op_).is_traceable;
   }
 
   [[nodiscard]] bool is_compiled() const {
@@ -98,11 +98,11 @@ class OperatorEvidence final : public Evidence {
   }
 
   /// Whether anything hints at a missing mark, which is a mistake even in eager mode.
-  [[nodiscard]] bool may_write(const project::Effects& effects) const {
+  [[nodiscard]] bool may_write(const analysis::Effects& effects) const {
     for (std::size_t i = 0; i < effects.arguments.size(); ++i) {
       const Argument argument = op_.schema->arguments()[i];
       if (!is_tensor_like(argument.type())) continue;
-      if (effects.arguments[i].written >= project::Written::Probably ||
+      if (effects.arguments[i].written >= analysis::Written::Probably ||
           is_named_like_an_output(argument.name()) || !is_const_in_kernels(op_, i)) {
         return true;
       }

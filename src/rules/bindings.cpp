@@ -90,7 +90,7 @@ std::vector<const semantic::Function*> plain_functions(const project::Binding& b
   return functions;
 }
 
-PythonFit::PythonFit(const project::Project& project, project::PythonRole role) : role_(role) {
+PythonFit::PythonFit(const project::Project& project, project::PythonRole role) : analyses_(project.analyses()), role_(role) {
   std::map<const semantic::Function*, const project::QualifiedName*> first_names;
   for (const project::Binding& binding : project.bindings()) {
     if (binding->language != support::Language::Python) continue;
@@ -110,7 +110,7 @@ std::optional<project::PythonMisfit> PythonFit::misfit(const Variants& variants,
   for (const project::Operator* op : variants) {
     auto found = project::parameter_misfit(*op->schema, function, role_);
     if (!found) {
-      found = project::result_misfit(*op->schema, function, role_);
+      found = project::result_misfit(analyses_, *op->schema, function, role_);
       if (!found || (is_generic && !found->fails_always)) return std::nullopt;
     }
     if (!first) first = std::move(found);

@@ -38,6 +38,7 @@ class PythonFit {
       const Variants& variants, const semantic::Function& function) const;
 
  private:
+  const project::Analyses& analyses_;
   project::PythonRole role_;
   std::set<const semantic::Function*> shared_;  // by several operators
 };

@@ -3,17 +3,14 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "semantic/branches.hpp"
 #include "support/language.hpp"
 #include "support/location.hpp"
-
-namespace schemacheck::registration {
-class Body;
-}
 
 namespace schemacheck::semantic {
 
@@ -46,25 +43,6 @@ struct Parameter {
   DeclaredType type{};
 };
 
-/// What one `return` of a Python function plainly gives.
-struct Returned {
-  enum class Kind : std::uint8_t {
-    Unknown,
-    None,  // also for falling off the end
-    Tensor,
-    Scalar,  // a number, a bool or a string
-    Tuple,
-    List,
-  };
-
-  Kind kind = Kind::Unknown;
-  Location where{};
-  /// Of a tuple or a list, if their number is known.
-  std::optional<std::vector<Kind>> elements{};
-  /// Of an unknown value: it is a tensor if the parameter at this position is one.
-  std::optional<std::size_t> like_parameter{};
-};
-
 /// A function of C++, CUDA, Python or Triton.
 class Function {
  public:
@@ -72,11 +50,6 @@ class Function {
   Function(const Function&) = delete;
   Function& operator=(const Function&) = delete;
   virtual ~Function() = default;
-
-  /// Made on demand, from any thread. Null for a declaration, or past a limit.
-  [[nodiscard]] virtual const registration::Body* body() const = 0;
-  /// Worked out on demand. Empty for C++, for a generator, and for a body that only raises.
-  [[nodiscard]] virtual std::vector<Returned> returned() const { return {}; }
 
   /// Unlike its address, no other function ever has it.
   const std::uint64_t serial = ++count;
@@ -96,6 +69,10 @@ class Function {
   bool takes_pointers = false;
   /// A decorator or a macro that cannot be followed may change what it takes and returns.
   bool is_disguised = false;
+
+  /// Where `ir::body_of` keeps the body, so that it lives exactly as long as the function.
+  mutable std::once_flag lowering;
+  mutable std::shared_ptr<const void> lowered;
 
  private:
   static inline std::atomic<std::uint64_t> count = 0;

@@ -181,7 +181,7 @@ class Derived final : public Dependency {
 };
 
 /// One `Derived` value for each key that is asked for.
-template <typename Key, typename Value>
+template <typename Key, typename Value, typename Hash = std::hash<Key>>
 class DerivedMap {
  public:
   DerivedMap(const Clock& clock, std::function<Value(const Key&)> compute)
@@ -202,7 +202,7 @@ class DerivedMap {
   const Clock& clock_;
   std::function<Value(const Key&)> compute_;
   mutable std::mutex mutex_;
-  mutable std::unordered_map<Key, Derived<Value>> entries_;
+  mutable std::unordered_map<Key, Derived<Value>, Hash> entries_;
 };
 
 /// The same for files. Each is asked for many times a run, so one that is known takes no lock.

@@ -14,6 +14,7 @@ endfunction()
 add_probe(parse_probe schemacheck)
 add_probe(locale_probe schemacheck)
 add_probe(python_probe schemacheck_tool)
+add_probe(analysis_probe "schemacheck_tool;fmt::fmt")
 add_probe(released_program schemacheck ../promises/released/program.cpp)
 add_probe(kernel_declarations schemacheck "${PROJECT_SOURCE_DIR}/examples/kernel_declarations.cpp")
 if(NOT SCHEMACHECK_SANITIZE) # a sanitizer replaces the allocator itself

@@ -3,17 +3,24 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "analysis/returns.hpp"
 #include "python_project.hpp"
-#include "registration/body.hpp"
 
 namespace schemacheck::registration::python {
 namespace {
 
+class NoProject final : public analysis::Linker {
+  std::vector<analysis::Implementation> operators(FileId, const OperatorName&) const override { return {}; }
+  ir::Functions exported(FileId, std::string_view) const override { return {}; }
+};
+
 std::string returns_of(const std::string& body) {
+  using analysis::Returned;
   const auto letter = [](Returned::Kind kind) { return "?NTS(["[static_cast<int>(kind)]; };
-  const PythonProject project("import torch\ndef f(x: torch.Tensor, y):\n " + body);
+  const PythonProject project("import torch\ndef f(x, y):\n " + body);
+  const models::Models models({});
   std::string all;
-  for (const Returned& returned : project.function("f").returned()) {
+  for (const Returned& returned : analysis::returns_of({project.workspace.clock(), models, NoProject()}, project.function("f"), {true})) {
     all += fmt::format("{}{}", all.empty() ? "" : " ", letter(returned.kind));
     for (const Returned::Kind element : returned.elements.value_or(std::vector<Returned::Kind>()))
       all += letter(element);
@@ -22,41 +29,22 @@ std::string returns_of(const std::string& body) {
   return all;
 }
 
-std::string steps_of(const Body& body, NodeId id) {
-  constexpr std::pair<Step, const char*> names[] = {
-      {Step::Fresh, "fresh"},   {Step::Unknown, "unknown"}, {Step::Field, "."},
-      {Step::Index, "index"},   {Step::Slice, "slice"},     {Step::Not, "not"},
-      {Step::IsNone, "none"},   {Step::Group, "group"},     {Step::Call, "call"},
-      {Step::Lambda, "lambda"}, {Step::Assign, "set"},      {Step::Each, "each"},
-      {Step::Return, "return"}, {Step::Leave, "leave"},     {Step::If, "if"},
-      {Step::Choice, "choice"}, {Step::Loop, "loop"}};
-  const Node& node = body.nodes[id];
-  if (node.step == Step::Local) return fmt::format("${}", node.index);
-  if (node.step == Step::Global || node.step == Step::Literal) return std::string(node.name);
-  std::string text;
-  for (const auto& [step, name] : names) text += step == node.step ? name : "";
-  text += std::string(node.name) + "(";
-  for (const NodeId operand : body.operands_of(node))
-    text += (text.ends_with('(') ? "" : " ") + steps_of(body, operand);
-  return text + ")";
-}
-
 TEST(PythonFunctions, TellWhatTheyPlainlyReturn) {
   const std::pair<const char*, const char*> cases[] = {
       {"pass", "N"},
       {"raise E", ""},
       {"if y: assert False; return 1\n return x", "T"},
       {"assert False\n return x", ""},
-      {"yield x", ""},
+      {"yield x", "?"},
       {"return x * 2, y, None, 1", "(T?NS)"},
       {"out = torch.empty_like(y)\n if y: return out\n return [y.new_empty(1)]", "T [T)"},
       {"return (x,) + (None,) * 2 if y else (x, *[None] * 2)", "(TNN) (TNN)"},
       {"return (x, *y)", "("},
-      {"outs = [x]\n outs.append(x)\n return tuple(outs)", "("},
+      {"outs = [x]\n outs.append(x)\n return tuple(outs)", "(TT)"},
       {"out = x\n if y: out = x, x\n return out", "?"},
       {"x = y()\n return x", "?"},
       {"def g(): return 1\n return", "N"},
-      {"return x y", "?"},
+      {"return x y", ""},
   };
   for (const auto& [body, expected] : cases) EXPECT_EQ(returns_of(body), expected) << body;
 }
@@ -91,27 +79,6 @@ def drops(f): return lambda x: f(x)
   EXPECT_FALSE(PythonProject(prelude + "@other.jit\ndef f(): pass").function("f").takes_pointers);
 }
 
-TEST(PythonFunctions, AreLoweredWithScopesResolved) {
-  const std::pair<const char*, const char*> cases[] = {
-      {"z = x.a[1:, ...]; z += y", "set($2 index(.a($0) slice(1) slice())) +=($2 $1)"},
-      {"import torch\n torch.add(*x, out=y)", "fresh() call(torch.add *($0) out($1))"},
-      {"k[y](x - 1)", "call(index(k $1) -($0 1))"},
-      {"[x for x in x if y]", "group(*(loop((each($2 $0) $1 $2))))"},
-      {"def g(x, *z): return y", "set($2 lambda($3 *($4) (return($1))))"},
-      {"if x is not None: y\n elif y: raise E", "if(not(none($0)) ($1) if($1 (leave()) ()))"},
-      {"for a, b in x: a", "loop((each(group($2 $3) $0) ($2)))"},
-      {"try: x\n except E: y", "choice((($0) ()) ($1))"},
-      {"with x as z: z", "(set($2 $0) ($2))"},
-      {"global g; g = x", "fresh() set(g $0)"},
-      {"y z", "unknown($1)"},
-  };
-  for (const auto& [text, expected] : cases) {
-    const PythonProject project(std::string("def f(x, y):\n ") + text);
-    const Body& body = *project.function("f").body();
-    EXPECT_EQ(steps_of(body, body.root), fmt::format("({})", expected)) << text;
-  }
-}
-
 TEST(PythonFunctions, ResolveWhatTheyCall) {
   const PythonProject project({{"kit/main.py", R"(import torch, triton.language as tl
 from . import _C
@@ -127,21 +94,16 @@ class Base(torch.autograd.Function):
 class Scale(Base):
     @staticmethod
     def forward(ctx): pass)"}});
-  const Body& body = *project.function("f").body();
+  const ir::Body& body = *ir::body_of(project.workspace.clock(), project.function("f"));
   std::string all;
-  for (const Node& node : body.nodes) {
-    if (node.step != Step::Global) continue;
-    const Target& target = body.resolve(node);
-    all += target.outside +
-           (target.op ? target.op->library.name + "::" + target.op->written.text() : "");
+  for (const ir::Node* name : body.routines[0].code->operand().operands) {
+    const ir::Target& target = body.resolve(name->number);
+    for (const std::string& external : target.externals) all += external;
+    if (target.op) all += target.op->library.name + "::" + target.op->written.text();
     for (const Function* function : target.functions) all += function->name;
-    for (const Function* method : target.methods)
-      all += (method->is_method ? " ." : " ") + method->name;
-    all += ";";
+    all += target.is_class ? " class;" : target.takes_context ? " ctx;" : ";";
   }
-  EXPECT_EQ(all,
-            "len;triton.language.store;kit._C.fill;lab::g.out;kernel;__init__ .__init__;apply "
-            "forward .__init__;;");
+  EXPECT_EQ(all, "builtins.len;triton.language.store;kit._C.fill;lab::g.out;kernel;__init__ class;forward ctx;;");
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ bool is_plain_extension(const Symbol& symbol) {
 
 class SetupScript {
  public:
-  SetupScript(const semantic::python::Modules& modules, FileId file)
+  SetupScript(const semantic::python::Modules& modules, support::FileId file)
       : modules_(modules), module_(modules_.module(file)) {
     visit_nodes(module_.tree().root(), [this](Node node) { note_value(node); });
   }
@@ -130,7 +130,7 @@ class SetupScript {
 
 }  // namespace
 
-std::vector<Extension> read_setup_script(const semantic::python::Modules& modules, FileId file) {
+std::vector<Extension> read_setup_script(const semantic::python::Modules& modules, support::FileId file) {
   return SetupScript(modules, file).extensions();
 }
 

@@ -43,7 +43,7 @@ torch.library.register_autograd("lab::blur", backward))py",
 
 namespace {
 
-using semantic::Returned;
+using analysis::Returned;
 
 /// Anything but a tuple is one gradient. A bare `None` is taken for a backward that is never run.
 std::optional<std::size_t> gradients_in(const Returned& returned) {
@@ -62,16 +62,12 @@ Report report_gradients(std::string_view owner, const Returned& returned, std::s
       .help("return one for each positional input, with `None` for those that need none");
 }
 
-void check_registered_results(const project::Operator& op, const semantic::Function& backward,
+void check_registered_results(const project::Project& project, const project::Operator& op, const semantic::Function& backward,
                               Reporter& reporter) {
   const project::Arity inputs = project::arity_of(*op.schema);
-  const Range<Argument> results = op.schema->returns();
-  for (Returned& returned : backward.returned()) {
-    // After `ctx`, each parameter is the gradient of a result.
-    const std::size_t position = returned.like_parameter.value_or(0);
-    if (position > 0 && position <= results.size() && is_plain_tensor(results[position - 1])) {
-      returned.kind = Returned::Kind::Tensor;
-    }
+  std::vector<bool> is_tensor{false};  // after `ctx`, each parameter is the gradient of a result
+  for (const Argument result : op.schema->returns()) is_tensor.push_back(is_plain_tensor(result));
+  for (const Returned& returned : project.analyses().returns(backward, is_tensor)) {
     const std::optional<std::size_t> count = gradients_in(returned);
     if (!count || inputs.is_open || (*count >= inputs.least && *count <= inputs.most)) continue;
     Report report = report_gradients(op.name.display(), returned, *count, inputs.most, reporter);
@@ -174,7 +170,9 @@ void check_autograd_functions(const project::Project& project, Reporter& reporte
     for (const registration::AutogradFunction& function : unit->autograd_functions) {
       if (function.forward == nullptr || function.backward == nullptr) continue;
       if (function.forward->is_disguised || function.backward->is_disguised) continue;
-      const std::vector<Returned> returns = function.backward->returned();
+      std::vector<bool> is_tensor(function.backward->parameters.size(), true);
+      if (!is_tensor.empty()) is_tensor[0] = false;
+      const std::vector<Returned>& returns = project.analyses().returns(*function.backward, is_tensor);
       const Applies& calls = applies[function.forward];
       if (report_too_few(function, returns, calls.widest, reporter)) continue;
       report_spare_value(function, returns, calls.narrowest, reporter);
@@ -195,7 +193,7 @@ void check_gradient_count(const project::Project& project, Reporter& reporter) {
     if (op.schema->is_mutable()) continue;  // it cannot have a backward at all
     for (const semantic::Function* backward : plain_functions(binding)) {
       check_registered_parameters(op, *backward, reporter);
-      check_registered_results(op, *backward, reporter);
+      check_registered_results(project, op, *backward, reporter);
     }
   }
 }

@@ -58,15 +58,15 @@ std::optional<Fix> without_name(const registration::MutatedArguments& mutated,
              {{mutated.where.span, display_of(mutated.bracket, names_but(mutated, removed))}}};
 }
 
-std::string_view why_traced_through(const project::Operator& op, const project::Effects& effects) {
-  if (!effects.uses_only_aten || !has_kernel_for(op, "CompositeImplicitAutograd")) return {};
+std::string_view why_traced_through(const project::Operator& op, const project::Project& project) {
+  if (!has_kernel_for(op, "CompositeImplicitAutograd") || !project.analyses().conduct(op).is_traceable) return {};
   return "its composite kernel only calls ATen, so `torch.compile` traces through it";
 }
 
 Span typed_name(Argument argument) { return {argument.span().begin, argument.name_span().end}; }
 
-void show_trail(Report& report, std::span<const project::Trail::Step> steps) {
-  for (const project::Trail::Step& step : steps) report.also(step.where, step.message);
+void show_trail(Report& report, std::span<const analysis::Trail::Step> steps) {
+  for (const analysis::Trail::Step& step : steps) report.also(step.where, step.message);
 }
 
 }  // namespace schemacheck::detail::rules

@@ -18,9 +18,9 @@ std::optional<Fix> with_names(const registration::MutatedArguments& mutated,
 std::optional<Fix> without_name(const registration::MutatedArguments& mutated,
                                 std::string_view removed);
 /// Why `torch.compile` sees what the kernel does, or nothing if it does not.
-std::string_view why_traced_through(const project::Operator& op, const project::Effects& effects);
+std::string_view why_traced_through(const project::Operator& op, const project::Project& project);
 /// From the type to the name.
 Span typed_name(Argument argument);
-void show_trail(Report& report, std::span<const project::Trail::Step> steps);
+void show_trail(Report& report, std::span<const analysis::Trail::Step> steps);
 
 }  // namespace schemacheck::detail::rules

@@ -31,8 +31,8 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("head", head); })x",
 
 void check_undeclared_alias(const project::Operator& op, const project::Project& project,
                             Reporter& reporter) {
-  const project::Effects& effects = project.effects(op);
-  for (const project::Effects::Alias& alias : effects.aliases) {
+  const analysis::Effects& effects = project.analyses().effects(op);
+  for (const analysis::Effects::Alias& alias : effects.aliases) {
     const Argument result = op.schema->returns()[alias.result];
     const Argument argument = op.schema->arguments()[alias.argument];
     if (result.alias() || !is_tensor_like(result.type()) || alias.trail.steps.empty()) continue;
@@ -47,7 +47,7 @@ void check_undeclared_alias(const project::Operator& op, const project::Project&
     report.also(op.locate(result.span()), "the result is declared here")
         .help(argument.is_write() ? "leave it out of the results, since the caller has it already"
                                   : "return a `clone()` of it");
-    report.harmless(why_traced_through(op, effects));
+    report.harmless(why_traced_through(op, project));
   }
 }
 

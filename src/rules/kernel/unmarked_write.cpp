@@ -69,14 +69,14 @@ Report report_in_schema(const project::Operator& op, Argument argument, const st
 
 void check_unmarked_write(const project::Operator& op, const project::Project& project,
                           Reporter& reporter) {
-  const project::Effects& effects = project.effects(op);
+  const analysis::Effects& effects = project.analyses().effects(op);
   const registration::MutatedArguments* mutated = marks_source(op);
   FreshSets sets(*op.schema);
   for (std::size_t index = 0; index < effects.arguments.size(); ++index) {
     const Argument argument = op.schema->arguments()[index];
-    const project::Effects::OfArgument& effect = effects.arguments[index];
-    if (effect.written < project::Written::Probably || has_write_mark(argument)) continue;
-    const bool is_sure = effect.written == project::Written::Yes;
+    const analysis::Effects::OfArgument& effect = effects.arguments[index];
+    if (effect.written < analysis::Written::Probably || has_write_mark(argument)) continue;
+    const bool is_sure = effect.written == analysis::Written::Yes;
     const std::string_view name = effect.name;
     const std::string claim =
         fmt::format("the kernel of {} {} {}", support::quote(op.name.display()),
@@ -92,7 +92,7 @@ void check_unmarked_write(const project::Operator& op, const project::Project& p
       report.fix(std::nullopt).note(obstacle);
     }
     if (!is_sure) report.fix(std::nullopt).severity(Severity::Note);
-    report.harmless(why_traced_through(op, effects));
+    report.harmless(why_traced_through(op, project));
     show_trail(report, effect.trail.steps);
   }
 }

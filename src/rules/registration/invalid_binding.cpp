@@ -1,13 +1,11 @@
 #include <algorithm>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <fmt/format.h>
 
-#include "registration/body.hpp"
 #include "rules/bindings.hpp"
 #include "rules/names.hpp"
 #include "rules/project_rule.hpp"
@@ -131,48 +129,7 @@ void check_backward(const project::Binding& binding, const Variants& variants, R
       .help("register the backward for an operator that only returns new tensors");
 }
 
-/// Finds where a function, or one that it calls, takes the memory of a tensor.
-class MemoryUse {
- public:
-  explicit MemoryUse(const semantic::Function& function) { visit(function, 0); }
-
-  /// Empty also if the code tests for the meta device.
-  [[nodiscard]] std::optional<support::Location> where() const {
-    return knows_meta_ ? std::nullopt : where_;
-  }
-
- private:
-  static constexpr int max_depth = 3;
-  static constexpr std::size_t max_functions = 64;
-
-  void visit(const semantic::Function& function, int depth) {
-    if (visited_.size() >= max_functions || !visited_.insert(&function).second) return;
-    const registration::Body* body = function.body();
-    if (body == nullptr) return;
-    for (const registration::Node& node : body->nodes) {
-      if (node.name.ends_with("is_meta") || node.name.ends_with("kMeta")) knows_meta_ = true;
-      if (!where_ && node.step == registration::Step::Field && takes_memory(node.name))
-        where_ = node.where;
-    }
-    for (const registration::Node& node : body->nodes) {
-      if (where_ || knows_meta_ || depth == max_depth) return;
-      if (node.step != registration::Step::Global) continue;
-      const registration::Target& target = body->resolve(node);
-      for (const semantic::Function* callee : target.functions) visit(*callee, depth + 1);
-    }
-  }
-
-  static bool takes_memory(std::string_view method) {
-    return is_one_of(method, {"data_ptr", "mutable_data_ptr", "const_data_ptr", "accessor",
-                              "packed_accessor32", "packed_accessor64", "item"});
-  }
-
-  std::set<const semantic::Function*> visited_;
-  std::optional<support::Location> where_;
-  bool knows_meta_ = false;
-};
-
-void check_device_code(const project::Binding& meta, const project::Operator& op,
+void check_device_code(const project::Project& project, const project::Binding& meta, const project::Operator& op,
                        Reporter& reporter) {
   const auto device = std::ranges::find_if(op.bindings, [&](const project::Binding* other) {
     return !serves_as_fake(*other) && (*other)->role == Role::Kernel &&
@@ -180,9 +137,9 @@ void check_device_code(const project::Binding& meta, const project::Operator& op
            (*other)->template_arguments == meta->template_arguments;
   });
   if (device == op.bindings.end()) return;
-  for (const semantic::Function* function : meta->functions) {
-    const std::optional<support::Location> use = MemoryUse(*function).where();
-    if (!use) continue;
+  const std::optional<support::Location> use =
+      project.analyses().conduct(project::implementation_of(*op.schema, {{&meta}})).takes_address;
+  if (!use) return;
     reporter
         .report(meta->function_where, fmt::format("the device kernel of {} is also its Meta kernel",
                                                   support::quote(meta.name.display())))
@@ -190,8 +147,6 @@ void check_device_code(const project::Binding& meta, const project::Operator& op
         .kind("device-code")
         .also(*use, "a meta tensor has no memory to use here")
         .help("bind a function that only makes the results, as with `empty_like`");
-    return;
-  }
 }
 
 void check_composite(const project::Binding& fake, const project::Operator& op,
@@ -224,7 +179,7 @@ void check_invalid_binding(const project::Project& project, Reporter& reporter) 
     } else if (serves_as_fake(binding)) {
       const Variants variants = variants_for(binding, project);
       if (variants.size() != 1) continue;
-      check_device_code(binding, *variants.front(), reporter);
+      check_device_code(project, binding, *variants.front(), reporter);
       check_composite(binding, *variants.front(), reporter);
     }
   }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "registration/body.hpp"
-#include "registration/cpp/body/lower.hpp"
 #include "semantic/cpp/linker.hpp"
 #include "semantic/cpp/types.hpp"
 #include "syntax/cpp/stream.hpp"
@@ -35,10 +33,7 @@ class DeclaredFunction final : public Function {
         declaration_(declaration),
         lambda_(std::move(lambda)),
         context_(context_in(declaration)),
-        defaults_(symbols.files().snapshot().clock(), [this] { return merge_defaults(); }),
-        body_(symbols.files().snapshot().clock(), [this] {
-          return registration::cpp::body::lower(symbols_.files().snapshot().clock(), *this);
-        }) {
+        defaults_(symbols.files().snapshot().clock(), [this] { return merge_defaults(); }) {
     const syntax::cpp::Head& head = declaration.head;
     const syntax::cpp::Directives& file = symbols.files().directives(declaration.file);
     if (context_.owner == nullptr && head.name.parts.size() > 1) enter_written_class();
@@ -57,10 +52,6 @@ class DeclaredFunction final : public Function {
                    std::ranges::any_of(list.tokens, hides_parameter_count);
     result = declared_type(symbols.files(), context_, head.type);
     read_parameters(list.tokens);
-  }
-
-  [[nodiscard]] const registration::Body* body() const override {
-    return is_definition ? body_.get().get() : nullptr;
   }
 
   [[nodiscard]] std::optional<syntax::cpp::Expansion> body_tokens() const override {
@@ -180,7 +171,6 @@ class DeclaredFunction final : public Function {
   Path class_scope_;
   Context context_;
   support::Derived<Defaults> defaults_;
-  support::Derived<std::unique_ptr<registration::Body>> body_;
 };
 
 }  // namespace

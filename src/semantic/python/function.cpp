@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "registration/python/lowering.hpp"
-#include "registration/python/returned.hpp"
 #include "semantic/python/decorators.hpp"
 #include "syntax/python/walk.hpp"
 
@@ -28,13 +26,7 @@ Function::Function(const Modules& modules, const Module& module, Syntax node,
                    bool ignores_decorators)
     : modules_(modules),
       module_(module),
-      node_(node),
-      body_(modules.snapshot().clock(),
-            [this] { return registration::python::lower(modules_, module_, node_); }),
-      returned_(modules.snapshot().clock(), [this] {
-        return std::make_unique<const std::vector<Returned>>(
-            registration::python::find_returned(modules_, module_, node_));
-      }) {
+      node_(node) {
   const auto type_of = [&](Syntax hint) {
     return DeclaredType{.spelling = std::string(hint.text()), .where = module.locate(hint)};
   };

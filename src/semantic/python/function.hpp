@@ -1,12 +1,7 @@
 #pragma once
 
-#include <memory>
-#include <vector>
-
-#include "registration/body.hpp"
 #include "semantic/function.hpp"
 #include "semantic/python/scope.hpp"
-#include "support/derived.hpp"
 
 namespace schemacheck::semantic::python {
 
@@ -25,15 +20,10 @@ class Function final : public semantic::Function {
   [[nodiscard]] const Module& module() const { return module_; }
   [[nodiscard]] Syntax node() const { return node_; }
 
-  [[nodiscard]] const registration::Body* body() const override { return body_.get().get(); }
-  [[nodiscard]] std::vector<Returned> returned() const override { return *returned_.get(); }
-
  private:
   const Modules& modules_;
   const Module& module_;
   Syntax node_;
-  support::Derived<std::unique_ptr<const registration::Body>> body_;
-  support::Derived<std::unique_ptr<const std::vector<Returned>>> returned_;
 };
 
 }  // namespace schemacheck::semantic::python

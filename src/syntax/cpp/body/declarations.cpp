@@ -49,6 +49,7 @@ std::size_t Parser::after_pointers(std::size_t index, Declarator& declarator) co
   for (std::size_t count = 0; count < max_words_in_type; ++count) {
     const Token& token = at(index);
     if (!token.is_any({"*", "&", "&&", "..."})) break;
+    declarator.is_table |= declarator.is_pointer && token.is("*");
     declarator.is_pointer |= token.is("*");
     declarator.is_reference |= token.is_any({"&", "&&"});
     declarator.is_pack |= token.is("...");
@@ -70,9 +71,13 @@ std::optional<Parser::Type> Parser::type_at(std::size_t index) const {
       at(end + 1).is_word()) {
     return Type{between(end, end + 1), end + 1};
   }
-  return Type{
-      between(begin, end), end,
-      at(index).is_any({"const", "constexpr"}) || at(index + 1).is_any({"const", "constexpr"})};
+  Type type{between(begin, end), end};
+  for (const Token& word : between(index, begin)) {
+    type.is_const |= word.is_any({"const", "constexpr"});
+    type.is_shared |= word.is_any({"static", "thread_local", "volatile", "extern", "__shared__"});
+  }
+  type.is_const |= at(end).is("const");
+  return type;
 }
 
 bool Parser::has_declarator(std::size_t index) const {
@@ -95,7 +100,9 @@ std::optional<NodeId> Parser::declaration() {
     position_ = name;
     return bindings(declarator);
   }
-  if (!has_declarator(type->end)) return std::nullopt;
+  // `ready && run(x);` would pass for a declaration.
+  const bool is_conjunction = at(type->end).is("&&") && at(name + 1).is("(");
+  if (is_conjunction || !has_declarator(type->end)) return std::nullopt;
   position_ = type->end;
   List variables{variable(*type)};
   while (peek().is(",") && has_declarator(position_ + 1)) {
@@ -108,7 +115,7 @@ std::optional<NodeId> Parser::declaration() {
 NodeId Parser::variable(const Type& type) {
   Node node{.kind = Kind::Variable, .spelling = type.name};
   node.declarator.is_const = type.is_const;
-  node.declarator.is_arithmetic = is_arithmetic(type.name.back());
+  node.declarator.is_shared = type.is_shared;
   position_ = after_pointers(position_, node.declarator);
   const bool is_wrapped = accept("(");
   if (is_wrapped) position_ = after_pointers(position_, node.declarator);
@@ -152,11 +159,11 @@ NodeId Parser::alias() {
   const bool is_typedef = word.is("typedef");
   const bool names_first = !is_typedef && peek(1).is("=");
   Node node{.kind = Kind::Empty, .token = &word};
+  const bool is_directive = !names_first && accept("namespace");
   const std::optional<Type> type = type_at(position_ + (names_first ? 2 : 0));
-  if (type && !peek().is("namespace")) {
-    node.kind = Kind::Alias;
+  if (type) {
+    node.kind = is_directive ? Kind::Using : Kind::Alias;
     node.spelling = type->name;
-    node.declarator.is_arithmetic = is_arithmetic(type->name.back());
     const std::size_t end = after_pointers(type->end, node.declarator);
     node.token = names_first ? &peek() : is_typedef ? &at(end) : &type->name.back();
   }
@@ -184,11 +191,14 @@ NodeId Parser::captures() {
     Node node{.kind = Kind::Variable};
     node.declarator.is_reference = accept("&");
     node.token = &peek();
+    if (at_end() || accept(",")) continue;
     skip();
-    if (!node.token->is_word() || !accept("=")) continue;
-    variables_.add(node.token->text);
-    const NodeId value = assignment();
-    all.push_back(add(node, std::span(&value, 1)));
+    List value;
+    if (node.token->is_word() && accept("=")) {
+      variables_.add(node.token->text);
+      value.push_back(assignment());
+    }
+    all.push_back(add(node, value));
   }
   return add(Kind::Sequence, first, all);
 }

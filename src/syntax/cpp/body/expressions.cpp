@@ -4,13 +4,19 @@
 namespace schemacheck::syntax::cpp::body {
 namespace {
 
-/// 0 for what is no binary operator. Comparisons and shifts are not told apart, since the tokens
-/// do not, and no reader of the tree needs it.
-int precedence_of(const Token& token) {
-  if (token.is_any({"*", "/", "%"})) return 6;
-  if (token.is_any({"+", "-"})) return 5;
-  if (token.is_any({"<", ">", "<=", ">=", "==", "!=", "<=>"})) return 4;
-  if (token.is_any({"&", "|", "^"})) return 3;
+bool is_shift(const Token& token, const Token& next) {
+  return token.is_any({"<", ">"}) && next.is(token.text);
+}
+
+/// 0 for what is no binary operator.
+int precedence_of(const Token& token, const Token& next) {
+  if (token.is_any({")", ",", ";", "]"})) return 0;
+  if (token.is_any({"*", "/", "%"})) return 10;
+  if (token.is_any({"+", "-"})) return 9;
+  if (is_shift(token, next)) return 8;
+  if (token.is_any({"<", ">", "<=", ">=", "<=>"})) return 7;
+  if (token.is_any({"==", "!="})) return 6;
+  if (token.is_any({"&", "^", "|"})) return token.is("&") ? 5 : token.is("^") ? 4 : 3;
   if (token.is_any({"&&", "and"})) return 2;
   return token.is_any({"||", "or"}) ? 1 : 0;
 }
@@ -74,22 +80,22 @@ NodeId Parser::assignment() {
 NodeId Parser::binary(int least_precedence) {
   NodeId left = unary();
   while (true) {
-    const int precedence = precedence_of(peek());
+    const int precedence = precedence_of(peek(), peek(1));
     if (precedence < least_precedence) return left;
-    const Token& token = take();
-    if (token.is_any({"<", ">"})) accept(token.text);
-    left = add(Kind::Binary, token, {left, binary(precedence + 1)});
+    const Tokens spelling = between(position_, position_ + (is_shift(peek(), peek(1)) ? 2 : 1));
+    position_ += spelling.size();
+    const List operands{left, binary(precedence + 1)};
+    left = add({.kind = Kind::Binary, .token = spelling.data(), .spelling = spelling}, operands);
   }
 }
 
 NodeId Parser::unary() {
   const Token& token = peek();
   const auto operand = [&] { return nested([&] { return unary(); }); };
-  if (token.is_any({"*", "&", "!", "not", "-", "+", "~", "++", "--", "delete"})) {
+  if (token.is_any({"*", "&", "!", "not", "-", "+", "~", "++", "--", "new", "delete"})) {
     take();
     return add(Kind::Unary, token, {operand()});
   }
-  if (accept("new")) return operand();
   if (accept("throw")) return add(Kind::Throw, token, {assignment()});
   if (const std::optional<NodeId> converted = token.is("(") ? c_style_cast() : std::nullopt) {
     return *converted;
@@ -112,7 +118,7 @@ NodeId Parser::postfix(NodeId operand) {
     } else if (token.is_any({".", "->"}) && peek(1).is_word()) {
       operand = member(operand);
     } else if (token.is_any({"++", "--"})) {
-      operand = add(Kind::Unary, take(), {operand});
+      operand = add(Kind::Postfix, take(), {operand});
     } else {
       return operand;
     }
@@ -129,11 +135,13 @@ NodeId Parser::member(NodeId object) {
     return object;
   }
   const Token& name = take();
+  const std::size_t start = position_;
   if (peek().is("<") && partner(position_) < end_ && at(partner(position_) + 1).is("(") &&
       (is_template || opens_template_arguments(position_))) {
     position_ = partner(position_) + 1;
   }
-  return add(Kind::Member, name, {object});
+  return add({.kind = Kind::Member, .token = &name, .spelling = between(start, position_)},
+             std::span(&object, 1));
 }
 
 void Parser::skip_launch_configuration() {

@@ -32,6 +32,7 @@ class Parser {
     Tokens name;
     std::size_t end = 0;
     bool is_const = false;
+    bool is_shared = false;
   };
 
   // statements.cpp
@@ -41,12 +42,11 @@ class Parser {
   NodeId simple_statement();
   NodeId if_chain();
   NodeId for_loop();
-  NodeId switch_arms();
-  NodeId try_arms();
+  NodeId try_block();
   NodeId conditional_arms();
   NodeId condition();
   NodeId assembly();
-  bool skip_label();
+  std::optional<NodeId> label();
   void skip_statement();
 
   // declarations.cpp

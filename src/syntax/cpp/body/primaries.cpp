@@ -9,8 +9,9 @@ NodeId Parser::primary() {
   if (token.is("{")) return braces();
   if (token.is("[")) return lambda();
   if (token.is_string()) {
+    const std::size_t start = position_;
     while (peek().is_string() || (peek().looks_like_macro() && peek(1).is_string())) take();
-    return add(Kind::Literal, token);
+    return add(position_ == start + 1 ? Kind::Literal : Kind::Empty, token);
   }
   if (token.kind == TokenKind::Number || token.kind == TokenKind::Opaque ||
       token.kind == TokenKind::Template || token.is_any({"true", "false", "nullptr"})) {
@@ -51,7 +52,7 @@ bool Parser::opens_template_arguments(std::size_t index) const {
 }
 
 NodeId Parser::cast(Type type, Declarator declarator, NodeId operand) {
-  declarator.is_arithmetic = is_arithmetic(type.name.back());
+  declarator.is_const = type.is_const;
   return add({.kind = Kind::Cast,
               .declarator = declarator,
               .token = tree_.nodes[operand].token,
@@ -108,19 +109,21 @@ NodeId Parser::lambda() {
   const Token& first = peek();
   const NodeId captured = inside([&] { return captures(); });
   std::optional<NodeId> taken;
+  Node node{.kind = Kind::Lambda, .token = &first};
   while (!at_end() && !peek().is_any({"{", ";", ","})) {
     position_ = after_attributes(position_);
     if (!taken && peek().is("(")) {
       taken = inside([&] { return parameters(); });
-    } else if (peek().is("<")) {
+    } else if (peek().is("<") && !taken) {
       while (!at_end() && !peek().is_any({"(", "{", ";"})) skip();
     } else if (!peek().is("{")) {
+      node.declarator.is_reference |= peek().is_any({"&", "&&", "decltype"});
+      if (peek().is("<") && partner(position_) < end_) position_ = partner(position_);
       skip();
     }
   }
   if (!peek().is("{")) return add(Kind::Unknown, first, {captured});
-  return add(Kind::Lambda, first,
-             {captured, taken ? *taken : add(Kind::Sequence, first), statement()});
+  return add(node, List{captured, taken ? *taken : add(Kind::Sequence, first), statement()});
 }
 
 /// Whether the group that opens at `open` holds the token outside any inner group.

@@ -13,9 +13,8 @@ Parser::List Parser::statements() {
 
 NodeId Parser::statement() {
   return nested([&] {
-    do {
-      position_ = after_attributes(position_);
-    } while (skip_label());
+    position_ = after_attributes(position_);
+    if (const std::optional<NodeId> labelled = label()) return *labelled;
     const Token& first = peek();
     if (at_end() || accept(";")) return add(Kind::Empty, first);
     if (first.kind == TokenKind::If) return conditional_arms();
@@ -29,18 +28,17 @@ std::optional<NodeId> Parser::keyword_statement() {
   const Token& word = peek();
   if (word.is("if")) return if_chain();
   if (word.is("for")) return for_loop();
-  if (word.is("switch")) return switch_arms();
-  if (word.is("try")) return try_arms();
+  if (word.is("switch")) return take(), add(Kind::Switch, word, {condition(), statement()});
+  if (word.is("try")) return try_block();
   if (word.is_any({"using", "typedef", "namespace"})) return alias();
   if (word.is_any({"asm", "__asm__", "__asm"})) return assembly();
-  if (accept("while")) return add(Kind::Loop, word, {condition(), statement()});
+  if (accept("while")) return add(Kind::Loop, word, {condition(), statement(), add(Kind::Empty, word)});
   if (accept("do")) {
     const NodeId repeated = statement();
     accept("while");
-    const bool runs_once = peek(1).is("false") || peek(1).text == "0";
     const NodeId test = condition();
     accept(";");
-    return runs_once ? repeated : add(Kind::Loop, word, {repeated, test});
+    return add(Kind::Loop, word, {test, repeated, add(Kind::Empty, word)});
   }
   if (accept("return")) {
     const NodeId result = expression();
@@ -49,11 +47,11 @@ std::optional<NodeId> Parser::keyword_statement() {
   }
   const bool defines_type = word.is_any({"struct", "class", "union", "enum"}) &&
                             (peek(1).is("{") || peek(2).is_any({"{", ":"}));
-  if (!defines_type && !word.is_any({"break", "continue", "goto", "static_assert"})) {
-    return std::nullopt;
-  }
+  const bool jumps = word.is_any({"break", "continue", "goto"});
+  if (!defines_type && !jumps && !word.is("static_assert")) return std::nullopt;
+  const Token& target = word.is("goto") ? peek(1) : word;
   skip_statement();
-  return add(Kind::Empty, word);
+  return jumps ? add(Kind::Jump, target) : add(Kind::Empty, word);
 }
 
 NodeId Parser::simple_statement() {
@@ -71,7 +69,8 @@ NodeId Parser::simple_statement() {
   if (accept(";") || at_end() || peek().is_edge()) return node;
   // A macro that is out of sight: it may head a loop, or only stand before the next statement.
   const bool is_call = tree_.nodes[node].kind == Kind::Call;
-  if (is_call && peek().is_any({"{", "return"})) return add(Kind::Loop, first, {node, statement()});
+  if (is_call && peek().is_any({"{", "return"})) 
+    return add(Kind::Loop, first, {node, statement(), add(Kind::Empty, first)});
   return add(Kind::Unknown, first, {node});
 }
 
@@ -109,49 +108,30 @@ NodeId Parser::if_chain() {
 }
 
 NodeId Parser::for_loop() {
+  static constexpr Token always{.text = "true", .kind = TokenKind::Word};
   const Token& first = take();
   if (!peek().is("(")) return add(Kind::Unknown, first);
   bool has_range = false;
-  List head = inside([&] {
+  const List head = inside([&] {
     List parts{statement()};
     has_range = accept(":");
-    while (!at_end()) {
-      if (!accept(";") && !accept(",")) parts.push_back(argument());
-    }
+    parts.push_back(peek().is(";") ? add(Kind::Literal, always) : argument());
+    accept(";");
+    parts.push_back(add(Kind::Sequence, first, arguments()));
     return parts;
   });
-  head.push_back(statement());
-  if (has_range && head.size() == 3) return add(Kind::RangeFor, first, head);
-  return add(Kind::Block, first,
-             {head[0], add(Kind::Loop, first, std::span<const NodeId>(head).subspan(1))});
+  if (has_range) return add(Kind::RangeFor, first, {head[0], head[1], statement()});
+  return add(Kind::Block, first, {head[0], add(Kind::Loop, first, {head[1], statement(), head[2]})});
 }
 
-NodeId Parser::switch_arms() {
+NodeId Parser::try_block() {
   const Token& first = take();
-  const NodeId subject = condition();
-  if (!peek().is("{")) return subject;
-  const NodeId arms = braced([&] {
-    List all{add(Kind::Empty, first)};
-    while (!at_end()) {
-      List arm;
-      do {
-        arm.push_back(statement());
-      } while (!at_end() && !peek().is_any({"case", "default"}));
-      all.push_back(add(Kind::Sequence, first, arm));
-    }
-    return add(Kind::Arms, first, all);
-  });
-  return add(Kind::Block, first, {subject, arms});
-}
-
-NodeId Parser::try_arms() {
-  const Token& first = take();
-  List arms{statement()};
+  List parts{statement()};
   while (accept("catch")) {
     skip();
-    arms.push_back(statement());
+    parts.push_back(statement());
   }
-  return add(Kind::Arms, first, arms);
+  return add(Kind::Try, first, parts);
 }
 
 NodeId Parser::conditional_arms() {
@@ -188,10 +168,16 @@ NodeId Parser::assembly() {
   });
 }
 
-bool Parser::skip_label() {
-  if (!peek().is("case") && !(peek().is_word() && peek(1).is(":"))) return false;
+/// A label is a statement of its own, so that a long row of them does not nest.
+std::optional<NodeId> Parser::label() {
+  const Token& first = peek();
+  if (!first.is("case") && !(first.is_word() && peek(1).is(":"))) return std::nullopt;
+  take();
+  List value;
+  if (first.is("case")) value.push_back(binary(1));
+  if (first.is("case") && !peek().is(":")) value[0] = add(Kind::Empty, first);  // a range
   while (!at_end() && !accept(":")) skip();
-  return true;
+  return add(first.is_any({"case", "default"}) ? Kind::Case : Kind::Label, first, value);
 }
 
 void Parser::skip_statement() {

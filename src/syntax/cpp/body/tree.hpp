@@ -18,19 +18,20 @@ enum class Kind : std::uint8_t {
   Empty,    // also `sizeof` and whatever else evaluates nothing
   Literal,
   Name,         // none; `spelling` is the qualified name
-  Member,       // the object; `token` is the member
+  Member,       // the object; `token` is the member, and `spelling` its template arguments
   Subscript,    // the object, then the subscripts
   Call,         // the callee, then the arguments; also a launch
   Construct,    // a `Name`, then what its braces hold
   Braces,       // the elements
   Designated,   // the value; `token` is the member
   Unary,        // the operand; `a->b` is a `Member` of the `Unary` for `->`
-  Binary,       // the operands
+  Postfix,      // the operand of `++` or `--`
+  Binary,       // the operands; `spelling` is the operator, which for a shift is two tokens
   Assignment,   // the operands, also of `+=` and its kin
   Conditional,  // the condition and both arms
   Cast,         // the operand; `spelling` is the type
   Pack,         // the pattern before `...`
-  Lambda,       // a `Sequence` of initialised captures, one of parameters, and a `Block`
+  Lambda,       // a `Sequence` of captures, one of parameters, and a `Block`
   Throw,        // the operand
   Assembly,     // the operands, outputs first; `spelling` is the text
   Output,       // the operand of an assembly constraint with `=` or `+`
@@ -44,20 +45,27 @@ enum class Kind : std::uint8_t {
   Alias,        // none; `token` is the name, and `spelling` the type
   Initializer,  // of a constructor: a `Name`, then the arguments
   If,           // a condition and a statement for each `if` of a chain, then the last `else`
-  Arms,         // those of `switch`, `try` or `#if`, of which one runs
-  Loop,         // what repeats
+  Arms,         // a `Sequence` for each arm of an `#if`
+  Switch,       // the subject and the statement
+  Case,         // the value, or none for `default`
+  Label,        // none; `token` is the name
+  Jump,         // none; `token` is `break`, `continue` or the label of a `goto`
+  Try,          // the block, then each handler
+  Loop,         // the condition, the statement and the step; `token` may be `do`
   RangeFor,     // the declaration, the range and the statement
+  Using,        // none; `spelling` is the namespace
   Return,       // the result
 };
 
 /// What a declaration or a cast adds to the type that it names.
 struct Declarator {
   bool is_pointer : 1 = false;
+  bool is_table : 1 = false;  // a pointer to pointers
   bool is_reference : 1 = false;
   bool is_array : 1 = false;
   bool is_pack : 1 = false;
   bool is_const : 1 = false;
-  bool is_arithmetic : 1 = false;  // the type is `int`, `float` or the like
+  bool is_shared : 1 = false;  // `static`, `volatile` or `__shared__`
 };
 
 struct Node {

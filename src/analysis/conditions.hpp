@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+namespace schemacheck::analysis {
+
+/// A Boolean function of atoms.
+enum class Condition : std::uint32_t { Always, Never };
+
+constexpr Condition operator!(Condition condition) {
+  return static_cast<Condition>(static_cast<std::uint32_t>(condition) ^ 1U);
+}
+
+/// Reduced ordered binary decision diagrams with complemented edges. Newer atoms lie nearer the
+/// root, so that adding a test to a path takes constant time. A large operand is replaced by an atom
+/// that it defines, so every operation takes bounded time, and only `is_feasible` sees through that.
+class Conditions {
+ public:
+  struct Decision {
+    std::uint32_t atom = 0;  // from 1
+    Condition then = Condition::Always;
+    Condition otherwise = Condition::Always;
+    std::uint32_t newest = 0;  // the latest symbol that any of its atoms mentions
+    std::uint32_t size = 0;    // as a tree
+  };
+
+  Conditions() { grow(); }
+
+  Condition add_atom(std::uint32_t newest);
+  Condition both(Condition left, Condition right) {
+    if (left == Condition::Always || left == right) return right;
+    return right == Condition::Always ? left : bounded(left, right);
+  }
+  Condition either(Condition left, Condition right) { return !both(!left, !right); }
+  Condition choose(Condition test, Condition then, Condition otherwise) {
+    return either(both(test, then), both(!test, otherwise));
+  }
+  bool overlap(Condition left, Condition right) { return both(left, right) != Condition::Never; }
+
+  /// The atom is 0 for a constant.
+  [[nodiscard]] Decision decision(Condition condition) const;
+  /// `Always` for an atom that stands for no other condition.
+  [[nodiscard]] Condition definition(std::uint32_t atom) const { return atoms_[atom].definition; }
+  [[nodiscard]] std::size_t size() const { return decisions_.size(); }
+  [[nodiscard]] std::size_t atom_count() const { return atoms_.size(); }
+
+ private:
+  static constexpr std::uint32_t max_size = 24;
+  static constexpr int max_work = 24;
+
+  struct Atom {
+    std::uint32_t newest = 0;
+    Condition definition = Condition::Always;
+  };
+  struct Cached {
+    Condition left = Condition::Always;
+    Condition right = Condition::Always;
+    Condition result = Condition::Always;
+  };
+
+  Condition bounded(Condition left, Condition right);
+  Condition as_atom(Condition condition);
+  Condition conjoin(Condition left, Condition right);
+  Condition make(std::uint32_t atom, Condition then, Condition otherwise);
+  std::uint32_t& place_of(const Decision& wanted);
+  void grow();
+
+  std::vector<Decision> decisions_{1};
+  std::vector<Atom> atoms_{1};
+  std::unordered_map<Condition, Condition> defined_;
+  std::vector<std::uint32_t> unique_;     // an open hash table of the decisions
+  std::vector<Cached> cache_;
+  int work_left_ = 0;
+};
+
+}  // namespace schemacheck::analysis

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "analysis/value.hpp"
+
+namespace schemacheck::analysis {
+
+/// A call on the way to an effect, with the memory that went into it.
+struct CallStep {
+  Event event;
+  Reach reach;
+  const CallStep* inner = nullptr;
+};
+
+/// Something that the code does, which a domain may want to know.
+struct Effect {
+  enum class Kind : std::uint8_t {
+    Write,
+    Escape,    // the memory is no longer followed
+    HandOver,  // the same, because a function without a body or a model receives it
+    Mark,      // another operator's schema says that it is written
+    // These have no subject.
+    Untraceable,  // code that tracing cannot see through, such as a launch
+    ReadsData,    // the values or the address of a tensor
+    Print,
+  };
+
+  Kind kind = Kind::Escape;
+  Value subject = nullptr;  // an argument's memory
+  Event event{};
+  Condition guard = Condition::Always;
+  const CallStep* calls = nullptr;  // below the running one
+};
+
+/// One question that the engine answers about the code that it runs.
+class Domain {
+ public:
+  virtual ~Domain() = default;
+
+  /// Whether a call that receives this is worth following.
+  [[nodiscard]] virtual bool matters(const Reach& reach) const = 0;
+  /// Whether `const` is taken at its word for this pointer, which is then followed no further.
+  [[nodiscard]] virtual bool trusts_const(Value /*pointer*/) const { return false; }
+  /// Whether sizes and other numbers are worth a lookup.
+  [[nodiscard]] virtual bool follows_values() const { return false; }
+  /// Whether the effect could still change the answer.
+  [[nodiscard]] virtual bool wants(const Effect& effect) const = 0;
+  /// Takes an effect that some input may have, with all the conditions on its way as its guard.
+  /// `calls` lead to it, outermost first.
+  virtual void record(const Effect& effect, std::span<const CallStep* const> calls) = 0;
+};
+
+}  // namespace schemacheck::analysis

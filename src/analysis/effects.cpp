@@ -1,0 +1,180 @@
+#include "analysis/effects.hpp"
+
+#include <algorithm>
+
+#include "analysis/aggregates.hpp"
+#include "analysis/calls.hpp"
+#include "analysis/feasibility.hpp"
+#include "analysis/places.hpp"
+
+namespace schemacheck::analysis {
+namespace {
+
+constexpr std::size_t max_pending = 256;
+
+/// Visits all that a value holds, through the cells that it leads to.
+template <typename Visit>
+class Traversal {
+ public:
+  Traversal(Engine& engine, const Visit& visit) : engine_(engine), visit_(visit) {}
+
+  /// `visit` says whether to go into a value. A guard is only worked out if it `is_guarded`.
+  void run(Value start, bool is_guarded) {
+    for (support::ShortList<Entry, 16> open{{0, start}}; !open.empty();) {
+      const Entry next = open.back();
+      open.pop_back();
+      const Value value = next.value;
+      if (value->is_scalar || !visit_(value, next.guard())) continue;
+      if (value->is(Kind::Aggregate) || value->kind >= Kind::Partial) {
+        for (const Entry& entry : value->entries) {
+          const bool is_case = is_guarded && value->is(Kind::Choice);
+          const Condition guard = is_case ? engine_.both(next.guard(), entry.guard()) : next.guard();
+          if (guard != Condition::Never) open.push_back({static_cast<Key>(guard), entry.value});
+        }
+      } else if (value->reach.cells && is_new(value)) {
+        open.push_back({next.key, value->is(Kind::Memory) ? engine_.store.read(value->cell())
+                                                          : contents(engine_, value)});
+      }
+    }
+  }
+
+ private:
+  bool is_new(Value address) {
+    const auto is_same = [&](Value seen) { return same(seen, address); };
+    if (std::ranges::any_of(seen_, is_same)) return false;
+    engine_.steps += 1 + seen_.size() / 8;
+    seen_.push_back(address);
+    return true;
+  }
+
+  Engine& engine_;
+  const Visit& visit_;
+  support::ShortList<Value, 8> seen_;
+};
+
+void record(Engine& engine, Effect effect) {
+  effect.guard = engine.concretise(engine.both(effect.guard, engine.store.context()));
+  std::vector<const CallStep*> calls;
+  for (const Activation* one = engine.running; one != nullptr; one = one->caller)
+    calls.insert(calls.begin(), &one->step);
+  for (const CallStep* step = effect.calls; step != nullptr; step = step->inner)
+    calls.push_back(step);
+  engine.domain.record(effect, calls);
+}
+
+void keep_pending(Engine& engine, Effect effect) {
+  for (const Condition fact : engine.running->facts) effect.guard = engine.both(effect.guard, fact);
+  std::vector<Effect>& pending = engine.running->pending;
+  for (Effect& known : pending) {
+    if (known.kind != effect.kind || known.event.where != effect.event.where ||
+        (effect.subject != nullptr && !same(known.subject, effect.subject)))
+      continue;
+    known.guard = engine.either(known.guard, effect.guard);
+    return;
+  }
+  if (pending.size() < max_pending) return pending.push_back(effect);
+  const Effect lost{effect.subject != nullptr ? Effect::Kind::Escape : effect.kind, effect.subject,
+                    {Event::Kind::Limit, effect.event.where, "conditional stores"}};
+  if (engine.domain.wants(lost)) record(engine, lost);
+}
+
+}  // namespace
+
+Reach reach_of(Engine& engine, Value value) {
+  Reach reach = value->reach;
+  if (!reach.cells) return reach;
+  if (value->is(Kind::Reference)) return reach_of(engine, load(engine, value));
+  const auto add = [&](Value held, Condition) {
+    reach.add(held->reach);
+    return held->reach.cells;
+  };
+  Traversal(engine, add).run(value, false);
+  return reach;
+}
+
+Reach reach_of(Engine& engine, const Call& call) {
+  Reach reach;
+  for (const Passed& passed : call.arguments) reach.add(reach_of(engine, passed.value));
+  return reach;
+}
+
+Possibility possibility_of(Engine& engine, Condition condition, bool resolves) {
+  std::vector<Condition> facts;
+  for (const Activation* one = engine.running; one != nullptr; one = one->caller) {
+    for (const Condition fact : one->facts) facts.push_back(engine.concretise(fact));
+  }
+  condition = engine.concretise(engine.both(condition, engine.store.context()));
+  if (!is_feasible(engine.values, condition, facts, false)) return Possibility::No;
+  if (!resolves) return Possibility::Yes;
+  Substitution resolved(engine.values, 0, [&](Value value) {
+    const auto is_constant = [](const Entry& entry) { return entry.value->is_constant(); };
+    const bool is_foldable = value->is(Kind::Deferred) && value->entries.size() > 1 &&
+                             std::ranges::all_of(value->entries.subspan(1), is_constant);
+    if (!value->is(Kind::Global) && !is_foldable) return value;
+    // It runs apart, so that nothing else changes.
+    Activation apart{value->frame, nullptr, engine.running};
+    engine.running = &apart;
+    engine.store.begin_call(false);
+    const Value known = is_foldable ? force(engine, value) : value_of_global(engine, value);
+    engine.store.end_call();
+    engine.running = apart.caller;
+    return known != nullptr && known->is_constant() ? known : value;
+  });
+  return is_feasible(engine.values, resolved(condition), facts, true) ? Possibility::Yes : Possibility::NotWithConstants;
+}
+
+void report(Engine& engine, Effect effect) {
+  if (!engine.domain.wants(effect)) return;
+  effect.guard = engine.both(effect.guard, engine.store.path);
+  if (effect.guard == Condition::Never) return;
+  const Possibility possibility = possibility_of(engine, effect.guard, effect.kind == Effect::Kind::Write);
+  if (possibility == Possibility::Yes) record(engine, effect);
+  if (possibility == Possibility::NotWithConstants)
+    record(engine, {Effect::Kind::Escape, effect.subject, {Event::Kind::UnknownCode, effect.event.where, "a store that constants rule out"}});
+  if (engine.running != nullptr && engine.domain.wants(effect)) keep_pending(engine, effect);
+}
+
+void report_all(Engine& engine, Effect::Kind kind, Value value, const Event& event,
+                bool (*passes)(Value)) {
+  const auto tell = [&](Value held, Condition guard) {
+    if (held->is(Kind::Memory) && held->access.is_argument && (passes == nullptr || passes(held)))
+      report(engine, {kind, held, event, guard});
+    return held->reach.cells || held->reach.memory() != 0;
+  };
+  Traversal(engine, tell).run(value, true);
+}
+
+void escape(Engine& engine, Value value, const Event& event, Effect::Kind kind) {
+  if (value->is_scalar) return;
+  report_all(engine, kind, value, event);
+  std::vector<Value> found;
+  const auto collect = [&](Value held, Condition) {
+    if (held->is(Kind::Closure) || held->is(Kind::Address)) found.push_back(held);
+    return held->reach.cells || held->reach.closures;
+  };
+  Traversal(engine, collect).run(value, false);
+  invalidate(engine, value);
+  for (const Value held : found) {
+    if (held->is(Kind::Closure)) may_call(engine, held, {.where = event.where});
+    if (held != value) invalidate(engine, held);
+  }
+}
+
+void invalidate(Engine& engine, Value value) {
+  if (!value->reach.cells) return;
+  engine.each_case(value, [&](Value one) {
+    if (!one->is(Kind::Address) && !one->is(Kind::Reference)) return one;
+    const Value place = one->is(Kind::Address) ? container_place(engine, one) : one;
+    const Value old = load(engine, place);
+    const Value fresh = engine.values.map(old, [&](Value held) {
+      const Entry made_by{class_key, held};
+      if (held->is(Kind::Deferred)) return engine.values.aggregate(Shape::Object, {&made_by, 1}, true);
+      if (!held->is(Shape::List) || held->is_open) return blurred(engine.values, held);
+      return engine.values.list_of(blurred(engine.values, any_element(engine.values, held)));
+    });
+    if (!same(fresh, old)) store(engine, place, fresh, {});
+    return one;
+  });
+}
+
+}  // namespace schemacheck::analysis

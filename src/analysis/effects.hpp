@@ -1,0 +1,33 @@
+#pragma once
+
+#include "analysis/engine.hpp"
+
+/// What happens to the arguments' memory, on its way to the domain.
+namespace schemacheck::analysis {
+
+/// What the value holds, and what the cells hold that it leads to.
+Reach reach_of(Engine& engine, Value value);
+Reach reach_of(Engine& engine, const Call& call);
+inline bool matters(Engine& engine, const Reach& reach) {
+  return reach.closures || engine.domain.matters(reach);
+}
+
+/// A constant may be another in a real build, so it rules out a write but proves no read.
+enum class Possibility : std::uint8_t { No, NotWithConstants, Yes };
+/// Whether some input may meet the condition in the running calls, after their checks. The
+/// constants of the project count only if it `resolves` them.
+Possibility possibility_of(Engine& engine, Condition condition, bool resolves);
+/// Tells the domain of an effect on the current path, once some input is known to have it.
+void report(Engine& engine, Effect effect);
+/// Reports it for all the memory that the value leads to and that passes the test.
+void report_all(Engine& engine, Effect::Kind kind, Value value, const Event& event,
+                bool (*passes)(Value memory) = nullptr);
+
+/// Code that is not followed receives the value. It may write the memory in it, change what it
+/// points to, and run the closures in it.
+void escape(Engine& engine, Value value, const Event& event,
+            Effect::Kind kind = Effect::Kind::Escape);
+/// Forgets the scalars in the place, or in what the address points to.
+void invalidate(Engine& engine, Value value);
+
+}  // namespace schemacheck::analysis

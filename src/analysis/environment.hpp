@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <schemacheck/schema.hpp>
+
+#include "ir/body.hpp"
+#include "models/models.hpp"
+
+namespace schemacheck::analysis {
+
+struct Kernel {
+  enum class Convention : std::uint8_t {
+    Plain,
+    AfterFirst,  // the first parameter takes a key set or an object
+    Stack,       // the first takes an array of all the arguments
+  };
+
+  const semantic::Function* function = nullptr;
+  Convention convention = Convention::Plain;
+};
+
+/// An operator with the kernels that run on real data.
+struct Implementation {
+  Schema schema;
+  std::vector<Kernel> kernels{};
+  bool is_whole = true;  // no binding lacks a kernel that can be followed
+};
+
+/// What a body reaches only through the project. A `support::Derived` value may call it.
+class Linker {
+ public:
+  virtual ~Linker() = default;
+
+  /// The overloads that a call in `file` may mean; empty if none is known.
+  [[nodiscard]] virtual std::vector<Implementation> operators(
+      support::FileId file, const semantic::OperatorName& name) const = 0;
+  /// The C++ functions that the project's extension modules offer as `dotted_name`, such as
+  /// `pkg._C.fill`; empty if none does.
+  [[nodiscard]] virtual ir::Functions exported(support::FileId file,
+                                               std::string_view dotted_name) const = 0;
+};
+
+/// All that an analysis needs besides the code.
+struct Environment {
+  const support::Clock& clock;
+  const models::Models& models;
+  const Linker& linker;
+};
+
+}  // namespace schemacheck::analysis

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/environment.hpp"
+#include "support/location.hpp"
+
+/// The domain of memory: which arguments the kernels write, and which they return.
+namespace schemacheck::analysis {
+
+enum class Written : std::uint8_t {
+  No,
+  Unknown,
+  Probably,  // a sign short of proof, such as a store into what may be a copy
+  Yes,
+};
+
+/// The steps from an argument to a store or a `return`, outermost first.
+struct Trail {
+  struct Step {
+    support::Location where;
+    std::string message;
+  };
+
+  std::vector<Step> steps;
+};
+
+/// What all the kernels of an operator do to its arguments.
+struct Effects {
+  struct OfArgument {
+    std::string name{};  // in an inferred schema, which has none, the kernel's
+    Written written = Written::Unknown;
+    bool is_used = false;  // some kernel mentions it
+    /// It ends at the store, or for an unknown where following stopped, with the reason.
+    Trail trail{};
+  };
+  /// A result that is an argument, or a view of one.
+  struct Alias {
+    std::size_t result = 0;
+    std::size_t argument = 0;
+    Trail trail{};
+  };
+
+  std::vector<OfArgument> arguments;  // one for each of the schema's
+  std::vector<Alias> aliases;
+};
+
+/// `is_inferred` says that the schema's arguments have no names of their own.
+Effects effects_of(const Environment& environment, const Implementation& op, bool is_inferred);
+
+}  // namespace schemacheck::analysis

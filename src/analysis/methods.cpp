@@ -1,0 +1,236 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "analysis/aggregates.hpp"
+#include "analysis/calls.hpp"
+#include "analysis/effects.hpp"
+#include "analysis/evaluate.hpp"
+#include "analysis/places.hpp"
+
+namespace schemacheck::analysis {
+namespace {
+
+/// More classes than this with a method of one name say nothing about a call of it.
+constexpr std::size_t max_namesakes = 64;
+
+models::Overloads method_model(Engine& engine, std::string_view type, std::string_view name) {
+  if (type.empty()) return {};
+  const Key key = static_cast<Key>(engine.values.name(type));
+  const auto [known, is_new] = engine.method_models.try_emplace(
+      std::uint64_t{key} << 32U | static_cast<Key>(engine.values.name(name)));
+  if (is_new) known->second = engine.environment.models.function(fmt::format("{}.{}", type, name));
+  return known->second;
+}
+
+/// A guess: nothing else has methods such as `copy_` and `new_empty`.
+bool is_only_of_tensors(std::string_view method) { return method.ends_with('_') || method.starts_with("new_"); }
+
+/// The `Global` of an object's class, or null.
+Value class_of(Engine& engine, Value object) {
+  Value type = object->is(Shape::Object) ? object->find(class_key) : nullptr;
+  if (type != nullptr && !type->is(Kind::Global)) {
+    const Value made = contents(engine, force(engine, type));
+    type = made->is(Shape::Object) ? made->find(class_key) : nullptr;
+  }
+  return type != nullptr && type->is(Kind::Global) ? type : nullptr;
+}
+
+/// What `this` or `self` is for a place or a value.
+Value self_of(Engine& engine, Value object) {
+  return object->is(Kind::Address) ? object : address_of(engine, object);
+}
+
+std::optional<Value> call_in_class(Engine& engine, Value type, Value object, const Call& given) {
+  if (type == nullptr || !type->is(Kind::Global)) return std::nullopt;
+  const ir::Functions& methods = type->frame->body->methods(type->number, given.name);
+  if (methods.empty()) return std::nullopt;
+  Call call = given;
+  EntryList templates(call.templates.begin(), call.templates.end());
+  templates.push_back({class_key, engine.values.aggregate(Shape::Tuple, type->entries)});
+  call.templates = templates;
+  return enter_any(engine, methods, call, self_of(engine, object));
+}
+
+/// For an object whose class is not known, the method is guessed from its name alone.
+std::optional<Value> call_by_name(Engine& engine, Value object, Value held, const Call& call) {
+  const models::Overloads model = method_model(engine, "any", call.name);
+  const bool is_decided = !model.empty() && (model[0]->result || held->is(Kind::Memory));
+  if (!is_decided && !engine.is_python()) {
+    const ir::Functions& namesakes = engine.body().namesakes(call.name);
+    const std::optional<Value> result = namesakes.size() <= max_namesakes && !namesakes.empty()
+                                            ? enter_any(engine, namesakes, call, self_of(engine, object))
+                                            : std::nullopt;
+    if (result) return result;
+  }
+  if (!model.empty()) return call_model(engine, model, call.with_first(object));
+  const models::Overloads of_tensor =
+      held->is_scalar && is_only_of_tensors(call.name) ? method_model(engine, "Tensor", call.name) : models::Overloads();
+  if (!of_tensor.empty()) return call_model(engine, of_tensor, call.with_first(object));
+  return std::nullopt;
+}
+
+std::optional<Value> call_on_declared_type(Engine& engine, Value object, const Call& call, Value type) {
+  type = type != nullptr ? pin(type) : nullptr;
+  if (type == nullptr || !type->is(Kind::Global)) return std::nullopt;
+  if (const std::optional<Value> result = call_in_class(engine, type, object, call)) return result;
+  for (const std::string& name : resolve(engine, type).externals) {
+    const models::Overloads model = method_model(engine, name, call.name);
+    if (!model.empty()) return call_model(engine, model, call.with_first(object));
+  }
+  return std::nullopt;
+}
+
+/// `held` is the content of `object`, which is a place, a Python object or a value.
+Value call_on(Engine& engine, Value object, Value held, const Call& call, Value type) {
+  Values& values = engine.values;
+  // Such a call is ill-formed, so it stands in the arm of a template that is not taken.
+  const bool is_flag = held->is(Kind::Integer) && held->type == Name::Bool && call.is_forced;
+  if (engine.is_python() ? held->is(Kind::None) : is_flag)
+    return raise(engine, Condition::Always), values.undefined();
+  if (held->is(Kind::None) && method_model(engine, "any", call.name).empty()) return call_unknown(engine, call.with_first(object));
+  if (held->is(Kind::Global) && resolve(engine, held).op)
+    return call.name == "typed" ? held : call_value(engine, held, call);
+  if (const std::optional<Value> result = call_own_method(engine, object, call)) return *result;
+  if (held->is(Shape::Object)) {
+    if (const Value member = held->find(key_of(values.name(call.name)))) return call_value(engine, member, call);
+  }
+  for (const std::string_view name : {held->is(Kind::Global) ? type_name(engine, held) : values.text(held->type), kind_name(held)}) {
+    const models::Overloads model = method_model(engine, name, call.name);
+    if (!model.empty()) return call_model(engine, model, call.with_first(object));
+  }
+  if (held->type == Name::Tensor) {
+    const models::Overloads model = method_model(engine, "any", call.name);
+    return model.empty() ? call_unknown(engine, call.with_first(held))
+                         : call_model(engine, model, call.with_first(object));
+  }
+  std::optional<Value> result = call_on_declared_type(engine, object, call, type);
+  if (!result) result = call_by_name(engine, object, held, call);
+  return result ? *result : call_unknown(engine, call.with_first(object));
+}
+
+bool is_copy(Engine& engine, Value type, const Call& call) {
+  if (engine.is_python() || call.arguments.size() != 1) return false;
+  const Value source = load(engine, call.arguments[0].value);
+  if (!source->is(Shape::Object)) return false;
+  const ir::Target& target = resolve(engine, type);
+  if (const Value other = class_of(engine, source); other != nullptr && resolve(engine, other).is_class)
+    return !target.is_class || (resolve(engine, other).fields == target.fields &&
+                                resolve(engine, other).functions == target.functions);
+  return !target.is_class || std::ranges::any_of(target.fields, [&](const std::string& name) {
+    return source->find(key_of(engine.values.name(name))) != nullptr;
+  });
+}
+
+}  // namespace
+
+std::string_view kind_name(Value value) {
+  if (value->is(Shape::Dict)) return "dict";
+  if (value->is(Form::Accessor) || value->is(Form::Row)) return "accessor";
+  return value->is(Form::Pointer) || value->is(Form::Element) ? "pointer" : "";
+}
+
+bool has_plain_model(Engine& engine, Value object, std::string_view name) {
+  return any_case(engine.is_python() ? contents(engine, object) : load(engine, object), [&](Value held) {
+    if (held->type == Name::Tensor || (held->is_opaque() && is_only_of_tensors(name))) return true;
+    if (held->type == Name::Bool && engine.open_forces > 0) return true;
+    if (held->is(Kind::Deferred) || held->is(Shape::Object)) return engine.domain.follows_values();
+    const models::Overloads guessed = method_model(engine, "any", name);
+    return !method_model(engine, engine.values.text(held->type), name).empty() ||
+           !method_model(engine, kind_name(held), name).empty() || (!guessed.empty() && guessed[0]->result);
+  });
+}
+
+Value call_method(Engine& engine, Value object, const Call& given, Value type) {
+  Call call = given;
+  call.is_forced |= engine.open_forces > 0;
+  return engine.each_case(object, [&](Value place) {
+    if (place->is(Kind::Memory)) return call_on(engine, place, place, call, type);
+    Value held = engine.is_python() ? contents(engine, place) : load(engine, place);
+    const bool is_typed = held->type != Name::Empty && held->type != Name::Bool;
+    if (held->is_scalar && !is_typed && !(held->is(Kind::Parameter) && !method_model(engine, "any", call.name).empty())) {
+      const Value forced = force(engine, held);
+      // The object is made once, so that it keeps what its methods put into it.
+      if (!forced->is_scalar && place->is(Kind::Reference)) store(engine, place, forced, call.where);
+      if (!forced->is_scalar && !place->is(Kind::Reference)) return call_method(engine, forced, call, type);
+      held = forced;
+    }
+    return engine.each_case(held, [&](Value one) {
+      return call_on(engine, place->is(Kind::Reference) || place->is(Kind::Address) ? place : one, one, call, type);
+    });
+  });
+}
+
+Value call_static(Engine& engine, Value object, const Call& call, Value type) {
+  return engine.each_case(type != nullptr ? force(engine, type) : engine.values.unknown(), [&](Value one) {
+    const models::Overloads model = method_model(engine, "any", call.name);
+    if (const std::optional<Value> result = call_on_declared_type(engine, object, call, one)) return *result;
+    // A constructor, such as that of a nested class, takes no object.
+    if (!model.empty() && (call.has_braces || !model[0]->actions.empty())) return call_model(engine, model, call);
+    if (call.has_braces) return construct(engine, engine.values.unknown(), call);
+    const ir::Functions& namesakes = engine.body().namesakes(call.name);
+    const std::optional<Value> result = enter_any(engine, namesakes, call, self_of(engine, object));
+    return result ? *result : call_unknown(engine, call);
+  });
+}
+
+std::optional<Value> call_own_method(Engine& engine, Value object, const Call& call) {
+  const Value held = engine.is_python() ? contents(engine, object) : load(engine, object);
+  return call_in_class(engine, class_of(engine, held), object, call);
+}
+
+Call as_member(const Call& call, Values& values) {
+  Call member = call;
+  member.templates = {values.keep(Entry{class_key, values.aggregate(Shape::Tuple, call.templates)}), 1};
+  return member;
+}
+
+Value construct(Engine& engine, Value type, const Call& call) {
+  Values& values = engine.values;
+  static const ir::Target unknown;
+  const ir::Target& target = type->is(Kind::Global) ? resolve(engine, type) : unknown;
+  if (type->is(Kind::Global) && is_copy(engine, type, call)) return load(engine, call.arguments[0].value);
+  EntryList fields;
+  if (target.is_class) fields.push_back({class_key, type});
+  const auto finish = [&](Value object) {
+    if (engine.is_python()) return object->is(Kind::Address) ? object : allocate(engine, object);
+    const Value made = contents(engine, object);
+    destroy(engine, made, call.where);  // it may be a temporary, or the member of another
+    return made;
+  };
+  if (!target.functions.empty()) {
+    const Value object = allocate(engine, values.aggregate(Shape::Object, fields, true));
+    if (enter_any(engine, target.functions, as_member(call, values), object)) return finish(object);
+  }
+  // Parentheses do not fill members, so an object may hide the name of its class.
+  if (!call.has_braces && !call.arguments.empty() &&
+      (!target.functions.empty() || call.arguments.size() > target.fields.size())) {
+    call_unknown(engine, call);
+    return finish(values.aggregate(Shape::Object, fields, true));
+  }
+  bool has_positions = false;
+  for (const Passed& passed : call.arguments) {
+    const auto position = static_cast<Key>(&passed - call.arguments.data());
+    const std::string_view name = !passed.keyword.empty()            ? passed.keyword
+                                  : position < target.fields.size() ? std::string_view(target.fields[position])
+                                                                    : std::string_view();
+    has_positions |= name.empty();
+    fields.push_back({name.empty() ? position : key_of(values.name(name)), load(engine, passed.value)});
+  }
+  return finish(values.aggregate(has_positions ? Shape::Tuple : Shape::Object, fields, true));
+}
+
+Value member_at(Engine& engine, Value object, std::size_t position) {
+  const Value type = object->reach.memory() != 0 || object->reach.cells ? class_of(engine, object) : nullptr;
+  if (type == nullptr || position >= resolve(engine, type).fields.size())
+    return doubted(engine.values, blurred(engine.values, any_element(engine.values, object)));
+  return part_of(engine.values, object, {key_of(engine.values.name(resolve(engine, type).fields[position]))});
+}
+
+void destroy(Engine& engine, Value place, support::Location where) {
+  const Value held = load(engine, place);
+  if (held->is(Shape::Object) && engine.domain.matters(reach_of(engine, held)))
+    call_own_method(engine, held, {.where = where, .name = "~"});
+}
+
+}  // namespace schemacheck::analysis

@@ -1,0 +1,154 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "analysis/aggregates.hpp"
+#include "analysis/calls.hpp"
+#include "analysis/constants.hpp"
+#include "analysis/effects.hpp"
+#include "analysis/places.hpp"
+
+namespace schemacheck::analysis {
+namespace {
+
+/// `term` says how the value is reached from the operator's arguments.
+Value value_of(Values& values, Type type, std::int64_t position, Value term) {
+  const auto scalar = [&](Name name) {
+    Term typed = *term;
+    typed.type = name;
+    return term->is_opaque() ? values.unknown(name) : values.make(typed);
+  };
+  switch (type.kind()) {
+    case TypeKind::Tensor:
+      return values.make({.kind = Kind::Memory, .type = Name::Tensor, .number = position}, {term});
+    case TypeKind::Optional: {
+      const Value is_none = operation(values, Operator::Is, Name::Bool, {term, values.none()});
+      return values.select(term->is_opaque() ? values.arbitrary() : values.atom(is_none), values.none(),
+                           value_of(values, type.elements().front(), position, term));
+    }
+    case TypeKind::List:
+      if (!holds_tensors(type)) return scalar(Name::List);
+      return values.list_of(value_of(values, type.elements().front(), position, values.unknown()));
+    case TypeKind::Int:
+    case TypeKind::SymInt: return scalar(Name::Int);
+    case TypeKind::Bool: return scalar(Name::Bool);
+    case TypeKind::Float: return scalar(Name::Float);
+    default: return term;
+  }
+}
+
+bool takes(const Schema& schema, const Call& call) {
+  return call.positional_count() <= schema.arguments().size() &&
+         std::ranges::all_of(call.arguments, [&](const Passed& passed) {
+           return passed.keyword.empty() ||
+                  std::ranges::count(schema.arguments(), passed.keyword, &Argument::name) > 0;
+         });
+}
+
+bool marks(const Schema& schema, const Call& call, std::size_t position) {
+  const std::string_view keyword = call.arguments[position].keyword;
+  if (keyword.empty()) return schema.arguments()[position].is_write();
+  return std::ranges::any_of(schema.arguments(), [&](Argument argument) {
+    return argument.name() == keyword && argument.is_write();
+  });
+}
+
+/// A mark may be needless, so it is proof only if no kernel can be followed.
+void write_marked(Engine& engine, const Implementation& op, const Call& marked) {
+  std::vector<Value> arguments(op.schema.arguments().size(), engine.values.unknown());
+  for (std::size_t position = 0; position < marked.arguments.size(); ++position) {
+    const auto [value, keyword] = marked.arguments[position];
+    for (std::size_t at = 0; at < arguments.size(); ++at) {
+      if (keyword.empty() ? at == position : op.schema.arguments()[at].name() == keyword)
+        arguments[at] = contents(engine, value);
+    }
+  }
+  const Event event = marked.event(Event::Kind::WrittenBy);
+  for (const Kernel& kernel : op.kernels) {
+    engine.only_if(engine.values.arbitrary(), [&] { enter(engine, *kernel.function, kernel_call(engine, op.schema, kernel, arguments, marked)); });
+  }
+  for (const Value argument : arguments) {
+    if (!op.is_whole) report_all(engine, Effect::Kind::Escape, argument, marked.event(Event::Kind::UnknownFunction));
+    report_all(engine, op.kernels.empty() ? Effect::Kind::Write : Effect::Kind::Mark, argument, event);
+  }
+}
+
+std::optional<Value> call_aten(Engine& engine, const semantic::OperatorName& name, const Call& call) {
+  std::string_view local = name.written.text();
+  if (name.library.name != "aten" && !local.starts_with("aten::")) return std::nullopt;
+  local.remove_prefix(local.starts_with("aten::") ? 6 : 0);
+  const models::Overloads models = engine.environment.models.function(fmt::format("torch.ops.aten.{}", local));
+  // The outputs of an overload may have any names, which no model lists.
+  const bool has_other_keyword = std::ranges::any_of(call.arguments, [&](const Passed& passed) {
+    return !passed.keyword.empty() && passed.keyword != "out" && passed.value->reach.memory() != 0;
+  });
+  if (models.empty() || has_other_keyword) return std::nullopt;
+  return call_model(engine, models, call);
+}
+
+}  // namespace
+
+bool holds_tensors(Type type) {
+  while (type.kind() == TypeKind::List || type.kind() == TypeKind::Optional) type = type.elements().front();
+  return type.kind() == TypeKind::Tensor;
+}
+
+std::vector<Value> arguments_of(Engine& engine, const Schema& schema) {
+  std::vector<Value> arguments;
+  for (const Argument argument : schema.arguments()) {
+    const std::int64_t position = std::ssize(arguments);
+    const Value term = engine.values.make({.kind = Kind::Argument, .number = position});
+    arguments.push_back(value_of(engine.values, argument.type(), position, term));
+  }
+  return arguments;
+}
+
+Call kernel_call(Engine& engine, const Schema& schema, const Kernel& kernel, std::span<const Value> arguments,
+                  const Call& from) {
+  Values& values = engine.values;
+  const bool is_python = kernel.function->language == support::Language::Python;
+  Call call = from.nested(from.name);
+  EntryList stack;
+  for (const Argument argument : schema.arguments()) {
+    Value value = arguments[stack.size()];
+    stack.push_back({static_cast<Key>(stack.size()), value});
+    if (is_python) value = values.map(value, [&](Value one) { return one->is_sequence() ? allocate(engine, one) : one; });
+    call.arguments.push_back({value, is_python && argument.is_kwarg_only() ? argument.name() : std::string_view()});
+  }
+  if (kernel.convention == Kernel::Convention::AfterFirst) call = call.with_first(values.unknown());
+  if (kernel.convention == Kernel::Convention::Stack) {
+    const Value array = allocate(engine, values.aggregate(Shape::List, stack));
+    call.arguments.assign(1, {part_place(engine, array, {subscript_key, values.integer(0)})});
+  }
+  return call;
+}
+
+void run_kernel(Engine& engine, const Schema& schema, const Kernel& kernel,
+                std::span<const Value> arguments, const std::function<void(const Exit&)>& visit) {
+  const Call from{.where = kernel.function->where, .name = kernel.function->name};
+  run_function(engine, *kernel.function, [&] { return kernel_call(engine, schema, kernel, arguments, from); }, visit);
+}
+
+Value call_operator(Engine& engine, const semantic::OperatorName& name, const Call& call) {
+  if (const std::optional<Value> result = call_aten(engine, name, call)) return *result;
+  report(engine, {.kind = Effect::Kind::Untraceable});
+  std::vector<Implementation> overloads = engine.environment.linker.operators(call.where.file, name);
+  std::erase_if(overloads, [&](const Implementation& op) { return !takes(op.schema, call); });
+  Call marked = call;
+  for (std::size_t position = 0; position < call.arguments.size(); ++position) {
+    Value& value = marked.arguments[position].value;
+    const auto is_marked = [&](const Implementation& op) { return marks(op.schema, call, position); };
+    if (!load(engine, value)->is_scalar && !std::ranges::all_of(overloads, is_marked)) value = engine.values.unknown();
+  }
+  for (Implementation& op : overloads) {
+    // The values keep views of the names in its schema.
+    if (engine.domain.matters(reach_of(engine, marked)))
+      write_marked(engine, engine.operators.emplace_back(std::move(op)), marked);
+  }
+  // The other schema may lack a mark too.
+  for (const Passed& passed : call.arguments)
+    report_all(engine, Effect::Kind::Escape, passed.value, call.event(Event::Kind::OtherOperator));
+  return engine.values.unknown();
+}
+
+}  // namespace schemacheck::analysis

@@ -1,0 +1,135 @@
+#include "analysis/substitution.hpp"
+
+#include "analysis/aggregates.hpp"
+#include "analysis/constants.hpp"
+
+namespace schemacheck::analysis {
+namespace {
+
+class Projection {
+ public:
+  Projection(Values& values, std::uint32_t first_symbol) : values_(values), first_symbol_(first_symbol) {}
+
+  Condition of(Condition condition, int depth = 0) {
+    Conditions& conditions = values_.conditions;
+    const Conditions::Decision decision = conditions.decision(condition);
+    if (decision.atom == 0 || decision.newest < first_symbol_) return condition;
+    if (const auto known = done_.find(condition); known != done_.end()) return known->second;
+    if (depth == max_depth) return Condition::Always;
+    const Condition then = of(decision.then, depth + 1);
+    const Condition otherwise = of(decision.otherwise, depth + 1);
+    const Value test = values_.test_of(decision.atom);
+    const auto may_be = [&](bool holds, Condition rest) {
+      if (rest == Condition::Never || (test != nullptr && is_dropped(test))) return rest;
+      const Condition atom = test != nullptr ? test->atom : conditions.definition(decision.atom);
+      const Condition literal = holds ? atom : !atom;
+      return conditions.both(rest, test != nullptr ? literal : of(literal, depth + 1));
+    };
+    return done_[condition] = then == otherwise ? then : conditions.either(may_be(true, then), may_be(false, otherwise));
+  }
+
+  Value of(Value value) {
+    if (!value->has_choice || value->newest < first_symbol_) return value;
+    EntryList entries(value->entries.begin(), value->entries.end());
+    bool overlap = value->is_open;
+    for (Entry& entry : entries) {
+      entry.value = of(entry.value);
+      if (!value->is(Kind::Choice)) continue;
+      const Key guard = static_cast<Key>(of(entry.guard()));
+      overlap |= std::exchange(entry.key, guard) != guard;
+    }
+    if (!value->is(Kind::Choice)) return values_.with_entries(value, entries);
+    Cases cases(values_, overlap);
+    for (const Entry& entry : entries) cases.add(entry.guard(), entry.value);
+    return cases.result();
+  }
+
+ private:
+  static constexpr int max_depth = 400;
+
+  [[nodiscard]] bool is_dropped(Value test) const {
+    if (test->newest < first_symbol_) return false;
+    return test->is(Kind::Symbol) || std::ranges::any_of(test->entries, [&](const Entry& entry) { return is_dropped(entry.value); });
+  }
+
+  Values& values_;
+  std::uint32_t first_symbol_;
+  std::unordered_map<Condition, Condition> done_;
+};
+
+}  // namespace
+
+Value without_symbols(Values& values, Value value, std::uint32_t first_symbol) {
+  return Projection(values, first_symbol).of(value);
+}
+
+Condition without_symbols(Values& values, Condition condition, std::uint32_t first_symbol) {
+  return Projection(values, first_symbol).of(condition);
+}
+
+Value Substitution::operator()(Value value) {
+  if (value->newest < first_symbol_ || value->is_constant()) return value;
+  if (const auto done = values_done_.find(value); done != values_done_.end()) return done->second;
+  const Value replaced = rule_(rebuilt(value));
+  return values_done_[value] = replaced;
+}
+
+Value Substitution::rebuilt(Value value) {
+  EntryList entries;
+  bool is_changed = false;
+  for (const Entry& entry : value->entries) {
+    const Key key = value->is(Kind::Choice) ? static_cast<Key>((*this)(entry.guard())) : entry.key;
+    entries.push_back({key, (*this)(entry.value)});
+    is_changed |= key != entry.key || entries.back().value != entry.value;
+  }
+  if (!is_changed) return value;
+  if (value->is(Kind::Choice)) {
+    Cases cases(values_, value->is_open);
+    for (const Entry& entry : entries) cases.add(entry.guard(), entry.value);
+    const Value chosen = cases.result();
+    return chosen->is(Kind::Undefined) ? values_.unknown() : chosen;
+  }
+  const auto op = value->as<Operator>();
+  if (!value->is(Kind::Operation) || op > Operator::Item) return values_.with_entries(value, entries);
+  const Value first = entries[0].value;
+  if (entries.size() == 1) return apply(values_, op, first);
+  if (op == Operator::Item) return item_of(values_, first, entries[1].value);
+  if (op == Operator::Add && value->type == Name::List)
+    return concatenated(values_, first, entries[1].value);
+  return apply(values_, op, first, entries[1].value);
+}
+
+Condition Substitution::operator()(Condition condition) {
+  // A path can test thousands of atoms in a row, which is too deep for recursion.
+  const auto find = [&](Condition one) -> std::optional<Condition> {
+    const Conditions::Decision decision = values_.conditions.decision(one);
+    if (decision.atom == 0 || decision.newest < first_symbol_) return one;
+    const auto done = conditions_done_.find(one);
+    return done != conditions_done_.end() ? std::optional(done->second) : std::nullopt;
+  };
+  if (const std::optional<Condition> done = find(condition)) return *done;
+  for (support::ShortList<Condition, 32> open{condition}; !open.empty();) {
+    const Conditions::Decision decision = values_.conditions.decision(open.back());
+    const std::optional<Condition> then = find(decision.then);
+    const std::optional<Condition> otherwise = find(decision.otherwise);
+    const Condition definition = values_.conditions.definition(decision.atom);
+    std::optional<Condition> holds = find(definition);
+    if (!holds && then && otherwise && definitions_left_ == 0) holds = conditions_done_[definition] = values_.arbitrary();
+    if (!holds && then && otherwise) --definitions_left_;
+    if (!then || !otherwise || !holds) {
+      open.push_back(!then ? decision.then : !otherwise ? decision.otherwise : definition);
+      continue;
+    }
+    if (const Value test = values_.test_of(decision.atom)) {
+      const Value replaced = (*this)(test);
+      // An unknown becomes a symbol, so that each use of the atom gets the same answer.
+      if (replaced->is(Kind::Unknown)) values_done_[test] = values_.symbol();
+      holds = replaced == test ? test->atom : truth(values_, (*this)(test));
+    }
+    conditions_done_[open.back()] = values_.conditions.choose(*holds, *then, *otherwise);
+    open.pop_back();
+  }
+  return conditions_done_[condition];
+}
+
+}  // namespace schemacheck::analysis

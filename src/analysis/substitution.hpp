@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "analysis/values.hpp"
+
+namespace schemacheck::analysis {
+
+/// Replaces scalars in values and conditions, and folds what then becomes known.
+class Substitution {
+ public:
+  /// Gives the replacement of a term whose own operands are replaced already, or the term.
+  using Rule = std::function<Value(Value)>;
+
+  /// Leaves alone whatever has no symbol from `first_symbol` on.
+  /// Past `max_definitions`, an atom that has a definition becomes one that has none.
+  Substitution(Values& values, std::uint32_t first_symbol, Rule rule, std::size_t max_definitions = SIZE_MAX)
+      : values_(values), first_symbol_(first_symbol), rule_(std::move(rule)), definitions_left_(max_definitions) {}
+
+  Value operator()(Value value);
+  Condition operator()(Condition condition);
+
+ private:
+  Value rebuilt(Value value);
+
+  Values& values_;
+  std::uint32_t first_symbol_;
+  Rule rule_;
+  std::size_t definitions_left_;
+  std::unordered_map<Value, Value> values_done_;
+  std::unordered_map<Condition, Condition> conditions_done_;
+};
+
+/// A condition that holds wherever this one does, and tests none of the symbols from `first_symbol`
+/// on. What it says of the other atoms is kept.
+Condition without_symbols(Values& values, Condition condition, std::uint32_t first_symbol);
+/// The same for the conditions of its cases, which may then overlap.
+Value without_symbols(Values& values, Value value, std::uint32_t first_symbol);
+
+}  // namespace schemacheck::analysis

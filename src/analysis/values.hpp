@@ -1,0 +1,123 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory_resource>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/value.hpp"
+#include "support/short_list.hpp"
+#include "support/word_map.hpp"
+
+namespace schemacheck::analysis {
+
+using EntryList = support::ShortList<Entry, 8>;
+
+/// Makes and owns the values of one analysis.
+class Values {
+ public:
+  Values();
+  Values(const Values&) = delete;
+  Values& operator=(const Values&) = delete;
+
+  /// Past a limit of size it gives an unknown, and adds what is then lost to `dropped`.
+  Value make(Term term, Entries entries = {});
+  /// The entries are at positions.
+  Value make(const Term& term, std::initializer_list<Value> operands);
+  Value with_entries(Value value, Entries entries) { return make(*value, entries); }
+
+  Value unknown(Name type = Name::Empty) {
+    return type <= Name::List ? &unknowns_[static_cast<std::size_t>(type)] : make({.type = type});
+  }
+  Value undefined() { return &undefined_; }
+  Value none() { return &none_; }
+  Value symbol(Name type = Name::Empty);
+  Value parameter(Value actual);
+  Value integer(std::int64_t number);
+  Value flag(Condition condition) { return select(condition, &true_, &false_); }
+  Value string(std::string_view text);
+  Value aggregate(Shape shape, Entries entries, bool is_open = false);
+  /// A list of any number of that element.
+  Value list_of(Value element);
+
+  /// `then` where the condition holds, and otherwise `otherwise`.
+  Value select(Condition condition, Value then, Value otherwise);
+  /// One of the two, for a reason that is not known.
+  Value either(Value left, Value right) { return left == right ? left : any_of({{left, right}}); }
+  Value any_of(std::span<const Value> all);
+  /// Leaves out the cases that the condition excludes, and if asked those in its parts.
+  Value restrict(Value value, Condition condition, bool is_deep = false);
+  /// Applies the function to each case.
+  template <typename Function>
+  Value map(Value value, const Function& function);
+
+  /// The condition that a scalar is true, which is the same for equal scalars.
+  Condition atom(Value test);
+  Condition arbitrary() { return atom(symbol()); }
+  /// Null for an atom that has a definition.
+  [[nodiscard]] Value test_of(std::uint32_t atom) const { return atom < tests_.size() ? tests_[atom] : nullptr; }
+  /// Every symbol made from now on has at least this number.
+  [[nodiscard]] std::uint32_t next_symbol() const { return symbols_ + 1; }
+
+  /// The text must outlive the analysis.
+  Name name(std::string_view text);
+  [[nodiscard]] std::string_view text(Name name) const {
+    return names_.entries()[static_cast<std::size_t>(name)].word;
+  }
+  /// A copy that lives as long as the values do.
+  template <typename Plain>
+  const Plain* keep(const Plain& plain) {
+    return new (arena_.allocate(sizeof(Plain), alignof(Plain))) Plain(plain);
+  }
+
+  Conditions conditions;
+  Reach dropped;
+  bool keeps_numbers = false;  // in full, where otherwise little more than flags is kept
+
+ private:
+  std::pmr::monotonic_buffer_resource arena_{std::size_t{1} << 15U};
+  Term unknowns_[static_cast<std::size_t>(Name::List) + 1];
+  Term undefined_{.kind = Kind::Undefined, .is_scalar = false};
+  Term none_{.kind = Kind::None};
+  Term true_{.kind = Kind::Integer, .type = Name::Bool, .number = 1};
+  Term false_{.kind = Kind::Integer, .type = Name::Bool};
+  std::array<Value, 17> small_integers_{};
+  support::WordMap<Name> names_;
+  std::vector<Value> tests_{nullptr};  // by atom
+  std::unordered_multimap<std::uint64_t, Value> tests_by_hash_;
+  std::uint32_t symbols_ = 0;
+};
+
+/// Collects the cases of a value. Their conditions must exclude one another, unless they `overlap`.
+class Cases {
+ public:
+  explicit Cases(Values& values, bool overlap = false) : values_(values), overlap_(overlap) {}
+
+  void add(Condition condition, Value value);
+  /// Undefined if there is no case.
+  [[nodiscard]] Value result();
+
+ private:
+  Value merged(Condition condition, Value value, const Entry& known);
+  Value without_lengths();
+
+  Values& values_;
+  bool overlap_;
+  EntryList cases_;
+};
+
+template <typename Function>
+Value Values::map(Value value, const Function& function) {
+  if (!value->is(Kind::Choice)) return function(value);
+  Cases cases(*this, value->is_open);
+  bool is_changed = false;
+  for (const Entry& one : value->entries) {
+    const Value mapped = function(one.value);
+    is_changed |= mapped != one.value;
+    cases.add(one.guard(), mapped);
+  }
+  return is_changed ? cases.result() : value;
+}
+
+}  // namespace schemacheck::analysis

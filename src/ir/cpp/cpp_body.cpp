@@ -1,0 +1,70 @@
+#include "ir/cpp/cpp_body.hpp"
+
+#include <algorithm>
+
+#include "ir/cpp/lower.hpp"
+
+namespace schemacheck::ir::cpp {
+namespace {
+
+using semantic::cpp::Class;
+using semantic::cpp::Found;
+
+Functions methods_in(const Found& found, std::string_view name) {
+  Functions all;
+  for (const Class* type : found.classes) {
+    const auto methods = name.empty() ? type->constructors() : type->methods(name);
+    all.insert(all.end(), methods.begin(), methods.end());
+  }
+  return all;
+}
+
+}  // namespace
+
+std::string CppBody::spelling(std::int64_t global) const {
+  const Name* name = std::get_if<Name>(&globals[global]);
+  return name != nullptr ? name->text() : std::string();
+}
+
+Found CppBody::look_up(const Name& name) const {
+  if (name.parts.empty()) return {};
+  return function_ != nullptr ? function_->look_up(name, usings) : constant_->look_up(name);
+}
+
+Target CppBody::find_target(std::int64_t global) const {
+  const Name* name = std::get_if<Name>(&globals[global]);
+  if (name == nullptr) return {.op = *std::get<1>(globals[global])};
+  Found found = look_up(*name);
+  if (!found.classes.empty()) {
+    Target type{.functions = methods_in(found, {}), .is_class = true};
+    for (const semantic::cpp::Field& field : found.classes.front()->fields()) type.fields.emplace_back(field.name);
+    return type;
+  }
+  if (!found.constants.empty())
+    return {.value = found.constants.size() == 1 ? lower(clock_, *found.constants[0]) : nullptr};
+  if (!found.functions.empty()) {
+    Target target{{found.functions.begin(), found.functions.end()}};
+    // A model may describe a library of which the project has only the header.
+    if (std::ranges::none_of(found.functions, &semantic::Function::is_definition)) target.externals = {name->text()};
+    return target;
+  }
+  if (name->parts.size() > 1) {
+    // A member that the classes do not show comes from a base or a specialisation.
+    const Found owner = look_up({{name->parts.begin(), name->parts.end() - 1}, name->is_global});
+    if (!owner.classes.empty() && name->parts.back() != "apply") return {};
+    if (!owner.classes.empty()) return {.functions = methods_in(owner, "forward"), .takes_context = true};
+  }
+  return {.externals = std::move(found.external_names)};
+}
+
+Functions CppBody::find_methods(std::int64_t global, std::string_view name) const {
+  if (global >= 0) {
+    const Name* type = std::get_if<Name>(&globals[global]);
+    return type != nullptr ? methods_in(look_up(*type), name) : Functions();
+  }
+  if (function_ == nullptr) return {};
+  const auto namesakes = function_->any_methods(name);
+  return {namesakes.begin(), namesakes.end()};
+}
+
+}  // namespace schemacheck::ir::cpp
