@@ -40,7 +40,8 @@ struct OneOperator final : analysis::Linker {
       support::FileId /*file*/, const semantic::OperatorName& /*name*/) const override {
     return {op};
   }
-  [[nodiscard]] ir::Functions exported(support::FileId /*file*/, std::string_view /*dotted_name*/) const override {
+  [[nodiscard]] ir::Functions exported(support::FileId /*file*/,
+                                       std::string_view /*dotted_name*/) const override {
     return {};
   }
 };

@@ -28,7 +28,8 @@ std::vector<workspace::Input> package_of(std::string_view text) {
   return inputs;
 }
 
-void require_function(const Modules& modules, const semantic::Function& function, std::string_view text) {
+void require_function(const Modules& modules, const semantic::Function& function,
+                      std::string_view text) {
   require_span(function.parameters_where.span, text, function.name);
   const ir::Body* body = ir::body_of(modules.snapshot().clock(), function);
   if (body != nullptr) require(verify(*body).empty(), "a body keeps the rules of the IR");
@@ -40,7 +41,8 @@ void require_subtree(const Modules& modules, const Module& module, Syntax node, 
   require_span(node.span(), text, "a node");
   if (const auto value = syntax::python::string_value(node, 0))
     require_span(value->location().span, text, value->text());
-  if (node.is(Kind::Def) || node.is(Kind::Lambda)) require_function(modules, module.function(node), text);
+  if (node.is(Kind::Def) || node.is(Kind::Lambda))
+    require_function(modules, module.function(node), text);
   if (node.is(Kind::Name)) {
     require(module.tree().path_to(node.span().begin).back() == node,
             "a name is found by its offset", node.text());

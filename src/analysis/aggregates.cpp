@@ -26,7 +26,8 @@ Value with_entry(Values& values, Value whole, Key key, Value value) {
 std::optional<Key> position_in(Value sequence, Value subscript) {
   if (!subscript->is(Kind::Integer) || sequence->is(Shape::Buffer)) return std::nullopt;
   const std::int64_t size = sequence->is_open ? max_elements : std::ssize(sequence->entries);
-  const std::int64_t at = subscript->number + (subscript->number < 0 && !sequence->is_open ? size : 0);
+  const std::int64_t at =
+      subscript->number + (subscript->number < 0 && !sequence->is_open ? size : 0);
   return at >= 0 && at < size ? std::optional(static_cast<Key>(at)) : std::nullopt;
 }
 
@@ -102,13 +103,15 @@ Value with_element(Values& values, Value sequence, Value subscript, Value elemen
   if (const std::optional<Key> position = position_in(sequence, subscript))
     return with_entry(values, sequence, *position, element);
   if (subscript->type == Name::List)
-    return values.list_of(values.either(any_element(values, sequence), any_element(values, element)));
+    return values.list_of(
+        values.either(any_element(values, sequence), any_element(values, element)));
   EntryList entries(sequence->entries.begin(), sequence->entries.end());
   if (sequence->is_open && sequence->find(rest_key) == nullptr)
     entries.push_back({rest_key, values.unknown()});
   for (Entry& entry : entries) {
     // What is not known of an element covers every number.
-    if (element->is_scalar && any_case(entry.value, [](Value one) { return one->is(Kind::Unknown); }))
+    if (element->is_scalar &&
+        any_case(entry.value, [](Value one) { return one->is(Kind::Unknown); }))
       continue;
     entry.value = values.either(element, entry.value);
   }
@@ -117,7 +120,8 @@ Value with_element(Values& values, Value sequence, Value subscript, Value elemen
 }
 
 Value with_value(Values& values, Value dict, Value key, Value value) {
-  if (dict->is_open || dict->entries.size() >= max_elements || !key->is_scalar || key->is_opaque()) {
+  if (dict->is_open || dict->entries.size() >= max_elements || !key->is_scalar ||
+      key->is_opaque()) {
     const Entry rest{rest_key, values.either(value, any_element(values, dict))};
     return values.aggregate(Shape::Dict, {&rest, 1}, true);
   }
@@ -147,17 +151,21 @@ Value part_of(Values& values, Value whole, const Entry& step) {
     // A kernel with its grid, or an entry of a table, may be called whatever the subscript is.
     const bool may_be_code = one->type == Name::Empty && !one->is_opaque() && !one->is_constant();
     if (may_be_code && (step.value->is_opaque() || !step.value->is_scalar))
-      return values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Item)}, {one, values.symbol()});
+      return values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Item)},
+                         {one, values.symbol()});
     const bool is_slice = step.value->type == Name::List;
     return operation(values, Operator::Item,
-                     one->type != Name::List ? Name::Empty : is_slice ? Name::List : Name::Int,
+                     one->type != Name::List ? Name::Empty
+                     : is_slice              ? Name::List
+                                             : Name::Int,
                      {one, step.value});
   });
 }
 
 Value with_part(Values& values, Value whole, const Entry& step, Value part) {
   const bool is_number = part->type == Name::Int || part->type == Name::Float || part->is_opaque();
-  if (!values.keeps_numbers && is_number && !part->is_constant() && part->type != Name::Bool) part = values.unknown();
+  if (!values.keeps_numbers && is_number && !part->is_constant() && part->type != Name::Bool)
+    part = values.unknown();
   return values.map(whole, [&](Value one) {
     if (one->is(Shape::Box)) return values.make(*one, {with_part(values, (*one)[0], step, part)});
     if (one->is(Kind::Aggregate)) {
@@ -176,8 +184,9 @@ Value with_part(Values& values, Value whole, const Entry& step, Value part) {
     // What made the object still tells its class.
     const Entry made_by{class_key, one};
     const bool is_object = step.key != subscript_key;
-    const Value empty = values.aggregate(is_object ? Shape::Object : Shape::List,
-                                         {&made_by, is_object && !one->is_opaque() ? 1U : 0U}, true);
+    const Value empty =
+        values.aggregate(is_object ? Shape::Object : Shape::List,
+                         {&made_by, is_object && !one->is_opaque() ? 1U : 0U}, true);
     return with_part(values, empty, step, part);
   });
 }
@@ -189,7 +198,8 @@ Value any_element(Values& values, Value container) {
     const bool has_unlisted = one->is_open && one->find(rest_key) == nullptr;
     support::ShortList<Value, 8> elements(has_unlisted ? 1 : 0, values.unknown());
     for (const auto [key, element] : one->entries) {
-      if (key != class_key && !(one->is(Shape::Dict) && is_position(key) && key % 2 == 0)) elements.push_back(element);
+      if (key != class_key && !(one->is(Shape::Dict) && is_position(key) && key % 2 == 0))
+        elements.push_back(element);
     }
     return values.any_of(elements);
   });
@@ -208,9 +218,12 @@ Value concatenated(Values& values, Value left, Value right) {
     return values.map(right, [&](Value tail) {
       const auto is_closed = [](Value one) { return one->is_sequence() && !one->is_open; };
       const auto is_plain = [](Value one) {
-        return one->is_scalar || (!one->is_open && std::ranges::all_of(one->entries, &Term::is_scalar, &Entry::value));
+        return one->is_scalar ||
+               (!one->is_open &&
+                std::ranges::all_of(one->entries, &Term::is_scalar, &Entry::value));
       };
-      if (is_closed(head) && head->entries.empty() && !tail->is_sequence() && tail->type == Name::List)
+      if (is_closed(head) && head->entries.empty() && !tail->is_sequence() &&
+          tail->type == Name::List)
         return tail;
       EntryList entries;
       if (is_closed(head) && head->entries.size() + tail->entries.size() <= max_elements)
@@ -224,7 +237,8 @@ Value concatenated(Values& values, Value left, Value right) {
       if (is_plain(head) && is_plain(tail))
         return operation(values, Operator::Add, Name::List, {head, tail});
       const Value more = any_element(values, tail);
-      entries.push_back({rest_key, keeps_head ? more : values.either(any_element(values, head), more)});
+      entries.push_back(
+          {rest_key, keeps_head ? more : values.either(any_element(values, head), more)});
       return values.aggregate(head->is(Shape::Tuple) ? Shape::Tuple : Shape::List, entries, true);
     });
   });
@@ -232,8 +246,9 @@ Value concatenated(Values& values, Value left, Value right) {
 
 Value doubted(Values& values, Value value, Certainty most) {
   return map_memory(values, value, [&](Value memory) {
-    return with_access(values, memory,
-                       [&](Access& access) { access.certainty = std::min(access.certainty, most); });
+    return with_access(values, memory, [&](Access& access) {
+      access.certainty = std::min(access.certainty, most);
+    });
   });
 }
 

@@ -39,7 +39,15 @@ constexpr auto operator_names = std::to_array<OperatorNames>({
     {"bitwise_and", "operator&", "operator&="},
     {"bitwise_or", "operator|", "operator|="},
     {"bitwise_xor", "operator^", "operator^="},
-    {"eq"}, {"ne"}, {"lt"}, {"le"}, {"gt"}, {"ge"}, {}, {}, {},
+    {"eq"},
+    {"ne"},
+    {"lt"},
+    {"le"},
+    {"gt"},
+    {"ge"},
+    {},
+    {},
+    {},
     {"neg"},
     {"bitwise_not"},
 });
@@ -48,7 +56,8 @@ static_assert(operator_names.size() == static_cast<std::size_t>(Operator::Invert
 Value tensor_operation(Engine& engine, Operator op, const Call& call) {
   const models::Overloads models = engine.environment.models.function(
       fmt::format("aten.{}", operator_names[static_cast<std::size_t>(op)].aten));
-  return models.empty() ? new_tensor(engine, engine.values.symbol()) : call_model(engine, models, call);
+  return models.empty() ? new_tensor(engine, engine.values.symbol())
+                        : call_model(engine, models, call);
 }
 
 /// An address stays one through sums. Rounding it takes other operators, which also give numbers.
@@ -64,18 +73,22 @@ Value pointer_operation(Engine& engine, Operator op, Value left, Value right) {
     return values.unknown(Name::Int);
   if (pointer->is(Kind::Address)) {
     if (!is_sum || !other->is_scalar) return advanced(engine, pointer, values.unknown());
-    return advanced(engine, pointer, op == Operator::Add ? other : apply(values, Operator::Negate, other));
+    return advanced(engine, pointer,
+                    op == Operator::Add ? other : apply(values, Operator::Negate, other));
   }
   if (has_two) return values.either(pointer, doubted(values, other));
-  const bool clears_low_bits = op == Operator::BitAnd && other->is(Kind::Integer) && other->number < 0;
-  return (is_sum && (is_first || op == Operator::Add)) || clears_low_bits ? pointer
-                                                                          : doubted(values, pointer);
+  const bool clears_low_bits =
+      op == Operator::BitAnd && other->is(Kind::Integer) && other->number < 0;
+  return (is_sum && (is_first || op == Operator::Add)) || clears_low_bits
+             ? pointer
+             : doubted(values, pointer);
 }
 
 Value repeated(Values& values, Value items, Value count) {
   const bool is_short = count->is(Kind::Integer) && count->number <= 64;
   const Entry rest{rest_key, any_element(values, items)};
-  Value all = values.aggregate(items->is(Shape::Tuple) ? Shape::Tuple : Shape::List, {&rest, is_short ? 0U : 1U}, !is_short);
+  Value all = values.aggregate(items->is(Shape::Tuple) ? Shape::Tuple : Shape::List,
+                               {&rest, is_short ? 0U : 1U}, !is_short);
   if (!is_short) return all;
   for (std::int64_t done = 0; done < count->number; ++done) all = concatenated(values, all, items);
   return all;
@@ -86,9 +99,9 @@ Value container_operation(Engine& engine, Operator op, Value left, Value right) 
   Values& values = engine.values;
   const Value one = contents(engine, left);
   const Value other = contents(engine, right);
-  const Value result = op == Operator::Add        ? concatenated(values, one, other)
+  const Value result = op == Operator::Add       ? concatenated(values, one, other)
                        : one->type == Name::List ? repeated(values, one, other)
-                                                  : repeated(values, other, one);
+                                                 : repeated(values, other, one);
   return left->is(Kind::Address) || right->is(Kind::Address) ? allocate(engine, result) : result;
 }
 
@@ -107,8 +120,8 @@ Value binary_case(Engine& engine, Operator op, Value left, Value right, support:
     return pointer_operation(engine, op, left, right);
   if (either_is(Kind::Memory) && !either_is(Kind::Aggregate))
     return either_is(Form::Tensor) ? new_tensor(engine, values.symbol()) : values.unknown();
-  const bool is_of_lists = contents(engine, left)->type == Name::List ||
-                           contents(engine, right)->type == Name::List;
+  const bool is_of_lists =
+      contents(engine, left)->type == Name::List || contents(engine, right)->type == Name::List;
   if (engine.is_python() && is_of_lists && (op == Operator::Add || op == Operator::Multiply))
     return container_operation(engine, op, left, right);
   const Call call{{{right}}, where, overloaded_name(op, false)};
@@ -124,17 +137,19 @@ Value to_pointer(Engine& engine, Value value, Conversion conversion, support::Lo
     if (const std::optional<Value> converted = call_own_method(engine, value, call))
       return load(engine, *converted);
   }
-  if (conversion == Conversion::Word) return value->is_scalar && value->type == Name::Float
-                                                 ? apply(values, Operator::ToInteger, value)
-                                             : value->is(Form::Accessor) ? values.unknown(Name::Int)
-                                                                         : value;
+  if (conversion == Conversion::Word)
+    return value->is_scalar && value->type == Name::Float
+               ? apply(values, Operator::ToInteger, value)
+           : value->is(Form::Accessor) ? values.unknown(Name::Int)
+                                       : value;
   if (value->is(Kind::Integer) && value->number == 0) return values.none();
   // Tables that are cut from one buffer do not overlap, so each is a buffer of its own.
   if (conversion == Conversion::Table && value->is(Kind::Address) && value->entries.size() == 1 &&
       !same((*value)[0], values.integer(0)) && contents(engine, value)->is(Shape::Buffer))
     return in_form(engine, new_tensor(engine, values.unknown()), Form::Pointer);
   if (!value->is(Form::Pointer)) return value;
-  return with_access(values, value, [&](Access& access) { access.is_table = conversion == Conversion::Table; });
+  return with_access(values, value,
+                     [&](Access& access) { access.is_table = conversion == Conversion::Table; });
 }
 
 }  // namespace
@@ -164,7 +179,8 @@ Value binary(Engine& engine, Operator op, Value left, Value right, support::Loca
   if (left->is_scalar && right->is_scalar) return apply(engine.values, op, left, right);
   const auto with_right = [&](Value one) {
     if (right->is_scalar) return binary_case(engine, op, one, right, where);
-    return engine.each_case(right, [&](Value other) { return binary_case(engine, op, one, other, where); });
+    return engine.each_case(
+        right, [&](Value other) { return binary_case(engine, op, one, other, where); });
   };
   return left->is_scalar ? with_right(left) : engine.each_case(left, with_right);
 }
@@ -183,17 +199,20 @@ Value convert(Engine& engine, Value value, Conversion conversion, support::Locat
     case Conversion::None: return value;
     case Conversion::Bool: return apply(values, Operator::Truth, value);
     case Conversion::Integer: return apply(values, Operator::ToInteger, value);
-    case Conversion::Real: return value->type == Name::Float ? value : apply(values, Operator::ToReal, value);
+    case Conversion::Real:
+      return value->type == Name::Float ? value : apply(values, Operator::ToReal, value);
     case Conversion::Optional:
       return values.map(value, [&](Value one) {
         if (one->is_sequence() && one->entries.empty() && !one->is_open) return values.none();
-        const bool is_present = one->is_scalar ? one->type != Name::Empty || one->is(Kind::String) ||
-                                                     one->is(Kind::Argument)
-                                               : one->is_sequence() || one->is(Form::Pointer);
+        const bool is_present =
+            one->is_scalar
+                ? one->type != Name::Empty || one->is(Kind::String) || one->is(Kind::Argument)
+                : one->is_sequence() || one->is(Form::Pointer);
         return is_present ? values.make(*values.aggregate(Shape::Box, {}), {one}) : one;
       });
     default:
-      return engine.each_case(value, [&](Value one) { return to_pointer(engine, one, conversion, where); });
+      return engine.each_case(
+          value, [&](Value one) { return to_pointer(engine, one, conversion, where); });
   }
 }
 

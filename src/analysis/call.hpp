@@ -26,7 +26,8 @@ struct Call {
 
   [[nodiscard]] Event event(Event::Kind kind) const { return {kind, where, name}; }
   [[nodiscard]] std::size_t positional_count() const {
-    return static_cast<std::size_t>(std::ranges::count(arguments, std::string_view(), &Passed::keyword));
+    return static_cast<std::size_t>(
+        std::ranges::count(arguments, std::string_view(), &Passed::keyword));
   }
   [[nodiscard]] Call with_first(Value first) const {
     Call longer = *this;
@@ -35,7 +36,8 @@ struct Call {
   }
   [[nodiscard]] Call without_first(std::size_t count) const {
     Call shorter = *this;
-    shorter.arguments.assign(arguments.begin() + static_cast<std::ptrdiff_t>(count), arguments.end());
+    shorter.arguments.assign(arguments.begin() + static_cast<std::ptrdiff_t>(count),
+                             arguments.end());
     return shorter;
   }
   /// Another call at the same place, with no arguments yet.

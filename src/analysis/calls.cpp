@@ -36,7 +36,8 @@ void add_spread(Engine& engine, const ir::Node& node, Call& call) {
   for (std::size_t at = 0; at < items->entries.size(); ++at) {
     const auto [key, value] = items->entries[at];
     if (has_keywords && key == at && value->is(Kind::String)) {
-      call.arguments.push_back({(*items)[++at], engine.values.text(static_cast<Name>(value->number))});
+      call.arguments.push_back(
+          {(*items)[++at], engine.values.text(static_cast<Name>(value->number))});
     } else if (!has_keywords && key == at && !was_open) {
       call.arguments.push_back({value});
     } else {
@@ -56,8 +57,10 @@ void add_arguments(Engine& engine, ir::Nodes arguments, Call& call) {
     }
     const bool is_named = written->op == Op::Named;
     const ir::Node& given = is_named ? written->operand() : *written;
-    const bool is_value = engine.is_python() || (given.op == Op::Local && given.as<ir::Access>() == ir::Access::Constant &&
-                          !engine.store.holds(engine.cell_of(given.number), &Term::is_place));
+    const bool is_value =
+        engine.is_python() ||
+        (given.op == Op::Local && given.as<ir::Access>() == ir::Access::Constant &&
+         !engine.store.holds(engine.cell_of(given.number), &Term::is_place));
     Value value = is_value ? evaluate(engine, given) : locate(engine, given);
     if (value->is(Kind::Undefined)) value = engine.values.unknown();
     if (has_lost_count && !is_named) {
@@ -82,7 +85,8 @@ bool may_assign(Engine& engine, Value callee, std::size_t position, Value held) 
   return std::ranges::any_of(target.functions, [&](const semantic::Function* function) {
     const std::size_t at = position + (function->is_method ? 1 : 0);
     if (function->parameters.empty()) return false;
-    const semantic::DeclaredType& type = function->parameters[std::min(at, function->parameters.size() - 1)].type;
+    const semantic::DeclaredType& type =
+        function->parameters[std::min(at, function->parameters.size() - 1)].type;
     return type.is_reference && !type.is_const;
   });
 }
@@ -100,14 +104,19 @@ Value defer(Engine& engine, const ir::Node& node, Value callee, const Call& call
   for (const Passed& passed : call.arguments) {
     const Value held = load(engine, passed.value);
     const std::size_t position = entries.size() - 1;
-    entries.push_back({passed.keyword.empty() ? 0 : key_of(values.name(passed.keyword)), operand(held)});
+    entries.push_back(
+        {passed.keyword.empty() ? 0 : key_of(values.name(passed.keyword)), operand(held)});
     invalidate(engine, held);
     if (passed.value->is(Kind::Reference) && !held->is(Kind::Unknown) && !held->is(Kind::Memory) &&
-        !held->is(Kind::Address) && may_assign(engine, is_method ? values.unknown() : callee, position, held))
+        !held->is(Kind::Address) &&
+        may_assign(engine, is_method ? values.unknown() : callee, position, held))
       invalidate(engine, passed.value);
   }
   if (entries[0].value->is_opaque()) return values.unknown();
-  return values.make({.kind = Kind::Deferred, .is_open = call.is_open, .node = &node, .frame = engine.running->frame},
+  return values.make({.kind = Kind::Deferred,
+                      .is_open = call.is_open,
+                      .node = &node,
+                      .frame = engine.running->frame},
                      entries);
 }
 
@@ -126,8 +135,9 @@ Value dispatch(Engine& engine, const ir::Node& node, Value callee, Call& call) {
     const Value object = call.arguments.front().value;
     const Call rest = call.without_first(1);
     const ir::Functions none;
-    const std::optional<Value> done = enter_any(
-        engine, callee->is(Kind::Global) ? resolve(engine, callee).functions : none, as_member(rest, engine.values), object);
+    const std::optional<Value> done =
+        enter_any(engine, callee->is(Kind::Global) ? resolve(engine, callee).functions : none,
+                  as_member(rest, engine.values), object);
     return done || rest.arguments.empty() ? engine.values.unknown() : call_unknown(engine, rest);
   }
   if (method.op != Op::Method) return call_value(engine, callee, call);
@@ -135,8 +145,9 @@ Value dispatch(Engine& engine, const ir::Node& node, Value callee, Call& call) {
   call.templates = templates;
   const ir::Node& declared = *method.operands[1];
   const Value type = declared.op != Op::Arbitrary ? evaluate(engine, declared) : nullptr;
-  return method.as<ir::Dispatch>() == ir::Dispatch::Static ? call_static(engine, callee, call, type)
-                                                           : call_method(engine, callee, call, type);
+  return method.as<ir::Dispatch>() == ir::Dispatch::Static
+             ? call_static(engine, callee, call, type)
+             : call_method(engine, callee, call, type);
 }
 
 /// A pointer to an object that is not followed still tells its class.
@@ -145,7 +156,8 @@ Value receiver(Engine& engine, const ir::Node& node) {
   if (node.op != Op::Dereference) return locate(engine, node);
   const Value pointer = locate(engine, node.operand());
   const Value held = load(engine, pointer);
-  return held->is_scalar && !pointer->is(Form::Element) ? held : dereference(engine, pointer, node.where);
+  return held->is_scalar && !pointer->is(Form::Element) ? held
+                                                        : dereference(engine, pointer, node.where);
 }
 
 Value run_deferred(Engine& engine, Value deferred) {
@@ -161,7 +173,8 @@ Value run_deferred(Engine& engine, Value deferred) {
   return load(engine, result);
 }
 
-std::optional<Value> call_external(Engine& engine, Value global, const ir::Target& target, const Call& call) {
+std::optional<Value> call_external(Engine& engine, Value global, const ir::Target& target,
+                                   const Call& call) {
   const models::Models& models = engine.environment.models;
   for (const std::string& name : target.externals) {
     if (const models::Overloads found = models.function(name); !found.empty())
@@ -170,7 +183,9 @@ std::optional<Value> call_external(Engine& engine, Value global, const ir::Targe
   if (!target.functions.empty()) return std::nullopt;
   if (global->frame->body->is_python()) {
     if (target.externals.empty()) return std::nullopt;
-    return enter_any(engine, engine.environment.linker.exported(global->node->where.file, target.externals[0]), call);
+    return enter_any(
+        engine, engine.environment.linker.exported(global->node->where.file, target.externals[0]),
+        call);
   }
   // A name that depends on a template's argument may be the member of any class.
   if (target.externals.empty() && !global->node->name.empty())
@@ -218,7 +233,9 @@ Value call_partial(Engine& engine, Value partial, const Call& call) {
       next = whole.arguments.begin() + at;
     }
   }
-  for (Passed& passed : partial->detail != 0 ? std::span(whole.arguments.data(), whole.arguments.size()) : std::span<Passed>())
+  for (Passed& passed : partial->detail != 0
+                            ? std::span(whole.arguments.data(), whole.arguments.size())
+                            : std::span<Passed>())
     passed.value = in_form(engine, passed.value, Form::Accessor);
   return call_value(engine, (*partial)[0], whole);
 }
@@ -229,15 +246,18 @@ Value evaluate_call(Engine& engine, const ir::Node& node) {
   const ir::Node* called = &node.operand();
   const bool is_method = called->op == Op::Method;
   while (called->op == Op::Dereference) called = &called->operand();
-  const Value callee = is_method             ? receiver(engine, called->operand())
+  const Value callee = is_method            ? receiver(engine, called->operand())
                        : engine.is_python() ? evaluate(engine, *called)
                                             : locate(engine, *called);
-  const models::Overloads guessed = is_method ? models::Overloads() : models_by_spelling(engine, callee);
+  const models::Overloads guessed =
+      is_method ? models::Overloads() : models_by_spelling(engine, callee);
   Call call = bare_call(node);
   ir::Nodes arguments = node.operands.subspan(1);
   // The message of a check is made only to be thrown.
   const bool is_check = !guessed.empty() && guessed[0]->has(models::Primitive::Check);
-  add_arguments(engine, is_check ? arguments.first(std::min<std::size_t>(arguments.size(), 1)) : arguments, call);
+  add_arguments(engine,
+                is_check ? arguments.first(std::min<std::size_t>(arguments.size(), 1)) : arguments,
+                call);
   if (!engine.is_reachable()) return engine.values.undefined();
 
   Reach reach = reach_of(engine, call);
@@ -258,8 +278,10 @@ Value call_value(Engine& engine, Value callee, const Call& call) {
     if (one->is(Kind::None)) return raise(engine, Condition::Always), engine.values.undefined();
     Call method = call;
     method.name = engine.is_python() ? "__call__" : "operator()";
-    const std::optional<Value> result =
-        call_own_method(engine, callee->is(Kind::Reference) && load(engine, callee)->is(Shape::Object) ? callee : one, method);
+    const std::optional<Value> result = call_own_method(
+        engine,
+        callee->is(Kind::Reference) && load(engine, callee)->is(Shape::Object) ? callee : one,
+        method);
     return result ? *result : call_unknown(engine, call.with_first(one));
   });
 }
@@ -277,12 +299,14 @@ Value force(Engine& engine, Value value) {
     ++engine.open_forces;
     const auto item = [&](Value container) {
       // The subscript of a Triton kernel is its grid.
-      const Value held = container->is(Kind::Global) ? value_of_global(engine, container) : container;
+      const Value held =
+          container->is(Kind::Global) ? value_of_global(engine, container) : container;
       if (held == nullptr || held->is(Kind::Global)) return held != nullptr ? held : container;
       if (held->is_scalar) return engine.values.unknown();
       const Value found = load(engine, subscript(engine, held, {{pin((*one)[1])}}, {}));
       // Other code may have added to a global table.
-      return container->is(Kind::Global) ? engine.values.either(found, engine.values.unknown()) : found;
+      return container->is(Kind::Global) ? engine.values.either(found, engine.values.unknown())
+                                         : found;
     };
     const Value result = force(engine, is_item ? engine.each_case(force(engine, (*one)[0]), item)
                                                : run_deferred(engine, one));

@@ -44,7 +44,8 @@ std::optional<Value> enter_any(Engine& engine, const ir::Functions& functions, c
 Value enter(Engine& engine, const semantic::Function& function, const Call& call,
             std::vector<Exit>* exits = nullptr);
 /// Starts an analysis. `visit` sees each way in which the function returns, on its paths.
-void run_function(Engine& engine, const semantic::Function& function, const std::function<Call()>& make_call,
+void run_function(Engine& engine, const semantic::Function& function,
+                  const std::function<Call()>& make_call,
                   const std::function<void(const Exit&)>& visit);
 Value enter_closure(Engine& engine, Value closure, const Call& call);
 
@@ -61,7 +62,8 @@ struct Invocation {
 Value invoke(Engine& engine, Invocation invocation, const Call& call);
 
 // unknown_calls.cpp
-Value call_unknown(Engine& engine, const Call& call, Event::Kind why = Event::Kind::UnknownFunction);
+Value call_unknown(Engine& engine, const Call& call,
+                   Event::Kind why = Event::Kind::UnknownFunction);
 /// Gives the arguments to code that is not followed.
 void hand_over(Engine& engine, const Call& call, Event::Kind why);
 /// Says whether the object is a functor of the project, which then may run.
@@ -74,7 +76,8 @@ Value call_operator(Engine& engine, const semantic::OperatorName& name, const Ca
 /// A value for each argument of the schema, in terms of its position.
 std::vector<Value> arguments_of(Engine& engine, const Schema& schema);
 /// How the dispatcher calls the kernel.
-Call kernel_call(Engine& engine, const Schema& schema, const Kernel& kernel, std::span<const Value> arguments, const Call& from);
+Call kernel_call(Engine& engine, const Schema& schema, const Kernel& kernel,
+                 std::span<const Value> arguments, const Call& from);
 void run_kernel(Engine& engine, const Schema& schema, const Kernel& kernel,
                 std::span<const Value> arguments, const std::function<void(const Exit&)>& visit);
 /// Whether the type is `Tensor` under any `[]` and `?`.

@@ -8,7 +8,9 @@
 namespace schemacheck::analysis {
 namespace {
 
-constexpr std::uint32_t bits_of(Condition condition) { return static_cast<std::uint32_t>(condition); }
+constexpr std::uint32_t bits_of(Condition condition) {
+  return static_cast<std::uint32_t>(condition);
+}
 constexpr bool is_complemented(Condition condition) { return (bits_of(condition) & 1U) != 0; }
 
 std::size_t hash_of(std::uint64_t seed, Condition left, Condition right) {
@@ -29,8 +31,11 @@ Conditions::Decision Conditions::decision(Condition condition) const {
 }
 
 Condition Conditions::bounded(Condition left, Condition right) {
-  if (left == Condition::Never || right == Condition::Never || left == !right) return Condition::Never;
-  const auto size_of = [this](Condition condition) { return decisions_[bits_of(condition) >> 1U].size; };
+  if (left == Condition::Never || right == Condition::Never || left == !right)
+    return Condition::Never;
+  const auto size_of = [this](Condition condition) {
+    return decisions_[bits_of(condition) >> 1U].size;
+  };
   if (size_of(left) > max_size) left = as_atom(left);
   if (size_of(right) > max_size) right = as_atom(right);
   while (true) {
@@ -77,9 +82,10 @@ Condition Conditions::make(std::uint32_t atom, Condition then, Condition otherwi
   if (then == otherwise) return then;
   if (is_complemented(then)) return !make(atom, !then, !otherwise);
   if (decisions_.size() * 2 >= unique_.size()) grow();
-  const Decision wanted{atom, then, otherwise,
-                        std::max({atoms_[atom].newest, decision(then).newest, decision(otherwise).newest}),
- 1 + decision(then).size + decision(otherwise).size};
+  const Decision wanted{
+      atom, then, otherwise,
+      std::max({atoms_[atom].newest, decision(then).newest, decision(otherwise).newest}),
+      1 + decision(then).size + decision(otherwise).size};
   std::uint32_t& index = place_of(wanted);
   if (index == 0) {
     index = static_cast<std::uint32_t>(decisions_.size());

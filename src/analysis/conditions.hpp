@@ -15,8 +15,9 @@ constexpr Condition operator!(Condition condition) {
 }
 
 /// Reduced ordered binary decision diagrams with complemented edges. Newer atoms lie nearer the
-/// root, so that adding a test to a path takes constant time. A large operand is replaced by an atom
-/// that it defines, so every operation takes bounded time, and only `is_feasible` sees through that.
+/// root, so that adding a test to a path takes constant time. A large operand is replaced by an
+/// atom that it defines, so every operation takes bounded time, and only `is_feasible` sees through
+/// that.
 class Conditions {
  public:
   struct Decision {
@@ -71,7 +72,7 @@ class Conditions {
   std::vector<Decision> decisions_{1};
   std::vector<Atom> atoms_{1};
   std::unordered_map<Condition, Condition> defined_;
-  std::vector<std::uint32_t> unique_;     // an open hash table of the decisions
+  std::vector<std::uint32_t> unique_;  // an open hash table of the decisions
   std::vector<Cached> cache_;
   int work_left_ = 0;
 };

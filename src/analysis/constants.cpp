@@ -20,7 +20,8 @@ Condition in_any_case(Values& values, Value value, const Test& test) {
   for (const Entry& one : value->entries) {
     const Condition holds = test(one.value);
     may_hold = conditions.either(may_hold, conditions.both(one.guard(), holds));
-    if (value->is_open) may_fail = conditions.either(may_fail, conditions.both(one.guard(), !holds));
+    if (value->is_open)
+      may_fail = conditions.either(may_fail, conditions.both(one.guard(), !holds));
   }
   if (!conditions.overlap(may_hold, may_fail)) return may_hold;
   return conditions.both(may_hold, conditions.either(!may_fail, values.arbitrary()));
@@ -38,8 +39,8 @@ Condition is_none(Values& values, Value value) {
     return atom_of(values, Operator::Equal, argument, values.integer(0));
   }
   if (value->is(Kind::Address) && !value->entries.empty()) return values.arbitrary();
-  const bool may_be_none = value->is_scalar && !value->is_constant() && !value->is(Kind::Argument) &&
-                           value->type == Name::Empty;
+  const bool may_be_none = value->is_scalar && !value->is_constant() &&
+                           !value->is(Kind::Argument) && value->type == Name::Empty;
   return may_be_none ? atom_of(values, Operator::Is, value, values.none())
                      : certainly(value->is(Kind::None));
 }
@@ -52,7 +53,8 @@ Condition compare(Values& values, Operator op, Value left, Value right) {
     return in_any_case(values, right, [&](Value one) { return compare(values, op, left, one); });
   if (left->is(Kind::Integer) && right->is(Kind::Integer))
     return certainly(fold(op, left->number, right->number) == 1);
-  const bool is_shifted = (left->is(Operator::Add) || left->is(Operator::Subtract)) && (*left)[1]->is(Kind::Integer);
+  const bool is_shifted =
+      (left->is(Operator::Add) || left->is(Operator::Subtract)) && (*left)[1]->is(Kind::Integer);
   if (is_shifted && right->is(Kind::Integer) && left->type == Name::Int) {
     const Operator inverse = left->is(Operator::Add) ? Operator::Subtract : Operator::Add;
     return compare(values, op, (*left)[0], apply(values, inverse, right, (*left)[1]));
@@ -137,11 +139,12 @@ std::optional<std::int64_t> fold(Operator op, std::int64_t left, std::int64_t ri
 
 Value operation(Values& values, Operator op, Name type, std::initializer_list<Value> operands) {
   // Most arithmetic in a kernel is on data, of which only tests against constants are kept.
-  const bool is_test = type == Name::Bool && (operands.size() == 1 || std::ranges::any_of(
-                                                  operands, [](Value v) { return v->is_constant(); }));
+  const bool is_test = type == Name::Bool &&
+                       (operands.size() == 1 ||
+                        std::ranges::any_of(operands, [](Value v) { return v->is_constant(); }));
   for (const Value operand : operands) {
-    const bool is_plain = operand->is_scalar || (operand->is(Kind::Aggregate) && !operand->is_open &&
-                                                 operand->reach.memory() == 0);
+    const bool is_plain = operand->is_scalar || (operand->is(Kind::Aggregate) &&
+                                                 !operand->is_open && operand->reach.memory() == 0);
     const bool is_lost = operand->is(Kind::Unknown) || (operand->is(Kind::Symbol) && !is_test);
     // A list keeps its length though an element is not known.
     if (!is_plain || (is_lost && (op != Operator::WithItem || operand != *std::rbegin(operands))))
@@ -157,7 +160,8 @@ Value apply(Values& values, Operator op, Value operand) {
       return operation(values, op, Name::Bool, {operand});
     return values.flag(op == Operator::Not ? !truth(values, operand) : truth(values, operand));
   }
-  if (operand->is(Kind::Unknown) && op > Operator::Invert) return values.unknown(op == Operator::ToReal ? Name::Float : Name::Int);
+  if (operand->is(Kind::Unknown) && op > Operator::Invert)
+    return values.unknown(op == Operator::ToReal ? Name::Float : Name::Int);
   if (op == Operator::Negate) return apply(values, Operator::Subtract, values.integer(0), operand);
   if (op == Operator::Invert) return apply(values, Operator::Subtract, values.integer(-1), operand);
   return values.map(operand, [&](Value one) {
@@ -196,7 +200,9 @@ Value apply(Values& values, Operator op, Value left, Value right) {
       return values.map(right, [&](Value other) { return apply(values, op, one, other); });
     });
   }
-  const auto is_input = [](Value one) { return one->is(Kind::Argument) || one->is(Kind::Parameter); };
+  const auto is_input = [](Value one) {
+    return one->is(Kind::Argument) || one->is(Kind::Parameter);
+  };
   const bool is_kept = values.keeps_numbers || (is_input(left) && right->is_constant());
   return is_kept ? operation(values, op, type, {left, right}) : values.unknown(type);
 }
@@ -219,7 +225,8 @@ Condition truth(Values& values, Value value) {
     case Kind::Memory:
     case Kind::Address:
     case Kind::Closure:
-    case Kind::Partial: return value->is(Form::Accessor) ? values.arbitrary() : !is_none(values, value);
+    case Kind::Partial:
+      return value->is(Form::Accessor) ? values.arbitrary() : !is_none(values, value);
     case Kind::Aggregate:
       if (!value->is_open && !value->is(Shape::Object)) return certainly(!value->entries.empty());
       return values.arbitrary();

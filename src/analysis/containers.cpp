@@ -49,9 +49,11 @@ Value elements_of(Engine& engine, Value given) {
 /// Parentheses copy one list, or else give a count or a pair of iterators.
 Value list_of(Engine& engine, const Call& operands) {
   Values& values = engine.values;
-  const Value first = operands.arguments.empty() ? nullptr : load(engine, operands.arguments[0].value);
+  const Value first =
+      operands.arguments.empty() ? nullptr : load(engine, operands.arguments[0].value);
   if (operands.arguments.size() == 1 && first->type == Name::List) return first;
-  if (operands.has_braces || first == nullptr) return sequence_of(engine, operands, Shape::List, false);
+  if (operands.has_braces || first == nullptr)
+    return sequence_of(engine, operands, Shape::List, false);
   const Value last = load(engine, operands.arguments.back().value);
   if (first->is(Kind::Address)) return values.list_of(any_element(values, contents(engine, first)));
   return values.list_of(last->is_scalar || last->is(Form::Pointer) ? values.unknown() : last);
@@ -61,8 +63,9 @@ Value dict_of(Engine& engine, const Call& operands) {
   Values& values = engine.values;
   Value dict = values.aggregate(Shape::Dict, {});
   for (const auto [value, keyword] : operands.arguments) {
-    dict = keyword.empty() ? updated(values, dict, contents(engine, value))
-                           : with_part(values, dict, {subscript_key, values.string(keyword)}, value);
+    dict = keyword.empty()
+               ? updated(values, dict, contents(engine, value))
+               : with_part(values, dict, {subscript_key, values.string(keyword)}, value);
   }
   return allocate(engine, operands.is_open ? updated(values, dict, values.unknown()) : dict);
 }
@@ -71,7 +74,8 @@ Value zipped(Engine& engine, std::span<const Value> lists) {
   Values& values = engine.values;
   const auto row = [&](const auto& element_of) {
     EntryList elements;
-    for (const Value list : lists) elements.push_back({static_cast<Key>(elements.size()), element_of(list)});
+    for (const Value list : lists)
+      elements.push_back({static_cast<Key>(elements.size()), element_of(list)});
     return values.aggregate(Shape::Tuple, elements);
   };
   if (lists.empty() || !std::ranges::all_of(lists, is_closed))
@@ -79,7 +83,8 @@ Value zipped(Engine& engine, std::span<const Value> lists) {
   EntryList rows;
   const auto has_row = [&](Value list) { return rows.size() < list->entries.size(); };
   while (std::ranges::all_of(lists, has_row))
-    rows.push_back({static_cast<Key>(rows.size()), row([&](Value list) { return (*list)[rows.size()]; })});
+    rows.push_back(
+        {static_cast<Key>(rows.size()), row([&](Value list) { return (*list)[rows.size()]; })});
   return values.aggregate(Shape::List, rows);
 }
 
@@ -88,15 +93,21 @@ Value range_of(Values& values, std::span<const Value> bounds) {
   const Value start = bounds.size() > 1 ? bounds[0] : values.integer(0);
   const Value end = bounds[bounds.size() > 1 ? 1 : 0];
   const Value step = bounds.size() > 2 ? bounds[2] : values.integer(1);
-  if (!step->is(Kind::Integer) || step->number != 1) return values.list_of(values.unknown(Name::Int));
+  if (!step->is(Kind::Integer) || step->number != 1)
+    return values.list_of(values.unknown(Name::Int));
   const std::optional<std::int64_t> count =
-      start->is(Kind::Integer) && end->is(Kind::Integer) ? fold(Operator::Subtract, end->number, start->number) : std::nullopt;
+      start->is(Kind::Integer) && end->is(Kind::Integer)
+          ? fold(Operator::Subtract, end->number, start->number)
+          : std::nullopt;
   if (!count || *count > max_listed_range) {
     if (!start->is_scalar || !end->is_scalar) return values.list_of(values.unknown(Name::Int));
-    return values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Range), .type = Name::List}, {start, end});
+    return values.make(
+        {.kind = Kind::Operation, .detail = ir::detail(Operator::Range), .type = Name::List},
+        {start, end});
   }
   EntryList numbers;
-  for (std::int64_t at = 0; at < *count; ++at) numbers.push_back({static_cast<Key>(at), values.integer(start->number + at)});
+  for (std::int64_t at = 0; at < *count; ++at)
+    numbers.push_back({static_cast<Key>(at), values.integer(start->number + at)});
   return values.aggregate(Shape::List, numbers);
 }
 
@@ -107,19 +118,23 @@ Value enumerated(Engine& engine, Value given) {
   if (held->is(Shape::Dict) && !held->is_open) {
     EntryList items;
     for (std::size_t at = 0; at < held->entries.size(); at += 2)
-      items.push_back({static_cast<Key>(items.size()), tuple_of(values, {(*held)[at], (*held)[at + 1]})});
+      items.push_back(
+          {static_cast<Key>(items.size()), tuple_of(values, {(*held)[at], (*held)[at + 1]})});
     return values.aggregate(Shape::List, items);
   }
   const Value items = elements_of(engine, given);
-  const Value count = is_closed(items) ? values.integer(std::ssize(items->entries)) : values.unknown(Name::Int);
-  return zipped(engine, {{held->is(Shape::Dict) ? values.unknown() : range_of(values, {{count}}), items}});
+  const Value count =
+      is_closed(items) ? values.integer(std::ssize(items->entries)) : values.unknown(Name::Int);
+  return zipped(engine,
+                {{held->is(Shape::Dict) ? values.unknown() : range_of(values, {{count}}), items}});
 }
 
 Value extreme(Values& values, Operator op, std::span<const Value> operands) {
   if (operands.size() < 2) return values.unknown();
   Value result = operands[0];
   for (const Value next : operands.subspan(1))
-    result = result->is_scalar && next->is_scalar ? apply(values, op, result, next) : values.either(result, next);
+    result = result->is_scalar && next->is_scalar ? apply(values, op, result, next)
+                                                  : values.either(result, next);
   return result;
 }
 
@@ -131,20 +146,26 @@ Value length_of(Engine& engine, Value items) {
 
 /// `otherwise` is for a key or an attribute that is absent.
 Value with_default(Engine& engine, Value found, Value otherwise) {
-  return otherwise != nullptr ? engine.values.either(load(engine, found), load(engine, otherwise)) : found;
+  return otherwise != nullptr ? engine.values.either(load(engine, found), load(engine, otherwise))
+                              : found;
 }
 
 }  // namespace
 
-Value container_result(Engine& engine, Primitive primitive, const Call& operands, std::string_view type) {
-  if (primitive < Primitive::Tuple || (primitive > Primitive::Maximum && primitive < Primitive::Item) ||
+Value container_result(Engine& engine, Primitive primitive, const Call& operands,
+                       std::string_view type) {
+  if (primitive < Primitive::Tuple ||
+      (primitive > Primitive::Maximum && primitive < Primitive::Item) ||
       primitive > Primitive::Attribute)
     return nullptr;
   Values& values = engine.values;
-  const auto operand = [&](std::size_t at) { return at < operands.arguments.size() ? operands.arguments[at].value : nullptr; };
+  const auto operand = [&](std::size_t at) {
+    return at < operands.arguments.size() ? operands.arguments[at].value : nullptr;
+  };
   const auto each = [&](const auto& read) {
     std::vector<Value> all;
-    for (const Passed& passed : operands.arguments) all.push_back(passed.value != nullptr ? read(passed.value) : values.unknown());
+    for (const Passed& passed : operands.arguments)
+      all.push_back(passed.value != nullptr ? read(passed.value) : values.unknown());
     if (operands.is_open) all.push_back(values.unknown());
     return all;
   };
@@ -153,30 +174,38 @@ Value container_result(Engine& engine, Primitive primitive, const Call& operands
   const Value second = operand(1) != nullptr ? load(engine, operand(1)) : values.unknown();
   const auto item = [&](Value at) { return subscript(engine, first, {{at}}, operands.where); };
   switch (primitive) {
-    case Primitive::Tuple: return sequence_of(engine, operands, Shape::Tuple, operands.arguments.empty());
+    case Primitive::Tuple:
+      return sequence_of(engine, operands, Shape::Tuple, operands.arguments.empty());
     case Primitive::List: return list_of(engine, operands);
     case Primitive::Array: return sequence_of(engine, operands, Shape::List, true);
     case Primitive::Copy: {
       const Value copy = elements_of(engine, operand(0));
       const Shape shape = type == "tuple" ? Shape::Tuple : Shape::List;
-      const Value shaped = values.map(copy, [&](Value one) { return one->is_scalar ? one : values.aggregate(shape, one->entries, one->is_open); });
+      const Value shaped = values.map(copy, [&](Value one) {
+        return one->is_scalar ? one : values.aggregate(shape, one->entries, one->is_open);
+      });
       return engine.is_python() && shape == Shape::List ? allocate(engine, shaped) : shaped;
     }
     case Primitive::Dict: return dict_of(engine, operands);
-    case Primitive::Zip: return zipped(engine, each([&](Value one) { return elements_of(engine, one); }));
+    case Primitive::Zip:
+      return zipped(engine, each([&](Value one) { return elements_of(engine, one); }));
     case Primitive::Enumerate: return enumerated(engine, first);
     case Primitive::Range: return range_of(values, each(loaded));
     case Primitive::Length: return length_of(engine, contents(engine, first));
     case Primitive::Minimum: return extreme(values, Operator::Minimum, each(loaded));
     case Primitive::Maximum: return extreme(values, Operator::Maximum, each(loaded));
     case Primitive::Item:
-      return with_default(engine, item(second), operand(2) == nullptr && engine.is_python() ? values.none() : operand(2));
+      return with_default(engine, item(second),
+                          operand(2) == nullptr && engine.is_python() ? values.none() : operand(2));
     case Primitive::First: return item(values.integer(0));
     case Primitive::Last: return item(values.integer(-1));
     default: break;
   }
   if (second->is(Kind::String))
-    return with_default(engine, field(engine, first, values.text(static_cast<Name>(second->number)), operands.where), operand(2));
+    return with_default(
+        engine,
+        field(engine, first, values.text(static_cast<Name>(second->number)), operands.where),
+        operand(2));
   escape(engine, first, operands.event(Event::Kind::UnknownArgument));
   return with_default(engine, values.unknown(), operand(2));
 }

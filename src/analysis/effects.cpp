@@ -28,7 +28,8 @@ class Traversal {
       if (value->is(Kind::Aggregate) || value->kind >= Kind::Partial) {
         for (const Entry& entry : value->entries) {
           const bool is_case = is_guarded && value->is(Kind::Choice);
-          const Condition guard = is_case ? engine_.both(next.guard(), entry.guard()) : next.guard();
+          const Condition guard =
+              is_case ? engine_.both(next.guard(), entry.guard()) : next.guard();
           if (guard != Condition::Never) open.push_back({static_cast<Key>(guard), entry.value});
         }
       } else if (value->reach.cells && is_new(value)) {
@@ -73,7 +74,8 @@ void keep_pending(Engine& engine, Effect effect) {
     return;
   }
   if (pending.size() < max_pending) return pending.push_back(effect);
-  const Effect lost{effect.subject != nullptr ? Effect::Kind::Escape : effect.kind, effect.subject,
+  const Effect lost{effect.subject != nullptr ? Effect::Kind::Escape : effect.kind,
+                    effect.subject,
                     {Event::Kind::Limit, effect.event.where, "conditional stores"}};
   if (engine.domain.wants(lost)) record(engine, lost);
 }
@@ -120,17 +122,23 @@ Possibility possibility_of(Engine& engine, Condition condition, bool resolves) {
     engine.running = apart.caller;
     return known != nullptr && known->is_constant() ? known : value;
   });
-  return is_feasible(engine.values, resolved(condition), facts, true) ? Possibility::Yes : Possibility::NotWithConstants;
+  return is_feasible(engine.values, resolved(condition), facts, true)
+             ? Possibility::Yes
+             : Possibility::NotWithConstants;
 }
 
 void report(Engine& engine, Effect effect) {
   if (!engine.domain.wants(effect)) return;
   effect.guard = engine.both(effect.guard, engine.store.path);
   if (effect.guard == Condition::Never) return;
-  const Possibility possibility = possibility_of(engine, effect.guard, effect.kind == Effect::Kind::Write);
+  const Possibility possibility =
+      possibility_of(engine, effect.guard, effect.kind == Effect::Kind::Write);
   if (possibility == Possibility::Yes) record(engine, effect);
   if (possibility == Possibility::NotWithConstants)
-    record(engine, {Effect::Kind::Escape, effect.subject, {Event::Kind::UnknownCode, effect.event.where, "a store that constants rule out"}});
+    record(engine,
+           {Effect::Kind::Escape,
+            effect.subject,
+            {Event::Kind::UnknownCode, effect.event.where, "a store that constants rule out"}});
   if (engine.running != nullptr && engine.domain.wants(effect)) keep_pending(engine, effect);
 }
 
@@ -168,7 +176,8 @@ void invalidate(Engine& engine, Value value) {
     const Value old = load(engine, place);
     const Value fresh = engine.values.map(old, [&](Value held) {
       const Entry made_by{class_key, held};
-      if (held->is(Kind::Deferred)) return engine.values.aggregate(Shape::Object, {&made_by, 1}, true);
+      if (held->is(Kind::Deferred))
+        return engine.values.aggregate(Shape::Object, {&made_by, 1}, true);
       if (!held->is(Shape::List) || held->is_open) return blurred(engine.values, held);
       return engine.values.list_of(blurred(engine.values, any_element(engine.values, held)));
     });

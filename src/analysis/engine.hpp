@@ -20,7 +20,9 @@ struct Exit {
   Value value;
   const ir::Node* node = nullptr;  // null at the end of the code
 
-  [[nodiscard]] support::Location where() const { return node != nullptr ? node->where : support::Location(); }
+  [[nodiscard]] support::Location where() const {
+    return node != nullptr ? node->where : support::Location();
+  }
 };
 
 /// A function or a lambda that is running.
@@ -36,9 +38,10 @@ struct Activation {
   /// What the checks so far have established. These stay apart from the path, since their
   /// conjunction can be exponentially large.
   std::vector<Condition> facts{};
-  Condition raised = Condition::Never;  // the paths that a fact excludes, until a join takes them in
+  Condition raised =
+      Condition::Never;  // the paths that a fact excludes, until a join takes them in
   support::ShortList<Exit, 2> exits{};
-  std::vector<Effect> pending{};  // which other inputs could make happen
+  std::vector<Effect> pending{};                        // which other inputs could make happen
   std::vector<std::pair<CellId, Condition>> objects{};  // of open scopes, to be destroyed
 };
 
@@ -71,7 +74,9 @@ class Engine {
   }
   [[nodiscard]] bool is_reachable() const { return store.path != Condition::Never; }
   Condition both(Condition left, Condition right) { return values.conditions.both(left, right); }
-  Condition either(Condition left, Condition right) { return values.conditions.either(left, right); }
+  Condition either(Condition left, Condition right) {
+    return values.conditions.either(left, right);
+  }
   /// Counts the steps if the limit has room for them.
   bool spend(std::size_t count) {
     steps += values.conditions.size() - decisions_counted_;
@@ -97,14 +102,16 @@ class Engine {
     const Condition after_second = store.path;
     const bool both_end = after_first == taken && after_second == other;
     store.path = both_end ? before : either(after_first, after_second);
-    if (is_reachable()) store.path = either(store.path, std::exchange(running->raised, Condition::Never));
+    if (is_reachable())
+      store.path = either(store.path, std::exchange(running->raised, Condition::Never));
     running->raised = either(running->raised, raised_before);
     if (after_first == Condition::Never) return second;
     return after_second == Condition::Never ? first : values.select(condition, first, second);
   }
   template <typename Run>
   void only_if(Condition condition, const Run& run) {
-    branch(condition, [&] { return run(), values.undefined(); }, [&] { return values.undefined(); });
+    branch(
+        condition, [&] { return run(), values.undefined(); }, [&] { return values.undefined(); });
   }
   /// Runs the function for each case of the value, on the paths that have that case.
   template <typename Function>

@@ -17,7 +17,8 @@ constexpr std::size_t max_nesting = 1024;
 Value constant(Values& values, const ir::Node& node) {
   switch (node.as<ir::Literal>()) {
     case ir::Literal::None: return values.none();
-    case ir::Literal::Bool: return values.flag(node.number != 0 ? Condition::Always : Condition::Never);
+    case ir::Literal::Bool:
+      return values.flag(node.number != 0 ? Condition::Always : Condition::Never);
     case ir::Literal::Integer: return values.integer(node.number);
     case ir::Literal::Real:
       return values.keep(Term{.kind = Kind::Real, .type = Name::Float, .number = node.number});
@@ -114,9 +115,11 @@ Value slice(Engine& engine, const ir::Node& node) {
   EntryList bounds;
   for (const ir::Node* operand : node.operands) {
     const Value bound = evaluate(engine, *operand);
-    bounds.push_back({static_cast<Key>(bounds.size()), bound->is_scalar ? bound : engine.values.unknown()});
+    bounds.push_back(
+        {static_cast<Key>(bounds.size()), bound->is_scalar ? bound : engine.values.unknown()});
   }
-  return engine.values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Slice)}, bounds);
+  return engine.values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Slice)},
+                            bounds);
 }
 
 Value cast(Engine& engine, const ir::Node& node, Value operand) {
@@ -124,22 +127,29 @@ Value cast(Engine& engine, const ir::Node& node, Value operand) {
   if (node.number == 0 || node.as<ir::Conversion>() != ir::Conversion::Pointer) return value;
   return engine.values.map(value, [&](Value one) {
     if (!one->is(Form::Pointer)) return one;
-    return with_access(engine.values, one, [&](Access& access) { access.is_const = node.number > 0; });
+    return with_access(engine.values, one,
+                       [&](Access& access) { access.is_const = node.number > 0; });
   });
 }
 
 Value locate_node(Engine& engine, const ir::Node& node) {
   Values& values = engine.values;
   const auto operand = [&](std::size_t at) { return evaluate(engine, *node.operands[at]); };
-  const auto place = [&] { return engine.is_python() ? operand(0) : locate(engine, node.operand()); };
+  const auto place = [&] {
+    return engine.is_python() ? operand(0) : locate(engine, node.operand());
+  };
   switch (node.op) {
     case Op::Constant: return constant(values, node);
     case Op::Arbitrary:
       for (const ir::Node* read : node.operands) evaluate(engine, *read);
       return values.unknown();
     case Op::Unknown:
-      if (node.operands.empty() || !std::ranges::all_of(node.operands, [](const ir::Node* one) { return one->op == Op::Call; }))
-        report(engine, {Effect::Kind::Untraceable, nullptr, {Event::Kind::UnknownCode, node.where, node.name}});
+      if (node.operands.empty() || !std::ranges::all_of(node.operands, [](const ir::Node* one) {
+            return one->op == Op::Call;
+          }))
+        report(engine, {Effect::Kind::Untraceable,
+                        nullptr,
+                        {Event::Kind::UnknownCode, node.where, node.name}});
       for (const ir::Node* reached : node.operands)
         escape(engine, locate(engine, *reached), {Event::Kind::UnknownCode, node.where, node.name});
       return values.unknown();
@@ -184,8 +194,9 @@ Value locate(Engine& engine, const ir::Node& node) {
 }
 
 Value evaluate(Engine& engine, const ir::Node& node) {
-  const Value value = load(engine, node.op == Op::Local ? engine.store.read(engine.cell_of(node.number))
-                                                        : locate(engine, node));
+  const Value value =
+      load(engine, node.op == Op::Local ? engine.store.read(engine.cell_of(node.number))
+                                        : locate(engine, node));
   return value->is(Kind::Undefined) ? engine.values.unknown() : value;
 }
 
@@ -193,7 +204,9 @@ EntryList template_arguments(Engine& engine, ir::Nodes arguments) {
   EntryList templates;
   Key position = 0;
   for (const ir::Node* argument : arguments) {
-    const Key key = argument->op == Op::Named ? class_key : argument->op == Op::Spread ? rest_key : position++;
+    const Key key = argument->op == Op::Named    ? class_key
+                    : argument->op == Op::Spread ? rest_key
+                                                 : position++;
     templates.push_back({key, evaluate(engine, *argument)});
   }
   return templates;
@@ -203,7 +216,8 @@ Value spread_elements(Engine& engine, const ir::Node& node) {
   Values& values = engine.values;
   if (node.as<ir::Expansion>() != ir::Expansion::Pack) {
     return values.map(contents(engine, evaluate(engine, node.operand())), [&](Value items) {
-      return items->is(Kind::Memory) ? values.list_of(view_of(engine, items, values.symbol())) : items;
+      return items->is(Kind::Memory) ? values.list_of(view_of(engine, items, values.symbol()))
+                                     : items;
     });
   }
   const auto [pattern, pack] = node.parts<2>();

@@ -52,11 +52,14 @@ class Search {
     for (; goals != nullptr; goals = goals->next) {
       Conditions::Decision decision = values_.conditions.decision(goals->condition);
       Condition rest = goals->condition;
-      for (auto known = chosen_.find(decision.atom); known != chosen_.end(); known = chosen_.find(decision.atom))
-        decision = values_.conditions.decision(rest = known->second ? decision.then : decision.otherwise);
+      for (auto known = chosen_.find(decision.atom); known != chosen_.end();
+           known = chosen_.find(decision.atom))
+        decision =
+            values_.conditions.decision(rest = known->second ? decision.then : decision.otherwise);
       if (rest == Condition::Never) return false;
       if (rest == Condition::Always) continue;
-      const bool is_then_nearer = values_.conditions.decision(decision.then).size <= values_.conditions.decision(decision.otherwise).size;
+      const bool is_then_nearer = values_.conditions.decision(decision.then).size <=
+                                  values_.conditions.decision(decision.otherwise).size;
       return ++tried_ > max_decisions || can_choose(decision, is_then_nearer, goals->next) ||
              can_choose(decision, !is_then_nearer, goals->next);
     }
@@ -69,10 +72,12 @@ class Search {
     if (rest.condition == Condition::Never) return false;
     const Condition definition = values_.conditions.definition(decision.atom);
     const Goal defined{holds ? definition : !definition, &rest};
-    const std::optional<Bound> bound = compares_ ? bound_of(values_.test_of(decision.atom), holds) : std::nullopt;
+    const std::optional<Bound> bound =
+        compares_ ? bound_of(values_.test_of(decision.atom), holds) : std::nullopt;
     if (bound) bounds_.push_back(*bound);
     chosen_[decision.atom] = holds;
-    const bool is_met = (!bound || has_value(bound->subject)) && can_meet(definition != Condition::Always ? &defined : &rest);
+    const bool is_met = (!bound || has_value(bound->subject)) &&
+                        can_meet(definition != Condition::Always ? &defined : &rest);
     chosen_.erase(decision.atom);
     if (bound) bounds_.pop_back();
     return is_met;
@@ -84,9 +89,11 @@ class Search {
     for (const Bound& bound : bounds_) {
       if (!same(bound.subject, subject)) continue;
       if (bound.is_outside) excluded.push_back(bound.least);
-      if (!bound.is_outside) range = {subject, std::max(range.least, bound.least), std::min(range.most, bound.most)};
+      if (!bound.is_outside)
+        range = {subject, std::max(range.least, bound.least), std::min(range.most, bound.most)};
     }
-    while (range.least <= range.most && std::ranges::count(excluded, range.least) > 0) ++range.least;
+    while (range.least <= range.most && std::ranges::count(excluded, range.least) > 0)
+      ++range.least;
     return range.least <= range.most;
   }
 
@@ -99,7 +106,8 @@ class Search {
 
 }  // namespace
 
-bool is_feasible(const Values& values, Condition condition, std::span<const Condition> facts, bool compares) {
+bool is_feasible(const Values& values, Condition condition, std::span<const Condition> facts,
+                 bool compares) {
   // Facts of one atom come first, since they leave no choice to take back.
   std::vector<Search::Goal> goals;
   const auto add_facts = [&](bool of_one_atom) {

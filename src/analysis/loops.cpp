@@ -28,20 +28,26 @@ class Coverage {
       });
     }
     if (old->is(Kind::Choice))
-      return (is_blurred || std::ranges::all_of(old->entries, [](const Entry& one) { return one.guard() == Condition::Always; })) &&
- any_case(old, [&](Value one) { return covers(one, fresh, true, depth); });
+      return (is_blurred || std::ranges::all_of(old->entries,
+                                                [](const Entry& one) {
+                                                  return one.guard() == Condition::Always;
+                                                })) &&
+             any_case(old, [&](Value one) { return covers(one, fresh, true, depth); });
     if (fresh->is_scalar)
       return old->is(Kind::Unknown) && (old->type == Name::Empty || old->type == fresh->type);
     if (old->kind != fresh->kind || old->detail != fresh->detail || old->access != fresh->access ||
         old->node != fresh->node || depth == max_depth)
       return false;
     const auto is_covered = [&](Value one, Value other) {
-      return other == nullptr || (one != nullptr ? covers(one, other, is_blurred, depth + 1) : other->is_scalar);
+      return other == nullptr ||
+             (one != nullptr ? covers(one, other, is_blurred, depth + 1) : other->is_scalar);
     };
     if (old->number != fresh->number) {
       const bool is_new_tensor = old->is(Kind::Memory) && !old->access.is_argument;
-      const bool are_new = old->is(Kind::Address) && std::min(old->cell(), fresh->cell()) >= first_cell_;
-      if (!is_new_tensor && !(are_new && is_covered(contents(engine_, old), contents(engine_, fresh))))
+      const bool are_new =
+          old->is(Kind::Address) && std::min(old->cell(), fresh->cell()) >= first_cell_;
+      if (!is_new_tensor &&
+          !(are_new && is_covered(contents(engine_, old), contents(engine_, fresh))))
         return false;
     }
     if (!old->is(Kind::Aggregate) || !old->is_open) {
@@ -96,8 +102,10 @@ void forget(Engine& engine, ir::Nodes assigned) {
 /// Passes with known values tell more, and only an outermost loop can afford them.
 bool can_unroll(Engine& engine, const ir::Node& loop, std::size_t passes) {
   const std::size_t steps = passes * static_cast<std::size_t>(loop.number);
-  return passes <= max_unrolled_passes && steps <= (engine.values.keeps_numbers || engine.is_python() ? max_unrolled_steps : max_unrolled_steps / 4) && engine.open_loops <= 1 &&
-         engine.steps + steps < engine.limit;
+  return passes <= max_unrolled_passes &&
+         steps <= (engine.values.keeps_numbers || engine.is_python() ? max_unrolled_steps
+                                                                     : max_unrolled_steps / 4) &&
+         engine.open_loops <= 1 && engine.steps + steps < engine.limit;
 }
 
 /// Runs `rest` on the paths that meet the condition.
@@ -142,7 +150,9 @@ void iterate(Engine& engine, support::Location where, std::size_t size,
       store.path = engine.both(store.path, again);
     }
     for (const auto [cell, value] : unstable) {
-      if (is_last) report_all(engine, Effect::Kind::Escape, value, {Event::Kind::Limit, where, "passes of a loop"});
+      if (is_last)
+        report_all(engine, Effect::Kind::Escape, value,
+                   {Event::Kind::Limit, where, "passes of a loop"});
       store.write(cell, value);
       blurred_cells.push_back(cell);
     }
@@ -183,19 +193,24 @@ void run_each(Engine& engine, const ir::Node& node) {
     locate(engine, *node.operands[2]);
   };
   const auto at = [&](Value position) {
-    return values.map(place, [&](Value one) { return part_place(engine, one, {subscript_key, position}); });
+    return values.map(place, [&](Value one) {
+      return part_place(engine, one, {subscript_key, position});
+    });
   };
   const auto any = [&] {
     if (items->is_sequence() && !engine.is_python()) return at(values.unknown(Name::Int));
     return values.map(items, [&](Value one) {
       if (one->is(Shape::Dict) && engine.is_python()) return values.unknown();  // a key
-      if (one->is(Kind::Memory)) return subscript(engine, one, {{values.unknown(Name::Int)}}, node.where);
+      if (one->is(Kind::Memory))
+        return subscript(engine, one, {{values.unknown(Name::Int)}}, node.where);
       const bool is_listed = one->is_scalar || one->is_sequence();
-      return is_listed ? any_element(values, one) : doubted(values, one->is(Kind::Aggregate) ? any_element(values, one) : one);
+      return is_listed ? any_element(values, one)
+                       : doubted(values, one->is(Kind::Aggregate) ? any_element(values, one) : one);
     });
   };
   inside_loop(engine, has_elements(values, items), [&] {
-    if (items->is_sequence() && !items->is_open && can_unroll(engine, node, items->entries.size())) {
+    if (items->is_sequence() && !items->is_open &&
+        can_unroll(engine, node, items->entries.size())) {
       engine.steps += items->entries.size() * static_cast<std::size_t>(node.number);
       for (const Entry& entry : items->entries) pass(at(values.integer(entry.key)));
       return;

@@ -26,18 +26,26 @@ std::string describe(const Event& event, std::string_view argument, Written writ
     case Event::Kind::Returned: return fmt::format("{} is returned here", subject);
     case Event::Kind::Stored:
     case Event::Kind::WrittenBy:
-      if (written == Written::Unknown) return fmt::format("this writes memory that may be that of {}", subject);
+      if (written == Written::Unknown)
+        return fmt::format("this writes memory that may be that of {}", subject);
       return event.kind == Event::Kind::Stored ? fmt::format("{} is written here", subject)
                                                : fmt::format("{} writes {}", function, subject);
     case Event::Kind::UnknownFunction:
-      if (written == Written::Probably) return fmt::format("{} goes here as a mutable pointer, unlike the inputs", subject);
-      return fmt::format("{} goes into {}, which has neither a body nor a model", subject, function);
-    case Event::Kind::UnknownArgument: return fmt::format("what {} does with {} is not known", function, subject);
-    case Event::Kind::Const: return fmt::format("{} takes {} as `const`, and is not followed", function, subject);
-    case Event::Kind::OtherOperator: return fmt::format("{} goes into the operator {}", subject, function);
+      if (written == Written::Probably)
+        return fmt::format("{} goes here as a mutable pointer, unlike the inputs", subject);
+      return fmt::format("{} goes into {}, which has neither a body nor a model", subject,
+                         function);
+    case Event::Kind::UnknownArgument:
+      return fmt::format("what {} does with {} is not known", function, subject);
+    case Event::Kind::Const:
+      return fmt::format("{} takes {} as `const`, and is not followed", function, subject);
+    case Event::Kind::OtherOperator:
+      return fmt::format("{} goes into the operator {}", subject, function);
     case Event::Kind::UnknownCode: return fmt::format("{} reaches {}", subject, event.name);
-    case Event::Kind::Kept: return fmt::format("{} is kept here in memory that is not followed", subject);
-    case Event::Kind::Limit: return fmt::format("following {} stopped here, at the limit on {}", subject, event.name);
+    case Event::Kind::Kept:
+      return fmt::format("{} is kept here in memory that is not followed", subject);
+    case Event::Kind::Limit:
+      return fmt::format("following {} stopped here, at the limit on {}", subject, event.name);
   }
   return {};
 }
@@ -46,8 +54,10 @@ class Verdicts final : public Domain {
  public:
   explicit Verdicts(const Schema& schema) {
     for (const Argument argument : schema.arguments())
-      entries_.push_back({.is_marked = argument.is_write(), .is_tensor = holds_tensors(argument.type())});
-    for (const Argument result : schema.returns()) follows_results_ |= holds_tensors(result.type()) && !result.alias();
+      entries_.push_back(
+          {.is_marked = argument.is_write(), .is_tensor = holds_tensors(argument.type())});
+    for (const Argument result : schema.returns())
+      follows_results_ |= holds_tensors(result.type()) && !result.alias();
     update_open();
   }
 
@@ -55,9 +65,12 @@ class Verdicts final : public Domain {
     return (reach.memory() & open_) != 0 || (follows_results_ && reach.tensors != 0);
   }
   /// A cast may still store through it, which is only worth ruling out for a marked argument.
-  [[nodiscard]] bool trusts_const(Value pointer) const override { return !entries_[pointer->cell()].is_marked; }
+  [[nodiscard]] bool trusts_const(Value pointer) const override {
+    return !entries_[pointer->cell()].is_marked;
+  }
   [[nodiscard]] bool wants(const Effect& effect) const override {
-    return effect.subject != nullptr && verdict_of(effect) > entries_[effect.subject->cell()].written;
+    return effect.subject != nullptr &&
+           verdict_of(effect) > entries_[effect.subject->cell()].written;
   }
 
   void record(const Effect& effect, std::span<const CallStep* const> calls) override {
@@ -82,7 +95,8 @@ class Verdicts final : public Domain {
   void lose(std::uint64_t memory, const Event& why) {
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       Entry& entry = entries_[argument];
-      if ((memory & Reach::bit(argument)) == 0 || entry.written != Written::No || !entry.is_tensor) continue;
+      if ((memory & Reach::bit(argument)) == 0 || entry.written != Written::No || !entry.is_tensor)
+        continue;
       entry.written = Written::Unknown;
       entry.events = {why};
     }
@@ -96,11 +110,15 @@ class Verdicts final : public Domain {
   static Trail trail_of(std::vector<Event> events, std::string_view name, Written written) {
     // Of two events at one place, the later says more.
     std::ranges::reverse(events);
-    events.erase(std::unique(events.begin(), events.end(), [](const Event& a, const Event& b) { return a.where == b.where; }), events.end());
+    events.erase(std::unique(events.begin(), events.end(),
+                             [](const Event& a, const Event& b) { return a.where == b.where; }),
+                 events.end());
     std::ranges::reverse(events);
-    if (std::ssize(events) > max_steps_shown) events.erase(events.begin() + 1, events.end() - (max_steps_shown - 1));
+    if (std::ssize(events) > max_steps_shown)
+      events.erase(events.begin() + 1, events.end() - (max_steps_shown - 1));
     Trail trail;
-    for (const Event& event : events) trail.steps.push_back({event.where, describe(event, name, written)});
+    for (const Event& event : events)
+      trail.steps.push_back({event.where, describe(event, name, written)});
     return trail;
   }
 
@@ -119,13 +137,18 @@ class Verdicts final : public Domain {
       case Effect::Kind::Write:
         if (is_certain) return Written::Yes;
         // Whoever converts a tensor before changing it in place may well mean to work on a copy.
-        return access.certainty == Certainty::Converted && access.form != Form::Tensor ? Written::Probably : Written::Unknown;
+        return access.certainty == Certainty::Converted && access.form != Form::Tensor
+                   ? Written::Probably
+                   : Written::Unknown;
       case Effect::Kind::HandOver:
-        return is_certain && access.form == Form::Pointer && access.is_singled_out && !access.is_const &&
-                       effect.event.kind == Event::Kind::UnknownFunction
-                   ? Written::Probably : Written::Unknown;
+        return is_certain && access.form == Form::Pointer && access.is_singled_out &&
+                       !access.is_const && effect.event.kind == Event::Kind::UnknownFunction
+                   ? Written::Probably
+                   : Written::Unknown;
       case Effect::Kind::Mark:
-        return is_certain && entries_[effect.subject->cell()].written != Written::No ? Written::Probably : Written::No;
+        return is_certain && entries_[effect.subject->cell()].written != Written::No
+                   ? Written::Probably
+                   : Written::No;
       default: return Written::Unknown;
     }
   }
@@ -135,7 +158,8 @@ class Verdicts final : public Domain {
     open_ = 0;
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       const Entry& entry = entries_[argument];
-      if (entry.written < (entry.is_marked ? Written::Unknown : Written::Yes)) open_ |= Reach::bit(argument);
+      if (entry.written < (entry.is_marked ? Written::Unknown : Written::Yes))
+        open_ |= Reach::bit(argument);
     }
   }
 
@@ -147,31 +171,44 @@ class Verdicts final : public Domain {
 /// Finds the arguments in what a kernel returns.
 class AliasSearch {
  public:
-  AliasSearch(Engine& engine, const Exit& exit, Effects& effects) : engine_(engine), exit_(exit), effects_(effects) {}
+  AliasSearch(Engine& engine, const Exit& exit, Effects& effects)
+      : engine_(engine), exit_(exit), effects_(effects) {}
 
   void run(std::size_t result_count) {
     const Value whole = contents(engine_, exit_.value);
     if (result_count == 1) return search(whole, 0, exit_.condition);
     for (std::size_t result = 0; result < result_count; ++result) {
-      search(engine_.values.map(whole, [&](Value one) {
-        const Value part = one->is_sequence() ? one->find(static_cast<Key>(result)) : nullptr;
-        return part != nullptr ? contents(engine_, part) : engine_.values.unknown();
-      }), result, exit_.condition);
+      search(engine_.values.map(whole,
+                                [&](Value one) {
+                                  const Value part = one->is_sequence()
+                                                         ? one->find(static_cast<Key>(result))
+                                                         : nullptr;
+                                  return part != nullptr ? contents(engine_, part)
+                                                         : engine_.values.unknown();
+                                }),
+             result, exit_.condition);
     }
   }
 
  private:
   void search(Value value, std::size_t result, Condition condition) {
-    if (value->reach.tensors == 0 || value->is(Shape::Object) || condition == Condition::Never) return;
+    if (value->reach.tensors == 0 || value->is(Shape::Object) || condition == Condition::Never)
+      return;
     for (const Entry& entry : value->is(Kind::Memory) ? Entries() : value->entries)
-      search(entry.value, result, value->is(Kind::Choice) ? engine_.both(condition, entry.guard()) : condition);
-    const auto is_known = [&](const Effects::Alias& alias) { return alias.result == result && alias.argument == value->cell(); };
+      search(entry.value, result,
+             value->is(Kind::Choice) ? engine_.both(condition, entry.guard()) : condition);
+    const auto is_known = [&](const Effects::Alias& alias) {
+      return alias.result == result && alias.argument == value->cell();
+    };
     if (!value->is(Form::Tensor) || value->access.certainty != Certainty::Certain ||
-        std::ranges::any_of(effects_.aliases, is_known) || possibility_of(engine_, condition, true) != Possibility::Yes)
+        std::ranges::any_of(effects_.aliases, is_known) ||
+        possibility_of(engine_, condition, true) != Possibility::Yes)
       return;
     std::vector<Event> events{{Event::Kind::Returned, exit_.where()}};
     if (value->origin != nullptr) events.insert(events.begin(), *value->origin);
-    effects_.aliases.push_back({result, value->cell(), Verdicts::trail_of(events, effects_.arguments[value->cell()].name, Written::Yes)});
+    effects_.aliases.push_back(
+        {result, value->cell(),
+         Verdicts::trail_of(events, effects_.arguments[value->cell()].name, Written::Yes)});
   }
 
   Engine& engine_;
@@ -180,17 +217,20 @@ class AliasSearch {
 };
 
 /// The arguments are a kernel's last parameters.
-void note_parameters(const Environment& environment, const Kernel& kernel, bool is_inferred, Effects& effects) {
+void note_parameters(const Environment& environment, const Kernel& kernel, bool is_inferred,
+                     Effects& effects) {
   const std::vector<semantic::Parameter>& parameters = kernel.function->parameters;
   const ir::Body* body = ir::body_of(environment.clock, *kernel.function);
   const std::size_t first = kernel.convention == Kernel::Convention::AfterFirst ? 1 : 0;
   for (std::size_t argument = 0; argument < effects.arguments.size(); ++argument) {
     Effects::OfArgument& effect = effects.arguments[argument];
     const std::size_t at = first + argument;
-    const bool is_listed = at < parameters.size() && kernel.convention != Kernel::Convention::Stack &&
+    const bool is_listed = at < parameters.size() &&
+                           kernel.convention != Kernel::Convention::Stack &&
                            parameters[at].kind < semantic::Parameter::Kind::Rest;
     if (is_inferred && is_listed && !parameters[at].name.empty()) effect.name = parameters[at].name;
-    effect.is_used |= !is_listed || body == nullptr || body->is_mentioned[body->routines[0].parameters[at].slot];
+    effect.is_used |=
+        !is_listed || body == nullptr || body->is_mentioned[body->routines[0].parameters[at].slot];
   }
 }
 
@@ -198,16 +238,19 @@ void note_parameters(const Environment& environment, const Kernel& kernel, bool 
 
 Effects effects_of(const Environment& environment, const Implementation& op, bool is_inferred) {
   Effects effects;
-  for (const Argument argument : op.schema.arguments()) effects.arguments.push_back({std::string(argument.name())});
+  for (const Argument argument : op.schema.arguments())
+    effects.arguments.push_back({std::string(argument.name())});
   if (op.kernels.empty() || effects.arguments.size() > max_arguments) return effects;
-  for (const Kernel& kernel : op.kernels) note_parameters(environment, kernel, is_inferred, effects);
+  for (const Kernel& kernel : op.kernels)
+    note_parameters(environment, kernel, is_inferred, effects);
 
   Verdicts verdicts(op.schema);
   Engine engine(environment, verdicts, steps_for_memory);
   const std::vector<Value> arguments = arguments_of(engine, op.schema);
   for (const Kernel& kernel : op.kernels) {
     // Each kernel has a share of the steps that are left.
-    engine.limit = engine.steps + (steps_for_memory - std::min(engine.steps, steps_for_memory)) * (&kernel == &op.kernels.back() ? 4 : 3) / 4;
+    engine.limit = engine.steps + (steps_for_memory - std::min(engine.steps, steps_for_memory)) *
+                                      (&kernel == &op.kernels.back() ? 4 : 3) / 4;
     run_kernel(engine, op.schema, kernel, arguments, [&](const Exit& exit) {
       AliasSearch(engine, exit, effects).run(op.schema.returns().size());
     });
@@ -215,8 +258,11 @@ Effects effects_of(const Environment& environment, const Implementation& op, boo
   const support::Location where = op.kernels[0].function->where;
   const Reach& dropped = engine.values.dropped;
   const bool has_lost_all = dropped.cells || dropped.closures;
-  verdicts.lose(has_lost_all ? ~std::uint64_t{0} : dropped.memory(), {Event::Kind::Limit, where, "the size of a value"});
-  if (!op.is_whole) verdicts.lose(~std::uint64_t{0}, {Event::Kind::UnknownCode, where, "another kernel, which cannot be followed"});
+  verdicts.lose(has_lost_all ? ~std::uint64_t{0} : dropped.memory(),
+                {Event::Kind::Limit, where, "the size of a value"});
+  if (!op.is_whole)
+    verdicts.lose(~std::uint64_t{0},
+                  {Event::Kind::UnknownCode, where, "another kernel, which cannot be followed"});
   for (std::size_t argument = 0; argument < effects.arguments.size(); ++argument)
     verdicts.report(argument, effects.arguments[argument]);
   return effects;

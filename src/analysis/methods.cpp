@@ -24,7 +24,9 @@ models::Overloads method_model(Engine& engine, std::string_view type, std::strin
 }
 
 /// A guess: nothing else has methods such as `copy_` and `new_empty`.
-bool is_only_of_tensors(std::string_view method) { return method.ends_with('_') || method.starts_with("new_"); }
+bool is_only_of_tensors(std::string_view method) {
+  return method.ends_with('_') || method.starts_with("new_");
+}
 
 /// The `Global` of an object's class, or null.
 Value class_of(Engine& engine, Value object) {
@@ -58,19 +60,22 @@ std::optional<Value> call_by_name(Engine& engine, Value object, Value held, cons
   const bool is_decided = !model.empty() && (model[0]->result || held->is(Kind::Memory));
   if (!is_decided && !engine.is_python()) {
     const ir::Functions& namesakes = engine.body().namesakes(call.name);
-    const std::optional<Value> result = namesakes.size() <= max_namesakes && !namesakes.empty()
-                                            ? enter_any(engine, namesakes, call, self_of(engine, object))
-                                            : std::nullopt;
+    const std::optional<Value> result =
+        namesakes.size() <= max_namesakes && !namesakes.empty()
+            ? enter_any(engine, namesakes, call, self_of(engine, object))
+            : std::nullopt;
     if (result) return result;
   }
   if (!model.empty()) return call_model(engine, model, call.with_first(object));
-  const models::Overloads of_tensor =
-      held->is_scalar && is_only_of_tensors(call.name) ? method_model(engine, "Tensor", call.name) : models::Overloads();
+  const models::Overloads of_tensor = held->is_scalar && is_only_of_tensors(call.name)
+                                          ? method_model(engine, "Tensor", call.name)
+                                          : models::Overloads();
   if (!of_tensor.empty()) return call_model(engine, of_tensor, call.with_first(object));
   return std::nullopt;
 }
 
-std::optional<Value> call_on_declared_type(Engine& engine, Value object, const Call& call, Value type) {
+std::optional<Value> call_on_declared_type(Engine& engine, Value object, const Call& call,
+                                           Value type) {
   type = type != nullptr ? pin(type) : nullptr;
   if (type == nullptr || !type->is(Kind::Global)) return std::nullopt;
   if (const std::optional<Value> result = call_in_class(engine, type, object, call)) return result;
@@ -88,14 +93,18 @@ Value call_on(Engine& engine, Value object, Value held, const Call& call, Value 
   const bool is_flag = held->is(Kind::Integer) && held->type == Name::Bool && call.is_forced;
   if (engine.is_python() ? held->is(Kind::None) : is_flag)
     return raise(engine, Condition::Always), values.undefined();
-  if (held->is(Kind::None) && method_model(engine, "any", call.name).empty()) return call_unknown(engine, call.with_first(object));
+  if (held->is(Kind::None) && method_model(engine, "any", call.name).empty())
+    return call_unknown(engine, call.with_first(object));
   if (held->is(Kind::Global) && resolve(engine, held).op)
     return call.name == "typed" ? held : call_value(engine, held, call);
   if (const std::optional<Value> result = call_own_method(engine, object, call)) return *result;
   if (held->is(Shape::Object)) {
-    if (const Value member = held->find(key_of(values.name(call.name)))) return call_value(engine, member, call);
+    if (const Value member = held->find(key_of(values.name(call.name))))
+      return call_value(engine, member, call);
   }
-  for (const std::string_view name : {held->is(Kind::Global) ? type_name(engine, held) : values.text(held->type), kind_name(held)}) {
+  for (const std::string_view name :
+       {held->is(Kind::Global) ? type_name(engine, held) : values.text(held->type),
+        kind_name(held)}) {
     const models::Overloads model = method_model(engine, name, call.name);
     if (!model.empty()) return call_model(engine, model, call.with_first(object));
   }
@@ -114,7 +123,8 @@ bool is_copy(Engine& engine, Value type, const Call& call) {
   const Value source = load(engine, call.arguments[0].value);
   if (!source->is(Shape::Object)) return false;
   const ir::Target& target = resolve(engine, type);
-  if (const Value other = class_of(engine, source); other != nullptr && resolve(engine, other).is_class)
+  if (const Value other = class_of(engine, source);
+      other != nullptr && resolve(engine, other).is_class)
     return !target.is_class || (resolve(engine, other).fields == target.fields &&
                                 resolve(engine, other).functions == target.functions);
   return !target.is_class || std::ranges::any_of(target.fields, [&](const std::string& name) {
@@ -131,14 +141,18 @@ std::string_view kind_name(Value value) {
 }
 
 bool has_plain_model(Engine& engine, Value object, std::string_view name) {
-  return any_case(engine.is_python() ? contents(engine, object) : load(engine, object), [&](Value held) {
-    if (held->type == Name::Tensor || (held->is_opaque() && is_only_of_tensors(name))) return true;
-    if (held->type == Name::Bool && engine.open_forces > 0) return true;
-    if (held->is(Kind::Deferred) || held->is(Shape::Object)) return engine.domain.follows_values();
-    const models::Overloads guessed = method_model(engine, "any", name);
-    return !method_model(engine, engine.values.text(held->type), name).empty() ||
-           !method_model(engine, kind_name(held), name).empty() || (!guessed.empty() && guessed[0]->result);
-  });
+  return any_case(
+      engine.is_python() ? contents(engine, object) : load(engine, object), [&](Value held) {
+        if (held->type == Name::Tensor || (held->is_opaque() && is_only_of_tensors(name)))
+          return true;
+        if (held->type == Name::Bool && engine.open_forces > 0) return true;
+        if (held->is(Kind::Deferred) || held->is(Shape::Object))
+          return engine.domain.follows_values();
+        const models::Overloads guessed = method_model(engine, "any", name);
+        return !method_model(engine, engine.values.text(held->type), name).empty() ||
+               !method_model(engine, kind_name(held), name).empty() ||
+               (!guessed.empty() && guessed[0]->result);
+      });
 }
 
 Value call_method(Engine& engine, Value object, const Call& given, Value type) {
@@ -148,30 +162,38 @@ Value call_method(Engine& engine, Value object, const Call& given, Value type) {
     if (place->is(Kind::Memory)) return call_on(engine, place, place, call, type);
     Value held = engine.is_python() ? contents(engine, place) : load(engine, place);
     const bool is_typed = held->type != Name::Empty && held->type != Name::Bool;
-    if (held->is_scalar && !is_typed && !(held->is(Kind::Parameter) && !method_model(engine, "any", call.name).empty())) {
+    if (held->is_scalar && !is_typed &&
+        !(held->is(Kind::Parameter) && !method_model(engine, "any", call.name).empty())) {
       const Value forced = force(engine, held);
       // The object is made once, so that it keeps what its methods put into it.
-      if (!forced->is_scalar && place->is(Kind::Reference)) store(engine, place, forced, call.where);
-      if (!forced->is_scalar && !place->is(Kind::Reference)) return call_method(engine, forced, call, type);
+      if (!forced->is_scalar && place->is(Kind::Reference))
+        store(engine, place, forced, call.where);
+      if (!forced->is_scalar && !place->is(Kind::Reference))
+        return call_method(engine, forced, call, type);
       held = forced;
     }
     return engine.each_case(held, [&](Value one) {
-      return call_on(engine, place->is(Kind::Reference) || place->is(Kind::Address) ? place : one, one, call, type);
+      return call_on(engine, place->is(Kind::Reference) || place->is(Kind::Address) ? place : one,
+                     one, call, type);
     });
   });
 }
 
 Value call_static(Engine& engine, Value object, const Call& call, Value type) {
-  return engine.each_case(type != nullptr ? force(engine, type) : engine.values.unknown(), [&](Value one) {
-    const models::Overloads model = method_model(engine, "any", call.name);
-    if (const std::optional<Value> result = call_on_declared_type(engine, object, call, one)) return *result;
-    // A constructor, such as that of a nested class, takes no object.
-    if (!model.empty() && (call.has_braces || !model[0]->actions.empty())) return call_model(engine, model, call);
-    if (call.has_braces) return construct(engine, engine.values.unknown(), call);
-    const ir::Functions& namesakes = engine.body().namesakes(call.name);
-    const std::optional<Value> result = enter_any(engine, namesakes, call, self_of(engine, object));
-    return result ? *result : call_unknown(engine, call);
-  });
+  return engine.each_case(
+      type != nullptr ? force(engine, type) : engine.values.unknown(), [&](Value one) {
+        const models::Overloads model = method_model(engine, "any", call.name);
+        if (const std::optional<Value> result = call_on_declared_type(engine, object, call, one))
+          return *result;
+        // A constructor, such as that of a nested class, takes no object.
+        if (!model.empty() && (call.has_braces || !model[0]->actions.empty()))
+          return call_model(engine, model, call);
+        if (call.has_braces) return construct(engine, engine.values.unknown(), call);
+        const ir::Functions& namesakes = engine.body().namesakes(call.name);
+        const std::optional<Value> result =
+            enter_any(engine, namesakes, call, self_of(engine, object));
+        return result ? *result : call_unknown(engine, call);
+      });
 }
 
 std::optional<Value> call_own_method(Engine& engine, Value object, const Call& call) {
@@ -181,7 +203,8 @@ std::optional<Value> call_own_method(Engine& engine, Value object, const Call& c
 
 Call as_member(const Call& call, Values& values) {
   Call member = call;
-  member.templates = {values.keep(Entry{class_key, values.aggregate(Shape::Tuple, call.templates)}), 1};
+  member.templates = {values.keep(Entry{class_key, values.aggregate(Shape::Tuple, call.templates)}),
+                      1};
   return member;
 }
 
@@ -189,7 +212,8 @@ Value construct(Engine& engine, Value type, const Call& call) {
   Values& values = engine.values;
   static const ir::Target unknown;
   const ir::Target& target = type->is(Kind::Global) ? resolve(engine, type) : unknown;
-  if (type->is(Kind::Global) && is_copy(engine, type, call)) return load(engine, call.arguments[0].value);
+  if (type->is(Kind::Global) && is_copy(engine, type, call))
+    return load(engine, call.arguments[0].value);
   EntryList fields;
   if (target.is_class) fields.push_back({class_key, type});
   const auto finish = [&](Value object) {
@@ -211,20 +235,24 @@ Value construct(Engine& engine, Value type, const Call& call) {
   bool has_positions = false;
   for (const Passed& passed : call.arguments) {
     const auto position = static_cast<Key>(&passed - call.arguments.data());
-    const std::string_view name = !passed.keyword.empty()            ? passed.keyword
-                                  : position < target.fields.size() ? std::string_view(target.fields[position])
-                                                                    : std::string_view();
+    const std::string_view name = !passed.keyword.empty() ? passed.keyword
+                                  : position < target.fields.size()
+                                      ? std::string_view(target.fields[position])
+                                      : std::string_view();
     has_positions |= name.empty();
-    fields.push_back({name.empty() ? position : key_of(values.name(name)), load(engine, passed.value)});
+    fields.push_back(
+        {name.empty() ? position : key_of(values.name(name)), load(engine, passed.value)});
   }
   return finish(values.aggregate(has_positions ? Shape::Tuple : Shape::Object, fields, true));
 }
 
 Value member_at(Engine& engine, Value object, std::size_t position) {
-  const Value type = object->reach.memory() != 0 || object->reach.cells ? class_of(engine, object) : nullptr;
+  const Value type =
+      object->reach.memory() != 0 || object->reach.cells ? class_of(engine, object) : nullptr;
   if (type == nullptr || position >= resolve(engine, type).fields.size())
     return doubted(engine.values, blurred(engine.values, any_element(engine.values, object)));
-  return part_of(engine.values, object, {key_of(engine.values.name(resolve(engine, type).fields[position]))});
+  return part_of(engine.values, object,
+                 {key_of(engine.values.name(resolve(engine, type).fields[position]))});
 }
 
 void destroy(Engine& engine, Value place, support::Location where) {

@@ -17,14 +17,17 @@ using Use = models::Parameter::Use;
 /// The position of the parameter that takes an argument, or their count if none does.
 std::size_t parameter_of(const Model& model, const Call& call, std::size_t argument) {
   const std::vector<models::Parameter>& all = model.parameters;
-  const auto first = [&](const auto& test) { return static_cast<std::size_t>(std::ranges::find_if(all, test) - all.begin()); };
+  const auto first = [&](const auto& test) {
+    return static_cast<std::size_t>(std::ranges::find_if(all, test) - all.begin());
+  };
   const std::size_t variadic = first([](const models::Parameter& one) { return one.is_variadic; });
   const std::string_view keyword = call.arguments[argument].keyword;
   if (keyword.empty()) {
     const std::size_t at = std::min(argument, variadic);
     return at < all.size() && !all[at].is_keyword_only ? at : all.size();
   }
-  const std::size_t named = first([&](const models::Parameter& one) { return one.name == keyword; });
+  const std::size_t named =
+      first([&](const models::Parameter& one) { return one.name == keyword; });
   return named < all.size() || !model.takes_any_keyword ? named : variadic;
 }
 
@@ -32,7 +35,8 @@ std::size_t parameter_of(const Model& model, const Call& call, std::size_t argum
 int fit_of(Engine& engine, const Model& model, const Call& call) {
   int fit = 0;
   std::size_t required = 0;
-  for (const models::Parameter& one : model.parameters) required += !one.default_text && !one.is_variadic ? 1 : 0;
+  for (const models::Parameter& one : model.parameters)
+    required += !one.default_text && !one.is_variadic ? 1 : 0;
   for (std::size_t argument = 0; argument < call.arguments.size(); ++argument) {
     const std::size_t at = parameter_of(model, call, argument);
     if (at == model.parameters.size()) return -1;
@@ -48,11 +52,14 @@ int fit_of(Engine& engine, const Model& model, const Call& call) {
 }
 
 Value default_of(Values& values, const models::Parameter& parameter) {
-  const std::string_view text = parameter.default_text ? *parameter.default_text : std::string_view();
+  const std::string_view text =
+      parameter.default_text ? *parameter.default_text : std::string_view();
   if (text == "None") return values.none();
-  if (text == "True" || text == "False") return values.flag(text == "True" ? Condition::Always : Condition::Never);
+  if (text == "True" || text == "False")
+    return values.flag(text == "True" ? Condition::Always : Condition::Never);
   std::int64_t number = 0;
-  const bool is_number = std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
+  const bool is_number =
+      std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
   return is_number ? values.integer(number) : nullptr;
 }
 
@@ -63,7 +70,9 @@ bool is_operand(const Model& model, std::size_t parameter) {
   return std::ranges::any_of(model.actions, takes) || (model.result && takes(*model.result));
 }
 
-bool is_direct(Value value) { return any_case(value, [](Value one) { return one->is(Kind::Memory); }); }
+bool is_direct(Value value) {
+  return any_case(value, [](Value one) { return one->is(Kind::Memory); });
+}
 
 /// The addresses in a container or an object may be copied to anywhere, and code may be run.
 void read(Engine& engine, Value given, const Call& call) {
@@ -85,7 +94,8 @@ void write(Engine& engine, Value given, const Call& call) {
     engine.each_case(held, [&](Value one) {
       if (one->is(Kind::Memory)) return report_all(engine, Effect::Kind::Write, one, event), one;
       if (contents(engine, one)->is_sequence())
-        report_all(engine, Effect::Kind::Write, one, event, [](Value memory) { return memory->is(Form::Tensor); });
+        report_all(engine, Effect::Kind::Write, one, event,
+                   [](Value memory) { return memory->is(Form::Tensor); });
       report_all(engine, Effect::Kind::Escape, one, call.event(Event::Kind::UnknownArgument));
       if (!engine.is_python()) invalidate(engine, one->is(Kind::Address) ? one : place);
       return one;
@@ -123,7 +133,9 @@ Value run_model(Engine& engine, std::span<const Model* const> models, const Mode
     if (use == Use::Writes && model.parameters[at].is_keyword_only) output = given;
   }
   for (const models::Step& action : model.actions) perform(engine, bound, action);
-  const auto result = [&] { return model.result ? result_of(engine, bound, *model.result) : plain_result(engine, bound); };
+  const auto result = [&] {
+    return model.result ? result_of(engine, bound, *model.result) : plain_result(engine, bound);
+  };
   if (output == nullptr) return result();
   return engine.values.map(output, [&](Value one) { return one->is(Kind::None) ? result() : one; });
 }
@@ -163,7 +175,8 @@ Call ModelCall::operands(Engine& engine, const models::Step& step) const {
         return part != nullptr ? part : engine.values.unknown();
       });
     }
-    if (value == nullptr && !model.parameters[parameter].default_text) value = engine.values.unknown();
+    if (value == nullptr && !model.parameters[parameter].default_text)
+      value = engine.values.unknown();
     all.arguments.push_back({value});
   }
   return all;
@@ -171,8 +184,10 @@ Call ModelCall::operands(Engine& engine, const models::Step& step) const {
 
 Value call_model(Engine& engine, models::Overloads overloads, const Call& given) {
   // `std::get<1>(pair)` has its position as a template argument.
-  const bool takes_template = overloads[0]->has(models::Primitive::Item) && given.arguments.size() == 1 && !given.templates.empty();
-  const std::optional<Call> longer = takes_template ? std::optional(given.with_first(given.templates[0].value)) : std::nullopt;
+  const bool takes_template = overloads[0]->has(models::Primitive::Item) &&
+                              given.arguments.size() == 1 && !given.templates.empty();
+  const std::optional<Call> longer =
+      takes_template ? std::optional(given.with_first(given.templates[0].value)) : std::nullopt;
   const Call& call = longer ? *longer : given;
   support::ShortList<const Model*, 4> best;
   int best_fit = 0;
@@ -189,11 +204,13 @@ Value call_model(Engine& engine, models::Overloads overloads, const Call& given)
   for (std::size_t argument = 0; argument < call.arguments.size(); ++argument) {
     const std::size_t at = parameter_of(model, call, argument);
     const Passed& passed = call.arguments[argument];
-    model.parameters[at].is_variadic ? bound.rest.arguments.push_back(passed) : void(bound.arguments[at] = passed.value);
+    model.parameters[at].is_variadic ? bound.rest.arguments.push_back(passed)
+                                     : void(bound.arguments[at] = passed.value);
   }
   for (std::size_t at = 0; at < model.parameters.size(); ++at) {
     if (bound.arguments[at] == nullptr)
-      bound.arguments[at] = call.is_open ? engine.values.unknown() : default_of(engine.values, model.parameters[at]);
+      bound.arguments[at] =
+          call.is_open ? engine.values.unknown() : default_of(engine.values, model.parameters[at]);
   }
   if (!model.when) return run_model(engine, best, bound);
   const Value flag = bound.arguments[*model.when];

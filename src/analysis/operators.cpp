@@ -23,7 +23,8 @@ Value value_of(Values& values, Type type, std::int64_t position, Value term) {
       return values.make({.kind = Kind::Memory, .type = Name::Tensor, .number = position}, {term});
     case TypeKind::Optional: {
       const Value is_none = operation(values, Operator::Is, Name::Bool, {term, values.none()});
-      return values.select(term->is_opaque() ? values.arbitrary() : values.atom(is_none), values.none(),
+      return values.select(term->is_opaque() ? values.arbitrary() : values.atom(is_none),
+                           values.none(),
                            value_of(values, type.elements().front(), position, term));
     }
     case TypeKind::List:
@@ -65,19 +66,26 @@ void write_marked(Engine& engine, const Implementation& op, const Call& marked) 
   }
   const Event event = marked.event(Event::Kind::WrittenBy);
   for (const Kernel& kernel : op.kernels) {
-    engine.only_if(engine.values.arbitrary(), [&] { enter(engine, *kernel.function, kernel_call(engine, op.schema, kernel, arguments, marked)); });
+    engine.only_if(engine.values.arbitrary(), [&] {
+      enter(engine, *kernel.function, kernel_call(engine, op.schema, kernel, arguments, marked));
+    });
   }
   for (const Value argument : arguments) {
-    if (!op.is_whole) report_all(engine, Effect::Kind::Escape, argument, marked.event(Event::Kind::UnknownFunction));
-    report_all(engine, op.kernels.empty() ? Effect::Kind::Write : Effect::Kind::Mark, argument, event);
+    if (!op.is_whole)
+      report_all(engine, Effect::Kind::Escape, argument,
+                 marked.event(Event::Kind::UnknownFunction));
+    report_all(engine, op.kernels.empty() ? Effect::Kind::Write : Effect::Kind::Mark, argument,
+               event);
   }
 }
 
-std::optional<Value> call_aten(Engine& engine, const semantic::OperatorName& name, const Call& call) {
+std::optional<Value> call_aten(Engine& engine, const semantic::OperatorName& name,
+                               const Call& call) {
   std::string_view local = name.written.text();
   if (name.library.name != "aten" && !local.starts_with("aten::")) return std::nullopt;
   local.remove_prefix(local.starts_with("aten::") ? 6 : 0);
-  const models::Overloads models = engine.environment.models.function(fmt::format("torch.ops.aten.{}", local));
+  const models::Overloads models =
+      engine.environment.models.function(fmt::format("torch.ops.aten.{}", local));
   // The outputs of an overload may have any names, which no model lists.
   const bool has_other_keyword = std::ranges::any_of(call.arguments, [&](const Passed& passed) {
     return !passed.keyword.empty() && passed.keyword != "out" && passed.value->reach.memory() != 0;
@@ -89,7 +97,8 @@ std::optional<Value> call_aten(Engine& engine, const semantic::OperatorName& nam
 }  // namespace
 
 bool holds_tensors(Type type) {
-  while (type.kind() == TypeKind::List || type.kind() == TypeKind::Optional) type = type.elements().front();
+  while (type.kind() == TypeKind::List || type.kind() == TypeKind::Optional)
+    type = type.elements().front();
   return type.kind() == TypeKind::Tensor;
 }
 
@@ -103,8 +112,8 @@ std::vector<Value> arguments_of(Engine& engine, const Schema& schema) {
   return arguments;
 }
 
-Call kernel_call(Engine& engine, const Schema& schema, const Kernel& kernel, std::span<const Value> arguments,
-                  const Call& from) {
+Call kernel_call(Engine& engine, const Schema& schema, const Kernel& kernel,
+                 std::span<const Value> arguments, const Call& from) {
   Values& values = engine.values;
   const bool is_python = kernel.function->language == support::Language::Python;
   Call call = from.nested(from.name);
@@ -112,8 +121,11 @@ Call kernel_call(Engine& engine, const Schema& schema, const Kernel& kernel, std
   for (const Argument argument : schema.arguments()) {
     Value value = arguments[stack.size()];
     stack.push_back({static_cast<Key>(stack.size()), value});
-    if (is_python) value = values.map(value, [&](Value one) { return one->is_sequence() ? allocate(engine, one) : one; });
-    call.arguments.push_back({value, is_python && argument.is_kwarg_only() ? argument.name() : std::string_view()});
+    if (is_python)
+      value = values.map(
+          value, [&](Value one) { return one->is_sequence() ? allocate(engine, one) : one; });
+    call.arguments.push_back(
+        {value, is_python && argument.is_kwarg_only() ? argument.name() : std::string_view()});
   }
   if (kernel.convention == Kernel::Convention::AfterFirst) call = call.with_first(values.unknown());
   if (kernel.convention == Kernel::Convention::Stack) {
@@ -126,19 +138,25 @@ Call kernel_call(Engine& engine, const Schema& schema, const Kernel& kernel, std
 void run_kernel(Engine& engine, const Schema& schema, const Kernel& kernel,
                 std::span<const Value> arguments, const std::function<void(const Exit&)>& visit) {
   const Call from{.where = kernel.function->where, .name = kernel.function->name};
-  run_function(engine, *kernel.function, [&] { return kernel_call(engine, schema, kernel, arguments, from); }, visit);
+  run_function(
+      engine, *kernel.function,
+      [&] { return kernel_call(engine, schema, kernel, arguments, from); }, visit);
 }
 
 Value call_operator(Engine& engine, const semantic::OperatorName& name, const Call& call) {
   if (const std::optional<Value> result = call_aten(engine, name, call)) return *result;
   report(engine, {.kind = Effect::Kind::Untraceable});
-  std::vector<Implementation> overloads = engine.environment.linker.operators(call.where.file, name);
+  std::vector<Implementation> overloads =
+      engine.environment.linker.operators(call.where.file, name);
   std::erase_if(overloads, [&](const Implementation& op) { return !takes(op.schema, call); });
   Call marked = call;
   for (std::size_t position = 0; position < call.arguments.size(); ++position) {
     Value& value = marked.arguments[position].value;
-    const auto is_marked = [&](const Implementation& op) { return marks(op.schema, call, position); };
-    if (!load(engine, value)->is_scalar && !std::ranges::all_of(overloads, is_marked)) value = engine.values.unknown();
+    const auto is_marked = [&](const Implementation& op) {
+      return marks(op.schema, call, position);
+    };
+    if (!load(engine, value)->is_scalar && !std::ranges::all_of(overloads, is_marked))
+      value = engine.values.unknown();
   }
   for (Implementation& op : overloads) {
     // The values keep views of the names in its schema.

@@ -71,22 +71,25 @@ Value subscripted_memory(Engine& engine, Value memory, std::span<const Value> su
                          bool is_target) {
   Values& values = engine.values;
   if (memory->is(Form::Tensor)) return subscripted_tensor(engine, memory, subscripts, is_target);
-  if (memory->is(Form::Accessor) || memory->is(Form::Row)) return with_form(values, memory, Form::Row);
+  if (memory->is(Form::Accessor) || memory->is(Form::Row))
+    return with_form(values, memory, Form::Row);
   if (memory->is(Form::Element)) return memory->access.is_table ? values.unknown() : memory;
   return engine.is_python() && !is_target ? memory : with_form(values, memory, Form::Element);
 }
 
-Value python_attribute(Engine& engine, Value object, std::string_view name, support::Location where) {
+Value python_attribute(Engine& engine, Value object, std::string_view name,
+                       support::Location where) {
   Values& values = engine.values;
   const std::string_view type = object->type == Name::Tensor ? "Tensor"
                                 : !kind_name(object).empty() ? kind_name(object)
                                                              : values.text(object->type);
-  const models::Overloads models = engine.environment.models.attribute(fmt::format("{}.{}", type, name));
+  const models::Overloads models =
+      engine.environment.models.attribute(fmt::format("{}.{}", type, name));
   if (!models.empty()) return call_model(engine, models, {{{object}}, where, name});
   if (object->is_scalar) return values.unknown();
   // It may be a method, which can be called anywhere.
-  return values.make({.kind = Kind::Partial, .number = static_cast<std::int64_t>(values.name(name))},
-                     {object});
+  return values.make(
+      {.kind = Kind::Partial, .number = static_cast<std::int64_t>(values.name(name))}, {object});
 }
 
 }  // namespace
@@ -110,7 +113,8 @@ void store(Engine& engine, Value place, Value value, support::Location where) {
     if (one->is(Kind::Reference)) {
       bool is_foreign = false;
       const Value old = one->entries.empty() ? nullptr : engine.store.read(one->cell());
-      engine.store.write(one->cell(), with_path(engine.values, old, one->entries, value, is_foreign));
+      engine.store.write(one->cell(),
+                         with_path(engine.values, old, one->entries, value, is_foreign));
       if (is_foreign) report_all(engine, Effect::Kind::Escape, value, {Event::Kind::Kept, where});
     } else if (one->is(Kind::Memory) && (one->is_place || one->access.is_view)) {
       report_all(engine, Effect::Kind::Write, one, {Event::Kind::Stored, where});
@@ -198,7 +202,8 @@ Value subscript(Engine& engine, Value object, std::span<const Value> subscripts,
       if (one->is(Kind::Memory)) return subscripted_memory(engine, one, subscripts, is_target);
       if (one->is(Kind::Address) && !engine.is_python())
         return dereference(engine, advanced(engine, one, at), where);
-      const bool is_other_memory = !engine.is_python() && one->kind <= Kind::Parameter && one->type != Name::List;
+      const bool is_other_memory =
+          !engine.is_python() && one->kind <= Kind::Parameter && one->type != Name::List;
       if (is_other_memory && place->entries.empty()) return values.unknown();
       const Value container = one->is(Kind::Address) ? container_place(engine, one) : place;
       if (load(engine, container)->is(Shape::Object)) {
@@ -244,9 +249,11 @@ Value allocate(Engine& engine, Value content) {
 
 Value new_tensor(Engine& engine, Value metadata) {
   const CellId data = engine.store.allocate(1, engine.values.aggregate(Shape::Buffer, {}, true));
-  return engine.values.make(
-      {.kind = Kind::Memory, .access = {.is_argument = false}, .type = Name::Tensor, .number = data},
-      {metadata});
+  return engine.values.make({.kind = Kind::Memory,
+                             .access = {.is_argument = false},
+                             .type = Name::Tensor,
+                             .number = data},
+                            {metadata});
 }
 
 Value in_form(Engine& engine, Value value, Form form) {
@@ -254,10 +261,13 @@ Value in_form(Engine& engine, Value value, Form form) {
   return values.map(engine.is_python() ? contents(engine, value) : value, [&](Value one) {
     if (one->is(Kind::Memory) && one->access.is_argument) return with_form(values, one, form);
     if (one->is(Kind::Memory)) {
-      const Entry anywhere{subscript_key, one->access.is_view ? values.unknown(Name::Int) : values.integer(0)};
-      return engine.is_python() ? values.unknown() : as_kind(values, one, Kind::Address, {&anywhere, 1});
+      const Entry anywhere{subscript_key,
+                           one->access.is_view ? values.unknown(Name::Int) : values.integer(0)};
+      return engine.is_python() ? values.unknown()
+                                : as_kind(values, one, Kind::Address, {&anywhere, 1});
     }
-    if (!one->is_sequence()) return one->is(Kind::Aggregate) && engine.is_python() ? allocate(engine, one) : one;
+    if (!one->is_sequence())
+      return one->is(Kind::Aggregate) && engine.is_python() ? allocate(engine, one) : one;
     EntryList elements(one->entries.begin(), one->entries.end());
     for (Entry& element : elements) element.value = in_form(engine, element.value, form);
     return values.with_entries(one, elements);

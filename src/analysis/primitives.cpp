@@ -29,13 +29,17 @@ Value any_of(Engine& engine, const Call& operands) {
 /// The value as an operand of a scalar. A tensor stands for its metadata.
 Value as_scalar(Engine& engine, Value given) {
   Values& values = engine.values;
-  return values.map(engine.is_python() ? contents(engine, given) : load(engine, given), [&](Value one) {
-    if (one->is(Form::Tensor) || one->is(Shape::Box)) return as_scalar(engine, (*one)[0]);
-    if (!one->is_sequence() || one->is_open) return one->is_scalar ? one : values.unknown();
-    EntryList elements(one->entries.begin(), one->entries.end());
-    for (Entry& element : elements) element.value = as_scalar(engine, element.value);
-    return values.with_entries(one, elements);
-  });
+  return values.map(engine.is_python() ? contents(engine, given) : load(engine, given),
+                    [&](Value one) {
+                      if (one->is(Form::Tensor) || one->is(Shape::Box))
+                        return as_scalar(engine, (*one)[0]);
+                      if (!one->is_sequence() || one->is_open)
+                        return one->is_scalar ? one : values.unknown();
+                      EntryList elements(one->entries.begin(), one->entries.end());
+                      for (Entry& element : elements)
+                        element.value = as_scalar(engine, element.value);
+                      return values.with_entries(one, elements);
+                    });
 }
 
 /// The call itself, as a scalar that is the same for the same arguments.
@@ -43,11 +47,13 @@ Value applied(Engine& engine, const ModelCall& bound, Name type) {
   Values& values = engine.values;
   EntryList operands;
   for (const auto [value, keyword] : bound.call.arguments) {
-    operands.push_back({keyword.empty() ? 0 : key_of(values.name(keyword)), as_scalar(engine, value)});
+    operands.push_back(
+        {keyword.empty() ? 0 : key_of(values.name(keyword)), as_scalar(engine, value)});
     if (operands.back().value->is(Kind::Unknown)) return values.unknown(type);
   }
   const std::string_view name = bound.call.name.substr(bound.call.name.find_last_of(".:") + 1);
-  Term term{.kind = Kind::Applied, .type = type, .number = static_cast<std::int64_t>(values.name(name))};
+  Term term{
+      .kind = Kind::Applied, .type = type, .number = static_cast<std::int64_t>(values.name(name))};
   term.model = &bound.model;
   return values.make(term, operands);
 }
@@ -57,17 +63,21 @@ Value addressed(Engine& engine, Value given, Primitive primitive, const ModelCal
   const Form form = primitive == Primitive::Accessor ? Form::Accessor : Form::Pointer;
   const Value held = given->is(Kind::Memory) ? given : load(engine, given);
   return values.map(held, [&](Value one) {
-    if (one->is(Form::Tensor)) report(engine, {Effect::Kind::ReadsData, nullptr, bound.call.event(Event::Kind::Addressed)});
+    if (one->is(Form::Tensor))
+      report(engine, {Effect::Kind::ReadsData, nullptr, bound.call.event(Event::Kind::Addressed)});
     if (one->is_sequence() && form == Form::Pointer && !engine.is_python()) {
-      const Value list = given->is(Kind::Reference) ? address_of(engine, given) : allocate(engine, one);
-      const Value position = bound.call.name == "end" ? values.unknown(Name::Int) : values.integer(0);
+      const Value list =
+          given->is(Kind::Reference) ? address_of(engine, given) : allocate(engine, one);
+      const Value position =
+          bound.call.name == "end" ? values.unknown(Name::Int) : values.integer(0);
       return part_place(engine, list, {subscript_key, position});
     }
     if (one->is(Kind::Aggregate)) return in_form(engine, any_element(values, one), form);
     if (!one->is(Kind::Memory) || !one->access.is_argument)
       return one->is_scalar ? values.unknown() : in_form(engine, one, form);
     Term term = *in_form(engine, one, form);
-    if (one->is(Form::Tensor)) term.origin = values.keep(Event{Event::Kind::Addressed, bound.call.where});
+    if (one->is(Form::Tensor))
+      term.origin = values.keep(Event{Event::Kind::Addressed, bound.call.where});
     term.access.is_const |= primitive == Primitive::ConstPointer;
     term.type = values.name(bound.model.type);
     return values.make(term);
@@ -82,9 +92,12 @@ Value aliased(Engine& engine, Value given, Primitive primitive, const ModelCall&
     if (one->is(Kind::None)) return values.undefined();
     if (primitive == Primitive::Tensor && !one->is(Form::Tensor) && one->is(Kind::Memory))
       one = in_form(engine, one, Form::Tensor);
-    const bool may_copy = primitive == Primitive::Converted || (primitive == Primitive::Reshaped && one->access.is_view);
-    const Value view = view_of(engine, one, metadata, may_copy ? Certainty::Converted : Certainty::Certain);
-    if (primitive != Primitive::Converted) return primitive == Primitive::Views ? values.list_of(view) : view;
+    const bool may_copy = primitive == Primitive::Converted ||
+                          (primitive == Primitive::Reshaped && one->access.is_view);
+    const Value view =
+        view_of(engine, one, metadata, may_copy ? Certainty::Converted : Certainty::Certain);
+    if (primitive != Primitive::Converted)
+      return primitive == Primitive::Views ? values.list_of(view) : view;
     return with_access(values, view, [&](Access& access) { access.is_view = one->access.is_view; });
   });
 }
@@ -92,7 +105,8 @@ Value aliased(Engine& engine, Value given, Primitive primitive, const ModelCall&
 /// It may be one of the operands, or of their elements, or a container of those.
 Value may_alias(Engine& engine, const Call& operands, const ModelCall& bound) {
   Values& values = engine.values;
-  Value any = bound.model.type == "Tensor" ? new_tensor(engine, metadata_of(engine, bound)) : values.unknown();
+  Value any = bound.model.type == "Tensor" ? new_tensor(engine, metadata_of(engine, bound))
+                                           : values.unknown();
   for (const Passed& passed : operands.arguments) {
     const Value held = passed.value != nullptr ? contents(engine, passed.value) : values.unknown();
     if (held->reach.memory() == 0 && !held->reach.closures) continue;
@@ -106,16 +120,19 @@ Value may_alias(Engine& engine, const Call& operands, const ModelCall& bound) {
 Value partial(Engine& engine, const Call& operands, bool is_compiled) {
   EntryList entries;
   for (const auto [value, keyword] : operands.arguments)
-    entries.push_back({keyword.empty() ? 0 : key_of(engine.values.name(keyword)), load(engine, value)});
+    entries.push_back(
+        {keyword.empty() ? 0 : key_of(engine.values.name(keyword)), load(engine, value)});
   return engine.values.make({.kind = Kind::Partial, .detail = is_compiled}, entries);
 }
 
 Value unwrapped(Engine& engine, Value optional, Value otherwise) {
   return engine.each_case(optional, [&](Value one) {
     if (one->is(Shape::Box)) return (*one)[0];
-    if (one->is(Kind::None) && otherwise == nullptr) return raise(engine, Condition::Always), engine.values.undefined();
+    if (one->is(Kind::None) && otherwise == nullptr)
+      return raise(engine, Condition::Always), engine.values.undefined();
     if (otherwise == nullptr || !one->is_scalar) return one;
-    const Condition is_absent = truth(engine.values, apply(engine.values, Operator::Is, one, engine.values.none()));
+    const Condition is_absent =
+        truth(engine.values, apply(engine.values, Operator::Is, one, engine.values.none()));
     return engine.values.select(is_absent, load(engine, otherwise), one);
   });
 }
@@ -142,7 +159,8 @@ void restride(Engine& engine, Value given, const ModelCall& bound) {
 /// The operands after the first are lists of arguments, or arrays of their addresses.
 void launch(Engine& engine, const Call& operands) {
   Call launched = operands.nested(operands.name);
-  for (const Passed& passed : std::span(operands.arguments.data(), operands.arguments.size()).subspan(1)) {
+  for (const Passed& passed :
+       std::span(operands.arguments.data(), operands.arguments.size()).subspan(1)) {
     const Value list = passed.value != nullptr ? contents(engine, passed.value) : nullptr;
     if (list == nullptr) continue;
     launched.is_open |= !list->is_sequence() || (list->is_open && engine.is_python());
@@ -153,7 +171,8 @@ void launch(Engine& engine, const Call& operands) {
       } else if (engine.is_python()) {
         launched.arguments.push_back({element});
       } else {
-        launched.arguments.resize(std::max<std::size_t>(launched.arguments.size(), key + 1), {engine.values.unknown()});
+        launched.arguments.resize(std::max<std::size_t>(launched.arguments.size(), key + 1),
+                                  {engine.values.unknown()});
         launched.arguments[key].value = load(engine, dereference(engine, element, operands.where));
       }
     }
@@ -164,8 +183,11 @@ void launch(Engine& engine, const Call& operands) {
 void call_operand(Engine& engine, const Call& operands, bool is_last, bool is_once) {
   const Value callee = operands.arguments[is_last ? operands.arguments.size() - 1 : 0].value;
   const Call call = is_last ? operands.nested(operands.name) : operands.without_first(1);
-  for (const Passed& passed : is_last ? std::span(operands.arguments.data(), operands.arguments.size() - 1) : std::span<const Passed>()) {
-    if (load(engine, passed.value)->reach.closures) escape(engine, passed.value, operands.event(Event::Kind::UnknownArgument));
+  for (const Passed& passed :
+       is_last ? std::span(operands.arguments.data(), operands.arguments.size() - 1)
+               : std::span<const Passed>()) {
+    if (load(engine, passed.value)->reach.closures)
+      escape(engine, passed.value, operands.event(Event::Kind::UnknownArgument));
   }
   const Value held = callee != nullptr ? load(engine, callee) : engine.values.unknown();
   if (call.arguments.empty() && (held->is_scalar || held->is(Kind::Memory))) return;
@@ -178,13 +200,16 @@ void modify(Engine& engine, const Call& operands) {
   const Value place = container_place(engine, operands.arguments[0].value);
   const Value old = load(engine, place);
   Value any = any_element(values, old);
-  for (const Passed& passed : std::span(operands.arguments.data(), operands.arguments.size()).subspan(1)) {
+  for (const Passed& passed :
+       std::span(operands.arguments.data(), operands.arguments.size()).subspan(1)) {
     const Value held = contents(engine, passed.value);
     const bool is_container = any_case(held, [](Value one) { return one->is(Kind::Aggregate); });
     any = values.either(is_container ? any_element(values, held) : held, any);
   }
   const Entry rest{rest_key, blurred(values, doubted(values, any))};
-  store(engine, place, values.aggregate(old->is(Shape::Dict) ? Shape::Dict : Shape::List, {&rest, 1}, true), operands.where);
+  store(engine, place,
+        values.aggregate(old->is(Shape::Dict) ? Shape::Dict : Shape::List, {&rest, 1}, true),
+        operands.where);
 }
 
 }  // namespace
@@ -194,13 +219,17 @@ Value metadata_of(Engine& engine, const ModelCall&) { return engine.values.symbo
 Value result_of(Engine& engine, const ModelCall& bound, const models::Step& step) {
   Values& values = engine.values;
   const Call operands = bound.operands(engine, step);
-  if (const Value container = container_result(engine, step.primitive, operands, bound.model.type)) return container;
-  const auto operand = [&](std::size_t at) { return at < operands.arguments.size() ? operands.arguments[at].value : nullptr; };
+  if (const Value container = container_result(engine, step.primitive, operands, bound.model.type))
+    return container;
+  const auto operand = [&](std::size_t at) {
+    return at < operands.arguments.size() ? operands.arguments[at].value : nullptr;
+  };
   const Value first = operand(0) != nullptr ? operand(0) : values.unknown();
   switch (step.primitive) {
     case Primitive::Any:
       // The tensor may have got other sizes just now.
-      if (bound.model.has(Primitive::Restride)) return aliased(engine, first, Primitive::View, bound);
+      if (bound.model.has(Primitive::Restride))
+        return aliased(engine, first, Primitive::View, bound);
       if (operand(0) == nullptr && operands.arguments.size() == 1) return values.none();
       return any_of(engine, operands);
     case Primitive::Pointer:
@@ -209,15 +238,20 @@ Value result_of(Engine& engine, const ModelCall& bound, const models::Step& step
     case Primitive::Element: return dereference(engine, first, operands.where);
     case Primitive::MayAlias: return may_alias(engine, operands, bound);
     case Primitive::Measure: return applied(engine, bound, values.name(bound.model.type));
-    case Primitive::Integer: return convert(engine, first, ir::Conversion::Word, operands.where)->is(Form::Pointer)
-                                        ? load(engine, first) : convert(engine, first, ir::Conversion::Integer, operands.where);
+    case Primitive::Integer:
+      return convert(engine, first, ir::Conversion::Word, operands.where)->is(Form::Pointer)
+                 ? load(engine, first)
+                 : convert(engine, first, ir::Conversion::Integer, operands.where);
     case Primitive::Truth: return values.flag(test(engine, load(engine, first)));
-    case Primitive::Optional: return convert(engine, first, ir::Conversion::Optional, operands.where);
+    case Primitive::Optional:
+      return convert(engine, first, ir::Conversion::Optional, operands.where);
     case Primitive::IsPresent:
-      return apply(values, Operator::Not, apply(values, Operator::Is, load(engine, first), values.none()));
+      return apply(values, Operator::Not,
+                   apply(values, Operator::Is, load(engine, first), values.none()));
     case Primitive::Unwrapped: return unwrapped(engine, load(engine, first), operand(1));
     case Primitive::Partial:
-    case Primitive::Compiled: return partial(engine, operands, step.primitive == Primitive::Compiled);
+    case Primitive::Compiled:
+      return partial(engine, operands, step.primitive == Primitive::Compiled);
     default: return aliased(engine, first, step.primitive, bound);
   }
 }
@@ -229,21 +263,28 @@ void perform(Engine& engine, const ModelCall& bound, const models::Step& step) {
   if (step.primitive == Primitive::Print) return report(engine, {.kind = Effect::Kind::Print});
   if (operands.arguments.empty() || operands.arguments[0].value == nullptr) return;
   if (step.primitive == Primitive::Launch) return launch(engine, operands);
-  for (Passed& passed : operands.arguments) passed.value = passed.value != nullptr ? passed.value : values.unknown();
+  for (Passed& passed : operands.arguments)
+    passed.value = passed.value != nullptr ? passed.value : values.unknown();
   const Value first = operands.arguments[0].value;
   const Value last = operands.arguments.back().value;
   switch (step.primitive) {
     case Primitive::Write:
       // It may be a table of addresses, one for each problem of a group.
-      return report_all(engine, Effect::Kind::Write, values.map(load(engine, first), [&](Value one) {
-        return one->is(Kind::Address) ? load(engine, dereference(engine, one, operands.where)) : one;
-      }), operands.event(Event::Kind::WrittenBy), [](Value memory) {
-        return !memory->is(Form::Tensor) && !memory->access.is_const;
-      });
+      return report_all(
+          engine, Effect::Kind::Write,
+          values.map(load(engine, first),
+                     [&](Value one) {
+                       return one->is(Kind::Address)
+                                  ? load(engine, dereference(engine, one, operands.where))
+                                  : one;
+                     }),
+          operands.event(Event::Kind::WrittenBy),
+          [](Value memory) { return !memory->is(Form::Tensor) && !memory->access.is_const; });
     case Primitive::Restride: return restride(engine, first, bound);
     case Primitive::Call:
     case Primitive::MayCall:
-      return call_operand(engine, operands, bound.model.parameters[step.operands[0].parameter].is_variadic,
+      return call_operand(engine, operands,
+                          bound.model.parameters[step.operands[0].parameter].is_variadic,
                           step.primitive == Primitive::Call);
     case Primitive::Check: return raise(engine, !test(engine, load(engine, first)));
     case Primitive::Swap: {
@@ -254,7 +295,9 @@ void perform(Engine& engine, const ModelCall& bound, const models::Step& step) {
     case Primitive::Append:
     case Primitive::Extend: {
       const Entry item{0, load(engine, last)};
-      const Value more = step.primitive == Primitive::Append ? values.aggregate(Shape::List, {&item, 1}) : contents(engine, last);
+      const Value more = step.primitive == Primitive::Append
+                             ? values.aggregate(Shape::List, {&item, 1})
+                             : contents(engine, last);
       const Value place = container_place(engine, first);
       return store(engine, place, concatenated(values, load(engine, place), more), operands.where);
     }

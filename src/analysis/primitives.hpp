@@ -19,7 +19,8 @@ struct ModelCall {
 Value result_of(Engine& engine, const ModelCall& call, const models::Step& step);
 void perform(Engine& engine, const ModelCall& call, const models::Step& step);
 /// Null unless the step gives a container or a part of one.
-Value container_result(Engine& engine, models::Primitive primitive, const Call& operands, std::string_view type);
+Value container_result(Engine& engine, models::Primitive primitive, const Call& operands,
+                       std::string_view type);
 /// What is known of the dtype, the device, the sizes and the strides of the call's result.
 Value metadata_of(Engine& engine, const ModelCall& call);
 

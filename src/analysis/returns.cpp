@@ -15,7 +15,8 @@ class NoEffects final : public Domain {
  public:
   [[nodiscard]] bool matters(const Reach&) const override { return false; }
   [[nodiscard]] bool wants(const Effect& effect) const override {
-    return effect.kind == Effect::Kind::Untraceable && effect.event.kind == Event::Kind::UnknownCode;
+    return effect.kind == Effect::Kind::Untraceable &&
+           effect.event.kind == Event::Kind::UnknownCode;
   }
   void record(const Effect&, std::span<const CallStep* const>) override { has_unread_code = true; }
 
@@ -42,7 +43,8 @@ Returned describe(Engine& engine, Value value, bool has_elements) {
   Returned sequence{value->is(Shape::Tuple) ? Tuple : List};
   if (value->is_open || !has_elements) return sequence;
   sequence.elements.emplace();
-  for (const Entry& element : value->entries) sequence.elements->push_back(describe(engine, element.value, false).kind);
+  for (const Entry& element : value->entries)
+    sequence.elements->push_back(describe(engine, element.value, false).kind);
   return sequence;
 }
 
@@ -59,15 +61,17 @@ std::vector<Returned> returns_of(const Environment& environment, const semantic:
       if (parameter.kind >= semantic::Parameter::Kind::Rest) continue;
       const std::size_t position = &parameter - function.parameters.data();
       const bool is_named = parameter.kind == semantic::Parameter::Kind::KeywordOnly;
-      made.arguments.push_back({position < is_tensor.size() && is_tensor[position] ? new_tensor(engine, engine.values.symbol())
-                                                                                   : engine.values.unknown(),
+      made.arguments.push_back({position < is_tensor.size() && is_tensor[position]
+                                    ? new_tensor(engine, engine.values.symbol())
+                                    : engine.values.unknown(),
                                 is_named ? parameter.name : std::string_view()});
     }
     return made;
   };
   run_function(engine, function, call, [&](const Exit& exit) {
     // After other returns, the end is more often out of reach than forgotten.
-    if (exit.node == nullptr && all.empty() && !domain.has_unread_code) all.push_back({Returned::Kind::None, function.where});
+    if (exit.node == nullptr && all.empty() && !domain.has_unread_code)
+      all.push_back({Returned::Kind::None, function.where});
     if (exit.node == nullptr) return;
     const ir::Node& written = exit.node->operand();
     Returned returned = describe(engine, force(engine, exit.value), true);

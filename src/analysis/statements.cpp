@@ -47,7 +47,8 @@ void unpack(Engine& engine, const ir::Node& targets, Value value, const Take& ta
     const ir::Node& target = *targets.operands[position];
     Value at = values.integer(first + position);
     if (target.op == Op::Spread) {
-      const Value end = position + 1 == count ? values.none() : values.integer(position + 1 - count);
+      const Value end =
+          position + 1 == count ? values.none() : values.integer(position + 1 - count);
       at = operation(values, Operator::Slice, Name::Empty, {at, end, values.none()});
       first = -count;
     }
@@ -133,7 +134,8 @@ Value block(Engine& engine, const ir::Node& node) {
   Value last = engine.values.undefined();
   for (const ir::Node* statement : node.operands) {
     if (statement->op == Op::Label) {
-      const Condition waiting = std::exchange(activation.labels[statement->number], Condition::Never);
+      const Condition waiting =
+          std::exchange(activation.labels[statement->number], Condition::Never);
       engine.store.path = engine.either(engine.store.path, waiting);
       continue;
     }
@@ -159,7 +161,8 @@ void leave(Engine& engine, const ir::Node& node) {
   if (!engine.is_reachable()) return;
   if (result->is(Kind::Undefined)) result = engine.values.unknown();
   if (engine.values.conditions.overlap(activation.returned, engine.store.path)) {  // in a `finally`
-    for (Exit& earlier : activation.exits) earlier.condition = engine.both(earlier.condition, !engine.store.path);
+    for (Exit& earlier : activation.exits)
+      earlier.condition = engine.both(earlier.condition, !engine.store.path);
   }
   activation.exits.push_back({engine.store.path, result, &node});
   activation.returned = engine.either(activation.returned, engine.store.path);
@@ -171,8 +174,13 @@ bool is_worth_keeping(Engine& engine, Condition raised) {
   if (engine.values.keeps_numbers || raised == Condition::Always) return true;
   const Conditions::Decision last = engine.values.conditions.decision(raised);
   const Value test = engine.values.test_of(last.atom);
-  const auto is_plain = [](Value one) { return one->is_constant() || one->is(Kind::Argument) || one->is(Kind::Parameter) || one->is(Kind::Symbol); };
-  return test != nullptr && (is_plain(test) || (test->is(Kind::Operation) && std::ranges::all_of(test->entries, is_plain, &Entry::value)));
+  const auto is_plain = [](Value one) {
+    return one->is_constant() || one->is(Kind::Argument) || one->is(Kind::Parameter) ||
+           one->is(Kind::Symbol);
+  };
+  return test != nullptr &&
+         (is_plain(test) || (test->is(Kind::Operation) &&
+                             std::ranges::all_of(test->entries, is_plain, &Entry::value)));
 }
 
 /// Runs the node, and gives the paths on which it raises.
@@ -214,12 +222,16 @@ void raise(Engine& engine, Condition condition) {
   Condition& path = engine.store.path;
   const Condition raised = engine.both(path, condition);
   if (engine.open_tries > 0) {
-    if (activation.handler != nullptr) *activation.handler = engine.either(*activation.handler, raised);
+    if (activation.handler != nullptr)
+      *activation.handler = engine.either(*activation.handler, raised);
     path = engine.both(path, !condition);
     return;
   }
-  if (raised != Condition::Never && activation.facts.size() < max_facts && is_worth_keeping(engine, raised)) activation.facts.push_back(!raised);
-  if (raised == path) activation.raised = engine.either(activation.raised, std::exchange(path, Condition::Never));
+  if (raised != Condition::Never && activation.facts.size() < max_facts &&
+      is_worth_keeping(engine, raised))
+    activation.facts.push_back(!raised);
+  if (raised == path)
+    activation.raised = engine.either(activation.raised, std::exchange(path, Condition::Never));
 }
 
 void may_raise(Engine& engine) {
@@ -244,7 +256,9 @@ Value execute(Engine& engine, const ir::Node& node) {
     }
     case Op::Update: return update(engine, node);
     case Op::If: {
-      const auto arm = [&](std::size_t at) { return [&, at] { return locate(engine, *node.operands[at]); }; };
+      const auto arm = [&](std::size_t at) {
+        return [&, at] { return locate(engine, *node.operands[at]); };
+      };
       return engine.branch(test(engine, evaluate(engine, node.operand())), arm(1), arm(2));
     }
     case Op::Block: return block(engine, node);

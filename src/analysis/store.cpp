@@ -36,7 +36,8 @@ void Store::write(CellId id, Value value) {
     cell.value = values_.unknown(value->type == cell.value->type ? value->type : Name::Empty);
     return;
   }
-  cell.value = values_.select(path, cell.is_shared ? values_.either(value, cell.value) : value, cell.value);
+  cell.value =
+      values_.select(path, cell.is_shared ? values_.either(value, cell.value) : value, cell.value);
 }
 
 void Store::begin_call(bool is_general) {
@@ -79,7 +80,8 @@ Store::Contents Store::changes_since(std::size_t mark, std::uint32_t start) {
   // An inner loop has logged a cell again, and also cells that this pass has declared.
   const auto first = changes_.begin() + static_cast<std::ptrdiff_t>(mark);
   std::stable_sort(first, changes_.end(), [](Content a, Content b) { return a.cell < b.cell; });
-  auto end = std::unique(first, changes_.end(), [](Content a, Content b) { return a.cell == b.cell; });
+  auto end =
+      std::unique(first, changes_.end(), [](Content a, Content b) { return a.cell == b.cell; });
   end = std::remove_if(first, end, [&](Content one) { return cells_[one.cell].born >= start; });
   changes_.erase(end, changes_.end());
   return {changes_.begin() + static_cast<std::ptrdiff_t>(mark), changes_.end()};
@@ -89,12 +91,14 @@ Value blurred(Values& values, Value value) {
   if (value->is_scalar) return values.unknown(value->type);
   if (value->is(Kind::Choice)) {
     Cases cases(values, true);
-    for (const Entry& one : value->entries) cases.add(Condition::Always, blurred(values, one.value));
+    for (const Entry& one : value->entries)
+      cases.add(Condition::Always, blurred(values, one.value));
     return cases.result();
   }
   EntryList entries(value->entries.begin(), value->entries.end());
   for (Entry& entry : entries) {
-    const bool is_code = entry.key == class_key || (value->is(Kind::Partial) && &entry == entries.data());
+    const bool is_code =
+        entry.key == class_key || (value->is(Kind::Partial) && &entry == entries.data());
     if (!is_code) entry.value = blurred(values, entry.value);
   }
   return entries.empty() ? value : values.with_entries(value, entries);

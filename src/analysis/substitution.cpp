@@ -8,7 +8,8 @@ namespace {
 
 class Projection {
  public:
-  Projection(Values& values, std::uint32_t first_symbol) : values_(values), first_symbol_(first_symbol) {}
+  Projection(Values& values, std::uint32_t first_symbol)
+      : values_(values), first_symbol_(first_symbol) {}
 
   Condition of(Condition condition, int depth = 0) {
     Conditions& conditions = values_.conditions;
@@ -25,7 +26,9 @@ class Projection {
       const Condition literal = holds ? atom : !atom;
       return conditions.both(rest, test != nullptr ? literal : of(literal, depth + 1));
     };
-    return done_[condition] = then == otherwise ? then : conditions.either(may_be(true, then), may_be(false, otherwise));
+    return done_[condition] = then == otherwise
+                                  ? then
+                                  : conditions.either(may_be(true, then), may_be(false, otherwise));
   }
 
   Value of(Value value) {
@@ -49,7 +52,9 @@ class Projection {
 
   [[nodiscard]] bool is_dropped(Value test) const {
     if (test->newest < first_symbol_) return false;
-    return test->is(Kind::Symbol) || std::ranges::any_of(test->entries, [&](const Entry& entry) { return is_dropped(entry.value); });
+    return test->is(Kind::Symbol) || std::ranges::any_of(test->entries, [&](const Entry& entry) {
+             return is_dropped(entry.value);
+           });
   }
 
   Values& values_;
@@ -90,7 +95,8 @@ Value Substitution::rebuilt(Value value) {
     return chosen->is(Kind::Undefined) ? values_.unknown() : chosen;
   }
   const auto op = value->as<Operator>();
-  if (!value->is(Kind::Operation) || op > Operator::Item) return values_.with_entries(value, entries);
+  if (!value->is(Kind::Operation) || op > Operator::Item)
+    return values_.with_entries(value, entries);
   const Value first = entries[0].value;
   if (entries.size() == 1) return apply(values_, op, first);
   if (op == Operator::Item) return item_of(values_, first, entries[1].value);
@@ -114,7 +120,8 @@ Condition Substitution::operator()(Condition condition) {
     const std::optional<Condition> otherwise = find(decision.otherwise);
     const Condition definition = values_.conditions.definition(decision.atom);
     std::optional<Condition> holds = find(definition);
-    if (!holds && then && otherwise && definitions_left_ == 0) holds = conditions_done_[definition] = values_.arbitrary();
+    if (!holds && then && otherwise && definitions_left_ == 0)
+      holds = conditions_done_[definition] = values_.arbitrary();
     if (!holds && then && otherwise) --definitions_left_;
     if (!then || !otherwise || !holds) {
       open.push_back(!then ? decision.then : !otherwise ? decision.otherwise : definition);

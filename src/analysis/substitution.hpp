@@ -15,8 +15,12 @@ class Substitution {
 
   /// Leaves alone whatever has no symbol from `first_symbol` on.
   /// Past `max_definitions`, an atom that has a definition becomes one that has none.
-  Substitution(Values& values, std::uint32_t first_symbol, Rule rule, std::size_t max_definitions = SIZE_MAX)
-      : values_(values), first_symbol_(first_symbol), rule_(std::move(rule)), definitions_left_(max_definitions) {}
+  Substitution(Values& values, std::uint32_t first_symbol, Rule rule,
+               std::size_t max_definitions = SIZE_MAX)
+      : values_(values),
+        first_symbol_(first_symbol),
+        rule_(std::move(rule)),
+        definitions_left_(max_definitions) {}
 
   Value operator()(Value value);
   Condition operator()(Condition condition);

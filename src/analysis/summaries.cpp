@@ -23,16 +23,21 @@ using Replacements = std::unordered_map<Value, Value>;
 /// Whether a summary's input stands for the value. If it is a parameter, notes the replacement.
 bool accepts(const Summary& summary, Value input, Value given, Replacements& replacements) {
   if (input == nullptr || given == nullptr) return input == given;
-  if (!input->is(Kind::Parameter) || input->number < summary.first_symbol) return same(input, given);
-  if (!given->is_scalar || given->type != input->type || (input->is_pinned && !same(pin(input), pin(given))))
+  if (!input->is(Kind::Parameter) || input->number < summary.first_symbol)
+    return same(input, given);
+  if (!given->is_scalar || given->type != input->type ||
+      (input->is_pinned && !same(pin(input), pin(given))))
     return false;
   replacements[input] = given;
   return true;
 }
 
-bool fits(Engine& engine, const Summary& summary, std::span<const Value> arguments, Replacements& replacements) {
+bool fits(Engine& engine, const Summary& summary, std::span<const Value> arguments,
+          Replacements& replacements) {
   Store& store = engine.store;
-  const auto accepts_argument = [&](Value input, Value given) { return accepts(summary, input, given, replacements); };
+  const auto accepts_argument = [&](Value input, Value given) {
+    return accepts(summary, input, given, replacements);
+  };
   const auto accepts_cell = [&](const Store::Content& input) {
     const Value given = engine.values.restrict(store.read(input.cell), store.path, true);
     return accepts(summary, input.value, given, replacements);
@@ -42,26 +47,33 @@ bool fits(Engine& engine, const Summary& summary, std::span<const Value> argumen
   return summary.is_in_try == (engine.open_tries > 0) &&
          std::ranges::equal(summary.arguments, arguments, accepts_argument) &&
          (summary.reusable == Condition::Always ||
-          !engine.values.conditions.overlap(engine.both(store.context(), store.path), !summary.reusable)) &&
+          !engine.values.conditions.overlap(engine.both(store.context(), store.path),
+                                            !summary.reusable)) &&
          std::ranges::all_of(summary.footprint.inputs, accepts_cell);
 }
 
 /// Where a value may be the result of another call too: nowhere if it holds an object that the call
 /// has made, and beside the `context` if it holds a new tensor.
 Condition reusable(Engine& engine, Value value, CellId first_new, Condition context) {
-  if (value->is(Kind::Closure)) return value->frame->first_cell >= first_new ? Condition::Never : Condition::Always;
+  if (value->is(Kind::Closure))
+    return value->frame->first_cell >= first_new ? Condition::Never : Condition::Always;
   if (!value->reach.cells && !value->reach.closures) return Condition::Always;
   if (value->kind != Kind::Aggregate && value->kind < Kind::Partial)
-    return value->cell() < first_new ? Condition::Always : value->is(Kind::Memory) ? !context : Condition::Never;
+    return value->cell() < first_new ? Condition::Always
+           : value->is(Kind::Memory) ? !context
+                                     : Condition::Never;
   Condition all = Condition::Always;
-  for (const Entry& entry : value->entries) all = engine.both(all, reusable(engine, entry.value, first_new, context));
+  for (const Entry& entry : value->entries)
+    all = engine.both(all, reusable(engine, entry.value, first_new, context));
   return all;
 }
 
-void declare_parameters(Engine& engine, const ir::Routine& routine, std::span<const Value> arguments) {
+void declare_parameters(Engine& engine, const ir::Routine& routine,
+                        std::span<const Value> arguments) {
   const auto each_parameter = [&](const auto& visit) {
     auto argument = arguments.begin();
-    for (const auto* some : {&routine.parameters, &routine.template_parameters, &routine.class_parameters}) {
+    for (const auto* some :
+         {&routine.parameters, &routine.template_parameters, &routine.class_parameters}) {
       for (const ir::Parameter& parameter : *some) visit(parameter, *argument++);
     }
   };
@@ -71,7 +83,8 @@ void declare_parameters(Engine& engine, const ir::Routine& routine, std::span<co
   });
   each_parameter([&](const ir::Parameter& parameter, Value given) {
     if (given != nullptr) return;
-    const Value value = convert(engine, evaluate(engine, *parameter.default_value), parameter.conversion, {});
+    const Value value =
+        convert(engine, evaluate(engine, *parameter.default_value), parameter.conversion, {});
     engine.store.declare(engine.cell_of(parameter.slot), value);
   });
 }
@@ -90,7 +103,8 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   Values& values = engine.values;
   const ir::Routine& routine = *invocation.routine;
   const CellId first_new = engine.store.next_cell();
-  Summary summary{.arguments = std::move(invocation.arguments), .first_symbol = values.next_symbol(),
+  Summary summary{.arguments = std::move(invocation.arguments),
+                  .first_symbol = values.next_symbol(),
                   .is_in_try = engine.open_tries > 0};
   for (Value& argument : summary.arguments) {
     if (argument == nullptr || !argument->is_scalar) continue;
@@ -101,7 +115,9 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   const Condition context = engine.store.context();
   const Frame* frame = invocation.frame;
   if (frame == nullptr) {
-    frame = values.keep(Frame{invocation.body, engine.store.allocate(invocation.body->is_mentioned.size(), values.undefined())});
+    frame = values.keep(
+        Frame{invocation.body,
+              engine.store.allocate(invocation.body->is_mentioned.size(), values.undefined())});
   }
   Activation activation{frame, &routine, engine.running, step};
   activation.depth = engine.running->depth + 1;
@@ -112,49 +128,64 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   engine.running = activation.caller;
 
   if (engine.is_reachable())
-    activation.exits.push_back({engine.store.path, invocation.body->is_python() ? values.none() : values.unknown()});
+    activation.exits.push_back(
+        {engine.store.path, invocation.body->is_python() ? values.none() : values.unknown()});
   Cases results(values);
   for (const Exit& exit : activation.exits)
     results.add(exit.condition, invocation.frame == nullptr ? returned(values, exit) : exit.value);
-  if (invocation.exits != nullptr) invocation.exits->assign(activation.exits.begin(), activation.exits.end());
+  if (invocation.exits != nullptr)
+    invocation.exits->assign(activation.exits.begin(), activation.exits.end());
   summary.result = results.result();
   summary.returns = engine.either(activation.returned, engine.store.path);
-  if (engine.open_tries == 0 && summary.returns != Condition::Never) summary.returns = Condition::Always;
+  if (engine.open_tries == 0 && summary.returns != Condition::Never)
+    summary.returns = Condition::Always;
   // What only the routine sees, such as an error code, tells its caller nothing.
   for (const Condition fact : activation.facts) {
-    const Condition exported = is_general ? without_symbols(values, fact, summary.first_symbol) : fact;
-    if (exported != Condition::Always && summary.facts.size() < max_facts_of_summary) summary.facts.push_back(exported);
+    const Condition exported =
+        is_general ? without_symbols(values, fact, summary.first_symbol) : fact;
+    if (exported != Condition::Always && summary.facts.size() < max_facts_of_summary)
+      summary.facts.push_back(exported);
   }
-  for (Effect& effect : activation.pending) effect.guard = without_symbols(values, effect.guard, summary.first_symbol);
+  for (Effect& effect : activation.pending)
+    effect.guard = without_symbols(values, effect.guard, summary.first_symbol);
   summary.footprint = engine.store.end_call();
   if (is_general) {
     summary.result = without_symbols(values, summary.result, summary.first_symbol);
-    for (Store::Content& output : summary.footprint.outputs) output.value = without_symbols(values, output.value, summary.first_symbol);
+    for (Store::Content& output : summary.footprint.outputs)
+      output.value = without_symbols(values, output.value, summary.first_symbol);
   }
   summary.pending = std::move(activation.pending);
   summary.reusable = reusable(engine, summary.result, first_new, context);
   for (const Store::Content& output : summary.footprint.outputs)
-    summary.reusable = engine.both(summary.reusable, reusable(engine, output.value, first_new, context));
+    summary.reusable =
+        engine.both(summary.reusable, reusable(engine, output.value, first_new, context));
   return summary;
 }
 
 /// `replacements` is null for the call that made the summary. Another gets new symbols too, since
 /// what the routine could not know may be different each time.
-Value apply_summary(Engine& engine, const Summary& summary, const CallStep& step, const Replacements* replacements) {
+Value apply_summary(Engine& engine, const Summary& summary, const CallStep& step,
+                    const Replacements* replacements) {
   Values& values = engine.values;
-  Substitution instantiate(values, summary.first_symbol, [&](Value value) {
-    if (value->is(Kind::Symbol) && replacements != nullptr) return values.symbol(value->type);
-    if (!value->is(Kind::Parameter)) return value;
-    const auto known = replacements != nullptr ? replacements->find(value) : Replacements::const_iterator();
-    return replacements != nullptr && known != replacements->end() ? known->second : value->actual;
-  }, max_definitions_of_summary);
+  Substitution instantiate(
+      values, summary.first_symbol,
+      [&](Value value) {
+        if (value->is(Kind::Symbol) && replacements != nullptr) return values.symbol(value->type);
+        if (!value->is(Kind::Parameter)) return value;
+        const auto known =
+            replacements != nullptr ? replacements->find(value) : Replacements::const_iterator();
+        return replacements != nullptr && known != replacements->end() ? known->second
+                                                                       : value->actual;
+      },
+      max_definitions_of_summary);
   for (const Effect& effect : summary.pending) {
     if (!engine.domain.wants(effect)) continue;
     const CallStep* calls = values.keep(CallStep{step.event, step.reach, effect.calls});
     report(engine, {effect.kind, effect.subject, effect.event, instantiate(effect.guard), calls});
   }
   may_raise(engine);
-  for (const auto [cell, value] : summary.footprint.outputs) engine.store.write(cell, instantiate(value));
+  for (const auto [cell, value] : summary.footprint.outputs)
+    engine.store.write(cell, instantiate(value));
   for (const Condition fact : summary.facts) raise(engine, !instantiate(fact));
   raise(engine, !instantiate(summary.returns));
   return instantiate(summary.result);
@@ -164,12 +195,14 @@ std::size_t times_running(const Engine& engine, const Invocation& invocation) {
   std::size_t count = 0;
   for (const Activation* one = engine.running; one != nullptr; one = one->caller) {
     // A lambda's variables are in its function's frame, which has room for one call of it.
-    if (one->routine == invocation.routine) count += one->frame == invocation.frame ? max_recursion : 1;
+    if (one->routine == invocation.routine)
+      count += one->frame == invocation.frame ? max_recursion : 1;
   }
   return count;
 }
 
-Value give_up(Engine& engine, const Invocation& invocation, const Call& call, std::string_view limit) {
+Value give_up(Engine& engine, const Invocation& invocation, const Call& call,
+              std::string_view limit) {
   const Event event{Event::Kind::Limit, call.where, limit};
   report(engine, {.kind = Effect::Kind::Untraceable});
   const auto lose = [&](Value value) {
@@ -181,8 +214,10 @@ Value give_up(Engine& engine, const Invocation& invocation, const Call& call, st
     if (argument != nullptr) lose(argument);
   }
   // A closure may reach any variable of its function.
-  for (CellId slot = 0; invocation.frame != nullptr && slot < invocation.body->is_mentioned.size(); ++slot)
-    report_all(engine, Effect::Kind::Escape, engine.store.read(invocation.frame->first_cell + slot), event);
+  for (CellId slot = 0; invocation.frame != nullptr && slot < invocation.body->is_mentioned.size();
+       ++slot)
+    report_all(engine, Effect::Kind::Escape, engine.store.read(invocation.frame->first_cell + slot),
+               event);
   return engine.values.unknown();
 }
 
@@ -196,11 +231,14 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
     if (argument != nullptr) step.reach.add(reach_of(engine, argument));
   }
   const std::size_t recursion = times_running(engine, invocation);
-  const bool is_general = recursion == 0 && invocation.exits == nullptr &&
-                          (invocation.body->routines.size() > 1 || routine.size >= least_summarised_size);
-  std::deque<Summary>* summaries = is_general ? &engine.summaries[{&routine, invocation.frame}] : nullptr;
+  const bool is_general =
+      recursion == 0 && invocation.exits == nullptr &&
+      (invocation.body->routines.size() > 1 || routine.size >= least_summarised_size);
+  std::deque<Summary>* summaries =
+      is_general ? &engine.summaries[{&routine, invocation.frame}] : nullptr;
   Replacements replacements;
-  for (std::size_t tried = 0; is_general && tried < std::min(summaries->size(), max_summaries_tried); ++tried) {
+  for (std::size_t tried = 0;
+       is_general && tried < std::min(summaries->size(), max_summaries_tried); ++tried) {
     const Summary& known = (*summaries)[summaries->size() - 1 - tried];
     if (fits(engine, known, invocation.arguments, replacements))
       return apply_summary(engine, known, step, &replacements);
@@ -212,11 +250,13 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
   if (!engine.spend(routine.size + 1)) return give_up(engine, invocation, call, "steps");
   // A function leaves some steps for the rest of its caller, whatever lies below it.
   const std::size_t limit = engine.limit;
-  if (!is_closure && engine.running->depth > 0) engine.limit -= (limit - std::min(limit, engine.steps)) / 8192 * 1024;
+  if (!is_closure && engine.running->depth > 0)
+    engine.limit -= (limit - std::min(limit, engine.steps)) / 8192 * 1024;
   Summary summary = summarise(engine, invocation, step, is_general);
   engine.limit = limit;
   const bool is_kept = is_general && summary.reusable != Condition::Never;
-  return apply_summary(engine, is_kept ? summaries->emplace_back(std::move(summary)) : summary, step, nullptr);
+  return apply_summary(engine, is_kept ? summaries->emplace_back(std::move(summary)) : summary,
+                       step, nullptr);
 }
 
 }  // namespace schemacheck::analysis

@@ -22,7 +22,8 @@ void guess_launch(Engine& engine, const Call& call) {
       const std::size_t following = call.arguments.size() - position - 1;
       const std::size_t count = function->parameters.size();
       const bool is_python = function->language == support::Language::Python;
-      if (count > following ? !call.is_open && !is_python : is_python && count < following) continue;
+      if (count > following ? !call.is_open && !is_python : is_python && count < following)
+        continue;
       Call launch = call.without_first(position + 1 + (following - std::min(count, following)));
       launch.name = function->name;
       launch.templates = named->entries;
@@ -43,7 +44,8 @@ void hand_over(Engine& engine, const Call& call, Event::Kind why) {
     const Value held = load(engine, passed.value);
     if (has_const && any_case(held, [](Value one) { return one->is(Form::Pointer); })) {
       const Value singled_out = map_memory(engine.values, held, [&](Value memory) {
-        return with_access(engine.values, memory, [](Access& access) { access.is_singled_out = true; });
+        return with_access(engine.values, memory,
+                           [](Access& access) { access.is_singled_out = true; });
       });
       report_all(engine, Effect::Kind::HandOver, singled_out, call.event(why));
     }
@@ -63,11 +65,14 @@ Value call_unknown(Engine& engine, const Call& call, Event::Kind why) {
 }
 
 bool may_call_functor(Engine& engine, Value object, const Call& call) {
-  if (object->is_scalar || !contents(engine, object)->is(Shape::Object) || !matters(engine, reach_of(engine, object)))
+  if (object->is_scalar || !contents(engine, object)->is(Shape::Object) ||
+      !matters(engine, reach_of(engine, object)))
     return false;
-  const Call bare{.where = call.where, .name = engine.is_python() ? "__call__" : "operator()", .is_open = true};
+  const Call bare{
+      .where = call.where, .name = engine.is_python() ? "__call__" : "operator()", .is_open = true};
   bool has_run = false;
-  engine.only_if(engine.values.arbitrary(), [&] { has_run = call_own_method(engine, object, bare).has_value(); });
+  engine.only_if(engine.values.arbitrary(),
+                 [&] { has_run = call_own_method(engine, object, bare).has_value(); });
   return has_run;
 }
 

@@ -188,7 +188,9 @@ struct Term {
   [[nodiscard]] bool is(ir::Operator op) const {
     return is(Kind::Operation) && as<ir::Operator>() == op;
   }
-  [[nodiscard]] bool is_sequence() const { return is(Kind::Aggregate) && as<Shape>() < Shape::Dict; }
+  [[nodiscard]] bool is_sequence() const {
+    return is(Kind::Aggregate) && as<Shape>() < Shape::Dict;
+  }
   [[nodiscard]] bool is_constant() const { return kind >= Kind::None && kind <= Kind::String; }
   [[nodiscard]] bool is_opaque() const { return kind <= Kind::Symbol; }
   [[nodiscard]] CellId cell() const { return static_cast<CellId>(number); }

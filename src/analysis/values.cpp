@@ -96,7 +96,8 @@ Value Values::make(Term term, Entries entries) {
 
 Value Values::make(const Term& term, std::initializer_list<Value> operands) {
   EntryList entries;
-  for (const Value operand : operands) entries.push_back({static_cast<Key>(entries.size()), operand});
+  for (const Value operand : operands)
+    entries.push_back({static_cast<Key>(entries.size()), operand});
   return make(term, entries);
 }
 
@@ -214,7 +215,8 @@ Value Cases::merged(Condition condition, Value value, const Entry& known) {
     return both.result();
   };
   EntryList entries;
-  for (const auto [key, part] : value->entries) entries.push_back({key, joined(part, known.value->find(key))});
+  for (const auto [key, part] : value->entries)
+    entries.push_back({key, joined(part, known.value->find(key))});
   for (const auto [key, part] : known.value->entries) {
     if (value->find(key) == nullptr) entries.push_back({key, joined(nullptr, part)});
   }
@@ -231,16 +233,20 @@ Value Cases::without_lengths() {
   }
   const Value list = values_.list_of(values_.any_of(elements));
   Cases fewer(values_, overlap_);
-  for (const Entry& one : cases_) fewer.add(one.guard(), one.value->is_sequence() ? list : one.value);
+  for (const Entry& one : cases_)
+    fewer.add(one.guard(), one.value->is_sequence() ? list : one.value);
   return fewer.result();
 }
 
 Value Cases::result() {
   if (cases_.size() <= 1) return cases_.empty() ? values_.undefined() : cases_[0].value;
-  if (std::ranges::count_if(cases_, &Term::is_sequence, &Entry::value) > max_sequence_cases) return without_lengths();
+  if (std::ranges::count_if(cases_, &Term::is_sequence, &Entry::value) > max_sequence_cases)
+    return without_lengths();
   // A global may be a kernel, of which a heuristic chooses among many.
   const auto is_data = [](Value value) { return value->is_scalar && !value->is(Kind::Global); };
-  const auto is_number = [&](Value value) { return value->is_opaque() || value->type == Name::Int || value->type == Name::Float; };
+  const auto is_number = [&](Value value) {
+    return value->is_opaque() || value->type == Name::Int || value->type == Name::Float;
+  };
   Name type = cases_[0].value->type;
   std::size_t scalars = 0;
   std::size_t opaque = 0;
@@ -253,7 +259,8 @@ Value Cases::result() {
   }
   if (opaque == cases_.size() || (opaque > 0 && numbers == cases_.size() && !values_.keeps_numbers))
     return values_.unknown(type);
-  if (scalars <= (values_.keeps_numbers ? max_scalar_cases : max_scalar_cases / 4)) return values_.make({.kind = Kind::Choice, .is_open = overlap_, .type = type}, cases_);
+  if (scalars <= (values_.keeps_numbers ? max_scalar_cases : max_scalar_cases / 4))
+    return values_.make({.kind = Kind::Choice, .is_open = overlap_, .type = type}, cases_);
   Cases fewer(values_, overlap_);
   for (const Entry& one : cases_)
     fewer.add(one.guard(), is_data(one.value) ? values_.unknown(type) : one.value);

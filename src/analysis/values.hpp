@@ -56,7 +56,9 @@ class Values {
   Condition atom(Value test);
   Condition arbitrary() { return atom(symbol()); }
   /// Null for an atom that has a definition.
-  [[nodiscard]] Value test_of(std::uint32_t atom) const { return atom < tests_.size() ? tests_[atom] : nullptr; }
+  [[nodiscard]] Value test_of(std::uint32_t atom) const {
+    return atom < tests_.size() ? tests_[atom] : nullptr;
+  }
   /// Every symbol made from now on has at least this number.
   [[nodiscard]] std::uint32_t next_symbol() const { return symbols_ + 1; }
 

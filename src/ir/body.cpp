@@ -8,7 +8,9 @@ namespace schemacheck::ir {
 Body::Body(const support::Clock& clock, support::Language its_language)
     : language(its_language),
       targets_(clock, [this](std::int64_t global) { return find_target(global); }),
-      methods_(clock, [this](const MethodName& method) { return Target{find_methods(method.type, method.name)}; }) {}
+      methods_(clock, [this](const MethodName& method) {
+        return Target{find_methods(method.type, method.name)};
+      }) {}
 
 const Body* body_of(const support::Clock& clock, const semantic::Function& function) {
   using Lowered = support::Derived<std::unique_ptr<const Body>>;

@@ -72,14 +72,16 @@ class Body {
     return methods_.get({global, std::string(name)}).functions;
   }
   /// The methods of that name in any class that the function's file sees.
-  [[nodiscard]] const Functions& namesakes(std::string_view name) const { return methods(-1, name); }
+  [[nodiscard]] const Functions& namesakes(std::string_view name) const {
+    return methods(-1, name);
+  }
   /// The full name that a global has unless the project declares it. Nothing is looked up.
   [[nodiscard]] virtual std::string spelling(std::int64_t global) const = 0;
 
   [[nodiscard]] bool is_python() const { return language == support::Language::Python; }
 
   const support::Language language;
-  std::deque<Routine> routines;  // the function, then its lambdas
+  std::deque<Routine> routines;    // the function, then its lambdas
   std::vector<bool> is_mentioned;  // by slot
   std::pmr::monotonic_buffer_resource arena;
 
@@ -98,7 +100,8 @@ class Body {
 
   [[nodiscard]] virtual Target find_target(std::int64_t global) const = 0;
   /// `global` is negative for any class.
-  [[nodiscard]] virtual Functions find_methods(std::int64_t global, std::string_view name) const = 0;
+  [[nodiscard]] virtual Functions find_methods(std::int64_t global,
+                                               std::string_view name) const = 0;
 
   support::DerivedMap<std::int64_t, Target> targets_;
   support::DerivedMap<MethodName, Target, MethodHash> methods_;

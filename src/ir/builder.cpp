@@ -68,7 +68,8 @@ std::uint32_t Builder::end_switch() {
 
 const Node* Builder::leave(bool continues) {
   std::vector<Breakable>& open = open_.back().breakables;
-  const auto innermost = std::find_if(open.rbegin(), open.rend(), [&](const Breakable& one) { return one.is_loop || !continues; });
+  const auto innermost = std::find_if(
+      open.rbegin(), open.rend(), [&](const Breakable& one) { return one.is_loop || !continues; });
   if (innermost == open.rend()) return nullptr;
   std::optional<std::uint32_t>& target = continues ? innermost->next : innermost->exit;
   if (!target) target = add_label();
@@ -79,14 +80,19 @@ const Node* Builder::looped(Node loop, std::array<const Node*, 3> parts, const B
   const Node*& repeated = parts[loop.op == Op::Each ? 2 : 1];
   if (ended.next) repeated = block(List{repeated, label(*ended.next)});
   const bool runs_once = loop.op == Op::Loop && loop.as<Testing>() == Testing::After &&
-                         parts[0]->op == Op::Constant && parts[0]->as<Literal>() <= Literal::Integer && parts[0]->number == 0;
+                         parts[0]->op == Op::Constant &&
+                         parts[0]->as<Literal>() <= Literal::Integer && parts[0]->number == 0;
   if (runs_once) return repeated;
   std::vector<const Node*>& assigned = open_.back().assigned;
   const auto first = assigned.begin() + static_cast<std::ptrdiff_t>(ended.first_assigned);
   std::ranges::sort(first, assigned.end(), {}, &Node::number);
-  assigned.erase(std::unique(first, assigned.end(), [](const Node* a, const Node* b) { return a->number == b->number; }), assigned.end());
+  assigned.erase(std::unique(first, assigned.end(),
+                             [](const Node* a, const Node* b) { return a->number == b->number; }),
+                 assigned.end());
   List operands(parts.begin(), parts.end());
-  operands.insert(operands.end(), assigned.begin() + static_cast<std::ptrdiff_t>(ended.first_assigned), assigned.end());
+  operands.insert(operands.end(),
+                  assigned.begin() + static_cast<std::ptrdiff_t>(ended.first_assigned),
+                  assigned.end());
   loop.number = routine().size - ended.size_before + 1;
   return add(loop, operands);
 }
@@ -94,7 +100,8 @@ const Node* Builder::looped(Node loop, std::array<const Node*, 3> parts, const B
 void Builder::note_assigned(const Node& target) {
   if (open_.back().breakables.empty()) return;
   if (target.op == Op::Local) open_.back().assigned.push_back(&target);
-  for (const Node* part : target.op == Op::Aggregate ? target.operands : Nodes()) note_assigned(*part);
+  for (const Node* part : target.op == Op::Aggregate ? target.operands : Nodes())
+    note_assigned(*part);
 }
 
 std::size_t Builder::begin_routine() {

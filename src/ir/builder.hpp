@@ -32,7 +32,8 @@ class Builder {
     return add({Op::Unknown, 0, where, 0, what}, reached);
   }
   Slot add_slot();
-  const Node* local(Slot slot, Location where = {}, std::string_view name = {}, Access access = Access::Mutable);
+  const Node* local(Slot slot, Location where = {}, std::string_view name = {},
+                    Access access = Access::Mutable);
   const Node* declare(const Node* variable, const Node* value, Storage storage = Storage::Value) {
     return add({Op::Declare, detail(storage), variable->where}, {variable, value});
   }

@@ -31,7 +31,8 @@ enum class Op : std::uint8_t {
   Binary,       // both operands; an `Operator`
   And,          // both operands; the result is one of them
   Or,
-  /// The operand; a `Conversion`. For a pointer, `number` is 1 if it adds `const` and -1 if it drops it.
+  /// The operand; a `Conversion`. For a pointer, `number` is 1 if it adds `const` and -1 if it
+  /// drops it.
   Cast,
   Aggregate,  // the elements, or for a dictionary keys and values in turn; a `Container`
   Named,      // the value of the keyword or designated member `name`
@@ -90,8 +91,8 @@ enum class Expansion : std::uint8_t { Items, Keywords, Pack };
 enum class CallForm : std::uint8_t { Parentheses, Braces, BaseConstructor };
 /// A `Method` is `Static` if its declared type alone decides it.
 enum class Dispatch : std::uint8_t { Dynamic, Static };
-/// `Shared` is a variable that another thread or an earlier call may change. `Redeclared` is one that
-/// an earlier `#if` arm has declared.
+/// `Shared` is a variable that another thread or an earlier call may change. `Redeclared` is one
+/// that an earlier `#if` arm has declared.
 enum class Storage : std::uint8_t { Value, Reference, Shared, Redeclared };
 /// Of a `Local`.
 enum class Access : std::uint8_t { Mutable, Constant };

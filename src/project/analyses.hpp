@@ -13,7 +13,8 @@
 
 namespace schemacheck::project {
 
-analysis::Implementation implementation_of(const Schema& schema, std::span<const Binding* const> bindings);
+analysis::Implementation implementation_of(const Schema& schema,
+                                           std::span<const Binding* const> bindings);
 /// The operator with the kernels that the dispatcher can call on real data.
 analysis::Implementation implementation_of(const Operator& op);
 
@@ -25,20 +26,24 @@ class Analyses {
 
   [[nodiscard]] const analysis::Effects& effects(const Operator& op) const;
   [[nodiscard]] const analysis::Conduct& conduct(const analysis::Implementation& kernels) const;
-  [[nodiscard]] const analysis::Conduct& conduct(const Operator& op) const { return conduct(implementation_of(op)); }
-  [[nodiscard]] const std::vector<analysis::Returned>& returns(const semantic::Function& function,
-                                                               const std::vector<bool>& is_tensor) const;
+  [[nodiscard]] const analysis::Conduct& conduct(const Operator& op) const {
+    return conduct(implementation_of(op));
+  }
+  [[nodiscard]] const std::vector<analysis::Returned>& returns(
+      const semantic::Function& function, const std::vector<bool>& is_tensor) const;
 
  private:
   template <typename Result>
   class Cache {
    public:
     /// `key` tells all that `compute` holds. What no run asks for is dropped after the next.
-    const Result& get(const support::Clock& clock, std::string key, std::function<Result()> compute);
+    const Result& get(const support::Clock& clock, std::string key,
+                      std::function<Result()> compute);
 
    private:
     struct Entry {
-      Entry(const support::Clock& clock, std::function<Result()> compute) : result(clock, std::move(compute)) {}
+      Entry(const support::Clock& clock, std::function<Result()> compute)
+          : result(clock, std::move(compute)) {}
 
       support::Derived<Result> result;
       support::Revision asked = 0;

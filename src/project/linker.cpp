@@ -31,8 +31,8 @@ bool Linker::link(const Model& model) {
   return accounts_ != before;
 }
 
-std::vector<analysis::Implementation> Linker::operators(FileId file,
-                                               const registration::OperatorName& name) const {
+std::vector<analysis::Implementation> Linker::operators(
+    FileId file, const registration::OperatorName& name) const {
   QualifiedName resolved = model_->resolve(file, name);
   static_cast<void>(account_.get(resolved.base));
   const bool is_any_overload = resolved.overload.empty();

@@ -24,8 +24,8 @@ struct PythonMisfit : Misfit {
 
 std::optional<PythonMisfit> parameter_misfit(const Schema& schema,
                                              const semantic::Function& function, PythonRole role);
-std::optional<PythonMisfit> result_misfit(const Analyses& analyses, const Schema& schema, const semantic::Function& function,
-                                          PythonRole role);
+std::optional<PythonMisfit> result_misfit(const Analyses& analyses, const Schema& schema,
+                                          const semantic::Function& function, PythonRole role);
 
 /// How many values a call passes, or a function takes, by position.
 struct Arity {

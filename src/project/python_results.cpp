@@ -107,7 +107,8 @@ std::vector<bool> tensor_parameters(const Schema& schema, const semantic::Functi
     bool receives_one = false;
     for (std::size_t i = 0; i < schema.arguments().size(); ++i) {
       const Argument argument = schema.arguments()[i];
-      if (argument.is_kwarg_only() ? argument.name() == parameter.name : !is_by_name && i == is_tensor.size())
+      if (argument.is_kwarg_only() ? argument.name() == parameter.name
+                                   : !is_by_name && i == is_tensor.size())
         receives_one = argument.type().kind() == TypeKind::Tensor;
     }
     is_tensor.push_back(receives_one);
@@ -117,10 +118,11 @@ std::vector<bool> tensor_parameters(const Schema& schema, const semantic::Functi
 
 }  // namespace
 
-std::optional<PythonMisfit> result_misfit(const Analyses& analyses, const Schema& schema, const semantic::Function& function,
-                                          PythonRole role) {
+std::optional<PythonMisfit> result_misfit(const Analyses& analyses, const Schema& schema,
+                                          const semantic::Function& function, PythonRole role) {
   if (schema.is_varret()) return std::nullopt;
-  const std::vector<Returned>& paths = analyses.returns(function, tensor_parameters(schema, function));
+  const std::vector<Returned>& paths =
+      analyses.returns(function, tensor_parameters(schema, function));
   const bool is_void = std::ranges::all_of(
       paths, [](const Returned& path) { return path.kind == Returned::Kind::None; });
   std::optional<PythonMisfit> first;

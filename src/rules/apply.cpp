@@ -69,7 +69,8 @@ class OperatorEvidence final : public Evidence {
       if (!is_tensor_like(op_.schema->arguments()[i].type())) continue;
       only_reads = only_reads && effects.arguments[i].written == analysis::Written::No;
     }
-    if (only_reads || project_.analyses().conduct(op_).acts_outside) return "its kernel acts outside its tensors";
+    if (only_reads || project_.analyses().conduct(op_).acts_outside)
+      return "its kernel acts outside its tensors";
     if (is_compiled() || !has_only_device_kernels() || may_write(effects)) return "";
     return "it has no fake, so `torch.compile` breaks the graph at the call, and keeps it";
   }
@@ -79,7 +80,8 @@ class OperatorEvidence final : public Evidence {
       "its composite kernel only calls ATen, so `torch.compile` traces through it";
 
   [[nodiscard]] bool is_traced_through() const {
-    return has_kernel_for(op_, "CompositeImplicitAutograd") && project_.analyses().conduct(op_).is_traceable;
+    return has_kernel_for(op_, "CompositeImplicitAutograd") &&
+           project_.analyses().conduct(op_).is_traceable;
   }
 
   [[nodiscard]] bool is_compiled() const {

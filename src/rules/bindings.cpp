@@ -90,7 +90,8 @@ std::vector<const semantic::Function*> plain_functions(const project::Binding& b
   return functions;
 }
 
-PythonFit::PythonFit(const project::Project& project, project::PythonRole role) : analyses_(project.analyses()), role_(role) {
+PythonFit::PythonFit(const project::Project& project, project::PythonRole role)
+    : analyses_(project.analyses()), role_(role) {
   std::map<const semantic::Function*, const project::QualifiedName*> first_names;
   for (const project::Binding& binding : project.bindings()) {
     if (binding->language != support::Language::Python) continue;

@@ -10,7 +10,9 @@ namespace schemacheck::registration::python {
 namespace {
 
 class NoProject final : public analysis::Linker {
-  std::vector<analysis::Implementation> operators(FileId, const OperatorName&) const override { return {}; }
+  std::vector<analysis::Implementation> operators(FileId, const OperatorName&) const override {
+    return {};
+  }
   ir::Functions exported(FileId, std::string_view) const override { return {}; }
 };
 
@@ -20,7 +22,8 @@ std::string returns_of(const std::string& body) {
   const PythonProject project("import torch\ndef f(x, y):\n " + body);
   const models::Models models({});
   std::string all;
-  for (const Returned& returned : analysis::returns_of({project.workspace.clock(), models, NoProject()}, project.function("f"), {true})) {
+  for (const Returned& returned : analysis::returns_of(
+           {project.workspace.clock(), models, NoProject()}, project.function("f"), {true})) {
     all += fmt::format("{}{}", all.empty() ? "" : " ", letter(returned.kind));
     for (const Returned::Kind element : returned.elements.value_or(std::vector<Returned::Kind>()))
       all += letter(element);
@@ -103,7 +106,9 @@ class Scale(Base):
     for (const Function* function : target.functions) all += function->name;
     all += target.is_class ? " class;" : target.takes_context ? " ctx;" : ";";
   }
-  EXPECT_EQ(all, "builtins.len;triton.language.store;kit._C.fill;lab::g.out;kernel;__init__ class;forward ctx;;");
+  EXPECT_EQ(all,
+            "builtins.len;triton.language.store;kit._C.fill;lab::g.out;kernel;__init__ "
+            "class;forward ctx;;");
 }
 
 }  // namespace

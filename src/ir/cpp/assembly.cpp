@@ -61,11 +61,13 @@ const Node* lower_assembly(Lowering& lowering, const tree::Node& node) {
   List operands = lowering.expressions(lowering.children(node));
   for (const std::size_t index : use.stored_through) {
     if (index >= operands.size()) continue;
-    operands[index] = build.assign(where, build.add({Op::Dereference, 0, where}, {operands[index]}), build.arbitrary());
+    operands[index] = build.assign(where, build.add({Op::Dereference, 0, where}, {operands[index]}),
+                                   build.arbitrary());
   }
   if (use.is_understood) return build.add({Op::Arbitrary}, operands);
   // The operands are passed by value, so only an address can lead to a store.
-  for (const Node*& operand : operands) operand = build.add({Op::Cast, detail(Conversion::None), where}, {operand});
+  for (const Node*& operand : operands)
+    operand = build.add({Op::Cast, detail(Conversion::None), where}, {operand});
   return build.unknown(where, "inline assembly", operands);
 }
 

@@ -37,7 +37,8 @@ Target CppBody::find_target(std::int64_t global) const {
   Found found = look_up(*name);
   if (!found.classes.empty()) {
     Target type{.functions = methods_in(found, {}), .is_class = true};
-    for (const semantic::cpp::Field& field : found.classes.front()->fields()) type.fields.emplace_back(field.name);
+    for (const semantic::cpp::Field& field : found.classes.front()->fields())
+      type.fields.emplace_back(field.name);
     return type;
   }
   if (!found.constants.empty())
@@ -45,14 +46,16 @@ Target CppBody::find_target(std::int64_t global) const {
   if (!found.functions.empty()) {
     Target target{{found.functions.begin(), found.functions.end()}};
     // A model may describe a library of which the project has only the header.
-    if (std::ranges::none_of(found.functions, &semantic::Function::is_definition)) target.externals = {name->text()};
+    if (std::ranges::none_of(found.functions, &semantic::Function::is_definition))
+      target.externals = {name->text()};
     return target;
   }
   if (name->parts.size() > 1) {
     // A member that the classes do not show comes from a base or a specialisation.
     const Found owner = look_up({{name->parts.begin(), name->parts.end() - 1}, name->is_global});
     if (!owner.classes.empty() && name->parts.back() != "apply") return {};
-    if (!owner.classes.empty()) return {.functions = methods_in(owner, "forward"), .takes_context = true};
+    if (!owner.classes.empty())
+      return {.functions = methods_in(owner, "forward"), .takes_context = true};
   }
   return {.externals = std::move(found.external_names)};
 }

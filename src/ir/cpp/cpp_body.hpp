@@ -14,8 +14,12 @@ using syntax::cpp::Name;
 /// The body of a C++ function or of a constant's initialiser, of which one is given.
 class CppBody final : public Body {
  public:
-  CppBody(const support::Clock& clock, const semantic::cpp::Function* function, const semantic::cpp::Constant* constant)
-      : Body(clock, support::Language::Cpp), clock_(clock), function_(function), constant_(constant) {}
+  CppBody(const support::Clock& clock, const semantic::cpp::Function* function,
+          const semantic::cpp::Constant* constant)
+      : Body(clock, support::Language::Cpp),
+        clock_(clock),
+        function_(function),
+        constant_(constant) {}
 
   [[nodiscard]] std::string spelling(std::int64_t global) const override;
   [[nodiscard]] semantic::cpp::Found look_up(const Name& name) const;

@@ -25,7 +25,10 @@ std::optional<Operator> operator_of(std::string_view text, bool is_shift) {
     case '^': return Operator::BitXor;
     case '=': return Operator::Equal;
     case '!': return Operator::NotEqual;
-    case '>': return is_shift ? Operator::ShiftRight : has_equals ? Operator::GreaterEqual : Operator::Greater;
+    case '>':
+      return is_shift     ? Operator::ShiftRight
+             : has_equals ? Operator::GreaterEqual
+                          : Operator::Greater;
     default: break;
   }
   if (text == "<=>") return std::nullopt;
@@ -33,15 +36,20 @@ std::optional<Operator> operator_of(std::string_view text, bool is_shift) {
 }
 
 const Node* number(Builder& build, std::string_view text) {
-  const bool has_prefix = text.size() > 2 && text[0] == '0' && (text[1] | 0x20) >= 'a' && (text[1] | 0x20) != 'e';
+  const bool has_prefix =
+      text.size() > 2 && text[0] == '0' && (text[1] | 0x20) >= 'a' && (text[1] | 0x20) != 'e';
   const int base = has_prefix ? (text[1] | 0x20) == 'x' ? 16 : 2 : text[0] == '0' ? 8 : 10;
   const char* const end = text.data() + text.size();
   std::int64_t integer = 0;
-  const auto [rest, error] = std::from_chars(text.data() + (has_prefix ? 2 : 0), end, integer, base);
-  if (error == std::errc() && std::string_view(rest, end).find_first_not_of("uUlLzZ") == std::string_view::npos)
+  const auto [rest, error] =
+      std::from_chars(text.data() + (has_prefix ? 2 : 0), end, integer, base);
+  if (error == std::errc() &&
+      std::string_view(rest, end).find_first_not_of("uUlLzZ") == std::string_view::npos)
     return build.constant(Literal::Integer, integer);
-  const std::optional<double> real = has_prefix ? std::nullopt : support::read_float(text.substr(0, text.find_first_of("fFlL")));
-  return real ? build.constant(Literal::Real, std::bit_cast<std::int64_t>(*real)) : Builder::arbitrary();
+  const std::optional<double> real =
+      has_prefix ? std::nullopt : support::read_float(text.substr(0, text.find_first_of("fFlL")));
+  return real ? build.constant(Literal::Real, std::bit_cast<std::int64_t>(*real))
+              : Builder::arbitrary();
 }
 
 const Node* binary(Lowering& lowering, const tree::Node& node, const List& operands) {
@@ -50,27 +58,34 @@ const Node* binary(Lowering& lowering, const tree::Node& node, const List& opera
   if (token.is_any({"&&", "and"})) return build.add({Op::And, 0, token.where()}, operands);
   if (token.is_any({"||", "or"})) return build.add({Op::Or, 0, token.where()}, operands);
   const std::optional<Operator> op = operator_of(token.text, node.spelling.size() == 2);
-  return op ? build.add({Op::Binary, detail(*op), token.where()}, operands) : build.add({Op::Arbitrary}, operands);
+  return op ? build.add({Op::Binary, detail(*op), token.where()}, operands)
+            : build.add({Op::Arbitrary}, operands);
 }
 
 const Node* unary(Lowering& lowering, const tree::Node& node, const Node* operand) {
   Builder& build = lowering.build;
   const Token& token = *node.token;
-  const auto as = [&](Op op, std::uint8_t its_detail = 0) { return build.add({op, its_detail, token.where()}, {operand}); };
+  const auto as = [&](Op op, std::uint8_t its_detail = 0) {
+    return build.add({op, its_detail, token.where()}, {operand});
+  };
   if (token.is_any({"*", "->"})) return as(Op::Dereference);
   if (token.is_any({"&", "new"})) return as(Op::Address);
   if (token.is_any({"!", "not"})) return as(Op::Unary, detail(Operator::Not));
-  if (token.is_any({"-", "~"})) return as(Op::Unary, detail(token.is("-") ? Operator::Negate : Operator::Invert));
+  if (token.is_any({"-", "~"}))
+    return as(Op::Unary, detail(token.is("-") ? Operator::Negate : Operator::Invert));
   if (token.is_any({"+", "delete"})) return as(token.is("+") ? Op::Cast : Op::Arbitrary);
-  return build.add({Op::Update, detail(token.is("++") ? Operator::Add : Operator::Subtract), token.where(), node.kind == Kind::Postfix},
+  return build.add({Op::Update, detail(token.is("++") ? Operator::Add : Operator::Subtract),
+                    token.where(), node.kind == Kind::Postfix},
                    {operand, build.constant(Literal::Integer, 1)});
 }
 
 const Node* assignment(Lowering& lowering, const Token& token, Children children) {
   List sides = lowering.expressions(children);
-  const Declared* variable = sides[0]->op == Op::Local ? lowering.scopes.find(sides[0]->name) : nullptr;
+  const Declared* variable =
+      sides[0]->op == Op::Local ? lowering.scopes.find(sides[0]->name) : nullptr;
   if (variable != nullptr && variable->conversion != Conversion::None)
-    sides[1] = lowering.build.add({Op::Cast, detail(variable->conversion), token.where()}, {sides[1]});
+    sides[1] =
+        lowering.build.add({Op::Cast, detail(variable->conversion), token.where()}, {sides[1]});
   return lowering.build.add({Op::Assign, 0, token.where()}, sides);
 }
 
@@ -80,13 +95,17 @@ const Node* dispatched_operator(Lowering& lowering, const tree::Node& member, Ch
   const Token& name = *lowering.at(arguments[0]).token;
   const Token& overload = *lowering.at(arguments[1]).token;
   if (!name.text.starts_with('"') || !overload.text.starts_with('"')) return nullptr;
-  const auto inside = [](const Token& quoted) { return quoted.text.substr(1, quoted.text.size() - 2); };
+  const auto inside = [](const Token& quoted) {
+    return quoted.text.substr(1, quoted.text.size() - 2);
+  };
   semantic::OperatorName op{.written = support::MappedText(name.file)};
   op.written.append_decoded(inside(name), name.span, support::Quoting::ReadOnly);
   op.written.append_decoded(".", overload.span, support::Quoting::ReadOnly);
-  op.written.append_decoded(inside(overload).empty() ? "default" : inside(overload), overload.span, support::Quoting::ReadOnly);
+  op.written.append_decoded(inside(overload).empty() ? "default" : inside(overload), overload.span,
+                            support::Quoting::ReadOnly);
   lowering.body.globals.emplace_back(std::make_unique<semantic::OperatorName>(std::move(op)));
-  return lowering.build.add({Op::Global, 0, name.where(), std::ssize(lowering.body.globals) - 1, inside(name)});
+  return lowering.build.add(
+      {Op::Global, 0, name.where(), std::ssize(lowering.body.globals) - 1, inside(name)});
 }
 
 const Node* call(Lowering& lowering, const tree::Node& node, Children children) {
@@ -98,7 +117,9 @@ const Node* call(Lowering& lowering, const tree::Node& node, Children children) 
   const List given = lowering.expressions(arguments);
   parts.insert(parts.end(), given.begin(), given.end());
   const CallForm form = node.kind == Kind::Construct ? CallForm::Braces : CallForm::Parentheses;
-  return lowering.build.add({Op::Call, detail(form), parts[0]->op == Op::Block ? node.token->where() : parts[0]->where}, parts);
+  return lowering.build.add(
+      {Op::Call, detail(form), parts[0]->op == Op::Block ? node.token->where() : parts[0]->where},
+      parts);
 }
 
 }  // namespace
@@ -108,8 +129,10 @@ const Node* lower_literal(Builder& build, const Token& token) {
   if (token.is("nullptr")) return build.constant(Literal::None);
   if (token.is_uncertain) return Builder::arbitrary();
   if (token.kind == TokenKind::Number) return number(build, token.text);
-  const bool is_plain = token.kind == TokenKind::String && token.text.starts_with('"') && token.text.find('\\') == std::string_view::npos;
-  return is_plain ? build.constant(Literal::String, 0, token.text.substr(1, token.text.size() - 2)) : Builder::arbitrary();
+  const bool is_plain = token.kind == TokenKind::String && token.text.starts_with('"') &&
+                        token.text.find('\\') == std::string_view::npos;
+  return is_plain ? build.constant(Literal::String, 0, token.text.substr(1, token.text.size() - 2))
+                  : Builder::arbitrary();
 }
 
 const Node* lower_pattern(Lowering& lowering, tree::NodeId pattern) {
@@ -117,8 +140,11 @@ const Node* lower_pattern(Lowering& lowering, tree::NodeId pattern) {
   auto* const outer = std::exchange(lowering.open_pack, &pack);
   const Node* lowered = lowering.lower(pattern);
   lowering.open_pack = outer;
-  if (pack) return lowering.build.add({Op::Spread, detail(Expansion::Pack), lowered->where}, {lowered, *pack});
-  return lowering.build.add({Op::Spread}, {lowering.build.unknown(lowered->where, "a pack expansion", List{lowered})});
+  if (pack)
+    return lowering.build.add({Op::Spread, detail(Expansion::Pack), lowered->where},
+                              {lowered, *pack});
+  return lowering.build.add(
+      {Op::Spread}, {lowering.build.unknown(lowered->where, "a pack expansion", List{lowered})});
 }
 
 const Node* lower_expression(Lowering& lowering, const tree::Node& node) {
@@ -126,10 +152,13 @@ const Node* lower_expression(Lowering& lowering, const tree::Node& node) {
   const Token& token = *node.token;
   const Children children = lowering.children(node);
   const auto as = [&](Op op, std::uint8_t its_detail = 0) {
-    return build.add({op, its_detail, token.where(), 0, token.text}, lowering.expressions(children));
+    return build.add({op, its_detail, token.where(), 0, token.text},
+                     lowering.expressions(children));
   };
   switch (node.kind) {
-    case Kind::Unknown: return build.unknown(token.where(), "code that is not understood", lowering.expressions(children));
+    case Kind::Unknown:
+      return build.unknown(token.where(), "code that is not understood",
+                           lowering.expressions(children));
     case Kind::Literal: return lower_literal(build, token);
     case Kind::Name: return lower_name(lowering, node.spelling, token);
     case Kind::Member: return as(Op::Field);
@@ -142,17 +171,20 @@ const Node* lower_expression(Lowering& lowering, const tree::Node& node) {
     case Kind::Postfix: return unary(lowering, node, lowering.lower(children[0]));
     case Kind::Binary: return binary(lowering, node, lowering.expressions(children));
     case Kind::Assignment:
-      return token.is("=") ? assignment(lowering, token, children) : as(Op::Update, detail(*operator_of(token.text.substr(0, 1), true)));
+      return token.is("=") ? assignment(lowering, token, children)
+                           : as(Op::Update, detail(*operator_of(token.text.substr(0, 1), true)));
     case Kind::Conditional: return as(Op::If);
     case Kind::Cast:
       if (node.declarator.is_reference) return lowering.lower(children[0]);
-      return build.add({Op::Cast, detail(conversion_to(lowering, node)), token.where(), node.declarator.is_const ? 1 : -1},
+      return build.add({Op::Cast, detail(conversion_to(lowering, node)), token.where(),
+                        node.declarator.is_const ? 1 : -1},
                        lowering.expressions(children));
     case Kind::Pack: return lower_pattern(lowering, children[0]);
     case Kind::Lambda: return lowering.scopes.scoped([&] { return lower_lambda(lowering, node); });
     case Kind::Throw: return build.add({Op::Raise, 0, token.where()});
     case Kind::Assembly: return lower_assembly(lowering, node);
-    case Kind::Output: return build.assign(token.where(), lowering.lower(children[0]), Builder::arbitrary());
+    case Kind::Output:
+      return build.assign(token.where(), lowering.lower(children[0]), Builder::arbitrary());
     default: return Builder::arbitrary();
   }
 }

@@ -19,24 +19,30 @@ void add_template_parameters(Lowering& lowering, const semantic::cpp::Function& 
   const auto add = [&](const syntax::cpp::TemplateParameter& one) {
     Parameter parameter{.name = one.name};
     if (one.is_pack) parameter.kind = semantic::Parameter::Kind::Rest;
-    if (one.default_value.size() == 1) parameter.default_value = lowering.lower_tokens(one.default_value);
+    if (one.default_value.size() == 1)
+      parameter.default_value = lowering.lower_tokens(one.default_value);
     parameter.slot = *lowering.scopes.enter({.name = one.name, .is_type = true}).slot;
     return parameter;
   };
   if (function.owner() != nullptr) {
-    for (const auto& one : function.owner()->own_template().parameters) routine.class_parameters.push_back(add(one));
+    for (const auto& one : function.owner()->own_template().parameters)
+      routine.class_parameters.push_back(add(one));
     // The parameters of a specialisation are not at the positions of its arguments.
     if (!function.owner()->own_template().arguments.empty()) routine.class_parameters.clear();
   }
-  for (const auto& one : function.own_template().parameters) routine.template_parameters.push_back(add(one));
+  for (const auto& one : function.own_template().parameters)
+    routine.template_parameters.push_back(add(one));
 }
 
 void add_parameters(Lowering& lowering, const semantic::cpp::Function& function) {
   for (const semantic::Parameter& given : function.parameters) {
     const semantic::DeclaredType& type = given.type;
     const bool refers_to_const = type.is_reference && type.is_const && !type.is_pointer;
-    Declared declared{.name = given.name, .type_spelling = type.resolved, .conversion = conversion_of(type)};
-    declared.declarator = {.is_pointer = type.is_pointer, .is_pack = given.kind == semantic::Parameter::Kind::Rest, .is_const = type.is_const};
+    Declared declared{
+        .name = given.name, .type_spelling = type.resolved, .conversion = conversion_of(type)};
+    declared.declarator = {.is_pointer = type.is_pointer,
+                           .is_pack = given.kind == semantic::Parameter::Kind::Rest,
+                           .is_const = type.is_const};
     const Tokens default_value = function.default_arguments()[&given - function.parameters.data()];
     lowering.build.routine().parameters.push_back(
         {.name = given.name,
@@ -47,7 +53,8 @@ void add_parameters(Lowering& lowering, const semantic::cpp::Function& function)
          .conversion = conversion_of(type),
          .is_const = type.is_const && (type.is_pointer || type.is_reference),
          // The `const` may be inside, as in `optional<const Tensor>&`.
-         .is_mutable = (type.is_pointer || type.is_reference) && type.spelling.find("const") == std::string::npos,
+         .is_mutable = (type.is_pointer || type.is_reference) &&
+                       type.spelling.find("const") == std::string::npos,
          .default_value = default_value.empty() ? nullptr : lowering.lower_tokens(default_value)});
     lowering.build.routine().parameters.back().slot = *lowering.scopes.enter(declared).slot;
   }
@@ -62,7 +69,8 @@ const Node* Lowering::lower(tree::NodeId id) {
     return Builder::arbitrary();
   }
   ++depth;
-  const Node* lowered = node.kind < tree::Kind::Sequence ? lower_expression(*this, node) : lower_statement(*this, node);
+  const Node* lowered = node.kind < tree::Kind::Sequence ? lower_expression(*this, node)
+                                                         : lower_statement(*this, node);
   --depth;
   return lowered;
 }
@@ -84,14 +92,17 @@ const Node* Lowering::lower_tokens(Tokens tokens) {
   const tree::Tree parsed = tree::parse(std::move(statement), {});
   const tree::Tree* outer = std::exchange(tree, &parsed);
   const Children statements = children(at(parsed.root));
-  const bool is_plain = statements.size() == 1 && at(statements[0]).kind == tree::Kind::Return &&
-                        std::ranges::none_of(tokens, [](const Token& token) { return token.is_shared; });
-  const Node* lowered = is_plain ? expressions(children(at(statements[0])))[0] : Builder::arbitrary();
+  const bool is_plain =
+      statements.size() == 1 && at(statements[0]).kind == tree::Kind::Return &&
+      std::ranges::none_of(tokens, [](const Token& token) { return token.is_shared; });
+  const Node* lowered =
+      is_plain ? expressions(children(at(statements[0])))[0] : Builder::arbitrary();
   tree = outer;
   return lowered;
 }
 
-std::unique_ptr<const Body> lower(const support::Clock& clock, const semantic::cpp::Function& function) {
+std::unique_ptr<const Body> lower(const support::Clock& clock,
+                                  const semantic::cpp::Function& function) {
   std::optional<syntax::cpp::Expansion> expansion = function.body_tokens();
   if (!expansion) return nullptr;
   std::vector<std::string_view> names;
@@ -105,22 +116,27 @@ std::unique_ptr<const Body> lower(const support::Clock& clock, const semantic::c
   build.begin_routine();
   add_template_parameters(lowering, function);
   add_parameters(lowering, function);
-  if (function.is_method && function.owner() != nullptr) collect_members(lowering, *function.owner());
+  if (function.is_method && function.owner() != nullptr)
+    collect_members(lowering, *function.owner());
   Routine& routine = build.routine();
   routine.result = conversion_of(function.result);
-  routine.returns_reference = function.result.is_reference || function.result.spelling.starts_with("decltype");
+  routine.returns_reference =
+      function.result.is_reference || function.result.spelling.starts_with("decltype");
   lowering.tree = &parsed;
   const Node* code = lowering.lower(parsed.root);
   if (lowering.is_partial || parsed.is_partial || expansion->is_cut) {
     List reached;
-    for (const Parameter& parameter : routine.parameters) reached.push_back(build.local(parameter.slot));
-    code = build.block(List{build.unknown(function.where, "code that was left out", reached), code});
+    for (const Parameter& parameter : routine.parameters)
+      reached.push_back(build.local(parameter.slot));
+    code =
+        build.block(List{build.unknown(function.where, "code that was left out", reached), code});
   }
   build.end_routine(code);
   return body;
 }
 
-std::unique_ptr<const Body> lower(const support::Clock& clock, const semantic::cpp::Constant& constant) {
+std::unique_ptr<const Body> lower(const support::Clock& clock,
+                                  const semantic::cpp::Constant& constant) {
   auto body = std::make_unique<CppBody>(clock, nullptr, &constant);
   Lowering lowering(*body, nullptr);
   Builder& build = lowering.build;

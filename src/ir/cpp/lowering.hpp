@@ -36,7 +36,8 @@ struct Labels {
 
 /// What the parts of the lowering share.
 struct Lowering {
-  Lowering(CppBody& its_body, const semantic::cpp::Function* its_function) : body(its_body), function(its_function) {}
+  Lowering(CppBody& its_body, const semantic::cpp::Function* its_function)
+      : body(its_body), function(its_function) {}
 
   [[nodiscard]] const tree::Node& at(tree::NodeId id) const { return tree->nodes[id]; }
   [[nodiscard]] Children children(const tree::Node& node) const { return tree->children_of(node); }
@@ -85,7 +86,8 @@ Conversion conversion_to(const Lowering& lowering, const tree::Node& typed);
 // names.cpp
 const Node* lower_name(Lowering& lowering, Tokens spelling, const Token& token);
 /// A type or a function. Only the declarations before `end` count.
-const Node* lower_global(Lowering& lowering, Tokens spelling, const Token& token, const Declared* end = nullptr);
+const Node* lower_global(Lowering& lowering, Tokens spelling, const Token& token,
+                         const Declared* end = nullptr);
 const Node* lower_callee(Lowering& lowering, const tree::Node& node);
 const Node* self(Lowering& lowering, const Token& token);
 void collect_members(Lowering& lowering, const semantic::cpp::Class& type, int depth = 0);

@@ -42,9 +42,12 @@ Qualified without_aliases(const Lowering& lowering, Qualified qualified) {
     Qualified behind = read_qualified(alias->type, end = alias);
     const std::size_t count = qualified.name.parts.size();
     if (behind.name.parts.empty()) return {};
-    behind.name.parts.insert(behind.name.parts.end(), qualified.name.parts.begin() + 1, qualified.name.parts.end());
+    behind.name.parts.insert(behind.name.parts.end(), qualified.name.parts.begin() + 1,
+                             qualified.name.parts.end());
     if (count > 1 || !qualified.arguments.empty()) {
-      behind.class_arguments = count == 2 && qualified.class_arguments.empty() ? behind.arguments : qualified.class_arguments;
+      behind.class_arguments = count == 2 && qualified.class_arguments.empty()
+                                   ? behind.arguments
+                                   : qualified.class_arguments;
       behind.arguments = qualified.arguments;
     }
     qualified = std::move(behind);
@@ -53,7 +56,8 @@ Qualified without_aliases(const Lowering& lowering, Qualified qualified) {
   return qualified;
 }
 
-const Node* global_node(Lowering& lowering, Name name, std::string_view last, Location where, Nodes operands = {}) {
+const Node* global_node(Lowering& lowering, Name name, std::string_view last, Location where,
+                        Nodes operands = {}) {
   auto& globals = lowering.body.globals;
   std::optional<std::int64_t>& number = lowering.globals.add(last);
   if (!number || std::get<Name>(globals[*number]) != name) {
@@ -66,24 +70,30 @@ const Node* global_node(Lowering& lowering, Name name, std::string_view last, Lo
 const Node* template_argument(Lowering& lowering, Tokens tokens, const Declared* end) {
   if (tokens.empty()) return Builder::arbitrary();
   const Token& first = tokens[0];
-  if (tree::is_arithmetic(first) || first.is_any({"const", "decltype", "sizeof"})) return Builder::arbitrary();
+  if (tree::is_arithmetic(first) || first.is_any({"const", "decltype", "sizeof"}))
+    return Builder::arbitrary();
   if (tokens.back().is("...")) return lowering.build.add({Op::Spread}, {Builder::arbitrary()});
   if (tokens.size() == 1 && (!first.is_word() || first.is_any({"true", "false", "nullptr"})))
     return lower_literal(lowering.build, first);
   std::size_t after_name = first.is_any({"typename", "&"}) ? 1 : 0;
   const Tokens name = tokens.subspan(after_name);
   syntax::cpp::read_name(tokens, after_name);
-  if (after_name == tokens.size() && !name.empty()) return lower_global(lowering, name, name[0], end);
-  const bool is_expression = tokens.size() <= max_tokens_of_template_argument && !tokens.back().is_any({"*", "&"});
+  if (after_name == tokens.size() && !name.empty())
+    return lower_global(lowering, name, name[0], end);
+  const bool is_expression =
+      tokens.size() <= max_tokens_of_template_argument && !tokens.back().is_any({"*", "&"});
   return is_expression && end == nullptr ? lowering.lower_tokens(tokens) : Builder::arbitrary();
 }
 
 /// Those of a template argument's own arguments' arguments are left out, since types nest deeply.
-void add_template_arguments(Lowering& lowering, Tokens angles, const Declared* end, List& operands) {
+void add_template_arguments(Lowering& lowering, Tokens angles, const Declared* end,
+                            List& operands) {
   if (angles.size() < 3) return;
-  if (lowering.open_templates == 2) return operands.push_back(lowering.build.add({Op::Spread}, {Builder::arbitrary()}));
+  if (lowering.open_templates == 2)
+    return operands.push_back(lowering.build.add({Op::Spread}, {Builder::arbitrary()}));
   ++lowering.open_templates;
-  for (const Tokens argument : split_at_commas(angles.subspan(1, angles.size() - 2), syntax::cpp::Angles::Nest)) {
+  for (const Tokens argument :
+       split_at_commas(angles.subspan(1, angles.size() - 2), syntax::cpp::Angles::Nest)) {
     operands.push_back(template_argument(lowering, argument, end));
     if (operands.back()->op == Op::Spread) break;
   }
@@ -93,23 +103,28 @@ void add_template_arguments(Lowering& lowering, Tokens angles, const Declared* e
 const Node* variable(Lowering& lowering, const Declared& declared, const Token& token) {
   const tree::Declarator declarator = declared.declarator;
   const bool is_constant = declared.is_type || (declarator.is_const && !declarator.is_pointer);
-  const Node* local = lowering.build.local(lowering.scopes.slot_of(declared), token.where(), declared.name,
-                                           is_constant ? Access::Constant : Access::Mutable);
+  const Node* local =
+      lowering.build.local(lowering.scopes.slot_of(declared), token.where(), declared.name,
+                           is_constant ? Access::Constant : Access::Mutable);
   if (!declarator.is_pack) return local;
   std::optional<const Node*>* pack = lowering.open_pack;
   if (pack != nullptr && !*pack) *pack = local;
-  return pack != nullptr && (**pack)->number == local->number ? local : lowering.build.unknown(token.where(), "a fold", List{local});
+  return pack != nullptr && (**pack)->number == local->number
+             ? local
+             : lowering.build.unknown(token.where(), "a fold", List{local});
 }
 
 /// `Base<T>::member`, as a class template must name what it inherits.
 bool is_inherited(const Lowering& lowering, Tokens spelling) {
   if (spelling.size() < 3 || lowering.bases.empty()) return false;
   Name qualifier = without_aliases(lowering, read_qualified(spelling, nullptr)).name;
-  if (qualifier.parts.size() < 2 || !lowering.members.contains(qualifier.parts.back())) return false;
+  if (qualifier.parts.size() < 2 || !lowering.members.contains(qualifier.parts.back()))
+    return false;
   qualifier.parts.pop_back();
-  return std::ranges::any_of(lowering.body.look_up(qualifier).classes, [&](const semantic::cpp::Class* type) {
-    return std::ranges::count(lowering.bases, type) > 0;
-  });
+  return std::ranges::any_of(lowering.body.look_up(qualifier).classes,
+                             [&](const semantic::cpp::Class* type) {
+                               return std::ranges::count(lowering.bases, type) > 0;
+                             });
 }
 
 const Node* own_object(Lowering& lowering, const Token& token) {
@@ -126,20 +141,27 @@ const Node* declared_type(Lowering& lowering, const tree::Node& object) {
   const Declared* declared = lowering.scopes.find(token.text);
   const Tokens* type = declared != nullptr ? &declared->type : lowering.members.find(token.text);
   if (type != nullptr && !type->empty())
-    return std::ranges::count(*type, "auto", &Token::text) > 0 ? Builder::arbitrary() : lower_global(lowering, *type, token);
+    return std::ranges::count(*type, "auto", &Token::text) > 0
+               ? Builder::arbitrary()
+               : lower_global(lowering, *type, token);
   if (declared == nullptr) return Builder::arbitrary();
-  std::string_view text = token.is("this") && lowering.function->owner() != nullptr ? lowering.function->owner()->name() : declared->type_spelling;
+  std::string_view text = token.is("this") && lowering.function->owner() != nullptr
+                              ? lowering.function->owner()->name()
+                              : declared->type_spelling;
   text = text.substr(0, text.find_first_of("<*"));
   text.remove_prefix(text.rfind(' ') + 1);
-  if (const Declared* parameter = lowering.scopes.find(text); parameter != nullptr && parameter->slot && parameter->is_type)
+  if (const Declared* parameter = lowering.scopes.find(text);
+      parameter != nullptr && parameter->slot && parameter->is_type)
     return variable(lowering, *parameter, token);
   Name name;
   for (std::size_t end = 0; !text.empty(); text.remove_prefix(std::min(end + 2, text.size())))
     name.parts.push_back(text.substr(0, end = std::min(text.find("::"), text.size())));
-  return name.parts.empty() ? Builder::arbitrary() : global_node(lowering, name, name.parts.back(), token.where());
+  return name.parts.empty() ? Builder::arbitrary()
+                            : global_node(lowering, name, name.parts.back(), token.where());
 }
 
-const Node* method(Lowering& lowering, Dispatch dispatch, std::string_view name, Location where, List operands, Tokens angles) {
+const Node* method(Lowering& lowering, Dispatch dispatch, std::string_view name, Location where,
+                   List operands, Tokens angles) {
   add_template_arguments(lowering, angles, nullptr, operands);
   return lowering.build.add({Op::Method, detail(dispatch), where, 0, name}, operands);
 }
@@ -147,23 +169,30 @@ const Node* method(Lowering& lowering, Dispatch dispatch, std::string_view name,
 }  // namespace
 
 const Node* self(Lowering& lowering, const Token& token) {
-  return lowering.build.local(lowering.body.routines[0].parameters[0].slot, token.where(), "this", Access::Constant);
+  return lowering.build.local(lowering.body.routines[0].parameters[0].slot, token.where(), "this",
+                              Access::Constant);
 }
 
-const Node* lower_global(Lowering& lowering, Tokens spelling, const Token& token, const Declared* end) {
+const Node* lower_global(Lowering& lowering, Tokens spelling, const Token& token,
+                         const Declared* end) {
   Qualified qualified = without_aliases(lowering, read_qualified(spelling, end));
   const syntax::cpp::Path& parts = qualified.name.parts;
   const std::string_view last = parts.empty() ? token.text : parts.back();
-  const Declared* first = parts.empty() || qualified.name.is_global ? nullptr : lowering.scopes.find(parts[0], qualified.end);
-  const bool is_dependent = first != nullptr && first->slot && (first->is_type || parts.size() == 1);
+  const Declared* first = parts.empty() || qualified.name.is_global
+                              ? nullptr
+                              : lowering.scopes.find(parts[0], qualified.end);
+  const bool is_dependent =
+      first != nullptr && first->slot && (first->is_type || parts.size() == 1);
   if (is_dependent && parts.size() == 1) return variable(lowering, *first, token);
   List operands;
   if (is_dependent) {
-    operands = {Builder::arbitrary(), parts.size() == 2 ? variable(lowering, *first, token) : Builder::arbitrary()};
+    operands = {Builder::arbitrary(),
+                parts.size() == 2 ? variable(lowering, *first, token) : Builder::arbitrary()};
     return method(lowering, Dispatch::Static, last, token.where(), operands, qualified.arguments);
   }
   add_template_arguments(lowering, qualified.class_arguments, qualified.end, operands);
-  if (!operands.empty()) operands = {lowering.build.add({Op::Named}, {lowering.build.add({Op::Aggregate}, operands)})};
+  if (!operands.empty())
+    operands = {lowering.build.add({Op::Named}, {lowering.build.add({Op::Aggregate}, operands)})};
   add_template_arguments(lowering, qualified.arguments, qualified.end, operands);
   return global_node(lowering, std::move(qualified.name), last, token.where(), operands);
 }
@@ -176,7 +205,8 @@ const Node* lower_name(Lowering& lowering, Tokens spelling, const Token& token) 
   const Tokens* member = declared == nullptr ? lowering.members.find(last.text) : nullptr;
   if (member == nullptr || (spelling.size() > 1 && !is_inherited(lowering, spelling)))
     return lower_global(lowering, spelling, token);
-  const Node* field = lowering.build.add({Op::Field, 0, last.where(), 0, last.text}, {own_object(lowering, token)});
+  const Node* field =
+      lowering.build.add({Op::Field, 0, last.where(), 0, last.text}, {own_object(lowering, token)});
   const bool is_reference = !member->empty() && member->back().is("&");
   return is_reference ? lowering.build.add({Op::Dereference, 0, last.where()}, {field}) : field;
 }
@@ -186,24 +216,28 @@ const Node* lower_callee(Lowering& lowering, const tree::Node& node) {
   if (node.kind == tree::Kind::Member) {
     const tree::NodeId object = lowering.children(node)[0];
     return method(lowering, Dispatch::Dynamic, token.text, token.where(),
-                  {lowering.lower(object), declared_type(lowering, lowering.at(object))}, node.spelling);
+                  {lowering.lower(object), declared_type(lowering, lowering.at(object))},
+                  node.spelling);
   }
   Qualified qualified = read_qualified(node.spelling, nullptr);
   syntax::cpp::Path& parts = qualified.name.parts;
   const Tokens* member = parts.empty() ? nullptr : lowering.members.find(parts.back());
   const bool is_own = member != nullptr && member->empty() &&
-                      (parts.size() == 1 ? lowering.scopes.find(parts[0]) == nullptr : is_inherited(lowering, node.spelling));
+                      (parts.size() == 1 ? lowering.scopes.find(parts[0]) == nullptr
+                                         : is_inherited(lowering, node.spelling));
   if (!is_own) return lower_name(lowering, node.spelling, token);
   const std::string_view name = parts.back();
-  Name owner = parts.size() == 1 ? Name{{lowering.function->owner()->name(), name}} : without_aliases(lowering, qualified).name;
+  Name owner = parts.size() == 1 ? Name{{lowering.function->owner()->name(), name}}
+                                 : without_aliases(lowering, qualified).name;
   owner.parts.pop_back();
   const Node* type = global_node(lowering, owner, owner.parts.back(), token.where());
-  return method(lowering, parts.size() == 1 ? Dispatch::Dynamic : Dispatch::Static, name, token.where(),
-                {own_object(lowering, token), type}, qualified.arguments);
+  return method(lowering, parts.size() == 1 ? Dispatch::Dynamic : Dispatch::Static, name,
+                token.where(), {own_object(lowering, token), type}, qualified.arguments);
 }
 
 void collect_members(Lowering& lowering, const semantic::cpp::Class& type, int depth) {
-  for (const semantic::cpp::Field& field : type.fields()) lowering.members.add(field.name, field.type);
+  for (const semantic::cpp::Field& field : type.fields())
+    lowering.members.add(field.name, field.type);
   for (const std::string_view method : type.method_names()) lowering.members.add(method, Tokens());
   if (depth == max_base_classes_deep) return;
   for (const semantic::cpp::Class* base : type.bases()) {

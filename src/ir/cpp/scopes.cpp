@@ -34,24 +34,31 @@ void Scopes::leave_to(std::size_t count) {
 const Declared* Scopes::find(std::string_view name, const Declared* end) const {
   const std::size_t* innermost = innermost_.find(name);
   std::size_t place = innermost != nullptr ? *innermost : 0;
-  while (place != 0 && end != nullptr && &declared_[place - 1] >= end) place = declared_[place - 1].hidden;
+  while (place != 0 && end != nullptr && &declared_[place - 1] >= end)
+    place = declared_[place - 1].hidden;
   return place != 0 ? &declared_[place - 1] : nullptr;
 }
 
 const Declared* Scopes::in_own_scope(std::string_view name) const {
   const Declared* known = find(name);
-  return known != nullptr && known->slot && known >= declared_.data() + scope_start_ ? known : nullptr;
+  return known != nullptr && known->slot && known >= declared_.data() + scope_start_ ? known
+                                                                                     : nullptr;
 }
 
 Slot Scopes::slot_of(const Declared& variable) {
   Slot slot = *variable.slot;
   const tree::Declarator declarator = variable.declarator;
-  if (variable.is_type || declarator.is_shared || (declarator.is_const && !declarator.is_pointer)) return slot;
+  if (variable.is_type || declarator.is_shared || (declarator.is_const && !declarator.is_pointer))
+    return slot;
   for (Captures& lambda : lambdas_) {
     const bool is_outer = &variable < declared_.data() + lambda.first_own;
-    if (!is_outer || lambda.copies_by_default == (std::ranges::count(lambda.exceptions, variable.name) > 0)) continue;
+    if (!is_outer ||
+        lambda.copies_by_default == (std::ranges::count(lambda.exceptions, variable.name) > 0))
+      continue;
     const auto known = std::ranges::find(lambda.copies, slot, &std::pair<Slot, Slot>::first);
-    slot = known != lambda.copies.end() ? known->second : lambda.copies.emplace_back(slot, build_.add_slot()).second;
+    slot = known != lambda.copies.end()
+               ? known->second
+               : lambda.copies.emplace_back(slot, build_.add_slot()).second;
   }
   return slot;
 }

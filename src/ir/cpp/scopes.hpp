@@ -24,7 +24,7 @@ struct Declared {
   /// An alias has one only if a macro declares it, since each arm of the macro may give another.
   std::optional<Slot> slot{};
   bool is_type = false;
-  Tokens type{};                   // of a variable, or what an alias stands for
+  Tokens type{};                     // of a variable, or what an alias stands for
   std::string_view type_spelling{};  // of a parameter, which has no tokens
   tree::Declarator declarator{};
   Conversion conversion = Conversion::None;
@@ -38,7 +38,8 @@ class Scopes {
   explicit Scopes(Builder& build) : build_(build) {}
 
   /// Gives it a slot unless it has one or `is_static_alias`.
-  const Declared& enter(Declared declared, const Token* spelt = nullptr, bool is_static_alias = false);
+  const Declared& enter(Declared declared, const Token* spelt = nullptr,
+                        bool is_static_alias = false);
   /// Only those before `end` count, for the names in an alias.
   [[nodiscard]] const Declared* find(std::string_view name, const Declared* end = nullptr) const;
   /// The arms of an `#if` may each declare a variable, and a scope has one slot for it.

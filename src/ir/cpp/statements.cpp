@@ -9,7 +9,8 @@ using tree::Kind;
 
 /// Lowers the code of another routine, which no jump can leave.
 template <typename Lower>
-const Node* in_routine(Lowering& lowering, SharedBlock* block, Location where, const Lower& lower_code) {
+const Node* in_routine(Lowering& lowering, SharedBlock* block, Location where,
+                       const Lower& lower_code) {
   const auto number = static_cast<std::int64_t>(lowering.build.begin_routine());
   SharedBlock* const outer_block = std::exchange(lowering.open_block, block);
   std::vector<Labels*> outer_labels = std::exchange(lowering.open_labels, {});
@@ -22,27 +23,34 @@ const Node* in_routine(Lowering& lowering, SharedBlock* block, Location where, c
 /// A jump that the IR cannot express may have changed any variable.
 const Node* lost_jump(Lowering& lowering, Location where) {
   List reached;
-  for (const Declared& declared : lowering.scopes.all().last(std::min<std::size_t>(lowering.scopes.all().size(), 64))) {
+  for (const Declared& declared :
+       lowering.scopes.all().last(std::min<std::size_t>(lowering.scopes.all().size(), 64))) {
     if (declared.slot && !declared.is_type) reached.push_back(lowering.build.local(*declared.slot));
   }
   lowering.is_partial = true;
   return lowering.build.unknown(where, "a jump backwards or into a block", reached);
 }
 
-const Node* leave(Lowering& lowering, SharedBlock::Exit exit, Location where, const Node* result = nullptr) {
+const Node* leave(Lowering& lowering, SharedBlock::Exit exit, Location where,
+                  const Node* result = nullptr) {
   Builder& build = lowering.build;
-  if (const Node* jump = result == nullptr ? build.leave(exit == SharedBlock::Continue) : nullptr) return jump;
+  if (const Node* jump = result == nullptr ? build.leave(exit == SharedBlock::Continue) : nullptr)
+    return jump;
   SharedBlock* const block = lowering.open_block;
-  if (block == nullptr) return result != nullptr ? build.add({Op::Return, 0, where}, {result}) : Builder::arbitrary();
+  if (block == nullptr)
+    return result != nullptr ? build.add({Op::Return, 0, where}, {result}) : Builder::arbitrary();
   block->uses[exit] = true;
-  return build.block(List{result != nullptr ? build.assign(where, build.local(block->result), result) : Builder::arbitrary(),
-                          build.assign(where, build.local(block->exit), build.constant(Literal::Integer, exit)),
-                          build.add({Op::Return, 0, where}, {Builder::arbitrary()})});
+  return build.block(
+      List{result != nullptr ? build.assign(where, build.local(block->result), result)
+                             : Builder::arbitrary(),
+           build.assign(where, build.local(block->exit), build.constant(Literal::Integer, exit)),
+           build.add({Op::Return, 0, where}, {Builder::arbitrary()})});
 }
 
 const Node* jump(Lowering& lowering, const Token& target) {
   if (target.is_any({"break", "continue"}))
-    return leave(lowering, target.is("break") ? SharedBlock::Break : SharedBlock::Continue, target.where());
+    return leave(lowering, target.is("break") ? SharedBlock::Break : SharedBlock::Continue,
+                 target.where());
   for (const Labels* labels : lowering.open_labels) {
     for (const auto& [name, label] : labels->ahead) {
       if (name == target.text) return lowering.build.jump(label);
@@ -55,7 +63,8 @@ const Node* jump(Lowering& lowering, const Token& target) {
 /// can reach a label in any of them.
 class BlockLowering {
  public:
-  BlockLowering(Lowering& lowering, const Node* subject) : lowering_(lowering), build_(lowering.build) {
+  BlockLowering(Lowering& lowering, const Node* subject)
+      : lowering_(lowering), build_(lowering.build) {
     labels_.subject = subject;
   }
 
@@ -74,7 +83,8 @@ class BlockLowering {
   void find_labels(Children children, int depth) {
     for (const tree::NodeId id : children) {
       const tree::Node& node = lowering_.at(id);
-      if (node.kind == Kind::Label && labels_.ahead.size() < 64) labels_.ahead.emplace_back(node.token->text, build_.add_label());
+      if (node.kind == Kind::Label && labels_.ahead.size() < 64)
+        labels_.ahead.emplace_back(node.token->text, build_.add_label());
       if (is_flattened(node, depth)) find_labels(lowering_.children(node), depth + 1);
     }
   }
@@ -87,11 +97,13 @@ class BlockLowering {
     for (const tree::NodeId id : children) {
       const tree::Node& node = lowering_.at(id);
       if (is_flattened(node, depth)) {
-        node.kind == Kind::Arms ? add_arms(lowering_.children(node), depth + 1) : add_all(lowering_.children(node), depth + 1);
+        node.kind == Kind::Arms ? add_arms(lowering_.children(node), depth + 1)
+                                : add_all(lowering_.children(node), depth + 1);
       } else if (node.kind == Kind::Case && labels_.subject != nullptr) {
         add_case(node);
       } else if (node.kind == Kind::Label) {
-        const auto own = std::ranges::find(labels_.ahead, node.token->text, &std::pair<std::string_view, std::uint32_t>::first);
+        const auto own = std::ranges::find(labels_.ahead, node.token->text,
+                                           &std::pair<std::string_view, std::uint32_t>::first);
         if (own == labels_.ahead.end()) continue;
         statements_.push_back(build_.label(own->second));
         labels_.ahead.erase(own);
@@ -122,8 +134,10 @@ class BlockLowering {
       labels_.otherwise = label;
       return;
     }
-    const Node* test = node.child_count == 0 ? Builder::arbitrary()
-                           : build_.binary(Operator::Equal, node.token->where(), labels_.subject, lowering_.lower(lowering_.children(node)[0]));
+    const Node* test = node.child_count == 0
+                           ? Builder::arbitrary()
+                           : build_.binary(Operator::Equal, node.token->where(), labels_.subject,
+                                           lowering_.lower(lowering_.children(node)[0]));
     if (labels_.open_arms > 0) test = build_.add({Op::And}, {test, Builder::arbitrary()});
     labels_.tests.push_back(build_.when(test, build_.jump(label)));
   }
@@ -135,7 +149,9 @@ class BlockLowering {
 };
 
 const Node* block(Lowering& lowering, Children children) {
-  return lowering.scopes.scoped([&] { return lowering.build.block(BlockLowering(lowering, nullptr).run(children), Scoping::Scope); });
+  return lowering.scopes.scoped([&] {
+    return lowering.build.block(BlockLowering(lowering, nullptr).run(children), Scoping::Scope);
+  });
 }
 
 const Node* switch_statement(Lowering& lowering, Children children) {
@@ -145,7 +161,8 @@ const Node* switch_statement(Lowering& lowering, Children children) {
   const tree::Node& inside = lowering.at(children[1]);
   build.begin_switch();
   BlockLowering cases(lowering, subject);
-  const List arms = cases.run(inside.kind == Kind::Block ? lowering.children(inside) : children.subspan(1));
+  const List arms =
+      cases.run(inside.kind == Kind::Block ? lowering.children(inside) : children.subspan(1));
   const std::uint32_t end = build.end_switch();
   statements.insert(statements.end(), cases.labels().tests.begin(), cases.labels().tests.end());
   statements.push_back(build.jump(cases.labels().otherwise.value_or(end)));
@@ -169,10 +186,12 @@ const Node* shared(Lowering& lowering, const tree::Node& braces, const Lower& lo
   const Node* result = build.local(block.result);
   List statements{build.declare(exit, build.constant(Literal::Integer, SharedBlock::End)),
                   build.declare(result, Builder::arbitrary()), block.call};
-  for (const SharedBlock::Exit way : {SharedBlock::Break, SharedBlock::Continue, SharedBlock::Return}) {
+  for (const SharedBlock::Exit way :
+       {SharedBlock::Break, SharedBlock::Continue, SharedBlock::Return}) {
     if (!block.uses[way]) continue;
-    statements.push_back(build.when(build.binary(Operator::Equal, where, exit, build.constant(Literal::Integer, way)),
-                                    leave(lowering, way, where, way == SharedBlock::Return ? result : nullptr)));
+    statements.push_back(build.when(
+        build.binary(Operator::Equal, where, exit, build.constant(Literal::Integer, way)),
+        leave(lowering, way, where, way == SharedBlock::Return ? result : nullptr)));
   }
   return build.block(statements);
 }
@@ -182,7 +201,8 @@ const Node* loop(Lowering& lowering, const tree::Node& node, Children children) 
   build.begin_loop();
   const Node* condition = lowering.lower(children[0]);
   const Node* step = lowering.lower(children[2]);
-  return build.end_loop({Op::Loop, detail(node.token->is("do") ? Testing::After : Testing::Before), node.token->where()},
+  return build.end_loop({Op::Loop, detail(node.token->is("do") ? Testing::After : Testing::Before),
+                         node.token->where()},
                         {condition, lowering.lower(children[1]), step}, Builder::arbitrary);
 }
 
@@ -193,10 +213,12 @@ const Node* range_for(Lowering& lowering, const tree::Node& node, Children child
   build.begin_loop();
   const tree::Node& variable = lowering.at(children[0]);
   const bool declares = variable.kind == Kind::Variable || variable.kind == Kind::Bindings;
-  const Node* head = declares ? declare_with(lowering, variable, element)
-                              : build.unknown(node.token->where(), "a loop that is not understood", List{element});
+  const Node* head =
+      declares ? declare_with(lowering, variable, element)
+               : build.unknown(node.token->where(), "a loop that is not understood", List{element});
   return build.end_loop({Op::Each, 0, node.token->where()},
-                        {element, range, build.block(List{head, lowering.lower(children[2])})}, Builder::arbitrary);
+                        {element, range, build.block(List{head, lowering.lower(children[2])})},
+                        Builder::arbitrary);
 }
 
 /// Any handler may take the exception, or none.
@@ -245,10 +267,12 @@ const Node* lower_statement(Lowering& lowering, const tree::Node& node) {
   switch (node.kind) {
     case Kind::Sequence: return sequence(lowering, children);
     case Kind::Block:
-      return node.is_shared ? shared(lowering, node, [&] { return block(lowering, children); }) : block(lowering, children);
+      return node.is_shared ? shared(lowering, node, [&] { return block(lowering, children); })
+                            : block(lowering, children);
     case Kind::Arms: {
       List parts;
-      for (const tree::NodeId arm : children) parts.insert(parts.end(), {Builder::arbitrary(), lowering.lower(arm)});
+      for (const tree::NodeId arm : children)
+        parts.insert(parts.end(), {Builder::arbitrary(), lowering.lower(arm)});
       parts.erase(parts.end() - 2);
       return lowering.build.if_chain(parts);
     }
@@ -256,11 +280,13 @@ const Node* lower_statement(Lowering& lowering, const tree::Node& node) {
     case Kind::Switch:
     case Kind::Loop:
     case Kind::RangeFor:
-    case Kind::Try: return lowering.scopes.scoped([&] { return scoped_statement(lowering, node, children); });
+    case Kind::Try:
+      return lowering.scopes.scoped([&] { return scoped_statement(lowering, node, children); });
     case Kind::Case: return lost_jump(lowering, where);
     case Kind::Label: return Builder::arbitrary();
     case Kind::Jump: return jump(lowering, *node.token);
-    case Kind::Return: return leave(lowering, SharedBlock::Return, where, lowering.expressions(children)[0]);
+    case Kind::Return:
+      return leave(lowering, SharedBlock::Return, where, lowering.expressions(children)[0]);
     default: return lower_declaration(lowering, node);
   }
 }
@@ -269,7 +295,8 @@ const Node* lower_lambda(Lowering& lowering, const tree::Node& node) {
   Builder& build = lowering.build;
   const Children children = lowering.children(node);
   const tree::Node& braces = lowering.at(children[2]);
-  if (const auto known = lowering.shared_lambdas.find(&braces); known != lowering.shared_lambdas.end())
+  if (const auto known = lowering.shared_lambdas.find(&braces);
+      known != lowering.shared_lambdas.end())
     return known->second;
   List statements;
   Scopes::Captures captures;
@@ -277,7 +304,8 @@ const Node* lower_lambda(Lowering& lowering, const tree::Node& node) {
     const tree::Node& capture = lowering.at(id);
     captures.copies_by_default |= capture.token->is("=");
     if (capture.child_count > 0) statements.push_back(lowering.lower(id));
-    if (capture.child_count > 0 ? captures.copies_by_default : capture.declarator.is_reference == captures.copies_by_default)
+    if (capture.child_count > 0 ? captures.copies_by_default
+                                : capture.declarator.is_reference == captures.copies_by_default)
       captures.exceptions.push_back(capture.token->text);
   }
   // The lambdas of a macro may share a block, which must find the same variables in each.
@@ -286,19 +314,25 @@ const Node* lower_lambda(Lowering& lowering, const tree::Node& node) {
     for (const tree::NodeId id : lowering.children(lowering.at(children[1]))) {
       const tree::Node& given = lowering.at(id);
       const tree::Declarator declarator = given.declarator;
-      const Node* default_value = given.child_count > 0 ? lowering.expressions(lowering.children(given))[0] : nullptr;
+      const Node* default_value =
+          given.child_count > 0 ? lowering.expressions(lowering.children(given))[0] : nullptr;
       const bool is_named = given.kind == Kind::Variable;
-      const Declared declared{.name = is_named ? given.token->text : "", .type = given.spelling, .declarator = declarator};
+      const Declared declared{.name = is_named ? given.token->text : "",
+                              .type = given.spelling,
+                              .declarator = declarator};
       build.routine().parameters.push_back(
           {.slot = *lowering.scopes.enter(declared, is_named ? given.token : nullptr).slot,
            .name = declared.name,
-           .kind = declarator.is_pack ? semantic::Parameter::Kind::Rest : semantic::Parameter::Kind::PositionalOnly,
-           .passing = declarator.is_reference ? Parameter::Passing::Reference : Parameter::Passing::Value,
+           .kind = declarator.is_pack ? semantic::Parameter::Kind::Rest
+                                      : semantic::Parameter::Kind::PositionalOnly,
+           .passing =
+               declarator.is_reference ? Parameter::Passing::Reference : Parameter::Passing::Value,
            .conversion = conversion_to(lowering, given),
            .default_value = default_value});
     }
     build.routine().returns_reference = node.declarator.is_reference;
-    return braces.kind == Kind::Block ? block(lowering, lowering.children(braces)) : lowering.lower(children[2]);
+    return braces.kind == Kind::Block ? block(lowering, lowering.children(braces))
+                                      : lowering.lower(children[2]);
   });
   for (const auto& [variable, copy] : lowering.scopes.end_lambda())
     statements.push_back(build.declare(build.local(copy), build.local(variable)));

@@ -17,7 +17,9 @@ constexpr std::uint32_t max_code_bytes = 1 << 20;
 class PythonBody final : public Body {
  public:
   PythonBody(const Modules& modules, const Module& module)
-      : Body(modules.snapshot().clock(), support::Language::Python), modules_(modules), module_(module) {}
+      : Body(modules.snapshot().clock(), support::Language::Python),
+        modules_(modules),
+        module_(module) {}
 
   /// Python's names are cheap to look up.
   [[nodiscard]] std::string spelling(std::int64_t global) const override {
@@ -26,8 +28,12 @@ class PythonBody final : public Body {
   }
 
  private:
-  [[nodiscard]] Syntax node(std::int64_t global) const { return module_.tree().node(static_cast<std::uint32_t>(global)); }
-  [[nodiscard]] Target find_target(std::int64_t global) const override { return target_of(modules_, module_, node(global)); }
+  [[nodiscard]] Syntax node(std::int64_t global) const {
+    return module_.tree().node(static_cast<std::uint32_t>(global));
+  }
+  [[nodiscard]] Target find_target(std::int64_t global) const override {
+    return target_of(modules_, module_, node(global));
+  }
   [[nodiscard]] Functions find_methods(std::int64_t global, std::string_view name) const override {
     return global >= 0 ? methods_of(modules_, module_, node(global), name) : Functions();
   }
@@ -37,31 +43,39 @@ class PythonBody final : public Body {
 };
 
 /// `defaults` has a node or null for each parameter. Gives the routine's number.
-std::size_t add_routine(Lowering& lowering, Syntax function, const std::function<const Node*(std::size_t)>& default_at) {
+std::size_t add_routine(Lowering& lowering, Syntax function,
+                        const std::function<const Node*(std::size_t)>& default_at) {
   Builder& build = lowering.build;
   const std::size_t number = build.begin_routine();
   const Scope& inner = lowering.module.scope_of(function);
   for (const semantic::Parameter& given : lowering.module.function(function).parameters) {
     const std::size_t position = build.routine().parameters.size();
     const std::string_view name = function.parameters()[position].name().text();
-    const Parameter parameter{.slot = lowering.slots[{&inner, name}] = build.add_slot(), .name = name, .kind = given.kind,
+    const Parameter parameter{.slot = lowering.slots[{&inner, name}] = build.add_slot(),
+                              .name = name,
+                              .kind = given.kind,
                               .default_value = given.has_default ? default_at(position) : nullptr};
     build.routine().parameters.push_back(parameter);
   }
   const Scope* outer = std::exchange(lowering.scope, &inner);
-  const bool outer_yields = std::exchange(lowering.has_yield, function.op() == syntax::python::Op::Async);
-  const Node* code = function.is(Kind::Def) ? lower_block(lowering, function.body())
-                                            : lower_return(lowering, function.body(), lowering.at(function.body()));
+  const bool outer_yields =
+      std::exchange(lowering.has_yield, function.op() == syntax::python::Op::Async);
+  const Node* code = function.is(Kind::Def)
+                         ? lower_block(lowering, function.body())
+                         : lower_return(lowering, function.body(), lowering.at(function.body()));
   List statements;
   // Each call of an inner function has its own variables.
   const std::size_t parameter_count = build.routine().parameters.size();
   const Slot first_own = parameter_count == 0 ? 0 : build.routine().parameters.back().slot + 1;
-  for (auto own = lowering.slots.lower_bound({&inner, {}}); number > 0 && own != lowering.slots.end() && own->first.first == &inner; ++own) {
-    if (own->second >= first_own) statements.push_back(build.declare(build.local(own->second), Builder::arbitrary()));
+  for (auto own = lowering.slots.lower_bound({&inner, {}});
+       number > 0 && own != lowering.slots.end() && own->first.first == &inner; ++own) {
+    if (own->second >= first_own)
+      statements.push_back(build.declare(build.local(own->second), Builder::arbitrary()));
   }
   // A generator gives an object, and runs only as far as its consumer asks.
   if (std::exchange(lowering.has_yield, outer_yields))
-    code = build.add({Op::Finally}, {build.when(Builder::arbitrary(), code), build.add({Op::Return}, {Builder::arbitrary()})});
+    code = build.add({Op::Finally}, {build.when(Builder::arbitrary(), code),
+                                     build.add({Op::Return}, {Builder::arbitrary()})});
   statements.push_back(code);
   lowering.scope = outer;
   build.end_routine(build.block(statements));
@@ -73,14 +87,18 @@ std::size_t add_routine(Lowering& lowering, Syntax function, const std::function
 const Scope* Lowering::home_of(Syntax name) const {
   const Scope& home = scope->home_of(name.text());
   const Span span = home.owner().span();
-  if (home.parent() == nullptr || span.begin < code.span().begin || span.end > code.span().end) return nullptr;
+  if (home.parent() == nullptr || span.begin < code.span().begin || span.end > code.span().end)
+    return nullptr;
   const auto is_static = [&](const Assignment& assignment) {
     return assignment.form == Assignment::Form::Import ||
            (assignment.form == Assignment::Form::Definition &&
             (assignment.node.is(Kind::Class) || module.function(assignment.node).takes_pointers));
   };
   const std::span<const Assignment> assignments = home.find(name.text());
-  return assignments.size() <= semantic::python::max_reaching && std::ranges::all_of(assignments, is_static) ? nullptr : &home;
+  return assignments.size() <= semantic::python::max_reaching &&
+                 std::ranges::all_of(assignments, is_static)
+             ? nullptr
+             : &home;
 }
 
 const Node* Lowering::local(const Scope& home, Syntax name) {
@@ -103,7 +121,8 @@ const Node* Lowering::unread(Syntax node, std::string_view what) {
     for (end = begin; end < text.size() && syntax::python::is_name_part(text[end]);) ++end;
     const std::string_view word = text.substr(begin, end - begin);
     const auto known = slots.find({&scope->home_of(word), word});
-    if (known != slots.end() && seen.insert(known->second).second) spelt.push_back(build.local(known->second, at(node), word));
+    if (known != slots.end() && seen.insert(known->second).second)
+      spelt.push_back(build.local(known->second, at(node), word));
   }
   return build.unknown(at(node), what, spelt);
 }
@@ -113,10 +132,13 @@ const Node* lower_inner_function(Lowering& lowering, Syntax function) {
   List defaults;  // which are evaluated now, and not at each call
   for (const Syntax parameter : function.parameters()) {
     const Syntax value = parameter.default_value();
-    defaults.push_back(value ? lowering.temporary(lower_expression(lowering, value), statements) : nullptr);
+    defaults.push_back(value ? lowering.temporary(lower_expression(lowering, value), statements)
+                             : nullptr);
   }
-  const std::size_t number = add_routine(lowering, function, [&](std::size_t position) { return defaults[position]; });
-  statements.push_back(lowering.build.add({Op::Lambda, 0, lowering.at(function), static_cast<std::int64_t>(number)}));
+  const std::size_t number =
+      add_routine(lowering, function, [&](std::size_t position) { return defaults[position]; });
+  statements.push_back(lowering.build.add(
+      {Op::Lambda, 0, lowering.at(function), static_cast<std::int64_t>(number)}));
   return lowering.build.block(statements);
 }
 
@@ -124,8 +146,11 @@ std::unique_ptr<const Body> lower(const semantic::python::Function& function) {
   const Syntax node = function.node();
   if (node.span().size() > max_code_bytes) return nullptr;
   auto body = std::make_unique<PythonBody>(function.modules(), function.module());
-  Lowering lowering{function.modules(), function.module(), node, Builder(*body), &function.module().scope_around(node)};
-  add_routine(lowering, node, [&](std::size_t position) { return lower_expression(lowering, node.parameters()[position].default_value()); });
+  Lowering lowering{function.modules(), function.module(), node, Builder(*body),
+                    &function.module().scope_around(node)};
+  add_routine(lowering, node, [&](std::size_t position) {
+    return lower_expression(lowering, node.parameters()[position].default_value());
+  });
   return body;
 }
 
@@ -134,7 +159,8 @@ std::unique_ptr<const Body> lower(const Modules& modules, const Module& module, 
   auto body = std::make_unique<PythonBody>(modules, module);
   Lowering lowering{modules, module, expression, Builder(*body), &module.scope_around(expression)};
   lowering.build.begin_routine();
-  lowering.build.end_routine(lowering.build.add({Op::Return, 0, lowering.at(expression)}, {lower_expression(lowering, expression)}));
+  lowering.build.end_routine(lowering.build.add({Op::Return, 0, lowering.at(expression)},
+                                                {lower_expression(lowering, expression)}));
   return body;
 }
 

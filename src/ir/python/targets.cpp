@@ -17,7 +17,8 @@ using syntax::python::Kind;
 Functions method_in(const Lineage& lineage, std::string_view name) {
   for (const Symbol& one : lineage.classes) {
     for (const Syntax statement : one.node.body().children()) {
-      if (statement.is(Kind::Def) && statement.name().text() == name) return {&one.module->function(statement)};
+      if (statement.is(Kind::Def) && statement.name().text() == name)
+        return {&one.module->function(statement)};
     }
   }
   return {};
@@ -81,7 +82,8 @@ class TargetFinder {
   void add_class(const Symbol& symbol) {
     const Lineage lineage = lineage_of(modules_, symbol);
     const bool is_apply = symbol.dotted == "apply" && lineage.is_autograd_function;
-    is_partial_ |= target_.is_class || !target_.functions.empty() || (!is_apply && !symbol.dotted.empty());
+    is_partial_ |=
+        target_.is_class || !target_.functions.empty() || (!is_apply && !symbol.dotted.empty());
     target_.functions = method_in(lineage, is_apply ? "forward" : "__init__");
     target_.takes_context = is_apply && method_in(lineage, "setup_context").empty();
     target_.is_class = !is_apply;
@@ -106,7 +108,8 @@ Target target_of(const Modules& modules, const Module& module, Syntax name) {
   return std::move(finder).result();
 }
 
-Functions methods_of(const Modules& modules, const Module& module, Syntax name, std::string_view method) {
+Functions methods_of(const Modules& modules, const Module& module, Syntax name,
+                     std::string_view method) {
   const Symbol symbol = modules.symbol(module, name);
   if (symbol.is != Symbol::Is::Class || !symbol.dotted.empty()) return {};
   return method_in(lineage_of(modules, symbol), method);

@@ -7,6 +7,7 @@ namespace schemacheck::ir::python {
 /// What a name or a dotted name stands for.
 Target target_of(const Modules& modules, const Module& module, Syntax name);
 /// The method of the class that the name stands for, or of its bases.
-Functions methods_of(const Modules& modules, const Module& module, Syntax name, std::string_view method);
+Functions methods_of(const Modules& modules, const Module& module, Syntax name,
+                     std::string_view method);
 
 }  // namespace schemacheck::ir::python

@@ -130,7 +130,8 @@ class SetupScript {
 
 }  // namespace
 
-std::vector<Extension> read_setup_script(const semantic::python::Modules& modules, support::FileId file) {
+std::vector<Extension> read_setup_script(const semantic::python::Modules& modules,
+                                         support::FileId file) {
   return SetupScript(modules, file).extensions();
 }
 

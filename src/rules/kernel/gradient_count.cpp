@@ -62,8 +62,8 @@ Report report_gradients(std::string_view owner, const Returned& returned, std::s
       .help("return one for each positional input, with `None` for those that need none");
 }
 
-void check_registered_results(const project::Project& project, const project::Operator& op, const semantic::Function& backward,
-                              Reporter& reporter) {
+void check_registered_results(const project::Project& project, const project::Operator& op,
+                              const semantic::Function& backward, Reporter& reporter) {
   const project::Arity inputs = project::arity_of(*op.schema);
   std::vector<bool> is_tensor{false};  // after `ctx`, each parameter is the gradient of a result
   for (const Argument result : op.schema->returns()) is_tensor.push_back(is_plain_tensor(result));
@@ -172,7 +172,8 @@ void check_autograd_functions(const project::Project& project, Reporter& reporte
       if (function.forward->is_disguised || function.backward->is_disguised) continue;
       std::vector<bool> is_tensor(function.backward->parameters.size(), true);
       if (!is_tensor.empty()) is_tensor[0] = false;
-      const std::vector<Returned>& returns = project.analyses().returns(*function.backward, is_tensor);
+      const std::vector<Returned>& returns =
+          project.analyses().returns(*function.backward, is_tensor);
       const Applies& calls = applies[function.forward];
       if (report_too_few(function, returns, calls.widest, reporter)) continue;
       report_spare_value(function, returns, calls.narrowest, reporter);

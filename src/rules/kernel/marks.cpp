@@ -59,7 +59,9 @@ std::optional<Fix> without_name(const registration::MutatedArguments& mutated,
 }
 
 std::string_view why_traced_through(const project::Operator& op, const project::Project& project) {
-  if (!has_kernel_for(op, "CompositeImplicitAutograd") || !project.analyses().conduct(op).is_traceable) return {};
+  if (!has_kernel_for(op, "CompositeImplicitAutograd") ||
+      !project.analyses().conduct(op).is_traceable)
+    return {};
   return "its composite kernel only calls ATen, so `torch.compile` traces through it";
 }
 

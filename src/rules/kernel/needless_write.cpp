@@ -46,11 +46,13 @@ void check_needless_write(const project::Operator& op, const project::Project& p
   if (!op.schema->is_mutable() || op.name.space.is_builtin()) return;
   const std::string_view doubt =
       project.is_whole() ? "" : "a kernel in a file that was not named may write it";
-  const std::vector<analysis::Effects::OfArgument>& effects = project.analyses().effects(op).arguments;
+  const std::vector<analysis::Effects::OfArgument>& effects =
+      project.analyses().effects(op).arguments;
   const Range<Argument> arguments = op.schema->arguments();
   bool is_kept_anyway = false;
   for (std::size_t index = 0; index < effects.size(); ++index) {
-    is_kept_anyway |= arguments[index].is_write() && effects[index].written != analysis::Written::No;
+    is_kept_anyway |=
+        arguments[index].is_write() && effects[index].written != analysis::Written::No;
   }
   for (std::size_t index = 0; is_kept_anyway && index < effects.size(); ++index) {
     const Argument argument = arguments[index];

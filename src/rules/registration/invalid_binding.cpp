@@ -129,8 +129,8 @@ void check_backward(const project::Binding& binding, const Variants& variants, R
       .help("register the backward for an operator that only returns new tensors");
 }
 
-void check_device_code(const project::Project& project, const project::Binding& meta, const project::Operator& op,
-                       Reporter& reporter) {
+void check_device_code(const project::Project& project, const project::Binding& meta,
+                       const project::Operator& op, Reporter& reporter) {
   const auto device = std::ranges::find_if(op.bindings, [&](const project::Binding* other) {
     return !serves_as_fake(*other) && (*other)->role == Role::Kernel &&
            (*other)->functions == meta->functions &&
@@ -140,13 +140,13 @@ void check_device_code(const project::Project& project, const project::Binding& 
   const std::optional<support::Location> use =
       project.analyses().conduct(project::implementation_of(*op.schema, {{&meta}})).takes_address;
   if (!use) return;
-    reporter
-        .report(meta->function_where, fmt::format("the device kernel of {} is also its Meta kernel",
-                                                  support::quote(meta.name.display())))
-        .severity(Severity::Warning)
-        .kind("device-code")
-        .also(*use, "a meta tensor has no memory to use here")
-        .help("bind a function that only makes the results, as with `empty_like`");
+  reporter
+      .report(meta->function_where, fmt::format("the device kernel of {} is also its Meta kernel",
+                                                support::quote(meta.name.display())))
+      .severity(Severity::Warning)
+      .kind("device-code")
+      .also(*use, "a meta tensor has no memory to use here")
+      .help("bind a function that only makes the results, as with `empty_like`");
 }
 
 void check_composite(const project::Binding& fake, const project::Operator& op,

@@ -24,9 +24,7 @@ Parameter::Kind parameter_kind(syntax::python::Passing passing) {
 
 Function::Function(const Modules& modules, const Module& module, Syntax node,
                    bool ignores_decorators)
-    : modules_(modules),
-      module_(module),
-      node_(node) {
+    : modules_(modules), module_(module), node_(node) {
   const auto type_of = [&](Syntax hint) {
     return DeclaredType{.spelling = std::string(hint.text()), .where = module.locate(hint)};
   };

@@ -32,7 +32,8 @@ std::optional<NodeId> Parser::keyword_statement() {
   if (word.is("try")) return try_block();
   if (word.is_any({"using", "typedef", "namespace"})) return alias();
   if (word.is_any({"asm", "__asm__", "__asm"})) return assembly();
-  if (accept("while")) return add(Kind::Loop, word, {condition(), statement(), add(Kind::Empty, word)});
+  if (accept("while"))
+    return add(Kind::Loop, word, {condition(), statement(), add(Kind::Empty, word)});
   if (accept("do")) {
     const NodeId repeated = statement();
     accept("while");
@@ -69,7 +70,7 @@ NodeId Parser::simple_statement() {
   if (accept(";") || at_end() || peek().is_edge()) return node;
   // A macro that is out of sight: it may head a loop, or only stand before the next statement.
   const bool is_call = tree_.nodes[node].kind == Kind::Call;
-  if (is_call && peek().is_any({"{", "return"})) 
+  if (is_call && peek().is_any({"{", "return"}))
     return add(Kind::Loop, first, {node, statement(), add(Kind::Empty, first)});
   return add(Kind::Unknown, first, {node});
 }
@@ -121,7 +122,8 @@ NodeId Parser::for_loop() {
     return parts;
   });
   if (has_range) return add(Kind::RangeFor, first, {head[0], head[1], statement()});
-  return add(Kind::Block, first, {head[0], add(Kind::Loop, first, {head[1], statement(), head[2]})});
+  return add(Kind::Block, first,
+             {head[0], add(Kind::Loop, first, {head[1], statement(), head[2]})});
 }
 
 NodeId Parser::try_block() {

@@ -1,0 +1,1 @@
+"""Kernels that are generated, run, and then given to the command."""
