@@ -52,7 +52,7 @@ std::string describe(const Event& event, std::string_view argument, Written writ
 
 class Verdicts final : public Domain {
  public:
-  explicit Verdicts(const Schema& schema) {
+  Verdicts(const Schema& schema, Depth depth) : depth_(depth) {
     for (const Argument argument : schema.arguments())
       entries_.push_back(
           {.is_marked = argument.is_write(), .is_tensor = holds_tensors(argument.type())});
@@ -66,11 +66,14 @@ class Verdicts final : public Domain {
   }
   /// A cast may still store through it, which is only worth ruling out for a marked argument.
   [[nodiscard]] bool trusts_const(Value pointer) const override {
-    return !entries_[pointer->cell()].is_marked;
+    return depth_ == Depth::Quick && !entries_[pointer->cell()].is_marked;
   }
   [[nodiscard]] bool wants(const Effect& effect) const override {
-    return effect.subject != nullptr &&
-           verdict_of(effect) > entries_[effect.subject->cell()].written;
+    if (effect.subject == nullptr) return false;
+    const Entry& entry = entries_[effect.subject->cell()];
+    const Written verdict = verdict_of(effect);
+    return verdict > entry.written || (verdict == Written::Unknown && entry.is_const() &&
+                                       effect.event.kind != Event::Kind::Const);
   }
 
   void record(const Effect& effect, std::span<const CallStep* const> calls) override {
@@ -88,6 +91,7 @@ class Verdicts final : public Domain {
     Entry& entry = entries_[subject->cell()];
     entry.written = verdict_of(effect);
     entry.events = std::move(events);
+    entry.kind = effect.kind;
     update_open();
   }
 
@@ -95,7 +99,8 @@ class Verdicts final : public Domain {
   void lose(std::uint64_t memory, const Event& why) {
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       Entry& entry = entries_[argument];
-      if ((memory & Reach::bit(argument)) == 0 || entry.written != Written::No || !entry.is_tensor)
+      if ((memory & Reach::bit(argument)) == 0 ||
+          (entry.written != Written::No && !entry.is_const()) || !entry.is_tensor)
         continue;
       entry.written = Written::Unknown;
       entry.events = {why};
@@ -103,8 +108,20 @@ class Verdicts final : public Domain {
   }
 
   void report(std::size_t argument, Effects::OfArgument& effect) const {
-    effect.written = entries_[argument].written;
-    effect.trail = trail_of(entries_[argument].events, effect.name, effect.written);
+    const Entry& entry = entries_[argument];
+    effect.written = entry.written;
+    effect.trail = trail_of(entry.events, effect.name, effect.written);
+    effect.stopped_at_const = entry.is_const();
+    if (entry.written != Written::Yes && !entry.events.empty() &&
+        entry.events.back().kind == Event::Kind::UnknownFunction)
+      effect.unmodelled = entry.events.back().name;
+    if (entry.written != Written::Probably) return;
+    effect.doubt =
+        entry.kind == Effect::Kind::Write
+            ? "the store goes to a conversion of the tensor, which may be a copy"
+        : entry.kind == Effect::Kind::Mark
+            ? "the other operator marks it, but its kernels could not be followed to a store"
+            : "it goes as a mutable pointer into code that could not be followed";
   }
 
   static Trail trail_of(std::vector<Event> events, std::string_view name, Written written) {
@@ -128,6 +145,11 @@ class Verdicts final : public Domain {
     std::vector<Event> events{};
     bool is_marked = false;
     bool is_tensor = false;
+    Effect::Kind kind = Effect::Kind::Escape;
+
+    [[nodiscard]] bool is_const() const {
+      return written == Written::Unknown && events.back().kind == Event::Kind::Const;
+    }
   };
 
   [[nodiscard]] Written verdict_of(const Effect& effect) const {
@@ -158,11 +180,13 @@ class Verdicts final : public Domain {
     open_ = 0;
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       const Entry& entry = entries_[argument];
-      if (entry.written < (entry.is_marked ? Written::Unknown : Written::Yes))
+      if (entry.written <
+          (entry.is_marked && depth_ == Depth::Quick ? Written::Unknown : Written::Yes))
         open_ |= Reach::bit(argument);
     }
   }
 
+  Depth depth_;
   std::vector<Entry> entries_;
   std::uint64_t open_ = 0;
   bool follows_results_ = false;
@@ -236,7 +260,8 @@ void note_parameters(const Environment& environment, const Kernel& kernel, bool 
 
 }  // namespace
 
-Effects effects_of(const Environment& environment, const Implementation& op, bool is_inferred) {
+Effects effects_of(const Environment& environment, const Implementation& op, bool is_inferred,
+                   Depth depth) {
   Effects effects;
   for (const Argument argument : op.schema.arguments())
     effects.arguments.push_back({std::string(argument.name())});
@@ -244,7 +269,7 @@ Effects effects_of(const Environment& environment, const Implementation& op, boo
   for (const Kernel& kernel : op.kernels)
     note_parameters(environment, kernel, is_inferred, effects);
 
-  Verdicts verdicts(op.schema);
+  Verdicts verdicts(op.schema, depth);
   Engine engine(environment, verdicts, steps_for_memory);
   const std::vector<Value> arguments = arguments_of(engine, op.schema);
   for (const Kernel& kernel : op.kernels) {

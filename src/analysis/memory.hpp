@@ -37,6 +37,9 @@ struct Effects {
     bool is_used = false;  // some kernel mentions it
     /// It ends at the store, or for an unknown where following stopped, with the reason.
     Trail trail{};
+    std::string doubt{};            // why a write is only probable
+    std::string unmodelled{};       // the function without a model at which following stopped
+    bool stopped_at_const = false;  // and at nothing else
   };
   /// A result that is an argument, or a view of one.
   struct Alias {
@@ -49,7 +52,12 @@ struct Effects {
   std::vector<Alias> aliases;
 };
 
+/// `Quick` takes `const` at its word for an argument that has no mark, which cannot hide a finding
+/// unless a cast drops it.
+enum class Depth : std::uint8_t { Quick, Thorough };
+
 /// `is_inferred` says that the schema's arguments have no names of their own.
-Effects effects_of(const Environment& environment, const Implementation& op, bool is_inferred);
+Effects effects_of(const Environment& environment, const Implementation& op, bool is_inferred,
+                   Depth depth = Depth::Quick);
 
 }  // namespace schemacheck::analysis

@@ -170,6 +170,7 @@ struct Term {
   // `Values::make` works these out.
   Reach reach{};
   std::uint32_t newest = 0;  // the latest symbol in it
+  std::uint32_t hash = 0;    // of its entries
   std::uint16_t size = 1;    // as a tree
   bool is_scalar = true;
   bool has_choice = false;

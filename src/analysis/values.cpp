@@ -14,10 +14,8 @@ constexpr std::ptrdiff_t max_sequence_cases = 3;
 constexpr std::size_t max_cases = 256;
 
 std::uint64_t hash_of(Value value) {
-  std::uint64_t hash = support::mixed(static_cast<std::uint64_t>(value->kind) << 8U | value->detail,
-                                      static_cast<std::uint64_t>(value->number));
-  for (const Entry& entry : value->entries) hash = support::mixed(hash, hash_of(entry.value));
-  return hash;
+  const auto head = static_cast<std::uint64_t>(value->kind) << 8U | value->detail;
+  return support::mixed(head << 32U | value->hash, static_cast<std::uint64_t>(value->number));
 }
 
 /// Whether two aggregates can be one, with a choice in each entry.
@@ -38,7 +36,7 @@ bool are_mergeable(Value left, Value right) {
 bool same(Value left, Value right) {
   if (left == right) return true;
   if (left->kind != right->kind || left->detail != right->detail || left->number != right->number ||
-      left->type != right->type || left->size != right->size || left->access != right->access ||
+      left->type != right->type || left->hash != right->hash || left->access != right->access ||
       left->is_open != right->is_open)
     return false;
   if (left->is(Kind::Global) ? left->frame->body != right->frame->body
@@ -71,8 +69,11 @@ Value Values::make(Term term, Entries entries) {
   if (kind == Kind::Memory && term.access.is_argument)
     (term.is(Form::Tensor) ? term.reach.tensors : term.reach.pointers) = Reach::bit(term.cell());
   std::size_t size = 1;
+  term.hash = 0;
   for (const Entry& entry : entries) {
     size += entry.value->size;
+    term.hash =
+        static_cast<std::uint32_t>(support::mixed(term.hash + entry.key, hash_of(entry.value)));
     term.newest = std::max(term.newest, entry.value->newest);
     if (!is_container) continue;
     term.reach.add(entry.value->reach);

@@ -76,12 +76,15 @@ const Result& Analyses::Cache<Result>::get(const support::Clock& clock, std::str
   return entry.result.get();
 }
 
-const analysis::Effects& Analyses::effects(const Operator& op) const {
+const analysis::Effects& Analyses::effects(const Operator& op, analysis::Depth depth) const {
   const analysis::Implementation kernels = implementation_of(op);
   const bool is_inferred = op.origin() == registration::Origin::Kernel;
   return effects_.get(
-      environment_.clock, fmt::format("{} {}", is_inferred, key_of(kernels)),
-      [this, kernels, is_inferred] { return effects_of(environment_, kernels, is_inferred); });
+      environment_.clock,
+      fmt::format("{} {} {}", is_inferred, static_cast<int>(depth), key_of(kernels)),
+      [this, kernels, is_inferred, depth] {
+        return effects_of(environment_, kernels, is_inferred, depth);
+      });
 }
 
 const analysis::Conduct& Analyses::conduct(const analysis::Implementation& kernels) const {

@@ -24,7 +24,8 @@ class Analyses {
  public:
   explicit Analyses(const analysis::Environment& environment) : environment_(environment) {}
 
-  [[nodiscard]] const analysis::Effects& effects(const Operator& op) const;
+  [[nodiscard]] const analysis::Effects& effects(
+      const Operator& op, analysis::Depth depth = analysis::Depth::Quick) const;
   [[nodiscard]] const analysis::Conduct& conduct(const analysis::Implementation& kernels) const;
   [[nodiscard]] const analysis::Conduct& conduct(const Operator& op) const {
     return conduct(implementation_of(op));
