@@ -14,29 +14,23 @@ namespace {
 static_assert(static_cast<int>(FileOperator::Origin::Kernel) ==
               static_cast<int>(registration::Origin::Kernel));
 
-FilePlace copy_place(report::Places& places, support::FileId file, Span span) {
-  const report::Place place = places.locate(file, span);
-  return {std::string(place.path), place.begin.line, place.begin.column,
-          place.end.line,          place.end.column, {place.begin.offset, place.end.offset}};
-}
-
 FileDiagnostic copy_finding(report::Places& places, const support::Finding& finding) {
   const Diagnostic& diagnostic = finding.diagnostic;
   FileDiagnostic copy{.code = diagnostic.code,
                       .severity = diagnostic.severity,
                       .message = diagnostic.message,
-                      .place = copy_place(places, finding.file, diagnostic.span),
+                      .place = places.copy({finding.file, diagnostic.span}),
                       .fix = diagnostic.fix};
   for (const Note& note : diagnostic.notes) {
     copy.notes.push_back({note.kind, note.message});
-    if (note.span) copy.notes.back().place = copy_place(places, finding.file, *note.span);
+    if (note.span) copy.notes.back().place = places.copy({finding.file, *note.span});
   }
   for (const support::Related& related : finding.related) {
     copy.notes.push_back(
-        {Note::Kind::Context, related.message, copy_place(places, related.file, related.span)});
+        {Note::Kind::Context, related.message, places.copy({related.file, related.span})});
   }
   if (!copy.fix) return copy;
-  for (Edit& edit : copy.fix->edits) edit.span = copy_place(places, finding.file, edit.span).bytes;
+  for (Edit& edit : copy.fix->edits) edit.span = places.copy({finding.file, edit.span}).bytes;
   return copy;
 }
 
@@ -66,7 +60,7 @@ std::vector<FileOperator> copy_operators(const checker::Run& run) {
   copies.reserve(run.schemas.size());
   for (const checker::LoadedSchema& loaded : run.schemas) {
     const support::Location where = loaded.locate(loaded.schema.span());
-    copies.push_back({with_namespace(loaded), copy_place(places, where.file, where.span),
+    copies.push_back({with_namespace(loaded), places.copy(where),
                       static_cast<FileOperator::Origin>(loaded.origin())});
   }
   return copies;

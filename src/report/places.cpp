@@ -34,6 +34,12 @@ Place Places::locate(support::FileId file, Span span) {
   return {path, locator.locate(span.begin), locator.locate(span.end)};
 }
 
+FilePlace Places::copy(support::Location where) {
+  const auto [path, begin, end] = locate(where.file, where.span);
+  return {std::string(path), begin.line, begin.column,
+          end.line,          end.column, {begin.offset, end.offset}};
+}
+
 std::string Places::describe(const support::Related& related) {
   return fmt::format("{}: {}", locate(related.file, related.span).name(), related.message);
 }

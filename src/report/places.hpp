@@ -5,6 +5,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include <schemacheck/report.hpp>
+
 #include "settings/output.hpp"
 #include "support/finding.hpp"
 #include "workspace/locator.hpp"
@@ -34,6 +36,8 @@ class Places {
       : files_(files), is_for_forge_(format == Format::Sarif || format == Format::Github) {}
 
   Place locate(support::FileId file, Span span);
+  /// The same as a value that outlives the run.
+  FilePlace copy(support::Location where);
   /// `file:line:column: message`
   std::string describe(const support::Related& related);
   [[nodiscard]] std::string_view text(support::FileId file) const {

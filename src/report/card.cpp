@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/ranges.h>
+
+#include "report/profile.hpp"
+
+namespace schemacheck::report {
+namespace {
+
+using Role = BoundFunction::Role;
+using Verdict = ArgumentProfile::Verdict;
+
+constexpr std::size_t most_callers = 3;
+
+std::string line_of(const FilePlace& place) {
+  return place.file.empty() ? "a registry" : fmt::format("{}:{}", place.file, place.line);
+}
+
+class Card {
+ public:
+  Card(const OperatorProfile& profile, Palette palette) : op_(profile), palette_(palette) {}
+
+  std::string text() && {
+    constexpr std::array origins{"", ", inferred from type hints", ", inferred from the kernel"};
+    text_ = palette_.paint(style::bold, printable(op_.text)) + '\n';
+    add("schema", line_of(op_.place) + origins[static_cast<std::size_t>(op_.origin)]);
+    for (const Role role : {Role::Kernel, Role::Fake, Role::Backward}) add_bindings(role);
+    add_callers();
+    for (const Verdict verdict :
+         {Verdict::Written, Verdict::ProbablyWritten, Verdict::Read, Verdict::Unknown})
+      add_arguments(verdict);
+    add_models();
+    return std::move(text_);
+  }
+
+ private:
+  void add(std::string_view label, std::string_view value) {
+    text_ += fmt::format("  {}{}\n", palette_.paint(style::frame, fmt::format("{:10}", label)),
+                         printable(value));
+  }
+
+  void add_bindings(Role role) {
+    const std::size_t before = text_.size();
+    for (const BoundFunction& bound : op_.bindings) {
+      if ((bound.key == "Meta" ? Role::Fake : bound.role) != role) continue;
+      add(name_of(role), fmt::format("{}{}{}", bound.key.empty() ? "" : bound.key + ": ",
+                                     bound.function.empty() ? "bound at " : bound.function + " at ",
+                                     line_of(bound.place)));
+    }
+    if (text_.size() == before) add(name_of(role), "none found");
+  }
+
+  void add_callers() {
+    std::vector<std::string> shown;
+    for (const FilePlace& caller : op_.callers) {
+      if (shown.size() < most_callers) shown.push_back(line_of(caller));
+    }
+    const std::size_t more = op_.callers.size() - shown.size();
+    add("callers", shown.empty() ? "none found"
+                                 : fmt::format("{}{}", fmt::join(shown, ", "),
+                                               more > 0 ? fmt::format(" and {} more", more) : ""));
+  }
+
+  /// Arguments that share their reason share a line.
+  void add_arguments(Verdict verdict) {
+    std::vector<std::pair<std::string, std::string>> rows;
+    for (const ArgumentProfile& argument : op_.arguments) {
+      if (argument.verdict != verdict) continue;
+      const std::optional<Reason>& reason = argument.reason;
+      std::string why = reason ? line_of(reason->place) + ": " + reason->message : "";
+      if (!rows.empty() && rows.back().second == why) {
+        rows.back().first += ", " + argument.name;
+      } else {
+        rows.emplace_back(argument.name, std::move(why));
+      }
+    }
+    for (const auto& [names, why] : rows) {
+      const bool is_doubtful = verdict == Verdict::ProbablyWritten;
+      add(is_doubtful ? "written" : name_of(verdict), is_doubtful ? names + " (probably)" : names);
+      if (!why.empty()) add("", "  " + why);
+    }
+  }
+
+  /// The parameters are left in a form that the settings refuse, since any guess could hide a
+  /// write.
+  void add_models() {
+    std::set<std::string_view> functions;
+    for (const ArgumentProfile& argument : op_.arguments) functions.insert(argument.unmodelled);
+    functions.erase("");
+    for (const std::string_view function : functions) {
+      add("help", "[[models]]");
+      add("", fmt::format("functions = \"{}\"", function));
+      add("", "parameters = \"<each one, with ! if it is written>\"");
+    }
+  }
+
+  const OperatorProfile& op_;
+  Palette palette_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string card_of(const OperatorProfile& profile, Palette palette) {
+  return Card(profile, palette).text();
+}
+
+std::string_view name_of(BoundFunction::Role role) {
+  return std::array{"kernel", "fake", "backward", "effect",
+                    "other"}[static_cast<std::size_t>(role)];
+}
+
+std::string_view name_of(ArgumentProfile::Verdict verdict) {
+  constexpr std::array names{"read", "unknown", "probably-written", "written"};
+  return names[static_cast<std::size_t>(verdict)];
+}
+
+}  // namespace schemacheck::report

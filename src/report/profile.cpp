@@ -1,0 +1,140 @@
+#include "report/profile.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <schemacheck/format.hpp>
+
+#include "analysis/calls.hpp"
+#include "rules/bindings.hpp"
+#include "support/quote.hpp"
+
+namespace schemacheck::report {
+namespace {
+
+using detail::rules::serves_as_fake;
+using registration::Binding;
+using support::Location;
+
+static_assert(static_cast<int>(BoundFunction::Role::Other) ==
+                  static_cast<int>(Binding::Role::Other) &&
+              static_cast<int>(ArgumentProfile::Verdict::Written) ==
+                  static_cast<int>(analysis::Written::Yes));
+
+/// One with a body, if there is any.
+const semantic::Function* function_of(const Binding& binding) {
+  if (binding.functions.empty()) return nullptr;
+  const auto defined =
+      std::ranges::find(binding.functions, true, &semantic::Function::is_definition);
+  return defined != binding.functions.end() ? *defined : binding.functions.front();
+}
+
+Location site_of(const Binding& binding) {
+  return binding.function_where.span.empty() ? binding.statement : binding.function_where;
+}
+
+std::string_view obstacle_of(const Binding& binding) {
+  const semantic::Function* function = function_of(binding);
+  if (binding.convention == Binding::Convention::Stack) return "is boxed by hand, or falls through";
+  if (binding.may_shift_arguments()) return "is behind an adaptor that may move its arguments";
+  if (function == nullptr) return "was not found";
+  return function->is_definition ? "has another number of parameters than the schema"
+                                 : "is declared, but its body was not found";
+}
+
+}  // namespace
+
+Profiler::Profiler(const project::Project& project, std::span<const File> files)
+    : project_(project), places_(files) {
+  for (const project::Use& use : project.uses()) {
+    if (use->is_call) calls_.emplace(use.name.base, &use);
+  }
+}
+
+OperatorProfile Profiler::profile(const project::Operator& op) {
+  return profile(op,
+                 op.is_from_registry() ? FilePlace{} : places_.copy(op.locate(op.schema->span())));
+}
+
+OperatorProfile Profiler::profile(const project::Operator& op, const FilePlace& place) {
+  const std::string text = format(*op.schema);
+  const bool is_signature = op.origin() == registration::Origin::Signature;
+  OperatorProfile found{.name = project::QualifiedName{op.name.space, op.name.base}.display(),
+                        .overload = op.name.overload,
+                        .text = op.name.display() + text.substr(text.find('(')),
+                        .origin = is_signature ? FileOperator::Origin::Hints
+                                               : static_cast<FileOperator::Origin>(op.origin()),
+                        .place = place};
+  ResultProfile result;
+  for (const project::Binding* binding : op.bindings) {
+    found.bindings.push_back(describe(*binding));
+    if (!serves_as_fake(*binding)) continue;
+    result = {ResultProfile::Verdict::Unknown,
+              Reason{"the dtypes, devices, shapes and strides of results are not compared",
+                     found.bindings.back().place}};
+  }
+  std::ranges::stable_sort(found.bindings, {}, &BoundFunction::role);
+  found.results.assign(op.schema->returns().size(), result);
+  for (auto [call, end] = calls_.equal_range(op.name.base); call != end; ++call) {
+    // As Python reads a name: no overload means any, and `default` the one without a name.
+    const auto& [space, base, overload] = call->second->name;
+    if (space == op.name.space &&
+        (overload.empty() || overload == (found.overload.empty() ? "default" : found.overload)))
+      found.callers.push_back(places_.copy(call->second->fact->where));
+  }
+  const auto order = [](const FilePlace& at) { return std::tie(at.file, at.bytes.begin); };
+  std::ranges::sort(found.callers, {}, order);
+  const auto is_same = [&](const FilePlace& a, const FilePlace& b) { return order(a) == order(b); };
+  found.callers.erase(std::unique(found.callers.begin(), found.callers.end(), is_same),
+                      found.callers.end());
+  add_arguments(op, found);
+  return found;
+}
+
+BoundFunction Profiler::describe(const project::Binding& binding) {
+  const semantic::Function* function = function_of(*binding.fact);
+  const bool is_kernel = binding->role == Binding::Role::Kernel;
+  return {static_cast<BoundFunction::Role>(binding->role),
+          std::string(is_kernel ? detail::rules::key_of(binding) : ""),
+          function != nullptr ? function->name : "",
+          places_.copy(function != nullptr ? function->where : site_of(*binding.fact))};
+}
+
+std::optional<Reason> Profiler::why_not_followed(const project::Operator& op) {
+  for (const project::Binding* binding : op.bindings) {
+    if ((*binding)->role != Binding::Role::Kernel || serves_as_fake(*binding) ||
+        project::implementation_of(*op.schema, {{binding}}).is_whole)
+      continue;
+    const Location site = site_of(*binding->fact);
+    const std::string_view spelt = (*binding)->function_where.span.in(places_.text(site.file));
+    return Reason{fmt::format("the kernel {}{}", spelt.empty() ? "" : support::quote(spelt) + ' ',
+                              obstacle_of(*binding->fact)),
+                  places_.copy(site)};
+  }
+  return std::nullopt;
+}
+
+void Profiler::add_arguments(const project::Operator& op, OperatorProfile& profile) {
+  const analysis::Effects& effects = project_.analyses().effects(op);
+  const std::vector<analysis::Kernel> kernels = project::implementation_of(op).kernels;
+  const std::optional<Reason> unfollowed = why_not_followed(op);
+  const Reason otherwise{kernels.empty() ? "no kernel for real data is bound to it in these files"
+                                         : "it has more arguments than can be followed",
+                         profile.place};
+  for (std::size_t index = 0; index < effects.arguments.size(); ++index) {
+    const analysis::Effects::OfArgument& effect = effects.arguments[index];
+    ArgumentProfile& argument = profile.arguments.emplace_back(ArgumentProfile{effect.name});
+    if (!analysis::holds_tensors(op.schema->arguments()[index].type())) continue;
+    argument.verdict = static_cast<ArgumentProfile::Verdict>(effect.written);
+    if (effect.written == analysis::Written::No) continue;
+    const auto& steps = effect.trail.steps;
+    // The analysis can name a kernel that it does not see only at the one that it does.
+    if (steps.empty() || (unfollowed && steps.back().where == kernels.front().function->where)) {
+      argument.reason = unfollowed.value_or(otherwise);
+    } else {
+      argument.reason = {steps.back().message, places_.copy(steps.back().where)};
+    }
+  }
+}
+
+}  // namespace schemacheck::report
