@@ -44,6 +44,8 @@ class Job {
 
   [[nodiscard]] workspace::Workspace& workspace() { return checker_.workspace(); }
   [[nodiscard]] const settings::Settings& settings() const { return checker_.settings(); }
+  /// Null unless the files may be only a part of a project.
+  [[nodiscard]] WholeProject* whole() { return whole_ ? &*whole_ : nullptr; }
 
   Outcome check(const Progress& progress = {});
   /// For `list` and `fmt`.

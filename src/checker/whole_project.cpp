@@ -67,11 +67,29 @@ std::optional<std::string> root_by_baseline(const std::string& folder, const Run
   return folder;
 }
 
-std::optional<Run> WholeProject::check(const Run& part) {
-  std::map<std::string, Input> inputs;  // by real path
+std::map<std::string, Input> WholeProject::list() const {
+  std::map<std::string, Input> inputs;
   for (Input& input : workspace::list_files({root_}, settings::walk_options(settings_)).inputs) {
     if (input.file.language != Language::List) inputs.emplace(input.file.path, std::move(input));
   }
+  return inputs;
+}
+
+bool WholeProject::forget_if_stale() {
+  const auto has_changed = [](const auto& file) {
+    return file.second && *file.second != stamp_of(file.first);
+  };
+  const auto is_new = [this](const auto& file) { return !stamps_.contains(file.first); };
+  if (stamps_.empty()) return false;
+  if (std::ranges::none_of(stamps_, has_changed) && std::ranges::none_of(list(), is_new))
+    return false;
+  stamps_.clear();
+  checker_.reset();
+  return true;
+}
+
+std::optional<Run> WholeProject::check(const Run& part) {
+  std::map<std::string, Input> inputs = list();
   for (support::FileId file = 0; file < part.files.size(); ++file) {
     const auto& [path, source] = part.files[file];
     if (!part.tallies[file].was_read || !is_source(path)) continue;
@@ -80,7 +98,10 @@ std::optional<Run> WholeProject::check(const Run& part) {
   }
   std::vector<Input> all;
   all.reserve(inputs.size());
-  for (auto& entry : inputs) all.push_back(std::move(entry.second));
+  for (auto& [path, input] : inputs) {
+    stamps_.try_emplace(path, input.stored ? std::nullopt : std::optional(stamp_of(path)));
+    all.push_back(std::move(input));
+  }
   const auto is_unseen = [](const Input& one) { return !one.stored && is_source(one.file.path); };
   if (std::ranges::none_of(all, is_unseen)) return std::nullopt;
   if (!checker_) checker_ = std::make_unique<Checker>(std::vector<Input>(), settings_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "checker/checker.hpp"
+#include "checker/stamp.hpp"
 
 namespace schemacheck::checker {
 
@@ -31,11 +33,17 @@ class WholeProject {
   std::optional<Run> check(const Run& part);
   /// Gives each finding of `part` that depends on the other files the verdict of the whole.
   void confirm(Run& part);
+  /// Forgets what it has read if any of that has changed on disk, and says whether it did.
+  bool forget_if_stale();
 
  private:
+  /// By real path.
+  [[nodiscard]] std::map<std::string, Input> list() const;
+
   std::string root_;
   const settings::Settings& settings_;
   std::unique_ptr<Checker> checker_;
+  std::map<std::string, std::optional<Stamp>> stamps_;  // none where the part gave the text
 };
 
 }  // namespace schemacheck::checker

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "fixes/trial.hpp"
@@ -31,6 +32,12 @@ std::vector<Candidate> plan(std::vector<Candidate> candidates) {
     }
   }
   return pass;
+}
+
+/// Equal for the fixes of one fault in twin definitions, which must not be made apart.
+using Twins = std::tuple<std::string, std::string, std::string>;
+Twins twins_of(const Candidate& one) {
+  return {one.finding.op, one.subject, one.finding.diagnostic.message};
 }
 
 class Fixer {
@@ -73,12 +80,7 @@ class Fixer {
       const std::vector<Harm> harms = trial.apply(pass, outcome_);
       if (harms.empty()) break;
       std::vector<bool> is_out(pass.size());
-      for (const Harm& harm : harms) {
-        if (harm.suspects.size() == 1) refuse(pass[harm.suspects.front()], harm);
-        for (std::size_t i = harm.suspects.size() / 2; i < harm.suspects.size(); ++i) {
-          is_out[harm.suspects[i]] = true;
-        }
-      }
+      for (const Harm& harm : harms) halve(pass, harm, is_out);
       std::vector<Candidate> tried = std::exchange(pass, {});
       for (std::size_t i = 0; i < tried.size(); ++i) {
         if (!is_out[i]) pass.push_back(std::move(tried[i]));
@@ -91,8 +93,25 @@ class Fixer {
     outcome_ = job_.check();
   }
 
+  /// Twins stay together until they are the only suspects.
+  void halve(const std::vector<Candidate>& pass, const Harm& harm, std::vector<bool>& is_out) {
+    std::map<Twins, std::size_t> groups;
+    for (const std::size_t one : harm.suspects)
+      groups.try_emplace(twins_of(pass[one]), groups.size());
+    if (groups.size() == 1 && !harm.parts_twins) joint_harms_[groups.begin()->first] = harm.reason;
+    if (harm.suspects.size() == 1) refuse(pass[harm.suspects.front()], harm);
+    for (std::size_t i = 0; i < harm.suspects.size(); ++i) {
+      const std::size_t one = harm.suspects[i];
+      if (groups.size() > 1 ? groups[twins_of(pass[one])] >= groups.size() / 2
+                            : i >= harm.suspects.size() / 2) {
+        is_out[one] = true;
+      }
+    }
+  }
+
   void refuse(const Candidate& candidate, const Harm& harm) {
-    refusals_.add(candidate, harm.reason);
+    const auto joint = joint_harms_.find(twins_of(candidate));
+    refusals_.add(candidate, joint != joint_harms_.end() ? joint->second : harm.reason);
     const bool adds_error = candidate.fix.safe && harm.severity == Severity::Error;
     if (!candidate.hides_others && (harm.breaks_parsing || adds_error)) {
       fail(candidate, "a fix would add an error, so it is left out");
@@ -108,6 +127,7 @@ class Fixer {
   checker::Outcome& outcome_;
   Refusals& refusals_;
   std::map<FileId, Change> changes_;
+  std::map<Twins, std::string> joint_harms_;  // what is wrong even if all of them are fixed
   std::set<std::string> failures_;
   std::size_t checks_ = 0;
 };

@@ -10,6 +10,7 @@
 #include "settings/rule_names.hpp"
 #include "syntax/python/tree.hpp"
 #include "syntax/yaml/events.hpp"
+#include "workspace/paths.hpp"
 
 namespace schemacheck::fixes {
 namespace {
@@ -98,36 +99,53 @@ Trial::Trial(checker::Job& job, const checker::Run& run, std::span<const Candida
     const FileId file = candidate.finding.file;
     if (files_.contains(file)) continue;
     const workspace::Source& source = run.files[file].source;
-    files_[file] = {source, run.tallies[file].parsed,
+    files_[file] = {workspace::real_path(run.files[file].path), source, run.tallies[file].parsed,
                     count_syntax_errors(job.workspace().language(file), source.text())};
   }
   if (!std::ranges::all_of(possible, &Candidate::hides_others)) faults_ = faults_of(run);
 }
 
-/// The errors and warnings that a run would have if nothing were deselected, suppressed or known.
-std::vector<Finding> Trial::faults_of(const checker::Run& run) const {
+/// The errors and warnings that the whole project would have if nothing were deselected, suppressed
+/// or known.
+std::vector<Trial::Fault> Trial::faults_of(const checker::Run& run) const {
   settings::Settings settings = job_.settings();
   for (const Rule& rule : rules()) {
     if (rule.on_by_default) settings.rules.enable(rule.code);
   }
-  std::vector<Finding> faults = checker::judge(static_cast<const project::Model&>(*run.project),
-                                               checker::Goal::Check, settings, {});
+  std::vector<Fault> faults;
+  const auto add = [&](const checker::Run& of, std::vector<Finding> findings) {
+    checker::Run judged;
+    judged.files = of.files;
+    judged.project = of.project;
+    judged.findings = std::move(findings);
+    checker::Subjects subjects(judged);
+    std::vector<std::string> paths(of.files.size());
+    for (const Finding& finding : judged.findings) {
+      if (finding.diagnostic.severity == Severity::Note) continue;
+      std::string& path = paths[finding.file];
+      if (path.empty()) path = workspace::real_path(of.files[finding.file].path);
+      faults.push_back({path, finding.diagnostic, subject_of(finding, subjects)});
+    }
+  };
+  const std::optional<checker::Run> whole =
+      job_.whole() != nullptr ? job_.whole()->check(run) : std::nullopt;
+  const checker::Run& sources = whole ? *whole : run;
+  add(sources, checker::judge(static_cast<const project::Model&>(*sources.project),
+                              checker::Goal::Check, settings, {}));
   for (const auto& entry : files_) {
     if (job_.workspace().language(entry.first) != Language::List) continue;
     const workspace::File& list = run.files[entry.first];
     const checker::FileTask task{entry.first, list.source.text(), checker::Goal::Check, settings,
                                  checker::parse_options_for(list.path, settings)};
-    support::move_append(faults, checker::examine_list(task, settings.jobs, {}).findings);
+    add(run, checker::examine_list(task, settings.jobs, {}).findings);
   }
-  std::erase_if(faults,
-                [](const Finding& fault) { return fault.diagnostic.severity == Severity::Note; });
   // Operators that share a macro or a function share its fault.
-  const auto key = [](const Finding& fault) {
+  const auto key = [](const Fault& fault) {
     const Diagnostic& found = fault.diagnostic;
-    return std::tie(fault.file, found.span.begin, found.code, found.message);
+    return std::tie(fault.path, found.span.begin, found.code, found.message);
   };
   std::ranges::sort(faults, {}, key);
-  const auto is_repeat = [&](const Finding& a, const Finding& b) { return key(a) == key(b); };
+  const auto is_repeat = [&](const Fault& a, const Fault& b) { return key(a) == key(b); };
   faults.erase(std::unique(faults.begin(), faults.end(), is_repeat), faults.end());
   return faults;
 }
@@ -135,46 +153,40 @@ std::vector<Finding> Trial::faults_of(const checker::Run& run) const {
 std::vector<Harm> Trial::new_faults(std::span<const Candidate> fixes,
                                     const std::map<FileId, std::vector<Edit>>& edits,
                                     const checker::Run& run) const {
-  std::map<FileId, KeptText> before;
-  std::map<FileId, KeptText> after;
+  using Texts = std::map<std::string, KeptText>;
+  Texts before;
+  Texts after;
   for (const auto& [file, some] : edits) {
-    before[file] = {some, false};
-    after[file] = {some, true};
+    before[files_.at(file).path] = {some, false};
+    after[files_.at(file).path] = {some, true};
   }
-  const auto key = [](const Finding& fault, std::map<FileId, KeptText>& text) {
-    const Diagnostic& found = fault.diagnostic;
-    return std::tuple(fault.file, text[fault.file].offset_of(found.span.begin), found.code,
-                      found.severity);
+  const auto key = [](const std::string& path, const Diagnostic& found, Texts& text) {
+    return std::tuple(path, text[path].offset_of(found.span.begin), found.code, found.severity);
   };
-  std::map<std::tuple<FileId, std::uint32_t, std::string_view, Severity>, int> expected;
+  std::map<std::tuple<std::string, std::uint32_t, std::string_view, Severity>, int> expected;
   std::map<std::string_view, std::vector<std::size_t>> by_subject;
-  for (const Finding& fault : faults_) ++expected[key(fault, before)];
+  for (const Fault& fault : faults_) ++expected[key(fault.path, fault.diagnostic, before)];
   for (std::size_t index = 0; index < fixes.size(); ++index) {
-    --expected[key(fixes[index].finding, before)];
+    const Finding& mended = fixes[index].finding;
+    --expected[key(files_.at(mended.file).path, mended.diagnostic, before)];
     by_subject[fixes[index].subject].push_back(index);
   }
 
-  checker::Run judged;
-  judged.files = run.files;
-  judged.project = run.project;
-  judged.findings = faults_of(run);
-  checker::Subjects subjects(judged);
   std::map<std::string, Harm> harms;  // by the subject of the suspects, which is empty for all
-  for (const Finding& fault : judged.findings) {
-    if (expected[key(fault, after)]-- > 0) continue;
-    const Diagnostic& found = fault.diagnostic;
-    std::string subject = subject_of(fault, subjects);
+  for (auto& [path, found, subject] : faults_of(run)) {
+    if (expected[key(path, found, after)]-- > 0) continue;
     if (!by_subject.contains(subject)) {
       // A mended mark shows the same fault in each operator that calls this one, to be fixed next.
       if (found.fix && (found.code == "unmarked-write" || found.code == "needless-write")) continue;
       subject.clear();
     }
     const auto [entry, is_new] = harms.try_emplace(subject);
-    if (!is_new) continue;
+    if (!is_new && !entry->second.parts_twins) continue;  // any other fault says more
     std::vector<std::size_t> suspects(subject.empty() ? fixes.size() : 0);
     std::iota(suspects.begin(), suspects.end(), 0);
     entry->second = {subject.empty() ? suspects : by_subject[subject], found.message,
-                     found.severity, settings::group_of(found.code) == "parse"};
+                     found.severity, settings::group_of(found.code) == "parse",
+                     found.code == "conflicting-definition"};
   }
   if (harms.size() > 1) harms.erase("");  // the known suspects may have caused it too
   std::vector<Harm> result;

@@ -34,6 +34,7 @@ struct Harm {
   std::string reason;
   Severity severity = Severity::Error;
   bool breaks_parsing = false;
+  bool parts_twins = false;  // another definition of the operator was not fixed alike
 };
 
 /// Tries fixes on the job's workspace, and compares the result with the state that it was made in.
@@ -50,19 +51,27 @@ class Trial {
 
  private:
   struct Before {
+    std::string path;  // the real one
     workspace::Source source;
     std::size_t parsed = 0;
     std::size_t syntax_errors = 0;
   };
 
-  [[nodiscard]] std::vector<support::Finding> faults_of(const checker::Run& run) const;
+  /// It may lie outside the job's files, and so is known by its file's real path.
+  struct Fault {
+    std::string path;
+    Diagnostic diagnostic;
+    std::string subject;
+  };
+
+  [[nodiscard]] std::vector<Fault> faults_of(const checker::Run& run) const;
   [[nodiscard]] std::vector<Harm> new_faults(
       std::span<const Candidate> fixes, const std::map<support::FileId, std::vector<Edit>>& edits,
       const checker::Run& run) const;
 
   checker::Job& job_;
   std::map<support::FileId, Before> files_;
-  std::vector<support::Finding> faults_;
+  std::vector<Fault> faults_;
   std::vector<support::FileId> edited_;
 };
 

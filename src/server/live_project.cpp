@@ -1,7 +1,5 @@
 #include "server/live_project.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <utility>
@@ -13,10 +11,11 @@
 #include "settings/options.hpp"
 #include "workspace/installed_torch.hpp"
 #include "workspace/paths.hpp"
-#include "workspace/platform.hpp"
 
 namespace schemacheck::server {
 
+using checker::Stamp;
+using checker::stamp_of;
 using support::FileId;
 
 LiveProject::LiveProject(std::string folder, settings::Choices choices)
@@ -51,6 +50,7 @@ void LiveProject::look_at_disk() {
   reload_settings();
   relist();
   reread_changed_files();
+  if (job_->whole() != nullptr && job_->whole()->forget_if_stale()) note_change();
 }
 
 void LiveProject::note_change() {
@@ -111,12 +111,6 @@ std::optional<std::string> LiveProject::fixed(const std::string& path) {
   return std::move(changes.front().after);
 }
 
-LiveProject::Stamp LiveProject::stamp_of(const std::string& path) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) return {};
-  return {static_cast<std::int64_t>(status.st_ino), status.st_size, workspace::change_time(status)};
-}
-
 void LiveProject::reload_settings() {
   settings::Settings loaded = job_ ? settings() : settings::default_settings();
   complaint_.clear();
@@ -151,7 +145,11 @@ void LiveProject::start_afresh(const settings::Settings& settings) {
   note_change();
   listed_.clear();
   stamps_.clear();
-  job_.emplace(workspace::Listing{}, settings);
+  const std::string& part = lone_file_ ? lone_file_->path : root_;
+  workspace::Listing listing;
+  if (part.starts_with('/'))
+    listing.project_root = checker::root_of_larger_project({part}, settings);
+  job_.emplace(std::move(listing), settings);
 }
 
 std::vector<workspace::Input> LiveProject::list_inputs() {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
@@ -10,6 +8,7 @@
 #include <vector>
 
 #include "checker/job.hpp"
+#include "checker/stamp.hpp"
 #include "fixes/trial.hpp"
 #include "settings/load.hpp"
 
@@ -51,10 +50,6 @@ class LiveProject {
   std::optional<std::string> fixed(const std::string& path);
 
  private:
-  /// Inode, size and the time of the last change; all 0 if there is no such file.
-  using Stamp = std::array<std::int64_t, 3>;
-
-  static Stamp stamp_of(const std::string& path);
   void note_change();
   void reload_settings();
   void start_afresh(const settings::Settings& settings);
@@ -73,8 +68,8 @@ class LiveProject {
   std::string settings_state_;  // what the job's settings were made from
   std::unordered_map<std::string, support::FileId> listed_;  // by real path
   std::unordered_map<std::string, std::string> targets_;     // of the listed links
-  std::unordered_map<std::string, Stamp> stamps_;
-  std::optional<Stamp> baseline_stamp_;  // when it was last found whole
+  std::unordered_map<std::string, checker::Stamp> stamps_;
+  std::optional<checker::Stamp> baseline_stamp_;  // when it was last found whole
   bool needs_look_ = true;
   bool has_changed_ = true;
 };

@@ -99,6 +99,38 @@ class HarmTest(harness.FolderTest):
                 self.assertEqual((left["code"], left["fix"]), ("default-type", None))
                 self.assertIn("the fix is left out", left["notes"][-1])
 
+    def test_harm_counts_in_a_file_that_is_not_named(self):
+        binding = 'TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("f", bound); }\n'
+        self.write("b.cpp", KERNEL % "bound" + binding)
+        text = (
+            'TORCH_LIBRARY(lab, m) {\n  m.def("f(Tensor x, int n=None) -> Tensor");\n'
+            '  m.def("free(Tensor x, int n=None) -> Tensor");\n}\n'
+        )
+        for part in ("csrc/ops.cpp", "csrc"):
+            after = self.fixed(text, part, name="csrc/ops.cpp")
+            self.assertEqual(after, text.replace("free(Tensor x, int", "free(Tensor x, int?"))
+            [left] = self.report["diagnostics"]
+            self.assertIn("the kernel of `lab::f` does not fit", left["notes"][-1])
+
+    def test_twin_definitions_are_fixed_together_or_refused_for_the_real_reason(self):
+        text = (
+            "TORCH_LIBRARY_FRAGMENT(lab, m) {\n"
+            '  m.def("f(Tensor x, int n=None, bool b=1) -> Tensor");\n'
+            '  m.def("free(Tensor x, int n=None) -> Tensor");\n}\n'
+        )
+        twins = [self.write(name, text) for name in ("a.cpp", "b.cpp", "c.cpp")]
+        self.write(
+            "kernel.cpp",
+            "at::Tensor k(at::Tensor x, int64_t n, bool b);\n"
+            'TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("f", k); }\n',
+        )
+        left = self.json(*FIX)["diagnostics"]
+        expected = text.replace("free(Tensor x, int", "free(Tensor x, int?").replace("=1", "=True")
+        self.assertEqual([twin.read_text() for twin in twins], [expected] * 3)
+        self.assertEqual(len(left), 3)
+        for found in left:
+            self.assertIn("the kernel of `lab::f` does not fit", found["notes"][-1])
+
     def test_many_harmful_fixes_do_not_hold_up_the_others(self):
         lines = [
             f'm.def("f{i}(Tensor x, int n=None, bool b=1) -> Tensor"); m.impl("f{i}", k);\n'

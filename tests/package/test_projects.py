@@ -116,6 +116,23 @@ class Projects(harness.FolderTest):
         self.assertEqual((self.folder / "csrc/ops.cpp").read_text(), OPS.replace("0x2", "2"))
         self.assertRaises(sc.CheckError, change.write)
 
+    def test_fix_leaves_out_what_would_do_harm(self):
+        schemas = [f'm.def("{name}(Tensor x, int n=None) -> Tensor");' for name in ("f", "free")]
+        text = f"TORCH_LIBRARY(other, m) {{ {' '.join(schemas)} }}"
+        self.write("a.cpp", text)
+        self.write(
+            "b.cpp",
+            "at::Tensor k(at::Tensor x, int64_t n);\n"
+            'TORCH_LIBRARY_IMPL(other, CPU, m) { m.impl("f", k); }\n',
+        )
+        report = sc.fix("a.cpp", unsafe_fixes=True)
+        (change,), (left,) = report.changes, report.diagnostics
+        self.assertEqual((left.code, left.fix), ("default-type", None))
+        self.assertIn("the fix is left out", report.render())
+        change.write()
+        expected = text.replace("free(Tensor x, int", "free(Tensor x, int?")
+        self.assertEqual((self.folder / "a.cpp").read_text(), expected)
+
     def test_diff(self):
         git = ["git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
         for arguments in (["init"], ["add", "."], ["commit", "-m", "First"]):

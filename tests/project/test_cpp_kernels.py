@@ -14,6 +14,13 @@ class Kernels(harness.FolderTest):
 
 
 class Mismatch(Kernels):
+    def test_a_binding_that_is_guessed_from_a_macro_is_no_error(self):
+        text = "Tensor run(Tensor x, double n);" + library("(Tensor x, int n) -> Tensor")
+        for binder, severity in [("m.impl(", "error"), ("REGISTER_IMPL(m, ", "warning")]:
+            self.write("ops.cpp", text.replace("m.impl(", binder))
+            [found] = self.json()["diagnostics"]
+            self.assertEqual((found["code"], found["severity"]), ("kernel-mismatch", severity))
+
     def test_declarations(self):
         bad = "Tensor run(Tensor x, double n);"
         cases = {

@@ -133,6 +133,33 @@ class DiagnosticsTest(Base):
         self.write("model.py", MODEL.replace("(x, 2)", "(x, 2, 3)"))
         self.assertEqual(client.read()["params"]["uri"], client.uri("model.py"))
 
+    def test_a_part_is_judged_by_the_whole_project_as_that_changes(self):
+        text = (
+            "void k(at::Tensor& out, at::Tensor& ws) { out.copy_(ws); }\n"
+            'TORCH_LIBRARY(part, m) { m.def("o(Tensor! out, Tensor! ws) -> ()"); }\n'
+            'TORCH_LIBRARY_IMPL(part, CPU, m) { m.impl("o", &k); }\n'
+        )
+        reads = (
+            "void kc(at::Tensor& out, at::Tensor& ws) { out.copy_(ws); }\n"
+            'TORCH_LIBRARY_IMPL(part, CUDA, m) { m.impl("o", &kc); }\n'
+        )
+        writes = reads.replace("out.copy_", "ws.zero_(); out.copy_")
+        self.write("setup.py", "")
+        self.write("cpu/o.cpp", text)
+        for root in ((self.folder / "cpu").as_uri(), None):
+            self.write("cuda/k.cu", writes)
+            client = self.start(rootUri=root)
+            client.open("cpu/o.cpp", text)
+            self.assertEqual(self.codes("cpu/o.cpp"), [])
+            for name, kernel, codes in [
+                ("cuda/k.cu", reads, ["needless-write"]),
+                ("cuda/x.cu", writes.replace("CUDA", "XPU").replace("kc", "kx"), []),
+                ("cuda/x.cu", None, ["needless-write"]),
+            ]:
+                self.write(name, kernel) if kernel else (self.folder / name).unlink()
+                client.notify("textDocument/didSave", {"textDocument": {"uri": client.uri(name)}})
+                self.assertEqual(self.codes("cpu/o.cpp"), codes)
+
     def test_documents_outside_any_folder(self):
         client = self.start(rootUri=None)
         for name, text, codes in [

@@ -32,10 +32,11 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("blur", blur); })x",
     .limits =
         "A type that is not known matches anything. Quiet for a kernel that is boxed by hand or "
         "behind an adaptor or decorator that cannot be followed, and for an operator with more "
-        "than 16 definitions. It is a warning behind a converting adaptor such as `wrap<&f>`, and "
-        "for a Python kernel that fails only some calls or has the operator's names in another "
-        "order. So it is for a C++ kernel whose key another file gives a fitting one; and if the "
-        "build does not name its file, a note.",
+        "than 16 definitions. It is a warning behind a converting adaptor such as `wrap<&f>` or a "
+        "macro that is not in the project, and for a Python kernel that fails only some calls or "
+        "has the operator's names in another order. If another file binds a matching C++ kernel to "
+        "the same dispatch key, it is a warning. If the build also leaves this file out, it is a "
+        "note.",
 };
 
 namespace {
@@ -73,6 +74,12 @@ bool has_fitting_rival(const project::Binding& binding, const project::Operator&
   });
 }
 
+void doubt_if_guessed(const project::Binding& binding, Report& report) {
+  if (!binding->is_guessed) return;
+  report.severity(Severity::Warning)
+      .note("the macro that binds it is not in the project, and may adapt it");
+}
+
 void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
                       UnbuiltFiles& unbuilt, Reporter& reporter) {
   const project::Operator& op = *variants.front();
@@ -82,15 +89,15 @@ void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
   for (const project::Misfit& misfit : misfits) {
     const std::string headline = kernel_headline(binding, op, misfit);
     if (misfit.in_function == support::Location{} && !op.is_from_registry()) {
-      reporter.report(op.locate(misfit.in_schema), headline)
-          .kind(kind_of(misfit, *op.schema))
-          .note(misfit.harm)
-          .help(misfit.help);
+      Report report = reporter.report(op.locate(misfit.in_schema), headline);
+      report.kind(kind_of(misfit, *op.schema)).note(misfit.harm).help(misfit.help);
+      doubt_if_guessed(binding, report);
       continue;
     }
     Report report = reporter.report(binding->function_where, headline);
     explain(report, op, misfit);
     report.also(misfit.in_function, "the kernel");
+    doubt_if_guessed(binding, report);
     if (!misfit.is_certain) {
       report.severity(Severity::Warning);
     } else if (has_fitting_rival(binding, op)) {

@@ -91,7 +91,10 @@ void check_unmarked_write(const project::Operator& op, const project::Project& p
     if (const std::string obstacle = why_no_write_mark(op, project); !obstacle.empty()) {
       report.fix(std::nullopt).note(obstacle);
     }
-    if (!is_sure) report.fix(std::nullopt).severity(Severity::Note);
+    if (!is_sure)
+      report.fix(std::nullopt)
+          .severity(Severity::Note)
+          .note("this is only a note, since " + effect.doubt);
     report.harmless(why_traced_through(op, project));
     show_trail(report, effect.trail.steps);
   }
