@@ -1,5 +1,7 @@
 #include "diff/diff.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <functional>
 #include <utility>
@@ -32,13 +34,25 @@ std::optional<Location> location_of(const Variant* variant, std::optional<Span> 
   return variant->locate(*span);
 }
 
-PlacedChange place_change(Change change, Pair pair, bool forward) {
+/// A pattern without `::` is for the name alone, so that `_*` does not take all of `_C::`.
+bool is_private(const std::string& name, const std::vector<std::string>& patterns) {
+  const std::string full = name.find(':') == std::string::npos ? "::" + name : name;
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    const std::string part =
+        pattern.find("::") == std::string::npos ? full.substr(full.rfind(':') + 1) : full;
+    return ::fnmatch(pattern.c_str(), part.c_str(), 0) == 0 ||
+           ::fnmatch(pattern.c_str(), part.substr(0, part.find('.')).c_str(), 0) == 0;
+  });
+}
+
+/// `excuse` says why the operator has no callers to break, if it has none.
+PlacedChange place_change(Change change, Pair pair, bool forward, std::string_view excuse) {
   const auto before = location_of(pair.before, change.old_span);
   const auto after = location_of(pair.after, change.new_span);
   const Location shown = after.value_or(before.value_or(Location{}));
-  if (pair.before != nullptr && pair.before->is_in_test) {
+  if (!excuse.empty()) {
     change.breaking = change.breaks_forward = false;
-    change.advice = "a test defines it, so no caller outside the tests has it";
+    change.advice = excuse;
   }
   const bool breaking = change.breaking || (forward && change.breaks_forward);
   support::Finding finding{shown.file,
@@ -58,6 +72,7 @@ class Comparer {
  public:
   Comparer(const Request& request, const settings::Settings& settings)
       : request_(request),
+        private_(settings.private_operators),
         rules_(rules_in_force(settings.rules)),
         untouched_(request.before, request.after),
         before_(request.before, request.after, 0, top_folder_of(request.before, request.after),
@@ -118,6 +133,12 @@ class Comparer {
     return true;
   }
 
+  [[nodiscard]] std::string_view excuse_of(Pair pair, const std::string& name) const {
+    if ((pair.before != nullptr ? pair.before : pair.after)->is_in_test)
+      return "a test defines it, so no caller outside the tests has it";
+    return is_private(name, private_) ? "the settings declare it private" : "";
+  }
+
   void compare_pair(Pair pair, OperatorOutcome& result) {
     const auto schema_of = [](const Variant* one) {
       return one != nullptr ? &one->schema() : nullptr;
@@ -135,8 +156,15 @@ class Comparer {
     }
     result.torch_backward = result.torch_backward && found.comparison.torch_backward;
     result.torch_forward = result.torch_forward && found.comparison.torch_forward;
+    if (found.comparison.changes.empty()) return;
+    const std::string_view excuse = excuse_of(pair, result.name);
+    result.is_public = result.is_public || excuse.empty();
+    for (const Variant* one : {pair.before, pair.after}) {
+      if (one != nullptr && one->loaded->origin() == registration::Origin::Signature)
+        result.is_approximate = true;
+    }
     for (Change& change : found.comparison.changes) {
-      PlacedChange placed = place_change(std::move(change), pair, request_.forward);
+      PlacedChange placed = place_change(std::move(change), pair, request_.forward, excuse);
       allow_list_.apply(result.name, placed);
       if (rules_.contains(placed.finding.diagnostic.code)) {
         result.changes.push_back(std::move(placed));
@@ -156,6 +184,7 @@ class Comparer {
   }
 
   const Request& request_;
+  const std::vector<std::string>& private_;
   RuleSet rules_;
   Untouched untouched_;
   Side before_;

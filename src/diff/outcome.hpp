@@ -35,6 +35,9 @@ struct OperatorOutcome {
   bool torch_backward = true;
   bool torch_forward = true;
   std::vector<PlacedChange> changes{};
+  bool is_public = false;  // some definition is neither private nor a test's
+  /// A version is known only by its Python signature, so its schema has stand-ins such as `Any`.
+  bool is_approximate = false;
 
   [[nodiscard]] bool is_breaking() const;
   [[nodiscard]] bool breaks_forward() const;

@@ -120,7 +120,8 @@ void write_outcome(report::Output& output, report::Places& places, const Outcome
                    const report::TextOptions& options, std::span<const std::string> failures) {
   using report::Format;
   if (options.format == Format::Json) return write_json(output, places, outcome, failures);
-  if (options.format == Format::Markdown) return write_markdown(output, places, outcome, failures);
+  if (options.format == Format::Markdown)
+    return write_markdown(output, places, outcome, failures, Reader::User);
   const report::FindingList findings = all_findings(outcome);
   if (options.format == Format::Sarif)
     return report::write_sarif(output, places, findings, failures);
@@ -142,9 +143,13 @@ void write_result(const report::Stream& stream, report::Output& aside, const Res
   report::Places places(files, format);
   write_outcome(stream.output, places, result.outcome, stream.options, result.failures);
   if (stream.job_summary != nullptr) {
-    write_markdown(*stream.job_summary, places, result.outcome, result.failures);
+    write_markdown(*stream.job_summary, places, result.outcome, result.failures, Reader::Author);
   }
 
+  for (const support::Finding& finding : result.outcome.diagnostics) {
+    if (format == Format::Markdown && is_about_settings(finding))
+      aside.print("schemacheck: {}\n", report::printable(finding.diagnostic.message));
+  }
   const Summary& summary = result.outcome.summary;
   if (format == Format::Human) {
     stream.output.print("{}\n", summary_line(summary));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 
@@ -15,9 +16,15 @@ void write_result(const report::Stream& stream, report::Output& aside, const Res
 void write_outcome(report::Output& output, report::Places& places, const Outcome& outcome,
                    const report::TextOptions& options, std::span<const std::string> failures);
 
-/// A summary for a pull request or release notes.
+inline bool is_about_settings(const support::Finding& finding) {
+  return finding.diagnostic.code == "stale-allowance";
+}
+
+/// The author of a change gets places, remedies and every operator. Users get release notes.
+enum class Reader : std::uint8_t { Author, User };
+
 void write_markdown(report::Output& output, report::Places& places, const Outcome& outcome,
-                    std::span<const std::string> failures);
+                    std::span<const std::string> failures, Reader reader);
 
 /// The verdict and the counts in one line.
 std::string summary_line(const Summary& summary);

@@ -52,6 +52,7 @@ struct Settings {
   bool show_skipped = false;
   bool unsafe_fixes = false;
   std::vector<Allowance> allow_breaking;
+  std::vector<std::string> private_operators;  // patterns
 
   /// The settings file in use, if any.
   std::string file;

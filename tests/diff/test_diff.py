@@ -261,6 +261,48 @@ class FormatTest(DiffTest):
         [run] = json.loads(self.command(*arguments, "--format=sarif").stdout)["runs"]
         self.assertIn("return-removed", [rule["id"] for rule in run["tool"]["driver"]["rules"]])
 
+    def test_markdown_is_release_notes(self):
+        self.write(
+            "schemacheck.toml",
+            'private-operators = ["_*"]\nallow-breaking = [\n'
+            '{operator="lab::f", reason="unused", expires=2999-01-01},\n'
+            '{operator="lab::old", reason="gone"}]',
+        )
+        described = (
+            "import torch\nfrom elsewhere import Config\n"
+            '@torch.library.custom_op("lab::g", mutates_args=())\n'
+            "def g(x: torch.Tensor, config: Config) -> torch.Tensor: return x + 1\n"
+        )
+        arguments = self.trees(
+            {"a.txt": "lab::f(int a) -> int\nlab::_hidden() -> int\n"},
+            {"a.txt": "lab::f() -> int\nlab::h(int n) -> int\n", "g.py": described},
+        )
+        result = self.command(*arguments, "--format=markdown")
+        self.assertEqual(
+            result.stdout,
+            "## Operator schemas\n\n### Breaking changes\n\n- `lab::f`\n"
+            "  - `argument-removed`: argument `a` of `lab::f` was removed\\\n"
+            "    callers that pass it fail\\\n    reason: unused\n\n"
+            "### New operators\n\n- `lab::h(int n) -> int`\n- `lab::g`\n",
+        )
+        self.assertIn("`lab::old` is stale", result.stderr)
+
+    def test_a_private_operator_has_no_breaks(self):
+        for name, pattern, status in [
+            ("lab::_f", "_*", 0),
+            ("_C::f", "_*", 1),
+            ("_C::f", "_C::*", 0),
+            ("lab::f.out", "lab::f", 0),
+            ("lab::f", "lab::f.out", 1),
+            ("lab::fast", "lab::f", 1),
+            ("_f", "*::_*", 0),
+        ]:
+            for new in (f"{name}(str a) -> int", ""):
+                with self.subTest(name=name, pattern=pattern, new=new):
+                    arguments = self.lists(f"{name}(int a) -> int", new)
+                    found = self.outline(*arguments, f"--private-operators={pattern}")
+                    self.assertEqual((found[0], len(found[1])), (status, 1))
+
     def test_markdown_keeps_users_text_as_text(self):
         self.write("schemacheck.toml", 'allow-breaking = [{operator="f", reason="<b>\\n# [x](y)"}]')
         arguments = self.lists('f(str s="a") -> ()', 'f(str s="`<i>``") -> ()')
