@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,7 +29,8 @@ struct FileResult {
   std::vector<LoadedSchema> schemas;
   std::vector<Unread> unread;  // of the schemas that do not parse
   std::vector<Span> directive_comments;
-  std::vector<Span> statements;  // each of which a suppression comment covers as a whole
+  std::vector<Span> statements;            // each of which a suppression comment covers as a whole
+  std::set<std::uint32_t> used_at_stores;  // where the names start that have hidden a write
   std::string failure;
 };
 

@@ -1,15 +1,18 @@
 #include "checker/suppression.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <map>
 #include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "settings/rule_names.hpp"
+#include "support/ascii.hpp"
 #include "support/quote.hpp"
+#include "syntax/cpp/directives.hpp"
 #include "syntax/list/reader.hpp"
+#include "syntax/python/tree.hpp"
 
 namespace schemacheck::checker {
 namespace {
@@ -67,32 +70,45 @@ class Coverage {
   Span below_;
 };
 
-/// The findings of one file, searchable by code or group and by place.
+/// What a comment names: a code or a group, and perhaps an argument.
+struct Choice {
+  std::string_view rule;
+  std::string_view argument{};
+
+  friend auto operator<=>(const Choice&, const Choice&) = default;
+};
+
+/// The findings of one file, searchable by choice and by place.
 class FindingIndex {
  public:
-  explicit FindingIndex(const std::vector<support::Finding>& findings) {
+  explicit FindingIndex(const std::vector<support::Finding>& findings) : count_(findings.size()) {
     for (std::size_t i = 0; i < findings.size(); ++i) {
       const Diagnostic& diagnostic = findings[i].diagnostic;
-      for (const std::string_view name : {diagnostic.code, settings::group_of(diagnostic.code)}) {
-        entries_.emplace_back(name, diagnostic.span.begin, i);
+      std::vector<std::string_view> arguments = names_in(findings[i]);
+      arguments.emplace_back();
+      for (const std::string_view rule : {diagnostic.code, settings::group_of(diagnostic.code)}) {
+        for (const std::string_view argument : arguments)
+          entries_.emplace_back(Choice{rule, argument}, diagnostic.span.begin, i);
       }
     }
     std::sort(entries_.begin(), entries_.end());
     hiding_steps_.resize(entries_.size() + 1);
   }
 
-  [[nodiscard]] bool has(std::string_view name, Span covered) const {
-    return bound(name, covered.begin) < bound(name, covered.end + 1);
+  [[nodiscard]] bool has(Choice choice, Span covered) const {
+    return bound(choice, covered.begin) < bound(choice, covered.end + 1);
   }
 
-  void hide(std::string_view name, Span covered) {
-    ++hiding_steps_[bound(name, covered.begin)];
-    --hiding_steps_[bound(name, covered.end + 1)];
+  /// Says whether there was any to hide.
+  bool hide(Choice choice, Span covered) {
+    ++hiding_steps_[bound(choice, covered.begin)];
+    --hiding_steps_[bound(choice, covered.end + 1)];
+    return has(choice, covered);
   }
 
   /// By position among the findings.
   [[nodiscard]] std::vector<bool> hidden() const {
-    std::vector<bool> is_hidden(entries_.size() / 2);
+    std::vector<bool> is_hidden(count_);
     std::ptrdiff_t comments = 0;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       comments += hiding_steps_[i];
@@ -102,20 +118,31 @@ class FindingIndex {
   }
 
  private:
-  using Entry = std::tuple<std::string_view, std::uint32_t, std::size_t>;  // name, offset, finding
+  using Entry = std::tuple<Choice, std::uint32_t, std::size_t>;  // with the offset and the finding
 
-  [[nodiscard]] std::size_t bound(std::string_view name, std::uint32_t offset) const {
-    return std::lower_bound(entries_.begin(), entries_.end(), Entry{name, offset, 0}) -
+  [[nodiscard]] std::size_t bound(Choice choice, std::uint32_t offset) const {
+    return std::lower_bound(entries_.begin(), entries_.end(), Entry{choice, offset, 0}) -
            entries_.begin();
   }
 
+  std::size_t count_;
   std::vector<Entry> entries_;
   std::vector<std::ptrdiff_t> hiding_steps_;  // how the number of covering comments changes
 };
 
 struct Directive {
+  struct Name {
+    Span rule;
+    Span argument{};
+
+    [[nodiscard]] Span last() const { return argument.empty() ? rule : argument; }
+    [[nodiscard]] Choice in(std::string_view text) const {
+      return {rule.in(text), argument.in(text)};
+    }
+  };
+
   Span keyword;             // `ignore`
-  std::vector<Span> names;  // none if the brackets are missing or empty
+  std::vector<Name> names;  // none if the brackets are missing or empty
 };
 
 /// Empty for a comment that only mentions schemacheck.
@@ -136,11 +163,23 @@ std::optional<Directive> read_directive(std::string_view file_text, Span comment
   const Span brackets = rest_from(directive.keyword.end);
   const std::uint32_t close = find(']', brackets.begin);
   if (!brackets.in(text).starts_with('[') || close == comment.end) return directive;
-  for (std::uint32_t from = brackets.begin + 1; from < close;) {
-    const std::uint32_t end = std::min(find(',', from), close);
-    const Span name = trimmed(text, {from, end});
-    if (!name.empty()) directive.names.push_back(name);
-    from = end + 1;
+  const auto split = [&](std::uint32_t& from, std::uint32_t limit, std::string_view stops) {
+    const std::uint32_t start = from;
+    from =
+        static_cast<std::uint32_t>(std::min<std::size_t>(text.find_first_of(stops, from), limit));
+    return trimmed(text, {start, from});
+  };
+  for (std::uint32_t from = brackets.begin + 1; from < close; ++from) {
+    const Span rule = split(from, close, ",(");
+    if (text[from] != '(') {
+      if (!rule.empty()) directive.names.push_back({rule});
+      continue;
+    }
+    do {
+      const Span argument = split(++from, close, ",)");
+      if (from == close || argument.empty()) return Directive{directive.keyword, {}};
+      directive.names.push_back({rule, argument});
+    } while (text[from] != ')');
   }
   return directive;
 }
@@ -151,7 +190,8 @@ class Suppressor {
       : task_(task),
         whole_trees_(whole_trees),
         coverage_(task.text, result.statements),
-        index_(result.findings) {}
+        index_(result.findings),
+        used_at_stores_(result.used_at_stores) {}
 
   void take(Span comment) {
     const std::optional<Directive> directive = read_directive(task_.text, comment);
@@ -161,7 +201,7 @@ class Suppressor {
            "write `schemacheck: ignore[code]`");
     }
     const Span covered = coverage_.of(comment);
-    for (const Span name : directive->names) take_name(name, covered);
+    for (const Directive::Name name : directive->names) take_name(name, covered);
   }
 
   void finish(std::vector<support::Finding>& findings) {
@@ -173,19 +213,20 @@ class Suppressor {
   }
 
  private:
-  void take_name(Span span, Span covered) {
-    const std::string_view name = span.in(task_.text);
-    if (!settings::is_code_or_group(name)) {
-      warn("invalid-suppression", span,
-           fmt::format("unknown rule {} in a suppression comment", support::quote(name)),
-           settings::rule_hint(name));
-    } else if (index_.has(name, covered)) {
-      index_.hide(name, covered);
-    } else if (could_have_fired(name) && !index_.has("parse", covered)) {
-      warn("unused-suppression", span,
-           fmt::format("there is no {} finding to ignore here", support::quote(name)),
-           "remove it from the comment");
+  void take_name(Directive::Name name, Span covered) {
+    const Choice choice = name.in(task_.text);
+    if (!settings::is_code_or_group(choice.rule)) {
+      return warn(
+          "invalid-suppression", name.rule,
+          fmt::format("unknown rule {} in a suppression comment", support::quote(choice.rule)),
+          settings::rule_hint(choice.rule));
     }
+    if (index_.hide(choice, covered) || used_at_stores_.contains(name.last().begin)) return;
+    if (!could_have_fired(choice.rule) || index_.has({"parse"}, covered)) return;
+    warn("unused-suppression", name.last(),
+         fmt::format("there is no {} finding {}to ignore here", support::quote(choice.rule),
+                     choice.argument.empty() ? "" : "for " + support::quote(choice.argument) + ' '),
+         "remove it from the comment");
   }
 
   [[nodiscard]] bool could_have_fired(std::string_view code) const {
@@ -211,10 +252,86 @@ class Suppressor {
   bool whole_trees_;
   Coverage coverage_;
   FindingIndex index_;
+  const std::set<std::uint32_t>& used_at_stores_;
   std::vector<support::Finding> warnings_;
 };
 
+/// A file that the run only reached through another has no facts, and so no known comments.
+std::vector<Span> comments_of(const workspace::Workspace& workspace, support::FileId file,
+                              const FileResult& result) {
+  if (workspace.is_listed(file)) return result.directive_comments;
+  const std::string_view text = workspace.text(file);
+  if (workspace.language(file) == support::Language::Python)
+    return syntax::python::Tree(text).directive_comments();
+  return syntax::cpp::find_directive_comments({file, text});
+}
+
+/// Which of a file's stores its comments cover. Each is given as a finding at that place.
+std::vector<bool> covered_stores(std::string_view text, const std::vector<Span>& comments,
+                                 const std::vector<support::Finding>& stores, FileResult& result) {
+  std::vector<Span> spans;
+  spans.reserve(stores.size());
+  for (const support::Finding& store : stores) spans.push_back(store.diagnostic.span);
+  Coverage coverage(text, std::move(spans));
+  FindingIndex index(stores);
+  for (const Span comment : comments) {
+    const std::optional<Directive> directive = read_directive(text, comment);
+    if (!directive) continue;
+    const Span covered = coverage.of(comment);
+    for (const Directive::Name name : directive->names) {
+      if (index.hide(name.in(text), covered)) result.used_at_stores.insert(name.last().begin);
+    }
+  }
+  return index.hidden();
+}
+
 }  // namespace
+
+std::vector<std::string_view> names_in(const support::Finding& finding) {
+  std::vector<std::string_view> names;
+  std::string_view rest = finding.diagnostic.message;
+  std::string_view op = finding.op;
+  for (std::size_t open = 0; (open = rest.find('`')) != std::string_view::npos;) {
+    const std::size_t close = rest.find('`', open + 1);
+    if (close == std::string_view::npos) break;
+    const std::string_view name = rest.substr(open + 1, close - open - 1);
+    rest.remove_prefix(close + 1);
+    if (name == op) {
+      op = {};  // an argument may have the operator's name
+    } else if (std::ranges::all_of(name, support::is_word_part)) {
+      names.push_back(name);
+    }
+  }
+  return names;
+}
+
+void suppress_at_stores(const workspace::Workspace& workspace, std::vector<FileResult>& results) {
+  std::map<support::FileId, std::vector<const support::Finding*>> by_store;
+  for (const FileResult& result : results) {
+    for (const support::Finding& finding : result.findings) {
+      if (finding.diagnostic.code == "unmarked-write" && !finding.related.empty())
+        by_store[finding.related.back().file].push_back(&finding);
+    }
+  }
+  std::set<const support::Finding*> hidden;
+  for (const auto& [file, findings] : by_store) {
+    const std::vector<Span> comments = comments_of(workspace, file, results[file]);
+    if (comments.empty()) continue;
+    std::vector<support::Finding> stores;
+    for (const support::Finding* finding : findings)
+      stores.emplace_back(*finding).diagnostic.span = finding->related.back().span;
+    const std::vector<bool> is_covered =
+        covered_stores(workspace.text(file), comments, stores, results[file]);
+    for (std::size_t i = 0; i < findings.size(); ++i) {
+      if (is_covered[i]) hidden.insert(findings[i]);
+    }
+  }
+  if (hidden.empty()) return;
+  for (FileResult& result : results) {
+    std::erase_if(result.findings,
+                  [&](const support::Finding& one) { return hidden.contains(&one); });
+  }
+}
 
 void apply_suppressions(const FileTask& task, FileResult& result, bool whole_trees) {
   Suppressor suppressor(task, result, whole_trees);
