@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "checker/subjects.hpp"
+#include "checker/suppression.hpp"
 #include "fixes/unified_diff.hpp"
 #include "settings/rule_names.hpp"
 #include "syntax/list/reader.hpp"
@@ -84,7 +85,11 @@ std::optional<Edit> suppression_of(const support::Finding& finding, const worksp
     if (subject->is_text && line_around(text, start).begin > subject->span.begin)
       return std::nullopt;
   }
-  const std::string directive = fmt::format("schemacheck: ignore[{}]", finding.diagnostic.code);
+  // Without its argument, the comment would hide each later write of the operator too.
+  const std::vector<std::string_view> names = checker::names_in(finding);
+  const bool is_narrow = finding.diagnostic.code == "unmarked-write" && !names.empty();
+  const std::string directive = fmt::format("schemacheck: ignore[{}{}]", finding.diagnostic.code,
+                                            is_narrow ? fmt::format("({})", names.front()) : "");
   const bool is_cpp = workspace::language_of(file.path) == workspace::Language::Cpp;
   Span line = line_around(text, start);
   line.end = syntax::list::trimmed(text, line).begin;

@@ -158,6 +158,12 @@ std::optional<View> Editor::view_of(const std::string& uri) {
   return view;
 }
 
+std::vector<View> Editor::views() {
+  std::vector<View> all;
+  for (Root* root : roots()) all.push_back(view_of(*root));
+  return all;
+}
+
 bool Editor::update(Root& root) {
   const bool has_changed = root.project->take_change();
   const std::string complaint = root.project->complaint();

@@ -39,6 +39,8 @@ class Editor {
 
   /// The latest check, seen from one file. Nothing if the file is not checked.
   std::optional<View> view_of(const std::string& uri);
+  /// The latest check of each project.
+  std::vector<View> views();
 
  private:
   struct Published {

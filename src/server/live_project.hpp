@@ -40,6 +40,7 @@ class LiveProject {
   [[nodiscard]] bool has_buffer(const std::string& file) const {
     return buffers_.contains(real_path(file));
   }
+  [[nodiscard]] const std::string& folder() const { return root_; }
   [[nodiscard]] const settings::Settings& settings() const { return job_->settings(); }
   /// Why the settings, the baseline, a registry or a file cannot be used, or empty.
   std::string complaint();

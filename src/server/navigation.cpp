@@ -1,16 +1,11 @@
 #include "server/navigation.hpp"
 
 #include <algorithm>
-#include <set>
 #include <tuple>
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <schemacheck/format.hpp>
 
 #include "server/open_call.hpp"
-#include "support/ascii.hpp"
 
 namespace schemacheck::server {
 namespace {
@@ -107,22 +102,6 @@ std::vector<Location> sorted_once(std::vector<Location> places) {
   return places;
 }
 
-std::string_view origin_note(const Operator& op) {
-  if (op.is_from_registry()) return "From a registry.";
-  if (op.origin() == registration::Origin::Written) return "";
-  return op.origin() == registration::Origin::Kernel ? "Inferred from the kernel's signature."
-                                                     : "Inferred from the type hints.";
-}
-
-std::string binding_note(const registration::Binding& binding) {
-  if (binding.role == Role::Fake) return "a fake";
-  if (binding.role == Role::Backward) return "a backward";
-  if (binding.role != Role::Kernel) return "";
-  const bool is_word = std::ranges::all_of(binding.key.name, support::is_word_part);
-  if (binding.key.name.empty() || !is_word) return "a kernel";
-  return fmt::format("a `{}` kernel", binding.key.name);
-}
-
 }  // namespace
 
 Mention mention_at(const Project& project, support::FileId file, std::string_view text,
@@ -198,27 +177,6 @@ std::vector<Location> callers_of(const Project& project, const Mention& mention)
 std::string schema_text(const Operator& op) {
   const std::string text = format(*op.schema);
   return op.name.display() + text.substr(text.find('('));
-}
-
-std::string describe(const Mention& mention, bool is_markdown) {
-  std::vector<std::string> schemas;
-  std::set<std::string_view> origins;
-  std::set<std::string> bound;
-  for (const Operator* op : mention.operators) {
-    std::string text = schema_text(*op);
-    if (std::ranges::count(schemas, text) == 0) schemas.push_back(std::move(text));
-    origins.insert(origin_note(*op));
-    for (const project::Binding* binding : op->bindings) bound.insert(binding_note(*binding->fact));
-  }
-  origins.erase("");
-  bound.erase("");
-  std::string text;
-  for (const std::string_view origin : origins) text += fmt::format("\n\n{}", origin);
-  if (!bound.empty()) text += fmt::format("\n\nIt has {}.", fmt::join(bound, ", "));
-  const std::string listed = fmt::to_string(fmt::join(schemas, "\n"));
-  if (is_markdown) return fmt::format("```text\n{}\n```{}", listed, text);
-  std::erase(text, '`');
-  return listed + text;
 }
 
 }  // namespace schemacheck::server

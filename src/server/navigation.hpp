@@ -36,7 +36,4 @@ std::vector<Location> callers_of(const project::Project& project, const Mention&
 /// The schema in canonical spacing, with its namespace if that is known.
 std::string schema_text(const project::Operator& op);
 
-/// The schemas, where they come from, and what is bound to them.
-std::string describe(const Mention& mention, bool is_markdown);
-
 }  // namespace schemacheck::server

@@ -1,11 +1,18 @@
 #include "server/requests.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <set>
+
+#include <fmt/format.h>
 
 #include <schemacheck/parse.hpp>
 
+#include "report/profile.hpp"
+#include "server/completion.hpp"
 #include "server/navigation.hpp"
 #include "server/open_call.hpp"
+#include "workspace/paths.hpp"
 
 namespace schemacheck::server {
 namespace {
@@ -64,16 +71,67 @@ Json signature_of(const project::Operator& op, const OpenCall& call, const View&
           {"activeParameter", active_argument(*op.schema, call)}};
 }
 
+/// The card of each operator, with paths from the project's folder.
+std::string cards_of(const Mention& mention, const View& view) {
+  std::vector<workspace::File> files = view.run.files;
+  for (workspace::File& file : files) {
+    if (file.path.starts_with('/'))
+      file.path = workspace::relative_path(file.path, view.project.folder());
+  }
+  report::Profiler profiler(*view.run.project, files);
+  std::string cards;
+  for (const project::Operator* op : mention.operators)
+    cards += (cards.empty() ? "" : "\n") + report::card_of(profiler.profile(*op));
+  if (!view.client.markdown_hover) return cards;
+  std::string fence = "```";
+  while (cards.find(fence) != std::string::npos) fence += fence;
+  return fmt::format("{0}text\n{1}{0}", fence, cards);
+}
+
+/// Whether the name has the query's characters in order, in either case.
+bool matches(std::string_view query, std::string_view name) {
+  for (const unsigned char c : name) {
+    if (!query.empty() && std::tolower(c) == std::tolower(static_cast<unsigned char>(query[0])))
+      query.remove_prefix(1);
+  }
+  return query.empty();
+}
+
 }  // namespace
 
 Json hover(Editor& editor, const Json& params) {
   return at_mention(editor, params, [](View& view, const Mention& mention) {
-    const bool is_markdown = view.client.markdown_hover;
     return Json{{"contents",
-                 {{"kind", is_markdown ? "markdown" : "plaintext"},
-                  {"value", describe(mention, is_markdown)}}},
+                 {{"kind", view.client.markdown_hover ? "markdown" : "plaintext"},
+                  {"value", cards_of(mention, view)}}},
                 {"range", range_of(mention.span, view.lines(view.file))}};
   });
+}
+
+Json completion(Editor& editor, const Json& params) {
+  return at_position(editor, params, [](View& view, std::uint32_t offset) {
+    Json items = Json::array();
+    for (const auto& [label, item] : completions_at(view, offset)) {
+      items.push_back({{"label", label}, {"kind", item.kind}});
+      if (!item.detail.empty()) items.back()["detail"] = item.detail;
+    }
+    return items;
+  });
+}
+
+Json workspace_symbols(Editor& editor, const Json& params) {
+  constexpr int function = 12;
+  const std::string query = params.at("query");
+  std::set<Json> symbols;  // folders may overlap
+  for (View& view : editor.views()) {
+    for (const project::Operator& op : view.run.project->operators()) {
+      const std::string name = op.name.display();
+      if (op.is_from_registry() || !matches(query, name)) continue;
+      symbols.insert(
+          Json{{"name", name}, {"kind", function}, {"location", view.location(op.name_where())}});
+    }
+  }
+  return symbols;
 }
 
 Json signature_help(Editor& editor, const Json& params) {

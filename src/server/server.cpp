@@ -23,6 +23,8 @@ Json capabilities(const Client& client) {
       {"textDocumentSync", {{"openClose", true}, {"change", incremental}, {"save", true}}},
       {"hoverProvider", true},
       {"signatureHelpProvider", {{"triggerCharacters", Json::array({"(", ",", "="})}}},
+      {"completionProvider", {{"triggerCharacters", Json::array({"."})}}},
+      {"workspaceSymbolProvider", true},
       {"definitionProvider", true},
       {"implementationProvider", true},
       {"referencesProvider", true},
@@ -117,7 +119,8 @@ class Server::Dispatcher {
     static const std::map<std::string_view, Json (*)(Editor&, const Json&)> handlers{
         {"textDocument/hover", hover},           {"textDocument/signatureHelp", signature_help},
         {"textDocument/definition", definition}, {"textDocument/implementation", implementation},
-        {"textDocument/references", references}, {"textDocument/codeAction", code_actions}};
+        {"textDocument/references", references}, {"textDocument/codeAction", code_actions},
+        {"textDocument/completion", completion}, {"workspace/symbol", workspace_symbols}};
     if (was_shut_down) throw ProtocolError(ErrorCode::InvalidRequest, "the server is shut down");
     if (method == "initialize") return initialize(params);
     if (!editor_) throw ProtocolError(ErrorCode::NotInitialized, "`initialize` must come first");

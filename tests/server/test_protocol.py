@@ -334,6 +334,14 @@ class ActionTest(Base):
         self.assertEqual(only_all, {"Fix all schemacheck findings": fixed})
         self.assertEqual(len(self.codes("a.txt")), 3)
 
+    def test_suppressing_a_write_names_its_argument(self):
+        self.start()
+        text = FAKES.replace("return x * by", "return x.mul_(by) + 1")
+        after = self.actions("fakes.py", text, "args=(|)")["Suppress unmarked-write here"]
+        self.assertIn("# schemacheck: ignore[unmarked-write(x)]\n", after)
+        self.client.open("fakes.py", after)
+        self.assertEqual(self.codes("fakes.py"), [])
+
     def test_a_fix_that_does_harm_is_not_offered(self):
         self.write("schemacheck.toml", 'unsafe-fixes = true\nselect = ["default-type"]')
         self.start()
@@ -390,12 +398,60 @@ class NavigationTest(Base):
     def test_hover(self):
         shown = self.ask("hover", "model.py", "bl|ur")["contents"]["value"]
         self.assertIn("lab::blur(Tensor x, int radius=1, *, bool wrap=False) -> Tensor", shown)
-        self.assertIn("a `CPU` kernel, a fake", shown)
+        for part in ("blur_cpu", "blur_fake", " kernels.h:1", " model.py:4", "read"):
+            self.assertIn(part, shown)
         self.assertIsNone(self.ask("hover", "model.py", "for|ward"))
         for needle in ("custom|_op", "def sca|le"):
             shown = self.ask("hover", "fakes.py", needle)["contents"]["value"]
             self.assertIn("lab::scale(Tensor x, float by=2.0) -> Tensor", shown)
         self.assertIsNone(self.ask("hover", "fakes.py", "x * b|y"))
+
+    def completions(self, name, marked):
+        items = self.ask("completion", name, marked, marked.replace("|", ""))
+        return [item["label"] for item in items]
+
+    def test_completion_of_names(self):
+        for typed, labels in [
+            ("torch.ops.|", ["lab"]),
+            ("torch.ops.lab.|", ["blur", "scale"]),
+            ("f(torch.ops.lab.bl|", ["blur", "scale"]),
+            ("torch.ops.lab.blur.|", ["default"]),
+            ("torch.ops.other.|", []),
+            ("self.lab.|", []),
+        ]:
+            self.assertEqual(self.completions("model.py", f"{MODEL}y = {typed}"), labels, typed)
+
+    def test_completion_of_types(self):
+        for name, form in [
+            ("new.cpp", 'TORCH_LIBRARY(b, m) {\n  m.def("f"\n "%s");\n}'),
+            ("new.py", "import torch\ntorch.library.define('b::f', '%s')\n"),
+            ("new.txt", "b::e() -> int\nb::f%s\n"),
+        ]:
+            for typed, is_type in [
+                ("(|", True),
+                ("(Te|) -> Tensor", True),
+                ("(Tensor x, |", True),
+                ("(Tensor x, *, Sym|Int n) -> Tensor", True),
+                ("(Tensor x) -> |", True),
+                ("(Tensor x) -> (Tensor, |)", True),
+                ("(Tensor |", False),
+                ("(Tensor(|", False),
+                ("(int[] n=[1, |", False),
+            ]:
+                with self.subTest(name=name, typed=typed):
+                    labels = self.completions(name, form % typed)
+                    self.assertEqual({"Tensor", "SymInt", "Dict"} <= set(labels), is_type)
+                    self.assertEqual(bool(labels), is_type)
+                    self.assertNotIn("Dimname", labels)  # which the newest release lacks
+
+    def test_workspace_symbols(self):
+        def symbols(query):
+            found = self.client.request("workspace/symbol", {"query": query})["result"]
+            return {one["name"]: self.place(one["location"]) for one in found}
+
+        self.assertEqual(symbols("LBlr"), {"lab::blur": ("ops.cpp", "blur")})
+        self.assertEqual(set(symbols("")), {"lab::blur", "lab::scale"})
+        self.assertEqual(symbols("nothing"), {})
 
     def test_from_a_call_to_the_schema_and_on(self):
         self.assertEqual(self.places("definition", "model.py", "bl|ur"), [("ops.cpp", "blur")])
