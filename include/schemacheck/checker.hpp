@@ -15,6 +15,7 @@
 #include <schemacheck/export.hpp>
 #include <schemacheck/options.hpp>
 #include <schemacheck/parse.hpp>
+#include <schemacheck/profile.hpp>
 #include <schemacheck/report.hpp>
 
 namespace schemacheck {
@@ -43,7 +44,7 @@ struct SCHEMACHECK_ABI_TAG CheckerOptions {
   std::map<std::string, std::vector<std::string>, std::less<>> settings{};
   std::string config{};   ///< The settings file, if not the one nearest to the paths.
   bool isolated = false;  ///< Use no settings file.
-  /// Saves the time to fill `diagnostics` and `operators`, where reports are only rendered.
+  /// Saves the time to fill `diagnostics`, `operators` and `skipped`, where reports are only rendered.
   bool render_only = false;
   /// Called from any thread, as files or the schemas of a long list are done.
   std::function<void(std::string_view unit, std::size_t done, std::size_t total)> progress{};
@@ -72,6 +73,9 @@ class SCHEMACHECK_API Checker {
   /// Finds the operators, and only the mistakes that keep one from being read. The text formats of
   /// the report are a snapshot.
   [[nodiscard]] Report list(const Files& files) const;
+  /// All that is known about the operators that match a pattern, such as `blur` or `lab::conv*`, or
+  /// about all of them. A pattern that matches nothing is a failure.
+  [[nodiscard]] ShowReport show(const Files& files, const std::vector<std::string>& patterns = {}) const;
   /// Applies the fixes. The report has the `changes`, and the findings that are left. Only fixes
   /// that are written can go with an update of the baseline.
   [[nodiscard]] Report fix(const Files& files, Delivery delivery = Delivery::Report,

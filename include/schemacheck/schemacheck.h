@@ -543,6 +543,80 @@ schemacheck_status schemacheck_report_render(const schemacheck_report* report, i
                                              schemacheck_string* text);
 void schemacheck_report_free(schemacheck_report* report);
 
+/* As `schemacheck show`. Its report has a profile of each operator, and an `operator_count` of 0. */
+schemacheck_status schemacheck_checker_show(const schemacheck_checker* checker,
+                                            schemacheck_report** report);
+
+typedef struct schemacheck_profile_counts {
+  size_t profile_count, skipped_count;
+} schemacheck_profile_counts;
+
+typedef struct schemacheck_profile_info {
+  schemacheck_view name, overload, text;
+  schemacheck_place place;
+  schemacheck_origin origin;
+  size_t binding_count, caller_count, argument_count, result_count;
+} schemacheck_profile_info;
+
+typedef enum schemacheck_role {
+  SCHEMACHECK_ROLE_KERNEL, /* Also a Meta kernel. */
+  SCHEMACHECK_ROLE_FAKE,
+  SCHEMACHECK_ROLE_BACKWARD,
+  SCHEMACHECK_ROLE_EFFECT,
+  SCHEMACHECK_ROLE_OTHER
+} schemacheck_role;
+
+typedef struct schemacheck_bound_function_info {
+  schemacheck_role role;
+  schemacheck_view key, function; /* Each is empty if it is not known. */
+  schemacheck_place place;
+} schemacheck_bound_function_info;
+
+typedef struct schemacheck_reason {
+  schemacheck_view message; /* Empty if there is no reason. */
+  schemacheck_place place;
+} schemacheck_reason;
+
+typedef enum schemacheck_verdict {
+  SCHEMACHECK_VERDICT_NO_TENSOR,
+  SCHEMACHECK_VERDICT_READ,
+  SCHEMACHECK_VERDICT_UNKNOWN,
+  SCHEMACHECK_VERDICT_PROBABLY_WRITTEN,
+  SCHEMACHECK_VERDICT_WRITTEN
+} schemacheck_verdict;
+
+typedef struct schemacheck_argument_profile_info {
+  schemacheck_view name;
+  schemacheck_verdict verdict;
+  schemacheck_reason reason;   /* The store, or where following stopped. */
+  schemacheck_view unmodelled; /* The function for which an entry in `models` would help. */
+} schemacheck_argument_profile_info;
+
+typedef enum schemacheck_result_verdict {
+  SCHEMACHECK_RESULT_NO_FAKE,
+  SCHEMACHECK_RESULT_SAME,
+  SCHEMACHECK_RESULT_DIFFERENT,
+  SCHEMACHECK_RESULT_UNKNOWN
+} schemacheck_result_verdict;
+
+typedef struct schemacheck_result_profile_info {
+  schemacheck_result_verdict verdict;
+  schemacheck_reason reason;
+} schemacheck_result_profile_info;
+
+typedef struct schemacheck_skipped_info {
+  schemacheck_view name; /* With `*` for each part that is not known. */
+  schemacheck_reason reason;
+} schemacheck_skipped_info;
+
+schemacheck_status schemacheck_report_profile_counts(const schemacheck_report* report, schemacheck_profile_counts* counts);
+schemacheck_status schemacheck_report_profile(const schemacheck_report* report, size_t index, schemacheck_profile_info* info);
+schemacheck_status schemacheck_report_profile_binding(const schemacheck_report* report, size_t index, size_t binding_index, schemacheck_bound_function_info* info);
+schemacheck_status schemacheck_report_profile_caller(const schemacheck_report* report, size_t index, size_t caller_index, schemacheck_place* place);
+schemacheck_status schemacheck_report_profile_argument(const schemacheck_report* report, size_t index, size_t argument_index, schemacheck_argument_profile_info* info);
+schemacheck_status schemacheck_report_profile_result(const schemacheck_report* report, size_t index, size_t result_index, schemacheck_result_profile_info* info);
+schemacheck_status schemacheck_report_skipped(const schemacheck_report* report, size_t index, schemacheck_skipped_info* info);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -49,10 +49,10 @@ class Pipeline {
         progress_(progress),
         results_(workspace.count()) {}
 
-  Run run(Sources& sources) && {
+  Run run(Sources& sources, bool with_registries) && {
     read_files(sources);
     std::vector<std::string> failures;
-    const project::Model& model = sources.build_model(goal_ == Goal::Check, progress_, failures);
+    const project::Model& model = sources.build_model(with_registries, progress_, failures);
     std::vector<Finding> findings = judge(model, goal_, settings_, progress_);
     results_.resize(workspace_.count());
     hand_out(model, goal_, results_, run_);
@@ -180,11 +180,15 @@ Checker::Checker(std::vector<Input> inputs, settings::Settings settings)
 Checker::~Checker() = default;
 
 Run Checker::check(const Progress& progress) {
-  return Pipeline(workspace_, settings_, Goal::Check, progress).run(*sources_);
+  return Pipeline(workspace_, settings_, Goal::Check, progress).run(*sources_, true);
 }
 
 Run Checker::load(const Progress& progress) {
-  return Pipeline(workspace_, settings_, Goal::Load, progress).run(*sources_);
+  return Pipeline(workspace_, settings_, Goal::Load, progress).run(*sources_, false);
+}
+
+Run Checker::load_with_registries(const Progress& progress) {
+  return Pipeline(workspace_, settings_, Goal::Load, progress).run(*sources_, true);
 }
 
 }  // namespace schemacheck::checker

@@ -28,6 +28,8 @@ class Checker {
   /// Keeps every schema that parses. The findings are those that keep an operator from being read,
   /// and that no comment suppresses.
   Run load(const Progress& progress = {});
+  /// `load`, with the registries, which the analyses of kernels consult.
+  Run load_with_registries(const Progress& progress = {});
 
  private:
   settings::Settings settings_;

@@ -48,8 +48,8 @@ class Job {
   [[nodiscard]] WholeProject* whole() { return whole_ ? &*whole_ : nullptr; }
 
   Outcome check(const Progress& progress = {});
-  /// For `list` and `fmt`.
-  Outcome load(const Progress& progress = {});
+  /// For `list` and `fmt`, and with the registries for `show`.
+  Outcome load(const Progress& progress = {}, bool with_registries = false);
 
   /// Removes from a run of `load` the findings that the baseline knows.
   void hide_known(Run& run);

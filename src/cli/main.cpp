@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <exception>
+#include <memory>
 #include <new>
 #include <optional>
 #include <stdexcept>
@@ -23,19 +24,59 @@
 namespace schemacheck::cli {
 namespace {
 
+/// The headings of `--help`, in order. An option that none names is under the first.
+constexpr std::pair<std::string_view, std::string_view> option_groups[] = {
+    {"Options", ""},
+    {"Rules", " select extend-select ignore per-file-ignores torch dialect "},
+    {"Files", " exclude config isolated stdin-filename pre-commit "},
+    {"What the sources do not say", " registry namespaces python-wrappers opaque-types "},
+    {"Fixes", " fix diff unsafe-fixes "},
+    {"Baseline and exit status", " baseline write-baseline prune-baseline deny-warnings require-schemas "},
+    {"Output", " format color show-notes show-skipped statistics "},
+    {"Limits", " max-findings max-file-bytes max-schema-bytes max-depth max-repeat max-union-members "}};
+
+/// CLI11 would print the groups in the order in which their options were added.
+class GroupedHelp final : public CLI::Formatter {
+ public:
+  std::string make_help(const CLI::App* command, std::string name, CLI::AppFormatMode) const override {
+    return make_description(command) + make_usage(command, name) + make_positionals(command) +
+           options_of(*command);
+  }
+
+  std::string options_of(const CLI::App& command) const {
+    std::vector<const CLI::Option*> members[std::size(option_groups)];
+    for (const CLI::Option* option : command.get_options()) {
+      if (!option->nonpositional()) continue;
+      const std::string word = ' ' + option->get_lnames().front() + ' ';
+      std::size_t group = std::size(option_groups) - 1;
+      while (group > 0 && option_groups[group].second.find(word) == std::string_view::npos) --group;
+      members[group].push_back(option);
+    }
+    std::string text;
+    for (std::size_t group = 0; group < std::size(option_groups); ++group) {
+      if (!members[group].empty())
+        text += make_group(std::string(option_groups[group].first), false, members[group]);
+    }
+    return text;
+  }
+};
+
 class CommandLine {
  public:
   CommandLine() {
     app_.require_subcommand(1);
-    app_.get_formatter()->column_width(30);
-    app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
-    app_.get_formatter()->label("Positionals", "Arguments");
+    app_.formatter(help_);
+    help_->column_width(30);
+    help_->label("Positionals", "Arguments");
 
     check_ = add_file_command("check", "Check schemas (the default command)");
     check_->add_flag("--fix", fix_, "Apply the safe fixes");
     check_->add_flag("--diff", diff_, "Print the fixes as a patch, and change nothing");
     add_baseline_flags();
     list_ = add_file_command("list", "Print each schema that parses, one a line");
+    show_ = add_command("show", "Say what is known about each operator");
+    show_->add_option("PATTERN", patterns_, "Names, such as `blur` or `lab::conv*` (default: a table of all)")->type_name("");
+    show_->add_option("--path", paths_, "A file or directory to read; repeatable (default: `.`)")->type_name("PATH")->allow_extra_args(false);
     fmt_ = add_file_command("fmt", "Format schema lists in place");
     fmt_->add_flag("--check", check_only_,
                    "Change nothing, and exit with 1 if a file would change");
@@ -127,7 +168,7 @@ class CommandLine {
     for (const CLI::App* command : app_.get_subcommands({})) {
       help += fmt::format("  {:28}{}\n", command->get_name(), command->get_description());
     }
-    return help + CLI::Formatter().make_groups(check_, CLI::AppFormatMode::Normal) +
+    return help + help_->options_of(*check_) +
            "\nExit status: 0 no errors, 1 errors, 2 the tool could not do its job.\n";
   }
 
@@ -135,7 +176,8 @@ class CommandLine {
   bool put_command_first(std::vector<std::string>& arguments) const {
     auto word = arguments.begin();
     while (word != arguments.end() && word->starts_with('-') && *word != "-" && *word != "--") {
-      const CLI::Option* option = check_->get_option_no_throw(*word++);
+      const CLI::Option* option = (*word == "--path" ? show_ : check_)->get_option_no_throw(*word);
+      ++word;
       if (option != nullptr && option->get_items_expected_min() > 0 && word != arguments.end()) {
         ++word;
       }
@@ -174,6 +216,7 @@ class CommandLine {
     if (compare_->parsed()) return compare(checker);
     const Files files = files_at(paths_);
     if (list_->parsed()) return checker.list(files);
+    if (show_->parsed()) return checker.show(files, patterns_);
     if (fmt_->parsed()) {
       const Delivery delivery = check_only_ ? Delivery::Report : Delivery::Write;
       return checker.format(files, diff_ ? Delivery::Patch : delivery);
@@ -203,9 +246,11 @@ class CommandLine {
     return {prune_baseline_ ? Prune : None};
   }
 
+  std::shared_ptr<GroupedHelp> help_ = std::make_shared<GroupedHelp>();
   CLI::App app_{"Checks PyTorch operator schemas in lists, C++, Python and YAML.", "schemacheck"};
   CLI::App* check_ = nullptr;
   CLI::App* list_ = nullptr;
+  CLI::App* show_ = nullptr;
   CLI::App* fmt_ = nullptr;
   CLI::App* compare_ = nullptr;
   CLI::App* server_ = nullptr;
@@ -213,6 +258,7 @@ class CommandLine {
 
   CheckerOptions options_{.render_only = true};
   std::vector<std::string> paths_;
+  std::vector<std::string> patterns_;
   std::string stdin_name_;
   std::string code_;
   std::optional<std::string> against_;

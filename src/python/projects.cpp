@@ -101,6 +101,10 @@ void bind_projects(nb::module_& module) {
            })
       .def("list", [](Self self,
                       Version files) { return unlocked(&Checker::list, self, read_files(files)); })
+      .def("show",
+           [](Self self, Version files, const nb::list& patterns) -> BasicReport {
+             return unlocked(&Checker::show, self, read_files(files), to_strings(patterns));
+           })
       .def("fix",
            [](Self self, Version files) {
              return unlocked(&Checker::fix, self, read_files(files), Delivery::Report,

@@ -107,6 +107,14 @@ std::string card_of(const OperatorProfile& profile, Palette palette) {
   return Card(profile, palette).text();
 }
 
+std::string_view name_of(FileOperator::Origin origin) {
+  return std::array{"written", "hints", "kernel"}[static_cast<std::size_t>(origin)];
+}
+
+std::string_view name_of(ResultProfile::Verdict verdict) {
+  return std::array{"same", "different", "unknown"}[static_cast<std::size_t>(verdict)];
+}
+
 std::string_view name_of(BoundFunction::Role role) {
   return std::array{"kernel", "fake", "backward", "effect",
                     "other"}[static_cast<std::size_t>(role)];

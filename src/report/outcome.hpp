@@ -31,6 +31,10 @@ void write_summary(const Stream& stream, Output& aside, const checker::Outcome& 
 void write_schemas(const Stream& main, const Stream& aside, const checker::Outcome& outcome,
                    const settings::Settings& settings);
 
+/// After a listing, says so if no schema was found or some definitions were skipped.
+void write_gaps(const Stream& aside, const checker::Run& run, const settings::Settings& settings,
+                bool is_beside_document);
+
 /// The annotation without its parentheses and with canonical spacing: `a!`, `a -> *`, `!`.
 std::string alias_text(Alias alias);
 

@@ -115,7 +115,7 @@ std::optional<Reason> Profiler::why_not_followed(const project::Operator& op) {
 }
 
 void Profiler::add_arguments(const project::Operator& op, OperatorProfile& profile) {
-  const analysis::Effects& effects = project_.analyses().effects(op);
+  const analysis::Effects& effects = project_.analyses().effects(op, analysis::Depth::Thorough);
   const std::vector<analysis::Kernel> kernels = project::implementation_of(op).kernels;
   const std::optional<Reason> unfollowed = why_not_followed(op);
   const Reason otherwise{kernels.empty() ? "no kernel for real data is bound to it in these files"
@@ -132,7 +132,9 @@ void Profiler::add_arguments(const project::Operator& op, OperatorProfile& profi
     if (steps.empty() || (unfollowed && steps.back().where == kernels.front().function->where)) {
       argument.reason = unfollowed.value_or(otherwise);
     } else {
-      argument.reason = {steps.back().message, places_.copy(steps.back().where)};
+      const std::string doubt = effect.doubt.empty() ? "" : "; not certain, since " + effect.doubt;
+      argument.reason = {steps.back().message + doubt, places_.copy(steps.back().where)};
+      argument.unmodelled = effect.unmodelled;
     }
   }
 }

@@ -36,6 +36,9 @@ class Profiler {
 /// The schema on the first line, and all else below it. Each line is printable, and ends.
 std::string card_of(const OperatorProfile& profile, Palette palette = {});
 
+/// The words of the JSON document.
+std::string_view name_of(FileOperator::Origin origin);
+std::string_view name_of(ResultProfile::Verdict verdict);
 std::string_view name_of(BoundFunction::Role role);
 std::string_view name_of(ArgumentProfile::Verdict verdict);
 

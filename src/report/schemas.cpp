@@ -7,6 +7,7 @@
 
 #include "display/text.hpp"
 #include "report/outcome.hpp"
+#include "report/profile.hpp"
 #include "report/text.hpp"
 
 namespace schemacheck::report {
@@ -35,11 +36,6 @@ void write_arguments(JsonWriter& json, std::string_view key, Range<Argument> arg
   });
 }
 
-std::string_view origin_name(registration::Origin origin) {
-  if (origin == registration::Origin::Written) return "written";
-  return origin == registration::Origin::Kernel ? "kernel" : "hints";
-}
-
 void write_schema(JsonWriter& json, Places& places, const LoadedSchema& loaded) {
   const Schema& schema = loaded.schema;
   const std::string prefix = loaded.implied_prefix();
@@ -49,7 +45,7 @@ void write_schema(JsonWriter& json, Places& places, const LoadedSchema& loaded) 
   json.string("torch_string", prefix + torch_string(schema));
   json.string("name", prefix + std::string(schema.name()));
   json.string("overload", schema.overload());
-  json.string("origin", origin_name(loaded.origin()));
+  json.string("origin", name_of(static_cast<FileOperator::Origin>(loaded.origin())));
   json.boolean("is_vararg", schema.is_vararg());
   json.boolean("is_varret", schema.is_varret());
   write_arguments(json, "arguments", schema.arguments());
@@ -151,11 +147,7 @@ void write_schemas(const Stream& main, const Stream& aside, const checker::Outco
       }
     });
   });
-  const checker::Summary summary(run);
-  const bool is_incomplete = summary.schemas == 0 || (summary.skipped > 0 && !is_whole);
-  if (is_incomplete && run.failures.empty()) {
-    aside.output.print("{}\n", describe_scope(summary, settings));
-  }
+  write_gaps(aside, run, settings, is_whole);
 }
 
 }  // namespace schemacheck::report

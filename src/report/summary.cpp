@@ -87,6 +87,13 @@ std::string describe_scope(const checker::Summary& summary, const settings::Sett
   return scope;
 }
 
+void write_gaps(const Stream& aside, const checker::Run& run, const settings::Settings& settings,
+                bool is_beside_document) {
+  const checker::Summary summary(run);
+  const bool has_gaps = summary.schemas == 0 || (summary.skipped > 0 && !is_beside_document);
+  if (has_gaps && run.failures.empty()) aside.output.print("{}\n", describe_scope(summary, settings));
+}
+
 void write_summary(const Stream& stream, Output& aside, const checker::Outcome& outcome,
                    const settings::Settings& settings) {
   const checker::Run& run = outcome.run;

@@ -13,11 +13,6 @@ namespace {
 static_assert(same_value(SCHEMACHECK_ORIGIN_KERNEL, FileOperator::Origin::Kernel) &&
               same_value(SCHEMACHECK_FORMAT_GITHUB, OutputFormat::Github));
 
-schemacheck_place describe_place(const FilePlace& place) {
-  return {to_c(place.file), place.line,       place.column,
-          place.end_line,   place.end_column, to_c(place.bytes)};
-}
-
 schemacheck_file_diagnostic_info describe_file_diagnostic(const FileDiagnostic& diagnostic) {
   return {describe_diagnostic(diagnostic, diagnostic.place.bytes),
           describe_place(diagnostic.place)};

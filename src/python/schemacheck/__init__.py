@@ -32,15 +32,27 @@ from ._diagnostics import (
 )
 from ._infer import infer_schema
 from ._parts import ArgumentParts, SchemaParts, parts_of
-from ._projects import check, diff, fix, snapshot
+from ._profiles import (
+    ArgumentProfile,
+    BoundFunction,
+    OperatorProfile,
+    Position,
+    Reason,
+    ResultProfile,
+    ShowReport,
+    SkippedDefinition,
+)
+from ._projects import check, diff, fix, show, snapshot
 from ._reports import CheckError, DiffReport, FileChange, PlacedSchema, Report
 from ._schema import Schema, parse, validate
 
 __all__ = [
-    "Alias", "Argument", "ArgumentParts", "Binding", "CallMismatch", "Change", "CheckError",
-    "Comparison", "Diagnostic", "DiffReport", "Edit", "FileChange", "Fix", "LineColumn",
-    "OperatorDiff", "Place", "PlacedSchema", "Registry", "Related", "Report", "Rule", "Schema",
-    "SchemaError", "SchemaParts", "Span", "Type", "__version__", "apply_fix", "bind_call", "check",
-    "compare", "diff", "fix", "infer_schema", "is_backward_compatible", "is_forward_compatible",
-    "locate", "parse", "parts_of", "render", "rules", "snapshot", "validate",
+    "Alias", "Argument", "ArgumentParts", "ArgumentProfile", "Binding", "BoundFunction",
+    "CallMismatch", "Change", "CheckError", "Comparison", "Diagnostic", "DiffReport", "Edit",
+    "FileChange", "Fix", "LineColumn", "OperatorDiff", "OperatorProfile", "Place", "PlacedSchema",
+    "Position", "Reason", "Registry", "Related", "Report", "ResultProfile", "Rule", "Schema",
+    "SchemaError", "SchemaParts", "ShowReport", "SkippedDefinition", "Span", "Type", "__version__",
+    "apply_fix", "bind_call", "check", "compare", "diff", "fix", "infer_schema",
+    "is_backward_compatible", "is_forward_compatible", "locate", "parse", "parts_of", "render",
+    "rules", "show", "snapshot", "validate",
 ]  # fmt: skip

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from . import _core
+from ._profiles import ShowReport
 from ._reports import CheckError, DiffReport, Report
 from ._settings import Dialect, Path, Setting, encode, encode_path, flags_of
 
@@ -60,6 +61,22 @@ def fix(
 ) -> Report:
     """As `check`, after applying the fixes in memory. Only `report.changes[i].write()` writes."""
     return Report(_checker(dialect, settings).fix(_files(paths, texts)))
+
+
+def show(
+    paths: Paths | None = None,
+    *,
+    patterns: str | Iterable[str] = (),
+    texts: Texts | None = None,
+    dialect: Dialect | None = None,
+    **settings: Setting,
+) -> ShowReport:
+    """All that is known about the operators that match a pattern, by default all of them.
+
+    A pattern that matches nothing raises `CheckError`.
+    """
+    chosen = [encode(one) for one in ([patterns] if isinstance(patterns, str) else patterns)]
+    return ShowReport(_checker(dialect, settings).show(_files(paths, texts), chosen))
 
 
 def snapshot(

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, cast, get_args
+from typing import Any, ClassVar, Literal, TypeAlias, cast, get_args
 
 from . import _core
 from ._compatibility import OperatorDiff
@@ -19,18 +19,8 @@ Format: TypeAlias = Literal["human", "short", "json", "sarif", "github", "markdo
 Origin: TypeAlias = Literal["written", "hints", "kernel"]
 
 _FORMATS: tuple[Format, ...] = get_args(Format)
-# What the objects under each key of the JSON document become, and which of its arrays are tuples.
-_CLASSES: dict[str, type] = {
-    "diagnostics": Diagnostic,
-    "related": Related,
-    "fix": Fix,
-    "edits": Edit,
-    "operators": OperatorDiff,
-    "changes": Change,
-    "old": Place,
-    "new": Place,
-}
-_TUPLES = {"notes", "related", "edits"}
+# The arrays of the JSON document that become tuples.
+_TUPLES = {"notes", "related", "edits", "bindings", "callers", "arguments", "results"}
 
 
 class CheckError(Exception):
@@ -97,6 +87,18 @@ class FileChange:
 class _BasicReport:
     """Its values are made when they are first read. A pickle holds them all, and every format."""
 
+    # What the objects under each key of the JSON document become.
+    _classes: ClassVar[dict[str, type]] = {
+        "diagnostics": Diagnostic,
+        "related": Related,
+        "fix": Fix,
+        "edits": Edit,
+        "operators": OperatorDiff,
+        "changes": Change,
+        "old": Place,
+        "new": Place,
+    }
+
     def __init__(self, report: _core.BasicReport) -> None:
         if failures := report.failures():
             raise CheckError(failures)
@@ -107,7 +109,7 @@ class _BasicReport:
     @cached_property
     def _document(self) -> dict[str, Any]:
         with self._lock:
-            document = self._report.document(_CLASSES, _TUPLES)
+            document = self._report.document(self._classes, _TUPLES)
             fixable = [one for one in document["diagnostics"] if one.fix]
             texts: dict[str, Texts] = {one.file: {} for one in fixable}
             for path, stored in self._report.files(set(texts)):
