@@ -44,7 +44,8 @@ struct SCHEMACHECK_ABI_TAG CheckerOptions {
   std::map<std::string, std::vector<std::string>, std::less<>> settings{};
   std::string config{};   ///< The settings file, if not the one nearest to the paths.
   bool isolated = false;  ///< Use no settings file.
-  /// Saves the time to fill `diagnostics`, `operators` and `skipped`, where reports are only rendered.
+  /// Saves the time to fill `diagnostics`, `operators` and `skipped`, where reports are only
+  /// rendered.
   bool render_only = false;
   /// Called from any thread, as files or the schemas of a long list are done.
   std::function<void(std::string_view unit, std::size_t done, std::size_t total)> progress{};
@@ -75,7 +76,8 @@ class SCHEMACHECK_API Checker {
   [[nodiscard]] Report list(const Files& files) const;
   /// All that is known about the operators that match a pattern, such as `blur` or `lab::conv*`, or
   /// about all of them. A pattern that matches nothing is a failure.
-  [[nodiscard]] ShowReport show(const Files& files, const std::vector<std::string>& patterns = {}) const;
+  [[nodiscard]] ShowReport show(const Files& files,
+                                const std::vector<std::string>& patterns = {}) const;
   /// Applies the fixes. The report has the `changes`, and the findings that are left. Only fixes
   /// that are written can go with an update of the baseline.
   [[nodiscard]] Report fix(const Files& files, Delivery delivery = Delivery::Report,

@@ -543,7 +543,8 @@ schemacheck_status schemacheck_report_render(const schemacheck_report* report, i
                                              schemacheck_string* text);
 void schemacheck_report_free(schemacheck_report* report);
 
-/* As `schemacheck show`. Its report has a profile of each operator, and an `operator_count` of 0. */
+/* As `schemacheck show`. Its report has a profile of each operator, and an `operator_count` of 0.
+ */
 schemacheck_status schemacheck_checker_show(const schemacheck_checker* checker,
                                             schemacheck_report** report);
 
@@ -609,13 +610,23 @@ typedef struct schemacheck_skipped_info {
   schemacheck_reason reason;
 } schemacheck_skipped_info;
 
-schemacheck_status schemacheck_report_profile_counts(const schemacheck_report* report, schemacheck_profile_counts* counts);
-schemacheck_status schemacheck_report_profile(const schemacheck_report* report, size_t index, schemacheck_profile_info* info);
-schemacheck_status schemacheck_report_profile_binding(const schemacheck_report* report, size_t index, size_t binding_index, schemacheck_bound_function_info* info);
-schemacheck_status schemacheck_report_profile_caller(const schemacheck_report* report, size_t index, size_t caller_index, schemacheck_place* place);
-schemacheck_status schemacheck_report_profile_argument(const schemacheck_report* report, size_t index, size_t argument_index, schemacheck_argument_profile_info* info);
-schemacheck_status schemacheck_report_profile_result(const schemacheck_report* report, size_t index, size_t result_index, schemacheck_result_profile_info* info);
-schemacheck_status schemacheck_report_skipped(const schemacheck_report* report, size_t index, schemacheck_skipped_info* info);
+schemacheck_status schemacheck_report_profile_counts(const schemacheck_report* report,
+                                                     schemacheck_profile_counts* counts);
+schemacheck_status schemacheck_report_profile(const schemacheck_report* report, size_t index,
+                                              schemacheck_profile_info* info);
+schemacheck_status schemacheck_report_profile_binding(const schemacheck_report* report,
+                                                      size_t index, size_t binding_index,
+                                                      schemacheck_bound_function_info* info);
+schemacheck_status schemacheck_report_profile_caller(const schemacheck_report* report, size_t index,
+                                                     size_t caller_index, schemacheck_place* place);
+schemacheck_status schemacheck_report_profile_argument(const schemacheck_report* report,
+                                                       size_t index, size_t argument_index,
+                                                       schemacheck_argument_profile_info* info);
+schemacheck_status schemacheck_report_profile_result(const schemacheck_report* report, size_t index,
+                                                     size_t result_index,
+                                                     schemacheck_result_profile_info* info);
+schemacheck_status schemacheck_report_skipped(const schemacheck_report* report, size_t index,
+                                              schemacheck_skipped_info* info);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -24,12 +24,14 @@ ShowReport Checker::show(const Files& files, const std::vector<std::string>& pat
     settings = api::load_settings(api::choices_of(options_), files);
     shown->job.emplace(api::list_files(files, settings), settings);
     shown->outcome = shown->job->load(options_.progress, true);
-    shown->profiles = report::profiles_of(shown->outcome, patterns, settings.jobs, options_.progress);
+    shown->profiles =
+        report::profiles_of(shown->outcome, patterns, settings.jobs, options_.progress);
   } catch (const std::runtime_error& error) {
     renderer->give_up();
     run.failures = {error.what()};
   }
-  renderer->write = [shown, &settings, has_patterns = !patterns.empty()](const report::Stream& out, const report::Stream& err) {
+  renderer->write = [shown, &settings, has_patterns = !patterns.empty()](
+                        const report::Stream& out, const report::Stream& err) {
     report::write_profiles(out, err, shown->outcome, shown->profiles, has_patterns, settings);
   };
   renderer->files = [shown] { return std::span<const workspace::File>(shown->outcome.run.files); };

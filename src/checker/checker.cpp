@@ -57,6 +57,7 @@ class Pipeline {
     results_.resize(workspace_.count());
     hand_out(model, goal_, results_, run_);
     for (Finding& finding : findings) results_[finding.file].findings.push_back(std::move(finding));
+    suppress_at_stores(workspace_, results_);
     for (const registration::Skipped& skipped : run_.skipped) {
       results_[skipped.where.file].tally.was_read = true;
     }

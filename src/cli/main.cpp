@@ -31,14 +31,17 @@ constexpr std::pair<std::string_view, std::string_view> option_groups[] = {
     {"Files", " exclude config isolated stdin-filename pre-commit "},
     {"What the sources do not say", " registry namespaces python-wrappers opaque-types "},
     {"Fixes", " fix diff unsafe-fixes "},
-    {"Baseline and exit status", " baseline write-baseline prune-baseline deny-warnings require-schemas "},
+    {"Baseline and exit status",
+     " baseline write-baseline prune-baseline deny-warnings require-schemas "},
     {"Output", " format color show-notes show-skipped statistics "},
-    {"Limits", " max-findings max-file-bytes max-schema-bytes max-depth max-repeat max-union-members "}};
+    {"Limits",
+     " max-findings max-file-bytes max-schema-bytes max-depth max-repeat max-union-members "}};
 
 /// CLI11 would print the groups in the order in which their options were added.
 class GroupedHelp final : public CLI::Formatter {
  public:
-  std::string make_help(const CLI::App* command, std::string name, CLI::AppFormatMode) const override {
+  std::string make_help(const CLI::App* command, std::string name,
+                        CLI::AppFormatMode) const override {
     return make_description(command) + make_usage(command, name) + make_positionals(command) +
            options_of(*command);
   }
@@ -75,8 +78,13 @@ class CommandLine {
     add_baseline_flags();
     list_ = add_file_command("list", "Print each schema that parses, one a line");
     show_ = add_command("show", "Say what is known about each operator");
-    show_->add_option("PATTERN", patterns_, "Names, such as `blur` or `lab::conv*` (default: a table of all)")->type_name("");
-    show_->add_option("--path", paths_, "A file or directory to read; repeatable (default: `.`)")->type_name("PATH")->allow_extra_args(false);
+    show_
+        ->add_option("PATTERN", patterns_,
+                     "Names, such as `blur` or `lab::conv*` (default: a table of all)")
+        ->type_name("");
+    show_->add_option("--path", paths_, "A file or directory to read; repeatable (default: `.`)")
+        ->type_name("PATH")
+        ->allow_extra_args(false);
     fmt_ = add_file_command("fmt", "Format schema lists in place");
     fmt_->add_flag("--check", check_only_,
                    "Change nothing, and exit with 1 if a file would change");

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "report/profile.hpp"
+#include "support/quote.hpp"
 
 namespace schemacheck::report {
 namespace {
@@ -63,23 +64,31 @@ class Card {
                                                more > 0 ? fmt::format(" and {} more", more) : ""));
   }
 
-  /// Arguments that share their reason share a line.
+  /// Arguments whose reasons differ only in their names share a row.
   void add_arguments(Verdict verdict) {
-    std::vector<std::pair<std::string, std::string>> rows;
+    struct Row {
+      std::vector<std::string_view> names;
+      std::string why;
+      std::string shared_why;
+    };
+    std::vector<Row> rows;
     for (const ArgumentProfile& argument : op_.arguments) {
       if (argument.verdict != verdict) continue;
       const std::optional<Reason>& reason = argument.reason;
-      std::string why = reason ? line_of(reason->place) + ": " + reason->message : "";
-      if (!rows.empty() && rows.back().second == why) {
-        rows.back().first += ", " + argument.name;
-      } else {
-        rows.emplace_back(argument.name, std::move(why));
-      }
+      const std::string why = reason ? line_of(reason->place) + ": " + reason->message : "";
+      const std::string name = support::quote(argument.name);
+      std::string shared = why;
+      if (const std::size_t at = why.find(name); at != std::string::npos)
+        shared.replace(at, name.size(), "each");
+      auto row = std::ranges::find(rows, shared, &Row::shared_why);
+      if (row == rows.end()) row = rows.insert(row, {{}, why, shared});
+      row->names.push_back(argument.name);
     }
-    for (const auto& [names, why] : rows) {
-      const bool is_doubtful = verdict == Verdict::ProbablyWritten;
-      add(is_doubtful ? "written" : name_of(verdict), is_doubtful ? names + " (probably)" : names);
-      if (!why.empty()) add("", "  " + why);
+    const bool is_doubtful = verdict == Verdict::ProbablyWritten;
+    for (const auto& [names, why, shared_why] : rows) {
+      add(is_doubtful ? "written" : name_of(verdict),
+          fmt::format("{}{}", fmt::join(names, ", "), is_doubtful ? " (probably)" : ""));
+      if (!why.empty()) add("", "  " + (names.size() > 1 ? shared_why : why));
     }
   }
 

@@ -26,7 +26,8 @@ bool matches(const std::string& pattern, const QualifiedName& name) {
     // Only a pattern that spells the dot is about overloads, or `*t` would match any `.default`.
     const bool has_overload = pattern.find('.') != std::string::npos;
     const bool has_start = start.empty() || start.back() == ':' || has_overload;
-    if (has_start && (fits(start + name.base) || (has_overload && fits(start + name.base + overload))))
+    if (has_start &&
+        (fits(start + name.base) || (has_overload && fits(start + name.base + overload))))
       return true;
   }
   return pattern == space;

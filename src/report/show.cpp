@@ -123,7 +123,8 @@ void write_profiles(const Stream& main, const Stream& aside, const checker::Outc
   const bool is_whole = is_document(main.options.format);
   if (has_patterns && main.options.format == Format::Human) {
     for (const OperatorProfile& op : profiles)
-      main.output.print("{}{}", &op == profiles.data() ? "" : "\n", card_of(op, {main.options.color}));
+      main.output.print("{}{}", &op == profiles.data() ? "" : "\n",
+                        card_of(op, {main.options.color}));
   } else if (!is_whole && !profiles.empty()) {
     write_table(main, profiles);
   }

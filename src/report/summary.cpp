@@ -91,7 +91,8 @@ void write_gaps(const Stream& aside, const checker::Run& run, const settings::Se
                 bool is_beside_document) {
   const checker::Summary summary(run);
   const bool has_gaps = summary.schemas == 0 || (summary.skipped > 0 && !is_beside_document);
-  if (has_gaps && run.failures.empty()) aside.output.print("{}\n", describe_scope(summary, settings));
+  if (has_gaps && run.failures.empty())
+    aside.output.print("{}\n", describe_scope(summary, settings));
 }
 
 void write_summary(const Stream& stream, Output& aside, const checker::Outcome& outcome,

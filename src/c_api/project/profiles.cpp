@@ -61,15 +61,22 @@ schemacheck_status schemacheck_report_profile_counts(const schemacheck_report* r
 schemacheck_status schemacheck_report_profile(const schemacheck_report* report, size_t index,
                                               schemacheck_profile_info* info) {
   const auto describe = [](const OperatorProfile& op) -> schemacheck_profile_info {
-    return {to_c(op.name),      to_c(op.overload), to_c(op.text), describe_place(op.place),
+    return {to_c(op.name),
+            to_c(op.overload),
+            to_c(op.text),
+            describe_place(op.place),
             static_cast<schemacheck_origin>(op.origin),
-            op.bindings.size(), op.callers.size(), op.arguments.size(), op.results.size()};
+            op.bindings.size(),
+            op.callers.size(),
+            op.arguments.size(),
+            op.results.size()};
   };
-  return produce_item(info, [&] { return std::span(report->profiles); }, index, describe, report);
+  return produce_item(
+      info, [&] { return std::span(report->profiles); }, index, describe, report);
 }
 
-schemacheck_status schemacheck_report_profile_binding(const schemacheck_report* report, size_t index,
-                                                      size_t binding_index,
+schemacheck_status schemacheck_report_profile_binding(const schemacheck_report* report,
+                                                      size_t index, size_t binding_index,
                                                       schemacheck_bound_function_info* info) {
   const auto describe = [](const BoundFunction& bound) -> schemacheck_bound_function_info {
     return {static_cast<schemacheck_role>(bound.role), to_c(bound.key), to_c(bound.function),
@@ -79,12 +86,14 @@ schemacheck_status schemacheck_report_profile_binding(const schemacheck_report* 
 }
 
 schemacheck_status schemacheck_report_profile_caller(const schemacheck_report* report, size_t index,
-                                                     size_t caller_index, schemacheck_place* place) {
-  return produce_part(place, report, index, &OperatorProfile::callers, caller_index, describe_place);
+                                                     size_t caller_index,
+                                                     schemacheck_place* place) {
+  return produce_part(place, report, index, &OperatorProfile::callers, caller_index,
+                      describe_place);
 }
 
-schemacheck_status schemacheck_report_profile_argument(const schemacheck_report* report, size_t index,
-                                                       size_t argument_index,
+schemacheck_status schemacheck_report_profile_argument(const schemacheck_report* report,
+                                                       size_t index, size_t argument_index,
                                                        schemacheck_argument_profile_info* info) {
   const auto describe = [](const ArgumentProfile& one) -> schemacheck_argument_profile_info {
     return {to_c(one.name), verdict_of<schemacheck_verdict>(one), describe_reason(one.reason),
@@ -107,5 +116,6 @@ schemacheck_status schemacheck_report_skipped(const schemacheck_report* report, 
   const auto describe = [](const SkippedDefinition& one) -> schemacheck_skipped_info {
     return {to_c(one.name), {to_c(one.reason.message), describe_place(one.reason.place)}};
   };
-  return produce_item(info, [&] { return std::span(report->skipped); }, index, describe, report);
+  return produce_item(
+      info, [&] { return std::span(report->skipped); }, index, describe, report);
 }

@@ -1,15 +1,18 @@
-#include "report/profile.hpp"
+#include "checker/profile.hpp"
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
+
+#include <fmt/format.h>
 
 #include <schemacheck/format.hpp>
 
-#include "analysis/calls.hpp"
 #include "rules/bindings.hpp"
+#include "rules/shapes.hpp"
 #include "support/quote.hpp"
 
-namespace schemacheck::report {
+namespace schemacheck::checker {
 namespace {
 
 using detail::rules::serves_as_fake;
@@ -44,16 +47,16 @@ std::string_view obstacle_of(const Binding& binding) {
 
 }  // namespace
 
-Profiler::Profiler(const project::Project& project, std::span<const File> files)
-    : project_(project), places_(files) {
+Profiler::Profiler(const project::Project& project, std::span<const workspace::File> files,
+                   Locate locate)
+    : project_(project), files_(files), locate_(std::move(locate)) {
   for (const project::Use& use : project.uses()) {
     if (use->is_call) calls_.emplace(use.name.base, &use);
   }
 }
 
 OperatorProfile Profiler::profile(const project::Operator& op) {
-  return profile(op,
-                 op.is_from_registry() ? FilePlace{} : places_.copy(op.locate(op.schema->span())));
+  return profile(op, op.is_from_registry() ? FilePlace{} : locate_(op.locate(op.schema->span())));
 }
 
 OperatorProfile Profiler::profile(const project::Operator& op, const FilePlace& place) {
@@ -80,7 +83,7 @@ OperatorProfile Profiler::profile(const project::Operator& op, const FilePlace& 
     const auto& [space, base, overload] = call->second->name;
     if (space == op.name.space &&
         (overload.empty() || overload == (found.overload.empty() ? "default" : found.overload)))
-      found.callers.push_back(places_.copy(call->second->fact->where));
+      found.callers.push_back(locate_(call->second->fact->where));
   }
   const auto order = [](const FilePlace& at) { return std::tie(at.file, at.bytes.begin); };
   std::ranges::sort(found.callers, {}, order);
@@ -97,7 +100,7 @@ BoundFunction Profiler::describe(const project::Binding& binding) {
   return {static_cast<BoundFunction::Role>(binding->role),
           std::string(is_kernel ? detail::rules::key_of(binding) : ""),
           function != nullptr ? function->name : "",
-          places_.copy(function != nullptr ? function->where : site_of(*binding.fact))};
+          locate_(function != nullptr ? function->where : site_of(*binding.fact))};
 }
 
 std::optional<Reason> Profiler::why_not_followed(const project::Operator& op) {
@@ -106,10 +109,11 @@ std::optional<Reason> Profiler::why_not_followed(const project::Operator& op) {
         project::implementation_of(*op.schema, {{binding}}).is_whole)
       continue;
     const Location site = site_of(*binding->fact);
-    const std::string_view spelt = (*binding)->function_where.span.in(places_.text(site.file));
+    const std::string_view spelt =
+        (*binding)->function_where.span.in(files_[site.file].source.text());
     return Reason{fmt::format("the kernel {}{}", spelt.empty() ? "" : support::quote(spelt) + ' ',
                               obstacle_of(*binding->fact)),
-                  places_.copy(site)};
+                  locate_(site)};
   }
   return std::nullopt;
 }
@@ -124,7 +128,7 @@ void Profiler::add_arguments(const project::Operator& op, OperatorProfile& profi
   for (std::size_t index = 0; index < effects.arguments.size(); ++index) {
     const analysis::Effects::OfArgument& effect = effects.arguments[index];
     ArgumentProfile& argument = profile.arguments.emplace_back(ArgumentProfile{effect.name});
-    if (!analysis::holds_tensors(op.schema->arguments()[index].type())) continue;
+    if (!detail::rules::is_tensor_like(op.schema->arguments()[index].type())) continue;
     argument.verdict = static_cast<ArgumentProfile::Verdict>(effect.written);
     if (effect.written == analysis::Written::No) continue;
     const auto& steps = effect.trail.steps;
@@ -133,10 +137,10 @@ void Profiler::add_arguments(const project::Operator& op, OperatorProfile& profi
       argument.reason = unfollowed.value_or(otherwise);
     } else {
       const std::string doubt = effect.doubt.empty() ? "" : "; not certain, since " + effect.doubt;
-      argument.reason = {steps.back().message + doubt, places_.copy(steps.back().where)};
+      argument.reason = {steps.back().message + doubt, locate_(steps.back().where)};
       argument.unmodelled = effect.unmodelled;
     }
   }
 }
 
-}  // namespace schemacheck::report
+}  // namespace schemacheck::checker
