@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -26,18 +30,32 @@ inline std::size_t end_of_run(std::string_view text, std::size_t from, const Byt
   return from;
 }
 
-/// The same for long runs, or where the length is hard to foresee. `is_inside` takes a signed byte
-/// or a block of them, so it uses `&` and `|`.
+using Block = std::int8_t __attribute__((vector_size(16)));
+
+/// A bit for each of the 16 bytes from `start` that passes. `test` takes a signed byte or a block
+/// of them, so it uses `&` and `|`.
 template <typename Test>
-std::size_t end_of_long_run(std::string_view text, std::size_t from, Test is_inside) {
+[[gnu::always_inline]] inline std::uint32_t bits_of_block(const char* start, Test test) {
+  Block bytes;
+  std::memcpy(&bytes, start, sizeof bytes);
+#ifdef __SSE2__
+  return _mm_movemask_epi8(std::bit_cast<__m128i>(test(bytes)));
+#else
   static_assert(std::endian::native == std::endian::little);
-  using Block = std::int8_t __attribute__((vector_size(16)));
+  constexpr Block weights{1, 2, 4, 8, 16, 32, 64, -128, 1, 2, 4, 8, 16, 32, 64, -128};
+  const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2> >(test(bytes) & weights);
+  constexpr std::uint64_t ones = 0x0101010101010101U;  // a product sums the bytes in its highest
+  return static_cast<std::uint32_t>(low * ones >> 56U | high * ones >> 56U << 8U);
+#endif
+}
+
+/// Like `end_of_run`, for long runs or where the length is hard to foresee.
+template <typename Test>
+[[gnu::always_inline]] inline std::size_t end_of_long_run(std::string_view text, std::size_t from,
+                                                          Test is_inside) {
   for (; from + sizeof(Block) <= text.size(); from += sizeof(Block)) {
-    Block bytes;
-    std::memcpy(&bytes, text.data() + from, sizeof bytes);
-    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(is_inside(bytes));
-    if (~(low & high) == 0) continue;
-    return from + (~low != 0 ? std::countr_one(low) : 64 + std::countr_one(high)) / 8;
+    const std::uint32_t inside = bits_of_block(text.data() + from, is_inside);
+    if (inside != 0xFFFF) return from + std::countr_one(inside);
   }
   while (from < text.size() && is_inside(static_cast<std::int8_t>(text[from]))) ++from;
   return from;
@@ -45,7 +63,7 @@ std::size_t end_of_long_run(std::string_view text, std::size_t from, Test is_ins
 
 /// The first offset from `from` on that holds one of the bytes, or the end of the text.
 template <char... Wanted>
-std::size_t find_any(std::string_view text, std::size_t from) {
+[[gnu::always_inline]] inline std::size_t find_any(std::string_view text, std::size_t from) {
   return end_of_long_run(text, from, [](auto c) { return ((c == Wanted) | ...) == 0; });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -48,6 +49,30 @@ inline std::uint64_t hash_of_word(std::string_view word) {
   return mixed(mixed(hash, tail_of(word)), 0);
 }
 
+/// Tells most words from some others without hashing them.
+class WordFilter {
+ public:
+  void add(std::string_view name) { bits_.set(bit_of(name)); }
+  void add(const WordFilter& other) { bits_ |= other.bits_; }
+  [[nodiscard]] bool may_have(std::string_view name) const { return bits_[bit_of(name)]; }
+
+ private:
+  static std::size_t bit_of(std::string_view name) {
+    const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(name[i]); };
+    return (byte(0) & 63U) << 6U |
+           ((name.size() * 7 + byte(name.size() - 1) + byte(name.size() / 2) * 3U) & 63U);
+  }
+
+  std::bitset<4096> bits_;
+};
+
+/// The low half of `hash_of_word`, which is enough to place a word in a table.
+using ShortHash = std::uint32_t;
+
+inline ShortHash short_hash_of(std::string_view word) {
+  return static_cast<ShortHash>(hash_of_word(word));
+}
+
 /// A hash table with no allocation for each entry. Adding to it moves the values.
 template <typename Value>
 class WordMap {
@@ -70,40 +95,51 @@ class WordMap {
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
   [[nodiscard]] const Value* find(std::string_view word) const {
-    const std::uint32_t number = entries_.empty() ? 0 : numbers_[place_of(word)];
+    return entries_.empty() ? nullptr : find(word, short_hash_of(word));
+  }
+  [[nodiscard]] const Value* find(std::string_view word, ShortHash hash) const {
+    const std::uint32_t number = entries_.empty() ? 0 : slots_[place_of(word, hash)].number;
     return number != 0 ? &entries_[number - 1].value : nullptr;
   }
   [[nodiscard]] bool contains(std::string_view word) const { return find(word) != nullptr; }
 
   /// The word's value, which is `value` if the word is new.
   Value& add(std::string_view word, Value value = {}) {
-    if (entries_.size() * 2 >= numbers_.size()) grow();
-    std::uint32_t& number = numbers_[place_of(word)];
-    if (number == 0) {
+    if (entries_.size() * 2 >= slots_.size()) grow();
+    const ShortHash hash = short_hash_of(word);
+    Slot& slot = slots_[place_of(word, hash)];
+    if (slot.number == 0) {
       entries_.push_back({word, std::move(value)});
-      number = static_cast<std::uint32_t>(entries_.size());
+      slot = {hash, static_cast<std::uint32_t>(entries_.size())};
     }
-    return entries_[number - 1].value;
+    return entries_[slot.number - 1].value;
   }
 
  private:
-  [[nodiscard]] std::size_t place_of(std::string_view word) const {
-    const std::size_t mask = numbers_.size() - 1;
-    std::size_t place = hash_of_word(word) & mask;
-    while (numbers_[place] != 0 && !is_same_word(entries_[numbers_[place] - 1].word, word))
-      place = (place + 1) & mask;
-    return place;
+  /// With the hash at hand, a search touches no other word's text.
+  struct Slot {
+    ShortHash hash;
+    std::uint32_t number;  // of an entry, from 1
+  };
+
+  [[nodiscard]] std::size_t place_of(std::string_view word, ShortHash hash) const {
+    for (std::size_t place = hash;; ++place) {
+      const auto [its, number] = slots_[place &= slots_.size() - 1];
+      if (number == 0 || (its == hash && is_same_word(entries_[number - 1].word, word)))
+        return place;
+    }
   }
 
   void grow() {
-    numbers_.assign(std::max<std::size_t>(numbers_.size() * 4, 32), 0);
-    entries_.reserve(numbers_.size() / 2);
-    std::uint32_t number = 0;
-    for (const Entry& entry : entries_) numbers_[place_of(entry.word)] = ++number;
+    const std::size_t size = std::max<std::size_t>(slots_.size() * 4, 16);
+    entries_.reserve(size / 2);
+    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(size))) {
+      if (slot.number != 0) slots_[place_of(entries_[slot.number - 1].word, slot.hash)] = slot;
+    }
   }
 
   std::vector<Entry> entries_;
-  std::vector<std::uint32_t> numbers_;  // of entries, from 1; its size is a power of two
+  std::vector<Slot> slots_;  // its size is a power of two
 };
 
 /// The words of a text that outlives it.

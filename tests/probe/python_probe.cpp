@@ -27,11 +27,11 @@ std::size_t checksum(std::string_view text) {
 void print_definition(Node node) {
   std::cout << (node.is(Kind::Def) ? "def " : "class ") << node[0].text() << ' ' << node.span().end
             << '\n';
-  for (const Node decorator : decorators_of(node)) print_line("decorator", decorator, 0);
+  for (const Node decorator : node.decorators()) print_line("decorator", decorator, 0);
 }
 
 void print_parameters(Node function) {
-  for (const Node parameter : parameters_of(function).children()) {
+  for (const Node parameter : function.parameters()) {
     std::cout << "parameter " << parameter[0].text() << ' ' << parameter[0].span().begin << ' '
               << static_cast<int>(parameter.passing()) << ' ' << parameter[1].span().end << ' '
               << parameter[2].span().end << '\n';

@@ -127,12 +127,25 @@ TEST(PythonIndex, HasWhatAFileMayTakeFromOthers) {
         "from kit \\\r\n import a, \\\r\n fill",
         "try: import os, kit as k\nexcept: pass\nk.ops.fill()", "def f(): kit.fill()\nimport kit",
         "import kit\nk = kit\nk.fill()", "import kit\n(kit\n  .fill)", "import kit\n(kit.\n  fill)",
-        "import kit\ngetattr(kit, 'fill')", "import_module('kit').fill",
+        "import kit\ngetattr(kit, 'fill')", "import_module('kit').fill", "import kit\nkit .fill()",
+        "import kit\nkit\t. ops  .fill()", "import kit\nkit \\\n .fill()",
+        "import kit\n(kit  # why\n  .ops.  # how\n  fill())", "import kit\n(kit).fill()",
+        "import kit\nk = kit  # short\nk.fill()", "import kit\nk = kit; k.fill()",
+        "def f(): b.fill()\ndef g(): b = a\ndef h(): a = kit\nimport kit\n",
         "from kit import *\nfill()"})
     EXPECT_TRUE(has(text)) << text;
   for (const char* text : {"", "fill()", "import kit\nx.fill()", "from kit import a as fill",
                            "from kit.fill import a", "from kit import refill, filler"})
     EXPECT_FALSE(has(text)) << text;
+}
+
+TEST(PythonNames, TheIndexFollowsAnyNumberOfAliasesUpwards) {
+  for (const int links : {10, 5000}) {
+    std::string text = "def f(): a0.fill()\n";
+    for (int link = 0; link < links; ++link)
+      text += fmt::format("def f(): a{} = a{}\n", link, link + 1);
+    EXPECT_TRUE(FileIndex(text + fmt::format("import a{}", links), {}).has("fill")) << links;
+  }
 }
 
 TEST(PythonNames, ALongChainIsUnknown) {

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -26,7 +24,7 @@ class Vocabulary {
 
   Words words_;
   Words common_;
-  std::array<std::uint64_t, 256> sizes_{};  // by first byte, a bit for each size modulo 64
+  support::WordFilter filter_;
 };
 
 /// Stands in an index for a decorator that may hold a schema.

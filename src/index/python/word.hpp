@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "support/word_map.hpp"
+#include "syntax/python/tree.hpp"
 
 namespace schemacheck::index::python {
 
@@ -37,6 +38,11 @@ class Words {
   [[nodiscard]] bool contains(Word word) const {
     return filter_[place_of(word)] && words_.contains(word);
   }
+  /// Whether the node is a `Name` in the set. It seldom touches the text.
+  [[nodiscard]] bool contains(syntax::python::Node node) const {
+    return filter_[place_of(node.hash())] && node.is(syntax::python::Kind::Name) &&
+           words_.contains(word_of(node.text()));
+  }
   [[nodiscard]] bool empty() const { return words_.empty(); }
   [[nodiscard]] auto begin() const { return words_.begin(); }
   [[nodiscard]] auto end() const { return words_.end(); }
@@ -46,7 +52,7 @@ class Words {
  private:
   static constexpr unsigned filter_bits = 13;
 
-  static std::size_t place_of(Word word) { return word >> (64 - filter_bits); }
+  static std::size_t place_of(Word word) { return word % (1U << filter_bits); }
 
   std::bitset<1U << filter_bits> filter_;
   std::unordered_set<Word> words_;

@@ -60,7 +60,7 @@ std::vector<Syntax> Callers::candidates(FileId file) const {
   const Words words = candidate_words(*importer);
   std::vector<Syntax> names;
   for (const Syntax node : modules_.module(file).tree().nodes()) {
-    if (node.is(Kind::Name) && words.contains(word_of(node.text()))) names.push_back(node);
+    if (words.contains(node)) names.push_back(node);
   }
   std::ranges::sort(names, {}, [](Syntax name) { return name.span().begin; });
   return names;

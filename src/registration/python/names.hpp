@@ -12,7 +12,6 @@ using semantic::python::holds;
 using semantic::python::Importer;
 using semantic::python::Importers;
 using semantic::python::is_builtin;
-using semantic::python::is_listed;
 using semantic::python::is_one_of;
 using semantic::python::Kind;
 using semantic::python::last_name;

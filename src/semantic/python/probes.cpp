@@ -1,6 +1,7 @@
 #include "semantic/python/probes.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "syntax/python/walk.hpp"
@@ -39,21 +40,24 @@ Probes::Probes(const Module& module, std::span<const Syntax> operators, const Wo
       add(path, false);
   }
   for (const Syntax node : tree.nodes()) {
-    if (node.is(Kind::Name) && flags.contains(word_of(node.text())))
-      add(tree.path_to(node.span().begin), true);
+    if (flags.contains(node)) add(tree.path_to(node.span().begin), true);
   }
   if (worklist_.empty()) return;
-  std::vector<std::pair<Word, std::uint32_t>> names;  // with their offsets
+  // The names are chained by their hashes. The root is no name, so it ends each chain.
+  const std::size_t mask = std::bit_floor(tree.nodes().size()) - 1;
+  const std::uint32_t end = tree.root().id();
+  std::vector<std::uint32_t> first(mask + 1, end);
+  std::vector<std::uint32_t> next(tree.nodes().size());
   for (const Syntax node : tree.nodes()) {
-    if (node.is(Kind::Name)) names.emplace_back(word_of(node.text()), node.span().begin);
+    if (node.is(Kind::Name)) next[node.id()] = std::exchange(first[node.hash() & mask], node.id());
   }
-  std::ranges::sort(names);
   while (!worklist_.empty()) {
     const Word flag = worklist_.back();
     worklist_.pop_back();
-    for (auto name = std::ranges::lower_bound(names, std::pair(flag, 0U));
-         name != names.end() && name->first == flag; ++name)
-      add(tree.path_to(name->second), true);
+    for (std::uint32_t id = first[flag & mask]; id != end; id = next[id]) {
+      const Syntax name = tree.node(id);
+      if (word_of(name.text()) == flag) add(tree.path_to(name.span().begin), true);
+    }
   }
 }
 

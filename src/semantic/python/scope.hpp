@@ -16,7 +16,6 @@ using index::python::Word;
 using index::python::word_of;
 using index::python::Words;
 using syntax::python::holds;
-using syntax::python::is_listed;
 using syntax::python::is_one_of;
 using syntax::python::Kind;
 using syntax::python::last_name;

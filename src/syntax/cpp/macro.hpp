@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -37,23 +36,6 @@ struct Meaning {
   void add_rival(const Meaning& rival);
 };
 
-/// Tells most words from the names of some macros without hashing them.
-class MacroFilter {
- public:
-  void add(std::string_view name) { bits_.set(bit_of(name)); }
-  void add(const MacroFilter& other) { bits_ |= other.bits_; }
-  [[nodiscard]] bool may_have(std::string_view name) const { return bits_[bit_of(name)]; }
-
- private:
-  static std::size_t bit_of(std::string_view name) {
-    const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(name[i]); };
-    return (byte(0) & 63U) << 6U |
-           ((name.size() * 7 + byte(name.size() - 1) + byte(name.size() / 2) * 3U) & 63U);
-  }
-
-  std::bitset<4096> bits_;
-};
-
 /// The macros that one file defines.
 struct Macros {
   /// For a use at `offset`, which is in `arm`.
@@ -61,7 +43,7 @@ struct Macros {
                              const Arms& arms) const;
 
   support::WordMap<std::vector<Macro>> by_name;  // in file order
-  MacroFilter filter;
+  support::WordFilter filter;
 };
 
 }  // namespace schemacheck::syntax::cpp

@@ -23,7 +23,7 @@ struct Unit {
 
   const Directives* own = nullptr;
   std::vector<const Directives*> headers{};  // the most directly included first
-  MacroFilter filter{};                      // of all of those
+  support::WordFilter filter{};              // of all of those
   /// The unit of one of `own->includes`; null if it is not in the project.
   std::function<const Unit*(std::uint32_t include)> included{};
 };

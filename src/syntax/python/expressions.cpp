@@ -1,3 +1,4 @@
+#include "support/word_map.hpp"
 #include "syntax/python/parser.hpp"
 
 namespace schemacheck::syntax::python {
@@ -47,7 +48,9 @@ bool Parser::at_expression() const {
 
 void Parser::name() {
   if (!at(Token::Name)) fail();
+  const support::ShortHash hash = support::short_hash_of(lexer_.word());
   leaf(Kind::Name);
+  stack_.back().first_child = hash;
 }
 
 /// One element, or a tuple without parentheses.
@@ -99,6 +102,8 @@ void Parser::named_expression() {
 void Parser::expression() {
   const Nested nested(*this);
   if (at(Token::Lambda)) return lambda();
+  // Most arguments are one token, which needs no descent through the precedences.
+  if ((at(Token::Name) || at(Token::Number)) && lexer_.ends_element()) return atom();
   const Start from = start();
   disjunction();
   if (is_in_pattern_) {

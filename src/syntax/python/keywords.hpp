@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "support/word_map.hpp"
 #include "syntax/python/lexer.hpp"
 
 namespace schemacheck::syntax::python {
@@ -30,14 +31,16 @@ inline constexpr auto keyword_table = [] {
   return table;
 }();
 
-constexpr Token keyword_or_name(std::string_view word) {
+inline Token keyword_or_name(std::string_view word) {
   for (std::uint8_t place = keyword_hash(word); keyword_table[place] != 0; ++place) {
     const int index = keyword_table[place] - 1;
-    if (keywords[index] == word) return static_cast<Token>(static_cast<int>(Token::False) + index);
+    if (support::is_same_word(word, keywords[index]))
+      return static_cast<Token>(static_cast<int>(Token::False) + index);
   }
   return Token::Name;
 }
 
-static_assert(keyword_or_name("yield") == Token::Yield);
+static_assert(static_cast<std::size_t>(Token::Yield) + 1 ==
+              static_cast<std::size_t>(Token::False) + keywords.size());
 
 }  // namespace schemacheck::syntax::python

@@ -76,6 +76,10 @@ class Lexer {
   [[nodiscard]] std::uint32_t previous_end() const { return previous_end_; }
   /// The number of open brackets, inside which a line break is a blank.
   [[nodiscard]] std::uint32_t brackets() const { return brackets_; }
+  /// Whether a comma or a closing bracket touches the token.
+  [[nodiscard]] bool ends_element() const {
+    return peek() == ',' || peek() == ')' || peek() == ']';
+  }
 
   void advance();
   /// Takes the text up to `offset` for one token, and advances.

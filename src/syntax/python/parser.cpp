@@ -39,7 +39,8 @@ Token Parser::next_token() const {
 }
 
 void Parser::push(Kind kind, Span span, std::uint8_t detail) {
-  stack_.push_back({.span = span, .kind = kind, .detail = detail});
+  // It is made in place, since copying a record that was just made stalls the processor.
+  stack_.emplace_back() = {.span = span, .kind = kind, .detail = detail};
 }
 
 void Parser::leaf(Kind kind) {
@@ -73,7 +74,7 @@ void Parser::finish(Start from, Kind kind, std::uint8_t detail) {
     return unread(parent.span);
   }
   parent.height = static_cast<std::uint8_t>(height);
-  stack_.push_back(parent);
+  stack_.emplace_back() = parent;
 }
 
 void Parser::stop_if_full() {

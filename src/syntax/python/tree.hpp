@@ -24,7 +24,7 @@ inline constexpr std::size_t max_nodes = 4'000'000;
 /// How a tree stores a node. The children of one lie side by side.
 struct Record {
   Span span{};
-  std::uint32_t first_child = 0;
+  std::uint32_t first_child = 0;  // for a `Name`, its hash
   std::uint32_t child_count = 0;
   Kind kind = Kind::Absent;
   std::uint8_t detail = 0;
@@ -50,6 +50,8 @@ class Node {
   [[nodiscard]] bool is_name(std::string_view name) const {
     return is(Kind::Name) && text() == name;
   }
+  /// For a `Name`, `support::short_hash_of` its text.
+  [[nodiscard]] std::uint32_t hash() const { return record_->first_child; }
   /// Unique within the tree.
   [[nodiscard]] std::uint32_t id() const;
 
@@ -230,12 +232,5 @@ inline Nodes Node::parameters() const { return parameter_list().children(); }
 inline Nodes Node::decorators() const { return (*this)[is(Kind::Def) ? 4 : 3].children(); }
 inline Nodes Node::bases() const { return (*this)[1].children(); }
 inline Nodes Node::aliases() const { return children(is(Kind::ImportFrom)); }
-
-/// Of a `Def` or a `Class`.
-inline Nodes decorators_of(Node node) { return node[node.is(Kind::Def) ? 4 : 3].children(); }
-/// Of a `Def` or a `Lambda`.
-inline Node parameters_of(Node node) { return node[node.is(Kind::Def) ? 1 : 0]; }
-/// The `Block` of a `Def` or a `Class`, or the value of a `Lambda`.
-inline Node body_of(Node node) { return node[node.is(Kind::Lambda) ? 1 : 2]; }
 
 }  // namespace schemacheck::syntax::python

@@ -22,15 +22,6 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-/// Whether `word` is in a list that has a space before and after each word.
-inline bool is_listed(std::string_view word, std::string_view list) {
-  for (std::size_t at = list.find(word, 1); at < list.size() && !word.empty();
-       at = list.find(word, at + 1)) {
-    if (list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
-  }
-  return false;
-}
-
 /// What follows the last dot.
 inline std::string_view last_name(std::string_view dotted) {
   return dotted.substr(dotted.rfind('.') + 1);

@@ -45,7 +45,7 @@ Relevance::Relevance(const Names& imported, const models::Wrappers& wrappers)
 /// `name` is the last part of `whole`. A word may be as plain as `kernel` or `custom_op`, and a
 /// local variable or a field of that name is something else.
 bool Relevance::of_spelling(Syntax name, Syntax whole, const Variables& scope) const {
-  if (!of_word(name.text()) || is_common_word(name.text())) return false;
+  if (!words_.contains(name) || is_common_word(name.text())) return false;
   const bool is_method = name != whole && !imported_.contains(word_of(name.text()));
   return is_method || may_be_imported(whole, *scope.module);
 }
@@ -98,7 +98,8 @@ bool Relevance::of(Syntax code, const Variables& scope, Value owner) {
   const Override deeper(nesting_, nesting_ + 1);
   if (nesting_ > 2 * max_nesting || ++visits_ > max_visits) return false;
   switch (code.kind()) {
-    case Kind::Name: return of_spelling(code, code, scope) || of(scope.visible(code.text()));
+    case Kind::Name:
+      return of_spelling(code, code, scope) || of(scope.visible(code.text(), code.hash()));
     case Kind::Attribute:
       return of_spelling(code.name(), code, scope) || of(code.value(), scope, owner) ||
              ((code.value().is_name("self") || code.value().is_name("cls")) &&

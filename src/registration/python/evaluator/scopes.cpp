@@ -19,7 +19,7 @@ bool is_assigned_elsewhere(const Module& module, std::string_view name) {
 }  // namespace
 
 Value Scopes::look_up(Syntax name) {
-  if (const Value value = frame_.variables->visible(name.text())) return value;
+  if (const Value value = frame_.variables->visible(name.text(), name.hash())) return value;
   const Location where = locate(name);
   if (name.is_name("__name__")) return heap_.unknown(where);
   const Module& home = module();

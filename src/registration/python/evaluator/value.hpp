@@ -77,8 +77,12 @@ struct Variables {
     return value != nullptr ? *value : nullptr;
   }
   [[nodiscard]] Value visible(std::string_view name) const {
+    return visible(name, support::short_hash_of(name));
+  }
+  [[nodiscard]] Value visible(std::string_view name, support::ShortHash hash) const {
     for (const Variables* scope = this; scope != nullptr; scope = scope->parent) {
-      if (const Value value = scope->own(name)) return value;
+      const Value* value = scope->values.find(name, hash);
+      if (value != nullptr && *value != nullptr) return *value;
     }
     return nullptr;
   }
