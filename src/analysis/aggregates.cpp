@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "analysis/constants.hpp"
+#include "analysis/store.hpp"
 
 namespace schemacheck::analysis {
 namespace {
@@ -94,7 +95,11 @@ Value field_of(Values& values, Value whole, Key key) {
   if (name == "first" || name == "second")
     return item_of(values, whole, values.integer(name == "first" ? 0 : 1));
   // Braces have filled a class whose order of fields is not known.
-  return doubted(values, values.either(any_element(values, whole), values.unknown()));
+  Value& any = values.any_fields[whole];
+  if (any == nullptr)
+    any = blurred(values,
+                  doubted(values, values.either(any_element(values, whole), values.unknown())));
+  return any;
 }
 
 Value with_element(Values& values, Value sequence, Value subscript, Value element) {

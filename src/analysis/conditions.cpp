@@ -47,6 +47,28 @@ Condition Conditions::bounded(Condition left, Condition right) {
   }
 }
 
+bool Conditions::overlap(Condition left, Condition right) const {
+  const auto short_form = [this](Condition condition) {
+    if (!is_large(condition)) return condition;
+    const auto known = defined_.find(is_complemented(condition) ? !condition : condition);
+    if (known == defined_.end()) return condition;
+    return is_complemented(condition) ? !known->second : known->second;
+  };
+  int work_left = 2 * max_size;
+  return meet(short_form(left), short_form(right), work_left);
+}
+
+bool Conditions::meet(Condition left, Condition right, int& work_left) const {
+  if (left == Condition::Never || right == Condition::Never || left == !right) return false;
+  if (left == Condition::Always || right == Condition::Always || left == right || --work_left < 0)
+    return true;
+  Decision one = decision(left);
+  Decision other = decision(right);
+  if (one.atom < other.atom) one.then = one.otherwise = left;
+  if (other.atom < one.atom) other.then = other.otherwise = right;
+  return meet(one.then, other.then, work_left) || meet(one.otherwise, other.otherwise, work_left);
+}
+
 Condition Conditions::as_atom(Condition condition) {
   if (is_complemented(condition)) return !as_atom(!condition);
   const auto [known, is_new] = defined_.try_emplace(condition);

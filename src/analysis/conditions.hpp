@@ -39,7 +39,11 @@ class Conditions {
   Condition choose(Condition test, Condition then, Condition otherwise) {
     return either(both(test, then), both(!test, otherwise));
   }
-  bool overlap(Condition left, Condition right) { return both(left, right) != Condition::Never; }
+  /// Whether `both` would give other than `Never`, found without making a decision.
+  [[nodiscard]] bool overlap(Condition left, Condition right) const;
+  [[nodiscard]] bool is_large(Condition condition) const {
+    return decision(condition).size > max_size;
+  }
 
   /// The atom is 0 for a constant.
   [[nodiscard]] Decision decision(Condition condition) const;
@@ -64,6 +68,7 @@ class Conditions {
 
   Condition bounded(Condition left, Condition right);
   Condition as_atom(Condition condition);
+  bool meet(Condition left, Condition right, int& work_left) const;
   Condition conjoin(Condition left, Condition right);
   Condition make(std::uint32_t atom, Condition then, Condition otherwise);
   std::uint32_t& place_of(const Decision& wanted);

@@ -44,6 +44,8 @@ class Domain {
   [[nodiscard]] virtual bool matters(const Reach& reach) const = 0;
   /// Whether `const` is taken at its word for this pointer, which is then followed no further.
   [[nodiscard]] virtual bool trusts_const(Value /*pointer*/) const { return false; }
+  /// Whether the kernels of an operator that is called count, although the dispatcher picks them.
+  [[nodiscard]] virtual bool follows_operators() const { return false; }
   /// Whether sizes and other numbers are worth a lookup.
   [[nodiscard]] virtual bool follows_values() const { return false; }
   /// Whether the effect could still change the answer.

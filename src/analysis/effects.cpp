@@ -110,8 +110,13 @@ Possibility possibility_of(Engine& engine, Condition condition, bool resolves) {
   if (!resolves) return Possibility::Yes;
   Substitution resolved(engine.values, 0, [&](Value value) {
     const auto is_constant = [](const Entry& entry) { return entry.value->is_constant(); };
+    const auto is_flag = [](const Entry& entry) {
+      return entry.value->is_constant() && entry.value->type == Name::Bool;
+    };
+    // A launcher may pass each argument through a function.
     const bool is_foldable = value->is(Kind::Deferred) && value->entries.size() > 1 &&
-                             std::ranges::all_of(value->entries.subspan(1), is_constant);
+                             (std::ranges::all_of(value->entries.subspan(1), is_constant) ||
+                              std::ranges::any_of(value->entries, is_flag));
     if (!value->is(Kind::Global) && !is_foldable) return value;
     // It runs apart, so that nothing else changes.
     Activation apart{value->frame, nullptr, engine.running};

@@ -12,7 +12,7 @@
 namespace schemacheck::analysis {
 namespace {
 
-constexpr std::size_t steps_for_memory = 250'000;
+constexpr std::size_t steps_for_memory = 120'000;
 constexpr std::size_t max_arguments = 255;
 /// A longer trail keeps its first step and its last ones.
 constexpr std::ptrdiff_t max_steps_shown = 4;
@@ -64,6 +64,7 @@ class Verdicts final : public Domain {
   [[nodiscard]] bool matters(const Reach& reach) const override {
     return (reach.memory() & open_) != 0 || (follows_results_ && reach.tensors != 0);
   }
+  [[nodiscard]] bool follows_operators() const override { return true; }
   /// A cast may still store through it, which is only worth ruling out for a marked argument.
   [[nodiscard]] bool trusts_const(Value pointer) const override {
     return depth_ == Depth::Quick && !entries_[pointer->cell()].is_marked;
@@ -72,6 +73,8 @@ class Verdicts final : public Domain {
     if (effect.subject == nullptr) return false;
     const Entry& entry = entries_[effect.subject->cell()];
     const Written verdict = verdict_of(effect);
+    if (depth_ == Depth::EveryStore && verdict >= Written::Probably)
+      return std::ranges::count(entry.stores, effect.event.where) == 0;
     return verdict > entry.written || (verdict == Written::Unknown && entry.is_const() &&
                                        effect.event.kind != Event::Kind::Const);
   }
@@ -79,6 +82,9 @@ class Verdicts final : public Domain {
   void record(const Effect& effect, std::span<const CallStep* const> calls) override {
     if (!wants(effect)) return;
     const Value subject = effect.subject;
+    Entry& entry = entries_[subject->cell()];
+    if (verdict_of(effect) >= Written::Probably) entry.stores.push_back(effect.event.where);
+    if (entry.written >= std::max(verdict_of(effect), Written::Probably)) return;
     std::vector<Event> events;
     const Event* origin = subject->is(Form::Tensor) ? nullptr : subject->origin;
     for (const CallStep* call : calls.subspan(std::min<std::size_t>(calls.size(), 2))) {
@@ -88,7 +94,6 @@ class Verdicts final : public Domain {
     }
     if (origin != nullptr) events.push_back(*origin);
     events.push_back(effect.event);
-    Entry& entry = entries_[subject->cell()];
     entry.written = verdict_of(effect);
     entry.events = std::move(events);
     entry.kind = effect.kind;
@@ -111,6 +116,7 @@ class Verdicts final : public Domain {
     const Entry& entry = entries_[argument];
     effect.written = entry.written;
     effect.trail = trail_of(entry.events, effect.name, effect.written);
+    effect.stores = entry.stores;
     effect.stopped_at_const = entry.is_const();
     if (entry.written != Written::Yes && !entry.events.empty() &&
         entry.events.back().kind == Event::Kind::UnknownFunction)
@@ -143,6 +149,7 @@ class Verdicts final : public Domain {
   struct Entry {
     Written written = Written::No;
     std::vector<Event> events{};
+    std::vector<support::Location> stores{};
     bool is_marked = false;
     bool is_tensor = false;
     Effect::Kind kind = Effect::Kind::Escape;
@@ -180,7 +187,7 @@ class Verdicts final : public Domain {
     open_ = 0;
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       const Entry& entry = entries_[argument];
-      if (entry.written <
+      if (depth_ == Depth::EveryStore || entry.written <
           (entry.is_marked && depth_ == Depth::Quick ? Written::Unknown : Written::Yes))
         open_ |= Reach::bit(argument);
     }

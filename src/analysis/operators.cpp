@@ -160,7 +160,7 @@ Value call_operator(Engine& engine, const semantic::OperatorName& name, const Ca
   }
   for (Implementation& op : overloads) {
     // The values keep views of the names in its schema.
-    if (engine.domain.matters(reach_of(engine, marked)))
+    if (engine.domain.follows_operators() && engine.domain.matters(reach_of(engine, marked)))
       write_marked(engine, engine.operators.emplace_back(std::move(op)), marked);
   }
   // The other schema may lack a mark too.

@@ -77,6 +77,11 @@ Value subscripted_memory(Engine& engine, Value memory, std::span<const Value> su
   return engine.is_python() && !is_target ? memory : with_form(values, memory, Form::Element);
 }
 
+bool is_union(Engine& engine, Value object) {
+  const Value type = object->is(Shape::Object) ? object->find(class_key) : nullptr;
+  return type != nullptr && type->is(Kind::Global) && resolve(engine, type).is_union;
+}
+
 Value python_attribute(Engine& engine, Value object, std::string_view name,
                        support::Location where) {
   Values& values = engine.values;
@@ -185,7 +190,13 @@ Value field(Engine& engine, Value object, std::string_view name, support::Locati
       return with_access(values, one, [](Access& access) { access.is_member = true; });
     // A library's wrapper of a pointer may show it as a field.
     const Value held = load(engine, one);
-    if (any_case(held, [](Value in) { return in->is(Kind::Memory); })) return doubted(values, held);
+    if (any_case(held, [](Value in) { return in->is(Kind::Memory); })) {
+      return doubted(values, values.map(held, [&](Value in) {
+        return in->is(Form::Accessor) ? with_form(values, in, Form::Pointer) : in;
+      }));
+    }
+    if (held->reach.memory() != 0 && held->find(step.key) == nullptr && is_union(engine, held))
+      return doubted(values, any_element(values, held));
     return part_place(engine, held->is(Kind::Address) ? container_place(engine, held) : one, step);
   });
 }

@@ -90,6 +90,11 @@ Store::Contents Store::changes_since(std::size_t mark, std::uint32_t start) {
 Value blurred(Values& values, Value value) {
   if (value->is_scalar) return values.unknown(value->type);
   if (value->is(Kind::Choice)) {
+    const auto is_blurred = [](const Entry& one) {
+      return one.guard() == Condition::Always &&
+             (one.value->is(Kind::Unknown) || (!one.value->is_scalar && one.value->entries.empty()));
+    };
+    if (std::ranges::all_of(value->entries, is_blurred)) return value;
     Cases cases(values, true);
     for (const Entry& one : value->entries)
       cases.add(Condition::Always, blurred(values, one.value));
@@ -101,7 +106,9 @@ Value blurred(Values& values, Value value) {
         entry.key == class_key || (value->is(Kind::Partial) && &entry == entries.data());
     if (!is_code) entry.value = blurred(values, entry.value);
   }
-  return entries.empty() ? value : values.with_entries(value, entries);
+  return std::ranges::equal(entries, value->entries, {}, &Entry::value, &Entry::value)
+             ? value
+             : values.with_entries(value, entries);
 }
 
 }  // namespace schemacheck::analysis

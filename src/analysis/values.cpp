@@ -25,7 +25,9 @@ bool are_mergeable(Value left, Value right) {
   if (left->is(Shape::Object)) {
     const Value one = left->find(class_key);
     const Value other = right->find(class_key);
-    return one == nullptr || other == nullptr ? one == other : same(one, other);
+    return one == nullptr || other == nullptr ? one == other
+           : one->is(Kind::Deferred)          ? one->node == other->node
+                                              : same(one, other);
   }
   return left->is_open == right->is_open &&
          std::ranges::equal(left->entries, right->entries, {}, &Entry::key, &Entry::key);
@@ -138,7 +140,7 @@ Value Values::list_of(Value element) {
 }
 
 Value Values::select(Condition condition, Value then, Value otherwise) {
-  if (condition == Condition::Always || then == otherwise) return then;
+  if (condition == Condition::Always || same(then, otherwise)) return then;
   if (condition == Condition::Never) return otherwise;
   Cases cases(*this);
   cases.add(condition, then);
@@ -192,11 +194,14 @@ void Cases::add(Condition condition, Value value) {
   if (condition == Condition::Never || value->is(Kind::Undefined)) return;
   if (value->is(Kind::Choice)) {
     overlap_ |= value->is_open;
+    if (cases_.empty() && condition == Condition::Always)
+      return cases_.assign(value->entries.begin(), value->entries.end());
     for (const Entry& one : value->entries)
       add(values_.conditions.both(condition, one.guard()), one.value);
     return;
   }
   for (Entry& known : cases_) {
+    if (known.value->number != value->number) continue;
     if (!same(known.value, value)) {
       if (!are_mergeable(known.value, value)) continue;
       known.value = merged(condition, value, known);
@@ -209,7 +214,7 @@ void Cases::add(Condition condition, Value value) {
 
 Value Cases::merged(Condition condition, Value value, const Entry& known) {
   const auto joined = [&](Value one, Value other) {
-    if (one == other) return one;
+    if (one != nullptr && other != nullptr && same(one, other)) return other;
     Cases both(values_, overlap_);
     both.add(condition, one != nullptr ? one : values_.unknown());
     both.add(overlap_ ? known.guard() : !condition, other != nullptr ? other : values_.unknown());
@@ -260,6 +265,20 @@ Value Cases::result() {
   }
   if (opaque == cases_.size() || (opaque > 0 && numbers == cases_.size() && !values_.keeps_numbers))
     return values_.unknown(type);
+  const auto is_involved = [&](const Entry& one) {
+    return values_.conditions.is_large(one.guard());
+  };
+  if (!values_.keeps_numbers && std::ranges::any_of(cases_, is_involved)) {
+    // Such conditions are only worth keeping for an argument's memory, and for what selects it.
+    for (Entry& one : cases_) {
+      const Value value = one.value;
+      if (value->is_constant() || value->is(Kind::Global) ||
+          (value->reach.memory() != 0 && value->access.certainty != Certainty::Doubtful))
+        continue;
+      one.key = static_cast<Key>(Condition::Always);
+      overlap_ = true;
+    }
+  }
   if (scalars <= (values_.keeps_numbers ? max_scalar_cases : max_scalar_cases / 4))
     return values_.make({.kind = Kind::Choice, .is_open = overlap_, .type = type}, cases_);
   Cases fewer(values_, overlap_);

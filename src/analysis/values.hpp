@@ -75,6 +75,7 @@ class Values {
 
   Conditions conditions;
   Reach dropped;
+  std::unordered_map<Value, Value> any_fields;  // of each aggregate whose fields have no names
   bool keeps_numbers = false;  // in full, where otherwise little more than flags is kept
 
  private:

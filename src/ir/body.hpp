@@ -56,6 +56,7 @@ struct Target {
   /// For a variable: a body that returns its first value.
   std::shared_ptr<const Body> value{};
   bool is_class = false;
+  bool is_union = false;
   std::vector<std::string> fields{};  // of a class, in order
   bool takes_context = false;         // as the `forward` behind an autograd function's `apply`
 };

@@ -74,6 +74,7 @@ class Class {
   virtual ~Class() = default;
 
   [[nodiscard]] virtual std::string_view name() const = 0;
+  [[nodiscard]] virtual bool is_union() const = 0;
   /// Its own data members that are not static, in order.
   [[nodiscard]] virtual std::vector<Field> fields() const = 0;
   /// The direct ones that are in the project.

@@ -23,6 +23,8 @@ class DeclaredClass final : public Class {
 
   [[nodiscard]] std::string_view name() const override { return declaration_.name; }
 
+  [[nodiscard]] bool is_union() const override { return declaration_.head.is_union; }
+
   [[nodiscard]] std::vector<Field> fields() const override {
     std::vector<Field> fields;
     for (const Declaration* member : declaration_.members) {

@@ -163,6 +163,7 @@ class HeadReader {
     if (has_function()) return false;
     head_.is_scoped = head_.is_enumeration;
     if (tokens_[position_].is("enum")) head_.is_enumeration = true;
+    head_.is_union = tokens_[position_].is("union");
     head_.kind = Head::Kind::Class;
     head_.name = {};
     head_.type = {};

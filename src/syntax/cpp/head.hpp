@@ -42,6 +42,7 @@ struct Head {
   bool is_friend = false;
   bool is_typedef = false;
   bool is_enumeration = false;
+  bool is_union = false;
   bool is_scoped = false;  // an `enum class`
   bool is_global = false;  // `__global__`
   bool is_device = false;  // `__device__`
