@@ -11,6 +11,8 @@ namespace schemacheck::analysis {
 namespace {
 
 constexpr std::size_t max_pending = 256;
+/// They are granted past the limit too, since an unknown constant would let a store count.
+constexpr std::size_t steps_for_constant = 2048;
 
 /// Visits all that a value holds, through the cells that it leads to.
 template <typename Visit>
@@ -63,7 +65,11 @@ void record(Engine& engine, Effect effect) {
   engine.domain.record(effect, calls);
 }
 
+}  // namespace
+
 void keep_pending(Engine& engine, Effect effect) {
+  effect.guard = engine.both(effect.guard, engine.store.path);
+  if (effect.guard == Condition::Never) return;
   for (const Condition fact : engine.running->facts) effect.guard = engine.both(effect.guard, fact);
   std::vector<Effect>& pending = engine.running->pending;
   for (Effect& known : pending) {
@@ -79,8 +85,6 @@ void keep_pending(Engine& engine, Effect effect) {
                     {Event::Kind::Limit, effect.event.where, "conditional stores"}};
   if (engine.domain.wants(lost)) record(engine, lost);
 }
-
-}  // namespace
 
 Reach reach_of(Engine& engine, Value value) {
   Reach reach = value->reach;
@@ -122,7 +126,9 @@ Possibility possibility_of(Engine& engine, Condition condition, bool resolves) {
     Activation apart{value->frame, nullptr, engine.running};
     engine.running = &apart;
     engine.store.begin_call(false);
+    const std::size_t limit = std::exchange(engine.limit, engine.steps + steps_for_constant);
     const Value known = is_foldable ? force(engine, value) : value_of_global(engine, value);
+    engine.limit = limit;
     engine.store.end_call();
     engine.running = apart.caller;
     return known != nullptr && known->is_constant() ? known : value;
@@ -134,11 +140,12 @@ Possibility possibility_of(Engine& engine, Condition condition, bool resolves) {
 
 void report(Engine& engine, Effect effect) {
   if (!engine.domain.wants(effect)) return;
-  effect.guard = engine.both(effect.guard, engine.store.path);
-  if (effect.guard == Condition::Never) return;
+  Effect here = effect;
+  here.guard = engine.both(effect.guard, engine.store.path);
+  if (here.guard == Condition::Never) return;
   const Possibility possibility =
-      possibility_of(engine, effect.guard, effect.kind == Effect::Kind::Write);
-  if (possibility == Possibility::Yes) record(engine, effect);
+      possibility_of(engine, here.guard, effect.kind == Effect::Kind::Write);
+  if (possibility == Possibility::Yes) record(engine, here);
   if (possibility == Possibility::NotWithConstants)
     record(engine,
            {Effect::Kind::Escape,

@@ -19,6 +19,8 @@ enum class Possibility : std::uint8_t { No, NotWithConstants, Yes };
 Possibility possibility_of(Engine& engine, Condition condition, bool resolves);
 /// Tells the domain of an effect on the current path, once some input is known to have it.
 void report(Engine& engine, Effect effect);
+/// Notes an effect on the current path that other inputs of the running call could have.
+void keep_pending(Engine& engine, Effect effect);
 /// Reports it for all the memory that the value leads to and that passes the test.
 void report_all(Engine& engine, Effect::Kind kind, Value value, const Event& event,
                 bool (*passes)(Value memory) = nullptr);

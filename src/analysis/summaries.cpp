@@ -163,7 +163,8 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
 }
 
 /// `replacements` is null for the call that made the summary. Another gets new symbols too, since
-/// what the routine could not know may be different each time.
+/// what the routine could not know may be different each time. A summary's guards are too wide to
+/// prove a write, so it gives null if one has become possible, and the routine must run again.
 Value apply_summary(Engine& engine, const Summary& summary, const CallStep& step,
                     const Replacements* replacements) {
   Values& values = engine.values;
@@ -178,10 +179,17 @@ Value apply_summary(Engine& engine, const Summary& summary, const CallStep& step
                                                                        : value->actual;
       },
       max_definitions_of_summary);
+  const auto may_write = [&](const Effect& effect) {
+    return effect.kind == Effect::Kind::Write && engine.domain.wants(effect) &&
+           possibility_of(engine, engine.both(instantiate(effect.guard), engine.store.path),
+                          true) == Possibility::Yes;
+  };
+  if (replacements != nullptr && std::ranges::any_of(summary.pending, may_write)) return nullptr;
   for (const Effect& effect : summary.pending) {
     if (!engine.domain.wants(effect)) continue;
     const CallStep* calls = values.keep(CallStep{step.event, step.reach, effect.calls});
-    report(engine, {effect.kind, effect.subject, effect.event, instantiate(effect.guard), calls});
+    const Effect here{effect.kind, effect.subject, effect.event, instantiate(effect.guard), calls};
+    replacements != nullptr ? report(engine, here) : keep_pending(engine, here);
   }
   may_raise(engine);
   for (const auto [cell, value] : summary.footprint.outputs)
@@ -240,8 +248,9 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
   for (std::size_t tried = 0;
        is_general && tried < std::min(summaries->size(), max_summaries_tried); ++tried) {
     const Summary& known = (*summaries)[summaries->size() - 1 - tried];
-    if (fits(engine, known, invocation.arguments, replacements))
-      return apply_summary(engine, known, step, &replacements);
+    if (!fits(engine, known, invocation.arguments, replacements)) continue;
+    if (const Value result = apply_summary(engine, known, step, &replacements)) return result;
+    break;
   }
 
   if (recursion >= max_recursion) return give_up(engine, invocation, call, "recursion");
