@@ -175,6 +175,9 @@ Value with_part(Values& values, Value whole, const Entry& step, Value part) {
     if (one->is(Shape::Box)) return values.make(*one, {with_part(values, (*one)[0], step, part)});
     if (one->is(Kind::Aggregate)) {
       if (step.key != subscript_key) {
+        // Empty braces may stand for any class.
+        if (one->is_sequence() && one->entries.empty())
+          one = values.aggregate(Shape::Object, {}, true);
         const bool is_news = !part->is(Kind::Unknown) || one->find(step.key) != nullptr;
         return is_news ? with_entry(values, one, step.key, part) : one;
       }

@@ -233,9 +233,10 @@ Value call_partial(Engine& engine, Value partial, const Call& call) {
       next = whole.arguments.begin() + at;
     }
   }
-  for (Passed& passed : partial->detail != 0
-                            ? std::span(whole.arguments.data(), whole.arguments.size())
-                            : std::span<Passed>())
+  if (partial->detail == 0) return call_value(engine, (*partial)[0], whole);
+  // A compiled kernel may take its last arguments, such as the stream, from elsewhere.
+  whole.is_open = true;
+  for (Passed& passed : whole.arguments)
     passed.value = in_form(engine, passed.value, Form::Accessor);
   return call_value(engine, (*partial)[0], whole);
 }

@@ -1,6 +1,7 @@
 #include "analysis/feasibility.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <limits>
 #include <optional>
 #include <unordered_map>
@@ -10,7 +11,8 @@
 namespace schemacheck::analysis {
 namespace {
 
-constexpr int max_decisions = 2000;
+constexpr std::size_t max_choices = 512;
+constexpr int max_contradictions = 1000;
 
 /// That a scalar lies in a range, or outside it.
 struct Bound {
@@ -38,56 +40,91 @@ std::optional<Bound> bound_of(Value test, bool holds) {
   return bound;
 }
 
-/// Looks for values of the atoms by backtracking. Past its limit it takes them to exist.
+/// Looks for values of the atoms, and at a contradiction jumps back to the latest choice that has a
+/// part in it. Past its limits it takes them to exist, unless it `compares`, which is to prove
+/// something, and has met many contradictions.
 class Search {
  public:
   Search(const Values& values, bool compares) : values_(values), compares_(compares) {}
 
+  using Choices = std::bitset<max_choices>;
   struct Goal {
     Condition condition;
     const Goal* next = nullptr;
+    const Choices* reason = nullptr;  // the choices that have led to it
   };
 
   bool can_meet(const Goal* goals) {
     for (; goals != nullptr; goals = goals->next) {
-      Conditions::Decision decision = values_.conditions.decision(goals->condition);
-      Condition rest = goals->condition;
-      for (auto known = chosen_.find(decision.atom); known != chosen_.end();
-           known = chosen_.find(decision.atom))
-        decision =
-            values_.conditions.decision(rest = known->second ? decision.then : decision.otherwise);
-      if (rest == Condition::Never) return false;
+      Choices reason = goals->reason != nullptr ? *goals->reason : Choices();
+      const Condition rest = rest_of(goals->condition, reason);
+      if (rest == Condition::Never) return conflict_ = reason, false;
       if (rest == Condition::Always) continue;
-      const bool is_then_nearer = values_.conditions.decision(decision.then).size <=
-                                  values_.conditions.decision(decision.otherwise).size;
-      return ++tried_ > max_decisions || can_choose(decision, is_then_nearer, goals->next) ||
-             can_choose(decision, !is_then_nearer, goals->next);
+      if (chosen_.size() == max_choices) return true;
+      if (contradictions_ > max_contradictions) return conflict_.reset(), !compares_;
+      return can_decide(values_.conditions.decision(rest), reason, goals->next);
     }
     return true;
   }
 
  private:
-  bool can_choose(const Conditions::Decision& decision, bool holds, const Goal* later) {
-    const Goal rest{holds ? decision.then : decision.otherwise, later};
-    if (rest.condition == Condition::Never) return false;
+  struct Chosen {
+    bool holds;
+    std::size_t number;
+  };
+
+  /// What is left of the condition after the first atoms that are chosen.
+  Condition rest_of(Condition condition, Choices& reason) const {
+    while (true) {
+      const Conditions::Decision decision = values_.conditions.decision(condition);
+      const auto known = chosen_.find(decision.atom);
+      if (known == chosen_.end()) return condition;
+      reason.set(known->second.number);
+      condition = known->second.holds ? decision.then : decision.otherwise;
+    }
+  }
+
+  bool can_decide(const Conditions::Decision& decision, Choices& reason, const Goal* later) {
+    const std::size_t number = chosen_.size();
+    reason.set(number);
+    const bool first = decision.otherwise == Condition::Never ||
+                       (decision.then != Condition::Never &&
+                        values_.conditions.decision(decision.then).size <=
+                            values_.conditions.decision(decision.otherwise).size);
+    if (can_choose(decision, first, reason, later)) return true;
+    if (!conflict_[number]) return false;
+    ++contradictions_;
+    const Choices first_conflict = conflict_;
+    if (can_choose(decision, !first, reason, later)) return true;
+    if (conflict_[number]) (conflict_ |= first_conflict).reset(number);
+    return false;
+  }
+
+  bool can_choose(const Conditions::Decision& decision, bool holds, const Choices& reason,
+                  const Goal* later) {
     const Condition definition = values_.conditions.definition(decision.atom);
-    const Goal defined{holds ? definition : !definition, &rest};
+    const Choices own = Choices().set(chosen_.size());
+    // The definition waits until the rest is decided, whose few atoms then rule out much of it.
+    const Goal defined{holds ? definition : !definition, later, &own};
+    const Goal rest{holds ? decision.then : decision.otherwise,
+                    definition != Condition::Always ? &defined : later, &reason};
     const std::optional<Bound> bound =
         compares_ ? bound_of(values_.test_of(decision.atom), holds) : std::nullopt;
-    if (bound) bounds_.push_back(*bound);
-    chosen_[decision.atom] = holds;
-    const bool is_met = (!bound || has_value(bound->subject)) &&
-                        can_meet(definition != Condition::Always ? &defined : &rest);
+    if (bound) bounds_.emplace_back(*bound, chosen_.size());
+    chosen_.insert({decision.atom, {holds, chosen_.size()}});
+    const bool is_met = (!bound || has_value(bound->subject)) && can_meet(&rest);
     chosen_.erase(decision.atom);
     if (bound) bounds_.pop_back();
     return is_met;
   }
 
-  [[nodiscard]] bool has_value(Value subject) const {
+  bool has_value(Value subject) {
+    conflict_.reset();
     Bound range;
     std::vector<std::int64_t> excluded;
-    for (const Bound& bound : bounds_) {
+    for (const auto& [bound, number] : bounds_) {
       if (!same(bound.subject, subject)) continue;
+      conflict_.set(number);
       if (bound.is_outside) excluded.push_back(bound.least);
       if (!bound.is_outside)
         range = {subject, std::max(range.least, bound.least), std::min(range.most, bound.most)};
@@ -99,9 +136,10 @@ class Search {
 
   const Values& values_;
   bool compares_;
-  std::unordered_map<std::uint32_t, bool> chosen_;
-  std::vector<Bound> bounds_;
-  int tried_ = 0;
+  std::unordered_map<std::uint32_t, Chosen> chosen_;
+  std::vector<std::pair<Bound, std::size_t>> bounds_;  // each with the number of its choice
+  Choices conflict_;
+  int contradictions_ = 0;
 };
 
 }  // namespace

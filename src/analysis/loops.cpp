@@ -169,6 +169,11 @@ void run_loop(Engine& engine, const ir::Node& node) {
     locate(engine, *node.operands[2]);
     return holds();
   };
+  // Macros wrap their statements in `do { } while (0)`.
+  const ir::Node& condition = node.operand();
+  if (node.as<ir::Testing>() == ir::Testing::After && condition.op == ir::Op::Constant &&
+      holds() == Condition::Never)
+    return void(pass());
   Condition goes_on = node.as<ir::Testing>() == ir::Testing::Before ? holds() : Condition::Always;
   ++engine.open_loops;
   for (std::size_t passes = 1; goes_on == Condition::Always && passes <= 8 &&

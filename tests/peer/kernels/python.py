@@ -70,12 +70,13 @@ class Generator(grammar.Generator):
         """,
         "start": "$argument | torch.zeros(2, 2)",
         "variable": "t | u | t | u | a",
-        "tensor": "$variable | $variable | $argument | b.contiguous() | torch.zeros(2, 2)",
+        "tensor": "$variable | $variable | $argument | b | torch.zeros(2, 2)",
         "tensor+": """
             $tensor.t() | $tensor.T | $tensor.view(2, 2) | $tensor[:] | $tensor[0:2, ...]
             $tensor.detach() | $tensor.data | $tensor.unsqueeze(0)[0] | $tensor.narrow(0, 0, 2)
             torch.transpose($tensor, 0, 1) | $tensor.split(2)[0] | $tensor.expand(2, 2)
             $tensor.reshape(2, 2) | $tensor.to(torch.float32) | $tensor.clone() | ($tensor + 1)
+            $tensor.contiguous()
             $tensor.abs() | $tensor[torch.tensor([0, 1])] | $tensor[:, [0, 1]]
             torch.zeros_like($tensor) | torch.stack([$tensor, $tensor])[0] | ($tensor, $tensor)[0]
             [$tensor, $tensor][1] | {"k": $tensor, "j": $tensor}["k"] | same($tensor)
@@ -168,12 +169,12 @@ def observe(module, kernel, text):
 
 
 def fault_choices():
-    """For each run, which calls of `risky` raise: none, or any one or two of those that occur."""
+    """For each run, which calls of `risky` raise: up to two, or a third after two in a row."""
     pending = [()]
     while pending:
         chosen, calls = pending.pop(), itertools.count()
         yield (call in chosen for call in calls)  # noqa: B023
-        if len(chosen) < 2:
+        if len(chosen) < 2 or (len(chosen) == 2 and chosen[1] == chosen[0] + 1):
             pending += [(*chosen, call) for call in range(max(chosen, default=-1) + 1, next(calls))]
 
 
