@@ -186,6 +186,10 @@ void invalidate(Engine& engine, Value value) {
     if (!one->is(Kind::Address) && !one->is(Kind::Reference)) return one;
     const Value place = one->is(Kind::Address) ? container_place(engine, one) : one;
     const Value old = load(engine, place);
+    if (old->is_scalar && old->type == Name::Bool) {  // two tests of a flag must still agree
+      store(engine, place, engine.values.symbol(Name::Bool), {});
+      return one;
+    }
     const Value fresh = engine.values.map(old, [&](Value held) {
       const Entry made_by{class_key, held};
       if (held->is(Kind::Deferred))

@@ -187,8 +187,9 @@ class Verdicts final : public Domain {
     open_ = 0;
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       const Entry& entry = entries_[argument];
-      if (depth_ == Depth::EveryStore || entry.written <
-          (entry.is_marked && depth_ == Depth::Quick ? Written::Unknown : Written::Yes))
+      if (depth_ == Depth::EveryStore ||
+          entry.written <
+              (entry.is_marked && depth_ == Depth::Quick ? Written::Unknown : Written::Yes))
         open_ |= Reach::bit(argument);
     }
   }

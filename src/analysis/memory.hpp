@@ -38,7 +38,7 @@ struct Effects {
     /// It ends at the store, or for an unknown where following stopped, with the reason.
     Trail trail{};
     std::vector<support::Location> stores{};  // that were found; see `Depth`
-    std::string doubt{};            // why a write is only probable
+    std::string doubt{};                      // why a write is only probable
     std::string unmodelled{};       // the function without a model at which following stopped
     bool stopped_at_const = false;  // and at nothing else
   };
@@ -54,7 +54,8 @@ struct Effects {
 };
 
 /// `Quick` takes `const` at its word for an argument that has no mark, which cannot hide a finding
-/// unless a cast drops it. Only `EveryStore` follows an argument on after it is known to be written.
+/// unless a cast drops it. Only `EveryStore` follows an argument on after it is known to be
+/// written.
 enum class Depth : std::uint8_t { Quick, Thorough, EveryStore };
 
 /// `is_inferred` says that the schema's arguments have no names of their own.

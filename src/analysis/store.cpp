@@ -92,7 +92,8 @@ Value blurred(Values& values, Value value) {
   if (value->is(Kind::Choice)) {
     const auto is_blurred = [](const Entry& one) {
       return one.guard() == Condition::Always &&
-             (one.value->is(Kind::Unknown) || (!one.value->is_scalar && one.value->entries.empty()));
+             (one.value->is(Kind::Unknown) ||
+              (!one.value->is_scalar && one.value->entries.empty()));
     };
     if (std::ranges::all_of(value->entries, is_blurred)) return value;
     Cases cases(values, true);

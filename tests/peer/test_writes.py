@@ -28,11 +28,11 @@ class Writes(harness.FolderTest):
             for fault in claims.contradictions(claimed[number], seen)
         ]
         self.assertFalse(len(wrong), min(wrong, key=len, default=""))
-        # What a conversion gives may be a copy, so a store to it is never more than a note.
+        # A conversion may give a copy, and a jump backwards is not followed, so both stay unknown.
         return [
             (claimed[number], seen)
             for number, (text, seen) in enumerate(kernels)
-            if not re.search(r"\.(contiguous|to)\(", text)
+            if not re.search(r"\.(contiguous|to)\(|goto again", text)
         ]
 
     def assert_few_unknown(self, results, kind, share):

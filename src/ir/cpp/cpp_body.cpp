@@ -36,7 +36,9 @@ Target CppBody::find_target(std::int64_t global) const {
   if (name == nullptr) return {.op = *std::get<1>(globals[global])};
   Found found = look_up(*name);
   if (!found.classes.empty()) {
-    Target type{.functions = methods_in(found, {}), .is_class = true, .is_union = found.classes.front()->is_union()};
+    Target type{.functions = methods_in(found, {}),
+                .is_class = true,
+                .is_union = found.classes.front()->is_union()};
     for (const semantic::cpp::Field& field : found.classes.front()->fields())
       type.fields.emplace_back(field.name);
     return type;
