@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "rules/alias_sets.hpp"
@@ -65,38 +67,63 @@ Report report_in_schema(const project::Operator& op, Argument argument, const st
   return report.fix(write_mark(*op.schema, argument, sets));
 }
 
+Report report_write(const project::Operator& op, Argument argument,
+                    const analysis::Effects::OfArgument& effect, const project::Project& project,
+                    FreshSets& sets, Reporter& reporter) {
+  const registration::MutatedArguments* mutated = marks_source(op);
+  const bool is_sure = effect.written == analysis::Written::Yes;
+  const std::string claim =
+      fmt::format("the kernel of {} {} {}", support::quote(op.name.display()),
+                  is_sure ? "writes" : "probably writes", support::quote(effect.name));
+  Report report =
+      mutated != nullptr
+          ? reporter.report(mutated->where, claim + ", which `mutates_args` does not name")
+                .help("add it there")
+          : report_in_schema(op, argument, claim, sets, reporter);
+  if (mutated != nullptr) report.fix(with_names(*mutated, {effect.name}));
+  report.note("`torch.compile` trusts the schema, and may drop or reorder the write");
+  if (const std::string obstacle = why_no_write_mark(op, project); !obstacle.empty()) {
+    report.fix(std::nullopt).note(obstacle);
+  }
+  if (!is_sure) {
+    report.fix(std::nullopt)
+        .severity(Severity::Note)
+        .note("this is only a note, since " + effect.doubt);
+  }
+  return report.harmless(why_traced_through(op, project));
+}
+
+/// The comments of a file that is outside the run are not known here.
+bool may_have_suppressions(support::FileId file, const project::Project& project) {
+  return !project.is_whole() || std::ranges::any_of(project.units(), [&](const auto& unit) {
+    return unit.unit == file && !unit->directive_comments.empty();
+  });
+}
+
 }  // namespace
 
 void check_unmarked_write(const project::Operator& op, const project::Project& project,
                           Reporter& reporter) {
   const analysis::Effects& effects = project.analyses().effects(op);
-  const registration::MutatedArguments* mutated = marks_source(op);
   FreshSets sets(*op.schema);
   for (std::size_t index = 0; index < effects.arguments.size(); ++index) {
     const Argument argument = op.schema->arguments()[index];
     const analysis::Effects::OfArgument& effect = effects.arguments[index];
     if (effect.written < analysis::Written::Probably || has_write_mark(argument)) continue;
-    const bool is_sure = effect.written == analysis::Written::Yes;
-    const std::string_view name = effect.name;
-    const std::string claim =
-        fmt::format("the kernel of {} {} {}", support::quote(op.name.display()),
-                    is_sure ? "writes" : "probably writes", support::quote(name));
-    Report report =
-        mutated != nullptr
-            ? reporter.report(mutated->where, claim + ", which `mutates_args` does not name")
-                  .help("add it there")
-            : report_in_schema(op, argument, claim, sets, reporter);
-    if (mutated != nullptr) report.fix(with_names(*mutated, {name}));
-    report.note("`torch.compile` trusts the schema, and may drop or reorder the write");
-    if (const std::string obstacle = why_no_write_mark(op, project); !obstacle.empty()) {
-      report.fix(std::nullopt).note(obstacle);
-    }
-    if (!is_sure)
-      report.fix(std::nullopt)
-          .severity(Severity::Note)
-          .note("this is only a note, since " + effect.doubt);
-    report.harmless(why_traced_through(op, project));
+    const FreshSets unused = sets;
+    Report report = report_write(op, argument, effect, project, sets, reporter);
     show_trail(report, effect.trail.steps);
+    if (effect.trail.steps.empty()) continue;
+    const support::Location first = effect.trail.steps.back().where;
+    if (!may_have_suppressions(first.file, project)) continue;
+    // Each store gets the same finding, and the first that no comment hides is the one shown.
+    const analysis::Effects& all = project.analyses().effects(op, analysis::Depth::EveryStore);
+    for (const support::Location store : all.arguments[index].stores) {
+      if (store == first) continue;
+      FreshSets same = unused;
+      report_write(op, argument, effect, project, same, reporter)
+          .also(store, support::quote(effect.name) + " may be written here too");
+    }
   }
 }
 
