@@ -25,6 +25,9 @@ template <class T> decltype(auto) built(T&& a) {
 template <class K, class... A> void go(K f, A&&... a) { f<<<1, 1>>>(built(std::forward<A>(a))...); }
 """
 
+RESOURCE = "union Resource { Resource(void* p) : address(p) {} int4 words; void* address; };"
+PARAMS = "struct Params { float* to; int n; };"
+
 # The verdict, what precedes the kernel, and its statements.
 CPP = [
     # Names and scopes
@@ -58,6 +61,9 @@ CPP = [
     (WRITTEN, "", f"auto t = cute::make_tensor(cute::make_gmem_ptr({Y}), s); t(0, 1) = 2;"),
     (UNKNOWN, "", f"unseen({Y});"),
     (UNKNOWN, "", f"saved = {Y};"),
+    (UNKNOWN, RESOURCE, f"Resource r({Y}); unseen(r.words);"),
+    (UNKNOWN, "", f"auto g = kittens::make_gl<G>({Y}, 4); *((float*)g.raw_ptr + 1) = 0;"),
+    (READ, PARAMS, f"Params p; p = {{}}; p.to = {Y}; unseen(p.n);"),
     (PROBABLY, "", "unseen(x.const_data_ptr(), y.mutable_data_ptr());"),
     (READ, "", f"std::transform({X}, {X} + 1, {Y}, {X}, plus);"),
     (READ, "", f"auto *a = {X}, *b = {Y}; std::swap(a, b); *b = 1;"),
@@ -169,6 +175,11 @@ class Copy:
         first += 1
         cute.autovec_copy(source, cute.local_tile(target, (4,), (0,)))
 """
+STREAMED = """
+import cutlass.cute as cute
+@cute.jit
+def launch(source, target, stream): cute.copy(atom, source, target, loc=None, ip=None)
+"""
 
 
 def other(statement):
@@ -204,6 +215,8 @@ PYTHON = [
     (PROBABLY, other("unseen.call(b)"), "torch.ops.SPACE.other(x, y)"),
     (WRITTEN, other(None), "torch.ops.SPACE.other(x, y)"),
     (UNKNOWN, "", "unseen.call(y)"),
+    (WRITTEN, STREAMED, "cute.compile(launch, a, b, stream)(x, y)"),
+    (READ, STREAMED, "cute.compile(launch, a, b, stream)(y, x)"),
     (READ, "", "y.numpy()"),
     (WRITTEN, "", "y.numpy()[0] = 1"),
     (UNKNOWN, "", "y.shard_(x)"),
