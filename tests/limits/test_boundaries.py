@@ -123,7 +123,10 @@ WITHIN_THE_LIMIT = [
 class BoundaryTest(CappedTest):
     def reported_at_and_past(self, label, limit, name, text_of, code="unknown-type"):
         sizes = (limit, limit + 1)
-        return [f"[{code}]" in self.check(f"{label}: {n}", name, text_of(n)) for n in sizes]
+        reported = [f"[{code}]" in self.check(f"{label}: {n}", name, text_of(n)) for n in sizes]
+        # The whole folder confirms some findings, so no case may leave definitions to the next.
+        (self.folder / name).unlink()
+        return reported
 
     def test_one_past_a_limit_is_an_error(self):
         for case in PAST_THE_LIMIT:
