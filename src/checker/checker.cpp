@@ -9,6 +9,7 @@
 
 #include "checker/file_result.hpp"
 #include "checker/model_results.hpp"
+#include "checker/reach.hpp"
 #include "checker/sources.hpp"
 #include "checker/suppression.hpp"
 #include "support/parallel.hpp"
@@ -54,6 +55,7 @@ class Pipeline {
     std::vector<std::string> failures;
     const project::Model& model = sources.build_model(with_registries, progress_, failures);
     std::vector<Finding> findings = judge(model, goal_, settings_, progress_);
+    if (goal_ == Goal::Check) run_.reach = reach_of(model, settings_.rules);
     results_.resize(workspace_.count());
     hand_out(model, goal_, results_, run_);
     for (Finding& finding : findings) results_[finding.file].findings.push_back(std::move(finding));

@@ -19,6 +19,7 @@ struct Summary {
   std::size_t files = 0;
   std::size_t schemas = 0;
   std::size_t skipped = 0;
+  std::size_t autograd_functions = 0;
   std::size_t errors = 0;
   std::size_t warnings = 0;
   std::size_t notes = 0;

@@ -34,24 +34,6 @@ std::vector<Finding> losses_of(const Model& model) {
   return findings;
 }
 
-void count_reach(const project::Operator& op, Reach& reach) {
-  bool has_kernel = false;
-  bool has_fake = false;
-  for (const project::Binding* binding : op.bindings) {
-    const registration::Binding& bound = *binding->fact;
-    if (bound.functions.empty() || bound.convention == registration::Binding::Convention::Stack)
-      continue;
-    const bool is_kernel = bound.role == registration::Binding::Role::Kernel;
-    const bool is_fake =
-        bound.role == registration::Binding::Role::Fake || (is_kernel && bound.key.name == "Meta");
-    has_fake = has_fake || is_fake;
-    has_kernel = has_kernel || (is_kernel && !is_fake && op.origin() != Origin::Signature);
-  }
-  ++reach.operators;
-  reach.with_kernel += has_kernel ? 1 : 0;
-  reach.with_fake += has_fake ? 1 : 0;
-}
-
 void hand_out_definition(const Model& model, const Model::Parsed& parsed, Goal goal,
                          std::vector<FileResult>& results, Run& run) {
   const registration::Definition& definition = *parsed.fact;
@@ -139,11 +121,8 @@ void hand_out(const Model& model, Goal goal, std::vector<FileResult>& results, R
   }
   for (const project::Named<registration::Skipped>& skipped : model.skipped()) {
     run.skipped.push_back(*skipped.fact);
-    if (goal == Goal::Load && !skipped->is_unused)
+    if (goal == Goal::Load && !skipped->is_unused && !skipped->only_binds)
       run.unread.push_back({skipped.unit, skipped.name});
-  }
-  for (const project::Operator& op : model.operators()) {
-    if (!op.is_from_registry()) count_reach(op, run.reach);
   }
 }
 

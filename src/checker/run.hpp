@@ -58,8 +58,11 @@ struct Tally {
 /// What a clean run is worth. Each counts definitions in source files.
 struct Reach {
   std::size_t operators = 0;
-  std::size_t with_kernel = 0;  // whose kernel is in sight, and was compared
-  std::size_t with_fake = 0;
+  std::size_t with_kernel = 0;  // whose kernel's signature was compared with the schema
+  std::size_t with_fake = 0;    // likewise, for a fake or a Meta kernel
+  /// Whose kernels are all in sight, and take each tensor to its last use or a `const` pointer.
+  std::size_t followed = 0;
+  std::size_t autograd_functions = 0;
 };
 
 /// `files` and `tallies` are indexed by FileId: the position among the inputs, and after those the
@@ -72,7 +75,7 @@ struct Run {
   std::vector<registration::Skipped> skipped;  // by file and offset
   std::vector<std::string> failures;           // each names a file that could not be read, and why
   std::vector<std::string> build_failures;     // likewise, but no definition is lost with it
-  Reach reach;
+  Reach reach;  // filled only by `check`
 
   /// These three are filled only by `load`. The first two are by file and offset.
   std::vector<LoadedSchema> schemas;

@@ -1,4 +1,7 @@
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <algorithm>
 #include <csignal>
@@ -283,6 +286,10 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   namespace cli = schemacheck::cli;
+#ifdef __GLIBC__
+  // Otherwise the heap of each thread grows by one system call a page.
+  mallopt(M_TOP_PAD, 64 << 20);
+#endif
   // A closed pipe and a file size limit then show as failed writes, which are handled.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -58,7 +58,7 @@ void Model::add_unread() {
     for (const registration::Skipped& skipped : facts->skipped) {
       QualifiedName name =
           QualifiedName::of(skipped.name_pattern, namespaces_.resolve(unit, skipped.library));
-      unsure_.add_unread(name);
+      if (!skipped.only_binds) unsure_.add_unread(name);
       if (repeats.has(unit, skipped.where, skipped.library, name.display())) continue;
       skipped_.push_back({{unit, &skipped}, std::move(name)});
     }

@@ -59,6 +59,8 @@ struct Definition {
   bool has_unread_tags = false;  // computed ones, which could be any
   /// Given to C++'s `def` together with a kernel, so PyTorch parses it as `Dialect::Script`.
   bool is_lenient = false;
+  /// In YAML that asks no generator for anything, and so only lists signatures.
+  bool is_prototype = false;
   /// The last release that a version-gated YAML entry is for.
   std::optional<TorchVersion> last_torch{};
   /// Empty if there is none, or if it is computed.
@@ -76,6 +78,8 @@ struct Skipped {
   std::string name_pattern = "*";
   /// In a function that nothing in the tree names, so that only code elsewhere can run it.
   bool is_unused = false;
+  /// It binds a kernel or a fake to an operator that is not known, and defines none.
+  bool only_binds = false;
 };
 
 /// Why a defining or binding call raises, or why a file cannot be loaded, before any schema is

@@ -77,7 +77,9 @@ void write_json_summary(JsonWriter& json, const checker::Outcome& outcome) {
     json.count("operators", reach.operators);
     json.count("kernels_compared", reach.with_kernel);
     json.count("fakes_compared", reach.with_fake);
+    json.count("followed", reach.followed);
   }
+  if (summary.autograd_functions > 0) json.count("autograd_functions", summary.autograd_functions);
   if (!outcome.baseline) return;
   json.count("baselined", outcome.baseline->known);
   json.count("stale", outcome.baseline->stale);

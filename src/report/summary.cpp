@@ -24,7 +24,7 @@ std::string verdict_of(const checker::Outcome& outcome, const settings::Settings
   if (summary.warnings > 0) {
     parts.push_back(palette.paint(style::warning, counted(summary.warnings, "warning")));
   }
-  if (parts.empty() && summary.schemas > 0) {
+  if (parts.empty() && summary.schemas + summary.autograd_functions > 0) {
     const bool hides_some = outcome.baseline && outcome.baseline->known > 0;
     parts.push_back(palette.paint(style::good, hides_some ? "no new problems" : "no problems"));
   }
@@ -37,8 +37,10 @@ std::string verdict_of(const checker::Outcome& outcome, const settings::Settings
 
 void write_reach(Output& output, const checker::Reach& reach) {
   if (reach.operators == 0) return;
-  output.print("saw {}: compared the kernels of {} and the fakes of {}\n",
+  output.print("saw {}: compared the kernels of {} and the fakes of {} by signature\n",
                counted(reach.operators, "operator"), reach.with_kernel, reach.with_fake);
+  output.print("followed {} of {} to the end, trusting `const`{}\n", reach.followed, reach.operators,
+               reach.followed < reach.operators ? "; see `schemacheck show`" : "");
 }
 
 void write_baseline_use(Output& output, const checker::BaselineUse& use, bool is_brief) {
@@ -77,6 +79,8 @@ std::string describe_scope(const checker::Summary& summary, const settings::Sett
   std::string scope = counted(summary.files, "file");
   if (summary.schemas > 0) {
     scope = fmt::format("{} in {}", counted(summary.schemas, "schema"), scope);
+  } else if (summary.autograd_functions > 0) {
+    scope = fmt::format("{} in {}", counted(summary.autograd_functions, "autograd function"), scope);
   } else if (summary.errors + summary.warnings + summary.notes == 0) {
     scope = "no schemas found in " + scope;
   }
@@ -101,7 +105,7 @@ void write_summary(const Stream& stream, Output& aside, const checker::Outcome& 
   const checker::Summary summary(run);
   const std::string scope = describe_scope(summary, settings);
   if (stream.options.format != Format::Human) {
-    if (summary.schemas == 0 && run.findings.empty() && run.failures.empty()) {
+    if (summary.schemas + summary.autograd_functions == 0 && run.findings.empty() && run.failures.empty()) {
       aside.print("{}\n", scope);
     }
     const std::size_t notes = count_hidden_notes(run, settings);

@@ -64,7 +64,50 @@ static void fails_on_a_bad_setting(void) {
   schemacheck_report_free(report);
 }
 
+static void shows(void) {
+  const char text[] =
+      "import torch, acme\n"
+      "@torch.library.custom_op('lab::g', mutates_args=(), device_types='cpu')\n"
+      "def g(x: torch.Tensor, n: int) -> torch.Tensor: return acme.mix(x)\n"
+      "torch.ops.lab.g(x, 1)\n"
+      "torch.library.define(acme.name(), acme.schema())\n";
+  schemacheck_checker* checker;
+  schemacheck_report* report;
+  schemacheck_profile_counts counts;
+  schemacheck_profile_info op;
+  schemacheck_bound_function_info bound;
+  schemacheck_place caller;
+  schemacheck_argument_profile_info argument;
+  schemacheck_result_profile_info result;
+  schemacheck_skipped_info skipped;
+  OK(checker_new(&checker));
+  OK(checker_add_text(checker, "ops.py", text, sizeof text - 1));
+  OK(checker_show(checker, &report));
+  schemacheck_checker_free(checker);
+  OK(report_profile_counts(report, &counts));
+  assert(counts.profile_count == 1 && counts.skipped_count == 1);
+  OK(report_profile(report, 0, &op));
+  assert(IS(op.name, "lab::g") && op.origin == SCHEMACHECK_ORIGIN_HINTS && op.argument_count == 2);
+  OK(report_profile_binding(report, 0, 0, &bound));
+  assert(bound.role == SCHEMACHECK_ROLE_KERNEL && IS(bound.key, "CPU") && IS(bound.function, "g"));
+  OK(report_profile_caller(report, 0, 0, &caller));
+  assert(IS(caller.file, "ops.py") && caller.line == 4);
+  OK(report_profile_argument(report, 0, 0, &argument));
+  assert(argument.verdict == SCHEMACHECK_VERDICT_UNKNOWN && argument.reason.place.line == 3);
+  assert(IS(argument.unmodelled, "acme.mix"));
+  OK(report_profile_argument(report, 0, 1, &argument));
+  assert(argument.verdict == SCHEMACHECK_VERDICT_NO_TENSOR && IS(argument.reason.message, ""));
+  INVALID(report_profile_argument(report, 0, 2, &argument));
+  INVALID(report_profile_argument(report, 1, 0, &argument));
+  OK(report_profile_result(report, 0, 0, &result));
+  assert(result.verdict == SCHEMACHECK_RESULT_NO_FAKE);
+  OK(report_skipped(report, 0, &skipped));
+  assert(skipped.reason.place.line == 5);
+  schemacheck_report_free(report);
+}
+
 int main(void) {
+  shows();
   reads_a_report();
   renders();
   fails_on_a_bad_setting();

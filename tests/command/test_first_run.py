@@ -73,7 +73,8 @@ class SummaryTest(harness.FolderTest):
         self.assertEqual(
             self.command().stdout,
             "checked 2 schemas in 2 files: no problems\n"
-            "saw 2 operators: compared the kernels of 1 and the fakes of 1\n",
+            "saw 2 operators: compared the kernels of 1 and the fakes of 1 by signature\n"
+            "followed 0 of 2 to the end, trusting `const`; see `schemacheck show`\n",
         )
         summary = self.json()["summary"]
         keys = ("operators", "kernels_compared", "fakes_compared")

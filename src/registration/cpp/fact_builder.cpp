@@ -80,7 +80,11 @@ void FactBuilder::impl(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
   if (parts.size() < 2 || is_doubtful()) return;
   std::optional<MappedText> name = text_of(parts[0]);
-  if (!name || is_template_text(name->text())) return;
+  if (!name || is_template_text(name->text())) {
+    skip("a kernel is bound to a name that is not known");
+    facts_.skipped.back().only_binds = true;
+    return;
+  }
   // `impl` also takes a whole schema, and uses only its name.
   if (!is_operator_name(name->text())) name = name_in(*name);
   const bool has_key = parts.size() > 2 && (parts[2].empty() || !is_tag_list(parts[2]));

@@ -5,6 +5,7 @@
 #include "registration/python/callers.hpp"
 #include "registration/python/evaluator/registrations.hpp"
 #include "registration/python/evaluator/words.hpp"
+#include "registration/python/executed_code.hpp"
 #include "registration/python/names.hpp"
 #include "registration/python/uses.hpp"
 
@@ -15,7 +16,7 @@ index::python::Vocabulary vocabulary_of(const models::Wrappers& wrappers) {
   index::python::Vocabulary vocabulary;
   vocabulary.add_common(evaluator::common_registering_words);
   vocabulary.add(evaluator::rare_registering_words);
-  vocabulary.add("mutates_args schemacheck hasattr getattr AttributeError");
+  vocabulary.add("mutates_args schemacheck hasattr getattr AttributeError exec");
   for (const models::Wrapper& one : wrappers.functions) vocabulary.add(last_name(one.function));
   return vocabulary;
 }
@@ -49,6 +50,7 @@ class PythonReader final : public Reader {
   [[nodiscard]] Facts read(FileId file) const {
     Facts facts = registrations_.facts(file);
     add_uses(modules_, callers_, file, facts);
+    add_executed_code(modules_, file, facts);
     if (modules_.index(file).has("schemacheck"))
       facts.directive_comments = modules_.module(file).tree().directive_comments();
     return facts;

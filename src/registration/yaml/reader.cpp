@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "registration/yaml/spellings.hpp"
+#include "support/paths.hpp"
 #include "support/quote.hpp"
 #include "support/search.hpp"
 #include "syntax/yaml/events.hpp"
@@ -51,7 +52,8 @@ struct Collection {
 
 class EntryReader {
  public:
-  EntryReader(std::string_view text, FileId file) : text_(text), file_(file), events_(text) {}
+  EntryReader(std::string_view text, FileId file, bool is_torchgens)
+ : text_(text), file_(file), events_(text), is_for_generator_(is_torchgens) {}
 
   Facts run() && {
     while (read(events_.next())) {
@@ -153,6 +155,7 @@ class EntryReader {
   void read_key(const Event& key) {
     Collection& holder = open_.back();
     holder.key = key.value;
+    is_for_generator_ = is_for_generator_ || is_generator_key(key.value);
     const auto [first, is_new] = holder.keys.try_emplace(holder.key, key.span);
     if (is_new || holder.key == "<<") return;
     support::Finding& finding = refuse(key.span, fmt::format("invalid YAML: the key {} is repeated",
@@ -232,10 +235,10 @@ class EntryReader {
   void assign_namespaces() {
     for (Definition& definition : facts_.definitions) {
       const std::string_view name = name_in(definition);
-      if (!mentions(name, "::") && aten_names_.contains(name)) {
-        definition.library = {LibraryNamespace::Kind::Literal, "aten",
-                              definition.schema.locate(Span{})};
-      }
+      if (mentions(name, "::") || !aten_names_.contains(name)) continue;
+      definition.is_prototype = !is_for_generator_;
+      if (definition.is_prototype) continue;
+      definition.library = {LibraryNamespace::Kind::Literal, "aten", definition.schema.locate(Span{})};
     }
   }
 
@@ -253,6 +256,7 @@ class EntryReader {
   std::string_view text_;
   FileId file_;
   syntax::yaml::EventStream events_;
+  bool is_for_generator_;
   Facts facts_;
   bool has_schemas_ = false;
   std::vector<Collection> open_;
@@ -268,7 +272,7 @@ class YamlReader final : public Reader {
  public:
   explicit YamlReader(const support::Snapshot& snapshot)
       : facts_(snapshot.clock(),
-               [&snapshot](FileId file) { return read(snapshot.text(file), file); }) {}
+               [&snapshot](FileId file) { return read(snapshot.text(file), file, snapshot.path(file)); }) {}
 
   [[nodiscard]] const Facts& facts(FileId file) const override { return facts_.get(file); }
 
@@ -278,9 +282,9 @@ class YamlReader final : public Reader {
 
 }  // namespace
 
-Facts read(std::string_view text, FileId file) {
+Facts read(std::string_view text, FileId file, std::string_view path) {
   if (!mentions(text, schema_key) || !(mentions(text, "->") || mentions(text, "Tensor"))) return {};
-  return EntryReader(text, file).run();
+  return EntryReader(text, file, support::file_name_of(path) == "native_functions.yaml").run();
 }
 
 std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot) {

@@ -12,7 +12,7 @@ namespace schemacheck::registration::yaml {
 inline constexpr std::size_t max_depth = 64;
 
 /// Finds the `func:` entries that have a signature. Any other YAML gives no facts.
-Facts read(std::string_view text, FileId file = 0);
+Facts read(std::string_view text, FileId file = 0, std::string_view path = {});
 
 std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/ascii.hpp"
+#include "support/word_map.hpp"
 
 namespace schemacheck::registration::yaml {
 namespace {
@@ -33,6 +34,13 @@ bool is_about_schemas(std::string_view text) {
     at = std::max(at, end - std::min(end, key.size() + 4));
   }
   return false;
+}
+
+bool is_generator_key(std::string_view key) {
+  static const support::WordSet keys(
+      "autogen device_check device_guard dispatch kernels manual_cpp_binding official python_module "
+      "structured structured_delegate supported variants");
+  return keys.contains(key);
 }
 
 bool is_version(std::string_view value) {

@@ -20,4 +20,7 @@ bool is_version(std::string_view value);
 /// The newest of some versions, each followed by a space; empty if they have no known end.
 std::optional<TorchVersion> last_version_of(std::string_view versions);
 
+/// Whether the key is one by which torchgen, or a back end's generator, makes code.
+bool is_generator_key(std::string_view key);
+
 }  // namespace schemacheck::registration::yaml

@@ -1,0 +1,61 @@
+#include "checker/reach.hpp"
+
+#include <algorithm>
+
+#include "rules/bindings.hpp"
+#include "rules/shapes.hpp"
+
+namespace schemacheck::checker {
+namespace {
+
+using detail::rules::serves_as_fake;
+using registration::Binding;
+
+bool is_compared(const project::Binding& binding, const project::Operator& op, const RuleSet& rules) {
+  if (op.definition->definer == registration::Definer::Yaml) return false;
+  const bool is_python = binding->language == support::Language::Python;
+  if (is_python && detail::rules::plain_functions(binding).empty()) return false;
+  if (is_python && serves_as_fake(binding)) return rules.contains("fake-mismatch");
+  return binding->role == Binding::Role::Kernel && !binding->functions.empty() &&
+         binding->convention != Binding::Convention::Stack &&
+         binding->convention != Binding::Convention::Adapted &&
+         op.origin() != registration::Origin::Signature && rules.contains("kernel-mismatch");
+}
+
+bool is_followed(const project::Operator& op, const project::Project& project) {
+  const analysis::Implementation found = project::implementation_of(op);
+  if (found.kernels.empty() || !found.is_whole || op.origin() == registration::Origin::Signature)
+    return false;
+  const analysis::Effects& effects = project.analyses().effects(op);
+  for (std::size_t index = 0; index < effects.arguments.size(); ++index) {
+    const analysis::Effects::OfArgument& effect = effects.arguments[index];
+    const bool is_settled = effect.written == analysis::Written::No ||
+                            effect.written == analysis::Written::Yes || effect.stopped_at_const;
+    if (!is_settled && detail::rules::is_tensor_like(op.schema->arguments()[index].type()))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Reach reach_of(const project::Project& project, const RuleSet& rules) {
+  Reach reach;
+  for (const project::Operator& op : project.operators()) {
+    if (op.is_from_registry() || op.definition->is_prototype) continue;
+    const auto compares = [&](bool fake) {
+      return std::ranges::any_of(op.bindings, [&](const project::Binding* binding) {
+        return serves_as_fake(*binding) == fake && is_compared(*binding, op, rules);
+      });
+    };
+    ++reach.operators;
+    reach.with_kernel += compares(false) ? 1 : 0;
+    reach.with_fake += compares(true) ? 1 : 0;
+    reach.followed += rules.contains("unmarked-write") && is_followed(op, project) ? 1 : 0;
+  }
+  if (!rules.contains("gradient-count")) return reach;
+  for (const auto& unit : project.units()) reach.autograd_functions += unit->autograd_functions.size();
+  return reach;
+}
+
+}  // namespace schemacheck::checker
