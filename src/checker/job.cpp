@@ -11,7 +11,8 @@
 
 namespace schemacheck::checker {
 
-Summary::Summary(const Run& run) : skipped(run.skipped.size()), autograd_functions(run.reach.autograd_functions) {
+Summary::Summary(const Run& run)
+    : skipped(run.skipped.size()), autograd_functions(run.reach.autograd_functions) {
   for (const Tally& tally : run.tallies) {
     files += tally.was_read ? 1 : 0;
     schemas += tally.schemas;

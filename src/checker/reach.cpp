@@ -11,7 +11,8 @@ namespace {
 using detail::rules::serves_as_fake;
 using registration::Binding;
 
-bool is_compared(const project::Binding& binding, const project::Operator& op, const RuleSet& rules) {
+bool is_compared(const project::Binding& binding, const project::Operator& op,
+                 const RuleSet& rules) {
   if (op.definition->definer == registration::Definer::Yaml) return false;
   const bool is_python = binding->language == support::Language::Python;
   if (is_python && detail::rules::plain_functions(binding).empty()) return false;
@@ -54,7 +55,8 @@ Reach reach_of(const project::Project& project, const RuleSet& rules) {
     reach.followed += rules.contains("unmarked-write") && is_followed(op, project) ? 1 : 0;
   }
   if (!rules.contains("gradient-count")) return reach;
-  for (const auto& unit : project.units()) reach.autograd_functions += unit->autograd_functions.size();
+  for (const auto& unit : project.units())
+    reach.autograd_functions += unit->autograd_functions.size();
   return reach;
 }
 

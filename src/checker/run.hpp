@@ -75,7 +75,7 @@ struct Run {
   std::vector<registration::Skipped> skipped;  // by file and offset
   std::vector<std::string> failures;           // each names a file that could not be read, and why
   std::vector<std::string> build_failures;     // likewise, but no definition is lost with it
-  Reach reach;  // filled only by `check`
+  Reach reach;                                 // filled only by `check`
 
   /// These three are filled only by `load`. The first two are by file and offset.
   std::vector<LoadedSchema> schemas;

@@ -39,8 +39,8 @@ void write_reach(Output& output, const checker::Reach& reach) {
   if (reach.operators == 0) return;
   output.print("saw {}: compared the kernels of {} and the fakes of {} by signature\n",
                counted(reach.operators, "operator"), reach.with_kernel, reach.with_fake);
-  output.print("followed {} of {} to the end, trusting `const`{}\n", reach.followed, reach.operators,
-               reach.followed < reach.operators ? "; see `schemacheck show`" : "");
+  output.print("followed {} of {} to the end, trusting `const`{}\n", reach.followed,
+               reach.operators, reach.followed < reach.operators ? "; see `schemacheck show`" : "");
 }
 
 void write_baseline_use(Output& output, const checker::BaselineUse& use, bool is_brief) {
@@ -80,7 +80,8 @@ std::string describe_scope(const checker::Summary& summary, const settings::Sett
   if (summary.schemas > 0) {
     scope = fmt::format("{} in {}", counted(summary.schemas, "schema"), scope);
   } else if (summary.autograd_functions > 0) {
-    scope = fmt::format("{} in {}", counted(summary.autograd_functions, "autograd function"), scope);
+    scope =
+        fmt::format("{} in {}", counted(summary.autograd_functions, "autograd function"), scope);
   } else if (summary.errors + summary.warnings + summary.notes == 0) {
     scope = "no schemas found in " + scope;
   }
@@ -105,7 +106,8 @@ void write_summary(const Stream& stream, Output& aside, const checker::Outcome& 
   const checker::Summary summary(run);
   const std::string scope = describe_scope(summary, settings);
   if (stream.options.format != Format::Human) {
-    if (summary.schemas + summary.autograd_functions == 0 && run.findings.empty() && run.failures.empty()) {
+    if (summary.schemas + summary.autograd_functions == 0 && run.findings.empty() &&
+        run.failures.empty()) {
       aside.print("{}\n", scope);
     }
     const std::size_t notes = count_hidden_notes(run, settings);

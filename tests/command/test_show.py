@@ -52,7 +52,9 @@ class ShowTest(harness.FolderTest):
             [(one["role"], one["key"], one["function"], one["line"]) for one in send["bindings"]],
             [("kernel", "CPU", "send", 4), ("kernel", "Meta", "send_meta", 8)],
         )
-        self.assertEqual([[at["line"] for at in op["callers"]] for op in (fill, send)], [[4], [2, 3]])
+        self.assertEqual(
+            [[at["line"] for at in op["callers"]] for op in (fill, send)], [[4], [2, 3]]
+        )
         out, x, n = fill["arguments"]
         self.assertEqual([one["verdict"] for one in (out, x, n)], ["written", "read", None])
         self.assertEqual((out["reason"]["line"], x["reason"], n["reason"]), (2, None, None))
@@ -79,7 +81,11 @@ class ShowTest(harness.FolderTest):
             self.assertEqual(self.names(*patterns), ["lab::fill", "lab::send"])
 
     def test_a_pattern_that_matches_nothing_fails(self):
-        for pattern, hint in [("sned", "did you mean `send`?"), ("ops.cpp", "`--path`"), ("*t", "")]:
+        for pattern, hint in [
+            ("sned", "did you mean `send`?"),
+            ("ops.cpp", "`--path`"),
+            ("*t", ""),
+        ]:
             result = self.command("show", pattern)
             self.assertEqual((result.returncode, result.stdout), (2, ""))
             self.assertIn(f"no operator matches `{pattern}`", result.stderr)
@@ -123,7 +129,10 @@ class ShowTest(harness.FolderTest):
 class ReachTest(harness.FolderTest):
     def counts(self, *arguments):
         summary = self.json(*arguments)["summary"]
-        return [summary.get(key) for key in ("operators", "kernels_compared", "fakes_compared", "followed")]
+        return [
+            summary.get(key)
+            for key in ("operators", "kernels_compared", "fakes_compared", "followed")
+        ]
 
     def test_only_what_was_done_is_counted(self):
         self.write("ops.cpp", KERNELS)
@@ -132,7 +141,10 @@ class ReachTest(harness.FolderTest):
 
     def test_a_kernel_behind_an_unknown_decorator_is_not_compared(self):
         self.write("ops.cpp", DEFINITION)
-        self.write("k.py", "import torch, acme\n@torch.library.impl('lab::f', 'cpu')\n@acme.wrap\ndef f(x): return x + 1\n")
+        self.write(
+            "k.py",
+            "import torch, acme\n@torch.library.impl('lab::f', 'cpu')\n@acme.wrap\ndef f(x): return x + 1\n",
+        )
         self.assertEqual(self.counts(), [1, 0, 0, 0])
 
     def test_bindings_that_cannot_be_read_are_skipped(self):
@@ -175,7 +187,9 @@ class ReachTest(harness.FolderTest):
             "    @staticmethod\n    def forward(ctx, x): return x + 1\n"
             "    @staticmethod\n    def backward(ctx, grad): return grad\n",
         )
-        self.assertEqual(self.command().stdout, "checked 1 autograd function in 1 file: no problems\n")
+        self.assertEqual(
+            self.command().stdout, "checked 1 autograd function in 1 file: no problems\n"
+        )
         self.assertEqual(self.command("--format=short").stderr, "")
 
 

@@ -10,7 +10,8 @@ namespace schemacheck::registration::python {
 namespace {
 
 constexpr std::array defining_calls{".define(", "custom_op(", "triton_op("};
-constexpr std::array binding_calls{".impl(", "register_fake(", "impl_abstract(", "register_kernel("};
+constexpr std::array binding_calls{".impl(", "register_fake(", "impl_abstract(",
+                                   "register_kernel("};
 
 bool has_any(std::string_view text, const auto& calls) {
   return std::ranges::any_of(calls, [&](std::string_view call) {
@@ -42,8 +43,9 @@ void add_executed_code(const semantic::python::Modules& modules, FileId file, Fa
   if (!defines && !binds) return;
   for (const Location call : calls) {
     facts.skipped.push_back({.where = call,
-                             .reason = defines ? "code that `exec` runs may define an operator"
-                                               : "code that `exec` runs may bind a kernel or a fake",
+                             .reason = defines
+                                           ? "code that `exec` runs may define an operator"
+                                           : "code that `exec` runs may bind a kernel or a fake",
                              .only_binds = !defines});
   }
 }

@@ -53,7 +53,7 @@ struct Collection {
 class EntryReader {
  public:
   EntryReader(std::string_view text, FileId file, bool is_torchgens)
- : text_(text), file_(file), events_(text), is_for_generator_(is_torchgens) {}
+      : text_(text), file_(file), events_(text), is_for_generator_(is_torchgens) {}
 
   Facts run() && {
     while (read(events_.next())) {
@@ -238,7 +238,8 @@ class EntryReader {
       if (mentions(name, "::") || !aten_names_.contains(name)) continue;
       definition.is_prototype = !is_for_generator_;
       if (definition.is_prototype) continue;
-      definition.library = {LibraryNamespace::Kind::Literal, "aten", definition.schema.locate(Span{})};
+      definition.library = {LibraryNamespace::Kind::Literal, "aten",
+                            definition.schema.locate(Span{})};
     }
   }
 
@@ -271,8 +272,9 @@ class EntryReader {
 class YamlReader final : public Reader {
  public:
   explicit YamlReader(const support::Snapshot& snapshot)
-      : facts_(snapshot.clock(),
-               [&snapshot](FileId file) { return read(snapshot.text(file), file, snapshot.path(file)); }) {}
+      : facts_(snapshot.clock(), [&snapshot](FileId file) {
+          return read(snapshot.text(file), file, snapshot.path(file));
+        }) {}
 
   [[nodiscard]] const Facts& facts(FileId file) const override { return facts_.get(file); }
 

@@ -38,7 +38,8 @@ bool is_about_schemas(std::string_view text) {
 
 bool is_generator_key(std::string_view key) {
   static const support::WordSet keys(
-      "autogen device_check device_guard dispatch kernels manual_cpp_binding official python_module "
+      "autogen device_check device_guard dispatch kernels manual_cpp_binding official "
+      "python_module "
       "structured structured_delegate supported variants");
   return keys.contains(key);
 }

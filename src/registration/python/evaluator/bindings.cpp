@@ -44,9 +44,10 @@ DispatchKey dispatch_key_of(Value key, DispatchKey::Kind kind) {
 void Bindings::bind(const Bound& call) {
   if (!call.op && call.role > Binding::Role::Fake) return recorder_.note_unknown();
   if (!call.op) {
-    return recorder_.add(Skipped{.where = recorder_.statement(),
-                                 .reason = "a kernel or a fake is bound to a name that is not known",
-                                 .only_binds = true});
+    return recorder_.add(
+        Skipped{.where = recorder_.statement(),
+                .reason = "a kernel or a fake is bound to a name that is not known",
+                .only_binds = true});
   }
   Binding binding{
       .op = *call.op,
