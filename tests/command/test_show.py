@@ -74,7 +74,7 @@ class ShowTest(harness.FolderTest):
         self.assertEqual([one["verdict"] for one in arguments], ["read", "written"])
 
     def test_patterns(self):
-        for pattern in "send lab::send send.pair lab::s* torch.ops.lab.send.pair *d".split():
+        for pattern in ["send", "lab::send", "send.pair", "lab::s*", "torch.ops.lab.send", "*d"]:
             self.assertEqual(self.names(pattern), ["lab::send"], pattern)
         self.assertEqual(self.names("fill.default"), ["lab::fill"])
         for patterns in (["lab"], ["lab::*"], ["send", "*", "fill"]):
@@ -143,7 +143,8 @@ class ReachTest(harness.FolderTest):
         self.write("ops.cpp", DEFINITION)
         self.write(
             "k.py",
-            "import torch, acme\n@torch.library.impl('lab::f', 'cpu')\n@acme.wrap\ndef f(x): return x + 1\n",
+            "import torch, acme\n@torch.library.impl('lab::f', 'cpu')\n"
+            "@acme.wrap\ndef f(x): return x + 1\n",
         )
         self.assertEqual(self.counts(), [1, 0, 0, 0])
 
