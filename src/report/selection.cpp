@@ -19,18 +19,15 @@ using project::QualifiedName;
 bool matches(const std::string& pattern, const QualifiedName& name) {
   const std::string overload = '.' + (name.overload.empty() ? "default" : name.overload);
   const std::string& space = name.space.name;
+  // Only a pattern that spells a dot is held against dotted forms, or `*t` would match `.default`.
+  const bool is_dotted = pattern.find('.') != std::string::npos;
   const auto fits = [&](const std::string& text) {
-    return ::fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+    return ::fnmatch(pattern.c_str(), text.c_str(), 0) == 0 ||
+           (is_dotted && ::fnmatch(pattern.c_str(), (text + overload).c_str(), 0) == 0);
   };
-  for (const std::string& start : {{}, space + "::", space + '.', "torch.ops." + space + '.'}) {
-    // Only a pattern that spells the dot is about overloads, or `*t` would match any `.default`.
-    const bool has_overload = pattern.find('.') != std::string::npos;
-    const bool has_start = start.empty() || start.back() == ':' || has_overload;
-    if (has_start &&
-        (fits(start + name.base) || (has_overload && fits(start + name.base + overload))))
-      return true;
-  }
-  return pattern == space;
+  const std::string dotted = space + '.' + name.base;
+  return pattern == space || fits(name.base) || fits(space + "::" + name.base) ||
+         (is_dotted && (fits(dotted) || fits("torch.ops." + dotted)));
 }
 
 std::string why_no_match(const std::string& pattern, const checker::Run& run) {
