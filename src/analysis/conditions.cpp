@@ -13,8 +13,8 @@ constexpr std::uint32_t bits_of(Condition condition) {
 }
 constexpr bool is_complemented(Condition condition) { return (bits_of(condition) & 1U) != 0; }
 
-std::size_t hash_of(std::uint64_t seed, Condition left, Condition right) {
-  return support::mixed(seed << 44U, std::uint64_t{bits_of(left)} << 22U ^ bits_of(right));
+std::uint64_t hash_of(Condition left, Condition right) {
+  return support::mixed(0, std::uint64_t{bits_of(left)} << 22U ^ bits_of(right));
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ Condition Conditions::conjoin(Condition left, Condition right) {
   if (right < left) std::swap(left, right);
   if (left == Condition::Always || left == right) return right;
   if (left == Condition::Never || left == !right) return Condition::Never;
-  const std::size_t hash = hash_of(0, left, right);
+  const std::size_t hash = hash_of(left, right);
   const Cached& known = cache_[hash & (cache_.size() - 1)];
   if (known.left == left && known.right == right) return known.result;
   if (--work_left_ < 0) return Condition::Never;
@@ -117,7 +117,8 @@ Condition Conditions::make(std::uint32_t atom, Condition then, Condition otherwi
 }
 
 std::uint32_t& Conditions::place_of(const Decision& wanted) {
-  for (std::size_t place = hash_of(wanted.atom, wanted.then, wanted.otherwise);; ++place) {
+  for (std::size_t place = support::mixed(hash_of(wanted.then, wanted.otherwise), wanted.atom);;
+       ++place) {
     std::uint32_t& index = unique_[place & (unique_.size() - 1)];
     const Decision& known = decisions_[index];
     if (index == 0 || (known.atom == wanted.atom && known.then == wanted.then &&
@@ -128,7 +129,8 @@ std::uint32_t& Conditions::place_of(const Decision& wanted) {
 
 void Conditions::grow() {
   unique_.assign(std::max<std::size_t>(unique_.size() * 4, 256), 0);
-  cache_.assign(unique_.size() / 2, {});
+  // Few results are wanted again much later, and a larger cache is slower to reach.
+  cache_.assign(std::min<std::size_t>(unique_.size() / 2, 1U << 15U), {});
   for (std::uint32_t index = 1; index < decisions_.size(); ++index)
     place_of(decisions_[index]) = index;
 }

@@ -42,6 +42,12 @@ void Models::Table::add(std::string_view name, const Entry& entry) {
   row.like = entry.like;
 }
 
+Overloads Models::remembered(Table Models::*table, std::string_view name) const {
+  const std::scoped_lock lock(mutex_);
+  if (const Overloads* known = (this->*table).answers.find(name)) return *known;
+  return (this->*table).answers.add(asked_.emplace_front(name), find(table, name));
+}
+
 Overloads Models::find(Table Models::*member, std::string_view written, int depth) const {
   static const Models built_in(built_in_entries());
   const std::string name = normalised(written);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <forward_list>
+#include <mutex>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,10 +23,10 @@ class Models {
   Models& operator=(const Models&) = delete;
 
   [[nodiscard]] Overloads function(std::string_view name) const {
-    return find(&Models::functions_, name);
+    return remembered(&Models::functions_, name);
   }
   [[nodiscard]] Overloads attribute(std::string_view name) const {
-    return find(&Models::attributes_, name);
+    return remembered(&Models::attributes_, name);
   }
 
  private:
@@ -38,13 +41,18 @@ class Models {
     /// The patterns by what stands before their first `*`, so that a name meets few of them.
     support::WordMap<std::vector<std::string_view>> patterns;
     std::vector<std::size_t> prefix_sizes;  // the longest first
+    mutable support::WordMap<Overloads> answers;
   };
 
+  /// Most names have no model, and that takes a search of the patterns to tell.
+  [[nodiscard]] Overloads remembered(Table Models::*table, std::string_view name) const;
   [[nodiscard]] Overloads find(Table Models::*table, std::string_view name, int depth = 0) const;
 
   std::vector<Entry> entries_;
   Table functions_;
   Table attributes_;
+  mutable std::mutex mutex_;
+  mutable std::forward_list<std::string> asked_;  // which the answers' words view
 };
 
 }  // namespace schemacheck::models
