@@ -98,7 +98,7 @@ void print(const Node& node, std::size_t indent, std::string& text) {
       (node.op == Op::Update && node.number != 0))
     fmt::format_to(out, " {}", node.op == Op::Update ? "after" : fmt::to_string(node.number));
   for (const Node* operand : node.operands) {
-    text += node.op == Op::Block ? "\n" + std::string(indent + 2, ' ') : " ";
+    text += node.op == Op::Block ? fmt::format("\n{:{}}", "", indent + 2) : " ";
     print(*operand, indent + (node.op == Op::Block ? 2 : 0), text);
   }
   text += ')';

@@ -23,10 +23,15 @@ void add_wrappers(std::span<const Entry> entries, Wrappers& wrappers) {
 Wrappers::Wrappers(std::span<const Entry> entries) {
   add_wrappers(entries, *this);
   // Many runs need no other model, and so do not read them.
-  for (const auto& [path, text] : built_in_texts) {
-    if (std::string_view(path).ends_with("wrappers.toml"))
-      add_wrappers(read_entries(*toml::parse(text, path).get("models")), *this);
-  }
+  static const std::vector<Entry> built_in = [] {
+    std::vector<Entry> found;
+    for (const auto& [path, text] : built_in_texts) {
+      if (std::string_view(path).ends_with("wrappers.toml"))
+        found = read_entries(*toml::parse(text, path).get("models"));
+    }
+    return found;
+  }();
+  add_wrappers(built_in, *this);
 }
 
 Entry entry_of(const Wrapper& wrapper) {

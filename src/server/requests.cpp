@@ -81,7 +81,7 @@ std::string cards_of(const Mention& mention, const View& view) {
   report::Profiler profiler(*view.run.project, files);
   std::string cards;
   for (const project::Operator* op : mention.operators)
-    cards += (cards.empty() ? "" : "\n") + report::card_of(profiler.profile(*op));
+    cards.append(cards.empty() ? "" : "\n").append(report::card_of(profiler.profile(*op)));
   if (!view.client.markdown_hover) return cards;
   std::string fence = "```";
   while (cards.find(fence) != std::string::npos) fence += fence;

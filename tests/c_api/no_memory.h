@@ -6,19 +6,26 @@
 #include <schemacheck/schemacheck.h>
 
 void* __libc_malloc(size_t size);
+void* __libc_memalign(size_t alignment, size_t size);
 void __libc_free(void* memory);
 
 static long allocations, live, first_failure = -1;
 static bool keeps_failing;
 
-void* malloc(size_t size) {
+static bool may_allocate(void) {
   const long number = allocations++;
   if (number == first_failure || (keeps_failing && number > first_failure)) {
     errno = ENOMEM;
-    return NULL;
+    return false;
   }
   ++live;
-  return __libc_malloc(size);
+  return true;
+}
+
+void* malloc(size_t size) { return may_allocate() ? __libc_malloc(size) : NULL; }
+
+void* aligned_alloc(size_t alignment, size_t size) {
+  return may_allocate() ? __libc_memalign(alignment, size) : NULL;
 }
 
 void free(void* memory) {
