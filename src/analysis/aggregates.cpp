@@ -26,7 +26,8 @@ Value with_entry(Values& values, Value whole, Key key, Value value) {
 /// The position that a subscript is known to mean.
 std::optional<Key> position_in(Value sequence, Value subscript) {
   if (!subscript->is(Kind::Integer) || sequence->is(Shape::Buffer)) return std::nullopt;
-  const std::int64_t size = sequence->is_open ? max_elements : std::ssize(sequence->entries);
+  const auto size =
+      static_cast<std::int64_t>(sequence->is_open ? max_elements : sequence->entries.size());
   const std::int64_t at =
       subscript->number + (subscript->number < 0 && !sequence->is_open ? size : 0);
   return at >= 0 && at < size ? std::optional(static_cast<Key>(at)) : std::nullopt;
