@@ -11,6 +11,8 @@ namespace schemacheck::analysis {
 namespace {
 
 constexpr std::size_t max_pending = 256;
+/// A larger object loses its scalars on every path, since to keep both forms would double it.
+constexpr std::size_t max_size_blurred_on_one_path = 128;
 /// They are granted past the limit too, since an unknown constant would let a store count.
 constexpr std::size_t steps_for_constant = 2048;
 
@@ -186,6 +188,12 @@ void invalidate(Engine& engine, Value value) {
     if (!one->is(Kind::Address) && !one->is(Kind::Reference)) return one;
     const Value place = one->is(Kind::Address) ? container_place(engine, one) : one;
     const Value old = load(engine, place);
+    if (old->size > max_size_blurred_on_one_path && place->is(Kind::Reference)) {
+      const Condition path = std::exchange(engine.store.path, Condition::Always);
+      engine.store.write(place->cell(), blurred(engine.values, engine.store.read(place->cell())));
+      engine.store.path = path;
+      if (!any_case(old, [](Value held) { return held->is(Shape::List); })) return one;
+    }
     if (old->is_scalar && old->type == Name::Bool) {  // two tests of a flag must still agree
       store(engine, place, engine.values.symbol(Name::Bool), {});
       return one;

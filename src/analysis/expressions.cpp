@@ -13,6 +13,8 @@ namespace {
 using ir::Op;
 
 constexpr std::size_t max_nesting = 1024;
+/// Steps are counted between calls, and one body can make far more values than it has nodes.
+constexpr std::size_t max_values = 400'000;
 
 Value constant(Values& values, const ir::Node& node) {
   switch (node.as<ir::Literal>()) {
@@ -183,7 +185,7 @@ Value locate_node(Engine& engine, const ir::Node& node) {
 
 Value locate(Engine& engine, const ir::Node& node) {
   if (!engine.is_reachable()) return engine.values.undefined();
-  if (engine.nesting == max_nesting) {
+  if (engine.nesting == max_nesting || engine.values.size() > max_values) {
     engine.values.dropped.cells = true;
     return engine.values.unknown();
   }

@@ -90,6 +90,7 @@ Value Values::make(Term term, Entries entries) {
     dropped.add(term.reach);
     return unknown(term.type);
   }
+  ++terms_;
   term.size = static_cast<std::uint16_t>(size);
   void* const block = arena_.allocate(sizeof(Term) + entries.size_bytes(), alignof(Term));
   auto* const copies = reinterpret_cast<Entry*>(static_cast<Term*>(block) + 1);

@@ -59,6 +59,8 @@ class Values {
   [[nodiscard]] Value test_of(std::uint32_t atom) const {
     return atom < tests_.size() ? tests_[atom] : nullptr;
   }
+  /// The terms and the decisions that have been made.
+  [[nodiscard]] std::size_t size() const { return terms_ + conditions.size(); }
   /// Every symbol made from now on has at least this number.
   [[nodiscard]] std::uint32_t next_symbol() const { return symbols_ + 1; }
 
@@ -90,6 +92,7 @@ class Values {
   std::vector<Value> tests_{nullptr};  // by atom
   std::unordered_multimap<std::uint64_t, Value> tests_by_hash_;
   std::uint32_t symbols_ = 0;
+  std::size_t terms_ = 0;
 };
 
 /// Collects the cases of a value. Their conditions must exclude one another, unless they `overlap`.
