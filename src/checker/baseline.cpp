@@ -39,6 +39,12 @@ std::string as_utf8(std::string text) {
   return text;
 }
 
+Identity as_utf8(Identity identity) {
+  for (std::string* text : {&identity.op, &identity.kind, &identity.arguments, &identity.words})
+    *text = as_utf8(std::move(*text));
+  return identity;
+}
+
 std::string path_from(const std::string& folder, std::string_view path) {
   const std::string real_folder = workspace::real_path(workspace::parent_of(path));
   const std::string_view name = path.substr(path.rfind('/') + 1);
@@ -57,8 +63,8 @@ Baseline::Match Baseline::match(const Run& run) const {
   for (const support::Finding& finding : run.findings) {
     std::string& path = paths[finding.file];
     if (path.empty()) path = path_from(folder_, run.files[finding.file].path);
-    result.keys.push_back({path, std::string(finding.diagnostic.code), identities.of(finding),
-                           finding.diagnostic.severity});
+    result.keys.push_back({path, std::string(finding.diagnostic.code),
+                           as_utf8(identities.of(finding)), finding.diagnostic.severity});
   }
   // A finding takes an entry of a worse severity only after those that have that severity.
   for (const bool is_version_1 : {false, true}) {
@@ -67,7 +73,7 @@ Baseline::Match Baseline::match(const Run& run) const {
         if (result.is_known[i] || result.keys[i].severity < stored) continue;
         const Key& key = result.keys[i];
         const Identity identity =
-            is_version_1 ? identities.in_version_1(run.findings[i]) : key.identity;
+            is_version_1 ? as_utf8(identities.in_version_1(run.findings[i])) : key.identity;
         result.is_known[i] =
             take_one(result.left, {key.file, key.code, identity, stored, is_version_1});
       }
