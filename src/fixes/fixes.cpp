@@ -40,6 +40,9 @@ Twins twins_of(const Candidate& one) {
   return {one.finding.op, one.subject, one.finding.diagnostic.message};
 }
 
+/// A fix, with its file and the hash of the text that it was made in.
+using Step = std::tuple<FileId, std::size_t, Twins>;
+
 class Fixer {
  public:
   Fixer(checker::Job& job, checker::Outcome& outcome, Refusals& refusals)
@@ -75,6 +78,23 @@ class Fixer {
       const workspace::File& file = outcome_.run.files[one.finding.file];
       if (is_new) entry->second = {one.finding.file, file.path, std::string(file.source.bytes())};
     }
+    std::map<FileId, std::size_t> texts;
+    for (const Candidate& one : pass) {
+      const auto [text, is_new] = texts.try_emplace(one.finding.file);
+      if (is_new)
+        text->second =
+            std::hash<std::string_view>()(outcome_.run.files[text->first].source.bytes());
+    }
+    const auto step_of = [&](const Candidate& one) {
+      return Step(one.finding.file, texts[one.finding.file], twins_of(one));
+    };
+    // The arms of an `#if` can ask for opposite fixes of the text that they share.
+    std::erase_if(pass, [&](const Candidate& one) {
+      if (!made_.contains(step_of(one))) return false;
+      refusals_.add(one, "another fix would undo it");
+      return true;
+    });
+    if (pass.empty()) return;
     Trial trial(job_, outcome_.run, pass);
     for (; !pass.empty(); ++checks_) {
       const std::vector<Harm> harms = trial.apply(pass, outcome_);
@@ -87,7 +107,10 @@ class Fixer {
       }
     }
     ++checks_;
-    for (const Candidate& one : pass) ++changes_[one.finding.file].fixes;
+    for (const Candidate& one : pass) {
+      ++changes_[one.finding.file].fixes;
+      made_.insert(step_of(one));
+    }
     if (!pass.empty()) return;
     trial.undo();
     outcome_ = job_.check();
@@ -128,6 +151,7 @@ class Fixer {
   Refusals& refusals_;
   std::map<FileId, Change> changes_;
   std::map<Twins, std::string> joint_harms_;  // what is wrong even if all of them are fixed
+  std::set<Step> made_;
   std::set<std::string> failures_;
   std::size_t checks_ = 0;
 };
