@@ -73,17 +73,13 @@ class Fixer {
  private:
   /// Halves the suspects of each harm, until it is gone or one fix is to blame.
   void make(std::vector<Candidate> pass) {
-    for (const Candidate& one : pass) {
-      const auto [entry, is_new] = changes_.try_emplace(one.finding.file);
-      const workspace::File& file = outcome_.run.files[one.finding.file];
-      if (is_new) entry->second = {one.finding.file, file.path, std::string(file.source.bytes())};
-    }
     std::map<FileId, std::size_t> texts;
     for (const Candidate& one : pass) {
-      const auto [text, is_new] = texts.try_emplace(one.finding.file);
-      if (is_new)
-        text->second =
-            std::hash<std::string_view>()(outcome_.run.files[text->first].source.bytes());
+      const FileId id = one.finding.file;
+      if (texts.contains(id)) continue;
+      const workspace::File& file = outcome_.run.files[id];
+      texts[id] = std::hash<std::string_view>()(file.source.bytes());
+      if (!changes_.contains(id)) changes_[id] = {id, file.path, std::string(file.source.bytes())};
     }
     const auto step_of = [&](const Candidate& one) {
       return Step(one.finding.file, texts[one.finding.file], twins_of(one));

@@ -4,22 +4,13 @@
 #include <functional>
 #include <string>
 
-#include "models/built_in_texts.hpp"
 #include "models/names.hpp"
 #include "models/reader.hpp"
-#include "support/move_append.hpp"
 
 namespace schemacheck::models {
 namespace {
 
 constexpr int max_likes = 4;
-
-std::vector<Entry> built_in_entries() {
-  std::vector<Entry> entries;
-  for (const auto& [path, text] : built_in_texts)
-    support::move_append(entries, read_entries(*toml::parse(text, path).get("models")));
-  return entries;
-}
 
 }  // namespace
 

@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "models/built_in_texts.hpp"
 #include "models/names.hpp"
+#include "support/move_append.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::models {
@@ -222,6 +224,15 @@ std::vector<Entry> read_python_operators(const toml::node& node) {
   std::vector<Entry> entries;
   for (const toml::node& item : *node.as_array())
     entries.push_back(EntryReader(*item.as_table()).run_python_operator());
+  return entries;
+}
+
+std::vector<Entry> built_in_entries(std::string_view file) {
+  std::vector<Entry> entries;
+  for (const auto& [path, text] : built_in_texts) {
+    if (std::string_view(path).ends_with(file))
+      support::move_append(entries, read_entries(*toml::parse(text, path).get("models")));
+  }
   return entries;
 }
 

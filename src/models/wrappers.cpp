@@ -1,6 +1,5 @@
 #include "models/wrappers.hpp"
 
-#include "models/built_in_texts.hpp"
 #include "models/reader.hpp"
 
 namespace schemacheck::models {
@@ -23,14 +22,7 @@ void add_wrappers(std::span<const Entry> entries, Wrappers& wrappers) {
 Wrappers::Wrappers(std::span<const Entry> entries) {
   add_wrappers(entries, *this);
   // Many runs need no other model, and so do not read them.
-  static const std::vector<Entry> built_in = [] {
-    std::vector<Entry> found;
-    for (const auto& [path, text] : built_in_texts) {
-      if (std::string_view(path).ends_with("wrappers.toml"))
-        found = read_entries(*toml::parse(text, path).get("models"));
-    }
-    return found;
-  }();
+  static const std::vector<Entry> built_in = built_in_entries("wrappers.toml");
   add_wrappers(built_in, *this);
 }
 
