@@ -53,6 +53,9 @@ struct Binding {
   std::vector<const Function*> functions{};
   /// The last of them, which the binding's file does not see and only the linker finds.
   std::vector<const Function*> linked_functions{};
+  /// Of a backward: its `setup_context`. No value if it has none, and empty if that is not in
+  /// sight.
+  std::optional<std::vector<const Function*>> setup_contexts{};
   Location function_where{};         // of the expression that names it
   std::string template_arguments{};  // as that spells them
   Location statement{};              // the whole call, for suppression comments

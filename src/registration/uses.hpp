@@ -31,7 +31,9 @@ struct OperatorUse {
   Location where{};  // of the whole call
   Location callee{};
   Location statement{};  // for suppression comments
+  support::Language language = support::Language::Python;
   bool is_call = true;
+  bool is_sample = false;  // `opcheck` makes the call
   std::vector<PassedArgument> arguments{};
   bool has_spread = false;  // `*args` or `**kwargs`, so `arguments` is only some
   /// How many results the caller unpacks, and whether it may take more: `a, *b =` or `f()[3]`.

@@ -57,6 +57,12 @@ void Bindings::bind(const Bound& call) {
       .is_part_of_definition = call.is_part_of_definition};
   if (call.function)
     add_function(call.function.value, definitions_.described_by(binding.op), binding);
+  if (call.setup_context) {
+    Binding setup{.op = {}, .convention = Binding::Convention::Python};
+    add_function(call.setup_context.value, nullptr, setup);
+    if (setup.convention != Binding::Convention::Python) setup.functions.clear();
+    binding.setup_contexts = std::move(setup.functions);
+  }
   for (DispatchKey& key : read_keys(call)) {
     binding.key = std::move(key);
     if (heap_.budget.spend(1 + binding.op.written.text().size() / bytes_per_step))

@@ -134,8 +134,11 @@ Value TorchCalls::call_operator_method(Argument op, std::string_view name, const
   };
   if (name == "register_fake" || name == "impl_abstract")
     return bind_or_wait(call, first, "func", bound(Role::Fake));
-  if (name == "register_autograd")
-    return bind_or_wait(call, first, "backward", bound(Role::Backward));
+  if (name == "register_autograd") {
+    Bound backward = bound(Role::Backward);
+    backward.setup_context = given(call.at(first + 1, "setup_context"));
+    return bind_or_wait(call, first, "backward", backward);
+  }
   if (name == "register_vmap") return bind_or_wait(call, first, "func", bound(Role::Other));
   if (name == "register_torch_dispatch")
     return bind_or_wait(call, first + 1, "func", bound(Role::Other));
