@@ -86,6 +86,9 @@ Value pointer_operation(Engine& engine, Operator op, Value left, Value right) {
 
 Value repeated(Values& values, Value items, Value count) {
   const bool is_short = count->is(Kind::Integer) && count->number <= 64;
+  if (values.keeps_numbers && (!is_short || items->is_scalar) && !items->reach.cells &&
+      items->reach.memory() == 0)
+    return operation(values, Operator::Multiply, Name::List, {items, count});
   const Entry rest{rest_key, any_element(values, items)};
   Value all = values.aggregate(items->is(Shape::Tuple) ? Shape::Tuple : Shape::List,
                                {&rest, is_short ? 0U : 1U}, !is_short);
@@ -110,7 +113,8 @@ Value binary_case(Engine& engine, Operator op, Value left, Value right, support:
   if (left->is_scalar && right->is_scalar) return apply(values, op, left, right);
   const auto either_is = [&](auto what) { return left->is(what) || right->is(what); };
   if (either_is(Form::Tensor) && op != Operator::Is && op != Operator::In &&
-      !either_is(Kind::None) && !either_is(Kind::Global) && !either_is(Kind::Aggregate))
+      !either_is(Kind::None) && (!either_is(Kind::Global) || values.keeps_numbers) &&
+      !either_is(Kind::Aggregate))
     return tensor_operation(engine, op, {{{left}, {right}}, where});
   if (op >= Operator::Equal) {
     if (!engine.is_python() || op == Operator::Is) return apply(values, op, left, right);

@@ -5,6 +5,7 @@
 #include "analysis/aggregates.hpp"
 #include "analysis/effects.hpp"
 #include "analysis/evaluate.hpp"
+#include "analysis/formulas.hpp"
 #include "analysis/places.hpp"
 
 namespace schemacheck::analysis {
@@ -26,9 +27,8 @@ models::Overloads models_by_spelling(Engine& engine, Value global) {
   return *(known = name.empty() ? models::Overloads() : engine.environment.models.function(name));
 }
 
-void add_spread(Engine& engine, const ir::Node& node, Call& call) {
+void add_spread(Engine& engine, const ir::Node& node, Value items, Call& call) {
   const bool has_keywords = node.as<ir::Expansion>() == ir::Expansion::Keywords;
-  const Value items = spread_elements(engine, node);
   const bool was_open = call.is_open;
   call.is_open |= !items->is(Kind::Aggregate) || items->is_open;
   const Event lost{Event::Kind::UnknownCode, node.where, "a spread of arguments"};
@@ -49,9 +49,17 @@ void add_spread(Engine& engine, const ir::Node& node, Call& call) {
 
 void add_arguments(Engine& engine, ir::Nodes arguments, Call& call) {
   bool has_lost_count = false;
+  Value sizes = nullptr;  // the positional arguments from a spread of unknown length on
   for (const ir::Node* written : arguments) {
     if (written->op == Op::Spread) {
-      add_spread(engine, *written, call);
+      const Value items = spread_elements(engine, *written);
+      if (engine.values.keeps_numbers && written->as<ir::Expansion>() == ir::Expansion::Items &&
+          (sizes != nullptr || !items->is(Kind::Aggregate))) {
+        const Value more = frozen(engine, items);
+        sizes = sizes != nullptr ? concatenated(engine.values, sizes, more) : more;
+        continue;
+      }
+      add_spread(engine, *written, items, call);
       has_lost_count = call.is_open;
       continue;
     }
@@ -63,12 +71,17 @@ void add_arguments(Engine& engine, ir::Nodes arguments, Call& call) {
          !engine.store.holds(engine.cell_of(given.number), &Term::is_place));
     Value value = is_value ? evaluate(engine, given) : locate(engine, given);
     if (value->is(Kind::Undefined)) value = engine.values.unknown();
-    if (has_lost_count && !is_named) {
+    if (sizes != nullptr && !is_named) {
+      const Entry size{0, frozen(engine, value)};
+      sizes = concatenated(engine.values, sizes, engine.values.aggregate(Shape::Tuple, {&size, 1}));
+    } else if (has_lost_count && !is_named) {
       escape(engine, value, {Event::Kind::UnknownCode, given.where, "a spread of arguments"});
     } else {
       call.arguments.push_back({value, is_named ? written->name : std::string_view()});
     }
   }
+  if (sizes != nullptr && !std::exchange(call.is_open, true))
+    call.arguments.push_back({sizes, spread_keyword});
   const auto is_positional = [](const Passed& passed) { return passed.keyword.empty(); };
   if (!std::ranges::is_partitioned(call.arguments, is_positional))
     std::stable_partition(call.arguments.begin(), call.arguments.end(), is_positional);

@@ -86,6 +86,10 @@ bool holds_tensors(Type type);
 // modelled_calls.cpp
 /// As the parameters of models name it. Empty if it is not known.
 std::string_view type_name(Engine& engine, Value value);
+/// The position of the parameter that takes an argument, or their count if none does.
+std::size_t parameter_of(const models::Model& model, const Call& call, std::size_t argument);
+/// Null if it is not known.
+Value default_of(Values& values, const models::Parameter& parameter);
 Value call_model(Engine& engine, models::Overloads overloads, const Call& call);
 
 }  // namespace schemacheck::analysis

@@ -6,6 +6,7 @@
 #include "analysis/constants.hpp"
 #include "analysis/effects.hpp"
 #include "analysis/evaluate.hpp"
+#include "analysis/formulas.hpp"
 #include "analysis/places.hpp"
 #include "analysis/primitives.hpp"
 
@@ -55,6 +56,12 @@ Value list_of(Engine& engine, const Call& operands) {
   if (operands.has_braces || first == nullptr)
     return sequence_of(engine, operands, Shape::List, false);
   const Value last = load(engine, operands.arguments.back().value);
+  if (values.keeps_numbers && operands.arguments.size() == 2 &&
+      contents(engine, first)->reach.memory() == 0) {
+    if (first->is(Kind::Address)) return items_between(engine, first, last);
+    if (first->type == Name::Int && last->type == Name::Int)
+      return operation(values, Operator::Multiply, Name::List, {tuple_of(values, {last}), first});
+  }
   if (first->is(Kind::Address)) return values.list_of(any_element(values, contents(engine, first)));
   return values.list_of(last->is_scalar || last->is(Form::Pointer) ? values.unknown() : last);
 }

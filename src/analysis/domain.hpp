@@ -48,6 +48,8 @@ class Domain {
   [[nodiscard]] virtual bool follows_operators() const { return false; }
   /// Whether sizes and other numbers are worth a lookup.
   [[nodiscard]] virtual bool follows_values() const { return false; }
+  /// If it `follows_values`, takes a new tensor that other code gets, or a dispatch on a dtype.
+  virtual void observe(Value /*value*/) {}
   /// Whether the effect could still change the answer.
   [[nodiscard]] virtual bool wants(const Effect& effect) const = 0;
   /// Takes an effect that some input may have, with all the conditions on its way as its guard.

@@ -159,6 +159,8 @@ void report(Engine& engine, Effect effect) {
 void report_all(Engine& engine, Effect::Kind kind, Value value, const Event& event,
                 bool (*passes)(Value)) {
   const auto tell = [&](Value held, Condition guard) {
+    if (engine.values.keeps_numbers && held->is(Form::Tensor) && !held->access.is_argument)
+      engine.domain.observe(held);
     if (held->is(Kind::Memory) && held->access.is_argument && (passes == nullptr || passes(held)))
       report(engine, {kind, held, event, guard});
     return held->reach.cells || held->reach.memory() != 0;
@@ -188,6 +190,10 @@ void invalidate(Engine& engine, Value value) {
     if (!one->is(Kind::Address) && !one->is(Kind::Reference)) return one;
     const Value place = one->is(Kind::Address) ? container_place(engine, one) : one;
     const Value old = load(engine, place);
+    // Code that is given a tensor hardly ever changes its sizes.
+    if (engine.values.keeps_numbers &&
+        any_case(old, [](Value held) { return held->is(Form::Tensor); }))
+      return one;
     if (old->size > max_size_blurred_on_one_path && place->is(Kind::Reference)) {
       const Condition path = std::exchange(engine.store.path, Condition::Always);
       engine.store.write(place->cell(), blurred(engine.values, engine.store.read(place->cell())));

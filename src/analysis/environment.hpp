@@ -26,7 +26,8 @@ struct Kernel {
 struct Implementation {
   Schema schema;
   std::vector<Kernel> kernels{};
-  bool is_whole = true;  // no binding lacks a kernel that can be followed
+  std::vector<Kernel> fakes{};  // or else its Meta kernels
+  bool is_whole = true;         // no binding lacks a kernel that can be followed
 };
 
 /// What a body reaches only through the project. A `support::Derived` value may call it.

@@ -4,12 +4,14 @@
 #include "analysis/constants.hpp"
 #include "analysis/effects.hpp"
 #include "analysis/evaluate.hpp"
+#include "analysis/formulas.hpp"
 #include "analysis/places.hpp"
 
 namespace schemacheck::analysis {
 namespace {
 
 constexpr int max_passes = 6;
+constexpr int max_dimensions = 5;
 constexpr std::size_t max_unrolled_passes = 32;
 constexpr std::size_t max_unrolled_steps = 2048;
 
@@ -116,6 +118,22 @@ void inside_loop(Engine& engine, Condition condition, const Rest& rest) {
   --engine.open_loops;
 }
 
+/// Runs each pass of a loop over dimensions on the paths that reach it. `pass` takes its number and
+/// gives the condition for the next. Inputs that would need more are left out.
+void unroll(Engine& engine, Condition goes_on, const std::function<Condition(int)>& pass,
+            int done = 0) {
+  engine.only_if(goes_on, [&] {
+    done == max_dimensions ? raise(engine, Condition::Always)
+                           : unroll(engine, pass(done), pass, done + 1);
+  });
+}
+
+bool can_unroll_dimensions(Engine& engine, const ir::Node& loop) {
+  if (!engine.values.keeps_numbers || !can_unroll(engine, loop, max_dimensions)) return false;
+  engine.steps += max_dimensions * static_cast<std::size_t>(loop.number);
+  return true;
+}
+
 Condition has_elements(Values& values, Value items) {
   if (items->is(Operator::Range))
     return truth(values, apply(values, Operator::Less, (*items)[0], (*items)[1]));
@@ -182,6 +200,9 @@ void run_loop(Engine& engine, const ir::Node& node) {
     engine.steps += static_cast<std::size_t>(node.number);
     goes_on = pass();
   }
+  const Value bound = engine.values.test_of(engine.values.conditions.decision(goes_on).atom);
+  if (bound != nullptr && counts_dimensions(bound) && can_unroll_dimensions(engine, node))
+    unroll(engine, std::exchange(goes_on, Condition::Never), [&](int) { return pass(); });
   --engine.open_loops;
   inside_loop(engine, goes_on, [&] {
     forget(engine, node.operands.subspan(3));
@@ -213,6 +234,19 @@ void run_each(Engine& engine, const ir::Node& node) {
                        : doubted(values, one->is(Kind::Aggregate) ? any_element(values, one) : one);
     });
   };
+  if (items->is_scalar && items->type == Name::List && !items->is_opaque() &&
+      (!items->is(Operator::Range) || counts_dimensions(items)) &&
+      can_unroll_dimensions(engine, node)) {
+    const auto has = [&](int position) {
+      return truth(values, apply(values, Operator::Less, values.integer(position),
+                                 apply(values, Operator::Length, items)));
+    };
+    return inside_loop(engine, Condition::Always, [&] {
+      unroll(engine, has(0), [&](int done) {
+        return pass(item_of(values, items, values.integer(done))), has(done + 1);
+      });
+    });
+  }
   inside_loop(engine, has_elements(values, items), [&] {
     if (items->is_sequence() && !items->is_open &&
         can_unroll(engine, node, items->entries.size())) {

@@ -6,6 +6,7 @@
 #include "analysis/calls.hpp"
 #include "analysis/effects.hpp"
 #include "analysis/evaluate.hpp"
+#include "analysis/formulas.hpp"
 #include "analysis/places.hpp"
 
 namespace schemacheck::analysis {
@@ -89,6 +90,8 @@ std::optional<Value> call_on_declared_type(Engine& engine, Value object, const C
 /// `held` is the content of `object`, which is a place, a Python object or a value.
 Value call_on(Engine& engine, Value object, Value held, const Call& call, Value type) {
   Values& values = engine.values;
+  if (acts_as_tensor(engine, held, call.name, false))
+    return call_model(engine, method_model(engine, "Tensor", call.name), call.with_first(held));
   // Such a call is ill-formed, so it stands in the arm of a template that is not taken.
   const bool is_flag = held->is(Kind::Integer) && held->type == Name::Bool && call.is_forced;
   if (engine.is_python() ? held->is(Kind::None) : is_flag)
@@ -146,6 +149,7 @@ bool has_plain_model(Engine& engine, Value object, std::string_view name) {
         if (held->type == Name::Tensor || (held->is_opaque() && is_only_of_tensors(name)))
           return true;
         if (held->type == Name::Bool && engine.open_forces > 0) return true;
+        if (acts_as_tensor(engine, held, name, false)) return true;
         if (held->is(Kind::Deferred) || held->is(Shape::Object))
           return engine.domain.follows_values();
         const models::Overloads guessed = method_model(engine, "any", name);

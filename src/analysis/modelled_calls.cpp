@@ -5,6 +5,7 @@
 #include "analysis/calls.hpp"
 #include "analysis/effects.hpp"
 #include "analysis/evaluate.hpp"
+#include "analysis/formulas.hpp"
 #include "analysis/places.hpp"
 #include "analysis/primitives.hpp"
 
@@ -13,23 +14,6 @@ namespace {
 
 using models::Model;
 using Use = models::Parameter::Use;
-
-/// The position of the parameter that takes an argument, or their count if none does.
-std::size_t parameter_of(const Model& model, const Call& call, std::size_t argument) {
-  const std::vector<models::Parameter>& all = model.parameters;
-  const auto first = [&](const auto& test) {
-    return static_cast<std::size_t>(std::ranges::find_if(all, test) - all.begin());
-  };
-  const std::size_t variadic = first([](const models::Parameter& one) { return one.is_variadic; });
-  const std::string_view keyword = call.arguments[argument].keyword;
-  if (keyword.empty()) {
-    const std::size_t at = std::min(argument, variadic);
-    return at < all.size() && !all[at].is_keyword_only ? at : all.size();
-  }
-  const std::size_t named =
-      first([&](const models::Parameter& one) { return one.name == keyword; });
-  return named < all.size() || !model.takes_any_keyword ? named : variadic;
-}
 
 /// Higher is better, and below zero the model does not fit at all.
 int fit_of(Engine& engine, const Model& model, const Call& call) {
@@ -49,18 +33,6 @@ int fit_of(Engine& engine, const Model& model, const Call& call) {
     ++fit;
   }
   return required == 0 || call.is_open ? fit : -1;
-}
-
-Value default_of(Values& values, const models::Parameter& parameter) {
-  const std::string_view text =
-      parameter.default_text ? *parameter.default_text : std::string_view();
-  if (text == "None") return values.none();
-  if (text == "True" || text == "False")
-    return values.flag(text == "True" ? Condition::Always : Condition::Never);
-  std::int64_t number = 0;
-  const bool is_number =
-      std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
-  return is_number ? values.integer(number) : nullptr;
 }
 
 bool is_operand(const Model& model, std::size_t parameter) {
@@ -134,6 +106,8 @@ Value run_model(Engine& engine, std::span<const Model* const> models, const Mode
   }
   for (const models::Step& action : model.actions) perform(engine, bound, action);
   const auto result = [&] {
+    if (const Value known = engine.values.keeps_numbers ? formula_result(engine, bound) : nullptr)
+      return known;
     return model.result ? result_of(engine, bound, *model.result) : plain_result(engine, bound);
   };
   if (output == nullptr) return result();
@@ -141,6 +115,34 @@ Value run_model(Engine& engine, std::span<const Model* const> models, const Mode
 }
 
 }  // namespace
+
+std::size_t parameter_of(const Model& model, const Call& call, std::size_t argument) {
+  const std::vector<models::Parameter>& all = model.parameters;
+  const auto first = [&](const auto& test) {
+    return static_cast<std::size_t>(std::ranges::find_if(all, test) - all.begin());
+  };
+  const std::size_t variadic = first([](const models::Parameter& one) { return one.is_variadic; });
+  const std::string_view keyword = call.arguments[argument].keyword;
+  if (keyword.empty()) {
+    const std::size_t at = std::min(argument, variadic);
+    return at < all.size() && !all[at].is_keyword_only ? at : all.size();
+  }
+  const std::size_t named =
+      first([&](const models::Parameter& one) { return one.name == keyword; });
+  return named < all.size() || !model.takes_any_keyword ? named : variadic;
+}
+
+Value default_of(Values& values, const models::Parameter& parameter) {
+  const std::string_view text =
+      parameter.default_text ? *parameter.default_text : std::string_view();
+  if (text == "None") return values.none();
+  if (text == "True" || text == "False")
+    return values.flag(text == "True" ? Condition::Always : Condition::Never);
+  std::int64_t number = 0;
+  const bool is_number =
+      std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
+  return is_number ? values.integer(number) : nullptr;
+}
 
 std::string_view type_name(Engine& engine, Value value) {
   value = value->is(Kind::Choice) ? value->entries[0].value : value;
@@ -199,7 +201,7 @@ Value call_model(Engine& engine, models::Overloads overloads, const Call& given)
   if (best.empty()) return call_unknown(engine, call, Event::Kind::UnknownArgument);
 
   const Model& model = *best[0];
-  ModelCall bound{model, call};
+  ModelCall bound{model, call, overloads};
   bound.arguments.resize(model.parameters.size());
   for (std::size_t argument = 0; argument < call.arguments.size(); ++argument) {
     const std::size_t at = parameter_of(model, call, argument);

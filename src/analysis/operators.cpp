@@ -6,6 +6,7 @@
 #include "analysis/calls.hpp"
 #include "analysis/constants.hpp"
 #include "analysis/effects.hpp"
+#include "analysis/formulas.hpp"
 #include "analysis/places.hpp"
 
 namespace schemacheck::analysis {
@@ -29,6 +30,11 @@ Value value_of(Values& values, Type type, std::int64_t position, Value term) {
     }
     case TypeKind::List:
       if (!holds_tensors(type)) return scalar(Name::List);
+      // A list of known length can be followed through loops.
+      if (values.keeps_numbers) {
+        const Value element = value_of(values, type.elements().front(), position, term);
+        return values.make(*values.aggregate(Shape::List, {}), {element, element});
+      }
       return values.list_of(value_of(values, type.elements().front(), position, values.unknown()));
     case TypeKind::Int:
     case TypeKind::SymInt: return scalar(Name::Int);
@@ -54,16 +60,49 @@ bool marks(const Schema& schema, const Call& call, std::size_t position) {
   });
 }
 
+Value default_value(Values& values, Argument argument) {
+  const auto given = argument.default_value();
+  switch (given ? given->kind() : ValueKind::List) {
+    case ValueKind::None: return values.none();
+    case ValueKind::Bool:
+      return values.flag(given->integer() != 0 ? Condition::Always : Condition::Never);
+    case ValueKind::Int: return values.integer(given->integer());
+    case ValueKind::String: return values.string(given->string());
+    default: return values.unknown();
+  }
+}
+
+/// A value for each argument of the schema.
+std::vector<Value> bind_operator(Engine& engine, const Schema& schema, const Call& call) {
+  std::vector<Value> arguments;
+  for (const Argument argument : schema.arguments()) {
+    Value value = call.is_open ? engine.values.unknown() : default_value(engine.values, argument);
+    for (const Passed& passed : call.arguments) {
+      if (passed.keyword.empty() ? &passed - call.arguments.data() == std::ssize(arguments)
+                                 : passed.keyword == argument.name())
+        value = contents(engine, passed.value);
+    }
+    arguments.push_back(value);
+  }
+  return arguments;
+}
+
+/// What tracing would see: the result of its fake, or else of its only kernel.
+Value result_of_operator(Engine& engine, const Implementation& op, const Call& call) {
+  const std::vector<Kernel>& functions = op.fakes.empty() && op.is_whole ? op.kernels : op.fakes;
+  bool is_running = false;
+  for (const Activation* one = engine.running; one != nullptr && !functions.empty();
+       one = one->caller)
+    is_running |= one->frame->body == ir::body_of(engine.environment.clock, *functions[0].function);
+  if (functions.size() != 1 || is_running) return unknown_result(engine, call);
+  return enter(
+      engine, *functions[0].function,
+      kernel_call(engine, op.schema, functions[0], bind_operator(engine, op.schema, call), call));
+}
+
 /// A mark may be needless, so it is proof only if no kernel can be followed.
 void write_marked(Engine& engine, const Implementation& op, const Call& marked) {
-  std::vector<Value> arguments(op.schema.arguments().size(), engine.values.unknown());
-  for (std::size_t position = 0; position < marked.arguments.size(); ++position) {
-    const auto [value, keyword] = marked.arguments[position];
-    for (std::size_t at = 0; at < arguments.size(); ++at) {
-      if (keyword.empty() ? at == position : op.schema.arguments()[at].name() == keyword)
-        arguments[at] = contents(engine, value);
-    }
-  }
+  const std::vector<Value> arguments = bind_operator(engine, op.schema, marked);
   const Event event = marked.event(Event::Kind::WrittenBy);
   for (const Kernel& kernel : op.kernels) {
     engine.only_if(engine.values.arbitrary(), [&] {
@@ -149,6 +188,11 @@ Value call_operator(Engine& engine, const semantic::OperatorName& name, const Ca
   std::vector<Implementation> overloads =
       engine.environment.linker.operators(call.where.file, name);
   std::erase_if(overloads, [&](const Implementation& op) { return !takes(op.schema, call); });
+  if (engine.values.keeps_numbers)
+    return overloads.size() == 1
+               ? result_of_operator(engine, engine.operators.emplace_back(std::move(overloads[0])),
+                                    call)
+               : unknown_result(engine, call);
   Call marked = call;
   for (std::size_t position = 0; position < call.arguments.size(); ++position) {
     Value& value = marked.arguments[position].value;

@@ -8,6 +8,7 @@
 #include "analysis/calls.hpp"
 #include "analysis/constants.hpp"
 #include "analysis/effects.hpp"
+#include "analysis/formulas.hpp"
 
 namespace schemacheck::analysis {
 namespace {
@@ -53,6 +54,14 @@ Value overloaded(Engine& engine, Value object, std::string_view name,
 /// A tensor or a list as a subscript makes a copy.
 Value subscripted_tensor(Engine& engine, Value tensor, std::span<const Value> subscripts,
                          bool is_target) {
+  Values& values = engine.values;
+  if (values.keeps_numbers) {
+    EntryList all;
+    for (const Value one : subscripts) all.push_back({Key(all.size()), frozen(engine, one)});
+    return view_of(engine, tensor,
+                   values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Item)},
+                               {tensor, values.aggregate(Shape::Tuple, all)}));
+  }
   Certainty certainty = Certainty::Certain;
   for (const Value one : is_target || !engine.is_python() ? std::span<const Value>() : subscripts) {
     const auto is_basic = [](Value at) {
@@ -85,9 +94,10 @@ bool is_union(Engine& engine, Value object) {
 Value python_attribute(Engine& engine, Value object, std::string_view name,
                        support::Location where) {
   Values& values = engine.values;
-  const std::string_view type = object->type == Name::Tensor ? "Tensor"
-                                : !kind_name(object).empty() ? kind_name(object)
-                                                             : values.text(object->type);
+  const std::string_view type =
+      object->type == Name::Tensor || acts_as_tensor(engine, object, name, true) ? "Tensor"
+      : !kind_name(object).empty()                                               ? kind_name(object)
+                                   : values.text(object->type);
   const models::Overloads models =
       engine.environment.models.attribute(fmt::format("{}.{}", type, name));
   if (!models.empty()) return call_model(engine, models, {{{object}}, where, name});
@@ -177,7 +187,9 @@ Value dereference(Engine& engine, Value pointer, support::Location where) {
 
 Value field(Engine& engine, Value object, std::string_view name, support::Location where) {
   Values& values = engine.values;
-  if (object->is_scalar && object->type == Name::Empty) return values.unknown();
+  if (object->is_scalar && object->type == Name::Empty &&
+      !(values.keeps_numbers && engine.is_python()))
+    return values.unknown();
   const Entry step{key_of(values.name(name)), values.none()};
   return engine.each_case(object, [&](Value one) {
     if (engine.is_python()) {
@@ -235,7 +247,8 @@ Value advanced(Engine& engine, Value address, Value count) {
   if (!ends_in_subscript(address)) return address;
   EntryList steps(address->entries.begin(), address->entries.end());
   const Value sum = apply(engine.values, Operator::Add, steps.back().value, count);
-  steps.back().value = sum->is_constant() ? sum : engine.values.unknown(Name::Int);
+  steps.back().value =
+      sum->is_constant() || engine.values.keeps_numbers ? sum : engine.values.unknown(Name::Int);
   return same(steps.back().value, address->entries.back().value)
              ? address
              : engine.values.with_entries(address, steps);

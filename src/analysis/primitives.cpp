@@ -65,11 +65,14 @@ Value addressed(Engine& engine, Value given, Primitive primitive, const ModelCal
   return values.map(held, [&](Value one) {
     if (one->is(Form::Tensor))
       report(engine, {Effect::Kind::ReadsData, nullptr, bound.call.event(Event::Kind::Addressed)});
-    if (one->is_sequence() && form == Form::Pointer && !engine.is_python()) {
+    const bool is_list = values.keeps_numbers ? one->type == Name::List : one->is_sequence();
+    if (values.keeps_numbers && !is_list) return values.unknown();
+    if (is_list && form == Form::Pointer && !engine.is_python()) {
       const Value list =
           given->is(Kind::Reference) ? address_of(engine, given) : allocate(engine, one);
-      const Value position =
-          bound.call.name == "end" ? values.unknown(Name::Int) : values.integer(0);
+      const Value position = bound.call.name != "end" ? values.integer(0)
+                             : values.keeps_numbers   ? apply(values, Operator::Length, one)
+                                                      : values.unknown(Name::Int);
       return part_place(engine, list, {subscript_key, position});
     }
     if (one->is(Kind::Aggregate)) return in_form(engine, any_element(values, one), form);
@@ -214,8 +217,6 @@ void modify(Engine& engine, const Call& operands) {
 
 }  // namespace
 
-Value metadata_of(Engine& engine, const ModelCall&) { return engine.values.symbol(); }
-
 Value result_of(Engine& engine, const ModelCall& bound, const models::Step& step) {
   Values& values = engine.values;
   const Call operands = bound.operands(engine, step);
@@ -228,7 +229,7 @@ Value result_of(Engine& engine, const ModelCall& bound, const models::Step& step
   switch (step.primitive) {
     case Primitive::Any:
       // The tensor may have got other sizes just now.
-      if (bound.model.has(Primitive::Restride))
+      if (bound.model.has(Primitive::Restride) && !first->is(Kind::Reference))
         return aliased(engine, first, Primitive::View, bound);
       if (operand(0) == nullptr && operands.arguments.size() == 1) return values.none();
       return any_of(engine, operands);
@@ -301,7 +302,8 @@ void perform(Engine& engine, const ModelCall& bound, const models::Step& step) {
       const Value place = container_place(engine, first);
       return store(engine, place, concatenated(values, load(engine, place), more), operands.where);
     }
-    default: return modify(engine, operands);
+    default:
+      if (!values.keeps_numbers || !modify_by_formula(engine, bound)) modify(engine, operands);
   }
 }
 

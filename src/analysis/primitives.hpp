@@ -9,6 +9,7 @@ namespace schemacheck::analysis {
 struct ModelCall {
   const models::Model& model;
   const Call& call;
+  models::Overloads overloads;
   support::ShortList<Value, 8> arguments{};  // null where there is none; places stay places
   Call rest{};                               // what the variadic parameter takes
 
@@ -23,5 +24,9 @@ Value container_result(Engine& engine, models::Primitive primitive, const Call& 
                        std::string_view type);
 /// What is known of the dtype, the device, the sizes and the strides of the call's result.
 Value metadata_of(Engine& engine, const ModelCall& call);
+/// The result, where a formula says more than the model does. Otherwise null.
+Value formula_result(Engine& engine, const ModelCall& call);
+/// Changes a list as a formula says, if there is one.
+bool modify_by_formula(Engine& engine, const ModelCall& call);
 
 }  // namespace schemacheck::analysis

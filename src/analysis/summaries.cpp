@@ -240,7 +240,7 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
   }
   const std::size_t recursion = times_running(engine, invocation);
   const bool is_general =
-      recursion == 0 && invocation.exits == nullptr &&
+      recursion == 0 && invocation.exits == nullptr && !engine.values.keeps_numbers &&
       (invocation.body->routines.size() > 1 || routine.size >= least_summarised_size);
   std::deque<Summary>* summaries =
       is_general ? &engine.summaries[{&routine, invocation.frame}] : nullptr;

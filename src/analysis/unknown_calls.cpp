@@ -4,6 +4,7 @@
 #include "analysis/calls.hpp"
 #include "analysis/effects.hpp"
 #include "analysis/evaluate.hpp"
+#include "analysis/formulas.hpp"
 #include "analysis/places.hpp"
 
 namespace schemacheck::analysis {
@@ -54,14 +55,15 @@ void hand_over(Engine& engine, const Call& call, Event::Kind why) {
 }
 
 Value call_unknown(Engine& engine, const Call& call, Event::Kind why) {
-  if (engine.domain.matters(reach_of(engine, call))) guess_launch(engine, call);
+  if (!engine.values.keeps_numbers && engine.domain.matters(reach_of(engine, call)))
+    guess_launch(engine, call);
   Call rest = call;
   // A functor is run, and nothing else is done with it.
   for (Passed& passed : rest.arguments) {
     if (may_call_functor(engine, passed.value, call)) passed.value = engine.values.unknown();
   }
   hand_over(engine, rest, why);
-  return engine.values.unknown();
+  return engine.values.keeps_numbers ? unknown_result(engine, call) : engine.values.unknown();
 }
 
 bool may_call_functor(Engine& engine, Value object, const Call& call) {

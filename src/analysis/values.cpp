@@ -41,10 +41,10 @@ bool same(Value left, Value right) {
       left->type != right->type || left->hash != right->hash || left->access != right->access ||
       left->is_open != right->is_open)
     return false;
-  if (left->is(Kind::Global) ? left->frame->body != right->frame->body
-                             : left->node != right->node || left->frame != right->frame)
+  if (left->is(Kind::Global)    ? left->frame->body != right->frame->body
+      : left->is(Kind::Applied) ? left->model != right->model
+                                : left->node != right->node || left->frame != right->frame)
     return false;
-  if (left->is(Kind::Applied) && left->model != right->model) return false;
   return std::ranges::equal(left->entries, right->entries, [](const Entry& a, const Entry& b) {
     return a.key == b.key && same(a.value, b.value);
   });
@@ -85,7 +85,7 @@ Value Values::make(Term term, Entries entries) {
     term.is_place |= entry.value->is_place;
     term.newest = std::max(term.newest, conditions.decision(entry.guard()).newest);
   }
-  if (size > (term.is_scalar ? max_scalar_size : max_value_size) ||
+  if (size > (term.is_scalar && !keeps_numbers ? max_scalar_size : max_value_size) ||
       (kind == Kind::Choice && entries.size() > max_cases)) {
     dropped.add(term.reach);
     return unknown(term.type);
@@ -247,7 +247,8 @@ Value Cases::without_lengths() {
 
 Value Cases::result() {
   if (cases_.size() <= 1) return cases_.empty() ? values_.undefined() : cases_[0].value;
-  if (std::ranges::count_if(cases_, &Term::is_sequence, &Entry::value) > max_sequence_cases)
+  if (std::ranges::count_if(cases_, &Term::is_sequence, &Entry::value) >
+      max_sequence_cases * (values_.keeps_numbers ? 3 : 1))
     return without_lengths();
   // A global may be a kernel, of which a heuristic chooses among many.
   const auto is_data = [](Value value) { return value->is_scalar && !value->is(Kind::Global); };

@@ -68,16 +68,8 @@ OperatorProfile Profiler::profile(const project::Operator& op, const FilePlace& 
                         .origin = is_signature ? FileOperator::Origin::Hints
                                                : static_cast<FileOperator::Origin>(op.origin()),
                         .place = place};
-  ResultProfile result;
-  for (const project::Binding* binding : op.bindings) {
-    found.bindings.push_back(describe(*binding));
-    if (!serves_as_fake(*binding)) continue;
-    result = {ResultProfile::Verdict::Unknown,
-              Reason{"the dtypes, devices, shapes and strides of results are not compared",
-                     found.bindings.back().place}};
-  }
+  for (const project::Binding* binding : op.bindings) found.bindings.push_back(describe(*binding));
   std::ranges::stable_sort(found.bindings, {}, &BoundFunction::role);
-  found.results.assign(op.schema->returns().size(), result);
   for (auto [call, end] = calls_.equal_range(op.name.base); call != end; ++call) {
     // As Python reads a name: no overload means any, and `default` the one without a name.
     const auto& [space, base, overload] = call->second->name;
@@ -91,6 +83,7 @@ OperatorProfile Profiler::profile(const project::Operator& op, const FilePlace& 
   found.callers.erase(std::unique(found.callers.begin(), found.callers.end(), is_same),
                       found.callers.end());
   add_arguments(op, found);
+  add_results(op, found);
   return found;
 }
 
@@ -139,6 +132,41 @@ void Profiler::add_arguments(const project::Operator& op, OperatorProfile& profi
       const std::string doubt = effect.doubt.empty() ? "" : "; not certain, since " + effect.doubt;
       argument.reason = {steps.back().message + doubt, locate_(steps.back().where)};
       argument.unmodelled = effect.unmodelled;
+    }
+  }
+}
+
+void Profiler::add_results(const project::Operator& op, OperatorProfile& profile) {
+  using enum ResultProfile::Verdict;
+  profile.results.resize(op.schema->returns().size());
+  const auto fake = std::ranges::find_if(
+      op.bindings, [](const project::Binding* binding) { return serves_as_fake(*binding); });
+  if (fake == op.bindings.end() || profile.results.empty()) return;
+  const analysis::metadata::Comparison& found = project_.analyses().results(op);
+  if (found.doubts.empty()) {
+    const Reason otherwise{"no kernel for real data is bound to it in these files", profile.place};
+    const Reason reason = project::pairing_of(op).fakes.empty()
+                              ? Reason{fmt::format("the fake {}", obstacle_of(*(*fake)->fact)),
+                                       locate_(site_of(*(*fake)->fact))}
+                              : why_not_followed(op).value_or(otherwise);
+    return std::ranges::fill(profile.results, ResultProfile{Unknown, reason}), void();
+  }
+  for (std::size_t result = 0; result < found.doubts.size(); ++result) {
+    const auto& [message, where] = found.doubts[result];
+    profile.results[result] = message.empty()
+                                  ? ResultProfile{Same}
+                                  : ResultProfile{Unknown, Reason{message, locate_(where)}};
+  }
+  // The one without an excuse says most.
+  for (const bool is_excused : {true, false}) {
+    for (const analysis::metadata::Difference& difference : found.differences) {
+      if (difference.excuse.empty() == is_excused) continue;
+      const std::string excuse = is_excused ? "; " + difference.excuse : "";
+      profile.results[difference.result] = {
+          Different,
+          Reason{fmt::format("the fake {}{}", analysis::metadata::describe(difference, *op.schema),
+                             excuse),
+                 locate_(difference.fake.where)}};
     }
   }
 }

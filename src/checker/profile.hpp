@@ -30,6 +30,7 @@ class Profiler {
   BoundFunction describe(const project::Binding& binding);
   std::optional<Reason> why_not_followed(const project::Operator& op);
   void add_arguments(const project::Operator& op, OperatorProfile& profile);
+  void add_results(const project::Operator& op, OperatorProfile& profile);
 
   const project::Project& project_;
   std::span<const workspace::File> files_;

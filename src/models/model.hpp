@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "models/formula.hpp"
 #include "models/wrappers.hpp"
 
 /// What functions outside the project do, as data. docs/models.md describes the format.
@@ -95,6 +96,7 @@ struct Model {
   std::vector<Step> actions{};
   std::optional<Step> result{};  // without it, the result holds no argument's memory
   std::string type{};            // of the result
+  std::optional<Formula> metadata{};
 
   [[nodiscard]] bool has(Primitive primitive) const {
     for (const Step& action : actions) {
@@ -111,6 +113,7 @@ struct Entry {
   /// Another name that these behave as. Its `*` stands for what the last `*` of theirs matched.
   std::string like{};
   Model model{};
+  bool is_only_formula = false;  // another entry says what happens to the arguments
   std::optional<Wrapper> defines{};
 };
 

@@ -16,8 +16,12 @@ constexpr int max_likes = 4;
 
 Models::Models(std::vector<Entry> entries) : entries_(std::move(entries)) {
   for (const Entry& entry : entries_) {
-    for (const std::string& name : entry.functions) functions_.add(name, entry);
-    for (const std::string& name : entry.attributes) attributes_.add(name, entry);
+    const auto add = [&](Table& functions, Table& attributes) {
+      for (const std::string& name : entry.functions) functions.add(name, entry);
+      for (const std::string& name : entry.attributes) attributes.add(name, entry);
+    };
+    if (!entry.is_only_formula) add(functions_, attributes_);
+    if (entry.model.metadata || !entry.like.empty()) add(formulas_, attribute_formulas_);
   }
 }
 
@@ -36,14 +40,17 @@ void Models::Table::add(std::string_view name, const Entry& entry) {
 Overloads Models::remembered(Table Models::*table, std::string_view name) const {
   const std::scoped_lock lock(mutex_);
   if (const Overloads* known = (this->*table).answers.find(name)) return *known;
-  return (this->*table).answers.add(asked_.emplace_front(name), find(table, name));
+  Overloads found = find(table, name);
+  found.name = asked_.emplace_front(name);
+  found.is_attribute = table == &Models::attributes_;
+  return (this->*table).answers.add(found.name, found);
 }
 
 Overloads Models::find(Table Models::*member, std::string_view written, int depth) const {
   static const Models built_in(built_in_entries());
   const std::string name = normalised(written);
   const auto overloads_of = [&](const Row& row, std::string_view matched) -> Overloads {
-    if (row.like.empty() || depth == max_likes) return row.overloads;
+    if (row.like.empty() || depth == max_likes) return {row.overloads};
     std::string other(row.like);
     if (const std::size_t star = other.find('*'); star != std::string::npos)
       other.replace(star, 1, matched);

@@ -13,7 +13,10 @@
 namespace schemacheck::models {
 
 /// The models of one name, of which the arguments of a call choose. Empty for an unknown name.
-using Overloads = std::span<const Model* const>;
+struct Overloads : std::span<const Model* const> {
+  std::string_view name{};
+  bool is_attribute = false;
+};
 
 /// A project's own models, and behind them the built-in ones. Any thread may ask.
 class Models {
@@ -27,6 +30,11 @@ class Models {
   }
   [[nodiscard]] Overloads attribute(std::string_view name) const {
     return remembered(&Models::attributes_, name);
+  }
+  /// Those that have `metadata`, for the name that gave these.
+  [[nodiscard]] Overloads formulas(const Overloads& models) const {
+    return remembered(models.is_attribute ? &Models::attribute_formulas_ : &Models::formulas_,
+                      models.name);
   }
 
  private:
@@ -51,6 +59,8 @@ class Models {
   std::vector<Entry> entries_;
   Table functions_;
   Table attributes_;
+  Table formulas_;
+  Table attribute_formulas_;
   mutable std::mutex mutex_;
   mutable std::forward_list<std::string> asked_;  // which the answers' words view
 };

@@ -33,6 +33,16 @@ constexpr auto spellings = std::to_array<Spelling>(
      {"swap", 2},   {"append", 2},     {"extend", 2},  {"modify"}});
 static_assert(spellings.size() == static_cast<std::size_t>(Primitive::Modify) + 1);
 
+/// In the order of `Function`, after those that have no name.
+constexpr std::string_view function_names =
+    "add sub mul floordiv equal less is not item length slice real "
+    "if tuple require dispatch ceiling floor product next_power_of_two is_tensor "
+    "sizes strides dtype device element_size is_floating is_contiguous options floating widened "
+    "allocate like strided arange literal to cast contiguous pointwise reduce matmul cat "
+    "stack pad repeat resized "
+    "view reshape flatten unflatten squeeze unsqueeze permute transpose expand as_strided "
+    "sliced chunk split";
+
 bool is_identifier(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_name_character);
 }
@@ -55,7 +65,7 @@ class EntryReader {
   Entry run() && {
     static constexpr auto keys =
         std::to_array<std::string_view>({"functions", "attributes", "like", "parameters", "when",
-                                         "does", "returns", "type", "defines"});
+                                         "does", "returns", "type", "metadata", "defines"});
     syntax::require_known_keys(table_, keys, "key");
     entry_.functions = names("functions");
     entry_.attributes = names("attributes");
@@ -74,6 +84,11 @@ class EntryReader {
       model.actions.push_back(step(part, true));
     if (const std::string_view result = text("returns"); !result.empty())
       model.result = step(result, false);
+    if (std::string_view rest = text("metadata"); !rest.empty()) {
+      model.metadata = formula(rest, 0);
+      if (!rest.empty()) fail(fmt::format("{} follows the formula", support::quote(rest)));
+      entry_.is_only_formula = !model.result && model.type.empty() && model.actions.empty();
+    }
     if (node_ = table_.get("defines"); node_ != nullptr) read_defines();
     return std::move(entry_);
   }
@@ -199,6 +214,37 @@ class EntryReader {
     return read;
   }
 
+  /// Takes it from the start of `rest`.
+  [[nodiscard]] Formula formula(std::string_view& rest, int depth) const {
+    static const std::vector<std::string_view> functions = split(function_names, " ");
+    const auto take = [&](char wanted) {
+      return rest.starts_with(wanted) && (rest = trimmed(rest.substr(1)), true);
+    };
+    const std::string_view head = trimmed(rest.substr(0, rest.find_first_of("(),")));
+    rest = trimmed(rest.substr(head.size()));
+    Formula read;
+    if (!take('(')) {
+      if (head.size() > 1 && head.starts_with('\'') && head.ends_with('\''))
+        return {Function::Word, 0, std::string(head.substr(1, head.size() - 2))};
+      const auto [end, error] =
+          std::from_chars(head.data(), head.data() + head.size(), read.number);
+      if (error == std::errc() && end == head.data() + head.size()) return read;
+      return {Function::Parameter, static_cast<std::int64_t>(parameter(head))};
+    }
+    const auto named = std::ranges::find(functions, head);
+    if (named == functions.end())
+      fail(fmt::format("{} is no function of a formula, such as `like`", support::quote(head)));
+    if (depth == max_depth) fail(fmt::format("a formula may nest {} calls deep", max_depth));
+    read.function =
+        static_cast<Function>(named - functions.begin() + static_cast<int>(Function::Add));
+    if (take(')')) return read;
+    do read.operands.push_back(formula(rest, depth + 1));
+    while (take(','));
+    if (!take(')')) fail(fmt::format("the call of {} is not closed", support::quote(head)));
+    return read;
+  }
+
+  static constexpr int max_depth = 16;
   static constexpr std::size_t max_parameters = 256;
 
   const toml::table& table_;

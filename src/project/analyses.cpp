@@ -1,9 +1,12 @@
 #include "project/analyses.hpp"
 
 #include <iterator>
+#include <map>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include "torch/dispatch_keys.hpp"
 
 namespace schemacheck::project {
 namespace {
@@ -26,11 +29,31 @@ std::optional<Kernel> kernel_of(const Schema& schema, const registration::Bindin
 }
 
 /// A function that is read again has a new serial, so a key never names one that is gone.
-std::string key_of(const analysis::Implementation& op) {
+std::string cache_key(const analysis::Implementation& op) {
   std::string key = fmt::format("{} {}\n", op.is_whole, op.schema.text());
   for (const Kernel& kernel : op.kernels)
     fmt::format_to(std::back_inserter(key), " {}", kernel.function->serial);
   return key;
+}
+
+bool is_meta_kernel(const Binding* binding) {
+  return (*binding)->role == registration::Binding::Role::Kernel && key_of(*binding) == "Meta";
+}
+
+/// A fake in Python replaces a Meta kernel.
+std::vector<const Binding*> fakes_of(const Operator& op) {
+  std::vector<const Binding*> fakes;
+  std::ranges::copy_if(op.bindings, std::back_inserter(fakes), [](const Binding* binding) {
+    return (*binding)->role == registration::Binding::Role::Fake;
+  });
+  if (fakes.empty()) std::ranges::copy_if(op.bindings, std::back_inserter(fakes), is_meta_kernel);
+  return fakes;
+}
+
+/// Empty unless all of them can be followed.
+std::vector<Kernel> whole_kernels(const Operator& op, std::span<const Binding* const> bindings) {
+  analysis::Implementation found = implementation_of(*op.schema, bindings);
+  return found.is_whole ? std::move(found.kernels) : std::vector<Kernel>();
 }
 
 }  // namespace
@@ -59,7 +82,30 @@ analysis::Implementation implementation_of(const Operator& op) {
     return (*binding)->role != registration::Binding::Role::Kernel || key == "Meta" ||
            key == "meta";
   });
-  return implementation_of(*op.schema, kernels);
+  analysis::Implementation found = implementation_of(*op.schema, kernels);
+  found.fakes = whole_kernels(op, fakes_of(op));
+  return found;
+}
+
+analysis::metadata::Pairing pairing_of(const Operator& op) {
+  const std::vector<const Binding*> fakes = fakes_of(op);
+  analysis::metadata::Pairing pairing{
+      .schema = *op.schema,
+      .fakes = whole_kernels(op, fakes),
+      .has_meta_kernels = !fakes.empty() && is_meta_kernel(fakes[0])};
+  std::map<std::string_view, std::vector<const Binding*>> by_key;
+  for (const Binding* binding : op.bindings) {
+    const std::string_view key = key_of(*binding);
+    const bool computes = key.empty() || key.starts_with("Composite") ||
+                          (torch::is_device_key(key) && torch::device_part(key) == key);
+    if ((*binding)->role == registration::Binding::Role::Kernel && computes && key != "Meta")
+      by_key[key].push_back(binding);
+  }
+  for (const auto& [key, bindings] : by_key) {
+    std::vector<Kernel> kernels = whole_kernels(op, bindings);
+    if (!kernels.empty()) pairing.backends.push_back({std::string(key), std::move(kernels)});
+  }
+  return pairing;
 }
 
 template <typename Result>
@@ -81,15 +127,29 @@ const analysis::Effects& Analyses::effects(const Operator& op, analysis::Depth d
   const bool is_inferred = op.origin() == registration::Origin::Kernel;
   return effects_.get(
       environment_.clock,
-      fmt::format("{} {} {}", is_inferred, static_cast<int>(depth), key_of(kernels)),
+      fmt::format("{} {} {}", is_inferred, static_cast<int>(depth), cache_key(kernels)),
       [this, kernels, is_inferred, depth] {
         return effects_of(environment_, kernels, is_inferred, depth);
       });
 }
 
 const analysis::Conduct& Analyses::conduct(const analysis::Implementation& kernels) const {
-  return conducts_.get(environment_.clock, key_of(kernels),
+  return conducts_.get(environment_.clock, cache_key(kernels),
                        [this, kernels] { return conduct_of(environment_, kernels); });
+}
+
+const analysis::metadata::Comparison& Analyses::results(const Operator& op) const {
+  static const analysis::metadata::Comparison nothing;
+  if (op.schema->returns().size() == 0 || fakes_of(op).empty()) return nothing;
+  const analysis::metadata::Pairing pairing = pairing_of(op);
+  if (pairing.fakes.empty() || pairing.backends.empty()) return nothing;
+  std::string key = cache_key({*op.schema, pairing.fakes, {}, pairing.has_meta_kernels});
+  for (const analysis::metadata::Backend& backend : pairing.backends) {
+    key += backend.key;
+    for (const Kernel& kernel : backend.kernels) key += fmt::format(" {}", kernel.function->serial);
+  }
+  return results_.get(environment_.clock, std::move(key),
+                      [this, pairing] { return compare_results(environment_, pairing); });
 }
 
 const std::vector<analysis::Returned>& Analyses::returns(const semantic::Function& function,

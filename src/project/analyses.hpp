@@ -7,6 +7,7 @@
 
 #include "analysis/conduct.hpp"
 #include "analysis/memory.hpp"
+#include "analysis/metadata/comparison.hpp"
 #include "analysis/returns.hpp"
 #include "project/operator.hpp"
 #include "support/derived.hpp"
@@ -17,6 +18,8 @@ analysis::Implementation implementation_of(const Schema& schema,
                                            std::span<const Binding* const> bindings);
 /// The operator with the kernels that the dispatcher can call on real data.
 analysis::Implementation implementation_of(const Operator& op);
+/// The operator with its fakes, and its kernels by key. Either may be missing.
+analysis::metadata::Pairing pairing_of(const Operator& op);
 
 /// The results of the analyses. Each outlives a run, while its functions and all that they reach
 /// stay the same, and is valid until the snapshot changes. Any thread may ask.
@@ -32,6 +35,8 @@ class Analyses {
   }
   [[nodiscard]] const std::vector<analysis::Returned>& returns(
       const semantic::Function& function, const std::vector<bool>& is_tensor) const;
+  /// Empty unless the operator has a fake and a kernel that can be followed.
+  [[nodiscard]] const analysis::metadata::Comparison& results(const Operator& op) const;
 
  private:
   template <typename Result>
@@ -59,6 +64,7 @@ class Analyses {
   mutable Cache<analysis::Effects> effects_;
   mutable Cache<analysis::Conduct> conducts_;
   mutable Cache<std::vector<analysis::Returned>> returns_;
+  mutable Cache<analysis::metadata::Comparison> results_;
 };
 
 }  // namespace schemacheck::project

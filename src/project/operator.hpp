@@ -31,6 +31,9 @@ struct Named : Sourced<Fact> {
 using Binding = Named<registration::Binding>;
 using Use = Named<registration::OperatorUse>;
 
+/// The dispatch key that a kernel is bound to; empty if it is not known.
+std::string_view key_of(const Binding& binding);
+
 struct Library : Sourced<registration::Library> {
   Namespace space;
 };

@@ -13,11 +13,10 @@
 /// Questions about bindings that several rules ask.
 namespace schemacheck::detail::rules {
 
+using project::key_of;
 using Role = registration::Binding::Role;
 using Variants = std::vector<const project::Operator*>;
 
-/// The dispatch key that a kernel is bound to; empty if it is not known.
-std::string_view key_of(const project::Binding& binding);
 bool has_kernel_for(const project::Operator& op, std::string_view key);
 /// A fake, or a Meta kernel.
 bool serves_as_fake(const project::Binding& binding);

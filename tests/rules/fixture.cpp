@@ -95,6 +95,7 @@ settings::Settings settings_of(const SmallProject& project) {
 struct Verdict {
   std::vector<std::string> codes{};         // of the warnings and errors
   std::vector<std::string> marked_codes{};  // of those on a marked line
+  std::vector<std::string> all_codes{};     // with the notes, each after a `~`
   std::string printed{};
 };
 
@@ -107,6 +108,7 @@ Verdict check_side(const SmallProject& project, std::string_view side) {
   report::write_text(output, places, report::list_of(run.findings), {});
   Verdict verdict{.printed = output.text()};
   for (const support::Finding& finding : run.findings) {
+    verdict.all_codes.push_back(fmt::format("~{}", finding.diagnostic.code));
     if (finding.diagnostic.severity == Severity::Note) continue;
     const report::Place place = places.locate(finding.file, finding.diagnostic.span);
     verdict.codes.emplace_back(finding.diagnostic.code);
@@ -124,7 +126,8 @@ void expect_fault(const SmallProject& project, const Verdict& verdict) {
     return expected.front() == "any" || std::ranges::find(expected, code) != expected.end();
   };
   const bool has_mark = std::ranges::any_of(project.lines, is_marked);
-  EXPECT_TRUE(std::ranges::any_of(has_mark ? verdict.marked_codes : verdict.codes, is_expected))
+  EXPECT_TRUE(std::ranges::any_of(has_mark ? verdict.marked_codes : verdict.codes, is_expected) ||
+              std::ranges::count(verdict.all_codes, project.heading[1]) > 0)
       << "expected " << project.heading[1] << ", got:\n"
       << verdict.printed;
   if (files_of(project, "+|") != files_of(project, "-|")) {

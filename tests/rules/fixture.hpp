@@ -12,9 +12,9 @@
 ///     The file's text.
 ///
 /// EXPECTED is `quiet` (no warning or error), `any`, or codes joined by `|`, of which one must
-/// fire: on a line that ends in a comment `here`, if there is one. Lines that start with `-|` hold
-/// the fault and `+|` its repair, which must be quiet. `{torch}` is a few of PyTorch's own
-/// operators.
+/// fire: on a line that ends in a comment `here`, if there is one. After `~`, a note will do. Lines
+/// that start with `-|` hold the fault and `+|` its repair, which must be quiet. `{torch}` is a few
+/// of PyTorch's own operators.
 namespace schemacheck::test {
 
 /// `tests/rules`.
