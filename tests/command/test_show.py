@@ -61,7 +61,7 @@ class ShowTest(harness.FolderTest):
         a = send["arguments"][0]
         self.assertEqual((a["verdict"], a["reason"]["line"]), ("unknown", 5))
         self.assertEqual([one["verdict"] for one in send["results"]], ["same"])
-        self.assertEqual(send["results"][0]["reason"]["line"], 8)
+        self.assertIsNone(send["results"][0]["reason"])
 
     def test_the_model_that_a_card_asks_for_helps_once_it_is_filled_in(self):
         card = self.command("show", "send").stdout
