@@ -22,6 +22,8 @@ struct Effect {
     Escape,    // the memory is no longer followed
     HandOver,  // the same, because a function without a body or a model receives it
     Mark,      // another operator's schema says that it is written
+    Resize,    // it gets other sizes or strides, which is a write too
+    Rebind,    // it gets other memory, which is a write too
     // These have no subject.
     Untraceable,  // code that tracing cannot see through, such as a launch
     ReadsData,    // the values or the address of a tensor

@@ -67,7 +67,52 @@ void record(Engine& engine, Effect effect) {
   engine.domain.record(effect, calls);
 }
 
+/// Whether the scalar depends on one of those measures of the argument.
+bool mentions(Engine& engine, Value scalar, Value memory,
+              std::initializer_list<std::string_view> measures) {
+  if (scalar->is(Kind::Parameter)) return mentions(engine, scalar->actual, memory, measures);
+  if (scalar->is(Kind::Applied) && !scalar->entries.empty() && (*scalar)[0]->is(Kind::Argument) &&
+      (*scalar)[0]->number == memory->number)
+    return std::ranges::count(measures, engine.values.text(static_cast<Name>(scalar->number))) > 0;
+  return std::ranges::any_of(scalar->entries, [&](const Entry& operand) {
+    return mentions(engine, operand.value, memory, measures);
+  });
+}
+
+/// The first test that passes, or null.
+Value find_test(Engine& engine, const auto& passes) {
+  engine.steps += engine.values.conditions.atom_count() / 64;
+  for (std::uint32_t atom = 1; atom < engine.values.conditions.atom_count(); ++atom) {
+    const Value test = engine.values.test_of(atom);
+    if (test != nullptr && passes(test)) return test;
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+bool is_conversion_tested(Engine& engine, Value memory) {
+  return find_test(engine, [&](Value test) {
+           return memory->access.certainty == Certainty::Packed
+                      ? mentions(engine, test, memory, {"is_contiguous", "stride", "strides"})
+                      : mentions(engine, test, memory,
+                                 {"dtype", "scalar_type", "element_size", "device"});
+         }) != nullptr;
+}
+
+Certainty certainty_of(Engine& engine, Value memory) {
+  const Certainty certainty = memory->access.certainty;
+  return certainty == Certainty::Cast && is_conversion_tested(engine, memory) ? Certainty::Gathered
+                                                                              : certainty;
+}
+
+Condition if_not_copied(Engine& engine, Value memory) {
+  if (memory->access.certainty != Certainty::Packed) return Condition::Always;
+  const Value test = find_test(engine, [&](Value one) {
+    return one->is(Kind::Applied) && mentions(engine, one, memory, {"is_contiguous"});
+  });
+  return test != nullptr ? engine.values.atom(test) : Condition::Always;
+}
 
 void keep_pending(Engine& engine, Effect effect) {
   effect.guard = engine.both(effect.guard, engine.store.path);
@@ -142,6 +187,10 @@ Possibility possibility_of(Engine& engine, Condition condition, bool resolves) {
 
 void report(Engine& engine, Effect effect) {
   if (!engine.domain.wants(effect)) return;
+  if (effect.kind == Effect::Kind::Write) {
+    effect.guard = engine.both(effect.guard, if_not_copied(engine, effect.subject));
+    effect.subject = doubted(engine.values, effect.subject, certainty_of(engine, effect.subject));
+  }
   Effect here = effect;
   here.guard = engine.both(effect.guard, engine.store.path);
   if (here.guard == Condition::Never) return;

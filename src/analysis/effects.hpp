@@ -17,6 +17,12 @@ enum class Possibility : std::uint8_t { No, NotWithConstants, Yes };
 /// Whether some input may meet the condition in the running calls, after their checks. The
 /// constants of the project count only if it `resolves` them.
 Possibility possibility_of(Engine& engine, Condition condition, bool resolves);
+/// Whether the kernels have tested what decides if the conversion of that memory is a copy.
+bool is_conversion_tested(Engine& engine, Value memory);
+/// A cast proves less once the dtype was tested, since the test may be what makes it a copy.
+Certainty certainty_of(Engine& engine, Value memory);
+/// The condition, as far as the kernels have tested it, that `contiguous` gave the memory itself.
+Condition if_not_copied(Engine& engine, Value memory);
 /// Tells the domain of an effect on the current path, once some input is known to have it.
 void report(Engine& engine, Effect effect);
 /// Notes an effect on the current path that other inputs of the running call could have.

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "analysis/aliases.hpp"
 #include "analysis/calls.hpp"
 #include "analysis/effects.hpp"
-#include "analysis/places.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::analysis {
@@ -55,7 +55,11 @@ class Verdicts final : public Domain {
   Verdicts(const Schema& schema, Depth depth) : depth_(depth) {
     for (const Argument argument : schema.arguments())
       entries_.push_back(
-          {.is_marked = argument.is_write(), .is_tensor = holds_tensors(argument.type())});
+          {.is_marked = argument.is_write(),
+           .is_tensor = holds_tensors(argument.type()),
+           .is_single = argument.type().kind() == TypeKind::Tensor ||
+                        (argument.type().kind() == TypeKind::Optional &&
+                         argument.type().elements().front().kind() == TypeKind::Tensor)});
     for (const Argument result : schema.returns())
       follows_results_ |= holds_tensors(result.type()) && !result.alias();
     update_open();
@@ -73,6 +77,10 @@ class Verdicts final : public Domain {
     if (effect.subject == nullptr) return false;
     const Entry& entry = entries_[effect.subject->cell()];
     const Written verdict = verdict_of(effect);
+    if (changes_metadata(effect))
+      return entry.is_marked && effect.subject->access.certainty == Certainty::Certain &&
+             (!entry.change || entry.change->kind < effect.kind);
+    if (entry.is_marked && !entry.is_reached && reaches(effect)) return true;
     if (depth_ == Depth::EveryStore && verdict >= Written::Probably)
       return std::ranges::count(entry.stores, effect.event.where) == 0;
     return verdict > entry.written || (verdict == Written::Unknown && entry.is_const() &&
@@ -83,8 +91,10 @@ class Verdicts final : public Domain {
     if (!wants(effect)) return;
     const Value subject = effect.subject;
     Entry& entry = entries_[subject->cell()];
+    if (changes_metadata(effect)) return void(entry.change = effect);
+    entry.is_reached |= reaches(effect);
     if (verdict_of(effect) >= Written::Probably) entry.stores.push_back(effect.event.where);
-    if (entry.written >= std::max(verdict_of(effect), Written::Probably)) return;
+    if (entry.written >= std::max(verdict_of(effect), Written::Probably)) return update_open();
     std::vector<Event> events;
     const Event* origin = subject->is(Form::Tensor) ? nullptr : subject->origin;
     for (const CallStep* call : calls.subspan(std::min<std::size_t>(calls.size(), 2))) {
@@ -97,6 +107,7 @@ class Verdicts final : public Domain {
     entry.written = verdict_of(effect);
     entry.events = std::move(events);
     entry.kind = effect.kind;
+    entry.subject = subject;
     update_open();
   }
 
@@ -104,6 +115,7 @@ class Verdicts final : public Domain {
   void lose(std::uint64_t memory, const Event& why) {
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       Entry& entry = entries_[argument];
+      entry.is_reached |= (memory & Reach::bit(argument)) != 0;
       if ((memory & Reach::bit(argument)) == 0 ||
           (entry.written != Written::No && !entry.is_const()) || !entry.is_tensor)
         continue;
@@ -112,8 +124,18 @@ class Verdicts final : public Domain {
     }
   }
 
-  void report(std::size_t argument, Effects::OfArgument& effect) const {
+  void report(Engine& engine, std::size_t argument, Effects& effects) const {
     const Entry& entry = entries_[argument];
+    Effects::OfArgument& effect = effects.arguments[argument];
+    using enum Effects::Loss::Kind;
+    if (entry.change)
+      effects.losses.push_back({entry.change->kind == Effect::Kind::Rebind ? Rebound : Resized,
+                                argument, entry.change->event.where});
+    effect.is_converted =
+        entry.written == Written::Yes && entry.subject->access.certainty != Certainty::Certain;
+    if (effect.is_converted && entry.is_marked && !entry.is_reached && entry.is_single &&
+        !is_conversion_tested(engine, entry.subject))
+      effects.losses.push_back({Copied, argument, entry.events.front().where});
     effect.written = entry.written;
     effect.trail = trail_of(entry.events, effect.name, effect.written);
     effect.stores = entry.stores;
@@ -124,12 +146,13 @@ class Verdicts final : public Domain {
     if (entry.written != Written::Probably) return;
     effect.doubt =
         entry.kind == Effect::Kind::Write
-            ? "the store goes to a conversion of the tensor, which may be a copy"
+            ? "the store goes to a conversion of the tensor, which is often a copy"
         : entry.kind == Effect::Kind::Mark
             ? "the other operator marks it, but its kernels could not be followed to a store"
             : "it goes as a mutable pointer into code that could not be followed";
   }
 
+ private:
   static Trail trail_of(std::vector<Event> events, std::string_view name, Written written) {
     // Of two events at one place, the later says more.
     std::ranges::reverse(events);
@@ -145,28 +168,40 @@ class Verdicts final : public Domain {
     return trail;
   }
 
- private:
   struct Entry {
     Written written = Written::No;
     std::vector<Event> events{};
     std::vector<support::Location> stores{};
     bool is_marked = false;
     bool is_tensor = false;
+    bool is_single = false;   // tests of the elements of a list are not kept
+    bool is_reached = false;  // the tensor itself may be written, and not only a conversion of it
     Effect::Kind kind = Effect::Kind::Escape;
+    Value subject = nullptr;
+    std::optional<Effect> change{};  // of its sizes or its memory
 
     [[nodiscard]] bool is_const() const {
       return written == Written::Unknown && events.back().kind == Event::Kind::Const;
     }
   };
 
+  static bool changes_metadata(const Effect& effect) {
+    return effect.kind == Effect::Kind::Resize || effect.kind == Effect::Kind::Rebind;
+  }
+  static bool reaches(const Effect& effect) {
+    const Certainty certainty = effect.subject->access.certainty;
+    return certainty != Certainty::Cast && certainty != Certainty::Packed &&
+           effect.kind != Effect::Kind::Mark;
+  }
+
   [[nodiscard]] Written verdict_of(const Effect& effect) const {
     const Access access = effect.subject->access;
-    const bool is_certain = access.certainty == Certainty::Certain;
+    const bool is_certain = access.certainty >= Certainty::Cast;
     switch (effect.kind) {
       case Effect::Kind::Write:
         if (is_certain) return Written::Yes;
-        // Whoever converts a tensor before changing it in place may well mean to work on a copy.
-        return access.certainty == Certainty::Converted && access.form != Form::Tensor
+        // Whoever converts a view before changing it in place may well mean to work on a copy.
+        return access.certainty == Certainty::Gathered && access.form != Form::Tensor
                    ? Written::Probably
                    : Written::Unknown;
       case Effect::Kind::HandOver:
@@ -187,7 +222,7 @@ class Verdicts final : public Domain {
     open_ = 0;
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       const Entry& entry = entries_[argument];
-      if (depth_ == Depth::EveryStore ||
+      if (depth_ == Depth::EveryStore || (entry.is_marked && !entry.is_reached) ||
           entry.written <
               (entry.is_marked && depth_ == Depth::Quick ? Written::Unknown : Written::Yes))
         open_ |= Reach::bit(argument);
@@ -198,54 +233,6 @@ class Verdicts final : public Domain {
   std::vector<Entry> entries_;
   std::uint64_t open_ = 0;
   bool follows_results_ = false;
-};
-
-/// Finds the arguments in what a kernel returns.
-class AliasSearch {
- public:
-  AliasSearch(Engine& engine, const Exit& exit, Effects& effects)
-      : engine_(engine), exit_(exit), effects_(effects) {}
-
-  void run(std::size_t result_count) {
-    const Value whole = contents(engine_, exit_.value);
-    if (result_count == 1) return search(whole, 0, exit_.condition);
-    for (std::size_t result = 0; result < result_count; ++result) {
-      search(engine_.values.map(whole,
-                                [&](Value one) {
-                                  const Value part = one->is_sequence()
-                                                         ? one->find(static_cast<Key>(result))
-                                                         : nullptr;
-                                  return part != nullptr ? contents(engine_, part)
-                                                         : engine_.values.unknown();
-                                }),
-             result, exit_.condition);
-    }
-  }
-
- private:
-  void search(Value value, std::size_t result, Condition condition) {
-    if (value->reach.tensors == 0 || value->is(Shape::Object) || condition == Condition::Never)
-      return;
-    for (const Entry& entry : value->is(Kind::Memory) ? Entries() : value->entries)
-      search(entry.value, result,
-             value->is(Kind::Choice) ? engine_.both(condition, entry.guard()) : condition);
-    const auto is_known = [&](const Effects::Alias& alias) {
-      return alias.result == result && alias.argument == value->cell();
-    };
-    if (!value->is(Form::Tensor) || value->access.certainty != Certainty::Certain ||
-        std::ranges::any_of(effects_.aliases, is_known) ||
-        possibility_of(engine_, condition, true) != Possibility::Yes)
-      return;
-    std::vector<Event> events{{Event::Kind::Returned, exit_.where()}};
-    if (value->origin != nullptr) events.insert(events.begin(), *value->origin);
-    effects_.aliases.push_back(
-        {result, value->cell(),
-         Verdicts::trail_of(events, effects_.arguments[value->cell()].name, Written::Yes)});
-  }
-
-  Engine& engine_;
-  const Exit& exit_;
-  Effects& effects_;
 };
 
 /// The arguments are a kernel's last parameters.
@@ -285,7 +272,7 @@ Effects effects_of(const Environment& environment, const Implementation& op, boo
     engine.limit = engine.steps + (steps_for_memory - std::min(engine.steps, steps_for_memory)) *
                                       (&kernel == &op.kernels.back() ? 4 : 3) / 4;
     run_kernel(engine, op.schema, kernel, arguments, [&](const Exit& exit) {
-      AliasSearch(engine, exit, effects).run(op.schema.returns().size());
+      find_aliases(engine, exit, op.schema.returns().size(), effects);
     });
   }
   const support::Location where = op.kernels[0].function->where;
@@ -297,7 +284,7 @@ Effects effects_of(const Environment& environment, const Implementation& op, boo
     verdicts.lose(~std::uint64_t{0},
                   {Event::Kind::UnknownCode, where, "another kernel, which cannot be followed"});
   for (std::size_t argument = 0; argument < effects.arguments.size(); ++argument)
-    verdicts.report(argument, effects.arguments[argument]);
+    verdicts.report(engine, argument, effects);
   return effects;
 }
 

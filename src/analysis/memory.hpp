@@ -15,7 +15,7 @@ namespace schemacheck::analysis {
 enum class Written : std::uint8_t {
   No,
   Unknown,
-  Probably,  // a sign short of proof, such as a store into what may be a copy
+  Probably,  // a sign short of proof, such as a store into what is often a copy
   Yes,
 };
 
@@ -39,18 +39,31 @@ struct Effects {
     Trail trail{};
     std::vector<support::Location> stores{};  // that were found; see `Depth`
     std::string doubt{};                      // why a write is only probable
-    std::string unmodelled{};       // the function without a model at which following stopped
+    std::string unmodelled{};   // the function without a model at which following stopped
+    bool is_converted = false;  // the store goes to a conversion, which may be the tensor itself
     bool stopped_at_const = false;  // and at nothing else
   };
-  /// A result that is an argument, or a view of one.
+  /// A result that shares its memory with an argument, or with an earlier result.
   struct Alias {
     std::size_t result = 0;
-    std::size_t argument = 0;
+    std::size_t source = 0;
+    bool is_of_result = false;
+    bool may_be_apart = false;  // both results are views, which need not overlap
+    bool is_converted = false;  // it is a copy if the tensor needs converting
     Trail trail{};
+  };
+  /// A change to a marked argument that may not reach the caller.
+  struct Loss {
+    enum class Kind : std::uint8_t { Resized, Rebound, Copied };
+
+    Kind kind = Kind::Copied;
+    std::size_t argument = 0;
+    support::Location where{};
   };
 
   std::vector<OfArgument> arguments;  // one for each of the schema's
   std::vector<Alias> aliases;
+  std::vector<Loss> losses;
 };
 
 /// `Quick` takes `const` at its word for an argument that has no mark, which cannot hide a finding

@@ -147,6 +147,7 @@ Value default_of(Values& values, const models::Parameter& parameter) {
 std::string_view type_name(Engine& engine, Value value) {
   value = value->is(Kind::Choice) ? value->entries[0].value : value;
   if (value->type != Name::Empty) return engine.values.text(value->type);
+  if (value->is(Kind::String)) return "str";
   if (value->is(Kind::Address) && !engine.is_python()) return "pointer";
   if (!value->is_scalar) return kind_name(value);
   // A library's object may come from a constant or a call that has a model.

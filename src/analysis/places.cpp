@@ -273,8 +273,10 @@ Value allocate(Engine& engine, Value content) {
 
 Value new_tensor(Engine& engine, Value metadata) {
   const CellId data = engine.store.allocate(1, engine.values.aggregate(Shape::Buffer, {}, true));
+  // In a loop it stands for the tensors of many passes.
+  const Certainty certainty = engine.open_loops > 0 ? Certainty::Doubtful : Certainty::Certain;
   return engine.values.make({.kind = Kind::Memory,
-                             .access = {.is_argument = false},
+                             .access = {.certainty = certainty, .is_argument = false},
                              .type = Name::Tensor,
                              .number = data},
                             {metadata});
@@ -301,7 +303,7 @@ Value in_form(Engine& engine, Value value, Form form) {
 Value view_of(Engine& engine, Value tensor, Value metadata, Certainty most) {
   if (!tensor->is(Kind::Memory)) return new_tensor(engine, metadata);
   Term view = *tensor;
-  view.access.is_view = true;
+  view.access.is_view = view.access.is_strided = true;
   view.access.certainty = std::min(view.access.certainty, most);
   return view.is(Form::Tensor) ? engine.values.make(view, {metadata}) : engine.values.make(view);
 }

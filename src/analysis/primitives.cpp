@@ -95,13 +95,18 @@ Value aliased(Engine& engine, Value given, Primitive primitive, const ModelCall&
     if (one->is(Kind::None)) return values.undefined();
     if (primitive == Primitive::Tensor && !one->is(Form::Tensor) && one->is(Kind::Memory))
       one = in_form(engine, one, Form::Tensor);
-    const bool may_copy = primitive == Primitive::Converted ||
-                          (primitive == Primitive::Reshaped && one->access.is_view);
-    const Value view =
-        view_of(engine, one, metadata, may_copy ? Certainty::Converted : Certainty::Certain);
-    if (primitive != Primitive::Converted)
+    const bool packs = primitive == Primitive::Contiguous || primitive == Primitive::Reshaped;
+    const Value view = view_of(engine, one, metadata,
+                               primitive == Primitive::Converted    ? Certainty::Cast
+                               : packs && one->access.is_strided    ? Certainty::Gathered
+                               : primitive == Primitive::Contiguous ? Certainty::Packed
+                                                                    : Certainty::Certain);
+    if (!packs && primitive != Primitive::Converted)
       return primitive == Primitive::Views ? values.list_of(view) : view;
-    return with_access(values, view, [&](Access& access) { access.is_view = one->access.is_view; });
+    return with_access(values, view, [&](Access& access) {
+      access.is_view = one->access.is_view || primitive == Primitive::Reshaped;
+      access.is_strided = one->access.is_strided;
+    });
   });
 }
 
@@ -141,12 +146,14 @@ Value unwrapped(Engine& engine, Value optional, Value otherwise) {
 }
 
 /// The sizes are now others, for every variable that holds the tensor.
-void restride(Engine& engine, Value given, const ModelCall& bound) {
+void restride(Engine& engine, Value given, const ModelCall& bound, Effect::Kind change) {
   const Value metadata = metadata_of(engine, bound);
   engine.each_case(load(engine, given), [&](Value tensor) {
     if (!tensor->is(Form::Tensor)) return tensor;
-    if (!tensor->access.is_view)
-      report_all(engine, Effect::Kind::Write, tensor, bound.call.event(Event::Kind::WrittenBy));
+    for (const Effect::Kind kind : {change, Effect::Kind::Write}) {
+      if (!tensor->access.is_view)
+        report_all(engine, kind, tensor, bound.call.event(Event::Kind::WrittenBy));
+    }
     const auto is_it = [&](Value one) { return same(one, tensor); };
     engine.steps += engine.store.next_cell() / 16;
     for (CellId cell = 0; cell < engine.store.next_cell(); ++cell) {
@@ -229,7 +236,8 @@ Value result_of(Engine& engine, const ModelCall& bound, const models::Step& step
   switch (step.primitive) {
     case Primitive::Any:
       // The tensor may have got other sizes just now.
-      if (bound.model.has(Primitive::Restride) && !first->is(Kind::Reference))
+      if ((bound.model.has(Primitive::Restride) || bound.model.has(Primitive::Rebind)) &&
+          !first->is(Kind::Reference))
         return aliased(engine, first, Primitive::View, bound);
       if (operand(0) == nullptr && operands.arguments.size() == 1) return values.none();
       return any_of(engine, operands);
@@ -281,7 +289,8 @@ void perform(Engine& engine, const ModelCall& bound, const models::Step& step) {
                      }),
           operands.event(Event::Kind::WrittenBy),
           [](Value memory) { return !memory->is(Form::Tensor) && !memory->access.is_const; });
-    case Primitive::Restride: return restride(engine, first, bound);
+    case Primitive::Restride: return restride(engine, first, bound, Effect::Kind::Resize);
+    case Primitive::Rebind: return restride(engine, first, bound, Effect::Kind::Rebind);
     case Primitive::Call:
     case Primitive::MayCall:
       return call_operand(engine, operands,

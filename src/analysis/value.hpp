@@ -89,8 +89,10 @@ struct Access {
     Row,      // a subscripted accessor, which is an element or another accessor
   };
   enum class Certainty : std::uint8_t {
-    Doubtful,   // it may be other memory
-    Converted,  // it is this memory unless `contiguous` or the like had to copy it
+    Doubtful,  // it may be other memory
+    Gathered,  // it is this memory if a view of it was contiguous, which many views are not
+    Cast,      // it is this memory unless that had another dtype
+    Packed,    // it is this memory unless that was not contiguous
     Certain,
   };
 
@@ -98,6 +100,7 @@ struct Access {
   Certainty certainty = Certainty::Certain;
   bool is_argument : 1 = true;
   bool is_view : 1 = false;
+  bool is_strided : 1 = false;  // a view that need not be contiguous where the whole is
   bool is_const : 1 = false;
   bool is_table : 1 = false;        // its elements are addresses of other memory
   bool is_member : 1 = false;       // of an element, so it may be an array

@@ -31,6 +31,7 @@ enum class Primitive : std::uint8_t {
   View,
   Views,
   Reshaped,
+  Contiguous,
   Converted,
   MayAlias,
   Pointer,
@@ -65,6 +66,7 @@ enum class Primitive : std::uint8_t {
   // Actions.
   Write,
   Restride,
+  Rebind,
   Call,
   MayCall,
   Launch,

@@ -75,6 +75,8 @@ def inputs(function):
     """The shape and type of `a`, and the type of `b`, which may be an index or a mask."""
     if function[2:] in CONVERSIONS:
         yield (2, 2), eval(f"torch.ones(1).{function[2:]}()").dtype, torch.float32
+    if function == "a.to":  # a Python number stands for its dtype
+        yield (2, 2), torch.float64, torch.float32
     for shape in SHAPES:
         yield shape, torch.float32, torch.float32
     for other in TYPES[1:]:

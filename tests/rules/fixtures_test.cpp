@@ -50,7 +50,7 @@ TEST_P(ProjectCases, GetTheirVerdicts) {
 
 INSTANTIATE_TEST_SUITE_P(Each, ProjectCases,
                          testing::Values("bindings", "cpp-names", "definitions", "effects", "files",
-                                         "results"),
+                                         "results", "writes"),
                          as_test_name);
 
 }  // namespace

@@ -10,6 +10,9 @@
 /// What the rules about writes and aliases share.
 namespace schemacheck::detail::rules {
 
+inline constexpr const char* conversion_note =
+    "`contiguous` and `to` give the tensor itself unless it needs converting";
+
 /// Null unless the marks are inferred from it.
 const registration::MutatedArguments* marks_source(const project::Operator& op);
 /// The edits of `mutates_args` that add names and remove one. Neither deletes a comment.

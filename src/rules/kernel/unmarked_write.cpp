@@ -82,6 +82,23 @@ Report report_write(const project::Operator& op, Argument argument,
           : report_in_schema(op, argument, claim, sets, reporter);
   if (mutated != nullptr) report.fix(with_names(*mutated, {effect.name}));
   report.note("`torch.compile` trusts the schema, and may drop or reorder the write");
+  if (effect.is_converted) {
+    report.fix(std::nullopt)
+        .note(conversion_note)
+        .help("if the kernel is meant to work on a copy, make one with `clone()`");
+  }
+  const analysis::Effects& effects = project.analyses().effects(op);
+  for (const analysis::Effects::Alias& alias : effects.aliases) {
+    if (!is_sure || alias.is_of_result || &effects.arguments[alias.source] != &effect ||
+        op.schema->returns()[alias.result].alias())
+      continue;
+    report.fix(std::nullopt)
+        .help(
+            "also leave it out of the results: `torch.compile` refuses an operator that returns "
+            "a written argument")
+        .also(alias.trail.steps.back().where, alias.trail.steps.back().message);
+    break;
+  }
   if (const std::string obstacle = why_no_write_mark(op, project); !obstacle.empty()) {
     report.fix(std::nullopt).note(obstacle);
   }
