@@ -3,7 +3,8 @@
 
 Fakes and calls are found with Python's own parser, so that one which the command overlooks counts
 as a miss. A missed fake is "unbound" if the sources show that it has no operator in the tree, and
-the last column leaves those out.
+the last column leaves those out. For a wrong rank, size or dtype, the fakes are those that `show`
+lists, and "unbound" means that the operator has no kernel in the tree.
 """
 
 from __future__ import annotations
@@ -14,9 +15,11 @@ import re
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from planted_fakes import KEYWORDS, REGISTRARS, Fake, fakes_in, has_no_operator
+from planted_results import CHANGES, change_results
 from planted_tree import Edit, Json, PlantedTree, offset_of, span_of
 
 Outcomes = dict[str, str]  # for each fault, the severity of its finding, "missed" or "unbound"
@@ -148,6 +151,7 @@ FAULTS: dict[str, Callable[[PlantedTree], Outcomes]] = {
     "schemas": extend_schemas,
     "fakes": extend_fakes,
     "calls": starve_calls,
+    **{fault: partial(change_results, fault=fault) for fault in CHANGES},
 }
 
 

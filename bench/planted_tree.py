@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import json
 import shutil
 import subprocess
@@ -31,11 +32,21 @@ def span_of(text: str, node: ast.expr | ast.arg) -> tuple[int, int]:
     return offset(node.lineno, node.col_offset), offset(node.end_lineno, node.end_col_offset)
 
 
+@functools.lru_cache(maxsize=256)
+def parsed(text: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError):
+        return None
+
+
 @dataclass
 class PlantedTree:
     command: Path
     root: Path
     originals: dict[str, bytes] = field(default_factory=dict)
+    answers: dict[tuple[str, ...], Json] = field(default_factory=dict)
 
     @classmethod
     def copy_of(cls, command: Path, tree: Path, scratch: Path) -> PlantedTree:
@@ -44,15 +55,20 @@ class PlantedTree:
         return cls(command.resolve(), root)
 
     def run(self, *arguments: str) -> Json:
-        words = [str(self.command), *arguments, ".", "--format=json", "--isolated"]
+        """Runs the command in the tree. Its answer for the unchanged tree is kept."""
+        if not self.originals and arguments in self.answers:
+            return self.answers[arguments]
+        words = [str(self.command), *arguments, "--format=json", "--isolated"]
         done = subprocess.run(words, cwd=self.root, capture_output=True, check=False)
         if done.returncode not in (0, 1):
             raise OSError(f"{' '.join(words)} failed: {done.stderr.decode(errors='replace')}")
         document: Json = json.loads(done.stdout)
+        if not self.originals:
+            self.answers[arguments] = document
         return document
 
     def schemas(self) -> list[Json]:
-        return list(self.run("list")["schemas"])
+        return list(self.run("list", ".")["schemas"])
 
     def findings(self, code: str) -> list[Json]:
         found = self.run("check", f"--select={code}")["diagnostics"]
@@ -66,14 +82,11 @@ class PlantedTree:
         for path in sorted(self.root.rglob("*.py")):
             file = str(path.relative_to(self.root))
             text = self.read(file) if path.is_file() and not path.is_symlink() else ""
-            if not any(word in text for word in words):
-                continue
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    module = ast.parse(text)
-            except (SyntaxError, ValueError):
-                continue
-            yield file, text, module
+            if any(word in text for word in words) and (module := parsed(text)):
+                yield file, text, module
+
+    def module(self, file: str) -> ast.Module | None:
+        return parsed(self.read(file))
 
     def edit(self, file: str, edits: list[Edit]) -> None:
         if not edits:
