@@ -46,7 +46,8 @@ endfunction()
 # The files that need only a schema, and so are part of every library. One that is missing here, or
 # that is here and uses a project, does not link.
 set(schemacheck_schema_rule_files
-    compile/* correctness/* native/* registration/namespace_mismatch registration/tag_mismatch
+    compile/aliased_return compile/unsupported_mutation
+    correctness/* native/* registration/namespace_mismatch registration/tag_mismatch
     style/output_name style/prefer_symint alias_sets number reporter rules validate validate_registry)
 
 # Adds those to `core`, and lists the others in `others_variable`.

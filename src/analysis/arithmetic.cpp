@@ -170,9 +170,14 @@ Condition test(Engine& engine, Value value) {
   }));
 }
 
+Condition decide(Engine& engine, Value value, support::Location where) {
+  if (engine.is_python()) report_use(engine, Effect::Kind::NeedsValue, value, {.where = where});
+  return test(engine, value);
+}
+
 Value unary(Engine& engine, Operator op, Value operand, support::Location where) {
   if (operand->is_scalar) return apply(engine.values, op, operand);
-  if (op == Operator::Not) return engine.values.flag(!test(engine, operand));
+  if (op == Operator::Not) return engine.values.flag(!decide(engine, operand, where));
   return engine.each_case(operand, [&](Value one) {
     if (one->is(Form::Tensor)) return tensor_operation(engine, op, {{{one}}, where});
     return one->is_scalar ? apply(engine.values, op, one) : doubted(engine.values, one);

@@ -221,6 +221,8 @@ Value call_global(Engine& engine, Value global, const Call& given) {
     --engine.open_forces;
     return result;
   }
+  for (const semantic::Function* backward : target.backwards)
+    engine.domain.note_backward(*backward);
   if (target.takes_context) call = call.with_first(engine.values.unknown());
   if (!target.externals.empty()) call.name = target.externals[0];
   if (target.externals.empty()) call.name = global->node->name;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "analysis/environment.hpp"
 
 namespace schemacheck::analysis {
@@ -10,8 +8,6 @@ namespace schemacheck::analysis {
 struct Conduct {
   bool is_traceable = true;   // they were followed whole, and call nothing but ATen
   bool acts_outside = false;  // as by printing, or by writing a file
-  /// Where they take the address of a tensor without asking whether it is a meta tensor.
-  std::optional<support::Location> takes_address{};
 };
 
 Conduct conduct_of(const Environment& environment, const Implementation& op);

@@ -26,8 +26,14 @@ struct Effect {
     Rebind,    // it gets other memory, which is a write too
     // These have no subject.
     Untraceable,  // code that tracing cannot see through, such as a launch
-    ReadsData,    // the values or the address of a tensor
     Print,
+    MakesConstant,  // a tensor whose values tracing knows
+    // The subject of these is any value, of which the code asks for something plain.
+    ReadsData,  // an address; without a subject a `const` one, which is null in tracing
+    NeedsValue,
+    Extracts,  // the numbers in a tensor, for which tracing can have symbols
+    PinsSizes,
+    NeedsSizes,
   };
 
   Kind kind = Kind::Escape;
@@ -52,6 +58,8 @@ class Domain {
   [[nodiscard]] virtual bool follows_values() const { return false; }
   /// If it `follows_values`, takes a new tensor that other code gets, or a dispatch on a dtype.
   virtual void observe(Value /*value*/) {}
+  /// Takes the `backward` of an autograd function that is applied.
+  virtual void note_backward(const semantic::Function& /*backward*/) {}
   /// Whether the effect could still change the answer.
   [[nodiscard]] virtual bool wants(const Effect& effect) const = 0;
   /// Takes an effect that some input may have, with all the conditions on its way as its guard.

@@ -217,6 +217,14 @@ void report_all(Engine& engine, Effect::Kind kind, Value value, const Event& eve
   Traversal(engine, tell).run(value, true);
 }
 
+void report_use(Engine& engine, Effect::Kind kind, Value value, const Event& event) {
+  if (!engine.domain.wants({.kind = kind, .event = event})) return;
+  const Value held = load(engine, value);
+  if (!held->is(Kind::Choice)) return report(engine, {kind, held, event});
+  for (const Entry& one : held->is_open ? Entries() : held->entries)
+    report(engine, {kind, one.value, event, one.guard()});
+}
+
 void escape(Engine& engine, Value value, const Event& event, Effect::Kind kind) {
   if (value->is_scalar) return;
   report_all(engine, kind, value, event);

@@ -30,6 +30,8 @@ void keep_pending(Engine& engine, Effect effect);
 /// Reports it for all the memory that the value leads to and that passes the test.
 void report_all(Engine& engine, Effect::Kind kind, Value value, const Event& event,
                 bool (*passes)(Value memory) = nullptr);
+/// Reports it for each case that the value surely has on some path.
+void report_use(Engine& engine, Effect::Kind kind, Value value, const Event& event);
 
 /// Code that is not followed receives the value. It may write the memory in it, change what it
 /// points to, and run the closures in it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,10 @@ struct Kernel {
 
   const semantic::Function* function = nullptr;
   Convention convention = Convention::Plain;
+  /// The flags among the template arguments that its binding gives, by position.
+  std::vector<std::optional<bool>> flags{};
+
+  bool operator==(const Kernel&) const = default;
 };
 
 /// An operator with the kernels that run on real data.

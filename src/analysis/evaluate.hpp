@@ -32,6 +32,8 @@ void iterate(Engine& engine, support::Location where, std::size_t size,
 
 /// The condition under which a test of the value succeeds.
 Condition test(Engine& engine, Value value);
+/// The same for the condition of a branch, which tracing must be able to decide.
+Condition decide(Engine& engine, Value value, support::Location where);
 Value unary(Engine& engine, ir::Operator op, Value operand, support::Location where);
 Value binary(Engine& engine, ir::Operator op, Value left, Value right, support::Location where);
 /// The name of the method that overloads the operator in C++.

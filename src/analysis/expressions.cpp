@@ -102,7 +102,7 @@ Value aggregate(Engine& engine, const ir::Node& node) {
 Value logical(Engine& engine, const ir::Node& node) {
   const Value left = evaluate(engine, node.operand());
   const bool is_and = node.op == Op::And;
-  const Condition holds = test(engine, left);
+  const Condition holds = decide(engine, left, node.operand().where);
   const Condition goes_on = is_and ? holds : !holds;
   const Value right = engine.branch(
       goes_on, [&] { return evaluate(engine, *node.operands[1]); },

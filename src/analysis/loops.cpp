@@ -181,7 +181,9 @@ void iterate(Engine& engine, support::Location where, std::size_t size,
 }
 
 void run_loop(Engine& engine, const ir::Node& node) {
-  const auto holds = [&] { return test(engine, evaluate(engine, node.operand())); };
+  const auto holds = [&] {
+    return decide(engine, evaluate(engine, node.operand()), node.operand().where);
+  };
   const auto pass = [&] {
     locate(engine, *node.operands[1]);
     locate(engine, *node.operands[2]);

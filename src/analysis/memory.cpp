@@ -74,7 +74,7 @@ class Verdicts final : public Domain {
     return depth_ == Depth::Quick && !entries_[pointer->cell()].is_marked;
   }
   [[nodiscard]] bool wants(const Effect& effect) const override {
-    if (effect.subject == nullptr) return false;
+    if (effect.subject == nullptr || effect.kind >= Effect::Kind::Untraceable) return false;
     const Entry& entry = entries_[effect.subject->cell()];
     const Written verdict = verdict_of(effect);
     if (changes_metadata(effect))

@@ -166,6 +166,13 @@ Call kernel_call(Engine& engine, const Schema& schema, const Kernel& kernel,
     call.arguments.push_back(
         {value, is_python && argument.is_kwarg_only() ? argument.name() : std::string_view()});
   }
+  EntryList flags;
+  for (const std::optional<bool> flag : kernel.flags) {
+    flags.push_back(
+        {static_cast<Key>(flags.size()),
+         flag ? values.flag(*flag ? Condition::Always : Condition::Never) : values.unknown()});
+  }
+  if (!flags.empty()) call.templates = values.aggregate(Shape::Tuple, flags)->entries;
   if (kernel.convention == Kernel::Convention::AfterFirst) call = call.with_first(values.unknown());
   if (kernel.convention == Kernel::Convention::Stack) {
     const Value array = allocate(engine, values.aggregate(Shape::List, stack));
@@ -189,7 +196,7 @@ Value call_operator(Engine& engine, const semantic::OperatorName& name, const Ca
       engine.environment.linker.operators(call.where.file, name);
   std::erase_if(overloads, [&](const Implementation& op) { return !takes(op.schema, call); });
   if (engine.values.keeps_numbers)
-    return overloads.size() == 1
+    return overloads.size() == 1 && engine.domain.follows_operators()
                ? result_of_operator(engine, engine.operators.emplace_back(std::move(overloads[0])),
                                     call)
                : unknown_result(engine, call);

@@ -63,8 +63,10 @@ Value addressed(Engine& engine, Value given, Primitive primitive, const ModelCal
   const Form form = primitive == Primitive::Accessor ? Form::Accessor : Form::Pointer;
   const Value held = given->is(Kind::Memory) ? given : load(engine, given);
   return values.map(held, [&](Value one) {
-    if (one->is(Form::Tensor))
-      report(engine, {Effect::Kind::ReadsData, nullptr, bound.call.event(Event::Kind::Addressed)});
+    if (one->is(Form::Tensor)) {
+      report(engine, {Effect::Kind::ReadsData, primitive == Primitive::ConstPointer ? nullptr : one,
+                      bound.call.event(Event::Kind::Addressed)});
+    }
     const bool is_list = values.keeps_numbers ? one->type == Name::List : one->is_sequence();
     if (values.keeps_numbers && !is_list) return values.unknown();
     if (is_list && form == Form::Pointer && !engine.is_python()) {
@@ -108,6 +110,21 @@ Value aliased(Engine& engine, Value given, Primitive primitive, const ModelCall&
       access.is_strided = one->access.is_strided;
     });
   });
+}
+
+/// What `item` or `tolist` gives. Its symbol tells it from that of another call.
+Value numbers(Engine& engine, Value tensor, const ModelCall& bound) {
+  Values& values = engine.values;
+  // C++'s `item<T>()` has no room for a symbol.
+  report_use(engine,
+             bound.call.templates.empty() ? Effect::Kind::Extracts : Effect::Kind::NeedsValue,
+             tensor, bound.call.event(Event::Kind::Passed));
+  if (!values.keeps_numbers) return values.unknown();
+  const Value symbol = unknown_result(engine, bound.call);
+  Term term{.kind = Kind::Applied, .node = symbol->node};
+  term.model = &bound.model;
+  const Value number = values.make(term, {symbol});
+  return bound.model.type == "list" ? values.list_of(number) : number;
 }
 
 /// It may be one of the operands, or of their elements, or a container of those.
@@ -247,6 +264,7 @@ Value result_of(Engine& engine, const ModelCall& bound, const models::Step& step
     case Primitive::Element: return dereference(engine, first, operands.where);
     case Primitive::MayAlias: return may_alias(engine, operands, bound);
     case Primitive::Measure: return applied(engine, bound, values.name(bound.model.type));
+    case Primitive::Numbers: return numbers(engine, first, bound);
     case Primitive::Integer:
       return convert(engine, first, ir::Conversion::Word, operands.where)->is(Form::Pointer)
                  ? load(engine, first)
@@ -270,6 +288,8 @@ void perform(Engine& engine, const ModelCall& bound, const models::Step& step) {
   Call operands = bound.operands(engine, step);
   if (step.primitive == Primitive::Raise) return raise(engine, Condition::Always);
   if (step.primitive == Primitive::Print) return report(engine, {.kind = Effect::Kind::Print});
+  if (step.primitive == Primitive::Constant)
+    return report(engine, {.kind = Effect::Kind::MakesConstant});
   if (operands.arguments.empty() || operands.arguments[0].value == nullptr) return;
   if (step.primitive == Primitive::Launch) return launch(engine, operands);
   for (Passed& passed : operands.arguments)
@@ -297,6 +317,17 @@ void perform(Engine& engine, const ModelCall& bound, const models::Step& step) {
                           bound.model.parameters[step.operands[0].parameter].is_variadic,
                           step.primitive == Primitive::Call);
     case Primitive::Check: return raise(engine, !test(engine, load(engine, first)));
+    case Primitive::NeedValue:
+    case Primitive::PinSizes:
+    case Primitive::NeedSizes:
+      for (const Passed& passed : operands.arguments) {
+        report_use(engine,
+                   step.primitive == Primitive::NeedValue  ? Effect::Kind::NeedsValue
+                   : step.primitive == Primitive::PinSizes ? Effect::Kind::PinsSizes
+                                                           : Effect::Kind::NeedsSizes,
+                   passed.value, operands.event(Event::Kind::Passed));
+      }
+      return;
     case Primitive::Swap: {
       const Value other = load(engine, last);
       store(engine, last, load(engine, first), operands.where);

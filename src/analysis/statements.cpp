@@ -259,7 +259,8 @@ Value execute(Engine& engine, const ir::Node& node) {
       const auto arm = [&](std::size_t at) {
         return [&, at] { return locate(engine, *node.operands[at]); };
       };
-      return engine.branch(test(engine, evaluate(engine, node.operand())), arm(1), arm(2));
+      return engine.branch(decide(engine, evaluate(engine, node.operand()), node.operand().where),
+                           arm(1), arm(2));
     }
     case Op::Block: return block(engine, node);
     case Op::Jump: {

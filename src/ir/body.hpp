@@ -59,6 +59,7 @@ struct Target {
   bool is_union = false;
   std::vector<std::string> fields{};  // of a class, in order
   bool takes_context = false;         // as the `forward` behind an autograd function's `apply`
+  Functions backwards{};              // of that autograd function
 };
 
 /// A function in the IR, with what its global names mean. Any thread may use it.

@@ -62,6 +62,7 @@ enum class Primitive : std::uint8_t {
   Attribute,
   Partial,
   Compiled,
+  Numbers,
 
   // Actions.
   Write,
@@ -73,6 +74,10 @@ enum class Primitive : std::uint8_t {
   Check,
   Raise,
   Print,
+  Constant,
+  NeedValue,
+  PinSizes,
+  NeedSizes,
   Swap,
   Append,
   Extend,

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "models/names.hpp"
 #include "torch/dispatch_keys.hpp"
 
 namespace schemacheck::project {
@@ -25,14 +26,23 @@ std::optional<Kernel> kernel_of(const Schema& schema, const registration::Bindin
   const bool fits = function.language == support::Language::Python ||
                     function.parameters.size() == schema.arguments().size() + (has_extra ? 1 : 0);
   if (!fits || binding.convention == registration::Binding::Convention::Stack) return std::nullopt;
-  return Kernel{&function, has_extra ? Kernel::Convention::AfterFirst : Kernel::Convention::Plain};
+  Kernel kernel{&function, has_extra ? Kernel::Convention::AfterFirst : Kernel::Convention::Plain};
+  // Brackets may hold commas of their own.
+  const bool is_flat = binding.template_arguments.find_first_of("<(") == std::string::npos;
+  for (const std::string_view given : models::split(binding.template_arguments, ",")) {
+    const bool is_flag = is_flat && (given == "true" || given == "false");
+    kernel.flags.push_back(is_flag ? std::optional(given == "true") : std::nullopt);
+  }
+  return kernel;
 }
 
 /// A function that is read again has a new serial, so a key never names one that is gone.
 std::string cache_key(const analysis::Implementation& op) {
   std::string key = fmt::format("{} {}\n", op.is_whole, op.schema.text());
-  for (const Kernel& kernel : op.kernels)
+  for (const Kernel& kernel : op.kernels) {
     fmt::format_to(std::back_inserter(key), " {}", kernel.function->serial);
+    for (const std::optional<bool> flag : kernel.flags) key += !flag ? '?' : *flag ? 'T' : 'F';
+  }
   return key;
 }
 
@@ -67,7 +77,7 @@ analysis::Implementation implementation_of(const Schema& schema,
     for (const semantic::Function* function : binding.functions) {
       const std::optional<Kernel> kernel = kernel_of(schema, binding, *function);
       has_kernel |= kernel.has_value();
-      if (kernel && std::ranges::count(found.kernels, function, &Kernel::function) == 0)
+      if (kernel && std::ranges::count(found.kernels, *kernel) == 0)
         found.kernels.push_back(*kernel);
     }
     found.is_whole &= has_kernel && !binding.may_shift_arguments();
@@ -145,11 +155,17 @@ const analysis::metadata::Comparison& Analyses::results(const Operator& op) cons
   if (pairing.fakes.empty() || pairing.backends.empty()) return nothing;
   std::string key = cache_key({*op.schema, pairing.fakes, {}, pairing.has_meta_kernels});
   for (const analysis::metadata::Backend& backend : pairing.backends) {
-    key += backend.key;
-    for (const Kernel& kernel : backend.kernels) key += fmt::format(" {}", kernel.function->serial);
+    key += backend.key + cache_key({*op.schema, backend.kernels});
   }
   return results_.get(environment_.clock, std::move(key),
                       [this, pairing] { return compare_results(environment_, pairing); });
+}
+
+const std::vector<analysis::Obstacle>& Analyses::obstacles(
+    const analysis::Implementation& functions, analysis::TracedAs role) const {
+  return obstacles_.get(
+      environment_.clock, fmt::format("{} {}", static_cast<int>(role), cache_key(functions)),
+      [this, functions, role] { return obstacles_of(environment_, functions, role); });
 }
 
 const std::vector<analysis::Returned>& Analyses::returns(const semantic::Function& function,

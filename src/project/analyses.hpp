@@ -9,6 +9,7 @@
 #include "analysis/memory.hpp"
 #include "analysis/metadata/comparison.hpp"
 #include "analysis/returns.hpp"
+#include "analysis/tracing.hpp"
 #include "project/operator.hpp"
 #include "support/derived.hpp"
 
@@ -33,6 +34,8 @@ class Analyses {
   [[nodiscard]] const analysis::Conduct& conduct(const Operator& op) const {
     return conduct(implementation_of(op));
   }
+  [[nodiscard]] const std::vector<analysis::Obstacle>& obstacles(
+      const analysis::Implementation& functions, analysis::TracedAs role) const;
   [[nodiscard]] const std::vector<analysis::Returned>& returns(
       const semantic::Function& function, const std::vector<bool>& is_tensor) const;
   /// Empty unless the operator has a fake and a kernel that can be followed.
@@ -63,6 +66,7 @@ class Analyses {
   analysis::Environment environment_;
   mutable Cache<analysis::Effects> effects_;
   mutable Cache<analysis::Conduct> conducts_;
+  mutable Cache<std::vector<analysis::Obstacle>> obstacles_;
   mutable Cache<std::vector<analysis::Returned>> returns_;
   mutable Cache<analysis::metadata::Comparison> results_;
 };

@@ -12,7 +12,6 @@ from pathlib import Path
 import harness
 
 torch = harness.require_torch()
-PREFIX = Path(os.environ["SCHEMACHECK_TORCH_PREFIX"])
 
 PARAMETERS = [
     "",
@@ -122,14 +121,6 @@ int main() { %s }
 """
 
 
-def build(source, output, *options):
-    lib = PREFIX / "lib"
-    flags = ["-std=c++20", "-O0", "-w", "-idirafter", PREFIX / "include", *options]
-    libraries = [f"-L{lib}", f"-Wl,-rpath,{lib}", "-ltorch_cpu", "-lc10"]
-    command = ["g++", *flags, "-xc++", "-", "-o", output, *libraries]
-    subprocess.run(command, input=source, text=True, check=True)
-
-
 @functools.cache
 def lines_of_libtorch():
     """For each kernel its verdict on each signature, and then the schemas that are inferred."""
@@ -141,7 +132,7 @@ def lines_of_libtorch():
     )
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "loader"
-        build(LOADER % (DEFINITIONS, signatures, calls), program)
+        harness.build_with_libtorch(LOADER % (DEFINITIONS, signatures, calls), program)
         return subprocess.check_output([program], text=True).splitlines()
 
 
@@ -253,7 +244,7 @@ class StableAbi(harness.FolderTest):
         for n, (k, _) in enumerate(BOXED_PAIRS):
             source += f'm.impl("op{n}", TORCH_BOX(&kernel{k}));\n'
         self.write("ops.cpp", source + "}")
-        build(source + "}", self.folder / "boxed.so", "-shared", "-fPIC")
+        harness.build_with_libtorch(source + "}", self.folder / "boxed.so", "-shared", "-fPIC")
         torch.ops.load_library(self.folder / "boxed.so")
 
         found = self.findings("ops.cpp", "--select=parse,kernel-mismatch")

@@ -59,6 +59,13 @@ def succeed(*command, **options):
     return result.stdout
 
 
+def build_with_libtorch(source, output, *options):
+    prefix = Path(os.environ["SCHEMACHECK_TORCH_PREFIX"])
+    flags = ["-std=c++20", "-O0", "-w", "-idirafter", prefix / "include", *options]
+    libraries = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-ltorch_cpu", "-lc10"]
+    succeed("g++", *flags, "-xc++", "-", "-o", output, *libraries, input=source)
+
+
 def run(*arguments, stdin="", **options):
     return subprocess.run(
         [COMMAND, *map(str, arguments)],

@@ -31,7 +31,8 @@ bool Outcomes::matters(const Reach& reach) const {
 }
 
 bool Outcomes::wants(const Effect& effect) const {
-  return running_.is_whole && effect.subject == nullptr && effect.kind != Effect::Kind::Print;
+  return running_.is_whole &&
+         (effect.kind == Effect::Kind::Untraceable || effect.kind == Effect::Kind::ReadsData);
 }
 
 void Outcomes::observe(Value value) {

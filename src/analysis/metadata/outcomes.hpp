@@ -36,6 +36,7 @@ class Outcomes final : Domain {
 
  private:
   [[nodiscard]] bool matters(const Reach& reach) const override;
+  [[nodiscard]] bool follows_operators() const override { return true; }
   [[nodiscard]] bool follows_values() const override { return true; }
   [[nodiscard]] bool wants(const Effect& effect) const override;
   void record(const Effect&, std::span<const CallStep* const>) override {

@@ -56,8 +56,11 @@ Target CppBody::find_target(std::int64_t global) const {
     // A member that the classes do not show comes from a base or a specialisation.
     const Found owner = look_up({{name->parts.begin(), name->parts.end() - 1}, name->is_global});
     if (!owner.classes.empty() && name->parts.back() != "apply") return {};
-    if (!owner.classes.empty())
-      return {.functions = methods_in(owner, "forward"), .takes_context = true};
+    if (!owner.classes.empty()) {
+      return {.functions = methods_in(owner, "forward"),
+              .takes_context = true,
+              .backwards = methods_in(owner, "backward")};
+    }
   }
   return {.externals = std::move(found.external_names)};
 }

@@ -86,6 +86,7 @@ class TargetFinder {
         target_.is_class || !target_.functions.empty() || (!is_apply && !symbol.dotted.empty());
     target_.functions = method_in(lineage, is_apply ? "forward" : "__init__");
     target_.takes_context = is_apply && method_in(lineage, "setup_context").empty();
+    if (is_apply) target_.backwards = method_in(lineage, "backward");
     target_.is_class = !is_apply;
     for (auto one = lineage.classes.rbegin(); one != lineage.classes.rend(); ++one) {
       for (const Syntax statement : one->node.body().children()) {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "rules/bindings.hpp"
+#include "rules/compile/obstacles.hpp"
 #include "rules/names.hpp"
 #include "rules/project_rule.hpp"
 #include "rules/shapes.hpp"
@@ -131,21 +132,14 @@ void check_backward(const project::Binding& binding, const Variants& variants, R
 
 void check_device_code(const project::Project& project, const project::Binding& meta,
                        const project::Operator& op, Reporter& reporter) {
-  const auto device = std::ranges::find_if(op.bindings, [&](const project::Binding* other) {
-    return !serves_as_fake(*other) && (*other)->role == Role::Kernel &&
-           (*other)->functions == meta->functions &&
-           (*other)->template_arguments == meta->template_arguments;
-  });
-  if (device == op.bindings.end()) return;
-  const std::optional<support::Location> use =
-      project.analyses().conduct(project::implementation_of(*op.schema, {{&meta}})).takes_address;
-  if (!use) return;
+  const analysis::Obstacle* use = address_in_shared_kernel(project, op, meta);
+  if (use == nullptr) return;
   reporter
       .report(meta->function_where, fmt::format("the device kernel of {} is also its Meta kernel",
                                                 support::quote(meta.name.display())))
       .severity(Severity::Warning)
       .kind("device-code")
-      .also(*use, "a meta tensor has no memory to use here")
+      .also(use->where, "a meta tensor has no memory to use here")
       .help("bind a function that only makes the results, as with `empty_like`");
 }
 
