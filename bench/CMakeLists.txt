@@ -6,6 +6,12 @@ target_include_directories(schemacheck_bench PRIVATE "${PROJECT_SOURCE_DIR}" "${
 target_link_libraries(schemacheck_bench PRIVATE schemacheck benchmark::benchmark)
 set_target_properties(schemacheck_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+add_executable(schemacheck_front_ends front_ends.cpp)
+schemacheck_configure_target(schemacheck_front_ends)
+target_link_libraries(schemacheck_front_ends PRIVATE schemacheck::checker schemacheck::c)
+set_target_properties(schemacheck_front_ends PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(schemacheck_bench schemacheck_front_ends)
+
 if(TARGET torch_peer)
   target_sources(schemacheck_bench PRIVATE libtorch_peer.cpp)
   target_compile_definitions(schemacheck_bench PRIVATE SCHEMACHECK_HAS_PEER)

@@ -63,10 +63,82 @@ def deep_calls(depth: int) -> Files:
     return files
 
 
+def many_fakes(count: int) -> Files:
+    names = [f"f{i}" for i in range(count)]
+    body = "return at::empty({x.size(0), 2 * x.size(1)}, x.options());"
+    kernels = "".join(f"at::Tensor {name}(const at::Tensor& x) {{ {body} }}\n" for name in names)
+    registrations = [
+        f'm.def("{name}(Tensor x) -> Tensor"); m.impl("{name}", torch::kCPU, &{name});'
+        for name in names
+    ]
+    fakes = "".join(
+        f'@torch.library.register_fake("lab::{name}")\n'
+        "def _(x):\n    return x.new_empty(x.shape[0], x.shape[1] * 2)\n"
+        for name in names
+    )
+    return {"ops.cpp": kernels + library(registrations), "fakes.py": "import torch\n" + fakes}
+
+
+def many_paths(count: int) -> Files:
+    """Each kernel and each fake has that many branches in a row."""
+    branches = "".join(
+        f"    if n % {i + 2} == 0:\n        rows = rows + {i}\n" for i in range(count)
+    )
+    body = f"    rows = x.shape[0]\n{branches}    return x.new_empty(rows)\n"
+    return {
+        f"g{i}.py": f'import torch\n@torch.library.custom_op("lab::g{i}", mutates_args=())\n'
+        f"def g(x: torch.Tensor, n: int) -> torch.Tensor:\n{body}"
+        f"@g.register_fake\ndef _(x, n):\n{body}"
+        for i in range(100)
+    }
+
+
+def many_models(count: int) -> Files:
+    numbers = range(count)
+    entries = (
+        f'[[models]]\nfunctions = "acme::fill{i} acme::fill{i}_*"\nparameters = "to!, from"\n'
+        for i in numbers
+    )
+    kernels = "".join(kernel(f"f{i}", f"acme::fill{i}_f32(out, x);") for i in numbers)
+    return {
+        "schemacheck.toml": "".join(entries),
+        "ops.cpp": kernels + library([registration(f"f{i}") for i in numbers]),
+    }
+
+
+def many_folders(count: int) -> Files:
+    """Each is a package of its own, and the files in all of them have the same names."""
+    files = {}
+    for i in range(count):
+        files[f"p{i}/pyproject.toml"] = f'[project]\nname = "p{i}"\n'
+        files[f"p{i}/csrc/kernels.h"] = kernel("run")
+        files[f"p{i}/csrc/ops.cpp"] = (
+            f'#include "kernels.h"\nTORCH_LIBRARY(p{i}, m) {{ {registration("run")} }}\n'
+        )
+        files[f"p{i}/p{i}/__init__.py"] = "from .ops import run\n"
+        files[f"p{i}/p{i}/ops.py"] = (
+            f"import torch\ndef run(out, x):\n    torch.ops.p{i}.run(out, x)\n"
+        )
+    return files
+
+
+def many_callers(count: int) -> Files:
+    files = {"ops.cpp": kernel("f") + library([registration("f")])}
+    for i in range(count // 10):
+        calls = "".join(f"def use{j}(out, x):\n    torch.ops.lab.f(out, x)\n" for j in range(10))
+        files[f"pkg/d{i // 50}/c{i}.py"] = "import torch\n" + calls
+    return files
+
+
 # Each with the size from which it grows.
 GROWTHS: list[tuple[str, Callable[[int], Files], int]] = [
     ("Source files", many_files, 1_000),
     ("Operators in two files", many_operators, 1_000),
+    ("Fakes", many_fakes, 500),
+    ("Branches in a kernel and its fake", many_paths, 10),
+    ("Models", many_models, 500),
+    ("Folders", many_folders, 200),
+    ("Callers", many_callers, 5_000),
     ("Includes", many_includes, 200),
     ("Depth of calls", deep_calls, 3),
     ("Findings in a project", lambda count: many_operators(2 * count, mark=""), 500),
@@ -74,7 +146,7 @@ GROWTHS: list[tuple[str, Callable[[int], Files], int]] = [
 
 
 def write_project(folder: Path, files: Files) -> Path:
-    for name, text in files.items():
+    for name, text in {"schemacheck.toml": "", **files}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
     return folder

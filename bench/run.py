@@ -12,10 +12,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+import front_ends
 import library
 import lists
 import whole_command
 from chart import write_chart
+
+PARTS = ["library", "command", "front-ends", "scaling", "trees"]
 
 
 def read_arguments() -> argparse.Namespace:
@@ -23,7 +26,8 @@ def read_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("lists", nargs="*", type=Path, metavar="LIST", help="measure these instead of the usual")
     add("--build", type=Path, required=True, metavar="DIR", help="a Release build folder")
-    add("--tree", type=Path, action="append", default=[], metavar="DIR", help="race ripgrep here")
+    add("--tree", type=Path, action="append", default=[], metavar="DIR", help="race Ruff here")
+    add("--only", choices=PARTS, action="append", help="run only this part")
     add("--chart", type=Path, metavar="FILE", help="write an SVG chart of the first list")
     add("--quick", action="store_true", help="only show that all of it runs; the figures are rough")
     options = parser.parse_args()
@@ -52,22 +56,27 @@ def run_all(options: argparse.Namespace, scratch: Path) -> None:
         print("The peer is missing, so there are no ratios. `./task peer` installs PyTorch.")
     reference = Path(build_setting(build, "SCHEMACHECK_REFERENCE_DATA"))
     files = options.lists or lists.usual_lists(python, reference, scratch)
-
-    results = library.measure(build, files, options.quick)
-    library.print_tables(results)
     package_python = build_setting(build, "SCHEMACHECK_PYTHON")
-    if python and package_python:
-        library.print_python_table(build, files, python, options.quick)
-    if options.chart:
-        write_chart(options.chart, results[0], hardware())
+    parts = options.only or PARTS
+
+    if "library" in parts:
+        results = library.measure(build, files, options.quick)
+        library.print_tables(results)
+        if python and package_python:
+            library.print_python_table(build, files, python, options.quick)
+        if options.chart:
+            write_chart(options.chart, results[0], hardware())
 
     command = whole_command.Benchmarks(build, scratch, options.quick)
-    command.against_python(files[0], python)
-    command.reports(files[0], package_python)
-    command.million(files[0])
-    command.scaling(files[0])
-    if options.tree:
-        command.against_ripgrep(options.tree)
+    if "command" in parts:
+        command.against_python(files[0], python)
+        command.million(files[0])
+    if "front-ends" in parts:
+        front_ends.print_tables(command, package_python, options.tree[:1])
+    if "scaling" in parts:
+        command.scaling(files[0])
+    if "trees" in parts and options.tree:
+        command.against_ruff(options.tree)
 
 
 def main() -> int:

@@ -24,17 +24,6 @@ for line in open(sys.argv[1], errors="replace"):
     except Exception as error:
         print(error)
 """
-# Prints the time of one call that reads its whole report, after the interpreter has started.
-PACKAGE_ROUTE = """
-import sys, time
-sys.path.insert(0, sys.argv[1])
-import schemacheck as sc
-job, *paths = sys.argv[2:]
-started = time.perf_counter()
-report = getattr(sc, job)(*paths, isolated=True, dialect="script")
-values = report.operators if job == "diff" else report.diagnostics
-print(time.perf_counter() - started)
-"""
 Command = list[object]
 
 
@@ -85,33 +74,6 @@ class Benchmarks:
         rows += [["`import torch`, then parse", *usage.cells(), ""] for usage in theirs]
         print_table(f"The whole command on {file.stem}", ["", "ms", "MiB", "Times as fast"], rows)
 
-    def reports(self, file: Path, python: str) -> None:
-        count = 2_000 if self.quick else 100_000
-        old = write_list(self.scratch / "old.txt", distinct_schemas(file, count, "lab"))
-        lines = (line.replace(" other", " rhs") for line in distinct_schemas(file, count, "lab"))
-        new = write_list(self.scratch / "new.txt", lines)
-        itself, check = self.race(self.ours("diff", old, old), self.ours("check", old), rounds=11)
-        times = [("`diff` with itself, against `check`", itself.seconds, check.seconds)]
-        jobs: list[Command] = [["check", old], ["diff", old, new]]
-        for job in jobs if python else []:
-            call = list(map(str, [python, "-c", PACKAGE_ROUTE, self.build / "python", *job]))
-            rounds = [
-                (
-                    float(subprocess.check_output(call)),
-                    seconds_for(self.ours(*job, "--format=json")),
-                )
-                for _ in range(1 if self.quick else 11)
-            ]
-            package, command = map(median, zip(*rounds))
-            times.append((f"Python's `{job[0]}`, against the command's", package, command))
-        rows = [
-            [label, f"{ours * 1000:,.0f}", f"{other * 1000:,.0f}", f"{ours / other:.1f}"]
-            for label, ours, other in times
-        ]
-        print_table(
-            f"{count:,} custom operators", ["", "ms", "Against, ms", "Times the time"], rows
-        )
-
     def million(self, file: Path) -> None:
         count = 20_000 if self.quick else 1_000_000
         rows = []
@@ -147,7 +109,8 @@ class Benchmarks:
             return self.ours("diff", old, write_list(self.scratch / f"new{count}.txt", lines))
 
         def project(label: str, files_for: Callable[[int], Files], count: int) -> Command:
-            return self.ours(write_project(self.scratch / f"{label}{count}", files_for(count)))
+            folder = write_project(self.scratch / f"{label}{count}", files_for(count))
+            return [self.build / "schemacheck", folder]
 
         cases: list[tuple[str, Callable[[int], Command], int]] = [
             ("Schemas", schemas, 100_000),
@@ -164,11 +127,18 @@ class Benchmarks:
             rows.append([label, f"{count:,}", *(f"{factor:.1f}" for factor in growth)])
         print_table("Ten times the input", ["", "From", "Times the time", "Times the memory"], rows)
 
-    def against_ripgrep(self, trees: list[Path]) -> None:
+    def against_ruff(self, trees: list[Path]) -> None:
         rows = []
+        total = peers_total = 0.0
         for tree in trees:
             check: Command = [self.build / "schemacheck", "--isolated", tree]
-            ours, ripgrep = self.race(check, ["rg", "TORCH_LIBRARY", tree], rounds=21)
-            ratio = f"{ours.seconds / ripgrep.seconds:.1f}"
-            rows.append([tree.resolve().name, *ours.cells(), ripgrep.cells()[0], ratio])
-        print_table("Whole trees", ["", "ms", "MiB", "ripgrep, ms", "Times ripgrep's time"], rows)
+            peer: Command = ["ruff", "check", "--isolated", "--no-cache", tree]
+            ours, ruff = self.race(check, peer, rounds=21)
+            total, peers_total = total + ours.seconds, peers_total + ruff.seconds
+            ratio = f"{ours.seconds / ruff.seconds:.2f}"
+            rows.append([tree.resolve().name, *ours.cells(), ruff.cells()[0], ratio])
+        times = [f"{seconds * 1000:,.1f}" for seconds in (total, peers_total)]
+        rows.append(["Together", times[0], "", times[1], f"{total / peers_total:.2f}"])
+        version = subprocess.check_output(["ruff", "--version"], text=True).strip()
+        header = ["", "ms", "MiB", "Ruff, ms", "Times Ruff's time"]
+        print_table(f"Whole trees, beside {version}", header, rows)
