@@ -21,7 +21,7 @@ constexpr std::size_t steps_of_lookup = 200;  // which may read another file
 models::Overloads models_by_spelling(Engine& engine, Value global) {
   if (!global->is(Kind::Global)) return {};
   const ir::Body& body = *global->frame->body;
-  std::optional<models::Overloads>& known = engine.globals[{&body, global->number}].by_spelling;
+  std::optional<models::Overloads>& known = engine.known_of(global).by_spelling;
   if (known) return *known;
   const std::string name = body.spelling(global->number);
   return *(known = name.empty() ? models::Overloads() : engine.environment.models.function(name));
@@ -333,7 +333,7 @@ Value force(Engine& engine, Value value) {
 
 const ir::Target& resolve(Engine& engine, Value global) {
   const ir::Body& body = *global->frame->body;
-  const ir::Target*& target = engine.globals[{&body, global->number}].target;
+  const ir::Target*& target = engine.known_of(global).target;
   if (target != nullptr) return *target;
   engine.steps += steps_of_lookup;
   return *(target = &body.resolve(global->number));

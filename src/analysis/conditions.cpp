@@ -8,6 +8,11 @@
 namespace schemacheck::analysis {
 namespace {
 
+/// A node that lies further down its list is made again, which only hides that the two are equal.
+constexpr int max_parents_searched = 64;
+/// Few results are wanted again much later, and a larger cache is slower to reach.
+constexpr std::size_t max_cached = 4096;
+
 constexpr std::uint32_t bits_of(Condition condition) {
   return static_cast<std::uint32_t>(condition);
 }
@@ -20,22 +25,18 @@ std::uint64_t hash_of(Condition left, Condition right) {
 }  // namespace
 
 Condition Conditions::add_atom(std::uint32_t newest) {
-  atoms_.push_back({newest});
-  return make(static_cast<std::uint32_t>(atoms_.size() - 1), Condition::Always, Condition::Never);
-}
-
-Conditions::Decision Conditions::decision(Condition condition) const {
-  const Decision& stored = decisions_[bits_of(condition) >> 1U];
-  if (!is_complemented(condition)) return stored;
-  return {stored.atom, !stored.then, !stored.otherwise, stored.newest, stored.size};
+  const auto literal = static_cast<Condition>(nodes_.size() << 1U);
+  nodes_.push_back({{static_cast<std::uint32_t>(atoms_.size()), Condition::Always, Condition::Never,
+                     newest, 1}});
+  atoms_.push_back({literal});
+  return literal;
 }
 
 Condition Conditions::bounded(Condition left, Condition right) {
   if (left == Condition::Never || right == Condition::Never || left == !right)
     return Condition::Never;
-  const auto size_of = [this](Condition condition) {
-    return decisions_[bits_of(condition) >> 1U].size;
-  };
+  const auto size_of = [this](Condition condition) { return node_of(condition).size; };
+  if (nodes_.size() > cache_.size() && cache_.size() < max_cached) cache_.assign(max_cached, {});
   if (size_of(left) > max_size) left = as_atom(left);
   if (size_of(right) > max_size) right = as_atom(right);
   while (true) {
@@ -49,10 +50,9 @@ Condition Conditions::bounded(Condition left, Condition right) {
 
 bool Conditions::overlap(Condition left, Condition right) const {
   const auto short_form = [this](Condition condition) {
-    if (!is_large(condition)) return condition;
-    const auto known = defined_.find(is_complemented(condition) ? !condition : condition);
-    if (known == defined_.end()) return condition;
-    return is_complemented(condition) ? !known->second : known->second;
+    const Node& node = node_of(condition);
+    if (node.size <= max_size || node.short_form == Condition::Always) return condition;
+    return is_complemented(condition) ? !node.short_form : node.short_form;
   };
   int work_left = 2 * max_size;
   return meet(short_form(left), short_form(right), work_left);
@@ -71,11 +71,12 @@ bool Conditions::meet(Condition left, Condition right, int& work_left) const {
 
 Condition Conditions::as_atom(Condition condition) {
   if (is_complemented(condition)) return !as_atom(!condition);
-  const auto [known, is_new] = defined_.try_emplace(condition);
-  if (!is_new) return known->second;
-  known->second = add_atom(decision(condition).newest);
-  atoms_.back().definition = condition;
-  return known->second;
+  if (node_of(condition).short_form == Condition::Always) {
+    const Condition atom = add_atom(node_of(condition).newest);
+    atoms_.back().definition = condition;
+    nodes_[bits_of(condition) >> 1U].short_form = atom;
+  }
+  return node_of(condition).short_form;
 }
 
 Condition Conditions::conjoin(Condition left, Condition right) {
@@ -103,36 +104,23 @@ Condition Conditions::conjoin(Condition left, Condition right) {
 Condition Conditions::make(std::uint32_t atom, Condition then, Condition otherwise) {
   if (then == otherwise) return then;
   if (is_complemented(then)) return !make(atom, !then, !otherwise);
-  if (decisions_.size() * 2 >= unique_.size()) grow();
-  const Decision wanted{
-      atom, then, otherwise,
-      std::max({atoms_[atom].newest, decision(then).newest, decision(otherwise).newest}),
-      1 + decision(then).size + decision(otherwise).size};
-  std::uint32_t& index = place_of(wanted);
-  if (index == 0) {
-    index = static_cast<std::uint32_t>(decisions_.size());
-    decisions_.push_back(wanted);
+  const Condition literal = atoms_[atom].literal;
+  if (then == Condition::Always && otherwise == Condition::Never) return literal;
+  std::uint32_t& first = nodes_[bits_of(std::max({literal, then, otherwise})) >> 1U].first_parent;
+  int searched = 0;
+  for (std::uint32_t at = first; at != 0 && ++searched <= max_parents_searched;
+       at = nodes_[at].next_parent) {
+    const Node& known = nodes_[at];
+    if (known.atom == atom && known.then == then && known.otherwise == otherwise)
+      return static_cast<Condition>(at << 1U);
   }
+  const auto index = static_cast<std::uint32_t>(nodes_.size());
+  const std::uint32_t next = std::exchange(first, index);
+  const std::uint32_t newest =
+      std::max({node_of(literal).newest, node_of(then).newest, node_of(otherwise).newest});
+  nodes_.push_back(
+      {{atom, then, otherwise, newest, 1 + node_of(then).size + node_of(otherwise).size}, 0, next});
   return static_cast<Condition>(index << 1U);
-}
-
-std::uint32_t& Conditions::place_of(const Decision& wanted) {
-  for (std::size_t place = support::mixed(hash_of(wanted.then, wanted.otherwise), wanted.atom);;
-       ++place) {
-    std::uint32_t& index = unique_[place & (unique_.size() - 1)];
-    const Decision& known = decisions_[index];
-    if (index == 0 || (known.atom == wanted.atom && known.then == wanted.then &&
-                       known.otherwise == wanted.otherwise))
-      return index;
-  }
-}
-
-void Conditions::grow() {
-  unique_.assign(std::max<std::size_t>(unique_.size() * 4, 256), 0);
-  // Few results are wanted again much later, and a larger cache is slower to reach.
-  cache_.assign(std::min<std::size_t>(unique_.size() / 2, 1U << 15U), {});
-  for (std::uint32_t index = 1; index < decisions_.size(); ++index)
-    place_of(decisions_[index]) = index;
 }
 
 }  // namespace schemacheck::analysis

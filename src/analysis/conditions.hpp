@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
 namespace schemacheck::analysis {
@@ -28,8 +27,6 @@ class Conditions {
     std::uint32_t size = 0;    // as a tree
   };
 
-  Conditions() { grow(); }
-
   Condition add_atom(std::uint32_t newest);
   Condition both(Condition left, Condition right) {
     if (left == Condition::Always || left == right) return right;
@@ -46,18 +43,33 @@ class Conditions {
   }
 
   /// The atom is 0 for a constant.
-  [[nodiscard]] Decision decision(Condition condition) const;
+  [[nodiscard]] Decision decision(Condition condition) const {
+    const Decision& stored = node_of(condition);
+    const auto sign = static_cast<std::uint32_t>(condition) & 1U;
+    const auto signed_like = [sign](Condition edge) {
+      return static_cast<Condition>(static_cast<std::uint32_t>(edge) ^ sign);
+    };
+    return {stored.atom, signed_like(stored.then), signed_like(stored.otherwise), stored.newest,
+            stored.size};
+  }
   /// `Always` for an atom that stands for no other condition.
   [[nodiscard]] Condition definition(std::uint32_t atom) const { return atoms_[atom].definition; }
-  [[nodiscard]] std::size_t size() const { return decisions_.size(); }
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] std::size_t atom_count() const { return atoms_.size(); }
 
  private:
   static constexpr std::uint32_t max_size = 24;
   static constexpr int max_work = 24;
 
+  /// A node is found again in a list at the newest of its children and its atom's own node. That
+  /// list is short and still in the processor's cache, where a hash table would not be.
+  struct Node : Decision {
+    std::uint32_t first_parent = 0;
+    std::uint32_t next_parent = 0;
+    Condition short_form = Condition::Always;  // the atom that it defines, if any
+  };
   struct Atom {
-    std::uint32_t newest = 0;
+    Condition literal = Condition::Always;
     Condition definition = Condition::Always;
   };
   struct Cached {
@@ -66,19 +78,18 @@ class Conditions {
     Condition result = Condition::Always;
   };
 
+  [[nodiscard]] const Node& node_of(Condition condition) const {
+    return nodes_[static_cast<std::uint32_t>(condition) >> 1U];
+  }
   Condition bounded(Condition left, Condition right);
   Condition as_atom(Condition condition);
   bool meet(Condition left, Condition right, int& work_left) const;
   Condition conjoin(Condition left, Condition right);
   Condition make(std::uint32_t atom, Condition then, Condition otherwise);
-  std::uint32_t& place_of(const Decision& wanted);
-  void grow();
 
-  std::vector<Decision> decisions_{1};
+  std::vector<Node> nodes_{1};
   std::vector<Atom> atoms_{1};
-  std::unordered_map<Condition, Condition> defined_;
-  std::vector<std::uint32_t> unique_;  // an open hash table of the decisions
-  std::vector<Cached> cache_;
+  std::vector<Cached> cache_{256};
   int work_left_ = 0;
 };
 

@@ -47,6 +47,8 @@ struct Activation {
 
 /// What a routine does, in terms of parameters that stand for its scalar inputs.
 struct Summary {
+  const ir::Routine* routine = nullptr;
+  const Frame* frame = nullptr;  // of a closure
   std::vector<Value> arguments;
   Store::Footprint footprint;
   Value result = nullptr;
@@ -57,6 +59,9 @@ struct Summary {
   /// Where it may be used again. The tensors that it makes must not meet themselves.
   Condition reusable = Condition::Always;
   bool is_in_try = false;
+  bool is_general = false;    // otherwise it has no parameters
+  std::size_t recursion = 0;  // how many calls of the routine were running
+  const Summary* earlier = nullptr;
 };
 
 /// The state of one analysis. It is an abstract interpreter, whose parts are the functions of this
@@ -142,8 +147,8 @@ class Engine {
   Store store{values};
   Activation* running = nullptr;
   std::deque<Implementation> operators;  // that were called
-  /// By routine, and for a lambda by frame.
-  std::map<std::pair<const ir::Routine*, const Frame*>, std::deque<Summary>> summaries;
+  std::deque<Summary> summaries;
+  support::NumberMap<const Summary*> latest_summaries;  // by a hash of the routine and its memory
   /// Gives each parameter the value that it has in the call that made it.
   Substitution concretise;
 
@@ -152,7 +157,11 @@ class Engine {
     const ir::Target* target = nullptr;
     std::optional<models::Overloads> by_spelling{};
   };
-  std::map<std::pair<const ir::Body*, std::int64_t>, Global> globals;
+  Global& known_of(Value global) {
+    std::vector<Global>& of_body = globals_.add(support::number_of(global->frame->body));
+    if (global->number >= std::ssize(of_body)) of_body.resize(global->number + 16);
+    return of_body[global->number];
+  }
   std::unordered_map<std::uint64_t, models::Overloads> method_models;  // by type and name
   /// The code that was put into each Python global, such as a cache of compiled kernels.
   std::map<std::pair<support::FileId, std::string_view>, Value> stored_code;
@@ -173,6 +182,7 @@ class Engine {
         [&] { return each_case_from(cases.subspan(1), function); });
   }
 
+  support::NumberMap<std::vector<Global>> globals_;
   std::size_t decisions_counted_ = 0;
 };
 

@@ -4,6 +4,33 @@
 #include <utility>
 
 namespace schemacheck::analysis {
+namespace {
+
+Value with_blurred_parts(Values& values, Value value) {
+  if (value->is(Kind::Choice)) {
+    const auto is_blurred = [](const Entry& one) {
+      return one.guard() == Condition::Always &&
+             (one.value->is(Kind::Unknown) ||
+              (!one.value->is_scalar && one.value->entries.empty()));
+    };
+    if (std::ranges::all_of(value->entries, is_blurred)) return value;
+    Cases cases(values, true);
+    for (const Entry& one : value->entries)
+      cases.add(Condition::Always, blurred(values, one.value));
+    return cases.result();
+  }
+  EntryList entries(value->entries.begin(), value->entries.end());
+  for (Entry& entry : entries) {
+    const bool is_code =
+        entry.key == class_key || (value->is(Kind::Partial) && &entry == entries.data());
+    if (!is_code) entry.value = blurred(values, entry.value);
+  }
+  return std::ranges::equal(entries, value->entries, {}, &Entry::value, &Entry::value)
+             ? value
+             : values.with_entries(value, entries);
+}
+
+}  // namespace
 
 CellId Store::allocate(std::size_t count, Value value) {
   const CellId first = next_cell();
@@ -89,27 +116,8 @@ Store::Contents Store::changes_since(std::size_t mark, std::uint32_t start) {
 
 Value blurred(Values& values, Value value) {
   if (value->is_scalar) return values.unknown(value->type);
-  if (value->is(Kind::Choice)) {
-    const auto is_blurred = [](const Entry& one) {
-      return one.guard() == Condition::Always &&
-             (one.value->is(Kind::Unknown) ||
-              (!one.value->is_scalar && one.value->entries.empty()));
-    };
-    if (std::ranges::all_of(value->entries, is_blurred)) return value;
-    Cases cases(values, true);
-    for (const Entry& one : value->entries)
-      cases.add(Condition::Always, blurred(values, one.value));
-    return cases.result();
-  }
-  EntryList entries(value->entries.begin(), value->entries.end());
-  for (Entry& entry : entries) {
-    const bool is_code =
-        entry.key == class_key || (value->is(Kind::Partial) && &entry == entries.data());
-    if (!is_code) entry.value = blurred(values, entry.value);
-  }
-  return std::ranges::equal(entries, value->entries, {}, &Entry::value, &Entry::value)
-             ? value
-             : values.with_entries(value, entries);
+  if (value->entries.empty()) return value;
+  return values.remembered(value, 0, [&] { return with_blurred_parts(values, value); });
 }
 
 }  // namespace schemacheck::analysis

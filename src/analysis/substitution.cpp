@@ -6,6 +6,12 @@
 namespace schemacheck::analysis {
 namespace {
 
+using support::number_of;
+
+constexpr std::uint64_t number_of(Condition condition) {
+  return static_cast<std::uint64_t>(condition);
+}
+
 class Projection {
  public:
   Projection(Values& values, std::uint32_t first_symbol)
@@ -15,7 +21,7 @@ class Projection {
     Conditions& conditions = values_.conditions;
     const Conditions::Decision decision = conditions.decision(condition);
     if (decision.atom == 0 || decision.newest < first_symbol_) return condition;
-    if (const auto known = done_.find(condition); known != done_.end()) return known->second;
+    if (const Condition* known = done_.find(number_of(condition))) return *known;
     if (depth == max_depth) return Condition::Always;
     const Condition then = of(decision.then, depth + 1);
     const Condition otherwise = of(decision.otherwise, depth + 1);
@@ -26,9 +32,9 @@ class Projection {
       const Condition literal = holds ? atom : !atom;
       return conditions.both(rest, test != nullptr ? literal : of(literal, depth + 1));
     };
-    return done_[condition] = then == otherwise
-                                  ? then
-                                  : conditions.either(may_be(true, then), may_be(false, otherwise));
+    return done_.add(
+        number_of(condition),
+        then == otherwise ? then : conditions.either(may_be(true, then), may_be(false, otherwise)));
   }
 
   Value of(Value value) {
@@ -59,7 +65,7 @@ class Projection {
 
   Values& values_;
   std::uint32_t first_symbol_;
-  std::unordered_map<Condition, Condition> done_;
+  support::NumberMap<Condition> done_;
 };
 
 }  // namespace
@@ -73,10 +79,12 @@ Condition without_symbols(Values& values, Condition condition, std::uint32_t fir
 }
 
 Value Substitution::operator()(Value value) {
-  if (value->newest < first_symbol_ || value->is_constant()) return value;
-  if (const auto done = values_done_.find(value); done != values_done_.end()) return done->second;
-  const Value replaced = rule_(rebuilt(value));
-  return values_done_[value] = replaced;
+  const bool may_move = moves_cells_ && (value->reach.cells || value->reach.closures);
+  if ((value->newest < first_symbol_ && !may_move) || value->is_constant()) return value;
+  if (const Value* done = values_done_.find(number_of(value))) return *done;
+  const Value built = value->entries.empty() ? value : rebuilt(value);
+  // A term that has folded into one of its operands is replaced already.
+  return values_done_.add(number_of(value), built->kind == value->kind ? rule_(built) : built);
 }
 
 Value Substitution::rebuilt(Value value) {
@@ -110,8 +118,8 @@ Condition Substitution::operator()(Condition condition) {
   const auto find = [&](Condition one) -> std::optional<Condition> {
     const Conditions::Decision decision = values_.conditions.decision(one);
     if (decision.atom == 0 || decision.newest < first_symbol_) return one;
-    const auto done = conditions_done_.find(one);
-    return done != conditions_done_.end() ? std::optional(done->second) : std::nullopt;
+    const Condition* done = conditions_done_.find(number_of(one));
+    return done != nullptr ? std::optional(*done) : std::nullopt;
   };
   if (const std::optional<Condition> done = find(condition)) return *done;
   for (support::ShortList<Condition, 32> open{condition}; !open.empty();) {
@@ -121,7 +129,7 @@ Condition Substitution::operator()(Condition condition) {
     const Condition definition = values_.conditions.definition(decision.atom);
     std::optional<Condition> holds = find(definition);
     if (!holds && then && otherwise && definitions_left_ == 0)
-      holds = conditions_done_[definition] = values_.arbitrary();
+      holds = conditions_done_.add(number_of(definition), values_.arbitrary());
     if (!holds && then && otherwise) --definitions_left_;
     if (!then || !otherwise || !holds) {
       open.push_back(!then ? decision.then : !otherwise ? decision.otherwise : definition);
@@ -130,13 +138,14 @@ Condition Substitution::operator()(Condition condition) {
     if (const Value test = values_.test_of(decision.atom)) {
       const Value replaced = (*this)(test);
       // An unknown becomes a symbol, so that each use of the atom gets the same answer.
-      if (replaced->is(Kind::Unknown)) values_done_[test] = values_.symbol();
+      if (replaced->is(Kind::Unknown)) values_done_.add(number_of(test)) = values_.symbol();
       holds = replaced == test ? test->atom : truth(values_, (*this)(test));
     }
-    conditions_done_[open.back()] = values_.conditions.choose(*holds, *then, *otherwise);
+    conditions_done_.add(number_of(open.back())) =
+        values_.conditions.choose(*holds, *then, *otherwise);
     open.pop_back();
   }
-  return conditions_done_[condition];
+  return *find(condition);
 }
 
 }  // namespace schemacheck::analysis

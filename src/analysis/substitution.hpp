@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <unordered_map>
 
 #include "analysis/values.hpp"
 
@@ -13,14 +12,16 @@ class Substitution {
   /// Gives the replacement of a term whose own operands are replaced already, or the term.
   using Rule = std::function<Value(Value)>;
 
-  /// Leaves alone whatever has no symbol from `first_symbol` on.
-  /// Past `max_definitions`, an atom that has a definition becomes one that has none.
+  /// Leaves alone whatever has no symbol from `first_symbol` on, unless it holds cells and the
+  /// rule `moves_cells`. Past `max_definitions`, an atom that has a definition becomes one that has
+  /// none.
   Substitution(Values& values, std::uint32_t first_symbol, Rule rule,
-               std::size_t max_definitions = SIZE_MAX)
+               std::size_t max_definitions = SIZE_MAX, bool moves_cells = false)
       : values_(values),
         first_symbol_(first_symbol),
         rule_(std::move(rule)),
-        definitions_left_(max_definitions) {}
+        definitions_left_(max_definitions),
+        moves_cells_(moves_cells) {}
 
   Value operator()(Value value);
   Condition operator()(Condition condition);
@@ -32,8 +33,9 @@ class Substitution {
   std::uint32_t first_symbol_;
   Rule rule_;
   std::size_t definitions_left_;
-  std::unordered_map<Value, Value> values_done_;
-  std::unordered_map<Condition, Condition> conditions_done_;
+  bool moves_cells_;
+  support::NumberMap<Value> values_done_;
+  support::NumberMap<Condition> conditions_done_;
 };
 
 /// A condition that holds wherever this one does, and tests none of the symbols from `first_symbol`

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <unordered_map>
 
 #include "analysis/aggregates.hpp"
 #include "analysis/calls.hpp"
 #include "analysis/effects.hpp"
 #include "analysis/evaluate.hpp"
+#include "analysis/match.hpp"
 #include "analysis/places.hpp"
 
 namespace schemacheck::analysis {
@@ -17,35 +17,23 @@ constexpr std::size_t max_definitions_of_summary = 8;
 constexpr std::size_t max_summaries_tried = 8;
 /// A smaller function runs on its real arguments, which is quicker than to summarise it.
 constexpr std::size_t least_summarised_size = 48;
+/// A quicker run is repeated, which costs no more than to match its inputs.
+constexpr std::size_t least_remembered_steps = 48;
 
-using Replacements = std::unordered_map<Value, Value>;
-
-/// Whether a summary's input stands for the value. If it is a parameter, notes the replacement.
-bool accepts(const Summary& summary, Value input, Value given, Replacements& replacements) {
-  if (input == nullptr || given == nullptr) return input == given;
-  if (!input->is(Kind::Parameter) || input->number < summary.first_symbol)
-    return same(input, given);
-  if (!given->is_scalar || given->type != input->type ||
-      (input->is_pinned && !same(pin(input), pin(given))))
-    return false;
-  replacements[input] = given;
-  return true;
-}
-
-bool fits(Engine& engine, const Summary& summary, std::span<const Value> arguments,
-          Replacements& replacements) {
+bool fits(Engine& engine, const Summary& summary, const Invocation& invocation, Match& match) {
   Store& store = engine.store;
   const auto accepts_argument = [&](Value input, Value given) {
-    return accepts(summary, input, given, replacements);
+    return match.accepts(input, given);
   };
   const auto accepts_cell = [&](const Store::Content& input) {
-    const Value given = engine.values.restrict(store.read(input.cell), store.path, true);
-    return accepts(summary, input.value, given, replacements);
+    const std::optional<CellId> cell = match.cell_for(input.cell);
+    return cell &&
+           match.accepts(input.value, engine.values.restrict(store.read(*cell), store.path, true));
   };
-  replacements.clear();
-  engine.steps += arguments.size() + summary.footprint.inputs.size();
+  engine.steps += invocation.arguments.size() + summary.footprint.inputs.size();
   return summary.is_in_try == (engine.open_tries > 0) &&
-         std::ranges::equal(summary.arguments, arguments, accepts_argument) &&
+         match.accepts(summary.frame, invocation.frame) &&
+         std::ranges::equal(summary.arguments, invocation.arguments, accepts_argument) &&
          (summary.reusable == Condition::Always ||
           !engine.values.conditions.overlap(engine.both(store.context(), store.path),
                                             !summary.reusable)) &&
@@ -103,9 +91,12 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   Values& values = engine.values;
   const ir::Routine& routine = *invocation.routine;
   const CellId first_new = engine.store.next_cell();
-  Summary summary{.arguments = std::move(invocation.arguments),
+  Summary summary{.routine = &routine,
+                  .frame = invocation.frame,
+                  .arguments = std::move(invocation.arguments),
                   .first_symbol = values.next_symbol(),
-                  .is_in_try = engine.open_tries > 0};
+                  .is_in_try = engine.open_tries > 0,
+                  .is_general = is_general};
   for (Value& argument : summary.arguments) {
     if (argument == nullptr || !argument->is_scalar) continue;
     if (is_general) argument = values.parameter(argument);
@@ -162,38 +153,36 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   return summary;
 }
 
-/// `replacements` is null for the call that made the summary. Another gets new symbols too, since
-/// what the routine could not know may be different each time. A summary's guards are too wide to
-/// prove a write, so it gives null if one has become possible, and the routine must run again.
+/// `match` is null for the call that made the summary. A summary's guards are too wide to prove a
+/// write, so for another it gives null if one has become possible, and the routine must run again.
 Value apply_summary(Engine& engine, const Summary& summary, const CallStep& step,
-                    const Replacements* replacements) {
+                    const Match* match) {
   Values& values = engine.values;
   Substitution instantiate(
-      values, summary.first_symbol,
+      values,
+      match != nullptr     ? match->first_replaced()
+      : summary.is_general ? summary.first_symbol
+                           : UINT32_MAX,
       [&](Value value) {
-        if (value->is(Kind::Symbol) && replacements != nullptr) return values.symbol(value->type);
-        if (!value->is(Kind::Parameter)) return value;
-        const auto known =
-            replacements != nullptr ? replacements->find(value) : Replacements::const_iterator();
-        return replacements != nullptr && known != replacements->end() ? known->second
-                                                                       : value->actual;
+        if (match != nullptr) return match->replacement(value);
+        return value->is(Kind::Parameter) ? value->actual : value;
       },
-      max_definitions_of_summary);
+      max_definitions_of_summary, match != nullptr && match->moves_cells());
   const auto may_write = [&](const Effect& effect) {
     return effect.kind == Effect::Kind::Write && engine.domain.wants(effect) &&
            possibility_of(engine, engine.both(instantiate(effect.guard), engine.store.path),
                           true) == Possibility::Yes;
   };
-  if (replacements != nullptr && std::ranges::any_of(summary.pending, may_write)) return nullptr;
+  if (match != nullptr && std::ranges::any_of(summary.pending, may_write)) return nullptr;
   for (const Effect& effect : summary.pending) {
     if (!engine.domain.wants(effect)) continue;
     const CallStep* calls = values.keep(CallStep{step.event, step.reach, effect.calls});
     const Effect here{effect.kind, effect.subject, effect.event, instantiate(effect.guard), calls};
-    replacements != nullptr ? report(engine, here) : keep_pending(engine, here);
+    match != nullptr ? report(engine, here) : keep_pending(engine, here);
   }
   may_raise(engine);
   for (const auto [cell, value] : summary.footprint.outputs)
-    engine.store.write(cell, instantiate(value));
+    engine.store.write(match != nullptr ? match->moved(cell) : cell, instantiate(value));
   for (const Condition fact : summary.facts) raise(engine, !instantiate(fact));
   raise(engine, !instantiate(summary.returns));
   return instantiate(summary.result);
@@ -239,23 +228,27 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
     if (argument != nullptr) step.reach.add(reach_of(engine, argument));
   }
   const std::size_t recursion = times_running(engine, invocation);
+  const std::uint64_t key =
+      support::mixed(support::mixed(0, support::number_of(&routine)), step.reach.memory());
+  const Summary* const* latest = engine.latest_summaries.find(key);
   const bool is_general =
       recursion == 0 && invocation.exits == nullptr && !engine.values.keeps_numbers &&
       (invocation.body->routines.size() > 1 || routine.size >= least_summarised_size);
-  std::deque<Summary>* summaries =
-      is_general ? &engine.summaries[{&routine, invocation.frame}] : nullptr;
-  Replacements replacements;
-  for (std::size_t tried = 0;
-       is_general && tried < std::min(summaries->size(), max_summaries_tried); ++tried) {
-    const Summary& known = (*summaries)[summaries->size() - 1 - tried];
-    if (!fits(engine, known, invocation.arguments, replacements)) continue;
-    if (const Value result = apply_summary(engine, known, step, &replacements)) return result;
+  const Summary* known = latest != nullptr && invocation.exits == nullptr ? *latest : nullptr;
+  for (std::size_t tried = 0; known != nullptr && tried < max_summaries_tried;
+       ++tried, known = known->earlier) {
+    Match match(engine.values, known->first_symbol);
+    if (known->routine != &routine || known->recursion > recursion ||
+        !fits(engine, *known, invocation, match))
+      continue;
+    if (const Value result = apply_summary(engine, *known, step, &match)) return result;
     break;
   }
 
   if (recursion >= max_recursion) return give_up(engine, invocation, call, "recursion");
   if (engine.running->depth == max_calls_deep)
     return give_up(engine, invocation, call, "nested calls");
+  const std::size_t steps_before = engine.steps;
   if (!engine.spend(routine.size + 1)) return give_up(engine, invocation, call, "steps");
   // A function leaves some steps for the rest of its caller, whatever lies below it.
   const std::size_t limit = engine.limit;
@@ -263,9 +256,13 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
     engine.limit -= (limit - std::min(limit, engine.steps)) / 8192 * 1024;
   Summary summary = summarise(engine, invocation, step, is_general);
   engine.limit = limit;
-  const bool is_kept = is_general && summary.reusable != Condition::Never;
-  return apply_summary(engine, is_kept ? summaries->emplace_back(std::move(summary)) : summary,
-                       step, nullptr);
+  if (summary.reusable == Condition::Never || invocation.exits != nullptr || engine.values.keeps_numbers ||
+      (!is_general && engine.steps < steps_before + least_remembered_steps))
+    return apply_summary(engine, summary, step, nullptr);
+  Summary& kept = engine.summaries.emplace_back(std::move(summary));
+  kept.recursion = recursion;
+  kept.earlier = std::exchange(engine.latest_summaries.add(key), &kept);
+  return apply_summary(engine, kept, step, nullptr);
 }
 
 }  // namespace schemacheck::analysis

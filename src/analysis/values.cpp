@@ -57,7 +57,9 @@ Values::Values() {
     unknowns_[type].type = static_cast<Name>(type);
 }
 
-Value Values::make(Term term, Entries entries) {
+Value Values::make(const Term& head, Entries entries) {
+  void* const block = arena_.allocate(sizeof(Term) + entries.size_bytes(), alignof(Term));
+  Term& term = *new (block) Term(head);
   const Kind kind = term.kind;
   const bool is_container = kind == Kind::Aggregate || kind >= Kind::Partial;
   term.reach = {.cells = kind == Kind::Address || kind == Kind::Reference,
@@ -92,10 +94,9 @@ Value Values::make(Term term, Entries entries) {
   }
   ++terms_;
   term.size = static_cast<std::uint16_t>(size);
-  void* const block = arena_.allocate(sizeof(Term) + entries.size_bytes(), alignof(Term));
   auto* const copies = reinterpret_cast<Entry*>(static_cast<Term*>(block) + 1);
   term.entries = {copies, std::uninitialized_copy(entries.begin(), entries.end(), copies)};
-  return new (block) Term(term);
+  return &term;
 }
 
 Value Values::make(const Term& term, std::initializer_list<Value> operands) {
@@ -159,6 +160,11 @@ Value Values::any_of(std::span<const Value> all) {
 Value Values::restrict(Value value, Condition condition, bool is_deep) {
   if (!value->has_choice || condition == Condition::Always) return value;
   if (!value->is(Kind::Choice) && !is_deep) return value;
+  return remembered(value, static_cast<std::uint64_t>(condition) * 2 + (is_deep ? 1 : 0),
+                    [&] { return without_cases(value, condition, is_deep); });
+}
+
+Value Values::without_cases(Value value, Condition condition, bool is_deep) {
   EntryList kept;
   bool is_changed = false;
   for (const Entry& entry : value->entries) {
@@ -176,11 +182,11 @@ Value Values::restrict(Value value, Condition condition, bool is_deep) {
 Condition Values::atom(Value test) {
   if (test->atom != Condition::Always) return test->atom;
   if (!test->is(Kind::Symbol) && !test->is(Kind::Parameter)) {
-    const std::uint64_t hash = hash_of(test);
-    for (auto [known, end] = tests_by_hash_.equal_range(hash); known != end; ++known) {
-      if (same(known->second, test)) return test->atom = known->second->atom;
+    for (std::uint64_t hash = hash_of(test);; ++hash) {
+      const Value known = tests_by_hash_.add(hash, test);
+      if (known == test) break;
+      if (same(known, test)) return test->atom = known->atom;
     }
-    tests_by_hash_.emplace(hash, test);
   }
   tests_.resize(conditions.atom_count());
   tests_.push_back(test);

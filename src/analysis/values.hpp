@@ -22,7 +22,7 @@ class Values {
   Values& operator=(const Values&) = delete;
 
   /// Past a limit of size it gives an unknown, and adds what is then lost to `dropped`.
-  Value make(Term term, Entries entries = {});
+  Value make(const Term& head, Entries entries = {});
   /// The entries are at positions.
   Value make(const Term& term, std::initializer_list<Value> operands);
   Value with_entries(Value value, Entries entries) { return make(*value, entries); }
@@ -48,6 +48,14 @@ class Values {
   Value any_of(std::span<const Value> all);
   /// Leaves out the cases that the condition excludes, and if asked those in its parts.
   Value restrict(Value value, Condition condition, bool is_deep = false);
+  /// Gives what `make` gave when it was last asked the same about the value, if that was recent.
+  template <typename Make>
+  Value remembered(Value value, std::uint64_t question, const Make& make) {
+    Answer& known =
+        answers_[support::mixed(question << 32U, support::number_of(value)) % answers_.size()];
+    if (known.value != value || known.question != question) known = {value, question, make()};
+    return known.answer;
+  }
   /// Applies the function to each case.
   template <typename Function>
   Value map(Value value, const Function& function);
@@ -81,6 +89,15 @@ class Values {
   bool keeps_numbers = false;  // in full, where otherwise little more than flags is kept
 
  private:
+  struct Answer {
+    Value value;
+    std::uint64_t question;
+    Value answer;
+  };
+
+  Value without_cases(Value value, Condition condition, bool is_deep);
+
+  std::array<Answer, 512> answers_{};
   std::pmr::monotonic_buffer_resource arena_{std::size_t{1} << 15U};
   Term unknowns_[static_cast<std::size_t>(Name::List) + 1];
   Term undefined_{.kind = Kind::Undefined, .is_scalar = false};
@@ -90,7 +107,7 @@ class Values {
   std::array<Value, 17> small_integers_{};
   support::WordMap<Name> names_;
   std::vector<Value> tests_{nullptr};  // by atom
-  std::unordered_multimap<std::uint64_t, Value> tests_by_hash_;
+  support::NumberMap<Value> tests_by_hash_;
   std::uint32_t symbols_ = 0;
   std::size_t terms_ = 0;
 };

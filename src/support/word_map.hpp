@@ -73,12 +73,17 @@ inline ShortHash short_hash_of(std::string_view word) {
   return static_cast<ShortHash>(hash_of_word(word));
 }
 
+inline ShortHash short_hash_of(std::uint64_t number) {
+  return static_cast<ShortHash>(mixed(0, number));
+}
+inline bool is_same_word(std::uint64_t number, std::uint64_t known) { return number == known; }
+
 /// A hash table with no allocation for each entry. Adding to it moves the values.
-template <typename Value>
+template <typename Value, typename Word = std::string_view>
 class WordMap {
  public:
   struct Entry {
-    std::string_view word;
+    Word word;
     Value value;
   };
 
@@ -94,17 +99,17 @@ class WordMap {
   /// In the order of adding.
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
 
-  [[nodiscard]] const Value* find(std::string_view word) const {
+  [[nodiscard]] const Value* find(Word word) const {
     return entries_.empty() ? nullptr : find(word, short_hash_of(word));
   }
-  [[nodiscard]] const Value* find(std::string_view word, ShortHash hash) const {
+  [[nodiscard]] const Value* find(Word word, ShortHash hash) const {
     const std::uint32_t number = entries_.empty() ? 0 : slots_[place_of(word, hash)].number;
     return number != 0 ? &entries_[number - 1].value : nullptr;
   }
-  [[nodiscard]] bool contains(std::string_view word) const { return find(word) != nullptr; }
+  [[nodiscard]] bool contains(Word word) const { return find(word) != nullptr; }
 
   /// The word's value, which is `value` if the word is new.
-  Value& add(std::string_view word, Value value = {}) {
+  Value& add(Word word, Value value = {}) {
     if (entries_.size() * 2 >= slots_.size()) grow();
     const ShortHash hash = short_hash_of(word);
     Slot& slot = slots_[place_of(word, hash)];
@@ -122,7 +127,7 @@ class WordMap {
     std::uint32_t number;  // of an entry, from 1
   };
 
-  [[nodiscard]] std::size_t place_of(std::string_view word, ShortHash hash) const {
+  [[nodiscard]] std::size_t place_of(Word word, ShortHash hash) const {
     for (std::size_t place = hash;; ++place) {
       const auto [its, number] = slots_[place &= slots_.size() - 1];
       if (number == 0 || (its == hash && is_same_word(entries_[number - 1].word, word)))
@@ -141,6 +146,13 @@ class WordMap {
   std::vector<Entry> entries_;
   std::vector<Slot> slots_;  // its size is a power of two
 };
+
+template <typename Value>
+using NumberMap = WordMap<Value, std::uint64_t>;
+
+inline std::uint64_t number_of(const void* address) {
+  return reinterpret_cast<std::uintptr_t>(address);
+}
 
 /// The words of a text that outlives it.
 struct WordSet : WordMap<bool> {
