@@ -115,6 +115,7 @@ Value with_element(Values& values, Value sequence, Value subscript, Value elemen
   if (sequence->is_open && sequence->find(rest_key) == nullptr)
     entries.push_back({rest_key, values.unknown()});
   for (Entry& entry : entries) {
+    if (entry.key == class_key) continue;
     // What is not known of an element covers every number.
     if (element->is_scalar &&
         any_case(entry.value, [](Value one) { return one->is(Kind::Unknown); }))

@@ -25,8 +25,9 @@ bool Match::accepts(Value input, Value given) {
   if (names_cell(input) ? !accepts(Run{input->cell(), given->cell()})
                         : input->number != given->number)
     return false;
-  if (input->is(Kind::Global) ? input->frame->body != given->frame->body
-      : input->is(Kind::Applied) ? input->model != given->model : input->node != given->node)
+  if (input->is(Kind::Global)    ? input->frame->body != given->frame->body
+      : input->is(Kind::Applied) ? input->model != given->model
+                                 : input->node != given->node)
     return false;
   if (input->is(Kind::Closure)) return accepts(input->frame, given->frame);
   return std::ranges::equal(input->entries, given->entries, [&](const Entry& a, const Entry& b) {

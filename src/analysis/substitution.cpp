@@ -26,9 +26,13 @@ class Projection {
     const Condition then = of(decision.then, depth + 1);
     const Condition otherwise = of(decision.otherwise, depth + 1);
     const Value test = values_.test_of(decision.atom);
+    const Condition definition = conditions.definition(decision.atom);
+    if (then == decision.then && otherwise == decision.otherwise &&
+        (test != nullptr ? !is_dropped(test) : of(definition, depth + 1) == definition))
+      return done_.add(number_of(condition), condition);
     const auto may_be = [&](bool holds, Condition rest) {
       if (rest == Condition::Never || (test != nullptr && is_dropped(test))) return rest;
-      const Condition atom = test != nullptr ? test->atom : conditions.definition(decision.atom);
+      const Condition atom = test != nullptr ? test->atom : definition;
       const Condition literal = holds ? atom : !atom;
       return conditions.both(rest, test != nullptr ? literal : of(literal, depth + 1));
     };

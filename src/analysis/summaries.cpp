@@ -256,7 +256,8 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
     engine.limit -= (limit - std::min(limit, engine.steps)) / 8192 * 1024;
   Summary summary = summarise(engine, invocation, step, is_general);
   engine.limit = limit;
-  if (summary.reusable == Condition::Never || invocation.exits != nullptr || engine.values.keeps_numbers ||
+  if (summary.reusable == Condition::Never || invocation.exits != nullptr ||
+      engine.values.keeps_numbers ||
       (!is_general && engine.steps < steps_before + least_remembered_steps))
     return apply_summary(engine, summary, step, nullptr);
   Summary& kept = engine.summaries.emplace_back(std::move(summary));
