@@ -45,7 +45,7 @@ Value doubted_if_mixed(Values& values, Value value) {
 
 Value slice_of(Values& values, Value sequence, Value slice) {
   const auto is_known = [](const Entry& bound) { return bound.value->is_constant(); };
-  if (sequence->is_open || !slice->is(Operator::Slice) ||
+  if (sequence->is_open ||
       !std::ranges::all_of(slice->entries, is_known) || !(*slice)[2]->is(Kind::None)) {
     if (sequence->reach.memory() == 0 && !sequence->reach.cells)
       return operation(values, Operator::Item, Name::List, {sequence, slice});
@@ -63,7 +63,7 @@ Value slice_of(Values& values, Value sequence, Value slice) {
 }
 
 Value element_of(Values& values, Value sequence, Value subscript) {
-  if (subscript->type == Name::List) return slice_of(values, sequence, subscript);
+  if (subscript->is(Operator::Slice)) return slice_of(values, sequence, subscript);
   if (const std::optional<Key> position = position_in(sequence, subscript)) {
     if (const Value known = sequence->find(*position)) return known;
     const Value rest = sequence->find(rest_key);
@@ -108,7 +108,7 @@ Value with_element(Values& values, Value sequence, Value subscript, Value elemen
     sequence = values.aggregate(Shape::List, {}, true);
   if (const std::optional<Key> position = position_in(sequence, subscript))
     return with_entry(values, sequence, *position, element);
-  if (subscript->type == Name::List)
+  if (subscript->is(Operator::Slice))
     return values.list_of(
         values.either(any_element(values, sequence), any_element(values, element)));
   EntryList entries(sequence->entries.begin(), sequence->entries.end());
@@ -160,7 +160,7 @@ Value part_of(Values& values, Value whole, const Entry& step) {
     if (may_be_code && (step.value->is_opaque() || !step.value->is_scalar))
       return values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Item)},
                          {one, values.symbol()});
-    const bool is_slice = step.value->type == Name::List;
+    const bool is_slice = step.value->is(Operator::Slice);
     return operation(values, Operator::Item,
                      one->type != Name::List ? Name::Empty
                      : is_slice              ? Name::List

@@ -146,6 +146,8 @@ Value operation(Values& values, Operator op, Name type, std::initializer_list<Va
     const bool is_plain = operand->is_scalar || (operand->is(Kind::Aggregate) &&
                                                  !operand->is_open && operand->reach.memory() == 0);
     const bool is_lost = operand->is(Kind::Unknown) || (operand->is(Kind::Symbol) && !is_test);
+    // The result has the same cause.
+    if (is_lost && operand->node != nullptr && op != Operator::WithItem) return values.symbol(type, operand->node);
     // A list keeps its length though an element is not known.
     if (!is_plain || (is_lost && (op != Operator::WithItem || operand != *std::rbegin(operands))))
       return values.unknown(type);
@@ -183,7 +185,10 @@ Value apply(Values& values, Operator op, Value left, Value right) {
                       : operation(values, op, Name::Bool, {left, right});
   }
   const Name type = type_of(op, left->type, right->type);
-  if (left->is_opaque() || right->is_opaque()) return values.unknown(type);
+  if (left->is_opaque() || right->is_opaque()) {
+    const Value lost = left->is_opaque() ? left : right;
+    return lost->node != nullptr ? values.symbol(type, lost->node) : values.unknown(type);
+  }
   if (left->is(Kind::Integer) && right->is(Kind::Integer)) {
     if (const auto result = fold(op, left->number, right->number)) return values.integer(*result);
   }

@@ -58,7 +58,7 @@ Value list_of(Engine& engine, const Call& operands) {
   const Value last = load(engine, operands.arguments.back().value);
   if (values.keeps_numbers && operands.arguments.size() == 2 &&
       contents(engine, first)->reach.memory() == 0) {
-    if (first->is(Kind::Address)) return items_between(engine, first, last);
+    if (!first->is_scalar) return items_between(engine, first, last);
     if (first->type == Name::Int && last->type == Name::Int)
       return operation(values, Operator::Multiply, Name::List, {tuple_of(values, {last}), first});
   }

@@ -56,6 +56,8 @@ class Domain {
   [[nodiscard]] virtual bool follows_operators() const { return false; }
   /// Whether sizes and other numbers are worth a lookup.
   [[nodiscard]] virtual bool follows_values() const { return false; }
+  /// Whether an operator that is called runs its fake, as it does when a fake calls it.
+  [[nodiscard]] virtual bool is_tracing() const { return false; }
   /// If it `follows_values`, takes a new tensor that other code gets, or a dispatch on a dtype.
   virtual void observe(Value /*value*/) {}
   /// Takes the `backward` of an autograd function that is applied.

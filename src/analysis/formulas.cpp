@@ -47,16 +47,46 @@ std::optional<EntryList> bind_formula(Engine& engine, const models::Model& model
   return is_counted ? std::optional(entries) : std::nullopt;
 }
 
+/// The position of a C++ iterator. Anything else stays.
+Value position_of(Values& values, Value iterator) {
+  return values.map(iterator, [](Value one) {
+    return one->is(Kind::Address) && !one->entries.empty() && one->entries.back().key == subscript_key ? one->entries.back().value : one;
+  });
+}
+
+/// As in `x.data_ptr<float>()`, which raises for any other dtype.
+void require_element_type(Engine& engine, const ModelCall& bound) {
+  const models::Models& models = engine.environment.models;
+  Value type = bound.call.templates[0].value;
+  if (type->is(Kind::String)) {
+    const models::Overloads dtype = models.formulas(
+        models.attribute(fmt::format("constant.{}", engine.values.text(static_cast<Name>(type->number)))));
+    if (dtype.empty()) return;
+    type = engine.values.string(dtype[0]->metadata->word);
+  } else if (!type->is(Kind::Global) || type->frame->body->spelling(type->number).find("::") == std::string::npos) {
+    return;
+  }
+  Call typed = bound.call;
+  typed.arguments.push_back({type});
+  const Value check = applied_formula(engine, bound.overloads, typed, Name::Bool);
+  if (check != nullptr && check->is(Kind::Applied) && check->model->metadata->function == models::Function::Require)
+    raise(engine, !truth(engine.values, check));
+}
+
 }  // namespace
 
 Value frozen(Engine& engine, Value value, int depth) {
   Values& values = engine.values;
   if (value->is(Kind::Unknown)) return values.symbol(value->type);
   if (value->is_scalar) return value;
-  const Value held = engine.is_python() ? contents(engine, value) : load(engine, value);
+  const Value held = contents(engine, value);
   return values.map(held, [&](Value one) {
     if (one->is(Form::Tensor) || (one->is_scalar && !one->is(Kind::Unknown))) return one;
     if (one->is(Shape::Box)) return frozen(engine, (*one)[0], depth);
+    // An array may be longer than its initialiser, but hardly if that has several elements.
+    const bool is_array = !engine.is_python() && one->is(Shape::List) && one->entries.size() > 1 &&
+                          one->entries.back().key + 1 == one->entries.size();
+    if (is_array) one = values.aggregate(Shape::List, one->entries);
     if (!one->is(Kind::Aggregate) || one->is(Shape::Object) || one->is_open || depth == max_depth)
       return values.symbol(one->type);
     EntryList entries(one->entries.begin(), one->entries.end());
@@ -66,9 +96,7 @@ Value frozen(Engine& engine, Value value, int depth) {
 }
 
 Value unknown_result(Engine& engine, const Call& call, Name type) {
-  Term term = *engine.values.symbol(type);
-  term.node = site_of(engine.values, call);
-  return engine.values.keep(term);
+  return engine.values.symbol(type, site_of(engine.values, call));
 }
 
 Value applied_formula(Engine& engine, const models::Overloads& models, const Call& call,
@@ -92,6 +120,7 @@ Value metadata_of(Engine& engine, const ModelCall& bound) {
 Value formula_result(Engine& engine, const ModelCall& bound) {
   using models::Primitive;
   const models::Model& model = bound.model;
+  if (!bound.call.templates.empty() && bound.call.arguments.size() == 1) require_element_type(engine, bound);
   const bool is_views = model.has(Primitive::Views);
   if ((model.result && !is_views && !model.has(Primitive::Measure) &&
        !model.has(Primitive::MayAlias)) ||
@@ -108,6 +137,7 @@ Value formula_result(Engine& engine, const ModelCall& bound) {
   const models::Function function = applied->model->metadata->function;
   if (function == models::Function::Require) raise(engine, !truth(engine.values, applied));
   if (function == models::Function::Dispatch) engine.domain.observe(applied);
+  if (function == models::Function::Dispatch && bound.called != nullptr) return bound.called;
   return model.type == "Tensor" ? new_tensor(engine, applied) : applied;
 }
 
@@ -118,11 +148,8 @@ bool modify_by_formula(Engine& engine, const ModelCall& bound) {
     call.arguments[2] = {items_between(engine, iterator_at(2), iterator_at(3)), "items"};
     call.arguments.pop_back();
   }
-  for (std::size_t at = 1; at < call.arguments.size() && !engine.is_python(); ++at) {
-    const Value iterator = iterator_at(at);
-    if (iterator->is(Kind::Address) && !iterator->entries.empty())
-      call.arguments[at].value = iterator->entries.back().value;
-  }
+  for (std::size_t at = 1; at < call.arguments.size() && !engine.is_python(); ++at)
+    call.arguments[at].value = position_of(engine.values, iterator_at(at));
   const Value place = container_place(engine, call.arguments[0].value);
   const Value old = load(engine, place);
   const bool has_only_numbers =
@@ -135,15 +162,9 @@ bool modify_by_formula(Engine& engine, const ModelCall& bound) {
 
 Value items_between(Engine& engine, Value first, Value last) {
   Values& values = engine.values;
-  const auto is_iterator = [](Value one) {
-    return one->is(Kind::Address) && !one->entries.empty() &&
-           one->entries.back().key == subscript_key;
-  };
-  if (!is_iterator(first) || !is_iterator(last)) return values.unknown(Name::List);
-  const Value slice =
-      operation(values, Operator::Slice, Name::Empty,
-                {first->entries.back().value, last->entries.back().value, values.none()});
-  return operation(values, Operator::Item, Name::List,
+  if (first->is_scalar || last->is_scalar) return values.unknown(Name::List);
+  const Value slice = operation(values, Operator::Slice, Name::Empty, {position_of(values, first), position_of(values, last), values.none()});
+  return values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Item), .type = Name::List},
                    {frozen(engine, contents(engine, first)), slice});
 }
 

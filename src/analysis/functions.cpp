@@ -238,8 +238,7 @@ std::optional<Value> enter_any(Engine& engine, const ir::Functions& functions, c
 Value enter(Engine& engine, const semantic::Function& function, const Call& given,
             std::vector<Exit>* exits) {
   // Code that gets only pointers changes no size.
-  if (function.takes_pointers && engine.values.keeps_numbers)
-    return report(engine, {.kind = Effect::Kind::Untraceable}), engine.values.unknown();
+  if (function.takes_pointers && engine.values.keeps_numbers) return engine.values.unknown();
   // Most kernels after the first get only `const` pointers, and what is known to be written.
   if (function.result.resolved == "void" && !function.is_method && exits == nullptr &&
       skips_const_call(engine, function, given))

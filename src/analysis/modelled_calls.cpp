@@ -102,6 +102,9 @@ Value run_model(Engine& engine, std::span<const Model* const> models, const Mode
     if (use == Use::Unknown) escape(engine, given, call.event(Event::Kind::UnknownArgument));
     if (use == Use::Reads && !is_operand(model, at)) read(engine, given, call);
     if (use == Use::Writes) write(engine, given, call);
+    // ATen resizes an output, but not what it changes in place.
+    if (use == Use::Writes && engine.values.keeps_numbers && model.parameters[at].name != "input")
+      report_all(engine, Effect::Kind::HandOver, given, {});
     if (use == Use::Writes && model.parameters[at].is_keyword_only) output = given;
   }
   for (const models::Step& action : model.actions) perform(engine, bound, action);

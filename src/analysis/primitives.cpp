@@ -207,7 +207,7 @@ void launch(Engine& engine, const Call& operands) {
   call_value(engine, operands.arguments[0].value, launched);
 }
 
-void call_operand(Engine& engine, const Call& operands, bool is_last, bool is_once) {
+Value call_operand(Engine& engine, const Call& operands, bool is_last, bool is_once) {
   const Value callee = operands.arguments[is_last ? operands.arguments.size() - 1 : 0].value;
   const Call call = is_last ? operands.nested(operands.name) : operands.without_first(1);
   for (const Passed& passed :
@@ -217,8 +217,8 @@ void call_operand(Engine& engine, const Call& operands, bool is_last, bool is_on
       escape(engine, passed.value, operands.event(Event::Kind::UnknownArgument));
   }
   const Value held = callee != nullptr ? load(engine, callee) : engine.values.unknown();
-  if (call.arguments.empty() && (held->is_scalar || held->is(Kind::Memory))) return;
-  is_once ? void(call_value(engine, callee, call)) : may_call(engine, callee, call);
+  if (call.arguments.empty() && (held->is_scalar || held->is(Kind::Memory))) return nullptr;
+  return is_once ? call_value(engine, callee, call) : (may_call(engine, callee, call), nullptr);
 }
 
 /// Puts the other operands anywhere in the container.
@@ -313,9 +313,10 @@ void perform(Engine& engine, const ModelCall& bound, const models::Step& step) {
     case Primitive::Rebind: return restride(engine, first, bound, Effect::Kind::Rebind);
     case Primitive::Call:
     case Primitive::MayCall:
-      return call_operand(engine, operands,
+      bound.called = call_operand(engine, operands,
                           bound.model.parameters[step.operands[0].parameter].is_variadic,
                           step.primitive == Primitive::Call);
+      return;
     case Primitive::Check: return raise(engine, !test(engine, load(engine, first)));
     case Primitive::NeedValue:
     case Primitive::PinSizes:

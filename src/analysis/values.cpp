@@ -106,9 +106,9 @@ Value Values::make(const Term& term, std::initializer_list<Value> operands) {
   return make(term, entries);
 }
 
-Value Values::symbol(Name type) {
+Value Values::symbol(Name type, const ir::Node* cause) {
   ++symbols_;
-  return keep(Term{.kind = Kind::Symbol, .type = type, .number = symbols_, .newest = symbols_});
+  return keep(Term{.kind = Kind::Symbol, .type = type, .number = symbols_, .node = cause, .newest = symbols_});
 }
 
 Value Values::parameter(Value actual) {
@@ -254,7 +254,7 @@ Value Cases::without_lengths() {
 Value Cases::result() {
   if (cases_.size() <= 1) return cases_.empty() ? values_.undefined() : cases_[0].value;
   if (std::ranges::count_if(cases_, &Term::is_sequence, &Entry::value) >
-      max_sequence_cases * (values_.keeps_numbers ? 3 : 1))
+      max_sequence_cases * (values_.keeps_numbers ? 4 : 1))
     return without_lengths();
   // A global may be a kernel, of which a heuristic chooses among many.
   const auto is_data = [](Value value) { return value->is_scalar && !value->is(Kind::Global); };

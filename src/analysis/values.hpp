@@ -32,7 +32,8 @@ class Values {
   }
   Value undefined() { return &undefined_; }
   Value none() { return &none_; }
-  Value symbol(Name type = Name::Empty);
+  /// `cause` is the call that gave it, for a message.
+  Value symbol(Name type = Name::Empty, const ir::Node* cause = nullptr);
   Value parameter(Value actual);
   Value integer(std::int64_t number);
   Value flag(Condition condition) { return select(condition, &true_, &false_); }

@@ -42,9 +42,9 @@ constexpr std::string_view function_names =
     "if tuple require dispatch ceiling floor product next_power_of_two is_tensor "
     "sizes strides dtype device element_size is_floating is_contiguous options floating widened "
     "allocate like strided arange literal to cast contiguous pointwise reduce matmul cat "
-    "stack pad repeat resized "
-    "view reshape flatten unflatten squeeze unsqueeze permute transpose expand as_strided "
-    "sliced chunk split";
+    "stack window pad repeat resized "
+    "view reshape flatten unflatten squeeze unsqueeze permute move transpose expand as_strided "
+    "sliced chunk split unbind";
 
 bool is_identifier(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_name_character);

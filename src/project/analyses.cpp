@@ -56,6 +56,8 @@ std::vector<const Binding*> fakes_of(const Operator& op) {
   std::ranges::copy_if(op.bindings, std::back_inserter(fakes), [](const Binding* binding) {
     return (*binding)->role == registration::Binding::Role::Fake;
   });
+  // A `triton_op` is its own fake, unless it gets another.
+  if (fakes.size() > 1) std::erase_if(fakes, [](const Binding* binding) { return (*binding)->is_part_of_definition && (*binding)->functions.empty(); });
   if (fakes.empty()) std::ranges::copy_if(op.bindings, std::back_inserter(fakes), is_meta_kernel);
   return fakes;
 }
@@ -106,7 +108,7 @@ analysis::metadata::Pairing pairing_of(const Operator& op) {
   std::map<std::string_view, std::vector<const Binding*>> by_key;
   for (const Binding* binding : op.bindings) {
     const std::string_view key = key_of(*binding);
-    const bool computes = key.empty() || key.starts_with("Composite") ||
+    const bool computes = key.empty() || key.starts_with("Composite") || key == "BackendSelect" ||
                           (torch::is_device_key(key) && torch::device_part(key) == key);
     if ((*binding)->role == registration::Binding::Role::Kernel && computes && key != "Meta")
       by_key[key].push_back(binding);
@@ -115,6 +117,8 @@ analysis::metadata::Pairing pairing_of(const Operator& op) {
     std::vector<Kernel> kernels = whole_kernels(op, bindings);
     if (!kernels.empty()) pairing.backends.push_back({std::string(key), std::move(kernels)});
   }
+  const bool is_own_fake = fakes.size() == 1 && (*fakes[0])->is_part_of_definition && (*fakes[0])->functions.empty();
+  if (is_own_fake && pairing.backends.size() == 1) pairing.fakes = pairing.backends[0].kernels;
   return pairing;
 }
 

@@ -40,21 +40,17 @@ Word device_of(std::string_view key, const Graph& graph) {
   return key.empty() || key.starts_with("Composite") ? Word::Cuda : Word::PrivateUse;
 }
 
-/// The guards of the choices that lie on the way to a value.
-void add_guards(const Graph& graph, NodeId id, std::vector<bool>& is_seen,
-                std::vector<NodeId>& guards) {
-  if (is_seen[id]) return;
-  is_seen[id] = true;
-  const Node& node = graph[id];
-  for (std::size_t at = 0; at < node.operands.size(); ++at) {
-    const NodeId operand = node.operands[at];
-    if (node.op != Op::Choice || at % 2 == 1) {
-      add_guards(graph, operand, is_seen, guards);
-    } else if (graph[operand].arguments != 0 && guards.size() < max_guards &&
-               std::ranges::count(guards, operand) == 0) {
-      guards.push_back(operand);
+/// Those of the choices on the way to either result, the outermost first.
+std::vector<NodeId> guards_of(const Sides& sides) {
+  std::vector<NodeId> guards;
+  for (const NodeId id : sides.graph.below({{sides.kernel, sides.fake}}, false)) {
+    const Node& node = sides.graph[id];
+    for (std::size_t at = 0; node.op == Op::Choice && at < node.operands.size(); at += 2) {
+      const NodeId guard = node.operands[at];
+      if (sides.graph[guard].arguments != 0 && guards.size() < max_guards && std::ranges::count(guards, guard) == 0) guards.push_back(guard);
     }
   }
+  return guards;
 }
 
 /// Holds one back end against the fake.
@@ -67,14 +63,13 @@ class Trial {
         graph_(outcomes.graph),
         fake_(fake),
         found_(found),
-        first_of_kernel_(NodeId(graph_.size())),
         kernel_(outcomes.follow(backend.kernels)),
         sides_{pairing.schema,
                graph_,
                kernel_.value,
                fake.value,
                device_of(backend.key, graph_),
-               pairing.has_meta_kernels},
+               pairing.has_meta_kernels, backend.kernels[0].function->language == support::Language::Python},
         accepted_{does_not_raise(graph_, kernel_.value), does_not_raise(graph_, fake.value)} {}
 
   void run() {
@@ -86,13 +81,13 @@ class Trial {
     std::vector<NodeId> dispatches;
     for (const Value call : kernel_.dispatches) dispatches.push_back(outcomes_.node_of(call));
     std::erase_if(dispatches, [&](NodeId id) { return graph_[id].op != Op::Call; });
-    const auto end_of_kernel = NodeId(graph_.size());
+    const std::size_t of_kernel = checks.size();
     std::ranges::copy(outcomes_.checks(fake_), std::back_inserter(checks));
     std::vector<Goal> goals;
     for (const NodeId check : checks) goals.push_back(holds(graph_, check));
     accepted_.insert(accepted_.begin(), goals.begin(), goals.end());
     excuses_.emplace(sides_, evaluation_, search_, accepted_);
-    excuses_->read_dtypes(first_of_kernel_, end_of_kernel, dispatches, kernel_.is_whole);
+    excuses_->read_dtypes(std::span(checks).first(of_kernel), dispatches);
     has_input_ = false;
     explore();
     if (!has_input_)
@@ -104,20 +99,16 @@ class Trial {
   /// Tries the seeds, and then each with one guard turned. Until the checks are known,
   /// it stops at the first difference and gives false.
   bool explore() {
-    std::vector<NodeId> guards;
-    std::vector<bool> is_seen(graph_.size());
-    add_guards(graph_, sides_.kernel, is_seen, guards);
-    add_guards(graph_, sides_.fake, is_seen, guards);
     std::vector<std::pair<Input, std::vector<NodeId>>> bases;  // each with its path
     for (const Seed seed : {Seed::Uniform, Seed::Odd, Seed::Round}) {
       Input input = seed_input(sides_.schema, outcomes_.graph, seed, sides_.device);
-      if (!search_.solve(input, accepted_)) continue;
+      if (!search_.solve(input, accepted_) && (!bases.empty() || !solve_with_other_rank(input, seed))) continue;
       if (!examine(input)) return false;
       bases.emplace_back(std::move(input), path_);
     }
     std::vector<Goal> goals = accepted_;
     goals.insert(goals.begin(), Goal());
-    for (const NodeId guard : guards) {
+    for (const NodeId guard : guards_of(sides_)) {
       goals.front() = holds(graph_, guard);
       int tries = 0;
       for (const auto& [base, path] : bases) {
@@ -126,6 +117,14 @@ class Trial {
       }
     }
     return true;
+  }
+
+  bool solve_with_other_rank(Input& input, Seed seed) {
+    return std::ranges::any_of(std::array{1, 4}, [&](int rank) {
+      input = seed_input(sides_.schema, outcomes_.graph, seed, sides_.device);
+      for (Setting& setting : input) setting.rank = rank;
+      return search_.solve(input, accepted_);
+    });
   }
 
   bool examine(const Input& input) {
@@ -165,7 +164,7 @@ class Trial {
         !judged_.emplace(question.result, question.element, question.aspect, path).second)
       return;
     Difference difference{question.aspect, question.result, backend_.key};
-    difference.excuse = excuses_->find(witness, question, path);
+    difference.excuse = excuses_->find(witness, question);
     if (known != all.end() && !difference.excuse.empty()) return;
     const auto is_empty = [&](Side side) {
       return tensor_of(sides_.part(evaluation_, side, question)).numel() == 0;
@@ -196,7 +195,8 @@ class Trial {
     Comparison::Doubt& doubt = found_.doubts[question.result];
     if (!doubt.message.empty()) return;
     const Datum real = sides_.part(evaluation_, Side::Kernel, question);
-    const Sides itself{sides_.schema, graph_, sides_.kernel, sides_.kernel};
+    Sides itself = sides_;
+    itself.fake = itself.kernel;
     const bool is_kernel =
         question.aspect == Aspect::Alias || !itself.distance(evaluation_, question);
     const Datum value = is_kernel ? real : sides_.part(evaluation_, Side::Fake, question);
@@ -224,7 +224,6 @@ class Trial {
   const Graph& graph_;
   const Outcome& fake_;
   Comparison& found_;
-  NodeId first_of_kernel_;
   Outcome kernel_;
   Sides sides_;
   std::vector<Goal> accepted_;
@@ -266,13 +265,15 @@ Comparison compare_results(const Environment& environment, const Pairing& pairin
     if (!is_tensor) found.doubts[result] = {"only tensors are compared", where};
   }
   if (!has_tensor) return found;
+  const auto is_fake = [&](const Backend& backend) {
+    return std::ranges::equal(backend.kernels, pairing.fakes, {}, &Kernel::function, &Kernel::function);
+  };
+  if (std::ranges::all_of(pairing.backends, is_fake)) return found;
   Outcomes outcomes(environment, schema);
-  const Outcome fake = outcomes.follow(pairing.fakes);
+  const Outcome fake = outcomes.follow(pairing.fakes, true);
   if (fake.value == 0) return unknown("the fake reaches no `return`");
   for (const Backend& backend : pairing.backends) {
-    if (!std::ranges::equal(backend.kernels, pairing.fakes, {}, &Kernel::function,
-                            &Kernel::function))
-      Trial(pairing, backend, outcomes, fake, found).run();
+    if (!is_fake(backend)) Trial(pairing, backend, outcomes, fake, found).run();
   }
   return found;
 }

@@ -9,8 +9,9 @@ namespace schemacheck::analysis::metadata {
 namespace {
 
 constexpr int out_of_reach = 1 << 20;
+constexpr std::size_t steps_between_flushes = 1024;
 constexpr std::size_t least_operands = 3;
-constexpr Datum none{Tag::None};
+
 
 Datum raising(std::int64_t distance) {
   return {.tag = Tag::Raises, .number = std::min<std::int64_t>(distance, out_of_reach)};
@@ -26,19 +27,29 @@ bool is_whole(const Datum& value) {
 }  // namespace
 
 void Evaluation::start(const Input& input, std::vector<Clue>* clues) {
-  input_ = &input;
+  // The data that are forgotten stay in the workspace until all are.
+  const bool forgets_all = clues != nullptr || input_.empty() || steps - steps_at_flush_ > steps_between_flushes;
+  std::uint64_t changed = 0;
+  for (std::size_t at = 0; at < input_.size(); ++at) changed |= std::uint64_t{input[at] != input_[at]} << at;
+  std::erase_if(known_, [&](NodeId id) {
+    return (forgets_all || (graph_[id].arguments & changed) != 0) && std::exchange(is_known_[id], 0) != 0;
+  });
+  if (forgets_all) work.clear(), steps_at_flush_ = steps;
+  input_ = input;
   ++round_;
+  ++steps;
   memos_.resize(graph_.size());
-  work.clear();
+  is_known_.resize(graph_.size());
   work.clues = clues;
 }
 
-Datum Evaluation::operator()(NodeId id) {
-  Memo& memo = memos_[id];
-  if (memo.round == round_) return memo.value;
+Datum Evaluation::remember(NodeId id) {
   ++steps;
-  memo = {.round = round_};
-  return memo.value = evaluate(id);
+  memos_[id] = {};
+  const Datum value = evaluate(id);
+  is_known_[id] = 1;
+  known_.push_back(id);
+  return memos_[id].value = value;
 }
 
 Datum Evaluation::evaluate(NodeId id) {
@@ -71,7 +82,7 @@ Datum Evaluation::evaluate(NodeId id) {
   work.passed = 0;
   Datum value;
   switch (node.op) {
-    case Op::Argument: value = datum_of(work, (*input_)[node.number], node.number); break;
+    case Op::Argument: value = datum_of(work, input_[node.number], node.number); break;
     case Op::List: value = work.keep(operands); break;
     case Op::Dict: value = work.keep(operands, Tag::Dict); break;
     case Op::Keyword: value = keyword_argument(work, node.name, operands[0]); break;
@@ -191,7 +202,7 @@ int Evaluation::distance(NodeId id, bool wanted) {
 
 void Evaluation::add_path(NodeId id, std::vector<NodeId>& guards) {
   Memo& memo = memos_[id];
-  if (memo.round != round_ || std::exchange(memo.is_on_path, true)) return;
+  if (is_known_[id] == 0 || std::exchange(memo.on_path, round_) == round_) return;
   const Node& node = graph_[id];
   if (node.op == Op::Choice && memo.chosen >= 0) {
     guards.push_back(node.operands[memo.chosen]);

@@ -14,10 +14,10 @@ class Evaluation {
 
   explicit Evaluation(const Graph& graph) : graph_(graph) {}
 
-  /// Forgets all values. The input must live until the next call.
+  /// Forgets the values that the input changes, or all if their `clues` are wanted.
   void start(const Input& input, std::vector<Clue>* clues = nullptr);
   /// The `number` of a datum that raises says how far the input is from one that does not.
-  Datum operator()(NodeId id);
+  Datum operator()(NodeId id) { return is_known_[id] != 0 ? memos_[id].value : remember(id); }
   /// 0 unless the node is known to have the other truth value, or to raise.
   int distance(NodeId id, bool wanted);
   /// Adds the guards that have decided the node's value.
@@ -29,21 +29,24 @@ class Evaluation {
  private:
   struct Memo {
     Datum value;
-    std::uint32_t round = 0;
     int passed = 0;
     int distance = -1;  // from the truth value that it does not have
     int chosen = -1;    // the position of the guard that holds
-    bool is_on_path = false;
+    std::uint32_t on_path = 0;  // the latest round that found it there
   };
 
+  Datum remember(NodeId id);
   Datum evaluate(NodeId id);
   Datum decide(const Node& node);
   Datum choose(NodeId id);
   Datum apply(const models::Formula& formula, const models::Model& model, Data arguments);
 
   const Graph& graph_;
-  const Input* input_ = nullptr;
+  Input input_;
   std::vector<Memo> memos_;
+  std::vector<std::uint8_t> is_known_;
+  std::vector<NodeId> known_;
+  std::size_t steps_at_flush_ = 0;
   std::uint32_t round_ = 0;
 };
 

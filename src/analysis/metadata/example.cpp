@@ -45,6 +45,15 @@ std::string value_of(const Setting& setting, const Graph& graph) {
 
 void simplify(Input& input, std::uint64_t arguments,
               const std::function<bool(const Input&)>& serves) {
+  for (Setting& setting : input) {
+    const bool is_shown = setting.sort == Sort::Tensor && (arguments >> (&setting - input.data()) & 1U) != 0;
+    while (is_shown && setting.rank > 2) {
+      --setting.rank;
+      if (serves(input)) continue;
+      ++setting.rank;
+      break;
+    }
+  }
   const std::vector<std::int64_t*> all = numbers_of(input, ~std::uint64_t{0});
   std::vector<std::int64_t*> shown = numbers_of(input, arguments);
   shown.resize(std::min(shown.size(), max_simplified));
@@ -63,7 +72,7 @@ void simplify(Input& input, std::uint64_t arguments,
         std::ranges::copy_if(all, std::back_inserter(changed),
                              [&](const std::int64_t* one) { return *one == old; });
       for (const std::int64_t small : {2, 3, 4, 5, 6, 8, 16, 32, 64, 128}) {
-        if ((small >= old && (!is_repeat || small > 8)) || is_taken(small)) continue;
+        if ((small >= old && (!is_repeat || small > 8)) || (is_taken(small) && (old <= 128 || !is_alone))) continue;
         for (std::int64_t* one : changed) *one = small;
         if (serves(input)) break;
         for (std::int64_t* one : changed) *one = old;

@@ -17,15 +17,22 @@ class Excuses {
           std::span<const Goal> accepted)
       : sides_(sides), evaluation_(evaluation), search_(search), accepted_(accepted) {}
 
-  /// Notes the dtypes that the kernel shows that it takes, in the nodes from `first` to `end`.
-  void read_dtypes(NodeId first, NodeId end, std::span<const NodeId> dispatches, bool is_whole);
-  /// Empty for a fault. `witness` shows the difference on `path`, and may become a better input.
-  std::string find(Input& witness, Question question, std::span<const NodeId> path);
+  /// Notes the dtypes that the kernel shows that it takes.
+  void read_dtypes(std::span<const NodeId> checks, std::span<const NodeId> dispatches);
+  /// Empty for a fault. `witness` shows the difference, and may become a better input.
+  std::string find(Input& witness, Question question);
 
  private:
+  /// The kernel is seen to take inputs for which `subject` is that dtype.
+  struct Taken {
+    NodeId subject = 0;
+    Word dtype = Word::Unset;
+  };
+
   bool differs(const Input& input, Question question);
-  std::optional<Input> agreeing_input(const Input& witness, Question question,
-                                      std::span<const NodeId> path);
+  std::vector<Goal> goals_on_path(const Input& witness);
+  std::optional<Input> agreeing_input(const Input& witness, Question question);
+  std::optional<Input> with_dtype(const Input& agreeing, std::size_t argument, Taken taken, Question question);
   std::optional<Input> other_dtype(const Input& agreeing, Question question);
   bool is_fixed_device(const Input& witness, Question question);
 
@@ -33,8 +40,7 @@ class Excuses {
   Evaluation& evaluation_;
   Search& search_;
   std::span<const Goal> accepted_;
-  std::vector<std::pair<std::uint64_t, Word>> dtypes_;  // with the arguments that may have each
-  bool takes_any_float_ = false;
+  std::vector<Taken> dtypes_;
 };
 
 }  // namespace schemacheck::analysis::metadata

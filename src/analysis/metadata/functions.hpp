@@ -11,6 +11,7 @@ namespace schemacheck::analysis::metadata {
 
 using models::Function;
 using Tag = Datum::Tag;
+inline constexpr Datum none{Tag::None};
 
 // scalars.cpp
 /// Empty if it is not known.
@@ -39,6 +40,8 @@ struct Request {
   bool has_sizes = false;
 };
 Request request_of(Workspace& work, Data arguments);
+/// Where no sizes are expected, a tensor gives its options, and an unknown may be any option.
+Tensor options_of(Workspace& work, Data arguments);
 Datum keyword_argument(Workspace& work, std::string_view keyword, const Datum& value);
 Datum property(Workspace& work, Function function, Data operands);
 

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "analysis/metadata/words.hpp"
@@ -59,37 +61,24 @@ class Graph {
   static constexpr std::uint32_t max_depth = 200;
   static constexpr std::size_t max_arguments = 64;
 
-  Graph() {
-    for (const std::string_view text : known_words()) word(text);
-    word("text");  // which stands for any string that the code does not name
-  }
+  Graph();
 
-  NodeId add(Node node) {
-    for (const NodeId operand : node.operands) {
-      node.arguments |= nodes_[operand].arguments;
-      node.depth = std::max(node.depth, nodes_[operand].depth + 1);
-    }
-    if (node.op == Op::Argument) node.arguments = std::uint64_t{1} << node.number;
-    if (node.depth > max_depth || nodes_.size() > max_nodes)
-      node = {.op = Op::Limit, .where = node.where};
-    nodes_.push_back(std::move(node));
-    return static_cast<NodeId>(nodes_.size() - 1);
-  }
+  /// Equal expressions are one node, unless each makes a tensor or has a place that matters.
+  NodeId add(Node node);
+  /// The nodes that the roots depend on, with those, each before its operands.
+  [[nodiscard]] std::vector<NodeId> below(std::span<const NodeId> roots, bool has_guards = true) const;
   const Node& operator[](NodeId id) const { return nodes_[id]; }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
 
   /// The text must outlive the graph. A device loses its index.
-  Word word(std::string_view text) {
-    const Word* device = words_.find(text.substr(0, text.find(':')));
-    if (device != nullptr && is_device(*device)) return *device;
-    return words_.add(text, static_cast<Word>(words_.entries().size()));
-  }
+  Word word(std::string_view text);
   [[nodiscard]] std::string_view text(Word word) const {
     return words_.entries()[static_cast<std::size_t>(word)].word;
   }
 
  private:
   std::vector<Node> nodes_{1};
+  std::unordered_map<std::uint64_t, NodeId> by_hash_;
   support::WordMap<Word> words_;
 };
 

@@ -7,7 +7,7 @@ namespace {
 
 using Sort = Setting::Sort;
 
-constexpr std::int64_t round_size = 256;
+
 
 Sort sort_of(Type type) {
   switch (type.kind()) {

@@ -43,6 +43,9 @@ struct Setting {
 /// A call of an operator, with a setting for each argument.
 using Input = std::vector<Setting>;
 
+/// A size that most checks of divisibility pass.
+inline constexpr std::int64_t round_size = 256;
+
 /// Where a search starts.
 enum class Seed : std::uint8_t {
   Uniform,  // one round size everywhere, which passes most checks; no optional arguments

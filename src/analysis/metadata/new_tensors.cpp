@@ -23,12 +23,6 @@ Tensor shapeless(Workspace& work, Tensor tensor) {
   return fresh(work, tensor);
 }
 
-/// Where sizes are not expected, an unknown argument is an option.
-Tensor options_of(Workspace& work, Data arguments) {
-  const Request request = request_of(work, arguments);
-  return request.has_sizes ? Tensor{.format = Word::Unknown} : request.made;
-}
-
 Tensor with_options(Tensor tensor, const Tensor& options) {
   if (options.dtype != Word::Unset) tensor.dtype = options.dtype;
   if (options.device != Word::Unset) tensor.device = options.device;
@@ -196,6 +190,29 @@ Tensor repeated(Workspace& work, Tensor tensor, const Tensor& counts) {
   return fresh(work, tensor);
 }
 
+/// The sizes that a window of `kernel` leaves of the last dimensions, as in a convolution.
+Tensor windowed(Workspace& work, Tensor tensor, Data window) {
+  const int count = window[0].is(Tag::List) ? static_cast<int>(window[0].number) : max_rank;
+  if (tensor.rank < 0 || count == max_rank || !work.require(tensor.rank == count + 2, Clue::Kind::Rank, tensor.rank, count + 2))
+    return shapeless(work, tensor);
+  if (may_be_channels_last(tensor)) tensor.format = Word::Unknown;
+  for (int axis = 0; axis < count; ++axis) {
+    std::array<std::int64_t, 4> numbers{};  // the kernel, the stride, the padding and the dilation
+    for (std::size_t at = 0; at < numbers.size(); ++at) {
+      const Datum& given = at < window.size() ? window[at] : window[0];
+      const Datum& one = given.is(Tag::List) && given.number > 0 ? given.first[std::min<std::int64_t>(axis, given.number - 1)] : given;
+      numbers[at] = one.is_integral() && one.number < INT32_MAX ? one.number : unknown_size;
+    }
+    const auto [kernel, stride, padding, dilation] = numbers;
+    std::int64_t& size = tensor.sizes[axis + 2];
+    const bool is_known = std::ranges::min(numbers) >= 0 && size >= 0 && size < INT32_MAX && stride > 0;
+    const std::int64_t room = is_known ? size + 2 * padding - dilation * (kernel - 1) - 1 : 0;
+    work.require(room >= 0, Clue::Kind::Numbers, size, size - room);
+    size = is_known && room >= 0 ? room / stride + 1 : unknown_size;
+  }
+  return fresh(work, tensor);
+}
+
 Tensor make(Workspace& work, Function function, Data operands) {
   Tensor first = tensor_of(operands[0]);
   const Data rest = operands.subspan(1);
@@ -233,6 +250,7 @@ Tensor make(Workspace& work, Function function, Data operands) {
     case Function::Cat:
     case Function::Stack:
       return concatenated(work, operands[0], operands[1], function == Function::Stack);
+    case Function::Window: return windowed(work, first, rest);
     case Function::Pad: return padded(work, first, operands[1]);
     case Function::Repeat: return repeated(work, first, request_of(work, rest).made);
     default:

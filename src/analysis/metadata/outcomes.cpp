@@ -30,18 +30,14 @@ bool Outcomes::matters(const Reach& reach) const {
   return reach.tensors != 0 || reach.cells || engine_.is_python();
 }
 
-bool Outcomes::wants(const Effect& effect) const {
-  return running_.is_whole &&
-         (effect.kind == Effect::Kind::Untraceable || effect.kind == Effect::Kind::ReadsData);
-}
-
 void Outcomes::observe(Value value) {
   if (value->is(Kind::Applied)) return running_.dispatches.push_back(value);
   handed_over_.insert(value->cell());
 }
 
-Outcome Outcomes::follow(std::span<const Kernel> functions) {
+Outcome Outcomes::follow(std::span<const Kernel> functions, bool are_fakes) {
   running_ = {};
+  is_tracing_ = are_fakes;
   std::vector<NodeId> each;
   for (const Kernel& function : functions) {
     engine_.limit = engine_.steps + max_steps;

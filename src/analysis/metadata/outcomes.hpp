@@ -15,7 +15,6 @@ struct Outcome {
   NodeId value = 0;  // a list if there are several results; 0 if no `return` is reached
   std::vector<Condition> facts{};
   std::vector<Value> dispatches{};  // the calls of macros that choose code by a dtype
-  bool is_whole = true;             // nothing but ATen gets its tensors
 };
 
 /// Runs the functions of one operator, and puts their results into one graph.
@@ -27,7 +26,7 @@ class Outcomes final : Domain {
   Outcomes(const Environment& environment, const Schema& schema);
 
   /// Any of the functions may be the one that runs, as with those of two builds.
-  Outcome follow(std::span<const Kernel> functions);
+  Outcome follow(std::span<const Kernel> functions, bool are_fakes = false);
   /// The tests that an input must pass for it to return, each apart.
   std::vector<NodeId> checks(const Outcome& outcome);
   NodeId node_of(Value value);
@@ -38,10 +37,9 @@ class Outcomes final : Domain {
   [[nodiscard]] bool matters(const Reach& reach) const override;
   [[nodiscard]] bool follows_operators() const override { return true; }
   [[nodiscard]] bool follows_values() const override { return true; }
-  [[nodiscard]] bool wants(const Effect& effect) const override;
-  void record(const Effect&, std::span<const CallStep* const>) override {
-    running_.is_whole = false;
-  }
+  [[nodiscard]] bool is_tracing() const override { return is_tracing_; }
+  [[nodiscard]] bool wants(const Effect&) const override { return false; }
+  void record(const Effect&, std::span<const CallStep* const>) override {}
   void observe(Value value) override;
 
   NodeId node_of(Condition condition);
@@ -55,6 +53,7 @@ class Outcomes final : Domain {
   Engine engine_;
   std::vector<Value> arguments_;
   Outcome running_;
+  bool is_tracing_ = false;
   std::unordered_set<CellId> handed_over_;
   std::unordered_map<Value, NodeId> values_;
   std::unordered_map<Condition, NodeId> conditions_;

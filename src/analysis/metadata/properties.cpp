@@ -73,7 +73,7 @@ Request request_of(Workspace& work, Data arguments) {
       for (const Datum& size : one.items()) add_size(work, request, size);
     } else if (is_size(one)) {
       add_size(work, request, one);
-    } else if (one.is(Tag::Options) || one.is(Tag::Tensor)) {
+    } else if (one.is(Tag::Options)) {
       for (const auto part : {&Tensor::dtype, &Tensor::device, &Tensor::format}) {
         if (one.tensor->*part != Word::Unset) made.*part = one.tensor->*part;
       }
@@ -82,7 +82,7 @@ Request request_of(Workspace& work, Data arguments) {
       (is_dtype(word)    ? made.dtype
        : is_format(word) ? made.format
                          : made.device) = word < Word::Others ? word : Word::Unknown;
-    } else if (one.is(Tag::Unknown) || one.is(Tag::Real)) {
+    } else if (one.is(Tag::Unknown) || one.is(Tag::Real) || one.is(Tag::Tensor)) {
       // The first is the sizes. A later one may be another size, or options.
       if (request.has_sizes) made.dtype = made.device = made.format = Word::Unknown;
       if (!request.has_sizes || has_numbers) made.rank = unknown_size;
@@ -90,6 +90,13 @@ Request request_of(Workspace& work, Data arguments) {
     }
   }
   return request;
+}
+
+Tensor options_of(Workspace& work, Data arguments) {
+  support::ShortList<Datum, 8> options(arguments.begin(), arguments.end());
+  for (Datum& one : options) one.tag = one.is(Tag::Tensor) ? Tag::Options : one.tag;
+  const Request request = request_of(work, options);
+  return request.has_sizes ? Tensor{.format = Word::Unknown} : request.made;
 }
 
 Datum keyword_argument(Workspace& work, std::string_view keyword, const Datum& value) {
@@ -127,10 +134,7 @@ Datum property(Workspace& work, Function function, Data operands) {
                 int(is_floating(dtype) ? Word::Int64 : Word::Float32));
       return is_dtype(dtype) ? Datum::flag(is_floating(dtype)) : Datum{};
     case Function::IsContiguous: return is_contiguous(work, tensor, operands[1]);
-    case Function::Options: {
-      const Request request = request_of(work, operands);
-      return work.keep(request.has_sizes ? Tensor{} : request.made, Tag::Options);
-    }
+    case Function::Options: return work.keep(options_of(work, operands), Tag::Options);
     default:
       if (is_dtype(dtype) && category(dtype) < 2)
         tensor.dtype = function == Function::Floating ? Word::Float32 : Word::Int64;

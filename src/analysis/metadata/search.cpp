@@ -50,7 +50,7 @@ Numbers candidates(const Clue& clue, std::int64_t now, bool is_wide) {
 
 Goal holds(const Graph& graph, NodeId test) {
   return {graph[test].arguments,
-          [test](Evaluation& evaluate) { return evaluate.distance(test, true); }};
+          [test](Evaluation& evaluate) { return evaluate.distance(test, true); }, INT64_MIN, test};
 }
 
 Goal does_not_raise(const Graph& graph, NodeId value) {
@@ -78,7 +78,7 @@ void Search::add_moves(const Input& input, const Clue& clue, const Goal& goal, b
     const auto vary = [&](std::int64_t number, std::int64_t least, const auto& set) {
       for (const std::int64_t other : candidates(clue, number, is_wide)) {
         if (other >= least && other <= max_number)
-          add([&](Setting& next) { set(next, other); }, other >= 2);
+          add([&](Setting& next) { set(next, other); }, other >= 2 || goal.least >= 0);
       }
     };
     if (clue.kind == Clue::Kind::Other && !is_wide) {
@@ -137,12 +137,14 @@ bool Search::improve(Input& input, std::span<const Goal> goals, std::size_t fail
   std::vector<Clue> clues;
   evaluation_.start(input, &clues);
   goal.distance(evaluation_);
+  evaluation_.work.clues = nullptr;
   // A requirement that fails says most, and then the latest test.
   std::ranges::reverse(clues);
   std::stable_partition(clues.begin(), clues.end(), std::mem_fn(&Clue::is_failure));
   clues.resize(std::min(clues.size(), max_clues));
   std::optional<Move> best;
   int best_cost = 0;
+  const auto is_settled = [&] { return best && best_cost < distances_[failing] + 2 * Evaluation::whole_miss; };
   moves_.clear();
   for (const bool is_wide : {false, true}) {
     for (const Clue& clue : clues) {
@@ -159,13 +161,15 @@ bool Search::improve(Input& input, std::span<const Goal> goals, std::size_t fail
                                2 * Evaluation::whole_miss);
         }
         std::swap(input[move.argument], move.setting);
+        // What a switch breaks can mostly be mended only by turning it back.
+        if (clue.kind == Clue::Kind::Other && cost > 0) cost += 4 * Evaluation::whole_miss;
         cost += move.is_ordinary ? 0 : 3 * Evaluation::whole_miss;
         if (is_nearer && (!best || cost < best_cost)) best = move, best_cost = cost;
         if ((best && best_cost == 0) || is_exhausted()) break;
       }
-      if ((best && best->is_ordinary) || is_exhausted()) break;
+      if (is_settled() || is_exhausted()) break;
     }
-    if (best && best->is_ordinary) break;
+    if (is_settled()) break;
   }
   if (!best) return false;
   left_.emplace_back(best->argument, std::exchange(input[best->argument], best->setting));

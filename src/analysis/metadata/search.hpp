@@ -14,6 +14,7 @@ struct Goal {
   std::function<int(Evaluation&)> distance{};
   /// No size or number is set lower than this for its sake.
   std::int64_t least = INT64_MIN;
+  NodeId test = 0;  // that it is about, if it is one
 };
 
 Goal holds(const Graph& graph, NodeId test);

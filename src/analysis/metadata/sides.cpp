@@ -60,6 +60,10 @@ Datum Sides::part(Evaluation& evaluate, Side side, Question question) const {
   };
   const std::size_t count = schema.returns().size();
   if (count > 1) take(value.items().size() == count ? question.result : SIZE_MAX);
+  // Such a kernel would raise on every call, so a decorator must be making its result.
+  if (side == Side::Kernel && has_python_kernel && value.is(Tag::None) &&
+      schema.returns()[question.result].type().kind() != TypeKind::Optional)
+    value.tag = Tag::Unknown;
   if (question.element >= 0) take(static_cast<std::size_t>(question.element));
   if (side == Side::Fake && has_meta_kernel && value.is(Tag::Tensor) &&
       value.tensor->device == Word::Meta) {

@@ -37,6 +37,7 @@ struct Sides {
   NodeId fake = 0;
   Word device = Word::Cuda;  // of the inputs
   bool has_meta_kernel = false;
+  bool has_python_kernel = false;
 
  private:
   /// An earlier result with the same memory.

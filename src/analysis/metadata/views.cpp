@@ -185,6 +185,23 @@ Datum pieces(Workspace& work, Tensor tensor, Datum lengths, const Datum& dim, bo
   return work.keep(all);
 }
 
+/// The subscripts are slices, and at `at` a tensor of positions or a mask.
+Datum gathered(Workspace& work, const Tensor& tensor, Data subscripts, std::size_t at) {
+  const Tensor& index = *subscripts[at].tensor;
+
+  support::ShortList<Datum, 4> slices(subscripts.begin(), subscripts.end());
+  slices[at] = work.keep({{none, none, none}}, Tag::Slice);
+  Tensor result = tensor_of(indexed(work, tensor, slices));
+  work.require(!is_floating(index.dtype), Clue::Kind::Words, int(index.dtype), int(Word::Int64));
+  if (index.rank < 0 || (index.dtype != Word::Int64 && index.dtype != Word::Int32)) result.rank = unknown_size;
+  const bool is_plain = result.has_strides() && result.is_contiguous() && index.has_strides() && index.is_contiguous();
+  result.erase(int(std::min<std::size_t>(at, max_rank - 1)));
+  for (int axis = index.rank - 1; axis >= 0; --axis) result.insert(int(at), index.sizes[axis]);
+  is_plain ? result.make_contiguous() : result.strides.fill(unknown_size);
+  result.storage = index.rank > 0 ? work.node : Tensor::unknown_storage;
+  return work.keep(result);
+}
+
 /// The tensor's rank is known.
 Tensor rearranged(Workspace& work, Function function, Tensor tensor, Data rest) {
   const auto axis = [&](std::size_t at, int more = 0) {
@@ -193,7 +210,7 @@ Tensor rearranged(Workspace& work, Function function, Tensor tensor, Data rest) 
   if (function == Function::Squeeze) return squeezed(work, tensor, rest[0]);
   if (function == Function::Permute) return permuted(work, tensor, rest);
   if (function == Function::Expand) return expanded(work, tensor, request_of(work, rest));
-  const bool has_two = function == Function::Flatten || function == Function::Transpose;
+  const bool has_two = function == Function::Flatten || function == Function::Move || function == Function::Transpose;
   if (!rest[0].is_integral() || (has_two && !rest[1].is_integral())) return without_shape(tensor);
   const int first = axis(0, function == Function::Unsqueeze ? 1 : 0);
   const int second = has_two ? axis(1) : first;
@@ -205,6 +222,12 @@ Tensor rearranged(Workspace& work, Function function, Tensor tensor, Data rest) 
     case Function::Unflatten:
       return regrouped(work, tensor, first, first, request_of(work, rest.subspan(1)));
     case Function::Unsqueeze: tensor.insert(first, 1, 1); break;
+    case Function::Move: {
+      const Tensor old = tensor;
+      tensor.erase(first);
+      if (old.rank > 0) tensor.insert(second, old.sizes[first], old.strides[first]);
+      break;
+    }
     case Function::Transpose:
       std::swap(tensor.sizes[first], tensor.sizes[second]);
       std::swap(tensor.strides[first], tensor.strides[second]);
@@ -219,13 +242,15 @@ Tensor rearranged(Workspace& work, Function function, Tensor tensor, Data rest) 
 
 Datum indexed(Workspace& work, Tensor tensor, Data subscripts) {
   const auto count_of = [&](Tag tag) { return std::ranges::count(subscripts, tag, &Datum::tag); };
+  const auto index = std::ranges::find(subscripts, Tag::Tensor, &Datum::tag);
+  if (count_of(Tag::Tensor) == 1 && count_of(Tag::Integer) + count_of(Tag::Ellipsis) + count_of(Tag::None) == 0)
+    return gathered(work, tensor, subscripts, std::size_t(index - subscripts.begin()));
   const auto taken = std::ssize(subscripts) - count_of(Tag::None) - count_of(Tag::Ellipsis);
   const bool is_basic = std::ranges::all_of(subscripts, [](const Datum& one) {
     return one.is(Tag::None) || one.is(Tag::Ellipsis) || one.is(Tag::Integer) ||
            one.is(Tag::Slice) || one.is_unknown_number();
   });
   if (!is_basic) tensor.storage = Tensor::unknown_storage;
-  // An index may be a mask or a list of positions, and nothing tells which.
   if (!is_basic || tensor.rank < 0 ||
       !work.require(taken <= tensor.rank, Clue::Kind::Rank, tensor.rank, taken))
     return work.keep(without_shape(tensor));
@@ -251,6 +276,12 @@ Datum view(Workspace& work, Function function, Data operands) {
   if (!work.require(!operands[0].is(Tag::None), Clue::Kind::Other)) return {};
   Tensor tensor = tensor_of(operands[0]);
   const Data rest = operands.subspan(1);
+  if (function == Function::Unbind) {
+    const Datum all = pieces(work, tensor, Datum::integer(1), rest[0], false);
+    support::ShortList<Datum, 4> rows;
+    for (const Datum& piece : all.items()) rows.push_back(work.keep(squeezed(work, *piece.tensor, rest[0])));
+    return all.is(Tag::List) ? work.keep(rows) : all;
+  }
   if (function == Function::Chunk || function == Function::Split)
     return pieces(work, tensor, rest[0], rest[1], function == Function::Chunk);
   if (function == Function::AsStrided) {

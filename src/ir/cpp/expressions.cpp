@@ -122,6 +122,18 @@ const Node* call(Lowering& lowering, const tree::Node& node, Children children) 
       parts);
 }
 
+/// Only for the types whose size is the same on every platform of PyTorch.
+const Node* size_of(Builder& build, syntax::cpp::Tokens operand) {
+  const bool is_one_name = operand.size() == 3 || (operand.size() == 5 && operand[2].is("::"));
+  if (!is_one_name) return Builder::arbitrary();
+  const Token& type = operand[operand.size() - 2];
+  const int size = type.is_any({"char", "bool", "int8_t", "uint8_t"}) ? 1
+                   : type.is_any({"short", "int16_t", "uint16_t", "Half", "BFloat16", "half", "__half", "__nv_bfloat16"}) ? 2
+                   : type.is_any({"int", "float", "int32_t", "uint32_t"}) ? 4
+                   : type.is_any({"double", "int64_t", "uint64_t"}) ? 8 : 0;
+  return size != 0 ? build.constant(Literal::Integer, size) : Builder::arbitrary();
+}
+
 }  // namespace
 
 const Node* lower_literal(Builder& build, const Token& token) {
@@ -155,6 +167,7 @@ const Node* lower_expression(Lowering& lowering, const tree::Node& node) {
     return build.add({op, its_detail, token.where(), 0, token.text},
                      lowering.expressions(children));
   };
+  if (node.kind == Kind::Empty && token.is("sizeof")) return size_of(build, node.spelling);
   switch (node.kind) {
     case Kind::Unknown:
       return build.unknown(token.where(), "code that is not understood",

@@ -70,6 +70,9 @@ const Node* global_node(Lowering& lowering, Name name, std::string_view last, Lo
 const Node* template_argument(Lowering& lowering, Tokens tokens, const Declared* end) {
   if (tokens.empty()) return Builder::arbitrary();
   const Token& first = tokens[0];
+  // A typed pointer tells the dtype of its tensor.
+  if (tree::is_arithmetic(first) && tokens.size() == 1)
+    return lowering.build.constant(Literal::String, 0, first.text);
   if (tree::is_arithmetic(first) || first.is_any({"const", "decltype", "sizeof"}))
     return Builder::arbitrary();
   if (tokens.back().is("...")) return lowering.build.add({Op::Spread}, {Builder::arbitrary()});

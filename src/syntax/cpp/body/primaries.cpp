@@ -23,8 +23,10 @@ NodeId Parser::primary() {
   if (token.is_any({"sizeof", "alignof", "typeid", "noexcept"})) {
     take();
     accept("...");
+    const std::size_t start = position_;
     skip();
-    return add(Kind::Empty, token);
+    const Tokens operand = Tokens(tree_.tokens).subspan(start, position_ - start);
+    return add({.kind = Kind::Empty, .token = &token, .spelling = operand});
   }
   return is_name(token) || token.is("::") ? name() : add(Kind::Empty, token);
 }
