@@ -22,6 +22,7 @@ struct Call {
   Entries templates{};      // by position, and those of the class at `class_key`
   bool is_open = false;     // a spread may hold more arguments
   bool has_braces = false;
+  bool is_statement = false;
   bool is_forced = false;  // its result is needed, whatever its arguments hold
 
   [[nodiscard]] Event event(Event::Kind kind) const { return {kind, where, name}; }

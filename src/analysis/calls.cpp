@@ -259,6 +259,7 @@ Value call_partial(Engine& engine, Value partial, const Call& call) {
 }  // namespace
 
 Value evaluate_call(Engine& engine, const ir::Node& node) {
+  const bool is_statement = engine.statement == &node;
   const ir::Node* called = &node.operand();
   const bool is_method = called->op == Op::Method;
   while (called->op == Op::Dereference) called = &called->operand();
@@ -268,6 +269,7 @@ Value evaluate_call(Engine& engine, const ir::Node& node) {
   const models::Overloads guessed =
       is_method ? models::Overloads() : models_by_spelling(engine, callee);
   Call call = bare_call(node);
+  call.is_statement = is_statement;
   ir::Nodes arguments = node.operands.subspan(1);
   // The message of a check is made only to be thrown.
   const bool is_check = !guessed.empty() && guessed[0]->has(models::Primitive::Check);

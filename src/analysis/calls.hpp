@@ -57,6 +57,7 @@ struct Invocation {
   /// For the routine's parameters, template parameters and class parameters. Null for a default.
   std::vector<Value> arguments{};
   std::vector<Exit>* exits = nullptr;
+  bool is_statement = false;
 };
 /// Applies a summary of the routine, which is made first if none fits.
 Value invoke(Engine& engine, Invocation invocation, const Call& call);

@@ -32,9 +32,12 @@ struct Activation {
   Activation* caller = nullptr;
   CallStep step{};
   std::size_t depth = 0;
+  bool is_statement = false;  // so nothing uses its result
   support::ShortList<Condition, 8> labels{};  // the paths that wait at each
   Condition* handler = nullptr;               // those that have raised, inside a `try`
   Condition returned = Condition::Never;
+  /// The lambda that a dispatch macro has just run, and on which paths.
+  std::pair<std::int64_t, Condition> dispatched{-1, Condition::Never};
   /// What the checks so far have established. These stay apart from the path, since their
   /// conjunction can be exponentially large.
   std::vector<Condition> facts{};
@@ -165,6 +168,9 @@ class Engine {
   std::unordered_map<std::uint64_t, models::Overloads> method_models;  // by type and name
   /// The code that was put into each Python global, such as a cache of compiled kernels.
   std::map<std::pair<support::FileId, std::string_view>, Value> stored_code;
+
+  /// The latest call that is a statement, whose result is not used.
+  const ir::Node* statement = nullptr;
 
   std::size_t steps = 0;
   std::size_t limit;

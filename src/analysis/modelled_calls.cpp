@@ -166,6 +166,7 @@ std::string_view type_name(Engine& engine, Value value) {
 Call ModelCall::operands(Engine& engine, const models::Step& step) const {
   Call all = call.nested(call.name);
   all.has_braces = call.has_braces;
+  all.is_statement = call.is_statement;
   for (const models::Step::Operand& operand : step.operands) {
     const std::size_t parameter = operand.parameter;
     const std::optional<Key> position = operand.position;

@@ -209,7 +209,8 @@ void launch(Engine& engine, const Call& operands) {
 
 Value call_operand(Engine& engine, const Call& operands, bool is_last, bool is_once) {
   const Value callee = operands.arguments[is_last ? operands.arguments.size() - 1 : 0].value;
-  const Call call = is_last ? operands.nested(operands.name) : operands.without_first(1);
+  Call call = is_last ? operands.nested(operands.name) : operands.without_first(1);
+  call.is_statement = operands.is_statement;
   for (const Passed& passed :
        is_last ? std::span(operands.arguments.data(), operands.arguments.size() - 1)
                : std::span<const Passed>()) {
@@ -218,6 +219,11 @@ Value call_operand(Engine& engine, const Call& operands, bool is_last, bool is_o
   }
   const Value held = callee != nullptr ? load(engine, callee) : engine.values.unknown();
   if (call.arguments.empty() && (held->is_scalar || held->is(Kind::Memory))) return nullptr;
+  // The cases of a dispatch differ only in types, which no size depends on.
+  if (engine.values.keeps_numbers && is_last && held->is(Kind::Closure) && engine.open_loops == 0) {
+    const std::pair run(held->node->number, engine.store.path);
+    if (std::exchange(engine.running->dispatched, run) == run) return nullptr;
+  }
   return is_once ? call_value(engine, callee, call) : (may_call(engine, callee, call), nullptr);
 }
 

@@ -140,6 +140,8 @@ Value block(Engine& engine, const ir::Node& node) {
       continue;
     }
     may_raise(engine);
+    if (statement != node.operands.back() || node.as<ir::Scoping>() != ir::Scoping::None || engine.is_python())
+      engine.statement = statement;
     last = locate(engine, *statement);
   }
   if (node.as<ir::Scoping>() == ir::Scoping::None) return last;
@@ -155,6 +157,7 @@ Value block(Engine& engine, const ir::Node& node) {
 
 void leave(Engine& engine, const ir::Node& node) {
   Activation& activation = *engine.running;
+  if (activation.is_statement) engine.statement = &node.operand();
   Value result = locate(engine, node.operand());
   if (!activation.routine->returns_reference || result->is(Kind::Undefined))
     result = convert(engine, result, activation.routine->result, node.where);

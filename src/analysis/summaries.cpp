@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t max_calls_deep = 48;
 constexpr std::size_t max_recursion = 3;
+constexpr std::size_t steps_for_checks = 1000;
 constexpr std::size_t max_facts_of_summary = 128;
 constexpr std::size_t max_definitions_of_summary = 8;
 constexpr std::size_t max_summaries_tried = 8;
@@ -112,6 +113,7 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   }
   Activation activation{frame, &routine, engine.running, step};
   activation.depth = engine.running->depth + 1;
+  activation.is_statement = invocation.is_statement;
   activation.labels.assign(routine.label_count, Condition::Never);
   engine.running = &activation;
   declare_parameters(engine, routine, summary.arguments);
@@ -211,6 +213,7 @@ Value give_up(Engine& engine, const Invocation& invocation, const Call& call,
     if (argument != nullptr) lose(argument);
   }
   // A closure may reach any variable of its function.
+  if (invocation.frame != nullptr && engine.values.keeps_numbers) engine.values.dropped.closures = true;
   for (CellId slot = 0; invocation.frame != nullptr && slot < invocation.body->is_mentioned.size();
        ++slot)
     report_all(engine, Effect::Kind::Escape, engine.store.read(invocation.frame->first_cell + slot),
@@ -254,8 +257,17 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
   const std::size_t limit = engine.limit;
   if (!is_closure && engine.running->depth > 0)
     engine.limit -= (limit - std::min(limit, engine.steps)) / 8192 * 1024;
+  // Below a call that gives nothing back, only checks are of use, and those come first.
+  const auto is_assignable = [&](Value argument) {
+    return argument != nullptr && (argument->reach.closures || (argument->is(Kind::Reference) && load(engine, argument)->is(Kind::None)));
+  };
+  const bool only_checks = engine.values.keeps_numbers && call.is_statement && !is_closure && std::ranges::none_of(invocation.arguments, is_assignable);
+  const bool had_dropped = engine.values.dropped.closures;
+  if (only_checks) engine.limit = std::min(engine.limit, engine.steps + steps_for_checks);
+  invocation.is_statement = call.is_statement;
   Summary summary = summarise(engine, invocation, step, is_general);
   engine.limit = limit;
+  if (only_checks) engine.values.dropped.closures = had_dropped;
   if (summary.reusable == Condition::Never || invocation.exits != nullptr ||
       engine.values.keeps_numbers ||
       (!is_general && engine.steps < steps_before + least_remembered_steps))

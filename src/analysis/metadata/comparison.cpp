@@ -1,6 +1,7 @@
 #include "analysis/metadata/comparison.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
@@ -15,6 +16,9 @@ namespace schemacheck::analysis::metadata {
 namespace {
 
 constexpr std::size_t max_guards = 48;
+constexpr std::size_t steps_for_path = 2000;
+constexpr std::size_t steps_for_paths = 40'000;
+constexpr int max_judgements = 4;  // of one question, on different paths
 constexpr int max_elements = 8;
 constexpr std::array aspects{Aspect::Shape, Aspect::Dtype, Aspect::Device, Aspect::Strides,
                              Aspect::Alias};
@@ -92,7 +96,7 @@ class Trial {
     explore();
     if (!has_input_)
       doubt_all("no input was found that both the kernel and the fake accept", where);
-    if (search_.is_exhausted()) doubt_all("the search for inputs stopped at its limit", where);
+    if (evaluation_.steps > Search::max_steps) doubt_all("the search for inputs stopped at its limit", where);
   }
 
  private:
@@ -106,6 +110,7 @@ class Trial {
       if (!examine(input)) return false;
       bases.emplace_back(std::move(input), path_);
     }
+    std::size_t steps_left = steps_for_paths;
     std::vector<Goal> goals = accepted_;
     goals.insert(goals.begin(), Goal());
     for (const NodeId guard : guards_of(sides_)) {
@@ -113,7 +118,12 @@ class Trial {
       int tries = 0;
       for (const auto& [base, path] : bases) {
         if (std::ranges::count(path, guard) > 0 || ++tries > 2) continue;
-        if (Input input = base; search_.solve(input, goals) && !examine(input)) return false;
+        if (steps_left == 0) return doubt_all("there are too many paths to try", backend_.kernels[0].function->where), true;
+        Input input = base;
+        const std::size_t before = evaluation_.steps;
+        const bool is_found = search_.solve(input, goals, 0, steps_for_path);
+        steps_left -= std::min(steps_left, evaluation_.steps - before);
+        if (is_found && !examine(input)) return false;
       }
     }
     return true;
@@ -160,9 +170,8 @@ class Trial {
     const auto known = std::ranges::find_if(all, [&](const Difference& one) {
       return one.result == question.result && one.aspect == question.aspect;
     });
-    if ((known != all.end() && known->excuse.empty()) ||
-        !judged_.emplace(question.result, question.element, question.aspect, path).second)
-      return;
+    auto& paths = judged_[{question.result, question.element, question.aspect}];
+    if ((known != all.end() && known->excuse.empty()) || paths.size() == max_judgements || !paths.insert(path).second) return;
     Difference difference{question.aspect, question.result, backend_.key};
     difference.excuse = excuses_->find(witness, question);
     if (known != all.end() && !difference.excuse.empty()) return;
@@ -202,7 +211,7 @@ class Trial {
     const Datum value = is_kernel ? real : sides_.part(evaluation_, Side::Fake, question);
     const Node& cause = graph_[value.blame != 0 ? value.blame : value.site];
     const std::string why =
-        cause.op == Op::Limit    ? ", which is past the limit on the size of an expression"
+        cause.op == Op::Limit    ? ", which is past a limit of the analysis"
         : cause.op == Op::Choice ? ", which depends on a test that cannot be decided"
         : cause.name.empty()     ? ""
                                  : fmt::format(", which comes from {}", support::quote(cause.name));
@@ -232,7 +241,7 @@ class Trial {
   std::optional<Excuses> excuses_;  // once the checks are known
   bool has_input_ = false;
   std::vector<NodeId> path_;  // of the input that was examined last
-  std::set<std::tuple<std::size_t, int, Aspect, std::vector<NodeId>>> judged_;
+  std::map<std::tuple<std::size_t, int, Aspect>, std::set<std::vector<NodeId>>> judged_;
 };
 
 }  // namespace

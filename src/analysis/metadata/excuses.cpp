@@ -102,6 +102,7 @@ std::vector<Goal> Excuses::goals_on_path(const Input& witness) {
 }
 
 std::optional<Input> Excuses::agreeing_input(const Input& witness, Question question) {
+  has_given_up_ = false;
   std::vector<Goal> goals = goals_on_path(witness);
   const Tensor real = tensor_of(sides_.part(evaluation_, Side::Kernel, question));
   const Tensor traced = tensor_of(sides_.part(evaluation_, Side::Fake, question));
@@ -116,8 +117,7 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
   const auto is_empty = [&](Evaluation& evaluate) {
     return tensor_of(sides_.part(evaluate, Side::Kernel, question)).numel() == 0;
   };
-  evaluation_.start(witness);
-  const bool may_be_empty = is_empty(evaluation_);
+  const bool may_be_empty = real.numel() == 0 || traced.numel() == 0;
   goals.push_back({sides_.arguments(),
                    [&](Evaluation& evaluate) {
                      const bool raises = evaluate(sides_.kernel).is(Tag::Raises) ||
@@ -138,14 +138,20 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
     // Sizes may depend on the size of an element.
     starts.push_back(with_all_dtypes(witness, Word::Int8));
   }
-  const auto is_on_cpu = [](const Setting& setting) { return is_tensor(setting) && setting.device == Word::Cpu; };
+  // The dispatcher chooses the kernel only if some tensor is on its device.
+  const auto has_tensor_on = [](const Input& input, Word device) {
+    return std::ranges::any_of(input, [&](const Setting& one) { return is_tensor(one) && one.device == device; });
+  };
+  const auto is_placed = [&](const Input& input) {
+    return has_tensor_on(input, sides_.device) || !has_tensor_on(input, Word::Cpu) || has_tensor_on(witness, Word::Cpu);
+  };
+  std::vector<Input> tried;
   for (Input& input : starts) {
-    const auto is_on_device = [&](const Setting& setting) {
-      return setting.sort == Sort::Tensor && setting.device == sides_.device && !setting.is_none;
-    };
-    if (search_.solve(input, goals) &&
-        (std::ranges::any_of(input, is_on_device) || std::ranges::none_of(input, is_tensor) || std::ranges::any_of(witness, is_on_cpu)))
-      return input;
+    // Checks often lead several starts to one input.
+    const bool is_new = search_.solve(input, std::span(goals).first(goals.size() - 1)) && std::ranges::count(tried, input) == 0;
+    if (is_new) tried.push_back(input);
+    if (is_new && search_.solve(input, goals) && is_placed(input)) return input;
+    has_given_up_ |= search_.is_exhausted();
   }
   return std::nullopt;
 }
@@ -225,7 +231,7 @@ std::string Excuses::find(Input& witness, Question question) {
   }
   std::optional<Input> agreeing = agreeing_input(witness, question);
   if (!agreeing)
-    return search_.is_exhausted() ? "the search for inputs on which both agree stopped at its limit"
+    return has_given_up_ ? "the search for inputs on which both agree stopped at its limit"
                                   : "";
   if (const std::optional<Input> other =
           question.aspect == Aspect::Dtype && real.storage >= 0 ? other_dtype(*agreeing, question) : std::nullopt)

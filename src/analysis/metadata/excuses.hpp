@@ -41,6 +41,7 @@ class Excuses {
   Search& search_;
   std::span<const Goal> accepted_;
   std::vector<Taken> dtypes_;
+  bool has_given_up_ = false;  // in the latest search for an input that agrees
 };
 
 }  // namespace schemacheck::analysis::metadata

@@ -20,6 +20,16 @@ NodeId remembered(std::unordered_map<Key, NodeId>& known, Key key, std::uint32_t
   return known[key] = id;
 }
 
+/// A test that no argument decides may go either way, and the check then passes.
+bool can_fail(const Graph& graph, NodeId check, int depth = 0) {
+  const Node& node = graph[check];
+  if (node.op != Op::If) return node.op == Op::Bool ? node.number == 0 : node.arguments != 0;
+  const Node& test = graph[node.operands[0]];
+  const bool is_unknown = test.op == Op::Operation && std::ranges::any_of(test.operands, [&](NodeId id) { return graph[id].op == Op::Unknown; });
+  const auto arm = [&](std::size_t at) { return depth == 8 || can_fail(graph, node.operands[at], depth + 1); };
+  return is_unknown && test.arguments == 0 ? arm(1) && arm(2) : arm(1) || arm(2);
+}
+
 }  // namespace
 
 Outcomes::Outcomes(const Environment& environment, const Schema& schema)
@@ -41,12 +51,18 @@ Outcome Outcomes::follow(std::span<const Kernel> functions, bool are_fakes) {
   std::vector<NodeId> each;
   for (const Kernel& function : functions) {
     engine_.limit = engine_.steps + max_steps;
+    engine_.values.dropped = {};
     std::vector<Exit> exits;
     run_kernel(engine_, schema_, function, arguments_, [&](const Exit& exit) {
       const std::vector<Condition>& facts = engine_.running->facts;
       if (exits.empty()) running_.facts.insert(running_.facts.end(), facts.begin(), facts.end());
       exits.push_back({exit.condition, frozen(engine_, exit.value), exit.node});
     });
+    // A lambda that has not run might have assigned any variable.
+    if (engine_.values.dropped.closures || (exits.empty() && engine_.values.dropped.cells)) {
+      each.push_back(graph.add({.op = Op::Limit, .where = function.function->where}));
+      continue;
+    }
     Node choice{.op = Op::Choice, .where = function.function->where};
     for (const Exit& exit : exits) {
       const support::Location where = exit.node != nullptr ? exit.where() : choice.where;
@@ -78,8 +94,7 @@ std::vector<NodeId> Outcomes::checks(const Outcome& outcome) {
       const Value test = decision.atom != 0 ? engine_.values.test_of(decision.atom) : nullptr;
       const bool is_part = test != nullptr && (must_hold || decision.then == Condition::Never);
       const NodeId check = node_of(!is_part ? rest : must_hold ? test->atom : !test->atom);
-      if (std::ranges::count(all, check) == 0)
-        all.insert(all.begin() + std::ptrdiff_t(first), check);
+      if (graph[check].arguments != 0 && can_fail(graph, check) && std::ranges::count(all, check) == 0) all.insert(all.begin() + std::ptrdiff_t(first), check);
       rest = !is_part ? Condition::Always : must_hold ? decision.then : decision.otherwise;
     }
   }

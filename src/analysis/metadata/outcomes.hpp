@@ -21,7 +21,7 @@ struct Outcome {
 class Outcomes final : Domain {
  public:
   /// For each function.
-  static constexpr std::size_t max_steps = 60'000;
+  static constexpr std::size_t max_steps = 30'000;
 
   Outcomes(const Environment& environment, const Schema& schema);
 

@@ -181,7 +181,9 @@ bool Search::improve(Input& input, std::span<const Goal> goals, std::size_t fail
   return true;
 }
 
-bool Search::solve(Input& input, std::span<const Goal> goals, std::uint64_t pinned) {
+bool Search::solve(Input& input, std::span<const Goal> goals, std::uint64_t pinned, std::size_t steps) {
+  limit_ = std::min(evaluation_.steps + steps, max_steps);
+  if (is_exhausted()) return false;
   pinned_ = pinned;
   left_.clear();
   distances_.clear();

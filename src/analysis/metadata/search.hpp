@@ -23,16 +23,18 @@ Goal does_not_raise(const Graph& graph, NodeId value);
 /// A local search: it takes a goal that fails, and changes one setting as its clues suggest.
 class Search {
  public:
-  /// The evaluations of nodes that one operator may take.
-  static constexpr std::size_t max_steps = 400'000;
+  /// The evaluations of nodes that one search, and all for one kernel, may take.
+  static constexpr std::size_t max_steps_of_one = 80'000;
+  static constexpr std::size_t max_steps = 1'000'000;
 
   /// Tensors are on `device`, unless a goal needs one on the CPU.
   Search(Evaluation& evaluation, Word device) : evaluation_(evaluation), device_(device) {}
 
   /// Says whether the input now meets all the goals. The dtypes of `pinned` arguments stay.
-  bool solve(Input& input, std::span<const Goal> goals, std::uint64_t pinned = 0);
+  bool solve(Input& input, std::span<const Goal> goals, std::uint64_t pinned = 0, std::size_t steps = max_steps_of_one);
   bool meets(const Input& input, std::span<const Goal> goals);
-  [[nodiscard]] bool is_exhausted() const { return evaluation_.steps > max_steps; }
+  /// Whether the latest search has stopped at a limit.
+  [[nodiscard]] bool is_exhausted() const { return evaluation_.steps > limit_; }
 
  private:
   struct Move {
@@ -47,6 +49,7 @@ class Search {
   Evaluation& evaluation_;
   Word device_;
   std::uint64_t pinned_ = 0;
+  std::size_t limit_ = 0;
   std::vector<int> distances_;  // by goal
   std::vector<Move> moves_;
   std::vector<std::pair<std::size_t, Setting>> left_;  // settings that it must not go back to
