@@ -45,8 +45,8 @@ Value doubted_if_mixed(Values& values, Value value) {
 
 Value slice_of(Values& values, Value sequence, Value slice) {
   const auto is_known = [](const Entry& bound) { return bound.value->is_constant(); };
-  if (sequence->is_open ||
-      !std::ranges::all_of(slice->entries, is_known) || !(*slice)[2]->is(Kind::None)) {
+  if (sequence->is_open || !std::ranges::all_of(slice->entries, is_known) ||
+      !(*slice)[2]->is(Kind::None)) {
     if (sequence->reach.memory() == 0 && !sequence->reach.cells)
       return operation(values, Operator::Item, Name::List, {sequence, slice});
     return values.list_of(doubted_if_mixed(values, any_element(values, sequence)));

@@ -142,7 +142,9 @@ Value to_pointer(Engine& engine, Value value, Conversion conversion, support::Lo
       return load(engine, *converted);
   }
   if (conversion == Conversion::Word)
-    return value->is_scalar && (value->type == Name::Float || (values.keeps_numbers && value->is(Kind::Applied)) || (values.keeps_numbers && value->is(Kind::Operation)))
+    return value->is_scalar && (value->type == Name::Float ||
+                                (values.keeps_numbers && value->is(Kind::Applied)) ||
+                                (values.keeps_numbers && value->is(Kind::Operation)))
                ? apply(values, Operator::ToInteger, value)
            : value->is(Form::Accessor) ? values.unknown(Name::Int)
                                        : value;

@@ -147,7 +147,8 @@ Value operation(Values& values, Operator op, Name type, std::initializer_list<Va
                                                  !operand->is_open && operand->reach.memory() == 0);
     const bool is_lost = operand->is(Kind::Unknown) || (operand->is(Kind::Symbol) && !is_test);
     // The result has the same cause.
-    if (is_lost && operand->node != nullptr && op != Operator::WithItem) return values.symbol(type, operand->node);
+    if (is_lost && operand->node != nullptr && op != Operator::WithItem)
+      return values.symbol(type, operand->node);
     // A list keeps its length though an element is not known.
     if (!is_plain || (is_lost && (op != Operator::WithItem || operand != *std::rbegin(operands))))
       return values.unknown(type);

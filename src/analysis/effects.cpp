@@ -208,7 +208,8 @@ void report(Engine& engine, Effect effect) {
 void report_all(Engine& engine, Effect::Kind kind, Value value, const Event& event,
                 bool (*passes)(Value)) {
   const auto tell = [&](Value held, Condition guard) {
-    if (engine.values.keeps_numbers && kind != Effect::Kind::Write && held->is(Form::Tensor) && !held->access.is_argument)
+    if (engine.values.keeps_numbers && kind != Effect::Kind::Write && held->is(Form::Tensor) &&
+        !held->access.is_argument)
       engine.domain.observe(held);
     if (held->is(Kind::Memory) && held->access.is_argument && (passes == nullptr || passes(held)))
       report(engine, {kind, held, event, guard});

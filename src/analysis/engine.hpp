@@ -32,7 +32,7 @@ struct Activation {
   Activation* caller = nullptr;
   CallStep step{};
   std::size_t depth = 0;
-  bool is_statement = false;  // so nothing uses its result
+  bool is_statement = false;                  // so nothing uses its result
   support::ShortList<Condition, 8> labels{};  // the paths that wait at each
   Condition* handler = nullptr;               // those that have raised, inside a `try`
   Condition returned = Condition::Never;

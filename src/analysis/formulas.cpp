@@ -50,7 +50,10 @@ std::optional<EntryList> bind_formula(Engine& engine, const models::Model& model
 /// The position of a C++ iterator. Anything else stays.
 Value position_of(Values& values, Value iterator) {
   return values.map(iterator, [](Value one) {
-    return one->is(Kind::Address) && !one->entries.empty() && one->entries.back().key == subscript_key ? one->entries.back().value : one;
+    return one->is(Kind::Address) && !one->entries.empty() &&
+                   one->entries.back().key == subscript_key
+               ? one->entries.back().value
+               : one;
   });
 }
 
@@ -59,17 +62,19 @@ void require_element_type(Engine& engine, const ModelCall& bound) {
   const models::Models& models = engine.environment.models;
   Value type = bound.call.templates[0].value;
   if (type->is(Kind::String)) {
-    const models::Overloads dtype = models.formulas(
-        models.attribute(fmt::format("constant.{}", engine.values.text(static_cast<Name>(type->number)))));
+    const models::Overloads dtype = models.formulas(models.attribute(
+        fmt::format("constant.{}", engine.values.text(static_cast<Name>(type->number)))));
     if (dtype.empty()) return;
     type = engine.values.string(dtype[0]->metadata->word);
-  } else if (!type->is(Kind::Global) || type->frame->body->spelling(type->number).find("::") == std::string::npos) {
+  } else if (!type->is(Kind::Global) ||
+             type->frame->body->spelling(type->number).find("::") == std::string::npos) {
     return;
   }
   Call typed = bound.call;
   typed.arguments.push_back({type});
   const Value check = applied_formula(engine, bound.overloads, typed, Name::Bool);
-  if (check != nullptr && check->is(Kind::Applied) && check->model->metadata->function == models::Function::Require)
+  if (check != nullptr && check->is(Kind::Applied) &&
+      check->model->metadata->function == models::Function::Require)
     raise(engine, !truth(engine.values, check));
 }
 
@@ -120,7 +125,8 @@ Value metadata_of(Engine& engine, const ModelCall& bound) {
 Value formula_result(Engine& engine, const ModelCall& bound) {
   using models::Primitive;
   const models::Model& model = bound.model;
-  if (!bound.call.templates.empty() && bound.call.arguments.size() == 1) require_element_type(engine, bound);
+  if (!bound.call.templates.empty() && bound.call.arguments.size() == 1)
+    require_element_type(engine, bound);
   const bool is_views = model.has(Primitive::Views);
   if ((model.result && !is_views && !model.has(Primitive::Measure) &&
        !model.has(Primitive::MayAlias)) ||
@@ -163,9 +169,12 @@ bool modify_by_formula(Engine& engine, const ModelCall& bound) {
 Value items_between(Engine& engine, Value first, Value last) {
   Values& values = engine.values;
   if (first->is_scalar || last->is_scalar) return values.unknown(Name::List);
-  const Value slice = operation(values, Operator::Slice, Name::Empty, {position_of(values, first), position_of(values, last), values.none()});
-  return values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Item), .type = Name::List},
-                   {frozen(engine, contents(engine, first)), slice});
+  const Value slice =
+      operation(values, Operator::Slice, Name::Empty,
+                {position_of(values, first), position_of(values, last), values.none()});
+  return values.make(
+      {.kind = Kind::Operation, .detail = ir::detail(Operator::Item), .type = Name::List},
+      {frozen(engine, contents(engine, first)), slice});
 }
 
 bool acts_as_tensor(Engine& engine, Value object, std::string_view member, bool is_attribute) {

@@ -89,7 +89,8 @@ std::vector<Value> bind_operator(Engine& engine, const Schema& schema, const Cal
 
 /// A fake stands in for several kernels, and a kernel for a fake that is missing.
 Value result_of_operator(Engine& engine, const Implementation& op, const Call& call) {
-  const bool runs_kernel = op.is_whole && op.kernels.size() == 1 && (op.fakes.empty() || !engine.domain.is_tracing());
+  const bool runs_kernel =
+      op.is_whole && op.kernels.size() == 1 && (op.fakes.empty() || !engine.domain.is_tracing());
   const std::vector<Kernel>& functions = runs_kernel ? op.kernels : op.fakes;
   bool is_running = false;
   for (const Activation* one = engine.running; one != nullptr && !functions.empty();

@@ -320,8 +320,8 @@ void perform(Engine& engine, const ModelCall& bound, const models::Step& step) {
     case Primitive::Call:
     case Primitive::MayCall:
       bound.called = call_operand(engine, operands,
-                          bound.model.parameters[step.operands[0].parameter].is_variadic,
-                          step.primitive == Primitive::Call);
+                                  bound.model.parameters[step.operands[0].parameter].is_variadic,
+                                  step.primitive == Primitive::Call);
       return;
     case Primitive::Check: return raise(engine, !test(engine, load(engine, first)));
     case Primitive::NeedValue:

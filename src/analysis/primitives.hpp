@@ -11,7 +11,7 @@ struct ModelCall {
   const Call& call;
   models::Overloads overloads;
   support::ShortList<Value, 8> arguments{};  // null where there is none; places stay places
-  mutable Value called = nullptr;  // the result of what a `call` action has called
+  mutable Value called = nullptr;            // the result of what a `call` action has called
   Call rest{};                               // what the variadic parameter takes
 
   /// The operands of a step, with a variadic one spread. One that was left out is null.

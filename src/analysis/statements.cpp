@@ -140,7 +140,8 @@ Value block(Engine& engine, const ir::Node& node) {
       continue;
     }
     may_raise(engine);
-    if (statement != node.operands.back() || node.as<ir::Scoping>() != ir::Scoping::None || engine.is_python())
+    if (statement != node.operands.back() || node.as<ir::Scoping>() != ir::Scoping::None ||
+        engine.is_python())
       engine.statement = statement;
     last = locate(engine, *statement);
   }

@@ -213,7 +213,8 @@ Value give_up(Engine& engine, const Invocation& invocation, const Call& call,
     if (argument != nullptr) lose(argument);
   }
   // A closure may reach any variable of its function.
-  if (invocation.frame != nullptr && engine.values.keeps_numbers) engine.values.dropped.closures = true;
+  if (invocation.frame != nullptr && engine.values.keeps_numbers)
+    engine.values.dropped.closures = true;
   for (CellId slot = 0; invocation.frame != nullptr && slot < invocation.body->is_mentioned.size();
        ++slot)
     report_all(engine, Effect::Kind::Escape, engine.store.read(invocation.frame->first_cell + slot),
@@ -259,9 +260,12 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
     engine.limit -= (limit - std::min(limit, engine.steps)) / 8192 * 1024;
   // Below a call that gives nothing back, only checks are of use, and those come first.
   const auto is_assignable = [&](Value argument) {
-    return argument != nullptr && (argument->reach.closures || (argument->is(Kind::Reference) && load(engine, argument)->is(Kind::None)));
+    return argument != nullptr &&
+           (argument->reach.closures ||
+            (argument->is(Kind::Reference) && load(engine, argument)->is(Kind::None)));
   };
-  const bool only_checks = engine.values.keeps_numbers && call.is_statement && !is_closure && std::ranges::none_of(invocation.arguments, is_assignable);
+  const bool only_checks = engine.values.keeps_numbers && call.is_statement && !is_closure &&
+                           std::ranges::none_of(invocation.arguments, is_assignable);
   const bool had_dropped = engine.values.dropped.closures;
   if (only_checks) engine.limit = std::min(engine.limit, engine.steps + steps_for_checks);
   invocation.is_statement = call.is_statement;

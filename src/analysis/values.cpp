@@ -108,7 +108,8 @@ Value Values::make(const Term& term, std::initializer_list<Value> operands) {
 
 Value Values::symbol(Name type, const ir::Node* cause) {
   ++symbols_;
-  return keep(Term{.kind = Kind::Symbol, .type = type, .number = symbols_, .node = cause, .newest = symbols_});
+  return keep(Term{
+      .kind = Kind::Symbol, .type = type, .number = symbols_, .node = cause, .newest = symbols_});
 }
 
 Value Values::parameter(Value actual) {

@@ -57,7 +57,10 @@ std::vector<const Binding*> fakes_of(const Operator& op) {
     return (*binding)->role == registration::Binding::Role::Fake;
   });
   // A `triton_op` is its own fake, unless it gets another.
-  if (fakes.size() > 1) std::erase_if(fakes, [](const Binding* binding) { return (*binding)->is_part_of_definition && (*binding)->functions.empty(); });
+  if (fakes.size() > 1)
+    std::erase_if(fakes, [](const Binding* binding) {
+      return (*binding)->is_part_of_definition && (*binding)->functions.empty();
+    });
   if (fakes.empty()) std::ranges::copy_if(op.bindings, std::back_inserter(fakes), is_meta_kernel);
   return fakes;
 }
@@ -117,7 +120,8 @@ analysis::metadata::Pairing pairing_of(const Operator& op) {
     std::vector<Kernel> kernels = whole_kernels(op, bindings);
     if (!kernels.empty()) pairing.backends.push_back({std::string(key), std::move(kernels)});
   }
-  const bool is_own_fake = fakes.size() == 1 && (*fakes[0])->is_part_of_definition && (*fakes[0])->functions.empty();
+  const bool is_own_fake =
+      fakes.size() == 1 && (*fakes[0])->is_part_of_definition && (*fakes[0])->functions.empty();
   if (is_own_fake && pairing.backends.size() == 1) pairing.fakes = pairing.backends[0].kernels;
   return pairing;
 }

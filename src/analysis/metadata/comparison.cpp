@@ -51,7 +51,9 @@ std::vector<NodeId> guards_of(const Sides& sides) {
     const Node& node = sides.graph[id];
     for (std::size_t at = 0; node.op == Op::Choice && at < node.operands.size(); at += 2) {
       const NodeId guard = node.operands[at];
-      if (sides.graph[guard].arguments != 0 && guards.size() < max_guards && std::ranges::count(guards, guard) == 0) guards.push_back(guard);
+      if (sides.graph[guard].arguments != 0 && guards.size() < max_guards &&
+          std::ranges::count(guards, guard) == 0)
+        guards.push_back(guard);
     }
   }
   return guards;
@@ -73,7 +75,8 @@ class Trial {
                kernel_.value,
                fake.value,
                device_of(backend.key, graph_),
-               pairing.has_meta_kernels, backend.kernels[0].function->language == support::Language::Python},
+               pairing.has_meta_kernels,
+               backend.kernels[0].function->language == support::Language::Python},
         accepted_{does_not_raise(graph_, kernel_.value), does_not_raise(graph_, fake.value)} {}
 
   void run() {
@@ -96,7 +99,8 @@ class Trial {
     explore();
     if (!has_input_)
       doubt_all("no input was found that both the kernel and the fake accept", where);
-    if (evaluation_.steps > Search::max_steps) doubt_all("the search for inputs stopped at its limit", where);
+    if (evaluation_.steps > Search::max_steps)
+      doubt_all("the search for inputs stopped at its limit", where);
   }
 
  private:
@@ -106,7 +110,9 @@ class Trial {
     std::vector<std::pair<Input, std::vector<NodeId>>> bases;  // each with its path
     for (const Seed seed : {Seed::Uniform, Seed::Odd, Seed::Round}) {
       Input input = seed_input(sides_.schema, outcomes_.graph, seed, sides_.device);
-      if (!search_.solve(input, accepted_) && (!bases.empty() || !solve_with_other_rank(input, seed))) continue;
+      if (!search_.solve(input, accepted_) &&
+          (!bases.empty() || !solve_with_other_rank(input, seed)))
+        continue;
       if (!examine(input)) return false;
       bases.emplace_back(std::move(input), path_);
     }
@@ -118,7 +124,9 @@ class Trial {
       int tries = 0;
       for (const auto& [base, path] : bases) {
         if (std::ranges::count(path, guard) > 0 || ++tries > 2) continue;
-        if (steps_left == 0) return doubt_all("there are too many paths to try", backend_.kernels[0].function->where), true;
+        if (steps_left == 0)
+          return doubt_all("there are too many paths to try", backend_.kernels[0].function->where),
+                 true;
         Input input = base;
         const std::size_t before = evaluation_.steps;
         const bool is_found = search_.solve(input, goals, 0, steps_for_path);
@@ -171,7 +179,9 @@ class Trial {
       return one.result == question.result && one.aspect == question.aspect;
     });
     auto& paths = judged_[{question.result, question.element, question.aspect}];
-    if ((known != all.end() && known->excuse.empty()) || paths.size() == max_judgements || !paths.insert(path).second) return;
+    if ((known != all.end() && known->excuse.empty()) || paths.size() == max_judgements ||
+        !paths.insert(path).second)
+      return;
     Difference difference{question.aspect, question.result, backend_.key};
     difference.excuse = excuses_->find(witness, question);
     if (known != all.end() && !difference.excuse.empty()) return;
@@ -275,7 +285,8 @@ Comparison compare_results(const Environment& environment, const Pairing& pairin
   }
   if (!has_tensor) return found;
   const auto is_fake = [&](const Backend& backend) {
-    return std::ranges::equal(backend.kernels, pairing.fakes, {}, &Kernel::function, &Kernel::function);
+    return std::ranges::equal(backend.kernels, pairing.fakes, {}, &Kernel::function,
+                              &Kernel::function);
   };
   if (std::ranges::all_of(pairing.backends, is_fake)) return found;
   Outcomes outcomes(environment, schema);

@@ -12,7 +12,6 @@ constexpr int out_of_reach = 1 << 20;
 constexpr std::size_t steps_between_flushes = 1024;
 constexpr std::size_t least_operands = 3;
 
-
 Datum raising(std::int64_t distance) {
   return {.tag = Tag::Raises, .number = std::min<std::int64_t>(distance, out_of_reach)};
 }
@@ -28,11 +27,14 @@ bool is_whole(const Datum& value) {
 
 void Evaluation::start(const Input& input, std::vector<Clue>* clues) {
   // The data that are forgotten stay in the workspace until all are.
-  const bool forgets_all = clues != nullptr || input_.empty() || steps - steps_at_flush_ > steps_between_flushes;
+  const bool forgets_all =
+      clues != nullptr || input_.empty() || steps - steps_at_flush_ > steps_between_flushes;
   std::uint64_t changed = 0;
-  for (std::size_t at = 0; at < input_.size(); ++at) changed |= std::uint64_t{input[at] != input_[at]} << at;
+  for (std::size_t at = 0; at < input_.size(); ++at)
+    changed |= std::uint64_t{input[at] != input_[at]} << at;
   std::erase_if(known_, [&](NodeId id) {
-    return (forgets_all || (graph_[id].arguments & changed) != 0) && std::exchange(is_known_[id], 0) != 0;
+    return (forgets_all || (graph_[id].arguments & changed) != 0) &&
+           std::exchange(is_known_[id], 0) != 0;
   });
   if (forgets_all) work.clear(), steps_at_flush_ = steps;
   input_ = input;

@@ -30,8 +30,8 @@ class Evaluation {
   struct Memo {
     Datum value;
     int passed = 0;
-    int distance = -1;  // from the truth value that it does not have
-    int chosen = -1;    // the position of the guard that holds
+    int distance = -1;          // from the truth value that it does not have
+    int chosen = -1;            // the position of the guard that holds
     std::uint32_t on_path = 0;  // the latest round that found it there
   };
 

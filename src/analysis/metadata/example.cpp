@@ -46,7 +46,8 @@ std::string value_of(const Setting& setting, const Graph& graph) {
 void simplify(Input& input, std::uint64_t arguments,
               const std::function<bool(const Input&)>& serves) {
   for (Setting& setting : input) {
-    const bool is_shown = setting.sort == Sort::Tensor && (arguments >> (&setting - input.data()) & 1U) != 0;
+    const bool is_shown =
+        setting.sort == Sort::Tensor && (arguments >> (&setting - input.data()) & 1U) != 0;
     while (is_shown && setting.rank > 2) {
       --setting.rank;
       if (serves(input)) continue;
@@ -72,7 +73,9 @@ void simplify(Input& input, std::uint64_t arguments,
         std::ranges::copy_if(all, std::back_inserter(changed),
                              [&](const std::int64_t* one) { return *one == old; });
       for (const std::int64_t small : {2, 3, 4, 5, 6, 8, 16, 32, 64, 128}) {
-        if ((small >= old && (!is_repeat || small > 8)) || (is_taken(small) && (old <= 128 || !is_alone))) continue;
+        if ((small >= old && (!is_repeat || small > 8)) ||
+            (is_taken(small) && (old <= 128 || !is_alone)))
+          continue;
         for (std::int64_t* one : changed) *one = small;
         if (serves(input)) break;
         for (std::int64_t* one : changed) *one = old;

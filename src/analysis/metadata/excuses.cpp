@@ -39,8 +39,9 @@ Input with_all_dtypes(Input input, Word dtype) {
 bool reads_rank(const Graph& graph, NodeId root) {
   return std::ranges::any_of(graph.below({&root, 1}, false), [&](NodeId id) {
     const Node& node = graph[id];
-    return node.op == Op::Call ? node.model->metadata->function == Function::Length
-                               : node.op == Op::Operation && node.number == ir::detail(ir::Operator::Length);
+    return node.op == Op::Call
+               ? node.model->metadata->function == Function::Length
+               : node.op == Op::Operation && node.number == ir::detail(ir::Operator::Length);
   });
 }
 
@@ -49,7 +50,8 @@ bool reads_rank(const Graph& graph, NodeId root) {
 void Excuses::read_dtypes(std::span<const NodeId> checks, std::span<const NodeId> dispatches) {
   const Graph& graph = sides_.graph;
   const auto dtype_at = [&](NodeId id) {
-    return graph[id].op == Op::Word && is_dtype(Word(graph[id].number)) ? Word(graph[id].number) : Word::Unset;
+    return graph[id].op == Op::Word && is_dtype(Word(graph[id].number)) ? Word(graph[id].number)
+                                                                        : Word::Unset;
   };
   std::vector<NodeId> roots(checks.begin(), checks.end());
   roots.push_back(sides_.kernel);
@@ -57,7 +59,8 @@ void Excuses::read_dtypes(std::span<const NodeId> checks, std::span<const NodeId
     const Node& node = graph[id];
     if (node.op != Op::Operation || node.number != ir::detail(ir::Operator::Equal)) continue;
     for (const std::size_t side : {0, 1}) {
-      if (const Word dtype = dtype_at(node.operands[side]); dtype != Word::Unset) dtypes_.push_back({node.operands[1 - side], dtype});
+      if (const Word dtype = dtype_at(node.operands[side]); dtype != Word::Unset)
+        dtypes_.push_back({node.operands[1 - side], dtype});
     }
   }
   // One macro names the subject, and others inside it may name the cases.
@@ -96,7 +99,8 @@ std::vector<Goal> Excuses::goals_on_path(const Input& witness) {
   const bool takes_any_rank = reads_rank(sides_.graph, sides_.kernel);
   std::vector<Goal> goals(accepted_.begin(), accepted_.end());
   for (std::size_t at = 0; at < path.size(); ++at) {
-    if (at < of_kernel || takes_any_rank || !reads_rank(sides_.graph, path[at])) goals.push_back(holds(sides_.graph, path[at]));
+    if (at < of_kernel || takes_any_rank || !reads_rank(sides_.graph, path[at]))
+      goals.push_back(holds(sides_.graph, path[at]));
   }
   return goals;
 }
@@ -107,13 +111,16 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
   const Tensor real = tensor_of(sides_.part(evaluation_, Side::Kernel, question));
   const Tensor traced = tensor_of(sides_.part(evaluation_, Side::Fake, question));
   // A batch of one is common, and a buffer that is returned may have any sizes.
-  const bool has_one_batch = (real.rank > 2 && real.sizes[0] == 1) != (traced.rank > 2 && traced.sizes[0] == 1);
+  const bool has_one_batch =
+      (real.rank > 2 && real.sizes[0] == 1) != (traced.rank > 2 && traced.sizes[0] == 1);
   std::int64_t least = has_one_batch || real.storage < 0 ? 1 : least_ordinary;
   for (const Setting& setting : witness) {
     if (is_tensor(setting) && (sides_.arguments() >> (&setting - witness.data()) & 1U) != 0)
       least = std::min(least, *std::ranges::min_element(setting.sizes));
   }
-  const auto lacks_rank = [&](Evaluation& evaluate) { return tensor_of(sides_.part(evaluate, Side::Kernel, question)).rank < 0; };
+  const auto lacks_rank = [&](Evaluation& evaluate) {
+    return tensor_of(sides_.part(evaluate, Side::Kernel, question)).rank < 0;
+  };
   const auto is_empty = [&](Evaluation& evaluate) {
     return tensor_of(sides_.part(evaluate, Side::Kernel, question)).numel() == 0;
   };
@@ -123,11 +130,14 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
                      const bool raises = evaluate(sides_.kernel).is(Tag::Raises) ||
                                          evaluate(sides_.fake).is(Tag::Raises);
                      // Two sizes that are both rounded down to nothing do not count as equal.
-                     if (raises || (lacks_rank(evaluate) && real.rank >= 0) || (is_empty(evaluate) && !may_be_empty))
+                     if (raises || (lacks_rank(evaluate) && real.rank >= 0) ||
+                         (is_empty(evaluate) && !may_be_empty))
                        return 64 * Evaluation::whole_miss;
                      const Question of_shape{question.result, question.element};
                      return sides_.distance(evaluate, question).value_or(0) +
-                            (question.aspect == Aspect::Strides ? sides_.distance(evaluate, of_shape).value_or(0) : 0);
+                            (question.aspect == Aspect::Strides
+                                 ? sides_.distance(evaluate, of_shape).value_or(0)
+                                 : 0);
                    },
                    least});
   std::vector<Input> starts{witness, levelled(witness, round_size, round_size)};
@@ -140,15 +150,18 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
   }
   // The dispatcher chooses the kernel only if some tensor is on its device.
   const auto has_tensor_on = [](const Input& input, Word device) {
-    return std::ranges::any_of(input, [&](const Setting& one) { return is_tensor(one) && one.device == device; });
+    return std::ranges::any_of(
+        input, [&](const Setting& one) { return is_tensor(one) && one.device == device; });
   };
   const auto is_placed = [&](const Input& input) {
-    return has_tensor_on(input, sides_.device) || !has_tensor_on(input, Word::Cpu) || has_tensor_on(witness, Word::Cpu);
+    return has_tensor_on(input, sides_.device) || !has_tensor_on(input, Word::Cpu) ||
+           has_tensor_on(witness, Word::Cpu);
   };
   std::vector<Input> tried;
   for (Input& input : starts) {
     // Checks often lead several starts to one input.
-    const bool is_new = search_.solve(input, std::span(goals).first(goals.size() - 1)) && std::ranges::count(tried, input) == 0;
+    const bool is_new = search_.solve(input, std::span(goals).first(goals.size() - 1)) &&
+                        std::ranges::count(tried, input) == 0;
     if (is_new) tried.push_back(input);
     if (is_new && search_.solve(input, goals) && is_placed(input)) return input;
     has_given_up_ |= search_.is_exhausted();
@@ -157,22 +170,29 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
 }
 
 /// The input with that dtype, if both accept it and it then differs.
-std::optional<Input> Excuses::with_dtype(const Input& agreeing, std::size_t argument, Taken taken, Question question) {
+std::optional<Input> Excuses::with_dtype(const Input& agreeing, std::size_t argument, Taken taken,
+                                         Question question) {
   const Setting& setting = agreeing[argument];
   const bool is_tensor = setting.sort == Sort::Tensor;
   // An argument hardly holds both indices and measurements.
   const auto is_exact = [](Word dtype) { return category(dtype) < 2; };
-  if (taken.dtype == setting.word || (is_tensor && is_exact(taken.dtype) != is_exact(setting.word))) return std::nullopt;
+  if (taken.dtype == setting.word || (is_tensor && is_exact(taken.dtype) != is_exact(setting.word)))
+    return std::nullopt;
   Input input;
   // Tensors that share a dtype may have to, so it must differ if all of them change too.
   for (const bool changes_all : {is_tensor, false}) {
     input = agreeing;
     for (Setting& other : input) {
-      if (&other == &input[argument] || (changes_all && other.sort == Sort::Tensor && other.word == setting.word)) other.word = taken.dtype;
+      if (&other == &input[argument] ||
+          (changes_all && other.sort == Sort::Tensor && other.word == setting.word))
+        other.word = taken.dtype;
     }
-    if (!search_.solve(input, accepted_, std::uint64_t{1} << argument) || !differs(input, question)) return std::nullopt;
+    if (!search_.solve(input, accepted_, std::uint64_t{1} << argument) || !differs(input, question))
+      return std::nullopt;
   }
-  return taken.subject == 0 || evaluation_(taken.subject).word() == taken.dtype ? std::optional(input) : std::nullopt;
+  return taken.subject == 0 || evaluation_(taken.subject).word() == taken.dtype
+             ? std::optional(input)
+             : std::nullopt;
 }
 
 /// An input that differs only because it has another dtype that the kernel is seen to take.
@@ -181,21 +201,29 @@ std::optional<Input> Excuses::other_dtype(const Input& agreeing, Question questi
   const std::string fake_before = sides_.describe(evaluation_, Side::Fake, question);
   for (std::size_t at = 0; at < agreeing.size(); ++at) {
     const Setting& setting = agreeing[at];
-    if ((sides_.arguments() >> at & 1U) == 0 || setting.is_none || (setting.sort != Sort::Tensor && setting.sort != Sort::Dtype)) continue;
+    if ((sides_.arguments() >> at & 1U) == 0 || setting.is_none ||
+        (setting.sort != Sort::Tensor && setting.sort != Sort::Dtype))
+      continue;
     std::vector<Taken> all;
     std::set<Word> named;
     for (const Taken taken : dtypes_) {
-      if ((sides_.graph[taken.subject].arguments >> at & 1U) != 0) all.push_back(taken), named.insert(taken.dtype);
+      if ((sides_.graph[taken.subject].arguments >> at & 1U) != 0)
+        all.push_back(taken), named.insert(taken.dtype);
     }
     if (named.size() > max_dtypes_taken) continue;
     // A check that cannot be decided may refuse any other.
-    const auto is_undecided = [&](const Goal& goal) { return goal.test != 0 && (goal.arguments >> at & 1U) != 0 && evaluation_(goal.test).is(Tag::Unknown); };
+    const auto is_undecided = [&](const Goal& goal) {
+      return goal.test != 0 && (goal.arguments >> at & 1U) != 0 &&
+             evaluation_(goal.test).is(Tag::Unknown);
+    };
     evaluation_.start(agreeing);
-    if (all.empty() &&  std::ranges::none_of(accepted_, is_undecided))
+    if (all.empty() && std::ranges::none_of(accepted_, is_undecided))
       all = {{0, Word::Float32}, {0, Word::BFloat16}};
     for (const Taken taken : all) {
       const std::optional<Input> input = with_dtype(agreeing, at, taken, question);
-      if (input && (taken.subject != 0 || setting.sort == Sort::Dtype || sides_.describe(evaluation_, Side::Fake, question) == fake_before)) return input;
+      if (input && (taken.subject != 0 || setting.sort == Sort::Dtype ||
+                    sides_.describe(evaluation_, Side::Fake, question) == fake_before))
+        return input;
     }
   }
   return std::nullopt;
@@ -231,10 +259,10 @@ std::string Excuses::find(Input& witness, Question question) {
   }
   std::optional<Input> agreeing = agreeing_input(witness, question);
   if (!agreeing)
-    return has_given_up_ ? "the search for inputs on which both agree stopped at its limit"
-                                  : "";
-  if (const std::optional<Input> other =
-          question.aspect == Aspect::Dtype && real.storage >= 0 ? other_dtype(*agreeing, question) : std::nullopt)
+    return has_given_up_ ? "the search for inputs on which both agree stopped at its limit" : "";
+  if (const std::optional<Input> other = question.aspect == Aspect::Dtype && real.storage >= 0
+                                             ? other_dtype(*agreeing, question)
+                                             : std::nullopt)
     return witness = *other, "";
   simplify(*agreeing, sides_.arguments(), [&](const Input& input) {
     return search_.meets(input, accepted_) && sides_.distance(evaluation_, question) == 0 &&

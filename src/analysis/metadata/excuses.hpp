@@ -32,7 +32,8 @@ class Excuses {
   bool differs(const Input& input, Question question);
   std::vector<Goal> goals_on_path(const Input& witness);
   std::optional<Input> agreeing_input(const Input& witness, Question question);
-  std::optional<Input> with_dtype(const Input& agreeing, std::size_t argument, Taken taken, Question question);
+  std::optional<Input> with_dtype(const Input& agreeing, std::size_t argument, Taken taken,
+                                  Question question);
   std::optional<Input> other_dtype(const Input& agreeing, Question question);
   bool is_fixed_device(const Input& witness, Question question);
 

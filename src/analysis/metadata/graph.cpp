@@ -18,17 +18,20 @@ Graph::Graph() {
 }
 
 NodeId Graph::add(Node node) {
-  std::uint64_t hash = support::mixed(static_cast<std::uint64_t>(node.op), static_cast<std::uint64_t>(node.number));
+  std::uint64_t hash =
+      support::mixed(static_cast<std::uint64_t>(node.op), static_cast<std::uint64_t>(node.number));
   for (const NodeId operand : node.operands) {
     node.arguments |= nodes_[operand].arguments;
     node.depth = std::max(node.depth, nodes_[operand].depth + 1);
     hash = support::mixed(hash, operand);
   }
   if (node.op == Op::Argument) node.arguments = std::uint64_t{1} << node.number;
-  if (node.depth > max_depth || nodes_.size() > max_nodes) node = {.op = Op::Limit, .where = node.where};
+  if (node.depth > max_depth || nodes_.size() > max_nodes)
+    node = {.op = Op::Limit, .where = node.where};
   const auto id = static_cast<NodeId>(nodes_.size());
   if (is_shared(node)) {
-    const NodeId first = by_hash_.try_emplace(hash + reinterpret_cast<std::uintptr_t>(node.model), id).first->second;
+    const NodeId first =
+        by_hash_.try_emplace(hash + reinterpret_cast<std::uintptr_t>(node.model), id).first->second;
     const Node& known = nodes_[first != id ? first : 0];
     if (known.op == node.op && known.number == node.number && known.model == node.model &&
         known.operands == node.operands && (node.op != Op::Keyword || known.name == node.name))

@@ -66,7 +66,8 @@ class Graph {
   /// Equal expressions are one node, unless each makes a tensor or has a place that matters.
   NodeId add(Node node);
   /// The nodes that the roots depend on, with those, each before its operands.
-  [[nodiscard]] std::vector<NodeId> below(std::span<const NodeId> roots, bool has_guards = true) const;
+  [[nodiscard]] std::vector<NodeId> below(std::span<const NodeId> roots,
+                                          bool has_guards = true) const;
   const Node& operator[](NodeId id) const { return nodes_[id]; }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
 

@@ -7,8 +7,6 @@ namespace {
 
 using Sort = Setting::Sort;
 
-
-
 Sort sort_of(Type type) {
   switch (type.kind()) {
     case TypeKind::Optional: return sort_of(type.elements().front());

@@ -193,19 +193,23 @@ Tensor repeated(Workspace& work, Tensor tensor, const Tensor& counts) {
 /// The sizes that a window of `kernel` leaves of the last dimensions, as in a convolution.
 Tensor windowed(Workspace& work, Tensor tensor, Data window) {
   const int count = window[0].is(Tag::List) ? static_cast<int>(window[0].number) : max_rank;
-  if (tensor.rank < 0 || count == max_rank || !work.require(tensor.rank == count + 2, Clue::Kind::Rank, tensor.rank, count + 2))
+  if (tensor.rank < 0 || count == max_rank ||
+      !work.require(tensor.rank == count + 2, Clue::Kind::Rank, tensor.rank, count + 2))
     return shapeless(work, tensor);
   if (may_be_channels_last(tensor)) tensor.format = Word::Unknown;
   for (int axis = 0; axis < count; ++axis) {
     std::array<std::int64_t, 4> numbers{};  // the kernel, the stride, the padding and the dilation
     for (std::size_t at = 0; at < numbers.size(); ++at) {
       const Datum& given = at < window.size() ? window[at] : window[0];
-      const Datum& one = given.is(Tag::List) && given.number > 0 ? given.first[std::min<std::int64_t>(axis, given.number - 1)] : given;
+      const Datum& one = given.is(Tag::List) && given.number > 0
+                             ? given.first[std::min<std::int64_t>(axis, given.number - 1)]
+                             : given;
       numbers[at] = one.is_integral() && one.number < INT32_MAX ? one.number : unknown_size;
     }
     const auto [kernel, stride, padding, dilation] = numbers;
     std::int64_t& size = tensor.sizes[axis + 2];
-    const bool is_known = std::ranges::min(numbers) >= 0 && size >= 0 && size < INT32_MAX && stride > 0;
+    const bool is_known =
+        std::ranges::min(numbers) >= 0 && size >= 0 && size < INT32_MAX && stride > 0;
     const std::int64_t room = is_known ? size + 2 * padding - dilation * (kernel - 1) - 1 : 0;
     work.require(room >= 0, Clue::Kind::Numbers, size, size - room);
     size = is_known && room >= 0 ? room / stride + 1 : unknown_size;

@@ -25,8 +25,12 @@ bool can_fail(const Graph& graph, NodeId check, int depth = 0) {
   const Node& node = graph[check];
   if (node.op != Op::If) return node.op == Op::Bool ? node.number == 0 : node.arguments != 0;
   const Node& test = graph[node.operands[0]];
-  const bool is_unknown = test.op == Op::Operation && std::ranges::any_of(test.operands, [&](NodeId id) { return graph[id].op == Op::Unknown; });
-  const auto arm = [&](std::size_t at) { return depth == 8 || can_fail(graph, node.operands[at], depth + 1); };
+  const bool is_unknown =
+      test.op == Op::Operation &&
+      std::ranges::any_of(test.operands, [&](NodeId id) { return graph[id].op == Op::Unknown; });
+  const auto arm = [&](std::size_t at) {
+    return depth == 8 || can_fail(graph, node.operands[at], depth + 1);
+  };
   return is_unknown && test.arguments == 0 ? arm(1) && arm(2) : arm(1) || arm(2);
 }
 
@@ -94,7 +98,9 @@ std::vector<NodeId> Outcomes::checks(const Outcome& outcome) {
       const Value test = decision.atom != 0 ? engine_.values.test_of(decision.atom) : nullptr;
       const bool is_part = test != nullptr && (must_hold || decision.then == Condition::Never);
       const NodeId check = node_of(!is_part ? rest : must_hold ? test->atom : !test->atom);
-      if (graph[check].arguments != 0 && can_fail(graph, check) && std::ranges::count(all, check) == 0) all.insert(all.begin() + std::ptrdiff_t(first), check);
+      if (graph[check].arguments != 0 && can_fail(graph, check) &&
+          std::ranges::count(all, check) == 0)
+        all.insert(all.begin() + std::ptrdiff_t(first), check);
       rest = !is_part ? Condition::Always : must_hold ? decision.then : decision.otherwise;
     }
   }

@@ -144,7 +144,9 @@ bool Search::improve(Input& input, std::span<const Goal> goals, std::size_t fail
   clues.resize(std::min(clues.size(), max_clues));
   std::optional<Move> best;
   int best_cost = 0;
-  const auto is_settled = [&] { return best && best_cost < distances_[failing] + 2 * Evaluation::whole_miss; };
+  const auto is_settled = [&] {
+    return best && best_cost < distances_[failing] + 2 * Evaluation::whole_miss;
+  };
   moves_.clear();
   for (const bool is_wide : {false, true}) {
     for (const Clue& clue : clues) {
@@ -181,7 +183,8 @@ bool Search::improve(Input& input, std::span<const Goal> goals, std::size_t fail
   return true;
 }
 
-bool Search::solve(Input& input, std::span<const Goal> goals, std::uint64_t pinned, std::size_t steps) {
+bool Search::solve(Input& input, std::span<const Goal> goals, std::uint64_t pinned,
+                   std::size_t steps) {
   limit_ = std::min(evaluation_.steps + steps, max_steps);
   if (is_exhausted()) return false;
   pinned_ = pinned;

@@ -31,7 +31,8 @@ class Search {
   Search(Evaluation& evaluation, Word device) : evaluation_(evaluation), device_(device) {}
 
   /// Says whether the input now meets all the goals. The dtypes of `pinned` arguments stay.
-  bool solve(Input& input, std::span<const Goal> goals, std::uint64_t pinned = 0, std::size_t steps = max_steps_of_one);
+  bool solve(Input& input, std::span<const Goal> goals, std::uint64_t pinned = 0,
+             std::size_t steps = max_steps_of_one);
   bool meets(const Input& input, std::span<const Goal> goals);
   /// Whether the latest search has stopped at a limit.
   [[nodiscard]] bool is_exhausted() const { return evaluation_.steps > limit_; }

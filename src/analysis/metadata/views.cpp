@@ -193,8 +193,10 @@ Datum gathered(Workspace& work, const Tensor& tensor, Data subscripts, std::size
   slices[at] = work.keep({{none, none, none}}, Tag::Slice);
   Tensor result = tensor_of(indexed(work, tensor, slices));
   work.require(!is_floating(index.dtype), Clue::Kind::Words, int(index.dtype), int(Word::Int64));
-  if (index.rank < 0 || (index.dtype != Word::Int64 && index.dtype != Word::Int32)) result.rank = unknown_size;
-  const bool is_plain = result.has_strides() && result.is_contiguous() && index.has_strides() && index.is_contiguous();
+  if (index.rank < 0 || (index.dtype != Word::Int64 && index.dtype != Word::Int32))
+    result.rank = unknown_size;
+  const bool is_plain = result.has_strides() && result.is_contiguous() && index.has_strides() &&
+                        index.is_contiguous();
   result.erase(int(std::min<std::size_t>(at, max_rank - 1)));
   for (int axis = index.rank - 1; axis >= 0; --axis) result.insert(int(at), index.sizes[axis]);
   is_plain ? result.make_contiguous() : result.strides.fill(unknown_size);
@@ -210,7 +212,8 @@ Tensor rearranged(Workspace& work, Function function, Tensor tensor, Data rest) 
   if (function == Function::Squeeze) return squeezed(work, tensor, rest[0]);
   if (function == Function::Permute) return permuted(work, tensor, rest);
   if (function == Function::Expand) return expanded(work, tensor, request_of(work, rest));
-  const bool has_two = function == Function::Flatten || function == Function::Move || function == Function::Transpose;
+  const bool has_two = function == Function::Flatten || function == Function::Move ||
+                       function == Function::Transpose;
   if (!rest[0].is_integral() || (has_two && !rest[1].is_integral())) return without_shape(tensor);
   const int first = axis(0, function == Function::Unsqueeze ? 1 : 0);
   const int second = has_two ? axis(1) : first;
@@ -243,7 +246,8 @@ Tensor rearranged(Workspace& work, Function function, Tensor tensor, Data rest) 
 Datum indexed(Workspace& work, Tensor tensor, Data subscripts) {
   const auto count_of = [&](Tag tag) { return std::ranges::count(subscripts, tag, &Datum::tag); };
   const auto index = std::ranges::find(subscripts, Tag::Tensor, &Datum::tag);
-  if (count_of(Tag::Tensor) == 1 && count_of(Tag::Integer) + count_of(Tag::Ellipsis) + count_of(Tag::None) == 0)
+  if (count_of(Tag::Tensor) == 1 &&
+      count_of(Tag::Integer) + count_of(Tag::Ellipsis) + count_of(Tag::None) == 0)
     return gathered(work, tensor, subscripts, std::size_t(index - subscripts.begin()));
   const auto taken = std::ssize(subscripts) - count_of(Tag::None) - count_of(Tag::Ellipsis);
   const bool is_basic = std::ranges::all_of(subscripts, [](const Datum& one) {
@@ -279,7 +283,8 @@ Datum view(Workspace& work, Function function, Data operands) {
   if (function == Function::Unbind) {
     const Datum all = pieces(work, tensor, Datum::integer(1), rest[0], false);
     support::ShortList<Datum, 4> rows;
-    for (const Datum& piece : all.items()) rows.push_back(work.keep(squeezed(work, *piece.tensor, rest[0])));
+    for (const Datum& piece : all.items())
+      rows.push_back(work.keep(squeezed(work, *piece.tensor, rest[0])));
     return all.is(Tag::List) ? work.keep(rows) : all;
   }
   if (function == Function::Chunk || function == Function::Split)

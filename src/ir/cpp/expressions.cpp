@@ -128,9 +128,12 @@ const Node* size_of(Builder& build, syntax::cpp::Tokens operand) {
   if (!is_one_name) return Builder::arbitrary();
   const Token& type = operand[operand.size() - 2];
   const int size = type.is_any({"char", "bool", "int8_t", "uint8_t"}) ? 1
-                   : type.is_any({"short", "int16_t", "uint16_t", "Half", "BFloat16", "half", "__half", "__nv_bfloat16"}) ? 2
+                   : type.is_any({"short", "int16_t", "uint16_t", "Half", "BFloat16", "half",
+                                  "__half", "__nv_bfloat16"})
+                       ? 2
                    : type.is_any({"int", "float", "int32_t", "uint32_t"}) ? 4
-                   : type.is_any({"double", "int64_t", "uint64_t"}) ? 8 : 0;
+                   : type.is_any({"double", "int64_t", "uint64_t"})       ? 8
+                                                                          : 0;
   return size != 0 ? build.constant(Literal::Integer, size) : Builder::arbitrary();
 }
 
