@@ -90,6 +90,9 @@ std::vector<Finding> judge(const Model& model, Goal goal, const settings::Settin
     if (progress && task > 0) progress("operators", ++done, operators.size());
   });
   for (std::vector<Finding>& some : found) move_append(findings, std::move(some));
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.needs_selection && !settings.selected.contains(finding.diagnostic.code);
+  });
   return findings;
 }
 

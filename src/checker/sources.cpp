@@ -75,12 +75,17 @@ const project::Model& Sources::build_model(bool with_registries, const Progress&
     failures.insert(failures.end(), registries_->failures().begin(), registries_->failures().end());
   }
   model_.emplace(std::move(units),
-                 project::Model::Parts{workspace_, layout_, build_names_, analysis_,
+                 project::Model::Parts{workspace_,
+                                       layout_,
+                                       build_names_,
+                                       analysis_,
+                                       {python_->modules(), layout_},
                                        with_registries ? registries_->contents() : no_registry_,
                                        [this](FileId unit, const auto& definition) {
                                          return parse_schema(unit, definition);
                                        },
-                                       settings_.parse.torch, workspace_.has_walked()});
+                                       settings_.parse.torch,
+                                       workspace_.has_walked()});
   if (linker_.link(*model_)) workspace_.announce(linker_.answers());
   return *model_;
 }
@@ -103,7 +108,7 @@ std::vector<project::Sourced<registration::Facts>> Sources::read_units(
       std::ranges::count_if(files, [this](FileId file) { return reader_of(file) != nullptr; });
   std::atomic<std::size_t> done = 0;
   // The languages run side by side, so that each fills the gaps between the steps of the others.
-  const std::array readers{python_.get(), cpp_.get(), yaml_.get()};
+  const std::array<registration::Reader*, 3> readers{python_.get(), cpp_.get(), yaml_.get()};
   support::parallel_for(readers.size(), total > 1 ? settings_.jobs : 1, [&](std::size_t language) {
     readers[language]->prepare();
     support::parallel_for(files.size(), settings_.jobs, [&](std::size_t index) {

@@ -22,7 +22,8 @@ using support::Language;
 bool rests_on_absence(const support::Finding& finding) {
   constexpr auto codes = std::to_array<std::string_view>(
       {"call-mismatch", "impl-without-def", "missing-fake", "missing-kernel", "needless-write",
-       "no-effect", "unknown-operator", "unreachable-operator", "unused-suppression"});
+       "no-effect", "none-return", "operator-not-loaded", "unknown-operator",
+       "unreachable-operator", "unused-suppression"});
   return std::ranges::count(codes, finding.diagnostic.code) > 0;
 }
 

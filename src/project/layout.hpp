@@ -6,6 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "project/build_scripts.hpp"
 #include "support/derived.hpp"
 #include "support/snapshot.hpp"
 
@@ -29,20 +30,19 @@ class Layout {
   [[nodiscard]] bool is_test_or_example(support::FileId file) const {
     return purpose(file) != Purpose::Product;
   }
-  /// Whether a `CMakeLists.txt`, `setup.py` or `build.toml` above the file has its path, or a
-  /// pattern that could match that.
-  [[nodiscard]] bool is_named_by_build(support::FileId file) const { return named_.get(file); }
+  [[nodiscard]] const BuildMention& in_build(support::FileId file) const {
+    return named_.get(file);
+  }
 
  private:
   [[nodiscard]] std::optional<std::string> find_root(const std::string& folder) const;
   [[nodiscard]] std::string find_top() const;
-  [[nodiscard]] bool find_in_build(support::FileId file) const;
 
   const support::Snapshot& snapshot_;
   support::DerivedMap<std::string, std::optional<std::string>> roots_;  // by folder
   /// Holds all the files, so its name says nothing about any of them.
   support::Derived<std::string> top_;
-  support::DerivedMap<support::FileId, bool> named_;
+  support::DerivedMap<support::FileId, BuildMention> named_;
 };
 
 }  // namespace schemacheck::project

@@ -1,6 +1,7 @@
 #include "project/model.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "project/ownership.hpp"
@@ -18,6 +19,8 @@ std::span<const Operator> with_key(std::span<const Operator> sorted, const Key& 
   return sorted.subspan(first - sorted.begin(), last - first);
 }
 
+auto base_and_space(const QualifiedName& name) { return std::tie(name.base, name.space); }
+
 }  // namespace
 
 Model::Model(std::vector<Sourced<registration::Facts>> units, Parts parts)
@@ -29,6 +32,9 @@ Model::Model(std::vector<Sourced<registration::Facts>> units, Parts parts)
   index_operators();
   add_bindings();
   add_other_facts();
+  for (const Use& use : uses_) uses_by_name_.push_back(&use);
+  std::ranges::stable_sort(uses_by_name_, {},
+                           [](const Use* use) { return base_and_space(use->name); });
 }
 
 void Model::add_definitions() {
@@ -156,6 +162,15 @@ std::span<const Operator> Model::overloads(const Namespace& space, std::string_v
 std::span<const Operator> Model::find(const QualifiedName& name) const {
   return with_key(
       operators(), name, [](const QualifiedName& key) -> const auto& { return key; });
+}
+
+std::span<const Use* const> Model::uses_of(const QualifiedName& name) const {
+  const auto first = std::ranges::partition_point(uses_by_name_, [&](const Use* use) {
+    return base_and_space(use->name) < base_and_space(name);
+  });
+  return {first, std::find_if(first, uses_by_name_.end(), [&](const Use* use) {
+            return base_and_space(use->name) != base_and_space(name);
+          })};
 }
 
 bool Model::could_define(const QualifiedName& name) const {

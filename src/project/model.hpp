@@ -30,6 +30,7 @@ class Model final : public Project {
     const Layout& layout;
     const BuildNames& build_names;
     const Analyses& analyses;
+    PythonCode python;
     const Registry& registry;
     std::function<ParseResult(FileId unit, const registration::Definition&)> parse;
     TorchRange torch;
@@ -48,7 +49,9 @@ class Model final : public Project {
   [[nodiscard]] const std::set<std::string>& failures() const { return namespaces_.failures(); }
   [[nodiscard]] Purpose purpose(FileId file) const { return parts_.layout.purpose(file); }
   [[nodiscard]] const std::deque<Parsed>& definitions() const { return definitions_; }
-  [[nodiscard]] std::span<const Named<registration::Skipped>> skipped() const { return skipped_; }
+  [[nodiscard]] std::span<const Named<registration::Skipped>> skipped() const override {
+    return skipped_;
+  }
   [[nodiscard]] std::span<const Named<registration::Export>> exports() const { return exports_; }
 
   [[nodiscard]] TorchRange torch() const override { return parts_.torch; }
@@ -59,6 +62,7 @@ class Model final : public Project {
   [[nodiscard]] std::span<const Operator> find(const QualifiedName& name) const override;
   [[nodiscard]] std::span<const Binding> bindings() const override { return bindings_; }
   [[nodiscard]] std::span<const Use> uses() const override { return uses_; }
+  [[nodiscard]] std::span<const Use* const> uses_of(const QualifiedName& name) const override;
   [[nodiscard]] std::span<const Library> libraries() const override { return libraries_; }
   [[nodiscard]] std::span<const Sourced<registration::Facts>> units() const override {
     return units_;
@@ -77,9 +81,10 @@ class Model final : public Project {
   [[nodiscard]] bool stands_alone(FileId file) const override {
     return parts_.layout.is_test_or_example(file);
   }
-  [[nodiscard]] bool is_named_by_build(FileId file) const override {
-    return parts_.layout.is_named_by_build(file);
+  [[nodiscard]] const BuildMention& in_build(FileId file) const override {
+    return parts_.layout.in_build(file);
   }
+  [[nodiscard]] const PythonCode& python() const override { return parts_.python; }
   [[nodiscard]] const Analyses& analyses() const override { return parts_.analyses; }
 
  private:
@@ -98,6 +103,7 @@ class Model final : public Project {
   std::vector<Named<registration::Export>> exports_;  // the namespace of each is its module's name
   std::vector<Binding> bindings_;
   std::vector<Use> uses_;
+  std::vector<const Use*> uses_by_name_;
   std::vector<Library> libraries_;
   UnsureNames unsure_;
   std::set<Namespace> registry_spaces_;

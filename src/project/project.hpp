@@ -8,6 +8,7 @@
 
 #include "project/analyses.hpp"
 #include "project/operator.hpp"
+#include "project/python_code.hpp"
 
 namespace schemacheck::project {
 
@@ -30,6 +31,9 @@ class Project {
   [[nodiscard]] virtual std::span<const Binding> bindings() const = 0;
   [[nodiscard]] virtual std::span<const Use> uses() const = 0;
   [[nodiscard]] virtual std::span<const Library> libraries() const = 0;
+  [[nodiscard]] virtual std::span<const Named<registration::Skipped>> skipped() const = 0;
+  /// Those of any overload of the name.
+  [[nodiscard]] virtual std::span<const Use* const> uses_of(const QualifiedName& name) const = 0;
   /// The facts of each file that has any, for what needs no resolving.
   [[nodiscard]] virtual std::span<const Sourced<registration::Facts>> units() const = 0;
 
@@ -54,8 +58,8 @@ class Project {
   [[nodiscard]] virtual std::string_view sub_project(FileId file) const = 0;
   /// A test or an example, which is a program of its own and clashes with no other file.
   [[nodiscard]] virtual bool stands_alone(FileId file) const = 0;
-  /// Whether a build file above it has its path, or a pattern that could match that.
-  [[nodiscard]] virtual bool is_named_by_build(FileId file) const = 0;
+  [[nodiscard]] virtual const BuildMention& in_build(FileId file) const = 0;
+  [[nodiscard]] virtual const PythonCode& python() const = 0;
 
   [[nodiscard]] virtual const Analyses& analyses() const = 0;
 };

@@ -63,8 +63,10 @@ struct Binding {
   support::Language language = support::Language::Cpp;
   /// Made by the statement that defines the operator: `def` with a function, or `custom_op`.
   bool is_part_of_definition = false;
-  bool is_guarded = false;  // under `hasattr` or `try`, so the operator may be absent
-  bool is_guessed = false;  // from the name of an unresolved macro
+  bool is_guarded = false;      // under `hasattr` or `try`, so the operator may be absent
+  bool is_conditional = false;  // in Python, under any condition that is not known
+  bool may_override = false;    // by `allow_override`, so it is meant to replace another
+  bool is_guessed = false;      // from the name of an unresolved macro
 
   /// Whether the functions' parameters may stand at other positions than the operator's arguments.
   [[nodiscard]] bool may_shift_arguments() const {

@@ -80,6 +80,8 @@ struct Skipped {
   bool is_unused = false;
   /// It binds a kernel or a fake to an operator that is not known, and defines none.
   bool only_binds = false;
+  bool may_bind_kernel = true;
+  bool may_bind_fake = true;
 };
 
 /// Why a defining or binding call raises, or why a file cannot be loaded, before any schema is

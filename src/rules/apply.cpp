@@ -49,6 +49,10 @@ class OperatorEvidence final : public Evidence {
            });
   }
 
+  [[nodiscard]] bool needs_automatic_fake() const override {
+    return !has_fake(op_) && has_only_device_kernels();
+  }
+
   [[nodiscard]] bool has_backward() const override { return has_role(op_, Role::Backward); }
   [[nodiscard]] bool lists_writes() const override {
     return op_.definition->mutates_args.has_value();
@@ -151,6 +155,7 @@ std::vector<support::Finding> check_project(const project::Project& project,
                                             const RuleSet& chosen) {
   Reporter reporter(chosen);
   run_project_checks(reporter, project);
+  if (reporter.begin("namespace-mismatch")) check_binding_namespaces(project, reporter);
   return std::move(reporter).take_findings();
 }
 

@@ -35,6 +35,39 @@ bool serves_as_fake(const project::Binding& binding) {
          (binding->role == Role::Kernel && key_of(binding) == "Meta");
 }
 
+bool has_fake(const project::Operator& op) {
+  return std::ranges::any_of(op.bindings,
+                             [](const project::Binding* one) { return serves_as_fake(*one); });
+}
+
+bool has_unread_binding(const project::Project& project, const project::Namespace& space,
+                        Role role) {
+  return std::ranges::any_of(project.skipped(), [&](const auto& skipped) {
+    return skipped->only_binds && !skipped->is_unused && skipped.name.space.could_be(space) &&
+           (role == Role::Fake ? skipped->may_bind_fake : skipped->may_bind_kernel);
+  });
+}
+
+bool is_unconditional(const semantic::Branches& branches) {
+  return std::ranges::all_of(branches,
+                             [](semantic::Branch arm) { return arm == semantic::Branch{}; });
+}
+
+std::optional<support::Location> where_traced(const project::Operator& op,
+                                              const project::Project& project) {
+  std::vector<support::Location> places;
+  for (const project::Use* use : project.uses_of(op.name)) {
+    if (!(*use)->may_raise) places.push_back((*use)->callee);
+  }
+  // The function of a `custom_op` becomes the operator.
+  for (const project::Binding* binding : op.bindings) {
+    if (!(*binding)->is_part_of_definition) continue;
+    for (const semantic::Function* function : (*binding)->functions)
+      places.push_back(function->where);
+  }
+  return project.python().tracer_of(std::move(places));
+}
+
 bool has_role(const project::Operator& op, Role role) {
   return std::ranges::any_of(
       op.bindings, [&](const project::Binding* binding) { return (*binding)->role == role; });

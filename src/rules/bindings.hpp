@@ -20,6 +20,19 @@ using Variants = std::vector<const project::Operator*>;
 bool has_kernel_for(const project::Operator& op, std::string_view key);
 /// A fake, or a Meta kernel.
 bool serves_as_fake(const project::Binding& binding);
+bool has_fake(const project::Operator& op);
+
+/// Whether a kernel, or a fake, is bound to a name that is not known and may be in the namespace.
+bool has_unread_binding(const project::Project& project, const project::Namespace& space,
+                        Role role);
+
+/// Outside every conditional.
+bool is_unconditional(const semantic::Branches& branches);
+
+/// Where the project compiles, exports or `opcheck`s the operator, if it does.
+std::optional<support::Location> where_traced(const project::Operator& op,
+                                              const project::Project& project);
+
 bool has_role(const project::Operator& op, Role role);
 
 /// The definitions that a binding may meet when it is loaded, nearest only.
@@ -41,6 +54,9 @@ class PythonFit {
   project::PythonRole role_;
   std::set<const semantic::Function*> shared_;  // by several operators
 };
+
+/// Reports each binding whose written namespace is not that of its library.
+void check_binding_namespaces(const project::Project& project, Reporter& reporter);
 
 /// Shows a span of the operator's schema, or quotes one that has no place.
 void show_schema(Report& report, const project::Operator& op, Span span);

@@ -100,6 +100,11 @@ Report& Report::harmless(std::string_view reason) {
   return reason.empty() ? *this : severity(Severity::Note).note(std::string(reason));
 }
 
+Report& Report::only_if_selected() {
+  draft_->finding.needs_selection = true;
+  return *this;
+}
+
 Report& Report::about(Span topic) {
   draft_->topic = topic;
   return *this;

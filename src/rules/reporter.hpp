@@ -44,6 +44,8 @@ class Report {
   Report& severity(Severity severity);
   /// Makes it a note, because of what the project shows. Does nothing for an empty reason.
   Report& harmless(std::string_view reason);
+  /// For a rule that is off by default, but reports its other findings all the same.
+  Report& only_if_selected();
   /// It then yields only to a finding within `topic`.
   Report& about(Span topic);
 

@@ -25,6 +25,8 @@ class Evidence {
   /// Only Python's `define` holds a schema against its tags.
   [[nodiscard]] virtual bool has_checked_tags() const { return true; }
   [[nodiscard]] virtual bool may_have_cpp_kernel() const { return true; }
+  /// Whether it has only device kernels and no fake, so that tracing needs PyTorch's automatic one.
+  [[nodiscard]] virtual bool needs_automatic_fake() const { return false; }
   [[nodiscard]] virtual bool has_backward() const { return false; }
   /// Whether the definition has a `mutates_args`, which must agree with the marks.
   [[nodiscard]] virtual bool lists_writes() const { return false; }

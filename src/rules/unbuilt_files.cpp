@@ -11,7 +11,7 @@ std::string_view UnbuiltFiles::excuse(const project::Binding& binding) {
 }
 
 bool UnbuiltFiles::is_left_behind(const project::Binding& binding) const {
-  if (binding->language != support::Language::Cpp || project_.is_named_by_build(binding.unit)) {
+  if (binding->language != support::Language::Cpp || project_.in_build(binding.unit).is_named) {
     return false;
   }
   bool has_built_definition = false;
@@ -20,7 +20,7 @@ bool UnbuiltFiles::is_left_behind(const project::Binding& binding) const {
     if (!op.name.space.could_be(binding.name.space)) continue;
     // A file with definitions of its own may be for another build, whose list is out of sight.
     if (op.unit == binding.unit) return false;
-    has_built_definition = has_built_definition || project_.is_named_by_build(op.unit);
+    has_built_definition = has_built_definition || project_.in_build(op.unit).is_named;
   }
   return has_built_definition;
 }

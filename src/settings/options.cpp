@@ -60,13 +60,14 @@ void set_torch(Settings& settings, std::string_view text) {
 }
 
 void select_only_syntax(Settings& settings) {
-  settings.rules = {};
+  settings.rules = settings.selected = {};
   settings.selected_codes.clear();
   settings.rules.enable("parse");
 }
 
 void enable_rule(Settings& settings, std::string_view name) {
   if (!settings.rules.enable(name)) refuse_rule(name);
+  settings.selected.enable(name);
   if (find_rule(name) != nullptr) settings.selected_codes.emplace_back(name);
 }
 
@@ -184,6 +185,8 @@ std::span<const Option> options() { return option_table; }
 Settings default_settings() {
   Settings settings;
   settings.jobs = workspace::usable_cores();
+  // It reports the operators that the project traces, even if it is not selected.
+  settings.rules.enable("missing-fake");
   return settings;
 }
 

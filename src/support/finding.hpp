@@ -24,6 +24,8 @@ struct Finding {
   std::vector<Related> related{};
   /// Which of its rule's faults it is, as a literal. Baselines store it, so it never changes.
   std::string_view kind{};
+  /// Its rule is off by default, and reports this one only if the user has selected the rule.
+  bool needs_selection = false;
   std::string op{};  // the operator that was being checked, if one was
 };
 

@@ -9,7 +9,7 @@ enum class Language : std::uint8_t {
   Cpp,
   Python,
   Yaml,
-  Build,  // `build.toml` or `pyproject.toml`, which define no operator but may name a namespace
+  Build,  // such as `pyproject.toml` or a CMake script, which defines no operator
 };
 
 }  // namespace schemacheck::support

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,14 @@ inline constexpr std::string_view root_files[] = {"setup.py", "pyproject.toml", 
 
 inline std::string_view folder_of(std::string_view path) {
   return path.substr(0, path.rfind('/') + 1);
+}
+
+/// Gives the first of the folder and those above it that satisfies the predicate.
+std::optional<std::string> first_upwards(std::string_view folder, const auto& predicate) {
+  for (;; folder = folder_of(folder.substr(0, folder.size() - 1))) {
+    if (std::string above(folder); predicate(above)) return above;
+    if (folder.empty() || folder == "/" || folder.ends_with("../")) return std::nullopt;
+  }
 }
 
 inline std::string_view file_name_of(std::string_view path) {

@@ -15,10 +15,13 @@ std::optional<Language> language_of(std::string_view path) {
       {"py", Python}, {"cpp", Cpp}, {"h", Cpp},    {"cu", Cpp},   {"cuh", Cpp},   {"cc", Cpp},
       {"cxx", Cpp},   {"c++", Cpp}, {"hpp", Cpp},  {"hh", Cpp},   {"hxx", Cpp},   {"inl", Cpp},
       {"inc", Cpp},   {"ipp", Cpp}, {"tpp", Cpp},  {"hip", Cpp},  {"mm", Cpp},    {"sycl", Cpp},
-      {"mu", Cpp},    {"asc", Cpp}, {"txt", List}, {"yml", Yaml}, {"yaml", Yaml},
+      {"mu", Cpp},    {"asc", Cpp}, {"txt", List}, {"yml", Yaml}, {"yaml", Yaml}, {"cmake", Build},
   });
   const std::string_view name = path.substr(path.rfind('/') + 1);
-  if (name == "build.toml" || name == "pyproject.toml") return Build;
+  for (const char* script :
+       {"build.toml", "pyproject.toml", "CMakeLists.txt", "requirements.txt", "setup.cfg"}) {
+    if (name == script) return Build;
+  }
   const std::size_t dot = name.rfind('.');
   if (dot == std::string_view::npos) return std::nullopt;
   std::string written(name.substr(dot + 1));

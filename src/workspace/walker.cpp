@@ -97,9 +97,7 @@ void add_entry(const PendingFolder& folder, const FolderEntry& entry, bool keeps
   const bool is_link = entry.type == DT_LNK;
   if ((is_link ? entry_type_of(AT_FDCWD, shown.c_str(), 0) : entry.type) != DT_REG) return;
   if (is_link) real = real_path(shown);
-  const Language language = entry.name == "CMakeLists.txt"
-                                ? Language::Build
-                                : language_of(entry.name).value_or(Language::List);
+  const Language language = language_of(entry.name).value_or(Language::List);
   found.files.push_back({{std::move(shown), language}, std::move(real), is_link});
 }
 

@@ -82,7 +82,11 @@ void FactBuilder::impl(Tokens arguments) {
   std::optional<MappedText> name = text_of(parts[0]);
   if (!name || is_template_text(name->text())) {
     skip("a kernel is bound to a name that is not known");
-    facts_.skipped.back().only_binds = true;
+    Skipped& skipped = facts_.skipped.back();
+    skipped.only_binds = true;
+    skipped.may_bind_kernel = receiver_.key.name != "Meta";
+    skipped.may_bind_fake =
+        receiver_.key.kind != DispatchKey::Kind::Key || !skipped.may_bind_kernel;
     return;
   }
   // `impl` also takes a whole schema, and uses only its name.

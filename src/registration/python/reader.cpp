@@ -31,6 +31,7 @@ class PythonReader final : public Reader {
         callers_(modules_, registrations_),
         facts_(snapshot.clock(), [this](FileId file) { return read(file); }) {}
 
+  [[nodiscard]] const Modules& modules() const override { return modules_; }
   void skim(FileId file) const override { static_cast<void>(modules_.index(file)); }
 
   void prepare() override {

@@ -13,10 +13,6 @@ namespace {
 
 using analysis::TracedAs;
 
-bool has_fake(const project::Operator& op) {
-  return has_role(op, Role::Fake) || has_kernel_for(op, "Meta");
-}
-
 /// Empty if tracing does not run the binding's function.
 std::string_view role_in_tracing(const project::Operator& op, const project::Binding& binding) {
   if (binding->role == Role::Fake) return "fake";

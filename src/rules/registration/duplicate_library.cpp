@@ -2,10 +2,12 @@
 #include <map>
 #include <set>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "rules/bindings.hpp"
 #include "rules/project_rule.hpp"
 #include "rules/registration/coinciding.hpp"
 #include "support/quote.hpp"
@@ -29,7 +31,8 @@ TORCH_LIBRARY(lab, m) { m.def("blur(Tensor x) -> Tensor"); }
 TORCH_LIBRARY_FRAGMENT(lab, m) { m.def("edges(Tensor x) -> Tensor"); })",
     .limits =
         "Blocks in different files count only outside conditionals and within one sub-project. "
-        "Quiet for tests and examples, for a classic block beside its stable-ABI twin, and for "
+        "Quiet for files that CMake or `setup.py` names under different conditions, for tests and "
+        "examples, for a classic block beside its stable-ABI twin, and for "
         "files that each open a Python module and define the same operator.",
 };
 
@@ -48,9 +51,7 @@ void report_second_library(const project::Library& first, const project::Library
 
 bool is_in_every_build(const project::Library& library, const project::Project& project) {
   return library->library.kind == registration::LibraryNamespace::Kind::Literal &&
-         std::ranges::all_of(library->branches,
-                             [](semantic::Branch arm) { return arm == semantic::Branch{}; }) &&
-         !project.stands_alone(library.unit);
+         is_unconditional(library->branches) && !project.stands_alone(library.unit);
 }
 
 /// The extension modules that define an operator which another one also has. Each is built alone.
@@ -71,7 +72,9 @@ std::set<support::FileId> copied_modules(const project::Project& project) {
 
 void check_duplicate_library(const project::Project& project, Reporter& reporter) {
   std::map<std::pair<support::FileId, project::Namespace>, Coinciding<project::Library>> in_file;
-  std::map<std::pair<std::string_view, project::Namespace>, const project::Library*> in_project;
+  std::map<std::tuple<std::string_view, project::Namespace, bool>,
+           std::vector<const project::Library*>>
+      in_project;
   const std::set<support::FileId> copies = copied_modules(project);
   for (const project::Library& library : project.libraries()) {
     if (library->kind != registration::Library::Kind::Def) continue;
@@ -80,14 +83,18 @@ void check_duplicate_library(const project::Project& project, Reporter& reporter
             in_file[{library.unit, library.space}].add(library->branches, library)) {
       report_second_library(*first, library, reporter);
     } else if (is_in_every_build(library, project)) {
-      const auto [entry, is_new] =
-          in_project.try_emplace({project.sub_project(library.unit), library.space}, &library);
       // A library may be written once for each ABI, of which a build picks one.
-      const project::Library& other = *entry->second;
-      if (!is_new && other->is_stable_abi == library->is_stable_abi &&
-          !copies.contains(library.unit)) {
-        report_second_library(other, library, reporter);
-      }
+      in_project[{project.sub_project(library.unit), library.space, library->is_stable_abi}]
+          .push_back(&library);
+    }
+  }
+  for (const auto& [name, same] : in_project) {
+    if (same.size() == 1) continue;
+    Coinciding<project::Library> built;
+    for (const project::Library* library : same) {
+      const auto* first = built.add(project.in_build(library->unit).branches, *library);
+      if (first != nullptr && !copies.contains(library->unit))
+        report_second_library(*first, *library, reporter);
     }
   }
 }

@@ -11,7 +11,7 @@ inline constexpr Rule namespace_mismatch_rule{
     .code = "namespace-mismatch",
     .group = "registration",
     .summary = "A written namespace that is not the library's",
-    .harm = "PyTorch refuses the definition, and the library fails to load.",
+    .harm = "PyTorch refuses the definition or the binding, and the library fails to load.",
     .bad = R"(// ops.cpp
 TORCH_LIBRARY(lab, m) { m.def("labs::blur(Tensor x) -> Tensor"); })",
     .good = R"(// ops.cpp

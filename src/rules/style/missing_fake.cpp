@@ -26,7 +26,10 @@ torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 torch.library.impl("lab::blur", "cpu", blur)
 torch.library.register_fake("lab::blur", lambda x, radius: torch.empty_like(x)))py",
     .limits =
-        "Quiet for an operator with no kernel in sight, or with one whose key is absent or not "
+        "It is on by default for an operator that the project passes to `torch.compile`, "
+        "`torch.export` or `opcheck`, directly or inside a function. Select it by its code or its "
+        "group to see the others. Quiet for an operator with no kernel in sight, or with one whose "
+        "key is absent or not "
         "known.",
 };
 
@@ -38,9 +41,15 @@ bool may_run_on_fakes(const project::Binding* binding) {
   return (*binding)->role == Role::Kernel && (key.empty() || key == "CompositeImplicitAutograd");
 }
 
+/// Another definition of the name may own it, or it may be bound to a name that is not known.
+bool may_have_unseen_fake(const project::Operator& op, const project::Project& project) {
+  return std::ranges::any_of(project.overloads(op.name.space, op.name.base), has_fake) ||
+         has_unread_binding(project, op.name.space, Role::Fake);
+}
+
 }  // namespace
 
-void check_missing_fake(const project::Operator& op, const project::Project& /*project*/,
+void check_missing_fake(const project::Operator& op, const project::Project& project,
                         Reporter& reporter) {
   if (op.name.space.is_builtin() || op.definition->definer == registration::Definer::Yaml) return;
   // PyTorch makes the fake of a tagged operator itself.
@@ -49,10 +58,16 @@ void check_missing_fake(const project::Operator& op, const project::Project& /*p
   const auto is_tensor = [](Argument returned) { return is_tensor_like(returned.type()); };
   if (std::none_of(returns.begin(), returns.end(), is_tensor)) return;
   if (!has_role(op, Role::Kernel) || std::ranges::any_of(op.bindings, may_run_on_fakes)) return;
-  reporter
-      .report(op.name_where(),
-              fmt::format("{} returns tensors, but has no fake", support::quote(op.name.display())))
-      .help("describe its results with `register_fake`");
+  Report report = reporter.report(
+      op.name_where(),
+      fmt::format("{} returns tensors, but has no fake", support::quote(op.name.display())));
+  report.help("describe its results with `register_fake`");
+  if (const auto tracer =
+          may_have_unseen_fake(op, project) ? std::nullopt : where_traced(op, project)) {
+    report.also(*tracer, "traced here");
+  } else {
+    report.only_if_selected();
+  }
 }
 
 }  // namespace schemacheck::detail::rules

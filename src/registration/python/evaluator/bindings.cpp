@@ -47,14 +47,16 @@ void Bindings::bind(const Bound& call) {
     return recorder_.add(
         Skipped{.where = recorder_.statement(),
                 .reason = "a kernel or a fake is bound to a name that is not known",
-                .only_binds = true});
+                .only_binds = true,
+                .may_bind_kernel = call.role == Binding::Role::Kernel});
   }
   Binding binding{
       .op = *call.op,
       .role = call.role,
       .convention = call.is_adapted ? Binding::Convention::Adapted : Binding::Convention::Python,
       .function_where = call.function ? call.function.where : recorder_.statement(),
-      .is_part_of_definition = call.is_part_of_definition};
+      .is_part_of_definition = call.is_part_of_definition,
+      .may_override = call.may_override};
   if (call.function)
     add_function(call.function.value, definitions_.described_by(binding.op), binding);
   if (call.setup_context) {

@@ -16,6 +16,7 @@ struct Bound {
   DispatchKey::Kind key_kind = DispatchKey::Kind::Key;
   bool is_adapted = false;  // the function gets other arguments than the operator's
   bool is_part_of_definition = false;
+  bool may_override = false;
   Argument setup_context{};
 };
 

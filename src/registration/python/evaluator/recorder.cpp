@@ -94,6 +94,7 @@ void Recorder::add(Binding binding) {
     binding.function_where = binding.statement;
   binding.branches = branches({});
   binding.language = support::Language::Python;
+  binding.is_conditional = !interpreter_.paths.state.open.empty();
   binding.is_guarded = interpreter_.paths.is_under(&Question::is_guard);
   const std::string key =
       fmt::format("bind {} {} {}{}{}", static_cast<int>(binding.role), binding.key.name,

@@ -97,6 +97,8 @@ Value TorchCalls::bind_or_wait(const Call& call, std::size_t position, std::stri
                                Bound bound) {
   bound.function = function_of(call, position, keyword);
   if (!bound.function) return wait_for_function(call);
+  const Argument overrides = call.arguments.named("allow_override");
+  bound.may_override = overrides && truth_of(heap.force(overrides.value)) != false;
   bindings_.bind(bound);
   return bound.function.value;
 }
