@@ -59,7 +59,8 @@ void require_subtree(const Modules& modules, const Module& module, Syntax node, 
 void require_uses(const registration::Facts& facts, std::string_view text) {
   for (const registration::OperatorUse& use : facts.uses) {
     const std::string& name = use.op.written.text();
-    for (const Span span : {use.where.span, use.statement.span, use.results_where.span,
+    for (const Span span : {use.where.span, use.statement.span,
+                            use.results.value_or(registration::Unpacking{}).where.span,
                             use.op.written.location().span})
       require_span(span, text, name);
   }

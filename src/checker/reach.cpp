@@ -13,7 +13,7 @@ using registration::Binding;
 
 bool is_compared(const project::Binding& binding, const project::Operator& op,
                  const RuleSet& rules) {
-  if (op.definition->definer == registration::Definer::Yaml) return false;
+  if (detail::rules::is_behind_generator(binding, op)) return false;
   const bool is_python = binding->language == support::Language::Python;
   if (is_python && detail::rules::plain_functions(binding).empty()) return false;
   if (is_python && serves_as_fake(binding)) return rules.contains("fake-mismatch");

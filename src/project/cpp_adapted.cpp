@@ -39,12 +39,14 @@ TypeKind basic_kind(TypeKind kind) {
 }
 
 bool differ_in_kind(const KernelType& parameter, Type argument) {
+  const bool is_optional_in_one =
+      parameter.is(TypeKind::Optional) != (argument.kind() == TypeKind::Optional);
   const KernelType* inner = &parameter;
   while (inner->elements.size() == 1) inner = inner->elements.data();
   while (argument.elements().size() == 1) argument = argument.elements().front();
   const TypeKind ours = basic_kind(inner->kind);
   const TypeKind theirs = basic_kind(argument.kind());
-  return ours != theirs && ours != TypeKind::Any && theirs != TypeKind::Any;
+  return (ours != theirs || is_optional_in_one) && ours != TypeKind::Any && theirs != TypeKind::Any;
 }
 
 std::optional<Misfit> adapted_argument_misfit(const Schema& schema,

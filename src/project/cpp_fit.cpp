@@ -20,14 +20,6 @@ struct Candidate {
   std::optional<Misfit> misfit;
 };
 
-bool are_exclusive_arms(const semantic::Branches& left, const semantic::Branches& right) {
-  return std::ranges::any_of(left, [&](semantic::Branch mine) {
-    return std::ranges::any_of(right, [&](semantic::Branch theirs) {
-      return mine.conditional == theirs.conditional && mine.arm != theirs.arm;
-    });
-  });
-}
-
 /// Whether every build that has the function surely has the binding too.
 bool is_always_bound(const semantic::Function& function, const registration::Binding& binding) {
   return std::ranges::all_of(binding.branches, [&](semantic::Branch branch) {
@@ -47,7 +39,7 @@ bool share_most_names(const semantic::Function& declared, const semantic::Functi
 /// A candidate that does not fit is harmless beside an overload that does. So only the first misfit
 /// counts if none fits, and otherwise those in builds where none that fits can be.
 std::vector<Misfit> misfits_by_arm(const std::vector<Candidate>& candidates,
-                                   const registration::Binding& binding) {
+                                   const registration::Binding& binding, bool are_linked) {
   std::vector<const semantic::Function*> settled;
   for (const Candidate& candidate : candidates) {
     if (!candidate.misfit) settled.push_back(candidate.function);
@@ -60,8 +52,10 @@ std::vector<Misfit> misfits_by_arm(const std::vector<Candidate>& candidates,
       return are_exclusive_arms(branches, other->branches);
     };
     if (!misfit || !std::ranges::all_of(settled, is_elsewhere)) continue;
-    if (some_fit && !is_always_bound(*function, binding)) continue;
-    misfits.push_back(*misfit);
+    // A definition that differs from its declaration is stale even in a build that may not bind it.
+    const bool is_certain = !some_fit || is_always_bound(*function, binding);
+    if (!is_certain && !are_linked) continue;
+    misfits.emplace_back(*misfit).is_certain &= is_certain;
     settled.push_back(function);
   }
   return misfits;
@@ -108,10 +102,10 @@ std::vector<Misfit> cpp_misfits(const Schema& schema, const registration::Bindin
     if (function->is_definition && (!candidate.misfit || has_drifted)) defined.push_back(candidate);
     if (!is_linked) seen.push_back(candidate);
   }
-  std::vector<Misfit> misfits = misfits_by_arm(seen, binding);
+  std::vector<Misfit> misfits = misfits_by_arm(seen, binding, false);
   const auto is_template = [](const Candidate& one) { return one.function->is_template; };
   if (!misfits.empty() || std::ranges::any_of(seen, is_template)) return misfits;
-  misfits = misfits_by_arm(defined, binding);
+  misfits = misfits_by_arm(defined, binding, true);
   for (Misfit& misfit : misfits) {
     misfit.harm =
         "the declaration fits but this definition is of another function, so the library cannot "

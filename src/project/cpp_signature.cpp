@@ -21,16 +21,24 @@ using torch::KernelType;
 constexpr std::string_view help_for_numbers =
     "a kernel takes `int64_t` for a schema's `int`, and `double` for its `float`";
 
+/// Without a first parameter that is the dispatcher's.
+std::span<const semantic::Parameter> arguments_of(const semantic::Function& kernel) {
+  const std::span<const semantic::Parameter> all = kernel.parameters;
+  return all.subspan(!all.empty() && torch::is_dispatch_key_set(all[0].type.resolved) ? 1 : 0);
+}
+
 /// Only libtorch's own comparison happens on load.
 class SignatureComparison {
  public:
   using Convention = registration::Binding::Convention;
 
-  SignatureComparison(const Schema& schema, const semantic::Function& kernel, Convention convention)
-      : schema_(schema), kernel_(kernel), convention_(convention), parameters_(kernel.parameters) {
-    if (!parameters_.empty() && torch::is_dispatch_key_set(parameters_[0].type.resolved)) {
-      parameters_ = parameters_.subspan(1);
-    }
+  SignatureComparison(const Schema& schema, const semantic::Function& kernel, Convention convention,
+                      std::string_view noun)
+      : schema_(schema),
+        kernel_(kernel),
+        convention_(convention),
+        noun_(noun),
+        parameters_(arguments_of(kernel)) {
     for (const semantic::Parameter& parameter : parameters_) {
       KernelType& type = types_.emplace_back(torch::kernel_type(parameter.type.resolved));
       is_symbolic_ = is_symbolic_ || (type.is_symbolic && !parameter.type.is_reference);
@@ -40,10 +48,10 @@ class SignatureComparison {
 
   [[nodiscard]] std::optional<Misfit> first_misfit() const {
     if (parameters_.size() != schema_.arguments().size()) {
-      return Misfit{
-          fmt::format("the schema has {} but the kernel takes {}",
-                      support::counted(schema_.arguments().size(), "argument"), parameters_.size()),
-          harm_of_count(), schema_.arguments_span(), kernel_.where};
+      return Misfit{fmt::format("the schema has {} but the {} takes {}",
+                                support::counted(schema_.arguments().size(), "argument"), noun_,
+                                parameters_.size()),
+                    harm_of_count(), schema_.arguments_span(), kernel_.where};
     }
     if (convention_ == Convention::Converted) return adapted_misfit(schema_, kernel_);
     // A type that is not known may be a `SymInt` by another name.
@@ -72,6 +80,12 @@ class SignatureComparison {
           : is_symbolic ? torch::is_same_type(types_[i], type)
                         : torch::is_same_concrete_type(types_[i], type);
       if (fits) continue;
+      if (types_[i].has(KernelType::Status::Refused) && argument.name() == fmt::format("_{}", i)) {
+        return Misfit{fmt::format("no schema type stands for {}",
+                                  support::quote(parameters_[i].type.spelling)),
+                      "PyTorch infers the schema from the kernel, which then does not compile",
+                      argument.span(), place_of(parameters_[i]), std::string(help_for_numbers)};
+      }
       return Misfit{
           reason_for(support::quote(argument.name()), type, types_[i], parameters_[i].type),
           harm_of_type(), argument.span(), place_of(parameters_[i]), help_for(types_[i], type)};
@@ -88,11 +102,11 @@ class SignatureComparison {
     const Range<Argument> returns = schema_.returns();
     if (types.size() != returns.size()) {
       const bool is_none = returns.size() == 1 && returns[0].type().kind() == TypeKind::None;
-      return Misfit{
-          fmt::format("the schema has {} but the kernel returns {}",
-                      support::counted(returns.size(), "return"), support::quote(result.spelling)),
-          harm_of_count(), schema_.returns_span(), result.where,
-          is_none ? "`None` counts as one return; write `-> ()` for none" : ""};
+      return Misfit{fmt::format("the schema has {} but the {} returns {}",
+                                support::counted(returns.size(), "return"), noun_,
+                                support::quote(result.spelling)),
+                    harm_of_count(), schema_.returns_span(), result.where,
+                    is_none ? "`None` counts as one return; write `-> ()` for none" : ""};
     }
     for (std::size_t i = 0; i < types.size(); ++i) {
       const Type type = returns[i].type();
@@ -114,11 +128,11 @@ class SignatureComparison {
         fmt::format("{} is {} in the schema", subject, support::quote(torch_string(type)));
     const std::string written = support::quote(declared.spelling);
     if (ours.status == KernelType::Status::Refused && ours.kind == type.kind()) {
-      return fmt::format("{}, which is {} in C++, but the kernel has {}", start,
-                         type.kind() == TypeKind::Int ? "`int64_t`" : "`double`", written);
+      return fmt::format("{}, which is {} in C++, but the {} has {}", start,
+                         type.kind() == TypeKind::Int ? "`int64_t`" : "`double`", noun_, written);
     }
     if (&declared == &kernel_.result) {
-      return fmt::format("{} but the kernel returns {}", start, written);
+      return fmt::format("{} but the {} returns {}", start, noun_, written);
     }
     if (torch::is_same_type(ours, type)) {
       return fmt::format("{}, but PyTorch does not take a kernel with {} for a symbolic one", start,
@@ -126,10 +140,10 @@ class SignatureComparison {
     }
     const std::optional<std::string> inferred = torch::schema_spelling(ours);
     if (inferred && declared.spelling == torch_string(type)) {
-      return fmt::format("{}, but the kernel's type stands for {}", start,
+      return fmt::format("{}, but the {}'s type stands for {}", start, noun_,
                          support::quote(*inferred));
     }
-    return fmt::format("{} but {} in the kernel", start, written);
+    return fmt::format("{} but {} in the {}", start, written, noun_);
   }
 
   [[nodiscard]] std::string help_for(const KernelType& ours, Type type) const {
@@ -155,6 +169,7 @@ class SignatureComparison {
   const Schema& schema_;
   const semantic::Function& kernel_;
   Convention convention_;
+  std::string_view noun_;
   std::span<const semantic::Parameter> parameters_;
   std::vector<KernelType> types_;
   bool is_symbolic_ = false;
@@ -164,7 +179,8 @@ class SignatureComparison {
 }  // namespace
 
 std::optional<Misfit> cpp_misfit(const Schema& schema, const semantic::Function& kernel,
-                                 registration::Binding::Convention convention) {
+                                 registration::Binding::Convention convention,
+                                 std::string_view noun) {
   const auto hides_the_signature = [](const semantic::Parameter& parameter) {
     return parameter.kind == semantic::Parameter::Kind::Rest ||
            torch::is_stack_type(parameter.type.resolved);
@@ -175,7 +191,32 @@ std::optional<Misfit> cpp_misfit(const Schema& schema, const semantic::Function&
   }
   if (convention == registration::Binding::Convention::Flattened)
     return adapted_misfit(schema, kernel);
-  return SignatureComparison(schema, kernel, convention).first_misfit();
+  return SignatureComparison(schema, kernel, convention, noun).first_misfit();
+}
+
+std::optional<std::pair<const semantic::DeclaredType*, const semantic::DeclaredType*>>
+signature_difference(const semantic::Function& left, const semantic::Function& right) {
+  const auto mine = arguments_of(left);
+  const auto theirs = arguments_of(right);
+  if (left.is_disguised || right.is_disguised || mine.size() != theirs.size()) return std::nullopt;
+  std::optional<std::pair<const semantic::DeclaredType*, const semantic::DeclaredType*>> first;
+  for (std::size_t i = 0; i <= mine.size(); ++i) {
+    const semantic::DeclaredType& one = i < mine.size() ? mine[i].type : left.result;
+    const semantic::DeclaredType& other = i < mine.size() ? theirs[i].type : right.result;
+    const KernelType one_type = torch::kernel_type(one.resolved);
+    const KernelType other_type = torch::kernel_type(other.resolved);
+    // The dispatcher keeps a second signature for the functions that take symbolic sizes.
+    if (one_type.is_symbolic != other_type.is_symbolic) return std::nullopt;
+    if (first || one_type.has(KernelType::Status::Unknown) ||
+        other_type.has(KernelType::Status::Unknown))
+      continue;
+    if (one.is_reference != other.is_reference ||
+        (one.is_reference && one.is_const != other.is_const) ||
+        torch::are_distinct(one_type, other_type)) {
+      first = {&one, &other};
+    }
+  }
+  return first;
 }
 
 }  // namespace schemacheck::project

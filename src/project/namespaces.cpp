@@ -12,6 +12,8 @@ using registration::LibraryNamespace;
 using Unit = Sourced<registration::Facts>;
 
 constexpr std::string_view extension_macro = "TORCH_EXTENSION_NAME";
+/// Stands for the namespace into which a generator puts the entries of a YAML file.
+constexpr std::string_view generated_space = "{}";
 
 /// A namespace with one part from the build.
 struct Template {
@@ -49,9 +51,16 @@ Namespaces::Namespaces(std::span<const Unit> units, const BuildNames& stated, co
     : stated_(stated), layout_(layout) {
   std::map<FileId, NamesByTemplate> defined;
   std::map<FileId, NamesByTemplate> bound;
+  std::map<FileId, NamesByTemplate> generated;
   for (const Unit& unit : units) {
     take_stated(unit);
     for (const registration::Definition& definition : unit->definitions) {
+      if (definition.definer == registration::Definer::Yaml && !definition.is_prototype &&
+          QualifiedName::of(name_of_broken(definition.schema.text()),
+                            resolve(unit.unit, definition.library))
+                  .space.kind == Namespace::Kind::Unknown) {
+        generated[unit.unit][generated_space].insert(base_of(definition.schema.text()));
+      }
       if (!is_from_build(definition.library)) continue;
       defined[unit.unit][definition.library.name].insert(base_of(definition.schema.text()));
     }
@@ -60,9 +69,10 @@ Namespaces::Namespaces(std::span<const Unit> units, const BuildNames& stated, co
       bound[unit.unit][binding.op.library.name].insert(base_of(binding.op.written.text()));
     }
   }
-  if (defined.empty() && bound.empty()) return;
+  if (defined.empty() && bound.empty() && generated.empty()) return;
 
   const Sightings called = called_names(units);
+  for (const auto& [unit, names] : generated) infer(unit, names, called);
   for (const auto& [unit, names] : defined) {
     infer(unit, names, called);
     defining_[layout.build_scope(unit)].insert(value_of(unit, extension_macro));
@@ -75,6 +85,10 @@ Namespaces::Namespaces(std::span<const Unit> units, const BuildNames& stated, co
 }
 
 Namespace Namespaces::resolve(FileId unit, const LibraryNamespace& library) const {
+  if (library.kind == Namespace::Kind::Unknown) {
+    if (const std::string value = value_of(unit, ""); !value.empty())
+      return Namespace::literal(value);
+  }
   if (!is_from_build(library)) return {library.kind, library.name};
   const std::string_view scope = layout_.build_scope(unit);
   if (const std::optional<Template> parts = Template::of(library.name)) {

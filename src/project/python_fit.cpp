@@ -11,6 +11,7 @@
 
 #include "support/counted.hpp"
 #include "support/quote.hpp"
+#include "support/search.hpp"
 #include "torch/python_names.hpp"
 
 namespace schemacheck::project {
@@ -37,8 +38,8 @@ class ParameterFit {
   /// One that fails every call comes first.
   [[nodiscard]] std::optional<PythonMisfit> first_misfit() const {
     std::optional<PythonMisfit> first;
-    for (const auto& misfit :
-         {too_few(), refused_keyword(), never_passed(), misplaced(), missing_default()}) {
+    for (const auto& misfit : {too_few(), refused_keyword(), never_passed(), misplaced(),
+                               missing_default(), converted_tensor()}) {
       if (misfit && misfit->fails_always) return misfit;
       if (!first) first = misfit;
     }
@@ -197,6 +198,26 @@ class ParameterFit {
            .in_function = parameter.where,
            .help = fmt::format("give the parameter the default {}", quote(value->spelling())),
            .kind = "default"}};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<PythonMisfit> converted_tensor() const {
+    for (std::size_t i = 0; i < parameters_.size() && role_ == PythonRole::Kernel; ++i) {
+      const semantic::DeclaredType& hint = parameters_[i].type;
+      const std::optional<std::size_t> source = source_of(i);
+      if (!source || !support::contains(hint.spelling, "Tensor")) continue;
+      const Argument argument = arguments_[*source];
+      const TypeKind kind = argument.type().kind();
+      if (kind != TypeKind::Float && kind != TypeKind::Int && kind != TypeKind::SymInt) continue;
+      return PythonMisfit{
+          {.reason = fmt::format("it takes a tensor as {}, where the operator passes a number",
+                                 quote(parameters_[i].name)),
+           .harm = "the kernel never gets a tensor there: eager mode reads its value, and "
+                   "`torch.compile` raises",
+           .in_schema = argument.span(),
+           .in_function = hint.where,
+           .help = "give the operator a `Tensor` argument for it, or change the hint"}};
     }
     return std::nullopt;
   }

@@ -45,8 +45,8 @@ bool cannot_become(Returned::Kind given, Type type, PythonRole role) {
     case TypeKind::Bool: return is_fake_tensor;
     case TypeKind::Int:
     case TypeKind::Float: return is_fake_tensor || is_sequence(given);
-    case TypeKind::Scalar:
-    case TypeKind::Str: return is_sequence(given);
+    case TypeKind::Scalar: return is_sequence(given);
+    case TypeKind::Str: return given != Returned::Kind::Scalar;
     default: return false;
   }
 }

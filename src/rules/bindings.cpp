@@ -73,13 +73,17 @@ bool has_role(const project::Operator& op, Role role) {
       op.bindings, [&](const project::Binding* binding) { return (*binding)->role == role; });
 }
 
+bool is_behind_generator(const project::Binding& binding, const project::Operator& op) {
+  return op.definition->definer == registration::Definer::Yaml &&
+         (binding->language == support::Language::Cpp || op.definition->is_prototype);
+}
+
 Variants variants_for(const project::Binding& binding, const project::Project& project) {
   Variants variants;
   const std::span<const project::Operator> all = project.find(binding.name);
   if (all.size() > most_variants) return variants;
   for (const project::Operator& op : all) {
-    // YAML describes an operator to a generator, and is not what PyTorch is given.
-    if (!op.is_from_registry() && op.definition->definer == registration::Definer::Yaml) continue;
+    if (!op.is_from_registry() && is_behind_generator(binding, op)) continue;
     // A `custom_op` may be replaced by a later one, so a binding in its file could mean either.
     const bool may_be_replaced = !op.is_from_registry() && op.unit == binding.unit &&
                                  op.definition->definer == registration::Definer::CustomOp &&

@@ -35,6 +35,8 @@ std::optional<support::Location> where_traced(const project::Operator& op,
 
 bool has_role(const project::Operator& op, Role role);
 
+/// Whether the operator is from YAML, whose generator may adapt a C++ kernel to the schema.
+bool is_behind_generator(const project::Binding& binding, const project::Operator& op);
 /// The definitions that a binding may meet when it is loaded, nearest only.
 Variants variants_for(const project::Binding& binding, const project::Project& project);
 /// The Python functions that a binding surely calls just as they are declared.

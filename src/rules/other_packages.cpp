@@ -1,5 +1,6 @@
 #include "rules/other_packages.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "rules/namespaces.hpp"
@@ -34,7 +35,14 @@ void OtherPackages::find_callers() {
     }
   }
   for (const auto& [caller, names] : own) {
-    if (foreign[caller.first].size() > names.size()) callers_.insert(caller);
+    // So many of this project's own names are no coincidence.
+    constexpr std::ptrdiff_t many = 5;
+    const auto is_defined = [&space = caller.second, this](std::string_view name) {
+      return !project_.overloads(space, name).empty();
+    };
+    if (foreign[caller.first].size() > names.size() &&
+        std::ranges::count_if(names, is_defined) < many)
+      callers_.insert(caller);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -19,6 +20,15 @@ struct Branch {
 
 /// Outermost first.
 using Branches = std::vector<Branch>;
+
+/// Whether no build has both.
+inline bool are_exclusive_arms(const Branches& left, const Branches& right) {
+  return std::ranges::any_of(left, [&](Branch mine) {
+    return std::ranges::any_of(right, [&](Branch theirs) {
+      return mine.conditional == theirs.conditional && mine.arm != theirs.arm;
+    });
+  });
+}
 
 /// What a statement records of the `open` branches around it, so that deep nesting costs linear
 /// memory. Past the limit the innermost stands for all the rest, which can hide a duplicate but

@@ -65,6 +65,9 @@ constexpr auto cpp_aliases = std::to_array<std::pair<std::string_view, std::stri
     {"IntHeaderOnlyArrayRef", "HeaderOnlyArrayRef<int64_t>"},
     {"SymIntArrayRef", "ArrayRef<SymInt>"},
     {"TensorList", "ArrayRef<Tensor>"},
+    {"autograd::tensor_list", "vector<Tensor>"},
+    {"autograd::variable_list", "vector<Tensor>"},
+    {"autograd::Variable", "Tensor"},
     {"ITensorListRef", "IListRef<Tensor>"},
     {"OptionalIntArrayRef", "OptionalArrayRef<int64_t>"},
     {"OptionalSymIntArrayRef", "OptionalArrayRef<SymInt>"},
@@ -101,7 +104,7 @@ KernelType read_kernel_type(std::string_view spelling, unsigned depth);
 
 /// `arguments` is what stands between the angle brackets.
 KernelType read_template(const CppName& name, std::string_view arguments, unsigned depth) {
-  KernelType type{Status::Known, name.kind};
+  KernelType type{.status = Status::Known, .kind = name.kind, .name = name.name};
   int nesting = 0;
   for (std::size_t start = 0, i = 0; !arguments.empty() && i <= arguments.size(); ++i) {
     const char c = i < arguments.size() ? arguments[i] : ',';
@@ -129,7 +132,8 @@ KernelType read_kernel_type(std::string_view spelling, unsigned depth) {
   if (spelling == "float") return {Status::Refused, TypeKind::Float};
   if (std::ranges::count(refused_integers, spelling) > 0) return {Status::Refused, TypeKind::Int};
   if (const CppName* name = find_cpp_name(plain_cpp_types, spelling)) {
-    const KernelType type{Status::Known, name->kind, {}, name->kind == TypeKind::SymInt};
+    const KernelType type{Status::Known, name->kind, {}, name->kind == TypeKind::SymInt, {},
+                          name->name};
     return name->kind == TypeKind::Generator ? optional_of(type) : type;
   }
   const std::size_t open = spelling.find('<');
@@ -175,7 +179,7 @@ std::optional<std::string> schema_spelling(const KernelType& type, const ClassNa
     const std::string name = class_names(type.pointee);
     if (!name.empty()) return "__torch__.torch.classes." + name;
   }
-  if (type.status != Status::Known) return std::nullopt;
+  if (type.status == Status::Unknown) return std::nullopt;
   std::vector<std::string> parts;
   for (const KernelType& element : type.elements) {
     std::optional<std::string> part = schema_spelling(element, class_names);
@@ -202,6 +206,7 @@ bool is_stack_type(std::string_view spelling) {
 }
 
 bool is_same_type(const KernelType& kernel, Type schema) {
+  if (!kernel.pointee.empty()) return !is_in_stable_table(schema.kind());
   if (kernel.status != Status::Known) return kernel.status == Status::Unknown;
   return kernel.kind == schema.kind() && all_elements(kernel, schema, is_same_type);
 }
@@ -214,7 +219,15 @@ bool is_same_concrete_type(const KernelType& kernel, Type schema) {
     schema = schema.elements()[0];
   }
   if (schema.kind() != TypeKind::SymInt) return is_same_type(*inner, schema);
-  return inner->is(TypeKind::Int) || inner->status == Status::Unknown;
+  return inner->is(TypeKind::Int) || (inner->status == Status::Unknown && inner->pointee.empty());
+}
+
+bool are_distinct(const KernelType& left, const KernelType& right) {
+  if (left.status != Status::Known || !right.is(left.kind)) return false;
+  if ((left.kind == TypeKind::List || left.kind == TypeKind::Str) && left.name != right.name)
+    return true;
+  return left.elements.size() == right.elements.size() &&
+         !std::ranges::equal(left.elements, right.elements, std::not_fn(are_distinct));
 }
 
 bool survives_stable_stack(const KernelType& kernel, Type schema, Direction direction) {

@@ -24,7 +24,8 @@ struct KernelType {
   std::vector<KernelType> elements{};
   /// One of the four types by which libtorch knows a symbolic kernel, if it is passed by value.
   bool is_symbolic = false;
-  std::string pointee{};  // of an `intrusive_ptr`, which is unknown unless that is a custom class
+  std::string pointee{};    // of an `intrusive_ptr`, which is unknown unless that is a custom class
+  std::string_view name{};  // which tells apart the C++ types of one list or string
 
   [[nodiscard]] bool is(TypeKind wanted) const { return status == Status::Known && kind == wanted; }
   /// Whether it or any part of it has the status.
@@ -36,7 +37,7 @@ using ClassNames = std::function<std::string(const std::string& spelling)>;
 
 /// `spelling` has no aliases of the project, and no outer `const` or `&`.
 KernelType kernel_type(std::string_view spelling);
-/// As a schema writes it. Empty unless every part is known.
+/// As a schema writes it. Empty if a part is unknown.
 std::optional<std::string> schema_spelling(const KernelType& type,
                                            const ClassNames& class_names = {});
 
@@ -50,6 +51,9 @@ bool is_same_type(const KernelType& kernel, Type schema);
 /// The same for an argument of a kernel that is not symbolic, which takes `int64_t` for a `SymInt`,
 /// a list of them, or an optional one of either.
 bool is_same_concrete_type(const KernelType& kernel, Type schema);
+
+/// Whether two types that fit one schema type are surely different types of C++.
+bool are_distinct(const KernelType& left, const KernelType& right);
 
 enum class Direction : std::uint8_t { Argument, Result };
 /// Whether a value survives the stable ABI's stack, which holds untyped words.

@@ -16,12 +16,13 @@ std::string calls_in(const PythonProject& project) {
     if (!use.is_call) continue;
     all += fmt::format("{}{}::{}(", all.empty() ? "" : " ", use.op.library.name,
                        use.op.written.text());
-    for (const PassedArgument& argument : use.arguments) {
+    for (const PassedArgument& argument : use.calls.at(0).known) {
       all += fmt::format("{}{}{},", argument.keyword, argument.keyword.empty() ? "" : "=",
                          argument.type);
     }
-    all += use.has_spread ? "*)" : ")";
-    if (use.results) all += fmt::format(">{}{}", *use.results, use.takes_more_results ? "+" : "");
+    all += use.calls.at(0).has_spread ? "*)" : ")";
+    if (use.results)
+      all += fmt::format(">{}{}", use.results->count, use.results->is_open ? "+" : "");
     all += fmt::format("{}{}{}", use.is_guarded ? "?" : "", use.may_raise ? "!" : "",
                        use.is_scripted ? "$" : "");
   }
@@ -140,7 +141,7 @@ TEST(PythonUses, MapTheNameToItsSpelling) {
   const OperatorUse& use = project.reader->facts(0).uses.at(0);
   EXPECT_EQ(project.text_at(use.op.written.location()), "f.out");
   EXPECT_EQ(project.text_at(use.op.library.where), "lab");
-  EXPECT_EQ(project.text_at(use.arguments.at(1).keyword_where), "k");
+  EXPECT_EQ(project.text_at(use.calls.at(0).known.at(1).keyword_where), "k");
   EXPECT_EQ(project.text_at(use.statement), "if torch.ops.lab.f.out(x, k=1)");
 }
 

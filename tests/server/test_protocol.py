@@ -465,6 +465,18 @@ class NavigationTest(Base):
         found = self.places("references", "model.py", "bl|ur", context={"includeDeclaration": True})
         self.assertEqual([file for file, _ in found], ["model.py", "ops.cpp"])
 
+    def test_references_include_callers_in_cpp(self):
+        call = 'void call(Dispatcher& all) { all.findSchemaOrThrow("lab::blur", ""); }\n'
+        self.client.open("call.cpp", call)
+        context = {"includeDeclaration": False}
+        found = self.ask("references", "model.py", "bl|ur", context=context)
+        [in_cpp] = [one["range"] for one in found if one["uri"].endswith("call.cpp")]
+        self.assertEqual(
+            call[in_cpp["start"]["character"] : in_cpp["end"]["character"]], "lab::blur"
+        )
+        [defined] = self.ask("definition", "call.cpp", "bl|ur", call)
+        self.assertEqual(self.place(defined), ("ops.cpp", "blur"))
+
     def test_signature_help_follows_a_call_that_is_half_typed(self):
         for typed, expected in [
             ("torch.ops.lab.blur(", "Tensor x"),

@@ -31,7 +31,8 @@ void add_directive(Lexer& lexer, std::string_view text, DirectiveIndex& index) {
 DirectiveIndex index_directives(std::string_view text) {
   const auto has = [&](std::string_view word) { return is_off() || support::contains(text, word); };
   DirectiveIndex index{.names_library = std::ranges::any_of(library_signs, has),
-
+                       .may_look_up = has("ispatcher") && std::ranges::any_of(look_up_signs, has),
+                       .names_autograd_context = has("AutogradContext"),
                        .has_directive_comments = has("schemacheck:")};
   Lexer lexer({.text = text});
   for (std::size_t at = text.find('#'); at != std::string_view::npos;

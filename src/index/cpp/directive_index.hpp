@@ -18,7 +18,8 @@ struct DirectiveIndex {
   std::vector<Define> defines{};
   std::vector<std::string> quoted_includes{};
   bool names_library = false;  // or has another of `library_signs`
-
+  bool may_look_up = false;    // an operator, in the dispatcher
+  bool names_autograd_context = false;
   bool has_directive_comments = false;
 
   friend bool operator==(const DirectiveIndex&, const DirectiveIndex&) = default;

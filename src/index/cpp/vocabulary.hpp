@@ -12,6 +12,8 @@ inline constexpr std::string_view selective_schema_macro = "TORCH_SELECTIVE_SCHE
 inline constexpr std::string_view library_signs[] = {"Library",           "TORCH_LIBRARY",
                                                      "RegisterOperators", "class_",
                                                      module_macro,        selective_schema_macro};
+/// Code that looks an operator up spells one of these.
+inline constexpr std::string_view look_up_signs[] = {"findSchema", "findOp", "call_dispatcher"};
 /// The block of an unresolved macro is read only if it spells one of these.
 inline constexpr std::string_view definition_signs[] = {"def", "include"};
 

@@ -65,6 +65,17 @@ std::optional<MappedText> static_text(Tokens expression) {
   return join_literals(unwrap_text(expression));
 }
 
+std::optional<MappedText> text_of(const Files& files, const Context& context, Tokens expression) {
+  const std::optional<Reference> name = as_reference(unwrap_text(expression));
+  if (!name || name->arguments) return static_text(expression);
+  const Declarations found =
+      Resolver(files).resolve(context, name->name, Resolver::Wanted::Anything).found;
+  if (found.size() != 1 || !found[0]->is(DeclarationKind::Constant)) return std::nullopt;
+  const Tokens value = found[0]->head.initialisers;
+  const bool is_list = value.size() > 2 && value[0].is("{");
+  return static_text(is_list ? value.subspan(1, value.size() - 2) : value);
+}
+
 std::string name_pattern_of(Tokens expression) {
   const auto is_choice = [](const Token& token) { return token.is("?"); };
   if (std::ranges::any_of(expression, is_choice)) return "*";

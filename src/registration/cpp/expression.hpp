@@ -25,6 +25,8 @@ Tokens without_parentheses(Tokens tokens);
 Tokens unwrap_text(Tokens tokens);
 /// The string that those wrap, if it is static.
 std::optional<MappedText> static_text(Tokens expression);
+/// The same, or the text of the constant that the expression names.
+std::optional<MappedText> text_of(const Files& files, const Context& context, Tokens expression);
 /// What an expression that computes a schema shows of its name, with `*` for each unknown part.
 std::string name_pattern_of(Tokens expression);
 

@@ -79,7 +79,7 @@ void FactBuilder::def(Tokens arguments) {
 void FactBuilder::impl(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
   if (parts.size() < 2 || is_doubtful()) return;
-  std::optional<MappedText> name = text_of(parts[0]);
+  std::optional<MappedText> name = text_of(walk_.symbols.files(), call_.context, parts[0]);
   if (!name || is_template_text(name->text())) {
     skip("a kernel is bound to a name that is not known");
     Skipped& skipped = facts_.skipped.back();
@@ -113,7 +113,8 @@ void FactBuilder::op(Tokens arguments) {
 
 void FactBuilder::export_function(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
-  const std::optional<MappedText> name = parts.size() > 1 ? text_of(parts[0]) : std::nullopt;
+  const std::optional<MappedText> name =
+      parts.size() > 1 ? text_of(walk_.symbols.files(), call_.context, parts[0]) : std::nullopt;
   if (!name) return;
   Binding binding;
   read_kernel(walk_.symbols, call_.context, parts[1], binding, facts_);
@@ -169,22 +170,9 @@ void FactBuilder::skip(std::string reason, std::string name_pattern) {
       {call_.statement, std::move(reason), receiver_.library, std::move(name_pattern)});
 }
 
-/// The text of literals, or of the constant that the expression names.
-std::optional<MappedText> FactBuilder::text_of(Tokens expression) const {
-  const std::optional<Reference> name = as_reference(unwrap_text(expression));
-  if (!name || name->arguments) return static_text(expression);
-  const Declarations found = Resolver(walk_.symbols.files())
-                                 .resolve(call_.context, name->name, Resolver::Wanted::Anything)
-                                 .found;
-  if (found.size() != 1 || !found[0]->is(DeclarationKind::Constant)) return std::nullopt;
-  const Tokens value = found[0]->head.initialisers;
-  const bool is_list = value.size() > 2 && value[0].is("{");
-  return static_text(is_list ? value.subspan(1, value.size() - 2) : value);
-}
-
 /// The text of a static string. Any other expression is recorded as skipped.
 std::optional<MappedText> FactBuilder::static_schema(Tokens expression) {
-  std::optional<MappedText> text = text_of(expression);
+  std::optional<MappedText> text = text_of(walk_.symbols.files(), call_.context, expression);
   if (is_doubtful()) return text && is_shaped_like_schema(text->text()) ? text : std::nullopt;
   if (text && !is_template_text(text->text())) return text;
   const auto has = [&](auto test) { return std::ranges::any_of(expression, test); };

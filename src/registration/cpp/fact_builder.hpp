@@ -80,7 +80,6 @@ class FactBuilder {
   void skip(std::string reason, std::string name_pattern = "*");
 
  private:
-  [[nodiscard]] std::optional<MappedText> text_of(Tokens expression) const;
   std::optional<MappedText> static_schema(Tokens expression);
   Binding& bind(MappedText name, Tokens kernel);
   Definition& define(MappedText schema);

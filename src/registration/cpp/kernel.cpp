@@ -91,6 +91,7 @@ class KernelReader {
     for (const Declaration* one : callees.linked) {
       binding_.linked_functions.push_back(binding_.functions.emplace_back(symbols_.function(*one)));
     }
+    if (!callees.linked.empty()) add_other_arms(*callees.linked.front());
     const auto takes_stack = [](const semantic::Function* function) {
       return !function->parameters.empty() &&
              torch::is_stack_type(function->parameters[0].type.resolved);
@@ -98,6 +99,20 @@ class KernelReader {
     if (std::ranges::any_of(binding_.functions, takes_stack))
       binding_.convention = Convention::Stack;
     return {};
+  }
+
+  /// Another `#if` arm may define the function with parameters that no declaration has.
+  void add_other_arms(const Declaration& linked) {
+    const Branches& arms = symbols_.function(linked)->branches;
+    if (arms.empty()) return;
+    for (const Declaration* one : symbols_.files().outline(linked.file).named(linked.name)) {
+      if (!one->is(DeclarationKind::Function) || !one->is_definition || one->scope != linked.scope)
+        continue;
+      const Function* const other = symbols_.function(*one);
+      if (are_exclusive_arms(arms, other->branches) &&
+          std::ranges::count(binding_.functions, other) == 0)
+        binding_.linked_functions.push_back(binding_.functions.emplace_back(other));
+    }
   }
 
   [[nodiscard]] Convention convention_of_adaptor(const Reference& reference) const {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "registration/cpp/callers.hpp"
 #include "registration/cpp/openers.hpp"
 #include "registration/cpp/visitor.hpp"
 #include "support/parallel.hpp"
@@ -56,7 +57,10 @@ class CppReader final : public Reader {
     };
     Walk walk{symbols_, openers_.get(), class_names, std::move(loose_parameters)};
     visit(walk, file);
-    if (files_.index().directives(file).has_directive_comments) {
+    const DirectiveIndex& signs = files_.index().directives(file);
+    if (signs.may_look_up) add_callers(symbols_, file, walk.findings.facts);
+    if (signs.names_autograd_context) add_autograd_functions(symbols_, file, walk.findings.facts);
+    if (signs.has_directive_comments) {
       walk.findings.facts.directive_comments =
           find_directive_comments(files_.directives(file).source);
     }

@@ -1,8 +1,12 @@
 #include "registration/python/calls.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "registration/python/displays.hpp"
 #include "semantic/python/guards.hpp"
+#include "support/search.hpp"
+#include "support/word_map.hpp"
 #include "syntax/python/literals.hpp"
 #include "syntax/python/walk.hpp"
 
@@ -56,123 +60,188 @@ bool follows_a_test(const Scope& scope, Path path, std::string_view name) {
   return is_tested;
 }
 
-/// A variable of the calling function that can only be `None`, or that is by default.
-void describe_variable(const Module& module, Path path, Syntax name, PassedArgument& argument) {
-  const Scope& scope = module.scope_around(name);
-  const auto assignments = scope.reaching(name.text(), name.span().begin);
-  if (!scope.owner().is(Kind::Def) || assignments.size() != 1 || assignments.front()->is_remote)
-    return;
-  const Assignment& only = *assignments.front();
-  if (only.form == Assignment::Form::Parameter) {
-    argument.is_by_default =
-        only.node.default_value().is(Kind::None) && !follows_a_test(scope, path, name.text());
-  }
-  const bool is_none = only.form == Assignment::Form::Value && only.node.is(Kind::None) &&
-                       holds(only.block, name.span().begin) && !is_conditional(path);
-  if (is_none || argument.is_by_default) argument.type = "NoneType";
-}
-
-void describe_arguments(const Module& module, Path path, OperatorUse& use) {
-  bool is_after_spread = false;
-  for (const Syntax written : path.back().arguments()) {
-    is_after_spread |= written.is(Kind::Starred);
-    use.has_spread |= is_any(written, {Kind::Starred, Kind::DoubleStarred});
-    const bool is_keyword = written.is(Kind::Keyword);
-    if (written.is(Kind::DoubleStarred) || (is_after_spread && !is_keyword)) continue;
-    const Syntax value = is_keyword ? written.value() : written;
-    PassedArgument argument{.where = module.locate(value), .type = literal_type(value)};
-    if (is_keyword) {
-      argument.keyword = written.name().text();
-      argument.keyword_where = module.locate(written.name());
-    }
-    if (value.is(Kind::Name)) describe_variable(module, path, value, argument);
-    if (value.is(Kind::Conditional) && !is_conditional(path)) {
-      const Syntax side = value.value().is(Kind::None) ? value.value() : value.otherwise();
-      if (side.is(Kind::None))
-        argument = {module.locate(side), argument.keyword, argument.keyword_where, "NoneType"};
-    }
-    use.arguments.push_back(std::move(argument));
-  }
-}
-
-/// Notes what the most demanding uses of a call's result ask of it.
-class ResultFinder {
+/// Reads the arguments of the call at the end of a path, with what it visibly spreads.
+class ArgumentReader {
  public:
-  ResultFinder(const Module& module, OperatorUse& use) : module_(module), use_(use) {}
+  ArgumentReader(const Modules& modules, const Module& module, Path path)
+      : modules_(modules), module_(module), path_(path) {}
 
-  void find(Path path) {
-    const Syntax call = path.back();
-    const Syntax outer = path[path.size() - 2];
-    read_use(outer, call);
-    if (is_any(outer, {Kind::Assign, Kind::Annotated}) && outer.back() == call &&
-        outer.target().is(Kind::Name)) {
-      follow_variable(path[path.size() - 3], outer);
+  /// `add_all` is run once for each element of a loop that gives the call its arguments.
+  std::vector<PassedArguments> read(const auto& add_all) && {
+    std::vector<PassedArguments> all;
+    for (; round_ < rounds_; ++round_) {
+      add_all(*this);
+      all.push_back(std::exchange(passed_, {}));
+      is_position_known_ = true;
+    }
+    return all;
+  }
+
+  void add(Syntax written) {
+    if (written.is(Kind::Starred)) return spread(written.value());
+    if (written.is(Kind::DoubleStarred)) return spread_keywords(written.value());
+    if (written.is(Kind::Keyword))
+      return add(written.value(), written.name().text(), written.name());
+    if (is_position_known_) add(written, {}, {});
+  }
+
+  void spread(Syntax value) {
+    const Syntax display = display_of(value);
+    if (!is_any(display, {Kind::Tuple, Kind::List})) {
+      passed_.has_spread = true;
+      is_position_known_ = false;
+      return;
+    }
+    for (const Syntax element : display.children()) add(element);
+  }
+
+  void spread_keywords(Syntax value) {
+    const Syntax display = display_of(value);
+    passed_.has_spread |= !display.is(Kind::Dict);
+    for (const Syntax pair : display.children()) {
+      const auto key =
+          pair.is(Kind::Pair) ? syntax::python::plain_string(pair.key()) : std::nullopt;
+      if (key && !key->empty()) add(pair.value(), *key, pair.key());
+      passed_.has_spread |= !key;
     }
   }
 
  private:
-  /// Only through the simple statements right after the assignment, where no test can guard a use.
-  void follow_variable(Syntax block, Syntax assignment) {
-    constexpr std::size_t farthest = 64;
-    const Scope& scope = module_.scope_around(assignment);
-    name_ = assignment.target().text();
-    const std::size_t position = assignment.id() - block[0].id();
-    for (std::size_t next = position + 1; next <= position + farthest; ++next) {
-      const Syntax statement = block[next];
-      if (!is_any(statement,
-                  {Kind::Expression, Kind::Assign, Kind::Annotated, Kind::Augmented, Kind::Return}))
-        return;
-      const auto sources = scope.reaching(name_, statement.span().begin);
-      if (sources.size() != 1 || sources.front()->statement != assignment) return;
-      read_variable_uses(statement);
+  static constexpr unsigned max_spreads = 64;
+  static constexpr std::size_t max_spread_length = 255;
+
+  Syntax display_of(Syntax value) {
+    const std::vector<Syntax> all =
+        ++spreads_ > max_spreads ? std::vector<Syntax>() : displays_of(module_, value);
+    if (all.empty()) return {};
+    rounds_ = std::max(rounds_, all.size());
+    const Syntax display = all[std::min(round_, all.size() - 1)];
+    return display.size() > max_spread_length ? Syntax() : display;
+  }
+
+  void add(Syntax value, std::string_view keyword, Syntax keyword_place) {
+    PassedArgument argument{module_.locate(value), std::string(keyword),
+                            module_.locate(keyword_place),
+                            is_tensor(value) ? "Tensor" : literal_type(value)};
+    // Only the call's own conditions are known, and not those around a tuple that it spreads.
+    const bool is_in_call = holds(path_.back().span(), value.span().begin);
+    if (is_in_call && value.is(Kind::Name)) describe_variable(value, argument);
+    if (is_in_call && value.is(Kind::Conditional) && !is_conditional(path_)) {
+      const Syntax side = value.value().is(Kind::None) ? value.value() : value.otherwise();
+      if (side.is(Kind::None)) {
+        argument.where = module_.locate(side);
+        argument.type = "NoneType";
+      }
     }
+    passed_.known.push_back(std::move(argument));
   }
 
-  void read_variable_uses(Syntax outer) {
-    if (is_any(outer, {Kind::Conditional, Kind::And, Kind::Or, Kind::Lambda, Kind::Comprehension}))
-      return;
-    for (const Syntax inner : outer.children())
-      inner.is_name(name_) ? read_use(outer, inner) : read_variable_uses(inner);
+  [[nodiscard]] const Assignment* only_local(Syntax name) const {
+    const Scope& scope = module_.scope_around(name);
+    const auto all = scope.reaching(name.text(), name.span().begin);
+    return scope.owner().is(Kind::Def) && all.size() == 1 && !all.front()->is_remote ? all.front()
+                                                                                     : nullptr;
   }
 
-  void read_use(Syntax outer, Syntax result) {
-    if (use_.results && !use_.takes_more_results) return;
-    if (outer.is(Kind::Subscript) && outer.value() == result) read_index(outer.index());
-    if (!outer.is(Kind::Assign) || outer.back() != result ||
-        !is_any(outer.target(), {Kind::Tuple, Kind::List}))
-      return;
-    const auto stars = static_cast<std::size_t>(
-        std::ranges::count(outer.target().children(), Kind::Starred, &Syntax::kind));
-    note(outer.target().size() - stars, stars > 0, outer.target(), std::nullopt);
+  /// A variable of the calling function that can only be `None`, or that is by default.
+  void describe_variable(Syntax name, PassedArgument& argument) const {
+    const Assignment* const only = only_local(name);
+    if (only == nullptr) return;
+    argument.is_by_default = only->form == Assignment::Form::Parameter &&
+                             only->node.default_value().is(Kind::None) &&
+                             !follows_a_test(module_.scope_around(name), path_, name.text());
+    const bool is_none = only->form == Assignment::Form::Value && only->node.is(Kind::None) &&
+                         holds(only->block, name.span().begin) && !is_conditional(path_);
+    if (is_none || argument.is_by_default) argument.type = "NoneType";
   }
 
-  void read_index(Syntax index) {
-    const bool is_negative = index.is(Kind::Unary) && index.op() == Op::Subtract;
-    const std::optional<std::int64_t> number =
-        syntax::python::integer_value(is_negative ? index.value() : index);
-    if (number)
-      note(static_cast<std::size_t>(*number) + (is_negative ? 0 : 1), true, index,
-           is_negative ? -*number : *number);
+  /// By a parameter's hint, or by the function of PyTorch that makes it.
+  [[nodiscard]] bool is_tensor(Syntax value) const {
+    static const support::WordSet factories(
+        "tensor as_tensor arange empty zeros ones full rand randn randint empty_like zeros_like "
+        "ones_like full_like rand_like randn_like");
+    if (const Assignment* only = value.is(Kind::Name) ? only_local(value) : nullptr) {
+      if (only->form == Assignment::Form::Parameter) {
+        const Syntax hint = only->node.hint();
+        return last_name(hint) == "Tensor" &&
+               only->node.passing() < syntax::python::Passing::Rest &&
+               !only->node.default_value() &&
+               modules_.symbol(module_, hint).is_external("torch.Tensor");
+      }
+      value = only->node;
+    }
+    const std::string_view name = value.is(Kind::Call) ? last_name(value.callee()) : "";
+    // A tensor that plainly has one element stands for its number.
+    const Syntax size = value.argument(0);
+    const bool is_number =
+        name.ends_with("tensor")
+            ? !size.is(Kind::List) || size.size() < 2
+            : is_one_of(size.text(), {"1", "(1,)", "[1]", "()", "[]"}) &&
+                  (!value.argument(1) || value.argument(1).is(Kind::Keyword) || name == "full");
+    return factories.contains(name) && !is_number &&
+           modules_.symbol(module_, value.callee()).is_external("torch." + std::string(name));
   }
 
-  void note(std::size_t count, bool takes_more, Syntax place, std::optional<std::int64_t> index) {
-    if (use_.results && (takes_more ? *use_.results >= count : *use_.results > count)) return;
-    use_.results = count;
-    use_.takes_more_results = takes_more;
-    use_.index = index;
-    use_.results_where = module_.locate(place);
-  }
-
+  const Modules& modules_;
   const Module& module_;
-  OperatorUse& use_;
-  std::string_view name_;
+  Path path_;
+  PassedArguments passed_;
+  bool is_position_known_ = true;
+  std::size_t round_ = 0;
+  std::size_t rounds_ = 1;
+  unsigned spreads_ = 0;
 };
+
+/// What a call gives a parameter; `Absent` if it is not written out.
+Syntax argument_of(Syntax call, std::size_t position, std::string_view keyword) {
+  for (const Syntax written : call.arguments()) {
+    if (written.is(Kind::Keyword) && written.name().is_name(keyword)) return written.value();
+  }
+  return call.argument(position).is(Kind::Keyword) ? Syntax() : call.argument(position);
+}
+
+bool is_torch_opcheck(const Symbol& callee) {
+  return callee.is_external("torch.library.opcheck") ||
+         callee.is_external("torch.testing._internal.optests.opcheck");
+}
+
+/// Whether a call in `node` gives PyTorch's `opcheck` the first two parameters of `wrapper`.
+bool forwards_to_opcheck(const Modules& modules, const Symbol& wrapper, Syntax node) {
+  const auto forwards = [&](std::size_t position) {
+    return modules.symbol(*wrapper.module, node.argument(position)).node ==
+           wrapper.node.parameters()[position];
+  };
+  if (node.is(Kind::Call) && last_name(node.callee()) == "opcheck")
+    return node.size() > 2 && forwards(0) && forwards(1) &&
+           is_torch_opcheck(modules.symbol(*wrapper.module, node.callee()));
+  return std::ranges::any_of(
+      node.children(), [&](Syntax part) { return forwards_to_opcheck(modules, wrapper, part); });
+}
 
 }  // namespace
 
-void describe_call(const Module& module, Path path, OperatorUse& use) {
-  describe_arguments(module, path, use);
-  ResultFinder(module, use).find(path);
+std::vector<PassedArguments> arguments_of_call(const Modules& modules, const Module& module,
+                                               Path path) {
+  return ArgumentReader(modules, module, path).read([&](ArgumentReader& reader) {
+    for (const Syntax written : path.back().arguments()) reader.add(written);
+  });
+}
+
+bool is_opcheck(const Modules& modules, const Module& module, Syntax call) {
+  // Resolving every callee would parse the files of them all.
+  if (!call.is(Kind::Call) || !support::contains(last_name(call.callee()), "opcheck")) return false;
+  const Symbol callee = modules.symbol(module, call.callee());
+  return is_torch_opcheck(callee) || (callee.is == Symbol::Is::Function && callee.dotted.empty() &&
+                                      forwards_to_opcheck(modules, callee, callee.node.body()));
+}
+
+std::vector<PassedArguments> samples_of_opcheck(const Modules& modules, const Module& module,
+                                                Path path) {
+  return ArgumentReader(modules, module, path).read([&](ArgumentReader& reader) {
+    reader.spread(argument_of(path.back(), 1, "args"));
+    const Syntax keywords = argument_of(path.back(), 2, "kwargs");
+    if (keywords && !keywords.is(Kind::None)) reader.spread_keywords(keywords);
+  });
 }
 
 }  // namespace schemacheck::registration::python

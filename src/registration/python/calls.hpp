@@ -1,14 +1,19 @@
 #pragma once
 
-#include "registration/python/names.hpp"
-#include "registration/uses.hpp"
-#include "semantic/python/probes.hpp"
+#include <vector>
+
+#include "registration/python/unpacking.hpp"
 
 namespace schemacheck::registration::python {
 
-using semantic::python::Path;
+/// What the `Call` at the end of `path` passes.
+std::vector<PassedArguments> arguments_of_call(const Modules& modules, const Module& module,
+                                               Path path);
 
-/// Fills in what the `Call` at the end of `path` passes, and what is done with its results.
-void describe_call(const Module& module, Path path, OperatorUse& use);
+/// Whether it calls PyTorch's `opcheck`, or a wrapper with that word in its name.
+bool is_opcheck(const Modules& modules, const Module& module, Syntax call);
+/// What such a call at the end of `path` passes to the operator.
+std::vector<PassedArguments> samples_of_opcheck(const Modules& modules, const Module& module,
+                                                Path path);
 
 }  // namespace schemacheck::registration::python

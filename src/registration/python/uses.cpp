@@ -1,6 +1,7 @@
 #include "registration/python/uses.hpp"
 
 #include <algorithm>
+#include <map>
 #include <unordered_set>
 
 #include "registration/python/calls.hpp"
@@ -8,6 +9,7 @@
 #include "semantic/python/guards.hpp"
 #include "semantic/python/operators.hpp"
 #include "semantic/python/resolver.hpp"
+#include "support/search.hpp"
 #include "syntax/python/literals.hpp"
 #include "syntax/python/walk.hpp"
 
@@ -73,7 +75,7 @@ class UseFinder {
     const Syntax outer = outward(path).back();
     const bool is_asked =
         outer.is(Kind::Call) && outer.callee().is_name("hasattr") && outer.argument(0) == name;
-    if (name.is(Kind::Name) && !is_callee(path) && !is_asked) return false;
+    if (name.is(Kind::Name) && !is_callee(path) && !is_asked && !is_sampled(path)) return false;
     if (!seen_.insert(name.id()).second) return true;
     Resolver resolver(modules_);
     Symbols symbols = resolver.expression(module_, name);
@@ -81,8 +83,7 @@ class UseFinder {
     if (is_asked) return read_hasattr(path, symbols), true;
     std::erase_if(symbols, [](const Symbol& one) { return one.node.is(Kind::None); });
     // Which of several it is may go with the condition around the call.
-    if (symbols.size() > 1 && is_callee(path) && is_conditional(path) && name.is(Kind::Name))
-      return true;
+    if (symbols.size() > 1 && is_conditional(path) && name.is(Kind::Name)) return true;
     bool is_operator = false;
     for (const Symbol& symbol : symbols) {
       if (symbol.is == Symbol::Is::Class && symbol.dotted == "apply" && is_callee(path))
@@ -106,10 +107,31 @@ class UseFinder {
     }
   }
 
+  bool imports_namesake(const std::string& space) {
+    const auto is_namesake = [&](const Assignment& one) {
+      if (one.form != Assignment::Form::Import) return false;
+      const Syntax import = one.statement.is(Kind::Import) ? one.node : one.statement;
+      if (!support::contains(import.path()[0].text(), space)) return false;
+      const Symbol package = modules_.imported(module_, import);
+      return package.is == Symbol::Is::External && !package.is_generated;
+    };
+    const auto [known, is_new] = namesakes_.try_emplace(space);
+    if (is_new)
+      known->second =
+          !space.empty() && std::ranges::any_of(module_.globals().assignments(), is_namesake);
+    return known->second;
+  }
+
+  [[nodiscard]] bool is_sampled(Path path) const {
+    const Syntax outer = outward(path).back();
+    return outer.argument(0) == path.back() && is_opcheck(modules_, module_, outer);
+  }
+
   void add_use(Path path, NamedOperator op) {
     const Syntax name = path.back();
     const Syntax outer = outward(path).back();
-    const bool is_call = is_callee(path) && !op.is_attribute;
+    const bool is_sample = !op.is_attribute && is_sampled(path);
+    const bool is_call = is_sample || (is_callee(path) && !op.is_attribute);
     if (!is_call && !op.is_spelt) return;
     const bool is_patched = outer.is(Kind::Assign) && outer.back() != name;
     OperatorUse use{
@@ -119,10 +141,17 @@ class UseFinder {
         .callee = module_.locate(name),
         .statement = {module_.file(), head_of_statement(is_call ? outward(path) : path)},
         .is_call = is_call,
+        .is_sample = is_sample,
         .is_guarded = is_patched || is_presence_test(name) || guards_.is_guarded(path),
         .may_raise = guards_.may_raise(path),
         .is_scripted = guards_.is_scripted(path)};
-    if (is_call) describe_call(module_, outward(path), use);
+    use.imports_namesake = imports_namesake(use.op.library.name);
+    if (is_sample) {
+      use.calls = samples_of_opcheck(modules_, module_, outward(path));
+    } else if (is_call) {
+      use.calls = arguments_of_call(modules_, module_, outward(path));
+      use.results = unpacking_of(module_, outward(path));
+    }
     facts_.uses.push_back(std::move(use));
   }
 
@@ -144,7 +173,8 @@ class UseFinder {
     const bool has_setup_context =
         modules_.member(symbol, "setup_context").dotted != "setup_context";
     facts_.autograd_functions.push_back({std::string(node.name().text()), method(symbol, "forward"),
-                                         method(symbol, "backward"), has_setup_context});
+                                         method(symbol, "backward"), has_setup_context,
+                                         method(symbol, "setup_context")});
   }
 
   void read_apply(Path path, const Symbol& of_class) {
@@ -167,6 +197,7 @@ class UseFinder {
   Facts& facts_;
   std::size_t steps_ = 0;                   // of resolving, in the whole file
   std::unordered_set<std::uint32_t> seen_;  // the ids of whole names
+  std::map<std::string, bool> namesakes_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include <schemacheck/call.hpp>
 
+#include "project/cpp_signature.hpp"
 #include "rules/bindings.hpp"
 #include "rules/names.hpp"
 #include "rules/namespaces.hpp"
@@ -33,8 +34,11 @@ blurred = torch.ops.lab.blur(image, size=3))x",
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 blurred = torch.ops.lab.blur(image, radius=3))x",
     .limits =
-        "Types are known only for literals and a visible `None`. With `*args` or `**kwargs`, only "
-        "the written keywords and the results are checked. Quiet where the caller expects an "
+        "It covers Python calls, the samples of `opcheck`, and in C++ `typed<...>()` and the "
+        "stable ABI's stack. In Python, types are known only for literals, a visible `None`, and a "
+        "tensor that is hinted or made in the calling function. `*args` and `**kwargs` are "
+        "followed to a tuple, list or dict of the same file; otherwise no argument counts as "
+        "missing. Quiet where the caller expects an "
         "exception, for PyTorch's own namespaces without `--registry`, and for a name that a "
         "skipped definition may overload or that has more than 64 definitions. It is a note "
         "where the build names the namespace, and the file mostly uses namespaces that the project "
@@ -50,11 +54,13 @@ constexpr std::size_t most_shown_candidates = 4;
 /// Why one definition cannot serve a call.
 struct CallFault {
   const project::Operator* op = nullptr;
-  support::Location where;
+  support::Location where{};
   std::string message;
   std::string_view kind;
   bool takes_arguments = false;
   std::optional<std::size_t> missing{};  // the argument that the call lacks
+  std::string_view note{};
+  std::optional<support::Location> kernel{};
 };
 
 bool may_be_iterated(Type type) {
@@ -74,25 +80,21 @@ std::optional<CallFault> fault_in_results(const project::Operator& op, const pro
   const Range<Argument> returns = op.schema->returns();
   if (!use->results || op.schema->is_varret()) return std::nullopt;
   const std::size_t count = returns.size();
-  const std::size_t wanted = *use->results;
-  const bool fits = count < 2 ? count == 1 && may_be_iterated(returns.front().type())
-                              : wanted == count || (use->takes_more_results && wanted < count);
-  if (fits) return std::nullopt;
-  const std::string need =
-      use->index ? fmt::format("asks for index {}", *use->index)
-                 : fmt::format("unpacks {}{}", use->takes_more_results ? "at least " : "", wanted);
+  if (count < 2 ? count == 1 && may_be_iterated(returns.front().type()) : use->results->fits(count))
+    return std::nullopt;
   return CallFault{
-      &op, use->results_where,
+      &op, use->results->where,
       fmt::format("{} returns {}, but the caller {}", support::quote(op.name.display()),
-                  count == 0 ? "nothing" : support::counted(count, "value"), need),
+                  count == 0 ? "nothing" : support::counted(count, "value"),
+                  use->results->in_words()),
       "result-count", true};
 }
 
 /// Whether the fault holds for a call that is only partly seen, or that TorchScript binds.
-bool is_sure_fault(CallMismatch::Kind kind, const project::Use& use) {
+bool is_sure_fault(CallMismatch::Kind kind, const project::Use& use, bool has_spread) {
   if (kind == CallMismatch::Kind::UnknownKeyword) return true;
-  if (use->has_spread || kind == CallMismatch::Kind::InvalidType) return false;
-  return !use->is_scripted || kind == CallMismatch::Kind::MissingArgument;
+  if (kind == CallMismatch::Kind::MissingArgument) return !has_spread;
+  return kind != CallMismatch::Kind::InvalidType && !use->is_scripted;
 }
 
 std::string_view word_for(CallMismatch::Kind kind) {
@@ -106,9 +108,9 @@ std::string_view word_for(CallMismatch::Kind kind) {
   }
 }
 
-Call call_of(const project::Use& use) {
+Call call_of(const project::Use& use, const registration::PassedArguments& arguments) {
   Call call;
-  for (const registration::PassedArgument& argument : use->arguments) {
+  for (const registration::PassedArgument& argument : arguments.known) {
     // Some of PyTorch's own operators take a number for a tensor.
     const bool may_be_tensor = use.name.space.is_builtin() &&
                                is_one_of(argument.type, {"int", "float", "bool", "complex"});
@@ -118,20 +120,78 @@ Call call_of(const project::Use& use) {
 }
 
 std::optional<CallFault> fault_of(const project::Operator& op, const project::Use& use,
-                                  const Call& call) {
+                                  const registration::PassedArguments& arguments) {
   if (op.schema->is_vararg()) return fault_in_results(op, use);
-  const BindResult bound = bind_call(*op.schema, call);
-  if (bound || !is_sure_fault(bound.mismatches.front().kind, use)) return fault_in_results(op, use);
+  const BindResult bound = bind_call(*op.schema, call_of(use, arguments));
+  if (bound || !is_sure_fault(bound.mismatches.front().kind, use, arguments.has_spread))
+    return fault_in_results(op, use);
   // The message starts with the name as the schema writes it, which may lack the namespace.
   const CallMismatch& mismatch = bound.mismatches.front();
   CallFault fault{&op, use->callee, support::quote(op.name.display()), word_for(mismatch.kind)};
   fault.message += mismatch.message.substr(mismatch.message.find("` ") + 1);
   if (mismatch.kind == CallMismatch::Kind::MissingArgument) fault.missing = mismatch.parameter;
   if (!mismatch.argument) return fault;
-  const registration::PassedArgument& passed = use->arguments[*mismatch.argument];
+  const registration::PassedArgument& passed = arguments.known[*mismatch.argument];
   const bool is_type = mismatch.kind == CallMismatch::Kind::WrongType;
   fault.where = is_type || passed.keyword.empty() ? passed.where : passed.keyword_where;
   if (is_type && passed.is_by_default) fault.message += " by default";
+  if (!is_type || passed.type != "Tensor") return fault;
+  // An empty tensor passes for an empty list.
+  const Type wanted =
+      unwrap(op.schema->arguments()[*mismatch.parameter].type(), TypeKind::Optional);
+  if (wanted.kind() == TypeKind::List) return fault_in_results(op, use);
+  fault.note = "only eager mode turns a tensor into a number, and only a tensor of one element";
+  return fault;
+}
+
+/// The dispatcher holds a typed call to the exact signature of the operator's C++ kernels.
+std::optional<CallFault> fault_against_kernels(const project::Operator& op,
+                                               const semantic::Function& signature) {
+  std::optional<CallFault> fault;
+  for (const project::Binding* binding : op.bindings) {
+    if ((*binding)->convention != registration::Binding::Convention::Typed) continue;
+    for (const semantic::Function* kernel : (*binding)->functions) {
+      const auto types = project::signature_difference(signature, *kernel);
+      if (!types) return std::nullopt;
+      fault = CallFault{.op = &op,
+                        .message = fmt::format("{} is called with {} where its kernel has {}",
+                                               support::quote(op.name.display()),
+                                               support::quote(types->first->spelling),
+                                               support::quote(types->second->spelling)),
+                        .kind = "signature",
+                        .note = "`typed` raises unless it is given exactly the type of the kernel",
+                        .kernel = types->second->where};
+    }
+  }
+  return fault;
+}
+
+std::optional<CallFault> fault_of_cpp(const project::Operator& op, const project::Use& use) {
+  const std::size_t count = op.schema->arguments().size();
+  // PyTorch adapts the stack of an older extension to its own operators.
+  if (use->stack_size && *use->stack_size < count && !op.is_from_registry()) {
+    return CallFault{
+        .op = &op,
+        .where = use->callee,
+        .message = fmt::format("{} takes {}, but the call's stack holds {}",
+                               support::quote(op.name.display()),
+                               support::counted(count, "argument"), *use->stack_size),
+        .kind = "argument-count",
+        .note = "the stable ABI fills in no defaults, and reads a value for each argument"};
+  }
+  std::optional<CallFault> fault;
+  for (const semantic::Function* signature : use->signatures) {
+    const auto misfit = project::cpp_misfit(*op.schema, *signature,
+                                            registration::Binding::Convention::Typed, "call");
+    fault = misfit ? CallFault{.op = &op,
+                               .message =
+                                   fmt::format("the typed call of {} does not fit: {}",
+                                               support::quote(op.name.display()), misfit->reason),
+                               .kind = kind_of(*misfit, *op.schema)}
+                   : fault_against_kernels(op, *signature);
+    if (!fault) break;
+    fault->where = use->signature_where;
+  }
   return fault;
 }
 
@@ -163,7 +223,9 @@ Report report_faults(const project::Use& use, std::vector<CallFault> faults, Rep
   };
   if (first.takes_arguments || std::ranges::all_of(faults, agrees)) {
     Report report = reporter.report(first.where, first.message).kind(first.kind);
+    if (!first.note.empty()) report.note(std::string(first.note));
     show_candidate(report, *first.op, "defined here");
+    if (first.kernel) report.also(*first.kernel, "the kernel");
     if (first.missing) show_missing_parameter(report, *first.op, *first.missing);
     return report;
   }
@@ -209,16 +271,14 @@ std::set<support::FileId> files_with_nameless(const project::Project& project) {
 
 /// One for each candidate; none if any may take the call.
 std::vector<CallFault> faults_of(const project::Use& use, const project::Project& project,
-                                 const std::set<support::FileId>& nameless) {
+                                 const std::set<support::FileId>& nameless, const auto& fault_in) {
   const std::span<const project::Operator> candidates = candidates_for(use, project);
-  if (candidates.empty()) return {};
-  const Call call = call_of(use);
   std::vector<CallFault> faults;
   for (const project::Operator& op : candidates) {
     if (op.origin() == registration::Origin::Signature) return {};
     const bool is_written = !op.is_from_registry() && op.origin() != registration::Origin::Hints;
     if (use.name.overload.empty() && is_written && nameless.contains(op.unit)) return {};
-    std::optional<CallFault> fault = fault_of(op, use, call);
+    std::optional<CallFault> fault = fault_in(op);
     if (!fault) return {};
     faults.push_back(*std::move(fault));
   }
@@ -232,7 +292,15 @@ void check_call_mismatch(const project::Project& project, Reporter& reporter) {
   OtherPackages others(project);
   for (const project::Use& use : project.uses()) {
     if (!use->is_call || use->may_raise) continue;
-    std::vector<CallFault> faults = faults_of(use, project, nameless);
+    std::vector<CallFault> faults;
+    if (use->language == support::Language::Cpp)
+      faults = faults_of(use, project, nameless,
+                         [&](const project::Operator& op) { return fault_of_cpp(op, use); });
+    for (const registration::PassedArguments& arguments : use->calls) {
+      faults = faults_of(use, project, nameless,
+                         [&](const project::Operator& op) { return fault_of(op, use, arguments); });
+      if (!faults.empty()) break;
+    }
     if (faults.empty()) continue;
     report_faults(use, std::move(faults), reporter).harmless(others.excuse(use));
   }

@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 #include <string>
 
@@ -15,9 +16,9 @@ inline constexpr Rule unknown_operator_rule{
     .code = "unknown-operator",
     .group = "calls",
     .severity = Severity::Warning,
-    .summary = "A name, overload or namespace in `torch.ops` that nothing defines",
+    .summary = "A name, overload or namespace that a caller looks up and nothing defines",
     .harm =
-        "The lookup raises an `AttributeError` when it runs, which may be only on a rare path or "
+        "The lookup raises when it runs, which may be only on a rare path or "
         "on one device.",
     .bad = R"py(# ops.py
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
@@ -26,15 +27,43 @@ blurred = torch.ops.lab.bulr(image, 3))py",
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 blurred = torch.ops.lab.blur(image, 3))py",
     .limits =
-        "Another package may add to a namespace, so any absent name counts only where the project "
-        "creates the namespace with `TORCH_LIBRARY` or `\"DEF\"` and whole folders are checked, or "
-        "where a registry has all of it. Elsewhere the name must be one slip from a known one. "
-        "Quiet for a name that any caller guards with `hasattr` or `try`, and for one that a "
-        "skipped definition could have. It is a note where the build names the namespace, and the "
-        "file mostly uses namespaces that the project lacks.",
+        "It covers `torch.ops`, `findSchemaOrThrow` and the stable ABI's dispatcher calls. Another "
+        "package may add to a namespace, so any absent name counts only if whole folders are "
+        "checked and the namespace is the project's own, or if a registry has all of it. A "
+        "namespace is the project's own if `TORCH_LIBRARY` or `\"DEF\"` creates it. So is one that "
+        "only fragments fill, unless a caller imports a package with its name, or the project "
+        "lacks as many of the names that it uses as it defines. Elsewhere the name must be one "
+        "slip from a known one. Quiet for a name that any caller guards with `hasattr`, "
+        "`findSchema` or `try`, and for one that a skipped definition could have. It is a note "
+        "where the build names the namespace, and the file mostly uses namespaces that the project "
+        "lacks.",
 };
 
 namespace {
+
+/// The namespaces that the project alone seems to fill, although it may not create them. Fragments
+/// that add to another package's show it: the project imports that package, or uses as many names
+/// that it lacks as it defines.
+std::set<project::Namespace> own_namespaces(const project::Project& project) {
+  std::map<project::Namespace, std::ptrdiff_t> surplus;
+  for (const project::Operator& op : project.operators()) {
+    if (!op.is_from_registry() && op.definition->definer != registration::Definer::Yaml)
+      ++surplus[op.name.space];
+  }
+  std::set<project::QualifiedName> absent;
+  for (const project::Use& use : project.uses()) {
+    const project::Namespace& space = use.name.space;
+    if (use->imports_namesake) surplus[space] = 0;
+    if (project.overloads(space, use.name.base).empty() &&
+        absent.insert({space, use.name.base}).second)
+      --surplus[space];
+  }
+  std::set<project::Namespace> own;
+  for (const auto& [space, count] : surplus) {
+    if (count > 0 && !is_filled_by_torch(space)) own.insert(space);
+  }
+  return own;
+}
 
 class UnknownNames {
  public:
@@ -96,12 +125,15 @@ class UnknownNames {
 
   void check_base(const project::Use& use, const project::QualifiedName& name) {
     const AbsentNames::Meant meant = absent_.meant_by(name);
-    if (!meant.is_plain_slip && !(absent_.is_closed(name.space) && is_surely_absent(name))) return;
+    const bool is_closed = absent_.is_closed(name.space) || own_.contains(name.space);
+    if (!meant.is_plain_slip && !(is_closed && is_surely_absent(name))) return;
     const support::MappedText& written = use->op.written;
     Report report =
         reporter_.report(written, whole(written),
                          fmt::format("there is no operator {}", support::quote(name.display())));
-    report.note("looking it up raises an `AttributeError`");
+    report.note(use->language == support::Language::Cpp
+                    ? "the dispatcher throws when it is asked for it"
+                    : "looking it up raises an `AttributeError`");
     if (!meant.is_plain_slip) report.harmless(others_.excuse(use));
     if (meant.op != nullptr) suggest(report, *meant.op, meant.op->name.base);
   }
@@ -115,6 +147,7 @@ class UnknownNames {
   Reporter& reporter_;
   AbsentNames absent_;
   OtherPackages others_;
+  std::set<project::Namespace> own_ = own_namespaces(project_);
   std::set<project::QualifiedName> optional_;  // that some caller tests for
   std::set<std::string_view> spaces_;
 };

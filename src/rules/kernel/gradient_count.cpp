@@ -9,9 +9,7 @@
 #include <fmt/format.h>
 
 #include "project/python_fit.hpp"
-#include "rules/bindings.hpp"
-#include "rules/project_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/kernel/backwards.hpp"
 #include "support/counted.hpp"
 #include "support/quote.hpp"
 
@@ -24,7 +22,8 @@ inline constexpr Rule gradient_count_rule{
     .summary = "A backward with a number of gradients that PyTorch refuses",
     .harm =
         "The forward pass works, and the backward pass raises. `register_autograd` wants one "
-        "gradient for each positional argument. An `autograd.Function` wants one for each argument "
+        "gradient for each positional argument, and from 2.14 on allows no spare `None`. An "
+        "`autograd.Function`, in Python or C++, wants one for each argument "
         "of `apply`, and allows spare ones only if they are `None`.",
     .bad = R"py(# ops.py
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
@@ -38,38 +37,59 @@ torch.library.register_autograd("lab::blur", backward))py",
         "Only a `return` whose length is plain is counted. An argument with a default needs no "
         "gradient, unless a call of `apply` in the project passes it. A `forward` with `*inputs` "
         "is held to the calls of `apply` only if `backward` has one `return`. A spare gradient "
-        "counts only if it is plainly not `None`.",
+        "counts only if it is plainly not `None`, and never in C++. A C++ `forward` that takes a "
+        "`TensorList` is left alone.",
 };
 
 namespace {
 
 using analysis::Returned;
 
-/// Anything but a tuple is one gradient. A bare `None` is taken for a backward that is never run.
-std::optional<std::size_t> gradients_in(const Returned& returned) {
+/// In Python anything but a tuple is one gradient. A bare `None`, like `{}` in C++, is taken for a
+/// backward that is never run.
+std::optional<std::size_t> gradients_in(const Returned& returned, bool is_cpp = false) {
+  if (is_cpp)
+    return returned.elements && !returned.elements->empty()
+               ? std::optional(returned.elements->size())
+               : std::nullopt;
   if (returned.kind == Returned::Kind::Tensor) return 1;
   if (returned.kind != Returned::Kind::Tuple || !returned.elements) return std::nullopt;
   return returned.elements->size();
 }
 
+bool has_spare_value(const Returned& returned, std::size_t inputs) {
+  if (gradients_in(returned).value_or(0) <= inputs || !returned.elements) return false;
+  return std::ranges::any_of(
+      std::span(*returned.elements).subspan(inputs), [](Returned::Kind kind) {
+        return kind != Returned::Kind::None && kind != Returned::Kind::Unknown;
+      });
+}
+
 Report report_gradients(std::string_view owner, const Returned& returned, std::size_t count,
-                        std::size_t inputs, Reporter& reporter) {
+                        std::size_t inputs, Reporter& reporter, bool is_cpp = false) {
   return reporter
       .report(returned.where,
               fmt::format("the backward of {} returns {} for {}", support::quote(owner),
                           support::counted(count, "gradient"), support::counted(inputs, "input")))
       .kind("result-count")
-      .help("return one for each positional input, with `None` for those that need none");
+      .help(fmt::format("return one for each positional input, with {} for those that need none",
+                        is_cpp ? "`Tensor()`" : "`None`"));
 }
 
 void check_registered_results(const project::Project& project, const project::Operator& op,
                               const semantic::Function& backward, Reporter& reporter) {
   const project::Arity inputs = project::arity_of(*op.schema);
-  std::vector<bool> is_tensor{false};  // after `ctx`, each parameter is the gradient of a result
-  for (const Argument result : op.schema->returns()) is_tensor.push_back(is_plain_tensor(result));
-  for (const Returned& returned : project.analyses().returns(backward, is_tensor)) {
+  const auto is_tensor_list = [](Argument slot) {
+    return is_tensor_like(slot.type()) &&
+           unwrap(slot.type(), TypeKind::Optional).kind() == TypeKind::List;
+  };
+  const bool drops_spares = project.torch().newest < TorchVersion{2, 14} &&
+                            std::ranges::none_of(op.schema->arguments(), is_tensor_list) &&
+                            std::ranges::none_of(op.schema->returns(), is_tensor_list);
+  for (const Returned& returned : gradients_of(project, backward, &op)) {
     const std::optional<std::size_t> count = gradients_in(returned);
     if (!count || inputs.is_open || (*count >= inputs.least && *count <= inputs.most)) continue;
+    if (*count > inputs.most && drops_spares && !has_spare_value(returned, inputs.most)) continue;
     Report report = report_gradients(op.name.display(), returned, *count, inputs.most, reporter);
     return show_schema(report, op, op.schema->arguments_span());
   }
@@ -116,28 +136,23 @@ bool report_too_few(const registration::AutogradFunction& function,
                     const std::vector<Returned>& returns, const registration::AutogradApply* widest,
                     Reporter& reporter) {
   const project::Arity taken = project::arity_of(*function.forward);
-  Inputs inputs = inputs_of(function, function.has_setup_context ? taken.most : taken.least);
+  const bool is_cpp = function.forward->language == support::Language::Cpp;
+  Inputs inputs = inputs_of(function, is_cpp                       ? function.required_parameters
+                                      : function.has_setup_context ? taken.most
+                                                                   : taken.least);
   // After `*inputs`, each `return` may serve another number of them.
   if (widest != nullptr && widest->arguments > inputs.count &&
       (!taken.is_open || returns.size() == 1)) {
     inputs = {widest->arguments, widest->where};
   }
   for (const Returned& returned : returns) {
-    const std::optional<std::size_t> count = gradients_in(returned);
+    const std::optional<std::size_t> count = gradients_in(returned, is_cpp);
     if (!count || *count >= inputs.count) continue;
-    report_gradients(function.name, returned, *count, inputs.count, reporter)
+    report_gradients(function.name, returned, *count, inputs.count, reporter, is_cpp)
         .also(inputs.where, "the inputs");
     return true;
   }
   return false;
-}
-
-bool has_spare_value(const Returned& returned, std::size_t inputs) {
-  if (gradients_in(returned).value_or(0) <= inputs || !returned.elements) return false;
-  return std::ranges::any_of(
-      std::span(*returned.elements).subspan(inputs), [](Returned::Kind kind) {
-        return kind != Returned::Kind::None && kind != Returned::Kind::Unknown;
-      });
 }
 
 void report_spare_value(const registration::AutogradFunction& function,
@@ -166,37 +181,24 @@ void check_autograd_functions(const project::Project& project, Reporter& reporte
     for (const registration::AutogradApply& call : unit->autograd_applies)
       applies[call.forward].add(call);
   }
-  for (const project::Sourced<registration::Facts>& unit : project.units()) {
-    for (const registration::AutogradFunction& function : unit->autograd_functions) {
-      if (function.forward == nullptr || function.backward == nullptr) continue;
-      if (function.forward->is_disguised || function.backward->is_disguised) continue;
-      std::vector<bool> is_tensor(function.backward->parameters.size(), true);
-      if (!is_tensor.empty()) is_tensor[0] = false;
-      const std::vector<Returned>& returns =
-          project.analyses().returns(*function.backward, is_tensor);
-      const Applies& calls = applies[function.forward];
-      if (report_too_few(function, returns, calls.widest, reporter)) continue;
+  for_each_autograd_function(project, [&](const registration::AutogradFunction& function) {
+    const std::vector<Returned>& returns = gradients_of(project, *function.backward);
+    const Applies& calls = applies[function.forward];
+    if (!report_too_few(function, returns, calls.widest, reporter) &&
+        function.forward->language == support::Language::Python)
       report_spare_value(function, returns, calls.narrowest, reporter);
-    }
-  }
+  });
 }
 
 }  // namespace
 
 void check_gradient_count(const project::Project& project, Reporter& reporter) {
   check_autograd_functions(project, reporter);
-  for (const project::Binding& binding : project.bindings()) {
-    if (binding->role != Role::Backward) continue;
-    const Variants variants = variants_for(binding, project);
-    if (variants.size() != 1 || variants.front()->origin() == registration::Origin::Signature)
-      continue;
-    const project::Operator& op = *variants.front();
-    if (op.schema->is_mutable()) continue;  // it cannot have a backward at all
-    for (const semantic::Function* backward : plain_functions(binding)) {
-      check_registered_parameters(op, *backward, reporter);
-      check_registered_results(project, op, *backward, reporter);
-    }
-  }
+  for_each_backward(project, [&](const project::Operator& op, const project::Binding&,
+                                 const semantic::Function& backward) {
+    check_registered_parameters(op, backward, reporter);
+    check_registered_results(project, op, backward, reporter);
+  });
 }
 
 }  // namespace schemacheck::detail::rules

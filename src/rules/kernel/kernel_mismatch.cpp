@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "project/cpp_fit.hpp"
+#include "project/cpp_signature.hpp"
 #include "rules/bindings.hpp"
 #include "rules/project_rule.hpp"
 #include "rules/unbuilt_files.hpp"
@@ -36,7 +37,8 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("blur", blur); })x",
         "macro that is not in the project, and for a Python kernel that fails only some calls or "
         "has the operator's names in another order. If another file binds a matching C++ kernel to "
         "the same dispatch key, it is a warning. If the build also leaves this file out, it is a "
-        "note.",
+        "note. Two C++ kernels of one operator that differ in their types, as `Tensor` and `const "
+        "Tensor&` do, are a warning, since they may not be loaded together.",
 };
 
 namespace {
@@ -109,6 +111,49 @@ void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
   }
 }
 
+/// The function of a binding whose C++ type the dispatcher records, if that is plain.
+const semantic::Function* typed_kernel(const project::Binding& binding,
+                                       const project::Operator& op) {
+  const bool is_plain = binding->language == support::Language::Cpp &&
+                        binding->convention == registration::Binding::Convention::Typed &&
+                        !binding->is_guessed &&
+                        binding->functions.size() == binding->linked_functions.size() + 1;
+  return is_plain && !project::cpp_misfit(*op.schema, *binding->functions[0], binding->convention)
+             ? binding->functions[0]
+             : nullptr;
+}
+
+/// Each of an operator's C++ kernels must have the type of the first that is loaded with it.
+void check_signature(const project::Binding& binding, const project::Operator& op,
+                     Reporter& reporter) {
+  constexpr std::size_t most_bindings = 64;
+  const semantic::Function* const kernel =
+      op.bindings.size() <= most_bindings ? typed_kernel(binding, op) : nullptr;
+  for (const project::Binding* other : op.bindings) {
+    if (kernel == nullptr || other == &binding) return;
+    // Kernels for one key are for different builds.
+    if (key_of(*other) == key_of(binding) ||
+        are_exclusive_arms((*other)->branches, binding->branches))
+      continue;
+    const semantic::Function* const first = typed_kernel(*other, op);
+    const auto types =
+        first != nullptr ? project::signature_difference(*kernel, *first) : std::nullopt;
+    if (!types) continue;
+    reporter
+        .report(binding->function_where,
+                fmt::format("the kernel of {} has {} where another of its kernels has {}",
+                            support::quote(binding.name.display()),
+                            support::quote(types->first->spelling),
+                            support::quote(types->second->spelling)))
+        .kind("signature")
+        .severity(Severity::Warning)
+        .note("PyTorch refuses to load two kernels of one operator that differ in their C++ types")
+        .also(types->first->where, "the kernel")
+        .also(types->second->where, "the other kernel");
+    return;
+  }
+}
+
 void check_python_kernel(const project::Binding& binding, const Variants& variants,
                          const PythonFit& fit, Reporter& reporter) {
   for (const semantic::Function* function : plain_functions(binding)) {
@@ -132,6 +177,7 @@ void check_kernel_mismatch(const project::Project& project, Reporter& reporter) 
     if (variants.empty() || variants.front()->origin() == registration::Origin::Signature) continue;
     if (binding->language == support::Language::Cpp) {
       check_cpp_kernel(binding, variants, unbuilt, reporter);
+      if (variants.size() == 1) check_signature(binding, *variants.front(), reporter);
     } else if (!serves_as_fake(binding)) {
       check_python_kernel(binding, variants, fit, reporter);
     }
