@@ -13,7 +13,7 @@ namespace {
 
 using ir::Op;
 
-constexpr std::size_t max_open_forces = 4;
+constexpr std::size_t max_open_forces = 6;
 constexpr std::size_t steps_of_lookup = 200;  // which may read another file
 
 /// The models that a name has if the project does not declare it. It is a guess, which saves a
@@ -207,6 +207,16 @@ std::optional<Value> call_external(Engine& engine, Value global, const ir::Targe
   return std::nullopt;
 }
 
+/// The entries of `templates`, which may be null, are the arguments of the class.
+Value value_in_class(Engine& engine, const ir::Body& body, Value global, Value templates) {
+  Invocation invocation{&body, &body.routines[0]};
+  for (Key at = 0; at < body.routines[0].class_parameters.size(); ++at) {
+    const Value given = templates != nullptr ? templates->find(at) : nullptr;
+    invocation.arguments.push_back(given != nullptr ? given : engine.values.unknown());
+  }
+  return invoke(engine, std::move(invocation), {.where = global->node->where, .is_forced = true});
+}
+
 Value call_global(Engine& engine, Value global, const Call& given) {
   const ir::Target& target = resolve(engine, global);
   Call call = given;
@@ -215,11 +225,18 @@ Value call_global(Engine& engine, Value global, const Call& given) {
   if (target.is_class) return construct(engine, global, call);
   if (target.value != nullptr && engine.open_forces < max_open_forces) {
     ++engine.open_forces;
-    const Value callee = force(engine, value_of_global(engine, global));
-    invalidate(engine, callee);  // other code may have changed the object
-    const Value result = call_value(engine, callee, given);
+    const Value callee = force(engine, value_in_class(engine, *target.value, global, global->find(class_key)));
+    // Other code may have changed the object.
+    if (!contents(engine, callee)->is(Shape::Dict)) invalidate(engine, callee);
     --engine.open_forces;
-    return result;
+    if (!target.method.empty()) {
+      call.name = target.method;
+      const Value result = call_method(engine, callee, call);
+      hand_over(engine, call, Event::Kind::UnknownFunction);
+      return engine.values.either(result, engine.values.unknown());
+    }
+    if (global->frame->body->is_python()) return call_value(engine, callee, given);
+    return call_member(engine, callee, given);
   }
   for (const semantic::Function* backward : target.backwards)
     engine.domain.note_backward(*backward);
@@ -237,6 +254,19 @@ Value call_partial(Engine& engine, Value partial, const Call& call) {
     whole.name = engine.values.text(static_cast<Name>(partial->number));
     return call_method(engine, (*partial)[0], whole);
   }
+  if (partial->as<Passing>() == Passing::Launched && call.arguments.size() >= 2)
+    return call_value(engine, (*partial)[0], call.without_first(2));
+  if (partial->as<Passing>() == Passing::Allocated) {
+    const std::int64_t count = std::ssize(call.arguments) + std::ssize(partial->entries) - 1;
+    for (std::int64_t at = 0; at < count && at <= std::ssize(whole.arguments); ++at) {
+      const auto is_here = [&](const Entry& position) {
+        return position.value->number == at || position.value->number == at - count;
+      };
+      if (std::ranges::any_of(partial->entries.subspan(1), is_here))
+        whole.arguments.insert(whole.arguments.begin() + at, {engine.values.unknown()});
+    }
+    return call_value(engine, (*partial)[0], whole);
+  }
   auto next = whole.arguments.begin();
   for (const auto [key, value] : partial->entries.subspan(1)) {
     const std::string_view keyword = engine.values.text(static_cast<Name>(key & ~name_keys));
@@ -248,7 +278,7 @@ Value call_partial(Engine& engine, Value partial, const Call& call) {
       next = whole.arguments.begin() + at;
     }
   }
-  if (partial->detail == 0) return call_value(engine, (*partial)[0], whole);
+  if (partial->as<Passing>() != Passing::Compiled) return call_value(engine, (*partial)[0], whole);
   // A compiled kernel may take its last arguments, such as the stream, from elsewhere.
   whole.is_open = true;
   for (Passed& passed : whole.arguments)
@@ -316,12 +346,16 @@ Value force(Engine& engine, Value value) {
     if ((!one->is(Kind::Deferred) && !is_item) || engine.open_forces == max_open_forces) return one;
     ++engine.open_forces;
     const auto item = [&](Value container) {
+      const Value key = pin((*one)[1]);
+      if (container->is(Kind::Global) && !container->frame->body->is_python() &&
+          key->is(Kind::String) && resolve(engine, container).is_class)
+        return member_of(engine, container, engine.values.text(static_cast<Name>(key->number)));
       // The subscript of a Triton kernel is its grid.
       const Value held =
           container->is(Kind::Global) ? value_of_global(engine, container) : container;
       if (held == nullptr || held->is(Kind::Global)) return held != nullptr ? held : container;
       if (held->is_scalar) return engine.values.unknown();
-      const Value found = load(engine, subscript(engine, held, {{pin((*one)[1])}}, {}));
+      const Value found = load(engine, subscript(engine, held, {{key}}, {}));
       // Other code may have added to a global table.
       return container->is(Kind::Global) ? engine.values.either(found, engine.values.unknown())
                                          : found;
@@ -343,9 +377,17 @@ const ir::Target& resolve(Engine& engine, Value global) {
 
 Value value_of_global(Engine& engine, Value global) {
   const ir::Target& target = resolve(engine, global);
-  if (target.value == nullptr) return nullptr;
-  return invoke(engine, {target.value.get(), &target.value->routines[0]},
-                {.where = global->node->where, .is_forced = true});
+  if (target.value == nullptr || !target.method.empty()) return nullptr;
+  return value_in_class(engine, *target.value, global, global->find(class_key));
+}
+
+Value member_of(Engine& engine, Value type, std::string_view name) {
+  const ir::Target& member = type->frame->body->member(type->number, name);
+  engine.steps += steps_of_lookup / 8;
+  if (member.value == nullptr) return engine.values.unknown();
+  const Value outer = type->find(class_key);
+  return value_in_class(engine, *member.value, type,
+                        outer != nullptr && type->entries.size() == 1 ? outer : type);
 }
 
 }  // namespace schemacheck::analysis

@@ -18,8 +18,12 @@ Value pin(Value value);
 const ir::Target& resolve(Engine& engine, Value global);
 /// What a global variable or constant is. Null if it is neither.
 Value value_of_global(Engine& engine, Value global);
+/// The type that a C++ class gives that name, or that its field has.
+Value member_of(Engine& engine, Value type, std::string_view name);
 
 // methods.cpp
+/// Calls or constructs a member of a C++ class. If it is not known, it is guessed from its name.
+Value call_member(Engine& engine, Value member, const Call& call);
 /// `type` is the `Global` of the object's declared type, or null.
 Value call_method(Engine& engine, Value object, const Call& call, Value type = nullptr);
 Value call_static(Engine& engine, Value object, const Call& call, Value type);

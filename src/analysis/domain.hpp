@@ -8,6 +8,8 @@
 
 namespace schemacheck::analysis {
 
+struct Implementation;
+
 /// A call on the way to an effect, with the memory that went into it.
 struct CallStep {
   Event event;
@@ -54,6 +56,8 @@ class Domain {
   [[nodiscard]] virtual bool trusts_const(Value /*pointer*/) const { return false; }
   /// Whether the kernels of an operator that is called count, although the dispatcher picks them.
   [[nodiscard]] virtual bool follows_operators() const { return false; }
+  /// Whether all the kernels of that operator are followed anyway.
+  [[nodiscard]] virtual bool is_about(const Implementation& /*op*/) const { return false; }
   /// Whether sizes and other numbers are worth a lookup.
   [[nodiscard]] virtual bool follows_values() const { return false; }
   /// Whether an operator that is called runs its fake, as it does when a fake calls it.

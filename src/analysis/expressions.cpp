@@ -157,8 +157,12 @@ Value locate_node(Engine& engine, const ir::Node& node) {
       return values.unknown();
     case Op::Local: return variable(engine, node);
     case Op::Global: return global(engine, node);
-    case Op::Field:
-    case Op::Method: return field(engine, place(), node.name, node.where);
+    case Op::Method:
+      // The member of a template's argument is looked up only if it is called.
+      if (node.as<ir::Dispatch>() == ir::Dispatch::Static)
+        return operation(values, Operator::Item, Name::Empty, {operand(1), values.string(node.name)});
+      [[fallthrough]];
+    case Op::Field: return field(engine, place(), node.name, node.where);
     case Op::Index: return index(engine, node);
     case Op::Slice: return slice(engine, node);
     case Op::Dereference: return dereference(engine, place(), node.where);
@@ -229,7 +233,10 @@ Value spread_elements(Engine& engine, const ir::Node& node) {
   if (!whole->is_sequence()) expanded.assign(1, {rest_key, values.unknown()});
   for (Entry& element : expanded) {
     engine.store.write(cell, element.value);
+    const bool is_place = element.value->is_place;
     element.value = locate(engine, *pattern);
+    // Otherwise it would name the variable, which is about to hold the whole pack again.
+    if (!is_place) element.value = load(engine, element.value);
   }
   engine.store.write(cell, whole);
   return values.aggregate(Shape::Tuple, expanded, !whole->is_sequence() || whole->is_open);

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t max_overloads = 256;
 
 using ParameterKind = semantic::Parameter::Kind;
-using Passing = ir::Parameter::Passing;
+using Taking = ir::Parameter::Passing;
 
 /// How well a function takes a call, the best first.
 enum class Fit : std::uint8_t { Exact, Converts, OtherTypes, OtherCount, None };
@@ -51,12 +51,11 @@ Fit cpp_fit(Engine& engine, const semantic::Function& function, const Call& call
     const bool is_pointer = any_case(given, [](Value one) { return one->is(Form::Pointer); });
     const bool is_const =
         any_case(given, [](Value one) { return one->is(Form::Pointer) && one->access.is_const; });
-    const bool is_optional = type.resolved.find("optional<") != std::string::npos;
     if ((is_pointer && type.is_pointer && type.is_const && !is_const) ||
-        (given->is(Form::Tensor) && is_optional))
+        (given->is(Form::Tensor) && !type.resolved.ends_with("Tensor")))
       fit = std::max(fit, Fit::Converts);
     if ((given->is(Form::Tensor) && type.is_pointer) ||
-        ((is_pointer || any_case(given, [](Value one) { return one->is(Kind::None); })) &&
+        ((is_pointer || given->type == Name::Int || any_case(given, [](Value one) { return one->is(Kind::None); })) &&
          type.resolved.ends_with("Tensor")) ||
         (is_const && type.is_pointer && !type.is_const))
       fit = Fit::OtherTypes;
@@ -66,9 +65,9 @@ Fit cpp_fit(Engine& engine, const semantic::Function& function, const Call& call
 
 Value received(Engine& engine, const ir::Parameter& parameter, Value given,
                support::Location where) {
-  if (parameter.passing == Passing::Reference) return given;
+  if (parameter.passing == Taking::Reference) return given;
   const auto is_element = [](Value one) { return one->is(Form::Element) || one->is(Form::Row); };
-  if (parameter.passing == Passing::ConstReference && any_case(given, is_element)) return given;
+  if (parameter.passing == Taking::ConstReference && any_case(given, is_element)) return given;
   return convert(engine, given, parameter.conversion, where);
 }
 
@@ -93,7 +92,7 @@ void note_constness(Engine& engine, std::span<const ir::Parameter> parameters,
     const bool singles_out = parameter.is_mutable && lead >= 0;
     const Value held = parameter.is_const || singles_out ? memory_at(at) : nullptr;
     if (held == nullptr ||
-        (parameter.passing == Passing::Reference && arguments[at]->is(Kind::Reference)))
+        (parameter.passing == Taking::Reference && arguments[at]->is(Kind::Reference)))
       continue;
     arguments[at] = map_memory(
         engine.values, arguments[at]->is_place ? arguments[at] : held, [&](Value memory) {
@@ -267,7 +266,13 @@ Value enter(Engine& engine, const semantic::Function& function, const Call& give
   bind_templates(engine, *body, routine.template_parameters, &call.templates, invocation.arguments);
   bind_templates(engine, *body, routine.class_parameters,
                  knows_class ? &of_class->value->entries : nullptr, invocation.arguments);
-  const Value result = invoke(engine, std::move(invocation), call);
+  Value result = invoke(engine, std::move(invocation), call);
+  if (!function.allocated.empty()) {
+    EntryList entries{{0, result}};
+    for (const std::int64_t position : function.allocated)
+      entries.push_back({0, engine.values.integer(position)});
+    result = engine.values.make({.kind = Kind::Partial, .detail = ir::detail(Passing::Allocated)}, entries);
+  }
   return function.is_disguised ? engine.values.either(result, engine.values.unknown()) : result;
 }
 
@@ -296,6 +301,13 @@ void run_function(Engine& engine, const semantic::Function& function,
 Value enter_closure(Engine& engine, Value closure, const Call& call) {
   const ir::Body& body = *closure->frame->body;
   const ir::Routine& routine = body.routines[closure->node->number];
+  // Where a decorator has left parameters out, the positions of the others are not known.
+  for (std::size_t at = call.positional_count(); body.is_python() && !call.is_open && at < routine.parameters.size(); ++at) {
+    const ir::Parameter& parameter = routine.parameters[at];
+    if (parameter.default_value == nullptr && parameter.kind < ParameterKind::Rest &&
+        std::ranges::count(call.arguments, parameter.name, &Passed::keyword) == 0)
+      return hand_over(engine, call, Event::Kind::UnknownArgument), engine.values.unknown();
+  }
   return invoke(engine, {&body, &routine, closure->frame, bind(engine, body, routine, call)}, call);
 }
 

@@ -52,7 +52,8 @@ std::string describe(const Event& event, std::string_view argument, Written writ
 
 class Verdicts final : public Domain {
  public:
-  Verdicts(const Schema& schema, Depth depth) : depth_(depth) {
+  Verdicts(const Implementation& op, Depth depth) : op_(op), depth_(depth) {
+    const Schema& schema = op.schema;
     for (const Argument argument : schema.arguments())
       entries_.push_back(
           {.is_marked = argument.is_write(),
@@ -69,6 +70,10 @@ class Verdicts final : public Domain {
     return (reach.memory() & open_) != 0 || (follows_results_ && reach.tensors != 0);
   }
   [[nodiscard]] bool follows_operators() const override { return true; }
+  [[nodiscard]] bool is_about(const Implementation& op) const override {
+    return op.schema.text() == op_.schema.text() &&
+           std::ranges::equal(op.kernels, op_.kernels, {}, &Kernel::function, &Kernel::function);
+  }
   /// A cast may still store through it, which is only worth ruling out for a marked argument.
   [[nodiscard]] bool trusts_const(Value pointer) const override {
     return depth_ == Depth::Quick && !entries_[pointer->cell()].is_marked;
@@ -229,6 +234,7 @@ class Verdicts final : public Domain {
     }
   }
 
+  const Implementation& op_;
   Depth depth_;
   std::vector<Entry> entries_;
   std::uint64_t open_ = 0;
@@ -264,7 +270,7 @@ Effects effects_of(const Environment& environment, const Implementation& op, boo
   for (const Kernel& kernel : op.kernels)
     note_parameters(environment, kernel, is_inferred, effects);
 
-  Verdicts verdicts(op.schema, depth);
+  Verdicts verdicts(op, depth);
   Engine engine(environment, verdicts, steps_for_memory);
   const std::vector<Value> arguments = arguments_of(engine, op.schema);
   for (const Kernel& kernel : op.kernels) {

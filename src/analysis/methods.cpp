@@ -77,7 +77,7 @@ std::optional<Value> call_by_name(Engine& engine, Value object, Value held, cons
 
 std::optional<Value> call_on_declared_type(Engine& engine, Value object, const Call& call,
                                            Value type) {
-  type = type != nullptr ? pin(type) : nullptr;
+  type = type != nullptr ? force(engine, type) : nullptr;
   if (type == nullptr || !type->is(Kind::Global)) return std::nullopt;
   if (const std::optional<Value> result = call_in_class(engine, type, object, call)) return result;
   for (const std::string& name : resolve(engine, type).externals) {
@@ -85,6 +85,22 @@ std::optional<Value> call_on_declared_type(Engine& engine, Value object, const C
     if (!model.empty()) return call_model(engine, model, call.with_first(object));
   }
   return std::nullopt;
+}
+
+/// A guess: the only method of that name in the module, if it takes these arguments.
+void guess_python_method(Engine& engine, const Call& call) {
+  const ir::Functions& namesakes = engine.body().namesakes(call.name);
+  if (namesakes.size() != 1 || engine.values.keeps_numbers) return;
+  const std::vector<semantic::Parameter>& parameters = namesakes[0]->parameters;
+  const auto is_taken = [&](const Passed& passed) {
+    return passed.keyword.empty() ||
+           std::ranges::count(parameters, passed.keyword, &semantic::Parameter::name) > 0;
+  };
+  // A method that calls a namesake passes the call on to another class.
+  if (call.positional_count() < parameters.size() && std::ranges::all_of(call.arguments, is_taken) &&
+      ir::body_of(engine.environment.clock, *namesakes[0]) != &engine.body())
+    engine.only_if(engine.values.arbitrary(),
+                   [&] { enter_any(engine, namesakes, call, engine.values.unknown()); });
 }
 
 /// `held` is the content of `object`, which is a place, a Python object or a value.
@@ -118,6 +134,7 @@ Value call_on(Engine& engine, Value object, Value held, const Call& call, Value 
   }
   std::optional<Value> result = call_on_declared_type(engine, object, call, type);
   if (!result) result = call_by_name(engine, object, held, call);
+  if (!result && engine.is_python() && held->is_scalar) guess_python_method(engine, call);
   return result ? *result : call_unknown(engine, call.with_first(object));
 }
 
@@ -133,6 +150,19 @@ bool is_copy(Engine& engine, Value type, const Call& call) {
   return !target.is_class || std::ranges::any_of(target.fields, [&](const std::string& name) {
     return source->find(key_of(engine.values.name(name))) != nullptr;
   });
+}
+
+/// Inner braces fill the class that the field is declared with.
+Value as_field(Engine& engine, Value type, std::string_view name, Value given, const Call& outer) {
+  if (engine.is_python() || !type->is(Kind::Global) || !given->is(Shape::List) || given->is_open ||
+      given->reach.memory() == 0)
+    return given;
+  const Value declared = force(engine, member_of(engine, type, name));
+  if (!declared->is(Kind::Global) || !resolve(engine, declared).is_class) return given;
+  Call inner = outer.nested(name);
+  inner.has_braces = true;
+  for (const Entry& element : given->entries) inner.arguments.push_back({element.value});
+  return construct(engine, declared, inner);
 }
 
 }  // namespace
@@ -186,18 +216,29 @@ Value call_method(Engine& engine, Value object, const Call& given, Value type) {
 Value call_static(Engine& engine, Value object, const Call& call, Value type) {
   return engine.each_case(
       type != nullptr ? force(engine, type) : engine.values.unknown(), [&](Value one) {
-        const models::Overloads model = method_model(engine, "any", call.name);
-        if (const std::optional<Value> result = call_on_declared_type(engine, object, call, one))
+        if (const std::optional<Value> result = call_in_class(engine, one, object, call))
           return *result;
-        // A constructor, such as that of a nested class, takes no object.
-        if (!model.empty() && (call.has_braces || !model[0]->actions.empty()))
-          return call_model(engine, model, call);
-        if (call.has_braces) return construct(engine, engine.values.unknown(), call);
-        const ir::Functions& namesakes = engine.body().namesakes(call.name);
-        const std::optional<Value> result =
-            enter_any(engine, namesakes, call, self_of(engine, object));
-        return result ? *result : call_unknown(engine, call);
+        const bool is_class = one->is(Kind::Global) && resolve(engine, one).is_class;
+        return call_member(engine, is_class ? member_of(engine, one, call.name) : engine.values.unknown(), call);
       });
+}
+
+Value call_member(Engine& engine, Value member, const Call& call) {
+  return engine.each_case(force(engine, member), [&](Value one) {
+    const models::Overloads model = method_model(engine, "any", call.name);
+    const bool is_known = !one->is_scalar || one->is(Kind::Global);
+    // A constructor, such as that of a nested class, takes no object.
+    if (!model.empty() && (call.has_braces || !model[0]->actions.empty())) {
+      // The model also holds for a library whose source is in the project.
+      const Value result = call_model(engine, model, call);
+      if (!one->is(Kind::Global) || !resolve(engine, one).is_class) return result;
+    }
+    if (is_known) return call_value(engine, one, call);
+    if (call.has_braces) return construct(engine, engine.values.unknown(), call);
+    const std::optional<Value> result =
+        enter_any(engine, engine.body().namesakes(call.name), call, engine.values.unknown());
+    return result ? *result : call_unknown(engine, call);
+  });
 }
 
 std::optional<Value> call_own_method(Engine& engine, Value object, const Call& call) {
@@ -244,8 +285,9 @@ Value construct(Engine& engine, Value type, const Call& call) {
                                       ? std::string_view(target.fields[position])
                                       : std::string_view();
     has_positions |= name.empty();
-    fields.push_back(
-        {name.empty() ? position : key_of(values.name(name)), load(engine, passed.value)});
+    const Value given = load(engine, passed.value);
+    fields.push_back({name.empty() ? position : key_of(values.name(name)),
+                      name.empty() ? given : as_field(engine, type, name, given, call)});
   }
   return finish(values.aggregate(has_positions ? Shape::Tuple : Shape::Object, fields, true));
 }

@@ -190,9 +190,7 @@ Call ModelCall::operands(Engine& engine, const models::Step& step) const {
 }
 
 Value call_model(Engine& engine, models::Overloads overloads, const Call& given) {
-  // `std::get<1>(pair)` has its position as a template argument.
-  const bool takes_template = overloads[0]->has(models::Primitive::Item) &&
-                              given.arguments.size() == 1 && !given.templates.empty();
+  const bool takes_template = overloads[0]->takes_template && !given.templates.empty();
   const std::optional<Call> longer =
       takes_template ? std::optional(given.with_first(given.templates[0].value)) : std::nullopt;
   const Call& call = longer ? *longer : given;

@@ -52,14 +52,6 @@ bool takes(const Schema& schema, const Call& call) {
          });
 }
 
-bool marks(const Schema& schema, const Call& call, std::size_t position) {
-  const std::string_view keyword = call.arguments[position].keyword;
-  if (keyword.empty()) return schema.arguments()[position].is_write();
-  return std::ranges::any_of(schema.arguments(), [&](Argument argument) {
-    return argument.name() == keyword && argument.is_write();
-  });
-}
-
 Value default_value(Values& values, Argument argument) {
   const auto given = argument.default_value();
   switch (given ? given->kind() : ValueKind::List) {
@@ -102,21 +94,28 @@ Value result_of_operator(Engine& engine, const Implementation& op, const Call& c
       kernel_call(engine, op.schema, functions[0], bind_operator(engine, op.schema, call), call));
 }
 
-/// A mark may be needless, so it is proof only if no kernel can be followed.
-void write_marked(Engine& engine, const Implementation& op, const Call& marked) {
-  const std::vector<Value> arguments = bind_operator(engine, op.schema, marked);
-  const Event event = marked.event(Event::Kind::WrittenBy);
+/// A mark may be needless, so it is proof only if no kernel can be followed. Takes out of the call
+/// what needs no more following.
+void follow_operator(Engine& engine, const Implementation& op, Call& call) {
+  // An Autograd or Autocast kernel calls its own operator, whose other kernels are followed anyway.
+  const bool is_own = engine.domain.is_about(op);
+  for (std::size_t at = 0; is_own && at < call.positional_count(); ++at) {
+    const Value given = contents(engine, call.arguments[at].value);
+    if (given->reach.memory() == Reach::bit(at)) call.arguments[at].value = engine.values.unknown();
+  }
+  if (is_own) return;
+  const std::vector<Value> arguments = bind_operator(engine, op.schema, call);
   for (const Kernel& kernel : op.kernels) {
     engine.only_if(engine.values.arbitrary(), [&] {
-      enter(engine, *kernel.function, kernel_call(engine, op.schema, kernel, arguments, marked));
+      enter(engine, *kernel.function, kernel_call(engine, op.schema, kernel, arguments, call));
     });
   }
-  for (const Value argument : arguments) {
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    if (!op.schema.arguments()[at].is_write()) continue;
     if (!op.is_whole)
-      report_all(engine, Effect::Kind::Escape, argument,
-                 marked.event(Event::Kind::UnknownFunction));
-    report_all(engine, op.kernels.empty() ? Effect::Kind::Write : Effect::Kind::Mark, argument,
-               event);
+      report_all(engine, Effect::Kind::Escape, arguments[at], call.event(Event::Kind::UnknownFunction));
+    report_all(engine, op.kernels.empty() ? Effect::Kind::Write : Effect::Kind::Mark, arguments[at],
+               call.event(Event::Kind::WrittenBy));
   }
 }
 
@@ -202,22 +201,16 @@ Value call_operator(Engine& engine, const semantic::OperatorName& name, const Ca
                ? result_of_operator(engine, engine.operators.emplace_back(std::move(overloads[0])),
                                     call)
                : unknown_result(engine, call);
-  Call marked = call;
-  for (std::size_t position = 0; position < call.arguments.size(); ++position) {
-    Value& value = marked.arguments[position].value;
-    const auto is_marked = [&](const Implementation& op) {
-      return marks(op.schema, call, position);
-    };
-    if (!load(engine, value)->is_scalar && !std::ranges::all_of(overloads, is_marked))
-      value = engine.values.unknown();
-  }
+  Call followed = call;
+  // Where several overloads take the call, it is not known which one runs.
+  if (overloads.size() > 1) overloads.clear();
   for (Implementation& op : overloads) {
     // The values keep views of the names in its schema.
-    if (engine.domain.follows_operators() && engine.domain.matters(reach_of(engine, marked)))
-      write_marked(engine, engine.operators.emplace_back(std::move(op)), marked);
+    if (engine.domain.follows_operators() && engine.domain.matters(reach_of(engine, call)))
+      follow_operator(engine, engine.operators.emplace_back(std::move(op)), followed);
   }
-  // The other schema may lack a mark too.
-  for (const Passed& passed : call.arguments)
+  // Its results may share memory with its arguments.
+  for (const Passed& passed : followed.arguments)
     report_all(engine, Effect::Kind::Escape, passed.value, call.event(Event::Kind::OtherOperator));
   return engine.values.unknown();
 }

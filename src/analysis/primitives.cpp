@@ -142,12 +142,12 @@ Value may_alias(Engine& engine, const Call& operands, const ModelCall& bound) {
   return any;
 }
 
-Value partial(Engine& engine, const Call& operands, bool is_compiled) {
+Value partial(Engine& engine, const Call& operands, Passing passing) {
   EntryList entries;
   for (const auto [value, keyword] : operands.arguments)
     entries.push_back(
         {keyword.empty() ? 0 : key_of(engine.values.name(keyword)), load(engine, value)});
-  return engine.values.make({.kind = Kind::Partial, .detail = is_compiled}, entries);
+  return engine.values.make({.kind = Kind::Partial, .detail = ir::detail(passing)}, entries);
 }
 
 Value unwrapped(Engine& engine, Value optional, Value otherwise) {
@@ -183,7 +183,7 @@ void restride(Engine& engine, Value given, const ModelCall& bound, Effect::Kind 
   });
 }
 
-/// The operands after the first are lists of arguments, or arrays of their addresses.
+/// The operands after the first are lists or tuples of arguments, or arrays of their addresses.
 void launch(Engine& engine, const Call& operands) {
   Call launched = operands.nested(operands.name);
   for (const Passed& passed :
@@ -195,7 +195,7 @@ void launch(Engine& engine, const Call& operands) {
     for (const auto [key, element] : launched.is_open ? Entries() : list->entries) {
       if (!is_position(key)) {
         escape(engine, element, operands.event(Event::Kind::UnknownArgument));
-      } else if (engine.is_python()) {
+      } else if (engine.is_python() || list->is(Shape::Tuple)) {
         launched.arguments.push_back({element});
       } else {
         launched.arguments.resize(std::max<std::size_t>(launched.arguments.size(), key + 1),
@@ -204,11 +204,12 @@ void launch(Engine& engine, const Call& operands) {
       }
     }
   }
-  call_value(engine, operands.arguments[0].value, launched);
+  report_all(engine, Effect::Kind::Escape, call_value(engine, operands.arguments[0].value, launched),
+             operands.event(Event::Kind::UnknownArgument));
 }
 
 Value call_operand(Engine& engine, const Call& operands, bool is_last, bool is_once) {
-  const Value callee = operands.arguments[is_last ? operands.arguments.size() - 1 : 0].value;
+  Value callee = operands.arguments[is_last ? operands.arguments.size() - 1 : 0].value;
   Call call = is_last ? operands.nested(operands.name) : operands.without_first(1);
   call.is_statement = operands.is_statement;
   for (const Passed& passed :
@@ -224,6 +225,10 @@ Value call_operand(Engine& engine, const Call& operands, bool is_last, bool is_o
     const std::pair run(held->node->number, engine.store.path);
     if (std::exchange(engine.running->dispatched, run) == run) return nullptr;
   }
+  // A class stands for a functor of that class.
+  const Value named = held->is_scalar && !engine.is_python() ? force(engine, held) : held;
+  if (named->is(Kind::Global) && !engine.is_python() && resolve(engine, named).is_class)
+    callee = construct(engine, named, call.nested(call.name));
   return is_once ? call_value(engine, callee, call) : (may_call(engine, callee, call), nullptr);
 }
 
@@ -282,9 +287,9 @@ Value result_of(Engine& engine, const ModelCall& bound, const models::Step& step
       return apply(values, Operator::Not,
                    apply(values, Operator::Is, load(engine, first), values.none()));
     case Primitive::Unwrapped: return unwrapped(engine, load(engine, first), operand(1));
-    case Primitive::Partial:
-    case Primitive::Compiled:
-      return partial(engine, operands, step.primitive == Primitive::Compiled);
+    case Primitive::Partial: return partial(engine, operands, Passing::Bound);
+    case Primitive::Compiled: return partial(engine, operands, Passing::Compiled);
+    case Primitive::Launcher: return partial(engine, operands, Passing::Launched);
     default: return aliased(engine, first, step.primitive, bound);
   }
 }
@@ -340,6 +345,9 @@ void perform(Engine& engine, const ModelCall& bound, const models::Step& step) {
       store(engine, last, load(engine, first), operands.where);
       return store(engine, first, other, operands.where);
     }
+    case Primitive::Assign:
+      if (!bound.model.result) return;
+      return store(engine, first, result_of(engine, bound, *bound.model.result), operands.where);
     case Primitive::Append:
     case Primitive::Extend: {
       const Entry item{0, load(engine, last)};

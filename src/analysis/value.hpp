@@ -70,6 +70,14 @@ enum class Kind : std::uint8_t {
   Choice,     // one of its entries, whose keys are conditions; unless `is_open`, they are disjoint
 };
 
+/// How a `Partial` passes its arguments on.
+enum class Passing : std::uint8_t {
+  Bound,      // after its other entries
+  Compiled,   // the same, with tensors as accessors
+  Launched,   // without the first two, which configure the launch
+  Allocated,  // with new tensors at the positions that its other entries are
+};
+
 enum class Shape : std::uint8_t {
   Tuple,
   List,

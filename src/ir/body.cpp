@@ -9,7 +9,8 @@ Body::Body(const support::Clock& clock, support::Language its_language)
     : language(its_language),
       targets_(clock, [this](std::int64_t global) { return find_target(global); }),
       methods_(clock, [this](const MethodName& method) {
-        return Target{find_methods(method.type, method.name)};
+        return method.is_type ? find_member(method.type, method.name)
+                              : Target{find_methods(method.type, method.name)};
       }) {}
 
 const Body* body_of(const support::Clock& clock, const semantic::Function& function) {

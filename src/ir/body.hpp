@@ -55,6 +55,7 @@ struct Target {
   std::optional<semantic::OperatorName> op{};
   /// For a variable: a body that returns its first value.
   std::shared_ptr<const Body> value{};
+  std::string method{};  // of that value, if the name is one
   bool is_class = false;
   bool is_union = false;
   std::vector<std::string> fields{};  // of a class, in order
@@ -77,6 +78,10 @@ class Body {
   [[nodiscard]] const Functions& namesakes(std::string_view name) const {
     return methods(-1, name);
   }
+  /// Its `value` gives the type that a C++ class has by that name, or that of its field.
+  [[nodiscard]] const Target& member(std::int64_t global, std::string_view name) const {
+    return methods_.get({global, std::string(name), true});
+  }
   /// The full name that a global has unless the project declares it. Nothing is looked up.
   [[nodiscard]] virtual std::string spelling(std::int64_t global) const = 0;
 
@@ -91,6 +96,7 @@ class Body {
   struct MethodName {
     std::int64_t type;
     std::string name;
+    bool is_type = false;
 
     bool operator==(const MethodName&) const = default;
   };
@@ -104,6 +110,9 @@ class Body {
   /// `global` is negative for any class.
   [[nodiscard]] virtual Functions find_methods(std::int64_t global,
                                                std::string_view name) const = 0;
+  [[nodiscard]] virtual Target find_member(std::int64_t /*global*/, std::string_view /*name*/) const {
+    return {};
+  }
 
   support::DerivedMap<std::int64_t, Target> targets_;
   support::DerivedMap<MethodName, Target, MethodHash> methods_;

@@ -62,6 +62,7 @@ enum class Primitive : std::uint8_t {
   Attribute,
   Partial,
   Compiled,
+  Launcher,
   Numbers,
 
   // Actions.
@@ -79,6 +80,7 @@ enum class Primitive : std::uint8_t {
   PinSizes,
   NeedSizes,
   Swap,
+  Assign,
   Append,
   Extend,
   Modify,
@@ -98,6 +100,7 @@ struct Step {
 struct Model {
   std::vector<Parameter> parameters{};
   bool takes_any_keyword = false;
+  bool takes_template = false;  // its first parameter is the first template argument
   /// The flag without which the function writes nothing and returns something new.
   std::optional<std::size_t> when{};
   std::vector<Step> actions{};

@@ -29,10 +29,10 @@ constexpr auto spellings = std::to_array<Spelling>(
      {"array", 0},    {"copy"},       {"dict"},         {"zip"},           {"enumerate"},
      {"range"},       {"length"},     {"minimum"},      {"maximum"},       {"integer"},
      {"truth"},       {"optional"},   {"is_present"},   {"unwrapped"},     {"item", 2},
-     {"first"},       {"last"},       {"attribute", 2}, {"partial"},       {"compiled"},
+     {"first"},       {"last"},       {"attribute", 2}, {"partial"},       {"compiled"}, {"launcher"},
      {"numbers"},     {"write"},      {"restride"},     {"rebind"},        {"call"},
      {"may_call"},    {"launch", 2},  {"check"},        {"raise", 0},      {"print", 0},
-     {"constant", 0}, {"need_value"}, {"pin_sizes"},    {"need_sizes"},    {"swap", 2},
+     {"constant", 0}, {"need_value"}, {"pin_sizes"},    {"need_sizes"},    {"swap", 2}, {"assign"},
      {"append", 2},   {"extend", 2},  {"modify"}});
 static_assert(spellings.size() == static_cast<std::size_t>(Primitive::Modify) + 1);
 
@@ -151,6 +151,10 @@ class EntryReader {
     Model& model = entry_.model;
     Parameter added{.is_keyword_only = is_after_star_};
     std::string_view rest = written;
+    if (model.parameters.empty() && rest.starts_with('<') && rest.ends_with('>')) {
+      model.takes_template = true;
+      rest = rest.substr(1, rest.size() - 2);
+    }
     if (const std::size_t at = rest.find('='); at != std::string_view::npos) {
       added.default_text = trimmed(rest.substr(at + 1));
       rest = trimmed(rest.substr(0, at));

@@ -69,6 +69,9 @@ class Function {
   bool takes_pointers = false;
   /// A decorator or a macro that cannot be followed may change what it takes and returns.
   bool is_disguised = false;
+  /// The positions at which the kernel that it returns allocates its own tensors, as TileLang's
+  /// `out_idx` lists them. A negative one counts from the end.
+  std::vector<std::int64_t> allocated;
 
   /// Where `ir::body_of` keeps the body, so that it lives exactly as long as the function.
   mutable std::once_flag lowering;

@@ -25,6 +25,55 @@ template <class T> decltype(auto) built(T&& a) {
 template <class K, class... A> void go(K f, A&&... a) { f<<<1, 1>>>(built(std::forward<A>(a))...); }
 """
 
+DEVICE = """
+struct Epilogue {
+  struct Arguments { float* from; float* to; };
+  struct Params { float* to; float* from; };
+  static Params lower(Arguments const& given) { return {given.to, given.from}; }
+  __device__ void store(Params const& params) { *params.to = *params.from; }
+};
+template <class Last_> struct Kernel {
+  using Last = Last_;
+  struct Arguments { int size; typename Last::Arguments last; };
+  struct Params { typename Last::Params last; };
+  static Params lower(Arguments const& given) { return {Last::lower(given.last)}; }
+  __device__ void operator()(Params const& params, char* shared) { Last last; last.store(params.last); }
+};
+template <class K> struct Device {
+  using Arguments = typename K::Arguments;
+  void run(Arguments const& given) { cutlass::device_kernel<K><<<1, 1>>>(K::lower(given)); }
+};
+template <class D> void launch(float* from, float* to) {
+  typename D::Arguments given{1, {from, to}};
+  D device;
+  device.run(given);
+}
+"""
+ASCEND = """
+struct Move {
+  __aicore__ inline void Init(GM_ADDR from, __gm__ void* to) {
+    from_.SetGlobalBuffer((__gm__ float*)from);
+    to_.SetGlobalBuffer(reinterpret_cast<__gm__ float*>(to), 8);
+  }
+  __aicore__ inline void Process() {
+    AscendC::LocalTensor<float> tile = queue_.AllocTensor<float>();
+    AscendC::DataCopy(tile, from_[4], from_.GetValue(0));
+    AscendC::DataCopy(to_[4], tile, 4);
+  }
+  AscendC::GlobalTensor<float> from_, to_;
+};
+extern "C" __global__ __aicore__ void move(GM_ADDR from, GM_ADDR to, int n) {
+  Move op;
+  op.Init(from, to);
+  op.Process();
+}
+void* raw(const at::Tensor& t) { return const_cast<void*>(t.storage().data()); }
+template <class T> T raw(T value) { return value; }
+template <class... T> auto all_raw(T&... all) { return std::make_tuple(raw(all)...); }
+#define LAUNCH(kernel, blocks, ...) auto given = all_raw(__VA_ARGS__); \\
+  at_npu::native::OpCommand::RunOpApi(#kernel, [given] { \\
+    std::apply([&](auto&&... p) { ACLRT_LAUNCH_KERNEL(kernel)(blocks, stream, p...); }, given); })
+"""
 RESOURCE = "union Resource { Resource(void* p) : address(p) {} int4 words; void* address; };"
 PARAMS = "struct Params { float* to; int n; };"
 
@@ -112,6 +161,18 @@ CPP = [
     (WRITTEN, "void f(float* a, float* b, int n) { *a = 1; f(b, a, n - 1); }", f"f({X}, {Y}, 2);"),
     (READ, "", "auto never = [&] { y.zero_(); }; y.sum();"),
     (WRITTEN, "", "auto go = [&]<int N>() { y.zero_(); }; go.template operator()<1>();"),
+    (WRITTEN, "template <class... A> void f(A... a) { (a.zero_(), ...); }", "f(x, y);"),
+    (READ, "template <class... A> bool f(A... a) { return (a.defined() && ...); }", "f(x, y);"),
+    (WRITTEN, STORE, f"std::apply([](auto... p) {{ k(p...); }}, std::make_tuple({Y}, {X}));"),
+    (WRITTEN, "", "*const_cast<float*>(y.const_data_ptr<float>()) = 1;"),
+    # Classes as template arguments
+    (WRITTEN, DEVICE, f"Device<Kernel<Epilogue>>().run(Kernel<Epilogue>::Arguments{{1, {{{X}, {Y}}}}});"),
+    (WRITTEN, DEVICE, f"launch<Device<Kernel<Epilogue>>>({X}, {Y});"),
+    (UNKNOWN, DEVICE, f"launch<Device<Kernel<Epilogue>>>({Y}, {X});"),
+    (WRITTEN, DEVICE, f"using K = Kernel<std::conditional_t<true, Epilogue, int>>; " f"Device<K>().run(K::Arguments{{1, {{{X}, {Y}}}}});"),
+    # Ascend C
+    (WRITTEN, ASCEND, "LAUNCH(move, 8, x, y, 4);"),
+    (READ, ASCEND, "LAUNCH(move, 8, y, x, 4);"),
     # Flags
     (READ, "void f(at::Tensor t, bool on) { if (n > 1 && on) t.zero_(); }", "f(y, false);"),
     (WRITTEN, "void f(at::Tensor t, bool on) { if (n > 1 || on) t.zero_(); }", "f(y, false);"),
@@ -189,6 +250,27 @@ import cutlass.cute as cute
 @cute.jit
 def launch(source, target, stream): cute.copy(atom, source, target, loc=None, ip=None)
 """
+WARP = """
+import warp as wp
+@wp.func
+def put(to, at, value): wp.atomic_add(to, at, value)
+@wp.kernel(enable_backward=False)
+def kernel(source, target): put(target, 0, wp.length(source[wp.tid()]))
+by_type = {}
+for kind in (wp.float32, wp.float64):
+    by_type[kind] = wp.overload(kernel, [wp.array(dtype=kind)] * 2)
+def go(a, b): wp.launch(kernel=by_type[a.dtype], dim=4, inputs=[a], outputs=[b], device=a.device)
+"""
+TILELANG = """
+import tilelang
+@tilelang.jit(out_idx=[1])
+def build(n):
+    def main(source, made, state):
+        made[0] = source[0]
+        state[0] = 1
+    return main
+"""
+LAYER = "class Layer:\n def step(self, source, target): target.copy_(source)"
 
 
 def other(statement):
@@ -230,6 +312,19 @@ PYTHON = [
     (UNKNOWN, "", "unseen.call(y)"),
     (WRITTEN, STREAMED, "cute.compile(launch, a, b, stream)(x, y)"),
     (READ, STREAMED, "cute.compile(launch, a, b, stream)(y, x)"),
+    (WRITTEN, other("a.zero_()"), "torch.ops.SPACE.other(y, x)"),
+    (WRITTEN, WARP, "go(wp.from_torch(x), wp.from_torch(y, return_ctype=True))"),
+    (READ, WARP, "wp.launch(kernel, 4, [wp.from_torch(y), wp.from_torch(x)])"),
+    (WRITTEN, TILELANG, "build(4)(x, y)"),
+    (UNKNOWN, TILELANG, "build(4)(y, x)"),
+    (UNKNOWN, TILELANG.replace("[1]", "where"), "build(4)(x, y)"),
+    (WRITTEN, LAYER, "unseen.layers[0].step(x, target=y)"),
+    (UNKNOWN, LAYER, "unseen.layers[0].step(y, x)"),
+    (UNKNOWN, LAYER, "unseen.layers[0].step(x, y, 1)"),
+    (WRITTEN, LAYER + "\nlayer = Layer()", "layer.step(x, y)"),
+    (WRITTEN, "def f(t): t.zero_()\nTABLE = {'a': f}", "TABLE.get(x.device.type)(y)"),
+    (READ, "class C:\n @classmethod\n def f(cls, a, b=None): a.zero_()", "C.f(x, y)"),
+    (WRITTEN, "@unseen.tune\ndef f(t): t.zero_()", "f.fn(y)"),
     (READ, "", "y.numpy()"),
     (WRITTEN, "", "y.numpy()[0] = 1"),
     (UNKNOWN, "", "y.shard_(x)"),

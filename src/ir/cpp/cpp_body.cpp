@@ -28,6 +28,7 @@ std::string CppBody::spelling(std::int64_t global) const {
 
 Found CppBody::look_up(const Name& name) const {
   if (name.parts.empty()) return {};
+  if (type_ != nullptr) return type_->look_up(name);
   return function_ != nullptr ? function_->look_up(name, usings) : constant_->look_up(name);
 }
 
@@ -55,7 +56,8 @@ Target CppBody::find_target(std::int64_t global) const {
   if (name->parts.size() > 1) {
     // A member that the classes do not show comes from a base or a specialisation.
     const Found owner = look_up({{name->parts.begin(), name->parts.end() - 1}, name->is_global});
-    if (!owner.classes.empty() && name->parts.back() != "apply") return {};
+    if (!owner.classes.empty() && name->parts.back() != "apply")
+      return {.value = lower(clock_, *owner.classes.front(), name->parts.back())};
     if (!owner.classes.empty()) {
       return {.functions = methods_in(owner, "forward"),
               .takes_context = true,
@@ -63,6 +65,14 @@ Target CppBody::find_target(std::int64_t global) const {
     }
   }
   return {.externals = std::move(found.external_names)};
+}
+
+Target CppBody::find_member(std::int64_t global, std::string_view name) const {
+  const Name* type = std::get_if<Name>(&globals[global]);
+  for (const Class* one : type != nullptr ? look_up(*type).classes : Found().classes) {
+    if (std::unique_ptr<const Body> body = lower(clock_, *one, name)) return {.value = std::move(body)};
+  }
+  return {};
 }
 
 Functions CppBody::find_methods(std::int64_t global, std::string_view name) const {

@@ -14,24 +14,33 @@ Conversion conversion_of(const semantic::DeclaredType& type) {
   return conversion_to(type.resolved, type.is_pointer, type.resolved.ends_with("**"));
 }
 
-void add_template_parameters(Lowering& lowering, const semantic::cpp::Function& function) {
-  Routine& routine = lowering.build.routine();
-  const auto add = [&](const syntax::cpp::TemplateParameter& one) {
-    Parameter parameter{.name = one.name};
-    if (one.is_pack) parameter.kind = semantic::Parameter::Kind::Rest;
-    if (one.default_value.size() == 1)
-      parameter.default_value = lowering.lower_tokens(one.default_value);
-    parameter.slot = *lowering.scopes.enter({.name = one.name, .is_type = true}).slot;
-    return parameter;
-  };
-  if (function.owner() != nullptr) {
-    for (const auto& one : function.owner()->own_template().parameters)
-      routine.class_parameters.push_back(add(one));
-    // The parameters of a specialisation are not at the positions of its arguments.
-    if (!function.owner()->own_template().arguments.empty()) routine.class_parameters.clear();
+Parameter template_parameter(Lowering& lowering, const syntax::cpp::TemplateParameter& one) {
+  Parameter parameter{.name = one.name};
+  if (one.is_pack) parameter.kind = semantic::Parameter::Kind::Rest;
+  if (one.default_value.size() == 1)
+    parameter.default_value = lowering.lower_tokens(one.default_value);
+  parameter.slot = *lowering.scopes.enter({.name = one.name, .is_type = true}).slot;
+  return parameter;
+}
+
+/// Declares the template parameters and the types of the class.
+void enter_class(Lowering& lowering, const semantic::cpp::Class& type) {
+  std::vector<Parameter>& parameters = lowering.build.routine().class_parameters;
+  const semantic::cpp::Template own = type.own_template();
+  for (const auto& one : own.parameters) parameters.push_back(template_parameter(lowering, one));
+  // The parameters of a specialisation are not at the positions of its arguments.
+  if (!own.arguments.empty()) parameters.clear();
+  for (const semantic::cpp::Field& member : type.types()) {
+    if (member.type.empty()) {
+      lowering.inner_classes.push_back(member.name);
+      continue;
+    }
+    lowering.scopes.enter({.name = member.name,
+                           .is_type = true,
+                           .type = member.type,
+                           .declarator = {.is_pointer = member.type.back().is("*")}},
+                          nullptr, true);
   }
-  for (const auto& one : function.own_template().parameters)
-    routine.template_parameters.push_back(add(one));
 }
 
 void add_parameters(Lowering& lowering, const semantic::cpp::Function& function) {
@@ -114,7 +123,9 @@ std::unique_ptr<const Body> lower(const support::Clock& clock,
   Lowering lowering(*body, &function);
   Builder& build = lowering.build;
   build.begin_routine();
-  add_template_parameters(lowering, function);
+  if (function.owner() != nullptr) enter_class(lowering, *function.owner());
+  for (const auto& one : function.own_template().parameters)
+    build.routine().template_parameters.push_back(template_parameter(lowering, one));
   add_parameters(lowering, function);
   if (function.is_method && function.owner() != nullptr)
     collect_members(lowering, *function.owner());
@@ -147,6 +158,24 @@ std::unique_ptr<const Body> lower(const support::Clock& clock,
                       : constant.value        ? build.constant(Literal::Integer, *constant.value)
                                               : Builder::arbitrary();
   build.end_routine(build.add({Op::Return}, {value}));
+  return body;
+}
+
+std::unique_ptr<const Body> lower(const support::Clock& clock, const semantic::cpp::Class& type,
+                                  std::string_view member) {
+  std::vector<semantic::cpp::Field> members = type.fields();
+  std::ranges::copy(type.types(), std::back_inserter(members));
+  const auto found = std::ranges::find(members, member, &semantic::cpp::Field::name);
+  if (found == members.end()) return nullptr;
+  auto body = std::make_unique<CppBody>(clock, nullptr, nullptr, &type);
+  Lowering lowering(*body, nullptr);
+  lowering.build.begin_routine();
+  if (type.outer() != nullptr && type.own_template().parameters.empty())
+    enter_class(lowering, *type.outer());
+  enter_class(lowering, type);
+  const Token name{.text = found->name, .kind = syntax::cpp::TokenKind::Word};
+  const Node* value = lower_global(lowering, found->type.empty() ? Tokens(&name, 1) : found->type, name);
+  lowering.build.end_routine(lowering.build.add({Op::Return}, {value}));
   return body;
 }
 

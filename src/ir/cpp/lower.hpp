@@ -13,5 +13,9 @@ std::unique_ptr<const Body> lower(const support::Clock& clock,
 /// A body that returns the constant's value.
 std::unique_ptr<const Body> lower(const support::Clock& clock,
                                   const semantic::cpp::Constant& constant);
+/// A body that returns the type of that name in the class, or the type of its field. Null if it has
+/// neither.
+std::unique_ptr<const Body> lower(const support::Clock& clock, const semantic::cpp::Class& type,
+                                  std::string_view member);
 
 }  // namespace schemacheck::ir::cpp

@@ -55,6 +55,7 @@ struct Lowering {
   /// The members of `this`: each field's type, and no tokens for a method.
   support::WordMap<Tokens> members;
   std::vector<const semantic::cpp::Class*> bases;  // of the class of `this`, direct or not
+  std::vector<std::string_view> inner_classes;     // which share the arguments of the class
   std::unordered_map<const tree::Node*, const Node*> shared_lambdas;
   std::unordered_map<const tree::Node*, SharedBlock> shared_blocks;
   // These three belong to the routine that is being lowered.

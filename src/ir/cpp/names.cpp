@@ -88,11 +88,11 @@ const Node* template_argument(Lowering& lowering, Tokens tokens, const Declared*
   return is_expression && end == nullptr ? lowering.lower_tokens(tokens) : Builder::arbitrary();
 }
 
-/// Those of a template argument's own arguments' arguments are left out, since types nest deeply.
+/// Those more than three levels deep are left out.
 void add_template_arguments(Lowering& lowering, Tokens angles, const Declared* end,
                             List& operands) {
   if (angles.size() < 3) return;
-  if (lowering.open_templates == 2)
+  if (lowering.open_templates == 3)
     return operands.push_back(lowering.build.add({Op::Spread}, {Builder::arbitrary()}));
   ++lowering.open_templates;
   for (const Tokens argument :
@@ -186,14 +186,25 @@ const Node* lower_global(Lowering& lowering, Tokens spelling, const Token& token
                               : lowering.scopes.find(parts[0], qualified.end);
   const bool is_dependent =
       first != nullptr && first->slot && (first->is_type || parts.size() == 1);
-  if (is_dependent && parts.size() == 1) return variable(lowering, *first, token);
+  const bool is_choice = parts.size() >= 2 && parts[1] == "conditional_t";
   List operands;
-  if (is_dependent) {
-    operands = {Builder::arbitrary(),
-                parts.size() == 2 ? variable(lowering, *first, token) : Builder::arbitrary()};
-    return method(lowering, Dispatch::Static, last, token.where(), operands, qualified.arguments);
+  if (is_dependent || is_choice) {
+    if (is_choice)
+      add_template_arguments(lowering, parts.size() == 2 ? qualified.arguments : qualified.class_arguments,
+                             qualified.end, operands);
+    const Node* type = is_dependent           ? variable(lowering, *first, token)
+                       : operands.size() == 3 ? lowering.build.add({Op::If}, operands)
+                                              : Builder::arbitrary();
+    for (std::size_t at = is_choice ? 2 : 1; at < parts.size(); ++at)
+      type = method(lowering, Dispatch::Static, parts[at], token.where(), {Builder::arbitrary(), type},
+                    at + 1 == parts.size() ? qualified.arguments : Tokens());
+    return type;
   }
   add_template_arguments(lowering, qualified.class_arguments, qualified.end, operands);
+  if (parts.size() == 1 && std::ranges::count(lowering.inner_classes, last) > 0) {
+    for (const Parameter& parameter : lowering.body.routines[0].class_parameters)
+      operands.push_back(lowering.build.local(parameter.slot));
+  }
   if (!operands.empty())
     operands = {lowering.build.add({Op::Named}, {lowering.build.add({Op::Aggregate}, operands)})};
   add_template_arguments(lowering, qualified.arguments, qualified.end, operands);

@@ -47,6 +47,22 @@ const Node* leave(Lowering& lowering, SharedBlock::Exit exit, Location where,
            build.add({Op::Return, 0, where}, {Builder::arbitrary()})});
 }
 
+/// Braces fill the function's result, if that is a class inside its own.
+const Node* returned(Lowering& lowering, Children children) {
+  const tree::Node& braces = lowering.at(children[0]);
+  const auto type = lowering.function == nullptr ? lowering.inner_classes.end()
+      : std::ranges::find(lowering.inner_classes, lowering.function->result.spelling);
+  if (braces.kind != Kind::Braces || type == lowering.inner_classes.end() ||
+      &lowering.build.routine() != &lowering.body.routines[0])
+    return lowering.expressions(children)[0];
+  Token name = *braces.token;
+  name.text = *type;
+  name.kind = syntax::cpp::TokenKind::Word;
+  List parts = lowering.expressions(lowering.children(braces));
+  parts.insert(parts.begin(), lower_global(lowering, {&name, 1}, name));
+  return lowering.build.add({Op::Call, detail(CallForm::Braces), name.where()}, parts);
+}
+
 const Node* jump(Lowering& lowering, const Token& target) {
   if (target.is_any({"break", "continue"}))
     return leave(lowering, target.is("break") ? SharedBlock::Break : SharedBlock::Continue,
@@ -235,8 +251,6 @@ const Node* try_block(Lowering& lowering, Children children) {
 /// Its value is that of its last part, which in a condition may be a new variable.
 const Node* sequence(Lowering& lowering, Children children) {
   if (children.size() == 1) return lowering.lower(children[0]);
-  const bool is_fold = children.size() == 2 && lowering.at(children[1]).token->is("...");
-  if (is_fold) return lowering.build.add({Op::Arbitrary}, {lower_pattern(lowering, children[0])});
   List parts;
   for (const tree::NodeId id : children) parts.push_back(lowering.lower(id));
   return lowering.build.add({Op::Block}, parts);
@@ -286,7 +300,7 @@ const Node* lower_statement(Lowering& lowering, const tree::Node& node) {
     case Kind::Label: return Builder::arbitrary();
     case Kind::Jump: return jump(lowering, *node.token);
     case Kind::Return:
-      return leave(lowering, SharedBlock::Return, where, lowering.expressions(children)[0]);
+      return leave(lowering, SharedBlock::Return, where, returned(lowering, children));
     default: return lower_declaration(lowering, node);
   }
 }

@@ -27,7 +27,7 @@ List expressions(Lowering& lowering, syntax::python::Nodes nodes) {
 const Node* dotted_name(Lowering& lowering, Syntax node, Op op) {
   const Syntax root = root_of(node);
   const Scope* home = root.is(Kind::Name) ? lowering.home_of(root) : nullptr;
-  if (root.is(Kind::Name) && home == nullptr)
+  if (root.is(Kind::Name) ? home == nullptr : node != root && lowering.is_module(root))
     return lowering.build.add({Op::Global, 0, lowering.at(node), node.id(), node.text()});
   if (node == root) return lowering.local(*home, node);
   List operands{lower_expression(lowering, node.value())};

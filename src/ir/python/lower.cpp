@@ -35,7 +35,7 @@ class PythonBody final : public Body {
     return target_of(modules_, module_, node(global));
   }
   [[nodiscard]] Functions find_methods(std::int64_t global, std::string_view name) const override {
-    return global >= 0 ? methods_of(modules_, module_, node(global), name) : Functions();
+    return global >= 0 ? methods_of(modules_, module_, node(global), name) : methods_named(module_, name);
   }
 
   const Modules& modules_;
@@ -91,6 +91,7 @@ const Scope* Lowering::home_of(Syntax name) const {
     return nullptr;
   const auto is_static = [&](const Assignment& assignment) {
     return assignment.form == Assignment::Form::Import ||
+           (assignment.form == Assignment::Form::Value && is_module(assignment.node)) ||
            (assignment.form == Assignment::Form::Definition &&
             (assignment.node.is(Kind::Class) || module.function(assignment.node).takes_pointers));
   };
@@ -99,6 +100,11 @@ const Scope* Lowering::home_of(Syntax name) const {
                  std::ranges::all_of(assignments, is_static)
              ? nullptr
              : &home;
+}
+
+bool Lowering::is_module(Syntax value) const {
+  return syntax::python::is_lookup(value) &&
+         modules.symbol(module, value).is == semantic::python::Symbol::Is::Module;
 }
 
 const Node* Lowering::local(const Scope& home, Syntax name) {
@@ -154,13 +160,25 @@ std::unique_ptr<const Body> lower(const semantic::python::Function& function) {
   return body;
 }
 
-std::unique_ptr<const Body> lower(const Modules& modules, const Module& module, Syntax expression) {
+std::unique_ptr<const Body> lower(const Modules& modules, const Module& module, Syntax expression,
+                                  std::string_view table) {
   if (expression.span().size() > max_code_bytes / 16) return nullptr;
   auto body = std::make_unique<PythonBody>(modules, module);
   Lowering lowering{modules, module, expression, Builder(*body), &module.scope_around(expression)};
-  lowering.build.begin_routine();
-  lowering.build.end_routine(lowering.build.add({Op::Return, 0, lowering.at(expression)},
-                                                {lower_expression(lowering, expression)}));
+  Builder& build = lowering.build;
+  const Location where = lowering.at(expression);
+  build.begin_routine();
+  List statements;
+  const Node* value = lowering.temporary(lower_expression(lowering, expression), statements);
+  syntax::python::for_each_statement(table.empty() ? Syntax() : module.globals().owner(), [&](Syntax statement) {
+    if (!statement.is(Kind::Assign) || !statement.target().is(Kind::Subscript) ||
+        !statement.target().value().is_name(table))
+      return;
+    const Node* item = build.add({Op::Index, 0, where}, {value, Builder::arbitrary()});
+    statements.push_back(build.assign(where, item, lower_expression(lowering, statement.back())));
+  });
+  statements.push_back(build.add({Op::Return, 0, where}, {value}));
+  build.end_routine(build.block(statements));
   return body;
 }
 

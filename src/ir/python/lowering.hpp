@@ -18,6 +18,8 @@ struct Lowering {
   /// Null for a name from outside the code, and for one that can be looked up like those: an
   /// import, a class or a Triton kernel.
   [[nodiscard]] const Scope* home_of(Syntax name) const;
+  /// Whether it is a call that gives a module of the project, as `import_module` does.
+  [[nodiscard]] bool is_module(Syntax value) const;
   const Node* local(const Scope& home, Syntax name);
   /// A new variable that starts with the value. The declaration is added to `statements`.
   const Node* temporary(const Node* value, List& statements);

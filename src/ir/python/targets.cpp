@@ -61,12 +61,18 @@ class TargetFinder {
       target_.externals.push_back(symbol.dotted);
     } else if (symbol.is == Symbol::Is::Class) {
       add_class(symbol);
-    } else if (is_whole && is_any(node, {Kind::Def, Kind::Lambda})) {
+    } else if (is_any(node, {Kind::Def, Kind::Lambda}) &&
+               (is_whole || symbol.dotted == "fn" || symbol.dotted == "__wrapped__")) {
+      // A decorator keeps the function under those names.
       target_.functions.push_back(&symbol.module->function(node));
+      target_.takes_context = std::ranges::any_of(node.is(Kind::Def) ? node.decorators() : syntax::python::Nodes(), [](Syntax one) { return one.is_name("classmethod"); });
     } else if (is_whole && node.is(Kind::Call) && wraps_first_argument(*symbol.module, node)) {
       add(*symbol.module, node.argument(0));
-    } else if (is_whole && is_alone && symbol.is == Symbol::Is::Value && !node.is(Kind::None)) {
-      target_.value = lower(modules_, *symbol.module, node);
+    } else if (symbol.dotted.find('.') == std::string::npos && is_alone &&
+               symbol.is == Symbol::Is::Value && !node.is(Kind::None)) {
+      const bool is_table = symbol.is_global && node.is(Kind::Dict);
+      target_.value = lower(modules_, *symbol.module, node, is_table ? symbol.name : "");
+      target_.method = symbol.dotted;
     } else if (!node.is(Kind::None)) {
       is_partial_ = true;
     }
@@ -107,6 +113,15 @@ Target target_of(const Modules& modules, const Module& module, Syntax name) {
   TargetFinder finder(modules);
   finder.add(module, name);
   return std::move(finder).result();
+}
+
+Functions methods_named(const Module& module, std::string_view name) {
+  Functions all;
+  for (const semantic::python::Assignment& global : module.globals().assignments()) {
+    if (!global.node.is(Kind::Class)) continue;
+    std::ranges::copy(method_in({{{.module = &module, .node = global.node}}}, name), std::back_inserter(all));
+  }
+  return all;
 }
 
 Functions methods_of(const Modules& modules, const Module& module, Syntax name,

@@ -77,6 +77,10 @@ class Class {
   [[nodiscard]] virtual bool is_union() const = 0;
   /// Its own data members that are not static, in order.
   [[nodiscard]] virtual std::vector<Field> fields() const = 0;
+  /// Its own type aliases that are no templates, and its classes, which have no `type`.
+  [[nodiscard]] virtual std::vector<Field> types() const = 0;
+  /// The class that it is declared in, or null.
+  [[nodiscard]] virtual const Class* outer() const = 0;
   /// The direct ones that are in the project.
   [[nodiscard]] virtual std::vector<const Class*> bases() const = 0;
   /// The names of the other direct ones, behind any aliases. That of a template parameter is empty.

@@ -37,6 +37,23 @@ class DeclaredClass final : public Class {
     return fields;
   }
 
+  [[nodiscard]] std::vector<Field> types() const override {
+    std::vector<Field> types;
+    for (const Declaration* member : declaration_.members) {
+      const syntax::cpp::Head& head = member->head;
+      if (member->is(DeclarationKind::Class)) types.push_back({member->name, head.where, {}, {}});
+      // `using Base::name;` may name a function.
+      const bool is_type = member->is(DeclarationKind::Alias) && !head.type.empty() &&
+                           (head.type.back().text != member->name || head.type[0].is("typename"));
+      if (is_type && !head.is_template) types.push_back({member->name, head.where, head.type, {}});
+    }
+    return types;
+  }
+
+  [[nodiscard]] const Class* outer() const override {
+    return declaration_.parent != nullptr ? symbols_.type(*declaration_.parent) : nullptr;
+  }
+
   [[nodiscard]] std::vector<const Class*> bases() const override {
     std::vector<const Class*> bases;
     for (const LookupResult& base : Resolver(symbols_.files()).bases(declaration_)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "semantic/python/decorators.hpp"
+#include "syntax/python/literals.hpp"
 #include "syntax/python/walk.hpp"
 
 namespace schemacheck::semantic::python {
@@ -18,6 +19,14 @@ Parameter::Kind parameter_kind(syntax::python::Passing passing) {
     case Passing::KeywordRest: break;
   }
   return Parameter::Kind::KeywordRest;
+}
+
+void add_integers(Syntax node, std::vector<std::int64_t>& all) {
+  const bool is_negative = node.is(Kind::Unary) && node.op() == syntax::python::Op::Subtract;
+  if (const auto number = syntax::python::integer_value(is_negative ? node.value() : node))
+    all.push_back(is_negative ? -*number : *number);
+  if (!is_any(node, {Kind::List, Kind::Tuple})) return;
+  for (const Syntax element : node.children()) add_integers(element, all);
 }
 
 }  // namespace
@@ -47,6 +56,11 @@ Function::Function(const Modules& modules, const Module& module, Syntax node,
   result = type_of(node.hint());
   is_method = module.scope_around(node).owner().is(Kind::Class) && !is_staticmethod(node);
   if (ignores_decorators) return;
+  for (const Syntax decorator : node.decorators()) {
+    for (const Syntax one : decorator.is(Kind::Call) ? decorator.arguments() : syntax::python::Nodes()) {
+      if (one.is(Kind::Keyword) && one.name().text() == "out_idx") add_integers(one.value(), allocated);
+    }
+  }
   takes_pointers = std::ranges::any_of(
       node.decorators(), [&](Syntax one) { return is_triton_jit(modules, module, one); });
   // What stands above `triton.jit` tunes the launch, and leaves the tensors alone.

@@ -7,7 +7,7 @@ namespace {
 
 bool is_type_qualifier(const Token& token) {
   return token.is_any({"const", "volatile", "typename", "struct", "class", "enum", "mutable",
-                       "__restrict", "restrict", "__restrict__", "__grid_constant__"});
+                       "__restrict", "restrict", "__restrict__", "__grid_constant__", "__gm__"});
 }
 
 /// Drops `[[maybe_unused]]`, `alignas(8)` and macros such as `C10_UNUSED` from the start.

@@ -95,8 +95,15 @@ std::optional<NodeId> Parser::c_style_cast() {
 
 NodeId Parser::parenthesised() {
   const Token& first = peek();
-  const List parts = inside([&] { return arguments(); });
-  return parts.size() == 1 ? parts[0] : add(Kind::Sequence, first, parts);
+  const bool is_fold = has_at_top(position_, "...");
+  List parts = inside([&] { return arguments(); });
+  if (!is_fold) return parts.size() == 1 ? parts[0] : add(Kind::Sequence, first, parts);
+  // A fold evaluates its pattern for each element, and its value is not followed.
+  for (NodeId& part : parts) {
+    if (tree_.nodes[part].kind == Kind::Pack) part = tree_.children_of(tree_.nodes[part])[0];
+  }
+  const NodeId pack = add(Kind::Pack, first, {add(Kind::Sequence, first, parts)});
+  return add(Kind::Sequence, first, List{add(Kind::Braces, first, {pack}), add(Kind::Empty, first)});
 }
 
 /// A list of values, or the statements that a macro takes.
