@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "analysis/aggregates.hpp"
 #include "analysis/constants.hpp"
@@ -10,7 +11,7 @@
 namespace schemacheck::analysis {
 namespace {
 
-constexpr int max_passes = 6;
+constexpr int max_passes = 7;
 constexpr int max_dimensions = 5;
 constexpr std::size_t max_unrolled_passes = 32;
 constexpr std::size_t max_unrolled_steps = 2048;
@@ -70,9 +71,26 @@ class Coverage {
   CellId first_cell_;
 };
 
+/// Whether a variable has gone from the memory of some arguments to that of others, or under other
+/// conditions. Widening would forget when it holds which.
+bool has_moved(Value old, Value fresh) {
+  if (same(old, fresh) || (old->reach.memory() | fresh->reach.memory()) == 0) return false;
+  if (old->is(Shape::Object) && fresh->is(Shape::Object)) {
+    return std::ranges::any_of(fresh->entries, [&](const Entry& field) {
+      const Value before = old->find(field.key);
+      return before != nullptr ? has_moved(before, field.value) : field.value->reach.memory() != 0;
+    });
+  }
+  return old->reach.memory() != fresh->reach.memory() || std::popcount(fresh->reach.memory()) > 1;
+}
+
 /// A value that stands for both, and keeps only what they agree on.
 Value widened(Values& values, Value old, Value fresh) {
   if (same(old, fresh)) return old;
+  if (!fresh->is(Shape::Object) && has_moved(old, fresh)) {
+    old = doubted(values, old);
+    fresh = doubted(values, fresh);
+  }
   if (old->is_sequence() && fresh->is_sequence() &&
       (old->entries.size() != fresh->entries.size() || old->is_open != fresh->is_open)) {
     const Value any = values.either(any_element(values, old), any_element(values, fresh));
@@ -104,6 +122,8 @@ void forget(Engine& engine, ir::Nodes assigned) {
 /// Passes with known values tell more, and only an outermost loop can afford them.
 bool can_unroll(Engine& engine, const ir::Node& loop, std::size_t passes) {
   const std::size_t steps = passes * static_cast<std::size_t>(loop.number);
+  // Widening would take as many passes.
+  if (passes <= 2 && engine.steps + steps < engine.limit) return true;
   return passes <= max_unrolled_passes &&
          steps <= (engine.values.keeps_numbers || engine.is_python() ? max_unrolled_steps
                                                                      : max_unrolled_steps / 4) &&
@@ -156,13 +176,20 @@ void iterate(Engine& engine, support::Location where, std::size_t size,
     Store::Contents changes = store.watch([&] { again = pass(); });
     if (!values.conditions.overlap(store.path, again)) break;
     Store::Contents unstable;
+    bool is_exact = false;  // some variable goes into the next pass as it is
     for (const auto [cell, before] : changes) {
       const Value old = values.restrict(before, store.path, true);
       const Value fresh = values.restrict(store.read(cell), store.path, true);
-      if (!coverage.covers(old, fresh, std::ranges::count(blurred_cells, cell) > 0))
+      if (coverage.covers(old, fresh, std::ranges::count(blurred_cells, cell) > 0)) continue;
+      if (count == 1 && engine.open_loops <= 2 && has_moved(old, fresh) &&
+          engine.steps + size * max_passes < engine.limit) {
+        is_exact = true;
+      } else {
         unstable.push_back({cell, widened(values, old, fresh)});
+      }
     }
-    const bool is_last = unstable.empty() || count == max_passes || !engine.spend(size);
+    const bool is_last =
+        (unstable.empty() && !is_exact) || count == max_passes || (!engine.spend(size) && !is_exact);
     if (!is_last) {
       finished = engine.either(finished, engine.both(store.path, !again));
       store.path = engine.both(store.path, again);
@@ -196,8 +223,12 @@ void run_loop(Engine& engine, const ir::Node& node) {
     return void(pass());
   Condition goes_on = node.as<ir::Testing>() == ir::Testing::Before ? holds() : Condition::Always;
   ++engine.open_loops;
-  for (std::size_t passes = 1; goes_on == Condition::Always && passes <= 8 &&
-                               engine.is_reachable() && can_unroll(engine, node, 8);
+  // Only a `break` ends an endless loop, and the first passes may well know when.
+  const auto is_certain = [&](std::size_t passes) {
+    return condition.op == ir::Op::Constant && passes <= 3 && can_unroll(engine, node, 1);
+  };
+  for (std::size_t passes = 1; goes_on == Condition::Always && passes <= 8 && engine.is_reachable() &&
+                               (can_unroll(engine, node, 8) || is_certain(passes));
        ++passes) {
     engine.steps += static_cast<std::size_t>(node.number);
     goes_on = pass();
@@ -257,8 +288,14 @@ void run_each(Engine& engine, const ir::Node& node) {
       return;
     }
     forget(engine, node.operands.subspan(3));
-    iterate(engine, node.where, static_cast<std::size_t>(node.number),
-            [&] { return pass(any()), values.arbitrary(); });
+    std::int64_t done = 0;
+    iterate(engine, node.where, static_cast<std::size_t>(node.number), [&] {
+      pass(any());
+      if (!items->is(Operator::Range)) return values.arbitrary();
+      const Value next = apply(values, Operator::Add, (*items)[0], values.integer(++done));
+      const Condition again = truth(values, apply(values, Operator::Less, next, (*items)[1]));
+      return again != Condition::Always ? again : values.arbitrary();
+    });
   });
 }
 

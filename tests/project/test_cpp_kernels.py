@@ -103,7 +103,7 @@ class UnmarkedWrite(Kernels):
             "": False,
             "y.detach().unsqueeze_(0);": False,
             "y.clone().add_(x); y.requires_grad_(); other.y.zero_();": False,
-            "y = y.contiguous(); y.zero_();": False,
+            "y = y.contiguous(); y.zero_();": True,
             "{ auto y = x.clone(); y.zero_(); }": False,
             "at::add_out(z, y, y); at::native::add_out(y, x, z);": False,
             "float* p = y.data_ptr<float>(); p += 1; z[0] = p[0] == 1;": False,

@@ -28,7 +28,11 @@ const Node* lost_jump(Lowering& lowering, Location where) {
     if (declared.slot && !declared.is_type) reached.push_back(lowering.build.local(*declared.slot));
   }
   lowering.is_partial = true;
-  return lowering.build.unknown(where, "a jump backwards or into a block", reached);
+  List statements{lowering.build.unknown(where, "a jump backwards or into a block", reached)};
+  // The code that runs again may assign any of them.
+  for (const Node* variable : reached)
+    statements.push_back(lowering.build.declare(variable, Builder::arbitrary(), Storage::Redeclared));
+  return lowering.build.block(statements);
 }
 
 const Node* leave(Lowering& lowering, SharedBlock::Exit exit, Location where,
