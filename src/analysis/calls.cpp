@@ -225,7 +225,8 @@ Value call_global(Engine& engine, Value global, const Call& given) {
   if (target.is_class) return construct(engine, global, call);
   if (target.value != nullptr && engine.open_forces < max_open_forces) {
     ++engine.open_forces;
-    const Value callee = force(engine, value_in_class(engine, *target.value, global, global->find(class_key)));
+    const Value callee =
+        force(engine, value_in_class(engine, *target.value, global, global->find(class_key)));
     // Other code may have changed the object.
     if (!contents(engine, callee)->is(Shape::Dict)) invalidate(engine, callee);
     --engine.open_forces;

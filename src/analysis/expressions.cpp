@@ -160,7 +160,8 @@ Value locate_node(Engine& engine, const ir::Node& node) {
     case Op::Method:
       // The member of a template's argument is looked up only if it is called.
       if (node.as<ir::Dispatch>() == ir::Dispatch::Static)
-        return operation(values, Operator::Item, Name::Empty, {operand(1), values.string(node.name)});
+        return operation(values, Operator::Item, Name::Empty,
+                         {operand(1), values.string(node.name)});
       [[fallthrough]];
     case Op::Field: return field(engine, place(), node.name, node.where);
     case Op::Index: return index(engine, node);

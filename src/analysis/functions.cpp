@@ -55,7 +55,8 @@ Fit cpp_fit(Engine& engine, const semantic::Function& function, const Call& call
         (given->is(Form::Tensor) && !type.resolved.ends_with("Tensor")))
       fit = std::max(fit, Fit::Converts);
     if ((given->is(Form::Tensor) && type.is_pointer) ||
-        ((is_pointer || given->type == Name::Int || any_case(given, [](Value one) { return one->is(Kind::None); })) &&
+        ((is_pointer || given->type == Name::Int ||
+          any_case(given, [](Value one) { return one->is(Kind::None); })) &&
          type.resolved.ends_with("Tensor")) ||
         (is_const && type.is_pointer && !type.is_const))
       fit = Fit::OtherTypes;
@@ -271,7 +272,8 @@ Value enter(Engine& engine, const semantic::Function& function, const Call& give
     EntryList entries{{0, result}};
     for (const std::int64_t position : function.allocated)
       entries.push_back({0, engine.values.integer(position)});
-    result = engine.values.make({.kind = Kind::Partial, .detail = ir::detail(Passing::Allocated)}, entries);
+    result = engine.values.make({.kind = Kind::Partial, .detail = ir::detail(Passing::Allocated)},
+                                entries);
   }
   return function.is_disguised ? engine.values.either(result, engine.values.unknown()) : result;
 }
@@ -302,7 +304,8 @@ Value enter_closure(Engine& engine, Value closure, const Call& call) {
   const ir::Body& body = *closure->frame->body;
   const ir::Routine& routine = body.routines[closure->node->number];
   // Where a decorator has left parameters out, the positions of the others are not known.
-  for (std::size_t at = call.positional_count(); body.is_python() && !call.is_open && at < routine.parameters.size(); ++at) {
+  for (std::size_t at = call.positional_count();
+       body.is_python() && !call.is_open && at < routine.parameters.size(); ++at) {
     const ir::Parameter& parameter = routine.parameters[at];
     if (parameter.default_value == nullptr && parameter.kind < ParameterKind::Rest &&
         std::ranges::count(call.arguments, parameter.name, &Passed::keyword) == 0)

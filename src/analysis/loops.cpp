@@ -188,8 +188,8 @@ void iterate(Engine& engine, support::Location where, std::size_t size,
         unstable.push_back({cell, widened(values, old, fresh)});
       }
     }
-    const bool is_last =
-        (unstable.empty() && !is_exact) || count == max_passes || (!engine.spend(size) && !is_exact);
+    const bool is_last = (unstable.empty() && !is_exact) || count == max_passes ||
+                         (!engine.spend(size) && !is_exact);
     if (!is_last) {
       finished = engine.either(finished, engine.both(store.path, !again));
       store.path = engine.both(store.path, again);
@@ -227,8 +227,9 @@ void run_loop(Engine& engine, const ir::Node& node) {
   const auto is_certain = [&](std::size_t passes) {
     return condition.op == ir::Op::Constant && passes <= 3 && can_unroll(engine, node, 1);
   };
-  for (std::size_t passes = 1; goes_on == Condition::Always && passes <= 8 && engine.is_reachable() &&
-                               (can_unroll(engine, node, 8) || is_certain(passes));
+  for (std::size_t passes = 1;
+       goes_on == Condition::Always && passes <= 8 && engine.is_reachable() &&
+       (can_unroll(engine, node, 8) || is_certain(passes));
        ++passes) {
     engine.steps += static_cast<std::size_t>(node.number);
     goes_on = pass();

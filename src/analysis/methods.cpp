@@ -97,7 +97,8 @@ void guess_python_method(Engine& engine, const Call& call) {
            std::ranges::count(parameters, passed.keyword, &semantic::Parameter::name) > 0;
   };
   // A method that calls a namesake passes the call on to another class.
-  if (call.positional_count() < parameters.size() && std::ranges::all_of(call.arguments, is_taken) &&
+  if (call.positional_count() < parameters.size() &&
+      std::ranges::all_of(call.arguments, is_taken) &&
       ir::body_of(engine.environment.clock, *namesakes[0]) != &engine.body())
     engine.only_if(engine.values.arbitrary(),
                    [&] { enter_any(engine, namesakes, call, engine.values.unknown()); });
@@ -219,7 +220,8 @@ Value call_static(Engine& engine, Value object, const Call& call, Value type) {
         if (const std::optional<Value> result = call_in_class(engine, one, object, call))
           return *result;
         const bool is_class = one->is(Kind::Global) && resolve(engine, one).is_class;
-        return call_member(engine, is_class ? member_of(engine, one, call.name) : engine.values.unknown(), call);
+        return call_member(
+            engine, is_class ? member_of(engine, one, call.name) : engine.values.unknown(), call);
       });
 }
 

@@ -113,7 +113,8 @@ void follow_operator(Engine& engine, const Implementation& op, Call& call) {
   for (std::size_t at = 0; at < arguments.size(); ++at) {
     if (!op.schema.arguments()[at].is_write()) continue;
     if (!op.is_whole)
-      report_all(engine, Effect::Kind::Escape, arguments[at], call.event(Event::Kind::UnknownFunction));
+      report_all(engine, Effect::Kind::Escape, arguments[at],
+                 call.event(Event::Kind::UnknownFunction));
     report_all(engine, op.kernels.empty() ? Effect::Kind::Write : Effect::Kind::Mark, arguments[at],
                call.event(Event::Kind::WrittenBy));
   }

@@ -204,7 +204,8 @@ void launch(Engine& engine, const Call& operands) {
       }
     }
   }
-  report_all(engine, Effect::Kind::Escape, call_value(engine, operands.arguments[0].value, launched),
+  report_all(engine, Effect::Kind::Escape,
+             call_value(engine, operands.arguments[0].value, launched),
              operands.event(Event::Kind::UnknownArgument));
 }
 

@@ -110,7 +110,8 @@ class Body {
   /// `global` is negative for any class.
   [[nodiscard]] virtual Functions find_methods(std::int64_t global,
                                                std::string_view name) const = 0;
-  [[nodiscard]] virtual Target find_member(std::int64_t /*global*/, std::string_view /*name*/) const {
+  [[nodiscard]] virtual Target find_member(std::int64_t /*global*/,
+                                           std::string_view /*name*/) const {
     return {};
   }
 

@@ -23,17 +23,17 @@ struct Spelling {
 
 /// In the order of `Primitive`.
 constexpr auto spellings = std::to_array<Spelling>(
-    {{"any"},         {"view"},       {"views"},        {"reshaped"},      {"contiguous"},
-     {"converted"},   {"may_alias"},  {"pointer"},      {"const_pointer"}, {"accessor"},
-     {"tensor"},      {"element"},    {"measure", 0},   {"tuple", 0},      {"list", 0},
-     {"array", 0},    {"copy"},       {"dict"},         {"zip"},           {"enumerate"},
-     {"range"},       {"length"},     {"minimum"},      {"maximum"},       {"integer"},
-     {"truth"},       {"optional"},   {"is_present"},   {"unwrapped"},     {"item", 2},
-     {"first"},       {"last"},       {"attribute", 2}, {"partial"},       {"compiled"}, {"launcher"},
-     {"numbers"},     {"write"},      {"restride"},     {"rebind"},        {"call"},
-     {"may_call"},    {"launch", 2},  {"check"},        {"raise", 0},      {"print", 0},
-     {"constant", 0}, {"need_value"}, {"pin_sizes"},    {"need_sizes"},    {"swap", 2}, {"assign"},
-     {"append", 2},   {"extend", 2},  {"modify"}});
+    {{"any"},       {"view"},        {"views"},        {"reshaped"},      {"contiguous"},
+     {"converted"}, {"may_alias"},   {"pointer"},      {"const_pointer"}, {"accessor"},
+     {"tensor"},    {"element"},     {"measure", 0},   {"tuple", 0},      {"list", 0},
+     {"array", 0},  {"copy"},        {"dict"},         {"zip"},           {"enumerate"},
+     {"range"},     {"length"},      {"minimum"},      {"maximum"},       {"integer"},
+     {"truth"},     {"optional"},    {"is_present"},   {"unwrapped"},     {"item", 2},
+     {"first"},     {"last"},        {"attribute", 2}, {"partial"},       {"compiled"},
+     {"launcher"},  {"numbers"},     {"write"},        {"restride"},      {"rebind"},
+     {"call"},      {"may_call"},    {"launch", 2},    {"check"},         {"raise", 0},
+     {"print", 0},  {"constant", 0}, {"need_value"},   {"pin_sizes"},     {"need_sizes"},
+     {"swap", 2},   {"assign"},      {"append", 2},    {"extend", 2},     {"modify"}});
 static_assert(spellings.size() == static_cast<std::size_t>(Primitive::Modify) + 1);
 
 /// In the order of `Function`, after those that have no name.

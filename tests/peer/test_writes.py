@@ -4,7 +4,6 @@ SCHEMACHECK_KERNEL_SEED chooses other kernels.
 """
 
 import os
-import re
 
 import harness
 
@@ -28,11 +27,11 @@ class Writes(harness.FolderTest):
             for fault in claims.contradictions(claimed[number], seen)
         ]
         self.assertFalse(len(wrong), min(wrong, key=len, default=""))
-        # A conversion may give a copy, and a jump backwards is not followed, so both stay unknown.
+        # A jump backwards is not followed.
         return [
             (claimed[number], seen)
             for number, (text, seen) in enumerate(kernels)
-            if not re.search(r"\.(contiguous|to)\(|goto again", text)
+            if "goto again" not in text
         ]
 
     def assert_few_unknown(self, results, kind, share):

@@ -37,7 +37,7 @@ template <class Last_> struct Kernel {
   struct Arguments { int size; typename Last::Arguments last; };
   struct Params { typename Last::Params last; };
   static Params lower(Arguments const& given) { return {Last::lower(given.last)}; }
-  __device__ void operator()(Params const& params, char* shared) { Last last; last.store(params.last); }
+  __device__ void operator()(Params const& all, char* shared) { Last last; last.store(all.last); }
 };
 template <class K> struct Device {
   using Arguments = typename K::Arguments;
@@ -166,10 +166,19 @@ CPP = [
     (WRITTEN, STORE, f"std::apply([](auto... p) {{ k(p...); }}, std::make_tuple({Y}, {X}));"),
     (WRITTEN, "", "*const_cast<float*>(y.const_data_ptr<float>()) = 1;"),
     # Classes as template arguments
-    (WRITTEN, DEVICE, f"Device<Kernel<Epilogue>>().run(Kernel<Epilogue>::Arguments{{1, {{{X}, {Y}}}}});"),
+    (
+        WRITTEN,
+        DEVICE,
+        f"Device<Kernel<Epilogue>>().run(Kernel<Epilogue>::Arguments{{1, {{{X}, {Y}}}}});",
+    ),
     (WRITTEN, DEVICE, f"launch<Device<Kernel<Epilogue>>>({X}, {Y});"),
     (UNKNOWN, DEVICE, f"launch<Device<Kernel<Epilogue>>>({Y}, {X});"),
-    (WRITTEN, DEVICE, f"using K = Kernel<std::conditional_t<true, Epilogue, int>>; " f"Device<K>().run(K::Arguments{{1, {{{X}, {Y}}}}});"),
+    (
+        WRITTEN,
+        DEVICE,
+        f"using K = Kernel<std::conditional_t<true, Epilogue, int>>; "
+        f"Device<K>().run(K::Arguments{{1, {{{X}, {Y}}}}});",
+    ),
     # Ascend C
     (WRITTEN, ASCEND, "LAUNCH(move, 8, x, y, 4);"),
     (READ, ASCEND, "LAUNCH(move, 8, y, x, 4);"),
@@ -373,6 +382,15 @@ class Verdicts(harness.FolderTest):
 
     def test_python(self):
         self.expect(PYTHON, python_file, ".py")
+
+    def test_a_kernel_that_calls_its_own_operator_hides_nothing(self):
+        again = "def again(out, x, y, flag): torch.ops.SPACE.marked(out, {}, flag)\n"
+        again += 'torch.library.impl("SPACE::marked", "AutocastCPU", again)'
+        cases = [
+            (READ, again.format("x, y"), "y.sum()"),
+            (UNKNOWN, again.format("y, x"), "y.sum()"),
+        ]
+        self.expect(cases, python_file, ".py")
 
     def test_limits_give_unknown(self):
         def chain(length):

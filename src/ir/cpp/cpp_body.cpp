@@ -70,7 +70,8 @@ Target CppBody::find_target(std::int64_t global) const {
 Target CppBody::find_member(std::int64_t global, std::string_view name) const {
   const Name* type = std::get_if<Name>(&globals[global]);
   for (const Class* one : type != nullptr ? look_up(*type).classes : Found().classes) {
-    if (std::unique_ptr<const Body> body = lower(clock_, *one, name)) return {.value = std::move(body)};
+    if (std::unique_ptr<const Body> body = lower(clock_, *one, name))
+      return {.value = std::move(body)};
   }
   return {};
 }

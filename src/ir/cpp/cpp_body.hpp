@@ -19,7 +19,8 @@ class CppBody final : public Body {
       : Body(clock, support::Language::Cpp),
         clock_(clock),
         function_(function),
-        constant_(constant), type_(type) {}
+        constant_(constant),
+        type_(type) {}
 
   [[nodiscard]] std::string spelling(std::int64_t global) const override;
   [[nodiscard]] semantic::cpp::Found look_up(const Name& name) const;

@@ -174,7 +174,8 @@ std::unique_ptr<const Body> lower(const support::Clock& clock, const semantic::c
     enter_class(lowering, *type.outer());
   enter_class(lowering, type);
   const Token name{.text = found->name, .kind = syntax::cpp::TokenKind::Word};
-  const Node* value = lower_global(lowering, found->type.empty() ? Tokens(&name, 1) : found->type, name);
+  const Node* value =
+      lower_global(lowering, found->type.empty() ? Tokens(&name, 1) : found->type, name);
   lowering.build.end_routine(lowering.build.add({Op::Return}, {value}));
   return body;
 }

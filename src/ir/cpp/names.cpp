@@ -190,14 +190,16 @@ const Node* lower_global(Lowering& lowering, Tokens spelling, const Token& token
   List operands;
   if (is_dependent || is_choice) {
     if (is_choice)
-      add_template_arguments(lowering, parts.size() == 2 ? qualified.arguments : qualified.class_arguments,
+      add_template_arguments(lowering,
+                             parts.size() == 2 ? qualified.arguments : qualified.class_arguments,
                              qualified.end, operands);
     const Node* type = is_dependent           ? variable(lowering, *first, token)
                        : operands.size() == 3 ? lowering.build.add({Op::If}, operands)
                                               : Builder::arbitrary();
     for (std::size_t at = is_choice ? 2 : 1; at < parts.size(); ++at)
-      type = method(lowering, Dispatch::Static, parts[at], token.where(), {Builder::arbitrary(), type},
-                    at + 1 == parts.size() ? qualified.arguments : Tokens());
+      type =
+          method(lowering, Dispatch::Static, parts[at], token.where(), {Builder::arbitrary(), type},
+                 at + 1 == parts.size() ? qualified.arguments : Tokens());
     return type;
   }
   add_template_arguments(lowering, qualified.class_arguments, qualified.end, operands);

@@ -31,7 +31,8 @@ const Node* lost_jump(Lowering& lowering, Location where) {
   List statements{lowering.build.unknown(where, "a jump backwards or into a block", reached)};
   // The code that runs again may assign any of them.
   for (const Node* variable : reached)
-    statements.push_back(lowering.build.declare(variable, Builder::arbitrary(), Storage::Redeclared));
+    statements.push_back(
+        lowering.build.declare(variable, Builder::arbitrary(), Storage::Redeclared));
   return lowering.build.block(statements);
 }
 
@@ -54,8 +55,10 @@ const Node* leave(Lowering& lowering, SharedBlock::Exit exit, Location where,
 /// Braces fill the function's result, if that is a class inside its own.
 const Node* returned(Lowering& lowering, Children children) {
   const tree::Node& braces = lowering.at(children[0]);
-  const auto type = lowering.function == nullptr ? lowering.inner_classes.end()
-      : std::ranges::find(lowering.inner_classes, lowering.function->result.spelling);
+  const auto type =
+      lowering.function == nullptr
+          ? lowering.inner_classes.end()
+          : std::ranges::find(lowering.inner_classes, lowering.function->result.spelling);
   if (braces.kind != Kind::Braces || type == lowering.inner_classes.end() ||
       &lowering.build.routine() != &lowering.body.routines[0])
     return lowering.expressions(children)[0];

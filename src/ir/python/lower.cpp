@@ -35,7 +35,8 @@ class PythonBody final : public Body {
     return target_of(modules_, module_, node(global));
   }
   [[nodiscard]] Functions find_methods(std::int64_t global, std::string_view name) const override {
-    return global >= 0 ? methods_of(modules_, module_, node(global), name) : methods_named(module_, name);
+    return global >= 0 ? methods_of(modules_, module_, node(global), name)
+                       : methods_named(module_, name);
   }
 
   const Modules& modules_;
@@ -170,13 +171,15 @@ std::unique_ptr<const Body> lower(const Modules& modules, const Module& module, 
   build.begin_routine();
   List statements;
   const Node* value = lowering.temporary(lower_expression(lowering, expression), statements);
-  syntax::python::for_each_statement(table.empty() ? Syntax() : module.globals().owner(), [&](Syntax statement) {
-    if (!statement.is(Kind::Assign) || !statement.target().is(Kind::Subscript) ||
-        !statement.target().value().is_name(table))
-      return;
-    const Node* item = build.add({Op::Index, 0, where}, {value, Builder::arbitrary()});
-    statements.push_back(build.assign(where, item, lower_expression(lowering, statement.back())));
-  });
+  syntax::python::for_each_statement(
+      table.empty() ? Syntax() : module.globals().owner(), [&](Syntax statement) {
+        if (!statement.is(Kind::Assign) || !statement.target().is(Kind::Subscript) ||
+            !statement.target().value().is_name(table))
+          return;
+        const Node* item = build.add({Op::Index, 0, where}, {value, Builder::arbitrary()});
+        statements.push_back(
+            build.assign(where, item, lower_expression(lowering, statement.back())));
+      });
   statements.push_back(build.add({Op::Return, 0, where}, {value}));
   build.end_routine(build.block(statements));
   return body;

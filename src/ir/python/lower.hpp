@@ -16,6 +16,7 @@ using semantic::python::Syntax;
 std::unique_ptr<const Body> lower(const semantic::python::Function& function);
 /// A body that returns the value of an expression, in which every name is a global. If it is
 /// the module's dictionary `table`, it also has the items that the module puts into that.
-std::unique_ptr<const Body> lower(const Modules& modules, const Module& module, Syntax expression, std::string_view table = {});
+std::unique_ptr<const Body> lower(const Modules& modules, const Module& module, Syntax expression,
+                                  std::string_view table = {});
 
 }  // namespace schemacheck::ir::python

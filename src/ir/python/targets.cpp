@@ -65,7 +65,9 @@ class TargetFinder {
                (is_whole || symbol.dotted == "fn" || symbol.dotted == "__wrapped__")) {
       // A decorator keeps the function under those names.
       target_.functions.push_back(&symbol.module->function(node));
-      target_.takes_context = std::ranges::any_of(node.is(Kind::Def) ? node.decorators() : syntax::python::Nodes(), [](Syntax one) { return one.is_name("classmethod"); });
+      target_.takes_context =
+          std::ranges::any_of(node.is(Kind::Def) ? node.decorators() : syntax::python::Nodes(),
+                              [](Syntax one) { return one.is_name("classmethod"); });
     } else if (is_whole && node.is(Kind::Call) && wraps_first_argument(*symbol.module, node)) {
       add(*symbol.module, node.argument(0));
     } else if (symbol.dotted.find('.') == std::string::npos && is_alone &&
@@ -119,7 +121,8 @@ Functions methods_named(const Module& module, std::string_view name) {
   Functions all;
   for (const semantic::python::Assignment& global : module.globals().assignments()) {
     if (!global.node.is(Kind::Class)) continue;
-    std::ranges::copy(method_in({{{.module = &module, .node = global.node}}}, name), std::back_inserter(all));
+    std::ranges::copy(method_in({{{.module = &module, .node = global.node}}}, name),
+                      std::back_inserter(all));
   }
   return all;
 }

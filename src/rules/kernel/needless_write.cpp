@@ -57,7 +57,8 @@ void check_needless_write(const project::Operator& op, const project::Project& p
   for (std::size_t index = 0; is_kept_anyway && index < effects.size(); ++index) {
     const Argument argument = arguments[index];
     if (!argument.is_write() || effects[index].written != analysis::Written::No ||
-        !effects[index].is_used || is_returned(*op.schema, argument)) {
+        !effects[index].is_used || !is_tensor_like(argument.type()) ||
+        is_returned(*op.schema, argument)) {
       continue;
     }
     const std::string claim = fmt::format("{} only reads {}", support::quote(op.name.display()),

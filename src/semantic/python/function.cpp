@@ -57,8 +57,10 @@ Function::Function(const Modules& modules, const Module& module, Syntax node,
   is_method = module.scope_around(node).owner().is(Kind::Class) && !is_staticmethod(node);
   if (ignores_decorators) return;
   for (const Syntax decorator : node.decorators()) {
-    for (const Syntax one : decorator.is(Kind::Call) ? decorator.arguments() : syntax::python::Nodes()) {
-      if (one.is(Kind::Keyword) && one.name().text() == "out_idx") add_integers(one.value(), allocated);
+    for (const Syntax one :
+         decorator.is(Kind::Call) ? decorator.arguments() : syntax::python::Nodes()) {
+      if (one.is(Kind::Keyword) && one.name().text() == "out_idx")
+        add_integers(one.value(), allocated);
     }
   }
   takes_pointers = std::ranges::any_of(

@@ -148,7 +148,7 @@ def observe(module, kernel, text):
     body = text.partition("\n")[2]
     ranges = [
         values if re.search(rf"\b{name}\b", body) else values[:1]
-        for names, values in ((grammar.FLAGS, (False, True)), (grammar.INTEGERS, range(4)))
+        for names, values in ((grammar.FLAGS, (False, True)), (grammar.INTEGERS, range(-1, 4)))
         for name in names
     ]
     seen = claims.Facts()

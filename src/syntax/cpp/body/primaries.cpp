@@ -103,7 +103,8 @@ NodeId Parser::parenthesised() {
     if (tree_.nodes[part].kind == Kind::Pack) part = tree_.children_of(tree_.nodes[part])[0];
   }
   const NodeId pack = add(Kind::Pack, first, {add(Kind::Sequence, first, parts)});
-  return add(Kind::Sequence, first, List{add(Kind::Braces, first, {pack}), add(Kind::Empty, first)});
+  return add(Kind::Sequence, first,
+             List{add(Kind::Braces, first, {pack}), add(Kind::Empty, first)});
 }
 
 /// A list of values, or the statements that a macro takes.

@@ -15,7 +15,8 @@ inline bool is_arithmetic(const Token& token) {
 inline bool is_specifier(const Token& token) {
   return token.is_any({"const", "constexpr", "static", "volatile", "typename", "struct", "extern",
                        "register", "thread_local", "inline", "enum", "class", "__shared__",
-                       "__restrict__", "__restrict", "__device__", "__constant__", "__gm__", "__ubuf__"});
+                       "__restrict__", "__restrict", "__device__", "__constant__", "__gm__",
+                       "__ubuf__"});
 }
 
 /// A word that is followed by parentheses which say nothing of a value.
