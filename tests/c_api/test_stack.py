@@ -1,4 +1,4 @@
-"""The deepest inputs fit the stack that docs/library.md states."""
+"""The deepest inputs fit the stack that docs/cpp-library.md states."""
 
 import harness
 import toolchain

@@ -1,8 +1,9 @@
-"""Runs the examples of README.md and docs/, and follows their relative links.
+"""Runs the examples of the Markdown pages, and follows their relative links.
 
 A block with a title is written to a file of that name. A `console` block is run among the page's
 earlier files, and must print exactly what it shows. A `cpp` or `c` block without a title is the
-body of a function; its `#include` lines are moved above that.
+body of a function; its `#include` lines are moved above that. It must print exactly what an
+`output` block after it shows.
 """
 
 import os
@@ -12,24 +13,32 @@ import harness
 import pages
 import toolchain
 
-PAGES = [*harness.ROOT.glob("README.md"), *sorted(harness.ROOT.glob("docs/**/*.md"))]
+PAGES = [*sorted(harness.ROOT.glob("*.md")), *sorted(harness.ROOT.glob("docs/**/*.md"))]
 CPP_HEADERS = ["schemacheck/schemacheck.hpp", "schemacheck/checker.hpp", "cassert"]
 C_HEADERS = ["schemacheck/schemacheck.h", "assert.h", "stdio.h", "string.h"]
 INCLUDE = re.compile(r"(?m)^#include .*$")
 
 
-def program_of(language, headers):
-    """One program that runs every example in turn. Errors in it name the page and line."""
-    includes, functions = [f"#include <{header}>" for header in headers], []
+def examples_in(language):
+    """Each example's page and block, and the output shown after it, or None."""
     for page in PAGES:
-        for block in pages.blocks(page.read_text()):
+        blocks = list(pages.blocks(page.read_text()))
+        for block, after in zip(blocks, [*blocks[1:], None]):
             if block.language == language and not block.title:
-                includes += INCLUDE.findall(block.text)
-                body = f'#line {block.line} "{page}"\n{INCLUDE.sub("", block.text)}'
-                functions.append(f"static int example{len(functions)}(void) {{\n{body}return 0;}}")
-    assert functions, f"no page has a `{language}` example"
-    calls = " || ".join(f"example{number}()" for number in range(len(functions)))
-    return "\n".join([*includes, *functions, f"int main(void) {{ return {calls}; }}\n"])
+                yield page, block, after.text if after and after.language == "output" else None
+
+
+def program_of(examples, headers):
+    """One program, which runs the example of a given number. Errors name the page and line."""
+    includes, functions = [f"#include <{header}>" for header in headers], []
+    for page, block, _ in examples:
+        includes += INCLUDE.findall(block.text)
+        body = f'#line {block.line} "{page}"\n{INCLUDE.sub("", block.text)}'
+        functions.append(f"static int example{len(functions)}(void) {{\n{body}return 0;}}")
+    names = ", ".join(f"example{number}" for number in range(len(functions)))
+    table = f"static int (*const examples[])(void) = {{{names}}};"
+    main = "int main(int count, char** words) { return examples[atoi(words[count - 1])](); }\n"
+    return "\n".join(["#include <stdlib.h>", *includes, *functions, table, main])
 
 
 class Examples(harness.FolderTest):
@@ -53,18 +62,38 @@ class Examples(harness.FolderTest):
                     consoles += 1
         self.assertGreater(consoles, 0)
 
-    def build_and_run(self, compiler, source, libraries):
+    def build_and_run(self, language, headers, compiler, libraries):
+        examples = list(examples_in(language))
+        self.assertTrue(any(shown for _, _, shown in examples))
+        source = self.write(f"examples.{language}", program_of(examples, headers))
         program = self.folder / "examples"
         toolchain.succeed(*compiler, source, "-o", program, *libraries)
-        toolchain.succeed(program, cwd=self.folder)
+        for number, (page, block, shown) in enumerate(examples):
+            with self.subTest(f"{page.name}:{block.line}"):
+                printed = toolchain.succeed(program, str(number), cwd=self.folder)
+                if shown is not None:
+                    self.assertEqual(shown, printed)
 
     def test_cpp(self):
-        source = self.write("examples.cpp", program_of("cpp", CPP_HEADERS))
-        self.build_and_run(toolchain.cxx_compiler(), source, toolchain.CHECKER_LIBRARIES)
+        self.build_and_run(
+            "cpp", CPP_HEADERS, toolchain.cxx_compiler(), toolchain.CHECKER_LIBRARIES
+        )
 
     def test_c(self):
-        source = self.write("examples.c", program_of("c", C_HEADERS))
-        self.build_and_run(toolchain.c_compiler(), source, toolchain.link(toolchain.C_LIBRARY))
+        libraries = toolchain.link(toolchain.C_LIBRARY)
+        self.build_and_run("c", C_HEADERS, toolchain.c_compiler(), libraries)
+
+    def test_the_examples_of_settings_are_accepted(self):
+        page = (harness.ROOT / "docs/command.md").read_text()
+        examples = re.findall(r"(?m)^\| `([a-z-]+ = .*?)` \|", page)
+        self.assertGreater(len(examples), 20)
+        self.write("ops.txt", "lab::blur(Tensor x) -> Tensor\n")
+        self.write("host/ops.txt", "host::crop(Tensor x) -> Tensor\n")
+        self.write("known.json", '{"version":2,"findings":[]}')
+        for example in examples:
+            with self.subTest(example):
+                self.write("schemacheck.toml", example)
+                toolchain.succeed(harness.COMMAND, "ops.txt", cwd=self.folder)
 
     def test_links(self):
         for page in PAGES:

@@ -24,7 +24,7 @@ class ThisBuild(RouteTest):
 
     def test_the_program_of_the_manual(self):
         prefix = self.install_and_move(harness.BUILD_DIR)
-        page = (harness.ROOT / "docs/library.md").read_text()
+        page = (harness.ROOT / "docs/cpp-library.md").read_text()
         files = {block.title: block.text for block in pages.blocks(page) if block.title}
         for name, text in files.items():
             self.write(f"lint/{name}", text)

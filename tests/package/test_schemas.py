@@ -276,7 +276,7 @@ class Operations(unittest.TestCase):
 
     def test_the_manual(self):
         result = doctest.testfile(
-            str(harness.ROOT / "docs/library.md"), module_relative=False, encoding="utf-8"
+            str(harness.ROOT / "docs/python-library.md"), module_relative=False, encoding="utf-8"
         )
         self.assertEqual((result.failed, result.attempted > 0), (0, True))
 
