@@ -22,11 +22,12 @@ inline constexpr Rule aliased_return_rule{
     .bad = "lab::double_(Tensor(a!) x) -> Tensor(a!)",
     .good = "lab::double_(Tensor(a!) x) -> ()",
     .limits =
-        "Quiet in `aten`, `prim`, `prims` and the native dialect, for a tagged operator, and for "
-        "an out variant, whose form code generators and edge runtimes require. In a project it is "
-        "a note unless a fake, a Meta kernel, a tag or `custom_op` shows that the operator is "
-        "compiled, and also if a `Functionalize` kernel or a composite one of ATen calls takes "
-        "over.",
+        "It does not check PyTorch's own operators: those in `aten`, `prim` or `prims`, and the "
+        "native dialect. Nor does it check an operator with `Tag.out` or `Tag.inplace`, and an out "
+        "variant such as `blur.out`, since code generators and edge runtimes require that form. In "
+        "a project, it is a warning only if the operator is meant to be compiled, which a fake, a "
+        "Meta kernel, a tag or `custom_op` shows. Otherwise it is a note. It is also a note if the "
+        "operator has a `Functionalize` kernel, or a composite kernel that only calls ATen.",
     .yields_to = "unbound-alias dropped-annotation no-effect",
 };
 

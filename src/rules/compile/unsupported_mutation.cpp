@@ -21,11 +21,12 @@ inline constexpr Rule unsupported_mutation_rule{
     .bad = "lab::drain(Tensor(a!) queue) -> Tensor[]",
     .good = "lab::drain(Tensor(a!) queue) -> Tensor",
     .limits =
-        "Quiet in `aten`, `prim`, `prims` and the native dialect, for a tagged operator, and for "
-        "the returns of one that returns a `str`, which no graph can hold. In a project it is a "
-        "note unless a fake, a Meta kernel, a tag or `custom_op` shows that the operator is "
-        "compiled, and also if a `Functionalize` kernel or a composite one of ATen calls takes "
-        "over.",
+        "It does not check PyTorch's own operators: those in `aten`, `prim` or `prims`, and the "
+        "native dialect. Nor does it check an operator with `Tag.out` or `Tag.inplace`. If an "
+        "operator returns a `str`, its returns are not checked, since no graph can hold it anyway. "
+        "In a project, it is a warning only if the operator is meant to be compiled, which a fake, "
+        "a Meta kernel, a tag or `custom_op` shows. Otherwise it is a note. It is also a note if "
+        "the operator has a `Functionalize` kernel, or a composite kernel that only calls ATen.",
 };
 
 namespace {

@@ -19,11 +19,13 @@ inline constexpr Rule no_effect_rule{
     .bad = "lab::accumulate(Tensor total, Tensor x) -> ()",
     .good = "lab::accumulate(Tensor(a!) total, Tensor x) -> ()",
     .limits =
-        "Quiet in `aten`, `prim`, `prims` and the native dialect, and for an operator that takes a "
-        "custom class, an opaque type or a `Capsule`. In a project it is a note if an effect is "
-        "registered, if the kernel plainly acts outside its tensors or only reads them, or if a "
-        "composite kernel only calls ATen. So it is if the operator has no fake and only device "
-        "kernels, which keeps it out of graphs, and they take each tensor as `const`.",
+        "It does not check PyTorch's own operators: those in `aten`, `prim` or `prims`, and the "
+        "native dialect. Nor does it check an operator that takes a custom class, an opaque type "
+        "or a `Capsule`, since those can change without a mark. In a project, it is a note if an "
+        "effect is registered for the operator. It is also a note if the kernel only reads its "
+        "tensors, plainly acts outside them, or is a composite kernel that only calls ATen. An "
+        "operator with only device kernels and no fake cannot be in a graph, so it gets a note if "
+        "those kernels take each tensor as `const`.",
     .yields_to = "dropped-annotation unmarked-write",
 };
 

@@ -19,7 +19,9 @@ inline constexpr Rule python_keyword_rule{
         "under `aot_eager` too.",
     .bad = "lab::shrink(Tensor(a!) x, float lambda) -> ()",
     .good = "lab::shrink(Tensor(a!) x, float lambda_) -> ()",
-    .limits = "Quiet in `aten`, `prim`, `prims` and the native dialect.",
+    .limits =
+        "It does not check PyTorch's own operators: those in `aten`, `prim` or `prims`, and the "
+        "native dialect.",
 };
 
 void check_python_keyword(const Subject& subject, Reporter& reporter) {

@@ -23,9 +23,10 @@ inline constexpr Rule shared_alias_rule{
     .bad = "lab::moments(Tensor x, Tensor(a!) mean, Tensor(a!) spread) -> ()",
     .good = "lab::moments(Tensor x, Tensor(a!) mean, Tensor(b!) spread) -> ()",
     .limits =
-        "Only tensors and lists of tensors count. In a project it is a note unless a fake, a Meta "
-        "kernel, a tag or `custom_op` shows that the operator is compiled, and also if a "
-        "`Functionalize` kernel or a composite one of ATen calls takes over.",
+        "Only tensors and lists of tensors are checked. In a project, it is a warning only if the "
+        "operator is meant to be compiled, which a fake, a Meta kernel, a tag or `custom_op` "
+        "shows. Otherwise it is a note. It is also a note if the operator has a `Functionalize` "
+        "kernel, or a composite kernel that only calls ATen.",
 };
 
 void check_shared_alias(const Subject& subject, Reporter& reporter) {

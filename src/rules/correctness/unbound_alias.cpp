@@ -21,8 +21,8 @@ inline constexpr Rule unbound_alias_rule{
     .bad = "lab::first_row(Tensor table) -> Tensor(a)",
     .good = "lab::first_row(Tensor table) -> Tensor",
     .limits =
-        "Quiet for a return in several sets of which one is known, and for a schema with `...` "
-        "arguments.",
+        "A return in several sets, such as `Tensor(a|b)`, is fine if an argument has one of them. "
+        "A schema with `...` among its arguments is not checked.",
     .yields_to = "tag-mismatch native-inplace native-out native-mutation",
 };
 

@@ -21,7 +21,9 @@ inline constexpr Rule definition_form_rule{
 torch.library.define("lab::blur", "(Tensor x)->Tensor"))py",
     .good = R"py(# ops.py
 torch.library.define("lab::blur", "(Tensor x) -> Tensor"))py",
-    .limits = "Quiet for a function outside the tree, whose own rules are not known.",
+    .limits =
+        "A registering function from outside the project is not checked, since its rules are not "
+        "known.",
 };
 
 namespace {

@@ -24,9 +24,9 @@ inline constexpr Rule duplicate_operator_rule{
         "lab::gain(Tensor x, float by) -> Tensor\n"
         "lab::gain.Tensor(Tensor x, Tensor by) -> Tensor",
     .limits =
-        "Quiet unless one definition runs whenever the other does: not across `#if` arms, "
-        "conditions, functions, YAML sections or version ranges. A second `custom_op` replaces the "
-        "first, and is a note.",
+        "Two definitions are reported only if one runs whenever the other does. So they may stand "
+        "in different `#if` arms, conditions, functions, YAML sections or version ranges. A second "
+        "`custom_op` replaces the first, so that is only a note.",
 };
 
 namespace {

@@ -25,10 +25,12 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("shrapen", sharpen); })",
 TORCH_LIBRARY(lab, m) { m.def("sharpen(Tensor x) -> Tensor"); }
 TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("sharpen", sharpen); })",
     .limits =
-        "Quiet for a namespace with no definition in the run or in a registry, and for a name that "
-        "a skipped or broken definition could have. A fake or backward in a namespace that the "
-        "project only adds to is a note, unless it is one slip from a known name. So is a kernel "
-        "in a file that the build does not name, where it does name that of the definitions.",
+        "It does not check a namespace that has no definition in the checked files or in a "
+        "registry. Nor does it check a name that a skipped or broken definition could have. If the "
+        "project only adds to the namespace, another package may define the operator, so a fake or "
+        "a backward gets a note. A kernel gets a note if the build scripts name the file with the "
+        "definitions, but not the kernel's file. A name that is one typing slip from a known one "
+        "is always a warning.",
 };
 
 namespace {

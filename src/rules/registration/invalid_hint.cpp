@@ -18,8 +18,9 @@ def tile(x: torch.Tensor, reps: tuple[int, ...]) -> torch.Tensor: return x.tile(
 @torch.library.custom_op("lab::tile", mutates_args=())
 def tile(x: torch.Tensor, reps: list[int]) -> torch.Tensor: return x.tile(reps))py",
     .limits =
-        "An operator is skipped if a hint or a default comes from outside the tree, or is a class "
-        "that may be registered with PyTorch. Quiet where a wrapper edits the inferred text.",
+        "If a hint or a default comes from outside the project, or is a class that may be "
+        "registered with PyTorch, the operator is counted as skipped. Nothing is reported if a "
+        "wrapper edits the inferred schema.",
 };
 
 void check_invalid_hint(const project::Project& project, Reporter& reporter) {

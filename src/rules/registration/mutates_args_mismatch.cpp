@@ -24,7 +24,7 @@ def clear(x): x.zero_())py",
     .good = R"py(# ops.py
 @torch.library.custom_op("lab::clear", mutates_args=["x"], schema="(Tensor(a!) x) -> ()")
 def clear(x): x.zero_())py",
-    .limits = "Quiet if `mutates_args` is computed at run time.",
+    .limits = "Nothing is reported if `mutates_args` is computed at run time.",
 };
 
 namespace {

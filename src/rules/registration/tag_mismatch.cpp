@@ -26,8 +26,8 @@ lib.define("double_(Tensor(a!) x) -> ()", tags=[torch.Tag.inplace]))py",
 lib = torch.library.Library("lab", "DEF")
 lib.define("double_(Tensor(a!) x) -> Tensor(a!)", tags=[torch.Tag.inplace]))py",
     .limits =
-        "For a C++ definition it is a warning, unless a supported release lacks the tag. Computed "
-        "tags are not read.",
+        "libtorch loads a C++ definition unchecked, so there it is a warning. It is still an error "
+        "if a supported release lacks the tag. Tags that are computed at run time are not read.",
 };
 
 namespace {

@@ -28,9 +28,9 @@ TORCH_LIBRARY_IMPL(lab, CUDA, m) { m.impl("seed", seed); })py",
 TORCH_LIBRARY(lab, m) { m.def("seed(int value) -> ()"); }
 TORCH_LIBRARY_IMPL(lab, CompositeExplicitAutograd, m) { m.impl("seed", seed); })py",
     .limits =
-        "Quiet if the key of any kernel is not known, for a local `Library` in a test or an "
-        "example, and for an operator that takes and returns nothing, which may only serve to load "
-        "the library.",
+        "It does not check an operator if the dispatch key of any of its kernels is not known. Nor "
+        "does it check one that takes and returns nothing, which may only serve to load the "
+        "library. A local `Library` is fine in a test or an example.",
 };
 
 namespace {

@@ -20,8 +20,9 @@ inline constexpr Rule output_name_rule{
     .bad = "lab::scan(Tensor x, Tensor out) -> Tensor",
     .good = "lab::scan(Tensor x, Tensor(a!) out) -> Tensor",
     .limits =
-        "Quiet in `aten`, `prim`, `prims` and the native dialect, for backward operators, and for "
-        "longer names such as `attention_out`.",
+        "It does not check PyTorch's own operators: those in `aten`, `prim` or `prims`, and the "
+        "native dialect. Nor does it check a backward operator, which reads the output of its "
+        "forward one, and longer argument names such as `attention_out`.",
     .yields_to = "no-effect unmarked-write",
 };
 

@@ -20,7 +20,9 @@ inline constexpr Rule prefer_symint_rule{
         "each new value. `SymInt` stays symbolic, and the same `int64_t` kernel still matches it.",
     .bad = "lab::stretch(Tensor x, int new_length) -> Tensor",
     .good = "lab::stretch(Tensor x, SymInt new_length) -> Tensor",
-    .limits = "Quiet in `aten`, `prim`, `prims` and the native dialect.",
+    .limits =
+        "It does not check PyTorch's own operators: those in `aten`, `prim` or `prims`, and the "
+        "native dialect.",
 };
 
 namespace {
