@@ -106,6 +106,10 @@ Value field_of(Values& values, Value whole, Key key) {
 Value with_element(Values& values, Value sequence, Value subscript, Value element) {
   if (!sequence->is_open && sequence->entries.empty())
     sequence = values.aggregate(Shape::List, {}, true);
+  // Most stores are of data, and tell nothing new.
+  if (sequence->entries.empty() &&
+      (sequence->is(Shape::Buffer) ? element->is_scalar : element->is(Kind::Unknown)))
+    return sequence;
   if (const std::optional<Key> position = position_in(sequence, subscript))
     return with_entry(values, sequence, *position, element);
   if (subscript->is(Operator::Slice))

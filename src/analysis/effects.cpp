@@ -249,9 +249,7 @@ void invalidate(Engine& engine, Value value) {
     const Value place = one->is(Kind::Address) ? container_place(engine, one) : one;
     const Value old = load(engine, place);
     // Code that is given a tensor hardly ever changes its sizes.
-    if (engine.values.keeps_numbers &&
-        any_case(old, [](Value held) { return held->is(Form::Tensor); }))
-      return one;
+    if (any_case(old, [](Value held) { return held->is(Form::Tensor); })) return one;
     if (old->size > max_size_blurred_on_one_path && place->is(Kind::Reference)) {
       const Condition path = std::exchange(engine.store.path, Condition::Always);
       engine.store.write(place->cell(), blurred(engine.values, engine.store.read(place->cell())));

@@ -35,7 +35,7 @@ struct Activation {
   bool is_statement = false;                  // so nothing uses its result
   support::ShortList<Condition, 8> labels{};  // the paths that wait at each
   Condition* handler = nullptr;               // those that have raised, inside a `try`
-  Condition returned = Condition::Never;
+  Condition returned = Condition::Never;      // inside a `try`
   /// The lambda that a dispatch macro has just run, and on which paths.
   std::pair<std::int64_t, Condition> dispatched{-1, Condition::Never};
   /// What the checks so far have established. These stay apart from the path, since their

@@ -4,7 +4,6 @@
 #include <bitset>
 #include <limits>
 #include <optional>
-#include <unordered_map>
 
 #include "analysis/constants.hpp"
 
@@ -60,7 +59,7 @@ class Search {
       const Condition rest = rest_of(goals->condition, reason);
       if (rest == Condition::Never) return conflict_ = reason, false;
       if (rest == Condition::Always) continue;
-      if (chosen_.size() == max_choices) return true;
+      if (choices_ == max_choices) return true;
       if (contradictions_ > max_contradictions) return conflict_.reset(), !compares_;
       return can_decide(values_.conditions.decision(rest), reason, goals->next);
     }
@@ -69,23 +68,23 @@ class Search {
 
  private:
   struct Chosen {
-    bool holds;
-    std::size_t number;
+    bool holds = false;
+    std::size_t number = max_choices;  // for a choice that is taken back
   };
 
   /// What is left of the condition after the first atoms that are chosen.
   Condition rest_of(Condition condition, Choices& reason) const {
     while (true) {
       const Conditions::Decision decision = values_.conditions.decision(condition);
-      const auto known = chosen_.find(decision.atom);
-      if (known == chosen_.end()) return condition;
-      reason.set(known->second.number);
-      condition = known->second.holds ? decision.then : decision.otherwise;
+      const Chosen* known = chosen_.find(decision.atom);
+      if (known == nullptr || known->number == max_choices) return condition;
+      reason.set(known->number);
+      condition = known->holds ? decision.then : decision.otherwise;
     }
   }
 
   bool can_decide(const Conditions::Decision& decision, Choices& reason, const Goal* later) {
-    const std::size_t number = chosen_.size();
+    const std::size_t number = choices_;
     reason.set(number);
     const bool first = decision.otherwise == Condition::Never ||
                        (decision.then != Condition::Never &&
@@ -103,17 +102,18 @@ class Search {
   bool can_choose(const Conditions::Decision& decision, bool holds, const Choices& reason,
                   const Goal* later) {
     const Condition definition = values_.conditions.definition(decision.atom);
-    const Choices own = Choices().set(chosen_.size());
+    const Choices own = Choices().set(choices_);
     // The definition waits until the rest is decided, whose few atoms then rule out much of it.
     const Goal defined{holds ? definition : !definition, later, &own};
     const Goal rest{holds ? decision.then : decision.otherwise,
                     definition != Condition::Always ? &defined : later, &reason};
     const std::optional<Bound> bound =
         compares_ ? bound_of(values_.test_of(decision.atom), holds) : std::nullopt;
-    if (bound) bounds_.emplace_back(*bound, chosen_.size());
-    chosen_.insert({decision.atom, {holds, chosen_.size()}});
+    if (bound) bounds_.emplace_back(*bound, choices_);
+    chosen_.add(decision.atom) = {holds, choices_++};
     const bool is_met = (!bound || has_value(bound->subject)) && can_meet(&rest);
-    chosen_.erase(decision.atom);
+    chosen_.add(decision.atom) = {};
+    --choices_;
     if (bound) bounds_.pop_back();
     return is_met;
   }
@@ -136,7 +136,8 @@ class Search {
 
   const Values& values_;
   bool compares_;
-  std::unordered_map<std::uint32_t, Chosen> chosen_;
+  support::NumberMap<Chosen> chosen_;  // by atom
+  std::size_t choices_ = 0;
   std::vector<std::pair<Bound, std::size_t>> bounds_;  // each with the number of its choice
   Choices conflict_;
   int contradictions_ = 0;

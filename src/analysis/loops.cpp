@@ -37,7 +37,8 @@ class Coverage {
                                                 })) &&
              any_case(old, [&](Value one) { return covers(one, fresh, true, depth); });
     if (fresh->is_scalar)
-      return old->is(Kind::Unknown) && (old->type == Name::Empty || old->type == fresh->type);
+      return old->is(Kind::Unknown) &&
+             (old->type == Name::Empty || old->type == fresh->type || !engine_.is_python());
     if (old->kind != fresh->kind || old->detail != fresh->detail || old->access != fresh->access ||
         old->node != fresh->node || depth == max_depth)
       return false;

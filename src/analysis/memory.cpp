@@ -67,7 +67,8 @@ class Verdicts final : public Domain {
   }
 
   [[nodiscard]] bool matters(const Reach& reach) const override {
-    return (reach.memory() & open_) != 0 || (follows_results_ && reach.tensors != 0);
+    return ((reach.sure & open_) | (reach.memory() & untouched_)) != 0 ||
+           (follows_results_ && reach.tensors != 0);
   }
   [[nodiscard]] bool follows_operators() const override { return true; }
   [[nodiscard]] bool is_about(const Implementation& op) const override {
@@ -224,13 +225,16 @@ class Verdicts final : public Domain {
 
   /// A marked argument is settled once it may be written, and another once it is.
   void update_open() {
-    open_ = 0;
+    open_ = untouched_ = 0;
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       const Entry& entry = entries_[argument];
       if (depth_ == Depth::EveryStore || (entry.is_marked && !entry.is_reached) ||
           entry.written <
               (entry.is_marked && depth_ == Depth::Quick ? Written::Unknown : Written::Yes))
         open_ |= Reach::bit(argument);
+      if (entry.written == Written::No || entry.is_const() ||
+          (entry.is_marked && !entry.is_reached))
+        untouched_ |= Reach::bit(argument) & open_;
     }
   }
 
@@ -238,6 +242,7 @@ class Verdicts final : public Domain {
   Depth depth_;
   std::vector<Entry> entries_;
   std::uint64_t open_ = 0;
+  std::uint64_t untouched_ = 0;  // those of them for which even doubtful memory can tell more
   bool follows_results_ = false;
 };
 

@@ -169,7 +169,8 @@ void leave(Engine& engine, const ir::Node& node) {
       earlier.condition = engine.both(earlier.condition, !engine.store.path);
   }
   activation.exits.push_back({engine.store.path, result, &node});
-  activation.returned = engine.either(activation.returned, engine.store.path);
+  if (engine.open_tries > 0)
+    activation.returned = engine.either(activation.returned, engine.store.path);
   engine.store.path = Condition::Never;
 }
 

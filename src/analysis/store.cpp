@@ -59,7 +59,11 @@ void Store::write(CellId id, Value value) {
     cell.value = value;
     return;
   }
-  if (value->is_opaque() && cell.value->is_opaque() && path != Condition::Always) {
+  const auto is_lost = [&](Value one) {
+    return one->is_opaque() || (one->is_scalar && one->type == Name::Int && !values_.keeps_numbers);
+  };
+  if ((value->is_opaque() || cell.value->is_opaque()) && is_lost(value) && is_lost(cell.value) &&
+      path != Condition::Always) {
     cell.value = values_.unknown(value->type == cell.value->type ? value->type : Name::Empty);
     return;
   }

@@ -139,14 +139,17 @@ Condition Substitution::operator()(Condition condition) {
       open.push_back(!then ? decision.then : !otherwise ? decision.otherwise : definition);
       continue;
     }
+    bool is_same = *holds == definition;
     if (const Value test = values_.test_of(decision.atom)) {
       const Value replaced = (*this)(test);
       // An unknown becomes a symbol, so that each use of the atom gets the same answer.
       if (replaced->is(Kind::Unknown)) values_done_.add(number_of(test)) = values_.symbol();
       holds = replaced == test ? test->atom : truth(values_, (*this)(test));
+      is_same = *holds == test->atom;
     }
+    is_same &= *then == decision.then && *otherwise == decision.otherwise;
     conditions_done_.add(number_of(open.back())) =
-        values_.conditions.choose(*holds, *then, *otherwise);
+        is_same ? open.back() : values_.conditions.choose(*holds, *then, *otherwise);
     open.pop_back();
   }
   return *find(condition);

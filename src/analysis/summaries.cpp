@@ -129,9 +129,9 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   if (invocation.exits != nullptr)
     invocation.exits->assign(activation.exits.begin(), activation.exits.end());
   summary.result = results.result();
-  summary.returns = engine.either(activation.returned, engine.store.path);
-  if (engine.open_tries == 0 && summary.returns != Condition::Never)
-    summary.returns = Condition::Always;
+  if (engine.open_tries > 0)
+    summary.returns = engine.either(activation.returned, engine.store.path);
+  if (engine.open_tries == 0 && !activation.exits.empty()) summary.returns = Condition::Always;
   // What only the routine sees, such as an error code, tells its caller nothing.
   for (const Condition fact : activation.facts) {
     const Condition exported =

@@ -123,6 +123,7 @@ using Certainty = Access::Certainty;
 struct Reach {
   std::uint64_t tensors = 0;  // a bit for each argument
   std::uint64_t pointers = 0;
+  std::uint64_t sure = 0;  // those of both that are not doubtful
   bool cells = false;
   bool closures = false;
 
@@ -133,6 +134,7 @@ struct Reach {
   void add(const Reach& other) {
     tensors |= other.tensors;
     pointers |= other.pointers;
+    sure |= other.sure;
     cells |= other.cells;
     closures |= other.closures;
   }

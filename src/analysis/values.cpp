@@ -72,6 +72,7 @@ Value Values::make(const Term& head, Entries entries) {
   if (kind == Kind::Memory && !term.access.is_argument) term.reach.cells = true;
   if (kind == Kind::Memory && term.access.is_argument)
     (term.is(Form::Tensor) ? term.reach.tensors : term.reach.pointers) = Reach::bit(term.cell());
+  if (term.access.certainty != Certainty::Doubtful) term.reach.sure = term.reach.memory();
   std::size_t size = 1;
   term.hash = 0;
   for (const Entry& entry : entries) {
@@ -228,11 +229,17 @@ Value Cases::merged(Condition condition, Value value, const Entry& known) {
     both.add(overlap_ ? known.guard() : !condition, other != nullptr ? other : values_.unknown());
     return both.result();
   };
+  // Two states of one object mostly have their fields in the same order.
+  const auto partner = [](Value whole, std::size_t at, Key key) {
+    return at < whole->entries.size() && whole->entries[at].key == key ? (*whole)[at]
+                                                                       : whole->find(key);
+  };
   EntryList entries;
   for (const auto [key, part] : value->entries)
-    entries.push_back({key, joined(part, known.value->find(key))});
+    entries.push_back({key, joined(part, partner(known.value, entries.size(), key))});
+  std::size_t at = 0;
   for (const auto [key, part] : known.value->entries) {
-    if (value->find(key) == nullptr) entries.push_back({key, joined(nullptr, part)});
+    if (partner(value, at++, key) == nullptr) entries.push_back({key, joined(nullptr, part)});
   }
   return values_.with_entries(value, entries);
 }
