@@ -76,6 +76,15 @@ template <class... T> auto all_raw(T&... all) { return std::make_tuple(raw(all).
 """
 RESOURCE = "union Resource { Resource(void* p) : address(p) {} int4 words; void* address; };"
 PARAMS = "struct Params { float* to; int n; };"
+# Each is long enough for a summary, which a second call may use with other variables.
+FILLER = "int sum = 0; " + "sum = sum * 3 + 1; " * 12
+RESET = f"void reset(float*& from, float*& to) {{ {FILLER} from = nullptr; to[0] = 1; }}"
+AIM = f"{PARAMS} void aim(Params& at, float* to) {{ {FILLER} at.to = to; }}"
+GATED = (
+    f"struct Gated {{ float* to; bool on; }}; void go(Gated& g) {{ {FILLER} if (g.on) *g.to = 1; }}"
+)
+LATER = f"template <class F> void later(F f) {{ {FILLER} f(); }}"
+WITH = f"{LATER} float* with(float* p) {{ float* q = nullptr; later([&] {{ q = p; }}); return q; }}"
 
 # The verdict, what precedes the kernel, and its statements.
 CPP = [
@@ -92,6 +101,16 @@ CPP = [
     (READ, "", "auto [a, b] = std::make_tuple(x, y); a.zero_();"),
     (WRITTEN, "", "auto both = std::make_tuple(x, y); std::get<1>(both).zero_();"),
     (WRITTEN, "", "std::optional<at::Tensor> o = y; o.value().zero_();"),
+    # Summaries
+    (READ, RESET, f"float* a = {Y}; reset(a, a);"),
+    (WRITTEN, RESET, f"float *a = {Y}, *b = a, *c = a; reset(a, a); reset(b, c);"),
+    (WRITTEN, AIM, f"Params a, b; aim(a, {Y}); aim(b, {Y}); b.to[0] = 1;"),
+    (READ, AIM, f"Params a, b; aim(a, {Y}); a.to = {X}; aim(b, {Y}); a.to[0] = 1;"),
+    (WRITTEN, GATED, f"Gated a{{{Y}, false}}, b{{{Y}, true}}; go(a); go(b);"),
+    (READ, GATED, f"Gated a{{{Y}, flag}}, b{{{Y}, flag}}; if (!flag) {{ go(a); go(b); }}"),
+    (WRITTEN, GATED, f"Gated a{{{Y}, flag}}, b{{{Y}, !flag}}; if (!flag) {{ go(a); go(b); }}"),
+    (WRITTEN, WITH, f"with({X}); with({Y}); with({X}); with({Y})[0] = 1;"),
+    (READ, WITH, f"with({Y}); with({X}); with({Y}); with({X})[0] = 1;"),
     # Conversions
     (WRITTEN, "", "y.contiguous().zero_();"),
     (WRITTEN, "", "y.contiguous().data_ptr<float>()[0] = 1;"),
