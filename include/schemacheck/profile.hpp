@@ -38,12 +38,24 @@ struct ArgumentProfile {
   std::string unmodelled{};  ///< The function for which an entry in `models` would help.
 };
 
+/// A result, as Python expressions over the operator's arguments. Each is empty if it is not known.
+struct TensorProfile {
+  std::string dtype{};
+  std::string device{};
+  std::string shape{};    ///< A size that is not known is `?`.
+  std::string strides{};  ///< Also a memory format, or `like x` for those of `empty_like(x)`.
+
+  bool operator==(const TensorProfile&) const = default;
+};
+
 /// Whether the fake makes a result as the kernel does.
 struct ResultProfile {
   enum class Verdict : std::uint8_t { Same, Different, Unknown };
 
   std::optional<Verdict> verdict{};  ///< Empty if there is no fake.
   std::optional<Reason> reason{};
+  std::optional<TensorProfile> kernel{};  ///< What all the kernels agree on, if anything.
+  std::optional<TensorProfile> fake{};
 };
 
 struct OperatorProfile {
@@ -56,6 +68,8 @@ struct OperatorProfile {
   std::vector<FilePlace> callers{};
   std::vector<ArgumentProfile> arguments{};
   std::vector<ResultProfile> results{};
+  /// A `register_fake` in Python. Empty if there is a fake, or if a result is not known in full.
+  std::string suggested_fake{};
 };
 
 /// Code that may define an operator, or bind a function to one, and cannot be read.

@@ -557,6 +557,7 @@ typedef struct schemacheck_profile_info {
   schemacheck_place place;
   schemacheck_origin origin;
   size_t binding_count, caller_count, argument_count, result_count;
+  schemacheck_view suggested_fake; /* A `register_fake` in Python, or empty. */
 } schemacheck_profile_info;
 
 typedef enum schemacheck_role {
@@ -600,9 +601,14 @@ typedef enum schemacheck_result_verdict {
   SCHEMACHECK_RESULT_UNKNOWN
 } schemacheck_result_verdict;
 
+typedef struct schemacheck_tensor_profile {
+  schemacheck_view dtype, device, shape, strides; /* In Python. Each is empty if it is not known. */
+} schemacheck_tensor_profile;
+
 typedef struct schemacheck_result_profile_info {
   schemacheck_result_verdict verdict;
   schemacheck_reason reason;
+  schemacheck_tensor_profile kernel, fake;
 } schemacheck_result_profile_info;
 
 typedef struct schemacheck_skipped_info {

@@ -53,9 +53,10 @@ constexpr auto operator_names = std::to_array<OperatorNames>({
 });
 static_assert(operator_names.size() == static_cast<std::size_t>(Operator::Invert) + 1);
 
-Value tensor_operation(Engine& engine, Operator op, const Call& call) {
-  const models::Overloads models = engine.environment.models.function(
-      fmt::format("aten.{}", operator_names[static_cast<std::size_t>(op)].aten));
+Value tensor_operation(Engine& engine, Operator op, Call call) {
+  call.name = operator_names[static_cast<std::size_t>(op)].aten;
+  const models::Overloads models =
+      engine.environment.models.function(fmt::format("aten.{}", call.name));
   return models.empty() ? new_tensor(engine, engine.values.symbol())
                         : call_model(engine, models, call);
 }

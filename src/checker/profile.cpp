@@ -8,6 +8,7 @@
 
 #include <schemacheck/format.hpp>
 
+#include "checker/suggested_fake.hpp"
 #include "rules/bindings.hpp"
 #include "rules/shapes.hpp"
 #include "support/quote.hpp"
@@ -84,6 +85,12 @@ OperatorProfile Profiler::profile(const project::Operator& op, const FilePlace& 
                       found.callers.end());
   add_arguments(op, found);
   add_results(op, found);
+  const analysis::metadata::Description& described = description_of(op, project_);
+  for (std::size_t result = 0; result < found.results.size(); ++result) {
+    found.results[result].kernel = described.kernel[result];
+    found.results[result].fake = described.fake[result];
+  }
+  found.suggested_fake = suggested_fake(op, project_);
   return found;
 }
 

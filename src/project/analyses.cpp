@@ -46,6 +46,14 @@ std::string cache_key(const analysis::Implementation& op) {
   return key;
 }
 
+std::string cache_key(const analysis::metadata::Pairing& pairing) {
+  std::string key = cache_key({pairing.schema, pairing.fakes, {}, pairing.has_meta_kernels});
+  for (const analysis::metadata::Backend& backend : pairing.backends) {
+    key += backend.key + cache_key({pairing.schema, backend.kernels});
+  }
+  return key;
+}
+
 bool is_meta_kernel(const Binding* binding) {
   return (*binding)->role == registration::Binding::Role::Kernel && key_of(*binding) == "Meta";
 }
@@ -161,12 +169,16 @@ const analysis::metadata::Comparison& Analyses::results(const Operator& op) cons
   if (op.schema->returns().size() == 0 || fakes_of(op).empty()) return nothing;
   const analysis::metadata::Pairing pairing = pairing_of(op);
   if (pairing.fakes.empty() || pairing.backends.empty()) return nothing;
-  std::string key = cache_key({*op.schema, pairing.fakes, {}, pairing.has_meta_kernels});
-  for (const analysis::metadata::Backend& backend : pairing.backends) {
-    key += backend.key + cache_key({*op.schema, backend.kernels});
-  }
-  return results_.get(environment_.clock, std::move(key),
+  return results_.get(environment_.clock, cache_key(pairing),
                       [this, pairing] { return compare_results(environment_, pairing); });
+}
+
+const analysis::metadata::Description& Analyses::description(
+    const Operator& op, const std::vector<std::string>& names) const {
+  const analysis::metadata::Pairing pairing = pairing_of(op);
+  return descriptions_.get(environment_.clock, cache_key(pairing), [this, pairing, names] {
+    return describe_results(environment_, pairing, names);
+  });
 }
 
 const std::vector<analysis::Obstacle>& Analyses::obstacles(

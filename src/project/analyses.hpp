@@ -7,7 +7,7 @@
 
 #include "analysis/conduct.hpp"
 #include "analysis/memory.hpp"
-#include "analysis/metadata/comparison.hpp"
+#include "analysis/metadata/description.hpp"
 #include "analysis/returns.hpp"
 #include "analysis/tracing.hpp"
 #include "project/operator.hpp"
@@ -40,6 +40,9 @@ class Analyses {
       const semantic::Function& function, const std::vector<bool>& is_tensor) const;
   /// Empty unless the operator has a fake and a kernel that can be followed.
   [[nodiscard]] const analysis::metadata::Comparison& results(const Operator& op) const;
+  /// `names` are those of the operator's arguments in Python.
+  [[nodiscard]] const analysis::metadata::Description& description(
+      const Operator& op, const std::vector<std::string>& names) const;
 
  private:
   template <typename Result>
@@ -69,6 +72,7 @@ class Analyses {
   mutable Cache<std::vector<analysis::Obstacle>> obstacles_;
   mutable Cache<std::vector<analysis::Returned>> returns_;
   mutable Cache<analysis::metadata::Comparison> results_;
+  mutable Cache<analysis::metadata::Description> descriptions_;
 };
 
 }  // namespace schemacheck::project

@@ -32,7 +32,9 @@ class Card {
     for (const Verdict verdict :
          {Verdict::Written, Verdict::ProbablyWritten, Verdict::Read, Verdict::Unknown})
       add_arguments(verdict);
+    for (const ResultProfile& result : op_.results) add_result(result);
     add_models();
+    add_suggested_fake();
     return std::move(text_);
   }
 
@@ -90,6 +92,35 @@ class Card {
           fmt::format("{}{}", fmt::join(names, ", "), is_doubtful ? " (probably)" : ""));
       if (!why.empty()) add("", "  " + (names.size() > 1 ? shared_why : why));
     }
+  }
+
+  void add_result(const ResultProfile& result) {
+    if (!result.verdict && !result.kernel) return;
+    constexpr std::array verdicts{"the fake agrees with the kernel",
+                                  "the fake differs from the kernel",
+                                  "not known whether the fake agrees with the kernel"};
+    add(op_.results.size() > 1 ? fmt::format("result {}", &result - op_.results.data() + 1)
+                               : "result",
+        result.verdict ? verdicts[static_cast<std::size_t>(*result.verdict)]
+                       : "no fake to compare");
+    if (result.reason)
+      add("", fmt::format("  {}: {}", line_of(result.reason->place), result.reason->message));
+    for (const auto& [name, part] : tensor_parts) {
+      const std::string real = result.kernel ? (*result.kernel).*part : "";
+      const std::string traced = result.fake ? (*result.fake).*part : "";
+      if (real.empty() && traced.empty()) continue;
+      const bool shows_fake =
+          !traced.empty() && traced != real && result.verdict != ResultProfile::Verdict::Same;
+      add("", fmt::format("  {:9}{}{}", name, real.empty() ? "?" : real,
+                          shows_fake ? "; in the fake, " + traced : ""));
+    }
+  }
+
+  /// It stands at the margin, so that it can be copied.
+  void add_suggested_fake() {
+    if (op_.suggested_fake.empty()) return;
+    add("help", "this fake returns what the kernel does");
+    text_ += '\n' + op_.suggested_fake;
   }
 
   /// The parameters are left in a form that the settings refuse, since any guess could hide a

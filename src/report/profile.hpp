@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,6 +27,9 @@ class Profiler : public checker::Profiler {
 std::string card_of(const OperatorProfile& profile, Palette palette = {});
 
 /// The words of the JSON document.
+inline constexpr std::array tensor_parts{
+    std::pair("dtype", &TensorProfile::dtype), std::pair("device", &TensorProfile::device),
+    std::pair("shape", &TensorProfile::shape), std::pair("strides", &TensorProfile::strides)};
 std::string_view name_of(FileOperator::Origin origin);
 std::string_view name_of(ResultProfile::Verdict verdict);
 std::string_view name_of(BoundFunction::Role role);

@@ -37,6 +37,14 @@ void write_verdict(JsonWriter& json, const auto& judged) {
   });
 }
 
+void write_tensor(JsonWriter& json, std::string_view key,
+                  const std::optional<TensorProfile>& tensor) {
+  if (!tensor) return json.null(key);
+  json.object(key, [&] {
+    for (const auto& [name, part] : tensor_parts) write_text_or_null(json, name, (*tensor).*part);
+  });
+}
+
 void write_objects(JsonWriter& json, std::string_view key, const auto& items, const auto& write) {
   json.array(key, [&] {
     for (const auto& item : items) json.object({}, [&] { write(item); });
@@ -62,10 +70,11 @@ void write_profile(JsonWriter& json, const OperatorProfile& op) {
     write_text_or_null(json, "unmodelled", argument.unmodelled);
   });
   write_objects(json, "results", op.results, [&](const ResultProfile& result) {
-    json.null("kernel");
-    json.null("fake");
+    write_tensor(json, "kernel", result.kernel);
+    write_tensor(json, "fake", result.fake);
     write_verdict(json, result);
   });
+  write_text_or_null(json, "suggested_fake", op.suggested_fake);
 }
 
 std::size_t count_of(const OperatorProfile& op, Verdict verdict) {

@@ -4,10 +4,13 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "checker/subjects.hpp"
+#include "checker/suggested_fake.hpp"
 #include "checker/suppression.hpp"
 #include "fixes/unified_diff.hpp"
+#include "server/navigation.hpp"
 #include "settings/rule_names.hpp"
 #include "syntax/list/reader.hpp"
 
@@ -27,12 +30,12 @@ bool is_wanted(const Json& params, std::string_view kind) {
 /// Writes the actions for one file in the form that the client takes. It outlives the view's run.
 class ActionWriter {
  public:
-  explicit ActionWriter(View& view)
+  ActionWriter(View& view, support::FileId file)
       : client_(view.client),
-        source_(view.run.files[view.file].source),
-        lines_(view.lines(view.file)),
-        uri_(view.uri(view.file)),
-        version_(view.document != nullptr ? view.document->version : Json()) {}
+        source_(view.run.files[file].source),
+        lines_(view.lines(file)),
+        uri_(view.uri(file)),
+        version_(view.document != nullptr && file == view.file ? view.document->version : Json()) {}
 
   [[nodiscard]] std::string_view text() const { return source_.text(); }
 
@@ -103,6 +106,41 @@ std::optional<Edit> suppression_of(const support::Finding& finding, const worksp
                           file.source.line_end())};
 }
 
+/// A fake goes into the Python file at hand, or else beside the other fakes of its namespace.
+std::optional<support::FileId> file_for_fake(const View& view, const project::Operator& op) {
+  if (workspace::language_of(view.run.files[view.file].path) == workspace::Language::Python)
+    return view.file;
+  for (const project::Binding& binding : view.run.project->bindings()) {
+    if (binding->role == registration::Binding::Role::Fake && binding.name.space == op.name.space)
+      return binding->statement.file;
+  }
+  return std::nullopt;
+}
+
+Json fake_offers(View& view, Span range) {
+  Json offers = Json::array();
+  if (!view.run.project) return offers;
+  const Mention mention = mention_at(*view.run.project, view.file, view.text(), range.begin);
+  for (const project::Operator* op : mention.operators) {
+    const std::string fake = checker::suggested_fake(*op, *view.run.project);
+    const std::optional<support::FileId> file = file_for_fake(view, *op);
+    if (fake.empty() || !file) continue;
+    const workspace::Source& source = view.run.files[*file].source;
+    const std::string_view text = source.text();
+    const std::string line = fmt::format("\nimport torch{}", source.line_end());
+    const bool has_torch =
+        text.starts_with(line.substr(1)) || text.find(line) != std::string_view::npos;
+    std::string added = fmt::format("{}\n\n{}{}", text.ends_with('\n') ? "" : "\n",
+                                    has_torch ? "" : "import torch\n\n", fake);
+    boost::replace_all(added, "\n", source.line_end());
+    const auto end = static_cast<std::uint32_t>(text.size());
+    offers.push_back(ActionWriter(view, *file)
+                         .action(fmt::format("Write the fake of {}", op->name.display()),
+                                 quick_fix_kind, {{{end, end}, added}}));
+  }
+  return offers;
+}
+
 /// It ends the life of the view's run.
 Json quick_fixes(View& view, Span range, const ActionWriter& writer) {
   constexpr std::size_t most_findings = 32;
@@ -128,7 +166,7 @@ Json quick_fixes(View& view, Span range, const ActionWriter& writer) {
     offers.push_back(writer.action(title_of(one.finding.diagnostic, one.fix.safe), quick_fix_kind,
                                    one.fix.edits, view.diagnostic(one.finding), one.fix.safe));
   }
-  Json actions = Json::array();
+  Json actions = fake_offers(view, range);
   const std::vector<bool> is_harmless = view.project.are_harmless(candidates);
   for (std::size_t i = 0; i < is_harmless.size(); ++i) {
     if (is_harmless[i]) actions.push_back(std::move(offers[i]));
@@ -143,7 +181,7 @@ Json code_actions(Editor& editor, const Json& params) {
   Json actions = Json::array();
   std::optional<View> view = editor.view_of(params.at("textDocument").at("uri"));
   if (!view || !(view->client.action_literals || view->client.applies_edits)) return actions;
-  const ActionWriter writer(*view);
+  const ActionWriter writer(*view, view->file);
   const bool has_fixes =
       std::ranges::any_of(view->run.findings, [&](const support::Finding& finding) {
         return finding.file == view->file && view->project.settings().fixes(finding.diagnostic);

@@ -63,6 +63,25 @@ class ShowTest(harness.FolderTest):
         self.assertEqual([one["verdict"] for one in send["results"]], ["same"])
         self.assertIsNone(send["results"][0]["reason"])
 
+    def test_results_and_the_suggested_fake(self):
+        send = self.json("show", "send")["operators"][0]
+        like_a = {"dtype": "a.dtype", "device": "a.device", "shape": "a.shape", "strides": "like a"}
+        self.assertEqual([send["results"][0][side] for side in ("kernel", "fake")], [like_a] * 2)
+        self.assertIsNone(send["suggested_fake"])
+        without_fake = KERNELS[: KERNELS.index("TORCH_LIBRARY_IMPL(lab, Meta")]
+        self.write("ops.cpp", without_fake)
+        fake = '@torch.library.register_fake("lab::send.pair")\ndef _(a, b):\n'
+        fake += "    return torch.empty_like(a)\n"
+        self.assertEqual(self.json("show", "send")["operators"][0]["suggested_fake"], fake)
+        self.assertTrue(self.command("show", "send").stdout.endswith("\n\n" + fake))
+
+        # No fake can agree with both kernels, or with one that is not in the project.
+        for kernel in ("first", "absent"):
+            other = "at::Tensor first(at::Tensor a, at::Tensor b) { return a.new_zeros({1}); }\n"
+            other += f'TORCH_LIBRARY_IMPL(lab, CUDA, m) {{ m.impl("send.pair", {kernel}); }}\n'
+            self.write("ops.cpp", without_fake + other)
+            self.assertIsNone(self.json("show", "send")["operators"][0]["suggested_fake"])
+
     def test_the_model_that_a_card_asks_for_helps_once_it_is_filled_in(self):
         card = self.command("show", "send").stdout
         self.assertIn("  unknown   a, b\n", card)

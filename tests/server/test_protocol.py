@@ -334,6 +334,32 @@ class ActionTest(Base):
         self.assertEqual(only_all, {"Fix all schemacheck findings": fixed})
         self.assertEqual(len(self.codes("a.txt")), 3)
 
+    def test_writing_a_fake(self):
+        kernel = "at::Tensor rows(at::Tensor x) { return at::zeros({x.size(0)}, x.options()); }\n"
+        kernel += 'TORCH_LIBRARY(own, m) { m.def("rows(Tensor x) -> Tensor"); }\n'
+        kernel += 'TORCH_LIBRARY_IMPL(own, CPU, m) { m.impl("rows", rows); }\n'
+        other = 'import torch\ntorch.library.register_fake("own::other", abs)\n'
+        self.write("own.cpp", kernel)
+        self.write("fakes.py", other)
+        self.start()
+        fake = '\n\n@torch.library.register_fake("own::rows")\ndef _(x):\n'
+        fake += "    return x.new_empty((x.shape[0],))\n"
+        self.client.open("own.cpp", kernel)
+        at = position_of(kernel, "ro|ws(Tensor")
+        [action] = self.client.ask("codeAction", "own.cpp", range={"start": at, "end": at})
+        edits = action["edit"]["changes"][self.client.uri("fakes.py")]
+        self.assertEqual(apply_edits(other, edits), other + fake)
+
+        caller = "import torch\r\ntorch.ops.own.rows(x)\r\n"
+        written = caller + fake.replace("\n", "\r\n")
+        actions = self.actions("use.py", caller, "ro|ws")
+        self.assertEqual(actions, {"Write the fake of own::rows": written})
+        self.client.change("use.py", {"text": written})
+        at = position_of(written, "own.ro|ws")
+        self.assertEqual(
+            self.client.ask("codeAction", "use.py", range={"start": at, "end": at}), []
+        )
+
     def test_suppressing_a_write_names_its_argument(self):
         self.start()
         text = FAKES.replace("return x * by", "return x.mul_(by) + 1")

@@ -18,6 +18,11 @@ schemacheck_reason describe_reason(const std::optional<Reason>& reason) {
   return {to_c(reason->message), describe_place(reason->place)};
 }
 
+schemacheck_tensor_profile describe_tensor(const std::optional<TensorProfile>& tensor) {
+  if (!tensor) return {to_c(""), to_c(""), to_c(""), to_c("")};
+  return {to_c(tensor->dtype), to_c(tensor->device), to_c(tensor->shape), to_c(tensor->strides)};
+}
+
 /// Each C enumeration starts with the constant for no verdict.
 template <typename Constant>
 Constant verdict_of(const auto& judged) {
@@ -69,7 +74,8 @@ schemacheck_status schemacheck_report_profile(const schemacheck_report* report, 
             op.bindings.size(),
             op.callers.size(),
             op.arguments.size(),
-            op.results.size()};
+            op.results.size(),
+            to_c(op.suggested_fake)};
   };
   return produce_item(
       info, [&] { return std::span(report->profiles); }, index, describe, report);
@@ -106,7 +112,8 @@ schemacheck_status schemacheck_report_profile_result(const schemacheck_report* r
                                                      size_t result_index,
                                                      schemacheck_result_profile_info* info) {
   const auto describe = [](const ResultProfile& one) -> schemacheck_result_profile_info {
-    return {verdict_of<schemacheck_result_verdict>(one), describe_reason(one.reason)};
+    return {verdict_of<schemacheck_result_verdict>(one), describe_reason(one.reason),
+            describe_tensor(one.kernel), describe_tensor(one.fake)};
   };
   return produce_part(info, report, index, &OperatorProfile::results, result_index, describe);
 }

@@ -41,6 +41,7 @@ from ._profiles import (
     ResultProfile,
     ShowReport,
     SkippedDefinition,
+    TensorProfile,
 )
 from ._projects import check, diff, fix, show, snapshot
 from ._reports import CheckError, DiffReport, FileChange, PlacedSchema, Report
@@ -51,7 +52,8 @@ __all__ = [
     "CallMismatch", "Change", "CheckError", "Comparison", "Diagnostic", "DiffReport", "Edit",
     "FileChange", "Fix", "LineColumn", "OperatorDiff", "OperatorProfile", "Place", "PlacedSchema",
     "Position", "Reason", "Registry", "Related", "Report", "ResultProfile", "Rule", "Schema",
-    "SchemaError", "SchemaParts", "ShowReport", "SkippedDefinition", "Span", "Type", "__version__",
+    "SchemaError", "SchemaParts", "ShowReport", "SkippedDefinition", "Span", "TensorProfile",
+    "Type", "__version__",
     "apply_fix", "bind_call", "check", "compare", "diff", "fix", "infer_schema",
     "is_backward_compatible", "is_forward_compatible", "locate", "parse", "parts_of", "render",
     "rules", "show", "snapshot", "validate",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Literal, cast
+from typing import ClassVar, Literal, cast
 
 from ._diagnostics import Place
 from ._reports import Origin, _BasicReport
@@ -46,11 +46,21 @@ class ArgumentProfile:
 
 
 @dataclass(frozen=True)
+class TensorProfile:
+    """A result, as Python expressions over the arguments. Each is None if it is not known."""
+
+    dtype: str | None
+    device: str | None
+    shape: str | None
+    strides: str | None
+
+
+@dataclass(frozen=True)
 class ResultProfile:
     """Whether the fake makes a result as the kernel does. The `verdict` is None with no fake."""
 
-    kernel: dict[str, Any] | None
-    fake: dict[str, Any] | None
+    kernel: TensorProfile | None
+    fake: TensorProfile | None
     verdict: Literal["same", "different", "unknown"] | None
     reason: Reason | None
 
@@ -67,6 +77,7 @@ class OperatorProfile(Position):
     callers: tuple[Position, ...]
     arguments: tuple[ArgumentProfile, ...]
     results: tuple[ResultProfile, ...]
+    suggested_fake: str | None
 
 
 @dataclass(frozen=True)
@@ -87,6 +98,8 @@ class ShowReport(_BasicReport):
         "callers": Position,
         "arguments": ArgumentProfile,
         "results": ResultProfile,
+        "kernel": TensorProfile,
+        "fake": TensorProfile,
         "reason": Reason,
         "skipped": SkippedDefinition,
     }

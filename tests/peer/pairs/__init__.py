@@ -1,0 +1,1 @@
+"""Generated kernels with fakes, of which running both tells whether they agree."""
