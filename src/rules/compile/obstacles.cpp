@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -46,38 +47,45 @@ std::vector<const analysis::Obstacle*> obstacles_in(const project::Project& proj
   return all;
 }
 
+/// It has no obstacles unless tracing may come to them.
+Obstructed way_through(const project::Project& project, const project::Operator& op,
+                       const project::Binding& binding, ObstacleTest counts) {
+  using enum analysis::Obstacle::Kind;
+  Obstructed way{&op, &binding, role_in_tracing(op, binding)};
+  if (way.role.empty() || (!has_fake(op) && project.uses_of(op.name).empty()) ||
+      address_in_shared_kernel(project, op, binding) != nullptr)
+    return way;
+  way.obstacles = obstacles_in(project, op, binding);
+  // Code that takes an address must go behind an operator, and may then keep its plain sizes.
+  const bool must_move = !serves_as_fake(binding) &&
+                         std::ranges::count(way.obstacles, Address, &analysis::Obstacle::kind) > 0;
+  std::erase_if(way.obstacles, [&](const analysis::Obstacle* one) {
+    return (must_move && one->kind >= Size) || !counts(*one, binding);
+  });
+  if (way.obstacles.empty() || serves_as_fake(binding)) return way;
+  way.traced_at = where_traced(op, project);
+  if (!way.traced_at && !has_fake(op)) way.obstacles.clear();
+  // Whoever only compiles for inference never traces a backward.
+  if (!way.traced_at && binding->role == Role::Backward)
+    way.why_harmless = "nothing shows that the project compiles the operator";
+  return way;
+}
+
 }  // namespace
 
 std::vector<Obstructed> obstructed_functions(const project::Project& project, ObstacleTest counts) {
   std::vector<Obstructed> ways;
   for (const project::Operator& op : project.operators()) {
-    if (op.is_from_registry()) continue;
     for (const project::Binding* binding : op.bindings) {
-      Obstructed way{&op, binding, role_in_tracing(op, *binding)};
-      if (way.role.empty()) continue;
-      if (!serves_as_fake(*binding)) {
-        if (way.traced_at == nullptr && !has_fake(op)) continue;
-        // Whoever only compiles for inference never traces a backward.
-        if (way.traced_at == nullptr && (*binding)->role == Role::Backward)
-          way.why_harmless = "nothing shows that the project compiles the operator";
-      }
-      ways.push_back(std::move(way));
+      if (!op.is_from_registry()) ways.push_back(way_through(project, op, *binding, counts));
     }
   }
   std::stable_partition(ways.begin(), ways.end(),
                         [](const Obstructed& way) { return way.why_harmless.empty(); });
-
   std::vector<Obstructed> functions;
   std::map<const ir::Body*, std::size_t> positions;
-  for (const Obstructed& way : ways) {
-    using enum analysis::Obstacle::Kind;
-    if (address_in_shared_kernel(project, *way.op, *way.binding) != nullptr) continue;
-    const std::vector<const analysis::Obstacle*> all = obstacles_in(project, *way.op, *way.binding);
-    // Code that takes an address must go behind an operator, and may then keep its plain sizes.
-    const bool must_move = !serves_as_fake(*way.binding) &&
-                           std::ranges::count(all, Address, &analysis::Obstacle::kind) > 0;
-    for (const analysis::Obstacle* one : all) {
-      if ((must_move && one->kind >= Size) || !counts(*one, *way.binding)) continue;
+  for (Obstructed& way : ways) {
+    for (const analysis::Obstacle* one : std::exchange(way.obstacles, {})) {
       const auto [known, is_new] = positions.try_emplace(one->holder, functions.size());
       Obstructed& function = is_new ? functions.emplace_back(way) : functions[known->second];
       if (function.binding == way.binding && function.op == way.op)
@@ -89,7 +97,7 @@ std::vector<Obstructed> obstructed_functions(const project::Project& project, Ob
 
 void show_way(Report& report, const Obstructed& function, const analysis::Obstacle& obstacle) {
   if (obstacle.call) report.also(*obstacle.call, "it is reached from this call");
-  if (function.traced_at != nullptr) {
+  if (function.traced_at) {
     report.also(*function.traced_at,
                 fmt::format("{} is traced here", support::quote(function.op->name.display())));
   }

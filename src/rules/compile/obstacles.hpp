@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -13,8 +14,9 @@ struct Obstructed {
   const project::Operator* op = nullptr;
   const project::Binding* binding = nullptr;
   std::string_view role;  // such as "fake"
-  /// Where the project traces the operator. Null for a fake and a Meta kernel, which need no proof.
-  const support::Location* traced_at = nullptr;
+  /// Where the project traces the operator. Empty for a fake and a Meta kernel, which need no
+  /// proof.
+  std::optional<support::Location> traced_at{};
   std::string_view why_harmless{};
   std::vector<const analysis::Obstacle*> obstacles{};
 };
