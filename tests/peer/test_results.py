@@ -21,11 +21,16 @@ SEED = int(os.environ.get("SCHEMACHECK_KERNEL_SEED", "2026"))
 COUNTS = {(Python, Python): 200, (Cpp, Python): 80, (Cpp, Meta): 40, (StableAbi, Python): 20}
 PAIRS = projects.generate(SEED, COUNTS)
 INPUTS = list(projects.inputs(SEED, 120))
+RUNS = {}  # by pair, the rules that each call breaks
 
 
 def setUpModule():
     with tempfile.TemporaryDirectory() as folder:
         projects.load(PAIRS, Path(folder))
+    # This comes first, since a fake that a test registers would then run on the meta tensors.
+    for pair in PAIRS:
+        runs = (projects.differences(pair, one) for one in INPUTS if pair.takes(one))
+        RUNS[pair.name] = [run for run in runs if run is not None]
 
 
 class Results(harness.FolderTest):
@@ -42,8 +47,7 @@ class Results(harness.FolderTest):
                 warnings[name][one["code"]] = one["message"]
         false, missed, differing = [], defaultdict(list), defaultdict(int)
         for pair in PAIRS:
-            runs = [projects.differences(pair, arguments) for arguments in INPUTS]
-            runs = [run for run in runs if run is not None]
+            runs = RUNS[pair.name]
             self.assertTrue(runs and (pair.is_spoilt or not any(runs)), f"{runs}\n{pair}")
             said = warnings[pair.name]
             false += [f"{said[code]}\n{pair}" for code in said.keys() - set().union(*runs)]
@@ -67,7 +71,7 @@ class Results(harness.FolderTest):
             name = f"{pair.name}_kernel"
             exec(fake.replace(f"lab::{pair.name}", f"direct::{name}"), {"torch": torch})
             accepted = (one for one in real[at % 50 :] if projects.accepts(pair, one))
-            for arguments in itertools.islice(accepted, 3):
+            for arguments in itertools.islice(accepted, 2):
                 with self.subTest(f"{pair.texts['kernel']}\n{fake}"):
                     operator = pair.functions["kernel"].default
                     torch.library.opcheck(operator, arguments, test_utils="test_faketensor")

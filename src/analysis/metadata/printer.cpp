@@ -132,17 +132,21 @@ Phrase repeated_call(const Node& node, Phrases arguments) {
       given.push_back(is_named ? Phrase{one.sort, parameter.name + '=' + one.text} : one);
     }
   }
-  if (name.empty() || name.starts_with('_') || name.starts_with("linalg_") || given.empty()) return {};
+  if (name.empty() || name.starts_with('_') || name.starts_with("linalg_") || given.empty())
+    return {};
   if (is_among({"T", "mT"})) return tensor_phrase(member(given[0], name, Is::Tensor).text);
   const bool is_view = node.model->metadata->function >= Function::View;
-  const bool is_method = given[0].is(Is::Tensor) && (is_view || node.name.find_first_of(".:") == std::string_view::npos);
+  const bool is_method = given[0].is(Is::Tensor) &&
+                         (is_view || node.name.find_first_of(".:") == std::string_view::npos);
   const std::string function =
       node.name.starts_with("torch.") && node.name.find(':') == std::string_view::npos
           ? std::string(node.name)
           : fmt::format("torch.{}{}", is_among({"linear", "pad"}) ? "nn.functional." : "", name);
   if (is_among({"default", "Tensor", "Scalar", "int", "dim"})) return {};  // an overload's name
   Phrase result = tensor_phrase(
-      is_method ? member(given[0], fmt::format("{}({})", name, joined(Phrases(given).subspan(1))), Is::Tensor).text
+      is_method ? member(given[0], fmt::format("{}({})", name, joined(Phrases(given).subspan(1))),
+                         Is::Tensor)
+                      .text
                 : fmt::format("{}({})", function, joined(given)));
   // Only `view` can give the same memory another dtype.
   for (const Phrase::Part part : {Phrase::Dtype, Phrase::Device}) {

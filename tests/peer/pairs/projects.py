@@ -22,7 +22,11 @@ class Pair:
     texts: dict  # of the kernel and the fake
     writers: dict
     is_spoilt: bool
+    rank: int | None
     functions: dict = None  # once it is loaded
+
+    def takes(self, arguments):
+        return self.rank in (None, arguments[0].dim())
 
     def __str__(self):
         return "".join(self.texts.values())
@@ -40,7 +44,8 @@ def generate(seed, counts):
                 "fake": fake(random).function(f"{name}_fake", traced, False),
             }
             schema = SIGNATURE + ("(Tensor, Tensor)" if right.second else "Tensor")
-            pairs.append(Pair(name, schema, texts, {"kernel": kernel, "fake": fake}, at % 2 == 1))
+            writers = {"kernel": kernel, "fake": fake}
+            pairs.append(Pair(name, schema, texts, writers, at % 2 == 1, right.rank))
     return pairs
 
 
@@ -115,7 +120,7 @@ def aspects(tensor, x):
 
 def accepts(pair, arguments):
     try:
-        return pair.functions["kernel"](*arguments) is not None
+        return pair.takes(arguments) and pair.functions["kernel"](*arguments) is not None
     except REFUSALS:
         return False
 
