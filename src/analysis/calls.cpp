@@ -109,7 +109,9 @@ Value defer(Engine& engine, const ir::Node& node, Value callee, const Call& call
   Values& values = engine.values;
   const auto operand = [&](Value value) {
     const auto is_address = [](Value one) { return one->is(Kind::Address); };
-    return any_case(value, is_address) ? values.unknown() : value;
+    // One large argument must not cost the whole call, which has a limit of size.
+    const bool is_large = value->is_scalar && value->size > 64 && !values.keeps_numbers;
+    return is_large || any_case(value, is_address) ? values.unknown() : value;
   };
   const bool is_method = node.operand().op == Op::Method;
   EntryList entries{{0, operand(load(engine, callee))}};

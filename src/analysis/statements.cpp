@@ -183,9 +183,10 @@ bool is_worth_keeping(Engine& engine, Condition raised) {
     return one->is_constant() || one->is(Kind::Argument) || one->is(Kind::Parameter) ||
            one->is(Kind::Symbol);
   };
-  return test != nullptr &&
-         (is_plain(test) || (test->is(Kind::Operation) &&
-                             std::ranges::all_of(test->entries, is_plain, &Entry::value)));
+  // A join takes the paths of a `raise` back in, so only the fact keeps them from going on.
+  if (test == nullptr) return raised == engine.store.path;
+  return is_plain(test) ||
+         (test->is(Kind::Operation) && std::ranges::all_of(test->entries, is_plain, &Entry::value));
 }
 
 /// Runs the node, and gives the paths on which it raises.

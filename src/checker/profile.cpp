@@ -128,7 +128,8 @@ void Profiler::add_arguments(const project::Operator& op, OperatorProfile& profi
   for (std::size_t index = 0; index < effects.arguments.size(); ++index) {
     const analysis::Effects::OfArgument& effect = effects.arguments[index];
     ArgumentProfile& argument = profile.arguments.emplace_back(ArgumentProfile{effect.name});
-    if (!detail::rules::is_tensor_like(op.schema->arguments()[index].type())) continue;
+    if (detail::rules::base_type(op.schema->arguments()[index].type()).kind() != TypeKind::Tensor)
+      continue;
     argument.verdict = static_cast<ArgumentProfile::Verdict>(effect.written);
     if (effect.written == analysis::Written::No) continue;
     const auto& steps = effect.trail.steps;

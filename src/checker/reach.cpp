@@ -32,7 +32,8 @@ bool is_followed(const project::Operator& op, const project::Project& project) {
     const analysis::Effects::OfArgument& effect = effects.arguments[index];
     const bool is_settled = effect.written == analysis::Written::No ||
                             effect.written == analysis::Written::Yes || effect.stopped_at_const;
-    if (!is_settled && detail::rules::is_tensor_like(op.schema->arguments()[index].type()))
+    if (!is_settled &&
+        detail::rules::base_type(op.schema->arguments()[index].type()).kind() == TypeKind::Tensor)
       return false;
   }
   return true;
