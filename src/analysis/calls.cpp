@@ -259,17 +259,6 @@ Value call_partial(Engine& engine, Value partial, const Call& call) {
   }
   if (partial->as<Passing>() == Passing::Launched && call.arguments.size() >= 2)
     return call_value(engine, (*partial)[0], call.without_first(2));
-  if (partial->as<Passing>() == Passing::Allocated) {
-    const std::int64_t count = std::ssize(call.arguments) + std::ssize(partial->entries) - 1;
-    for (std::int64_t at = 0; at < count && at <= std::ssize(whole.arguments); ++at) {
-      const auto is_here = [&](const Entry& position) {
-        return position.value->number == at || position.value->number == at - count;
-      };
-      if (std::ranges::any_of(partial->entries.subspan(1), is_here))
-        whole.arguments.insert(whole.arguments.begin() + at, {engine.values.unknown()});
-    }
-    return call_value(engine, (*partial)[0], whole);
-  }
   auto next = whole.arguments.begin();
   for (const auto [key, value] : partial->entries.subspan(1)) {
     const std::string_view keyword = engine.values.text(static_cast<Name>(key & ~name_keys));
@@ -380,7 +369,8 @@ const ir::Target& resolve(Engine& engine, Value global) {
 
 Value value_of_global(Engine& engine, Value global) {
   const ir::Target& target = resolve(engine, global);
-  if (target.value == nullptr || !target.method.empty()) return nullptr;
+  if (target.value == nullptr) return nullptr;
+  if (!target.method.empty()) return engine.values.unknown();
   return value_in_class(engine, *target.value, global, global->find(class_key));
 }
 

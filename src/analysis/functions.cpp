@@ -267,14 +267,7 @@ Value enter(Engine& engine, const semantic::Function& function, const Call& give
   bind_templates(engine, *body, routine.template_parameters, &call.templates, invocation.arguments);
   bind_templates(engine, *body, routine.class_parameters,
                  knows_class ? &of_class->value->entries : nullptr, invocation.arguments);
-  Value result = invoke(engine, std::move(invocation), call);
-  if (!function.allocated.empty()) {
-    EntryList entries{{0, result}};
-    for (const std::int64_t position : function.allocated)
-      entries.push_back({0, engine.values.integer(position)});
-    result = engine.values.make({.kind = Kind::Partial, .detail = ir::detail(Passing::Allocated)},
-                                entries);
-  }
+  const Value result = invoke(engine, std::move(invocation), call);
   return function.is_disguised ? engine.values.either(result, engine.values.unknown()) : result;
 }
 

@@ -96,7 +96,7 @@ Value result_of_operator(Engine& engine, const Implementation& op, const Call& c
 
 /// A mark may be needless, so it is proof only if no kernel can be followed. Takes out of the call
 /// what needs no more following.
-void follow_operator(Engine& engine, const Implementation& op, Call& call) {
+void follow_operator(Engine& engine, const Implementation& op, Call& call, bool trusts_marks) {
   // An Autograd or Autocast kernel calls its own operator, whose other kernels are followed anyway.
   const bool is_own = engine.domain.is_about(op);
   for (std::size_t at = 0; is_own && at < call.positional_count(); ++at) {
@@ -110,7 +110,7 @@ void follow_operator(Engine& engine, const Implementation& op, Call& call) {
       enter(engine, *kernel.function, kernel_call(engine, op.schema, kernel, arguments, call));
     });
   }
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
+  for (std::size_t at = 0; trusts_marks && at < arguments.size(); ++at) {
     if (!op.schema.arguments()[at].is_write()) continue;
     if (!op.is_whole)
       report_all(engine, Effect::Kind::Escape, arguments[at],
@@ -204,11 +204,15 @@ Value call_operator(Engine& engine, const semantic::OperatorName& name, const Ca
                : unknown_result(engine, call);
   Call followed = call;
   // Where several overloads take the call, it is not known which one runs.
-  if (overloads.size() > 1) overloads.clear();
-  for (Implementation& op : overloads) {
+  if (std::ranges::any_of(overloads, [&](const Implementation& op) {
+        return op.schema.overload() != overloads[0].schema.overload();
+      }))
+    overloads.clear();
+  for (Implementation& op : overloads) {  // one for each definition
     // The values keep views of the names in its schema.
     if (engine.domain.follows_operators() && engine.domain.matters(reach_of(engine, call)))
-      follow_operator(engine, engine.operators.emplace_back(std::move(op)), followed);
+      follow_operator(engine, engine.operators.emplace_back(std::move(op)), followed,
+                      overloads.size() == 1);
   }
   // Its results may share memory with its arguments.
   for (const Passed& passed : followed.arguments)

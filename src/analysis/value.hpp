@@ -72,10 +72,9 @@ enum class Kind : std::uint8_t {
 
 /// How a `Partial` passes its arguments on.
 enum class Passing : std::uint8_t {
-  Bound,      // after its other entries
-  Compiled,   // the same, with tensors as accessors
-  Launched,   // without the first two, which configure the launch
-  Allocated,  // with new tensors at the positions that its other entries are
+  Bound,     // after its other entries
+  Compiled,  // the same, with tensors as accessors
+  Launched,  // without the first two, which configure the launch
 };
 
 enum class Shape : std::uint8_t {

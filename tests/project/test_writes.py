@@ -344,6 +344,7 @@ PYTHON = [
     (WRITTEN, WARP, "go(wp.from_torch(x), wp.from_torch(y, return_ctype=True))"),
     (READ, WARP, "wp.launch(kernel, 4, [wp.from_torch(y), wp.from_torch(x)])"),
     (WRITTEN, TILELANG, "build(4)(x, y)"),
+    (WRITTEN, "def make():" + TILELANG.replace("\n", "\n ") + "return build", "make()(4)(x, y)"),
     (UNKNOWN, TILELANG, "build(4)(y, x)"),
     (UNKNOWN, TILELANG.replace("[1]", "where"), "build(4)(x, y)"),
     (WRITTEN, LAYER, "unseen.layers[0].step(x, target=y)"),

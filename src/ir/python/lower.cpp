@@ -43,6 +43,21 @@ class PythonBody final : public Body {
   const Module& module_;
 };
 
+/// Leaves out the parameters that the decorator of the function which returns this one fills.
+void drop_allocated(Lowering& lowering, Syntax function) {
+  const Syntax outer = lowering.module.scope_around(function).owner();
+  if (!outer.is(Kind::Def) || !function.is(Kind::Def)) return;
+  const std::vector<std::int64_t>& allocated = lowering.module.function(outer).allocated;
+  const auto is_it = [&](Syntax value) { return value.is_name(function.name().text()); };
+  if (allocated.empty() || std::ranges::none_of(returned_values(outer), is_it)) return;
+  std::vector<Parameter>& all = lowering.build.routine().parameters;
+  const std::int64_t count = std::ssize(all);
+  for (std::int64_t at = count - 1; at >= 0; --at) {
+    if (std::ranges::count(allocated, at) + std::ranges::count(allocated, at - count) > 0)
+      all.erase(all.begin() + at);
+  }
+}
+
 /// `defaults` has a node or null for each parameter. Gives the routine's number.
 std::size_t add_routine(Lowering& lowering, Syntax function,
                         const std::function<const Node*(std::size_t)>& default_at) {
@@ -78,6 +93,7 @@ std::size_t add_routine(Lowering& lowering, Syntax function,
     code = build.add({Op::Finally}, {build.when(Builder::arbitrary(), code),
                                      build.add({Op::Return}, {Builder::arbitrary()})});
   statements.push_back(code);
+  if (number > 0) drop_allocated(lowering, function);
   lowering.scope = outer;
   build.end_routine(build.block(statements));
   return number;
