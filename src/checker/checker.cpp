@@ -56,6 +56,11 @@ class Pipeline {
     const project::Model& model = sources.build_model(with_registries, progress_, failures);
     std::vector<Finding> findings = judge(model, goal_, settings_, progress_);
     if (goal_ == Goal::Check) run_.reach = reach_of(model, settings_.rules);
+    for (const auto& unit : model.units()) {
+      const std::optional<project::Requirement>& required = model.requirement(unit.unit);
+      if (required && goal_ == Goal::Check && !settings_.names_torch)
+        run_.requirements.insert(*required);
+    }
     results_.resize(workspace_.count());
     hand_out(model, goal_, results_, run_);
     for (Finding& finding : findings) results_[finding.file].findings.push_back(std::move(finding));

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "checker/excuses.hpp"
 #include "checker/subjects.hpp"
 #include "rules/apply.hpp"
 #include "support/parallel.hpp"
@@ -70,9 +71,15 @@ std::vector<Finding> judge(const Model& model, Goal goal, const settings::Settin
     for (const Diagnostic& error : parsed.result.diagnostics()) {
       findings.push_back(parsed->schema.locate(error));
     }
+    const std::optional<project::Requirement>& required = model.requirement(parsed.unit);
+    if (!parsed.result || !required || settings.names_torch || goal == Goal::Load) continue;
+    const ParseResult older = model.parse_for(parsed, schema::since(required->oldest));
+    for (const Diagnostic& error : older.diagnostics())
+      findings.emplace_back(parsed->schema.locate(error)).is_of_older_releases = true;
   }
   if (goal == Goal::Load) {
     move_append(findings, losses_of(model));
+    excuse_errors(model, settings.names_torch, findings);
     return findings;
   }
   const std::span<const project::Operator> operators = model.operators();
@@ -93,6 +100,7 @@ std::vector<Finding> judge(const Model& model, Goal goal, const settings::Settin
   std::erase_if(findings, [&](const Finding& finding) {
     return finding.needs_selection && !settings.selected.contains(finding.diagnostic.code);
   });
+  excuse_errors(model, settings.names_torch, findings);
   return findings;
 }
 

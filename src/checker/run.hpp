@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -77,6 +78,8 @@ struct Run {
   std::vector<std::string> build_failures;     // likewise, but no definition is lost with it
   Reach reach;                                 // filled only by `check`
 
+  /// Those that gave the oldest release, since the settings name none. Filled only by `check`.
+  std::set<project::Requirement> requirements;
   /// These three are filled only by `load`. The first two are by file and offset.
   std::vector<LoadedSchema> schemas;
   std::vector<LoadedSchema> signatures;  // of `Origin::Signature`, which are no schemas to list

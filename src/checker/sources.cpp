@@ -36,7 +36,15 @@ Sources::Sources(workspace::Workspace& workspace, const settings::Settings& sett
     : workspace_(workspace),
       settings_(settings),
       models_(settings.models),
-      options_{.torch = settings.parse.torch, .models = settings.models, .jobs = settings.jobs},
+      options_{.torch = settings.parse.torch,
+               .models = settings.models,
+               .jobs = settings.jobs,
+               .torch_by_file =
+                   [this](FileId file) {
+                     const auto& required = layout_.requirement(file);
+                     return required && !settings_.names_torch ? schema::since(required->oldest)
+                                                               : settings_.parse.torch;
+                   }},
       cpp_(registration::cpp::make_reader(workspace, options_)),
       python_(registration::python::make_reader(workspace, options_)),
       yaml_(registration::yaml::make_reader(workspace)),
@@ -74,18 +82,19 @@ const project::Model& Sources::build_model(bool with_registries, const Progress&
     if (!registries_) registries_.emplace(settings_);
     failures.insert(failures.end(), registries_->failures().begin(), registries_->failures().end());
   }
-  model_.emplace(std::move(units),
-                 project::Model::Parts{workspace_,
-                                       layout_,
-                                       build_names_,
-                                       analysis_,
-                                       {python_->modules(), layout_},
-                                       with_registries ? registries_->contents() : no_registry_,
-                                       [this](FileId unit, const auto& definition) {
-                                         return parse_schema(unit, definition);
-                                       },
-                                       settings_.parse.torch,
-                                       workspace_.has_walked()});
+  model_.emplace(
+      std::move(units),
+      project::Model::Parts{workspace_,
+                            layout_,
+                            build_names_,
+                            analysis_,
+                            {python_->modules(), layout_},
+                            with_registries ? registries_->contents() : no_registry_,
+                            [this](FileId unit, const auto& definition, TorchRange releases) {
+                              return parse_schema(unit, definition, releases);
+                            },
+                            settings_.parse.torch,
+                            workspace_.has_walked()});
   if (linker_.link(*model_)) workspace_.announce(linker_.answers());
   return *model_;
 }
@@ -139,14 +148,13 @@ std::string Sources::stated_namespace(std::string_view path) const {
   return chosen.empty() ? std::string() : settings_.namespaces[chosen.back()].second;
 }
 
-ParseResult Sources::parse_schema(FileId unit, const registration::Definition& definition) const {
+ParseResult Sources::parse_schema(FileId unit, const registration::Definition& definition,
+                                  TorchRange releases) const {
   ParseOptions options = parse_options_for(workspace_.path(unit), settings_);
   if (definition.is_lenient && options.dialect == Dialect::Library) {
     options.dialect = Dialect::Script;
   }
-  if (const auto last = definition.last_torch) {
-    options.torch = {std::min(options.torch.oldest, *last), std::min(options.torch.newest, *last)};
-  }
+  options.torch = definition.guard.narrow(releases);
   ParseResult parsed = parse(definition.schema.text(), options);
   const std::size_t known = options.opaque_types.size();
   for (const Diagnostic& error : parsed.diagnostics()) {

@@ -34,7 +34,8 @@ class Sources {
       const Progress& progress, std::vector<std::string>& failures) const;
   [[nodiscard]] std::string stated_namespace(std::string_view path) const;
   [[nodiscard]] ParseResult parse_schema(support::FileId unit,
-                                         const registration::Definition& definition) const;
+                                         const registration::Definition& definition,
+                                         TorchRange releases) const;
 
   workspace::Workspace& workspace_;
   const settings::Settings& settings_;

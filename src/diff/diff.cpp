@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "diff/allow_list.hpp"
 #include "diff/copies.hpp"
+#include "diff/lost_bindings.hpp"
 #include "diff/pairing.hpp"
 #include "diff/untouched.hpp"
 #include "schema/compatibility/compare.hpp"
@@ -80,7 +82,8 @@ class Comparer {
         after_(request.after, request.before, file_count(request.before),
                top_folder_of(request.before, request.after), untouched_.news),
         allow_list_(settings.allow_breaking, file_count(request.before) + file_count(request.after),
-                    request.today) {
+                    request.today),
+        lost_(request.before, request.after) {
     drop_copies(request.before, before_.variants(), request.after, after_.variants());
     outcome_.diagnostics = request.before.run.findings;
     for (support::Finding finding : request.after.run.findings) {
@@ -156,6 +159,15 @@ class Comparer {
     }
     result.torch_backward = result.torch_backward && found.comparison.torch_backward;
     result.torch_forward = result.torch_forward && found.comparison.torch_forward;
+    std::map<std::string, Location> bound_at;  // by the message
+    for (const auto& [what, advice, where] : lost_.of(pair)) {
+      const Change& change = found.comparison.changes.emplace_back(
+          Change{"binding-removed", true, false,
+                 schema::compatibility::full_name_span(pair.before->schema()),
+                 schema::compatibility::full_name_span(pair.after->schema()),
+                 fmt::format("{} has lost its {}", support::quote(result.name), what), advice});
+      bound_at[change.message] = where;
+    }
     if (found.comparison.changes.empty()) return;
     const std::string_view excuse = excuse_of(pair, result.name);
     result.is_public = result.is_public || excuse.empty();
@@ -165,6 +177,12 @@ class Comparer {
     }
     for (Change& change : found.comparison.changes) {
       PlacedChange placed = place_change(std::move(change), pair, request_.forward, excuse);
+      if (const auto bound = bound_at.find(placed.finding.diagnostic.message);
+          bound != bound_at.end()) {
+        placed.before = bound->second;
+        placed.finding.related = {
+            {bound->second.file, bound->second.span, "the old version binds it here"}};
+      }
       allow_list_.apply(result.name, placed);
       if (rules_.contains(placed.finding.diagnostic.code)) {
         result.changes.push_back(std::move(placed));
@@ -190,6 +208,7 @@ class Comparer {
   Side before_;
   Side after_;
   AllowList allow_list_;
+  LostBindings lost_;
   Outcome outcome_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "registration/build/extensions.hpp"
+#include "registration/build/requirements.hpp"
 #include "support/paths.hpp"
 
 namespace schemacheck::project {
@@ -27,7 +28,9 @@ Layout::Layout(const support::Snapshot& snapshot)
     : snapshot_(snapshot),
       roots_(snapshot.clock(), [this](const std::string& folder) { return find_root(folder); }),
       top_(snapshot.clock(), [this] { return find_top(); }),
-      named_(snapshot.clock(), [this](FileId file) { return find_in_build(snapshot_, file); }) {}
+      named_(snapshot.clock(), [this](FileId file) { return find_in_build(snapshot_, file); }),
+      requirements_(snapshot.clock(),
+                    [this](const std::string& root) { return find_requirement(root); }) {}
 
 const std::optional<std::string>& Layout::build_root(FileId file) const {
   return roots_.get(std::string(folder_of(snapshot_.path(file))));
@@ -36,6 +39,20 @@ const std::optional<std::string>& Layout::build_root(FileId file) const {
 std::string_view Layout::build_scope(FileId file) const {
   const std::optional<std::string>& root = build_root(file);
   return root ? *root : folder_of(snapshot_.path(file));
+}
+
+const std::optional<Requirement>& Layout::requirement(FileId file) const {
+  return requirements_.get(build_root(file).value_or(top_.get()));
+}
+
+std::optional<Requirement> Layout::find_requirement(const std::string& root) const {
+  for (const std::string_view name : registration::build::requirement_files) {
+    const std::optional<FileId> file = snapshot_.find(std::string(root).append(name));
+    if (!file) continue;
+    if (const auto oldest = registration::build::oldest_required(name, snapshot_.text(*file)))
+      return Requirement{std::string(snapshot_.path(*file)), *oldest};
+  }
+  return std::nullopt;
 }
 
 Purpose Layout::purpose(FileId file) const {

@@ -6,7 +6,9 @@
 #include <string_view>
 #include <unordered_map>
 
+#include <schemacheck/options.hpp>
 #include "project/build_scripts.hpp"
+#include "schema/releases.hpp"
 #include "support/derived.hpp"
 #include "support/snapshot.hpp"
 
@@ -17,6 +19,16 @@ enum class Purpose : std::uint8_t { Product, Example, Test };
 /// By the names in a path from the project's root.
 Purpose purpose_of(std::string_view path);
 
+/// The oldest PyTorch that a project declares that it works with.
+struct Requirement {
+  std::string file;
+  TorchVersion oldest;
+
+  [[nodiscard]] std::string release() const { return schema::describe({oldest, oldest}); }
+
+  friend auto operator<=>(const Requirement&, const Requirement&) = default;
+};
+
 /// What the folders of a project say about its files. Any thread may ask.
 class Layout {
  public:
@@ -26,6 +38,8 @@ class Layout {
   [[nodiscard]] const std::optional<std::string>& build_root(support::FileId file) const;
   /// Within which a namespace from the build is shared: the build root, or else the folder.
   [[nodiscard]] std::string_view build_scope(support::FileId file) const;
+  /// That of the file's sub-project.
+  [[nodiscard]] const std::optional<Requirement>& requirement(support::FileId file) const;
   [[nodiscard]] Purpose purpose(support::FileId file) const;
   [[nodiscard]] bool is_test_or_example(support::FileId file) const {
     return purpose(file) != Purpose::Product;
@@ -37,12 +51,14 @@ class Layout {
  private:
   [[nodiscard]] std::optional<std::string> find_root(const std::string& folder) const;
   [[nodiscard]] std::string find_top() const;
+  [[nodiscard]] std::optional<Requirement> find_requirement(const std::string& root) const;
 
   const support::Snapshot& snapshot_;
   support::DerivedMap<std::string, std::optional<std::string>> roots_;  // by folder
   /// Holds all the files, so its name says nothing about any of them.
   support::Derived<std::string> top_;
   support::DerivedMap<support::FileId, BuildMention> named_;
+  support::DerivedMap<std::string, std::optional<Requirement>> requirements_;  // by build root
 };
 
 }  // namespace schemacheck::project

@@ -45,8 +45,8 @@ void Model::add_definitions() {
       const std::string& text = definition.schema.text();
       if (repeats.has(unit, definition.statement, definition.library, library.name + text))
         continue;
-      const Parsed& parsed = definitions_.emplace_back(
-          Parsed{{unit, &definition}, parts_.parse(unit, definition), std::move(library)});
+      const Parsed& parsed = definitions_.emplace_back(Parsed{
+          {unit, &definition}, parts_.parse(unit, definition, parts_.torch), std::move(library)});
       if (!parsed.result) {
         unsure_.add_unread(QualifiedName::of(name_of_broken(text), parsed.library));
         continue;
@@ -171,6 +171,12 @@ std::span<const Use* const> Model::uses_of(const QualifiedName& name) const {
   return {first, std::find_if(first, uses_by_name_.end(), [&](const Use* use) {
             return base_and_space(use->name) != base_and_space(name);
           })};
+}
+
+bool Model::may_depend_on_release(FileId file) const {
+  if (parts_.snapshot.language(file) == support::Language::Python)
+    return python().is_imported_by_release(file);
+  return !in_build(file).branches.empty();
 }
 
 bool Model::could_define(const QualifiedName& name) const {

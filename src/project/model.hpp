@@ -32,7 +32,7 @@ class Model final : public Project {
     const Analyses& analyses;
     PythonCode python;
     const Registry& registry;
-    std::function<ParseResult(FileId unit, const registration::Definition&)> parse;
+    std::function<ParseResult(FileId unit, const registration::Definition&, TorchRange)> parse;
     TorchRange torch;
     bool is_whole = false;
   };
@@ -48,6 +48,15 @@ class Model final : public Project {
 
   [[nodiscard]] const std::set<std::string>& failures() const { return namespaces_.failures(); }
   [[nodiscard]] Purpose purpose(FileId file) const { return parts_.layout.purpose(file); }
+  [[nodiscard]] const std::optional<Requirement>& requirement(FileId file) const {
+    return parts_.layout.requirement(file);
+  }
+  /// Whether a test of PyTorch's release may decide if the file is imported or compiled.
+  [[nodiscard]] bool may_depend_on_release(FileId file) const;
+  /// The verdict on a schema for more releases than `torch()` has.
+  [[nodiscard]] ParseResult parse_for(const Parsed& parsed, TorchRange releases) const {
+    return parts_.parse(parsed.unit, *parsed.fact, releases);
+  }
   [[nodiscard]] const std::deque<Parsed>& definitions() const { return definitions_; }
   [[nodiscard]] std::span<const Named<registration::Skipped>> skipped() const override {
     return skipped_;

@@ -1,6 +1,7 @@
 #include "project/python_code.hpp"
 
 #include "semantic/python/import_order.hpp"
+#include "semantic/python/release_guards.hpp"
 #include "semantic/python/tracing.hpp"
 
 namespace schemacheck::project {
@@ -20,6 +21,18 @@ bool PythonCode::is_imported_conditionally(support::FileId file) const {
   return semantic::python::is_imported_under(
       modules_, file,
       [](const auto& /*module*/, auto path) { return !semantic::python::runs_at_import(path); },
+      [this](support::FileId other) { return !layout_.is_test_or_example(other); });
+}
+
+bool PythonCode::is_imported_by_release(support::FileId file) const {
+  semantic::python::ReleaseGuards guards(modules_);
+  return semantic::python::is_imported_under(
+      modules_, file,
+      [&](const auto& module, auto path) {
+        return std::ranges::count(path, semantic::python::Kind::Try,
+                                  &semantic::python::Syntax::kind) > 0 ||
+               guards.at(module.locate(path.back())) != torch::ReleaseGuard{};
+      },
       [this](support::FileId other) { return !layout_.is_test_or_example(other); });
 }
 

@@ -21,6 +21,8 @@ class PythonCode {
   [[nodiscard]] bool runs_at_import(support::Location place) const;
   /// Whether the product imports the file in a function, or under an `if` or a `try`.
   [[nodiscard]] bool is_imported_conditionally(support::FileId file) const;
+  /// Whether it imports the file only after a test of PyTorch's release.
+  [[nodiscard]] bool is_imported_by_release(support::FileId file) const;
   /// The statement that loads the package's compiled library, if that runs after the place.
   [[nodiscard]] std::optional<support::Location> later_load(support::Location place) const;
   /// A use of `torch.compile`, `torch.export` or `opcheck` that reaches one of the places.

@@ -7,6 +7,7 @@
 
 #include "registration/library.hpp"
 #include "semantic/function.hpp"
+#include "torch/api.hpp"
 
 namespace schemacheck::registration {
 
@@ -60,6 +61,7 @@ struct Binding {
   std::string template_arguments{};  // as that spells them
   Location statement{};              // the whole call, for suppression comments
   Branches branches{};
+  torch::ReleaseGuard guard{};
   support::Language language = support::Language::Cpp;
   /// Made by the statement that defines the operator: `def` with a function, or `custom_op`.
   bool is_part_of_definition = false;

@@ -10,6 +10,7 @@
 
 #include "registration/library.hpp"
 #include "support/finding.hpp"
+#include "torch/api.hpp"
 
 namespace schemacheck::registration {
 
@@ -61,12 +62,12 @@ struct Definition {
   bool is_lenient = false;
   /// In YAML that asks no generator for anything, and so only lists signatures.
   bool is_prototype = false;
-  /// The last release that a version-gated YAML entry is for.
-  std::optional<TorchVersion> last_torch{};
+  torch::ReleaseGuard guard{};
   /// Empty if there is none, or if it is computed.
   std::optional<MutatedArguments> mutates_args{};
   /// For `Origin::Signature`: why the schema itself is not known.
   std::string why_signature{};
+  std::string function{};  // whose signature that is
 };
 
 /// Something that may define an operator and cannot be read.
@@ -87,7 +88,7 @@ struct Skipped {
 /// Why a defining or binding call raises, or why a file cannot be loaded, before any schema is
 /// parsed. The rule of that kind reports it, and supplies the code and the severity.
 struct Refusal {
-  enum class Kind : std::uint8_t { Hint, MutatesArgs, Form, Binding, Yaml };
+  enum class Kind : std::uint8_t { Hint, MutatesArgs, Form, Binding, Api, Unreachable, Yaml };
 
   Kind kind = Kind::Form;
   support::Finding finding{};

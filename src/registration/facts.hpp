@@ -18,6 +18,8 @@ struct Facts {
   /// Operators that a code generator adds, as `autogen` asks, and of which only the name is known.
   std::vector<OperatorName> generated;
   std::vector<Refusal> refusals;
+  /// Registering code whose exception is caught, or is expected by a test.
+  std::vector<Location> caught;
   std::vector<Library> libraries;
   std::vector<Binding> bindings;
   std::vector<Export> exports;

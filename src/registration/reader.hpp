@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include <schemacheck/options.hpp>
@@ -14,6 +15,12 @@ struct Options {
   TorchRange torch{};
   std::vector<models::Entry> models{};  // the project's own
   unsigned jobs = 1;
+  /// If it is set, it gives the releases that a file supports, in place of `torch`.
+  std::function<TorchRange(FileId)> torch_by_file{};
+
+  [[nodiscard]] TorchRange torch_for(FileId file) const {
+    return torch_by_file ? torch_by_file(file) : torch;
+  }
 };
 
 /// Finds the facts in the files of one language. It outlives changes of the snapshot, and keeps

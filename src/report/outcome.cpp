@@ -80,6 +80,16 @@ void write_json_summary(JsonWriter& json, const checker::Outcome& outcome) {
     json.count("followed", reach.followed);
   }
   if (summary.autograd_functions > 0) json.count("autograd_functions", summary.autograd_functions);
+  if (!outcome.run.requirements.empty()) {
+    json.array("torch_requirements", [&] {
+      for (const project::Requirement& required : outcome.run.requirements) {
+        json.object({}, [&] {
+          json.string("file", required.file);
+          json.string("oldest", required.release());
+        });
+      }
+    });
+  }
   if (!outcome.baseline) return;
   json.count("baselined", outcome.baseline->known);
   json.count("stale", outcome.baseline->stale);

@@ -4,6 +4,7 @@
 
 #include "report/outcome.hpp"
 #include "report/text.hpp"
+#include "support/quote.hpp"
 
 namespace schemacheck::report {
 namespace {
@@ -123,6 +124,10 @@ void write_summary(const Stream& stream, Output& aside, const checker::Outcome& 
     stream.output.print("{}\n", scope);
   } else {
     stream.output.print("checked {}: {}\n", scope, verdict);
+  }
+  for (const project::Requirement& required : run.requirements) {
+    stream.output.print("assumed PyTorch {} or later, as {} requires; `--torch` overrides that\n",
+                        required.release(), support::quote(required.file));
   }
   write_reach(stream.output, run.reach);
   if (outcome.baseline) write_baseline_use(stream.output, *outcome.baseline, false);

@@ -34,7 +34,7 @@ class OperatorEvidence final : public Evidence {
       : op_(op), project_(project) {}
 
   [[nodiscard]] Wording wording() const override {
-    if (op_.origin() == registration::Origin::Hints) return Wording::Hints;
+    if (op_.origin() == registration::Origin::Hints || !knows_defaults()) return Wording::Hints;
     return op_.origin() == registration::Origin::Kernel ? Wording::Kernel : Wording::Schema;
   }
 
@@ -51,6 +51,10 @@ class OperatorEvidence final : public Evidence {
 
   [[nodiscard]] bool needs_automatic_fake() const override {
     return !has_fake(op_) && has_only_device_kernels();
+  }
+
+  [[nodiscard]] bool knows_defaults() const override {
+    return op_.origin() != registration::Origin::Signature;
   }
 
   [[nodiscard]] bool has_backward() const override { return has_role(op_, Role::Backward); }
@@ -123,7 +127,7 @@ class OperatorEvidence final : public Evidence {
 ValidateOptions options_for(const registration::Definition& definition, TorchRange torch,
                             const RuleSet& chosen) {
   ValidateOptions options{.rules = chosen,
-                          .torch = torch,
+                          .torch = definition.guard.narrow(torch),
                           .has_out_tag = definition.out_tag.has_value(),
                           .has_inplace_tag = definition.inplace_tag.has_value()};
   if (definition.library.kind == registration::LibraryNamespace::Kind::Literal) {
@@ -136,8 +140,15 @@ ValidateOptions options_for(const registration::Definition& definition, TorchRan
 
 std::vector<support::Finding> check_operator(const project::Operator& op,
                                              const project::Project& project,
-                                             const RuleSet& chosen) {
-  if (op.is_from_registry() || op.origin() == registration::Origin::Signature) return {};
+                                             const RuleSet& wanted) {
+  if (op.is_from_registry()) return {};
+  // A wrapper's schema may differ from the signature, but it keeps the marks and the defaults.
+  const bool is_described = op.origin() == registration::Origin::Signature;
+  RuleSet chosen = is_described ? RuleSet() : wanted;
+  for (const char* code :
+       {"default-type", "unmarked-write", "needless-write", "undeclared-alias"}) {
+    if (is_described && wanted.contains(code)) chosen.enable(code);
+  }
   const ValidateOptions options = options_for(*op.definition, project.torch(), chosen);
   const OperatorEvidence evidence(op, project);
   Reporter reporter(chosen, &op.definition->schema);

@@ -7,6 +7,7 @@
 #include <schemacheck/format.hpp>
 
 #include "rules/project_rule.hpp"
+#include "support/quote.hpp"
 #include "torch/dispatch_keys.hpp"
 
 namespace schemacheck::detail::rules {
@@ -136,6 +137,14 @@ std::optional<project::PythonMisfit> PythonFit::misfit(const Variants& variants,
     if (!first) first = std::move(found);
   }
   return first;
+}
+
+std::string name_in_messages(const project::Operator& op) {
+  std::string name = support::quote(op.name.display());
+  if (op.is_from_registry() || op.definition->function.empty() ||
+      op.definition->function == op.name.base)
+    return name;
+  return fmt::format("{} (registered as {})", support::quote(op.definition->function), name);
 }
 
 void show_schema(Report& report, const project::Operator& op, Span span) {

@@ -60,6 +60,9 @@ class PythonFit {
 /// Reports each binding whose written namespace is not that of its library.
 void check_binding_namespaces(const project::Project& project, Reporter& reporter);
 
+/// The quoted name. Where a wrapper has renamed the user's function, that comes first.
+std::string name_in_messages(const project::Operator& op);
+
 /// Shows a span of the operator's schema, or quotes one that has no place.
 void show_schema(Report& report, const project::Operator& op, Span span);
 /// Adds the harm, the schema and the remedy.

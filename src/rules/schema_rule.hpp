@@ -27,6 +27,8 @@ class Evidence {
   [[nodiscard]] virtual bool may_have_cpp_kernel() const { return true; }
   /// Whether it has only device kernels and no fake, so that tracing needs PyTorch's automatic one.
   [[nodiscard]] virtual bool needs_automatic_fake() const { return false; }
+  /// If not, `None` also stands for each default that is not known.
+  [[nodiscard]] virtual bool knows_defaults() const { return true; }
   [[nodiscard]] virtual bool has_backward() const { return false; }
   /// Whether the definition has a `mutates_args`, which must agree with the marks.
   [[nodiscard]] virtual bool lists_writes() const { return false; }

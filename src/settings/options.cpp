@@ -52,6 +52,7 @@ void set_torch(Settings& settings, std::string_view text) {
            text);
   }
   settings.parse.torch = *range;
+  settings.names_torch = true;
 }
 
 [[noreturn]] void refuse_rule(std::string_view name) {
@@ -119,7 +120,7 @@ constexpr Option option_table[] = {
      [](Settings& s, Text text) {
        s.dialect = read_choice<Dialect>(text, {"library", "script", "native"});
      }},
-    {"torch", Kind::Word, "RELEASES", "PyTorch to support: 2.8, 2.4..2.14 (default: the newest)",
+    {"torch", Kind::Word, "RELEASES", "PyTorch to support: 2.8, 2.4..2.14 (default: as required)",
      set_torch},
     {"select", Kind::Names, "RULES", "Check only these codes or groups, and syntax", enable_rule,
      select_only_syntax},

@@ -24,6 +24,8 @@ struct Settings {
   /// Overrides `parse.dialect`, which is chosen for each file.
   std::optional<Dialect> dialect;
   ParseOptions parse;
+  /// Whether `parse.torch` was set. If not, a project's own requirement gives the oldest release.
+  bool names_torch = false;
   RuleSet rules = RuleSet::defaults();
   /// The rules that were selected by their code, and not by a group. Their notes are shown.
   std::vector<std::string> selected_codes;

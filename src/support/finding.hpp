@@ -26,7 +26,8 @@ struct Finding {
   std::string_view kind{};
   /// Its rule is off by default, and reports this one only if the user has selected the rule.
   bool needs_selection = false;
-  std::string op{};  // the operator that was being checked, if one was
+  bool is_of_older_releases = false;  // so the newest PyTorch has no such fault
+  std::string op{};                   // the operator that was being checked, if one was
 };
 
 }  // namespace schemacheck::support

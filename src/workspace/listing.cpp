@@ -17,9 +17,7 @@ Listing list_files(const std::vector<std::string>& paths, const WalkOptions& opt
       continue;
     }
     if (!stdin_name.empty()) file.path = stdin_name;
-    // A text file that the user names is meant as a list, and is refused if it is none.
-    file.language = file.path.ends_with(".txt") ? Language::List
-                                                : language_of(file.path).value_or(Language::List);
+    file.language = language_of_named(file.path);
     try {
       std::string bytes = read_file("-", max_stdin_bytes);
       listing.inputs.push_back({std::move(file), std::move(bytes)});

@@ -120,8 +120,8 @@ void Walker::add_named(const std::string& path, WalkFindings& found) const {
   const unsigned char type = entry_type_of(AT_FDCWD, path.c_str(), 0);
   if (type == DT_UNKNOWN) return add_failure(path.empty() ? "\"\"" : path, found);
   if (type == DT_DIR) return found.folders.push_back(named_folder(path));
-  const Language language = language_of(path).value_or(Language::List);
-  found.files.push_back({{shown_path_of(path, false), language, true}, real_path(path)});
+  found.files.push_back(
+      {{shown_path_of(path, false), language_of_named(path), true}, real_path(path)});
 }
 
 PendingFolder Walker::named_folder(const std::string& path) const {

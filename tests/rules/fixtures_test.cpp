@@ -49,8 +49,8 @@ TEST_P(ProjectCases, GetTheirVerdicts) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, ProjectCases,
-                         testing::Values("bindings", "cpp-names", "definitions", "effects", "files",
-                                         "results", "writes"),
+                         testing::Values("bindings", "contract", "cpp-names", "definitions",
+                                         "effects", "files", "results", "writes"),
                          as_test_name);
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "registration/api_use.hpp"
 #include "registration/cpp/expression.hpp"
 #include "registration/cpp/guess.hpp"
 #include "registration/cpp/inference.hpp"
@@ -60,9 +61,31 @@ std::optional<Tokens> arguments_of_method(Tokens tokens, std::string_view method
 
 }  // namespace
 
+void FactBuilder::check_api_name(const Token& word, std::string_view prefix) {
+  const std::string name = std::string(prefix).append(word.text);
+  if (word.is_uncertain || is_doubtful() || !is_lacking(name, walk_.torch)) return;
+  torch::ReleaseGuard guard = walk_.release_guards.at(walk_.symbols.files(), call_.statement);
+  guard &= walk_.release_guards.at(walk_.symbols.files(), word.where());
+  // An `#if` may keep an old release away, but it cannot mend a name that no release has.
+  guard.is_doubtful = guard.is_doubtful && torch::releases_with(name);
+  if (auto refusal = refuse_api_use(name, word.where(), walk_.torch, guard)) {
+    refusal->statement = call_.statement;
+    facts_.refusals.push_back(*std::move(refusal));
+  }
+}
+
+torch::ReleaseGuard FactBuilder::release_guard() {
+  if (call_.branches.empty()) return {};
+  return walk_.release_guards.at(walk_.symbols.files(), call_.statement, false);
+}
+
 void FactBuilder::def(Tokens arguments) {
   const std::vector<Tokens> parts = arguments_in(arguments);
   if (parts.empty()) return;
+  for (std::size_t at = 4; at < arguments.size(); ++at) {
+    if (arguments[at - 2].is("Tag") && arguments[at - 4].is_any({"at", "torch", "c10"}))
+      check_api_name(arguments[at], "Tag.");
+  }
   std::optional<MappedText> text = static_schema(parts[0]);
   if (!text) return;
   const bool has_kernel = parts.size() > 1 && !is_tag_list(parts[1]);
@@ -193,14 +216,19 @@ Binding& FactBuilder::bind(MappedText name, Tokens kernel) {
   binding.key = receiver_.key;
   binding.statement = call_.statement;
   binding.branches = call_.branches;
+  binding.guard = release_guard();
+  if (!kernel.empty() && kernel[0].is("TORCH_BOX")) check_api_name(kernel[0]);
   if (receiver_.is_stable_abi) binding.convention = Binding::Convention::Stack;
   read_kernel(walk_.symbols, call_.context, kernel, binding, facts_);
   return facts_.bindings.emplace_back(std::move(binding));
 }
 
 Definition& FactBuilder::define(MappedText schema) {
-  return facts_.definitions.emplace_back(
-      Definition{std::move(schema), receiver_.library, call_.branches, call_.statement});
+  return facts_.definitions.emplace_back(Definition{.schema = std::move(schema),
+                                                    .library = receiver_.library,
+                                                    .branches = call_.branches,
+                                                    .statement = call_.statement,
+                                                    .guard = release_guard()});
 }
 
 /// Null if the text is a bare name, and the kernel does not show the schema.

@@ -9,6 +9,7 @@
 
 #include "registration/cpp/names.hpp"
 #include "registration/cpp/receiver.hpp"
+#include "registration/cpp/release_guard.hpp"
 #include "registration/facts.hpp"
 #include "torch/kernel_types.hpp"
 
@@ -43,6 +44,8 @@ struct Walk {
   torch::ClassNames class_names{};
   /// The parameters to read as libraries from elsewhere.
   ParameterSet loose_parameters{};
+  TorchRange torch{};
+  ReleaseGuards release_guards{};
   Findings findings{};
   std::uint32_t branch_count = 0;
   std::size_t bytes_followed = 0;
@@ -78,11 +81,14 @@ class FactBuilder {
   /// `class_<T>(...)`, from the `<` on.
   void custom_class(Tokens tokens);
   void skip(std::string reason, std::string name_pattern = "*");
+  /// Holds a word of PyTorch's API, and `prefix` before it, against the supported releases.
+  void check_api_name(const Token& word, std::string_view prefix = {});
 
  private:
   std::optional<MappedText> static_schema(Tokens expression);
   Binding& bind(MappedText name, Tokens kernel);
   Definition& define(MappedText schema);
+  torch::ReleaseGuard release_guard();
   Definition* define_with_kernel(MappedText text, Tokens kernel);
   [[nodiscard]] bool is_doubtful() const { return receiver_.kind == Receiver::Kind::Doubtful; }
 

@@ -16,9 +16,9 @@ namespace {
 
 class CppReader final : public Reader {
  public:
-  CppReader(const support::Snapshot& snapshot, unsigned jobs)
+  CppReader(const support::Snapshot& snapshot, Options options)
       : snapshot_(snapshot),
-        jobs_(jobs),
+        options_(std::move(options)),
         files_(snapshot),
         symbols_(files_),
         openers_(snapshot.clock(), [this] { return find_openers(files_); }),
@@ -31,7 +31,7 @@ class CppReader final : public Reader {
 
   void prepare() override {
     const std::vector<FileId>& all = files_.index().files();
-    support::parallel_for(all.size(), jobs_, [&](std::size_t i) {
+    support::parallel_for(all.size(), options_.jobs, [&](std::size_t i) {
       static_cast<void>(files_.index().may_register(all[i]));
     });
   }
@@ -47,6 +47,7 @@ class CppReader final : public Reader {
   void visit(Walk& walk, FileId file) const {
     const std::string_view text = snapshot_.text(file);
     if (files_.index().may_register(file) || support::contains_any(text, walk.openers)) {
+      walk.torch = options_.torch_for(file);
       Visitor(walk, file, {0, static_cast<std::uint32_t>(text.size())}).read();
     }
   }
@@ -104,7 +105,7 @@ class CppReader final : public Reader {
   }
 
   const support::Snapshot& snapshot_;
-  unsigned jobs_;
+  Options options_;
   Files files_;
   Symbols symbols_;
   support::Derived<Openers> openers_;
@@ -117,7 +118,7 @@ class CppReader final : public Reader {
 }  // namespace
 
 std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot, const Options& options) {
-  return std::make_unique<CppReader>(snapshot, options.jobs);
+  return std::make_unique<CppReader>(snapshot, options);
 }
 
 }  // namespace schemacheck::registration::cpp

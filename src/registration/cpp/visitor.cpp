@@ -180,6 +180,8 @@ void Visitor::read_chain(Registration call) {
   for (bool is_first = true; cursor_.accept(".") || cursor_.accept("->"); is_first = false) {
     if (!is_first) call.statement = call_on(*call.receiver).statement;
     if (kind == Receiver::Kind::Library && cursor_.accept("class_")) return read_class(call);
+    if (kind == Receiver::Kind::Library && walk_.class_names)
+      builder(call).check_api_name(cursor_.peek());
     Record record = nullptr;
     if (kind == Receiver::Kind::Registrar) {
       if (cursor_.accept("op")) record = &FactBuilder::op;

@@ -8,7 +8,10 @@ namespace schemacheck::registration::cpp {
 
 void Visitor::on_library_macro(const Token& name) {
   const Token variable = cursor_.earlier(1).is("=") ? cursor_.earlier(2) : Token{};
-  const Branches branches = call_on(Receiver{}).branches;
+  const Receiver none;
+  const Registration call = call_on(none);
+  const Branches& branches = call.branches;
+  if (walk_.class_names) builder(call).check_api_name(name);
   cursor_.next();
   Receiver receiver =
       library_macro_receiver(name, cursor_.take_parenthesised().tokens, cursor_.stream());

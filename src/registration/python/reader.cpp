@@ -16,6 +16,7 @@ index::python::Vocabulary vocabulary_of(const models::Wrappers& wrappers) {
   index::python::Vocabulary vocabulary;
   vocabulary.add_common(evaluator::common_registering_words);
   vocabulary.add(evaluator::rare_registering_words);
+  vocabulary.add(evaluator::fake_keywords);
   vocabulary.add("mutates_args schemacheck hasattr getattr AttributeError exec");
   for (const models::Wrapper& one : wrappers.functions) vocabulary.add(last_name(one.function));
   return vocabulary;

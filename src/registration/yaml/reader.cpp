@@ -113,7 +113,7 @@ class EntryReader {
     if (closed.definition) {
       Definition& definition = facts_.definitions[*closed.definition];
       definition.statement.span.end = std::max(definition.statement.span.end, scalars_end_);
-      definition.last_torch = last_version_of(closed.versions);
+      definition.guard.releases.newest = last_version_of(closed.versions).value_or(newest_torch);
       // Entries are duplicates only in one list, and for the same versions.
       const auto next = static_cast<std::uint32_t>(version_sets_.size());
       definition.branches.push_back(

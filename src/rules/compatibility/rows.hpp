@@ -36,6 +36,26 @@ inline constexpr Rule compatibility_rules[] = {
              "lab::blur(Tensor x) -> Tensor\n"
              "# new.txt\n"
              "lab::blur(Tensor x) -> Tensor"},
+    {.code = "binding-removed",
+     .group = "compatibility",
+     .summary = "An operator that lost its fake, its backward or a device's kernel",
+     .harm = "The schema is the same, but callers that compile it, train through it or run it on "
+             "that device now fail.",
+     .bad = "# old.py\n"
+            "torch.library.define(\"lab::blur\", \"(Tensor x) -> Tensor\")\n"
+            "torch.library.impl(\"lab::blur\", [\"cpu\", \"cuda\"], blur)\n"
+            "# new.py\n"
+            "torch.library.define(\"lab::blur\", \"(Tensor x) -> Tensor\")\n"
+            "torch.library.impl(\"lab::blur\", \"cuda\", blur)",
+     .good = "# old.py\n"
+             "torch.library.define(\"lab::blur\", \"(Tensor x) -> Tensor\")\n"
+             "torch.library.impl(\"lab::blur\", [\"cpu\", \"cuda\"], blur)\n"
+             "# new.py\n"
+             "torch.library.define(\"lab::blur\", \"(Tensor x) -> Tensor\")\n"
+             "torch.library.impl(\"lab::blur\", \"default\", blur)",
+     .limits = "Quiet if a side is a list, if only some files are compared, or if the new version "
+               "binds more names that are not known. A fake is not needed by an operator that "
+               "returns nothing."},
     {.code = "argument-added",
      .group = "compatibility",
      .summary = "A new argument",

@@ -141,7 +141,7 @@ void check_default_type(const Subject& subject, Reporter& reporter) {
   for (std::size_t i = subject.first_default; i < subject.arguments.size(); ++i) {
     const Argument argument = subject.arguments[i];
     const std::optional<Value> value = argument.default_value();
-    if (!value) continue;
+    if (!value || (value->spelling() == "None" && !subject.evidence.knows_defaults())) continue;
     if (can_hold(argument.type(), value->kind())) {
       check_enumerators(argument, *value, reporter);
       continue;

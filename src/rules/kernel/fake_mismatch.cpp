@@ -46,7 +46,7 @@ void check_fake_mismatch(const project::Project& project, Reporter& reporter) {
       if (!misfit) continue;
       Report report = reporter.report(
           misfit->in_function, fmt::format("the fake of {} does not fit the operator: {}",
-                                           support::quote(binding.name.display()), misfit->reason));
+                                           name_in_messages(*variants.front()), misfit->reason));
       explain(report.fix(misfit->fix), *variants.front(), *misfit);
     }
   }

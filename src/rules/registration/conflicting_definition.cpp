@@ -113,12 +113,19 @@ void report_conflict(const project::Operator& op, const project::Operator& first
 /// Holds each file against the registries, or else against the first file.
 void check_agreement(std::span<const project::Operator> same, const project::Project& project,
                      const Creators& creators, Reporter& reporter) {
+  // An entry in YAML describes the only definition in code, even in an example.
+  const bool is_described_in_yaml =
+      same.size() == 2 && std::ranges::count_if(same, [](const project::Operator& op) {
+                            return !op.is_from_registry() &&
+                                   op.definition->definer == registration::Definer::Yaml;
+                          }) == 1;
   Variants models;
   Variants others;
   for (const project::Operator& op : same) {
     if (op.is_from_registry()) {
       models.push_back(&op);
-    } else if (op.origin() != registration::Origin::Signature && !project.stands_alone(op.unit)) {
+    } else if (op.origin() != registration::Origin::Signature &&
+               (is_described_in_yaml || !project.stands_alone(op.unit))) {
       others.push_back(&op);
     }
   }

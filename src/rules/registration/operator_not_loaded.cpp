@@ -29,10 +29,24 @@ torch.library.register_fake("lab::blur", lambda x: torch.empty_like(x)))py",
         "Only code at the top level of a module counts, outside every `if` and `try`. A build "
         "lacks "
         "the operator if its only `def` is under an `#if` inside the library's block. That case is "
-        "quiet if the module is imported under a condition.",
+        "quiet if the module is imported under a condition. A decorator that registers is also "
+        "reported if it stands after a `return`.",
 };
 
 namespace {
+
+/// A kernel makes the name known to the dispatcher, which is all that a fake needs.
+bool may_follow_a_kernel(const project::Binding& fake, const project::Project& project) {
+  const std::span<const project::Operator> same = project.find(fake.name);
+  return same.size() == 1 && !same.front().is_from_registry() &&
+         std::ranges::any_of(same.front().bindings, [&](const project::Binding* other) {
+           if ((*other)->role != Role::Kernel) return false;
+           if ((*other)->language == support::Language::Cpp)
+             return (*other)->branches.size() < same.front().definition->branches.size();
+           return other->unit != fake.unit ||
+                  (*other)->statement.span.begin < fake->statement.span.begin;
+         });
+}
 
 class LoadOrder {
  public:
@@ -94,6 +108,7 @@ class LoadOrder {
 }  // namespace
 
 void check_operator_not_loaded(const project::Project& project, Reporter& reporter) {
+  report_refusals(project, registration::Refusal::Kind::Unreachable, reporter);
   LoadOrder order(project, reporter);
   for (const project::Binding& binding : project.bindings()) {
     const bool needs_definition = binding->role == Role::Fake || binding->role == Role::Backward;
@@ -102,6 +117,7 @@ void check_operator_not_loaded(const project::Project& project, Reporter& report
     if (!needs_definition || binding->is_part_of_definition || binding->is_conditional ||
         binding->language != support::Language::Python || written.file != binding.unit)
       continue;
+    if (binding->role == Role::Fake && may_follow_a_kernel(binding, project)) continue;
     order.check(project.find(binding.name), written,
                 binding->role == Role::Fake ? "binds a fake to" : "binds a backward to");
   }

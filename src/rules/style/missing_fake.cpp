@@ -27,10 +27,10 @@ torch.library.impl("lab::blur", "cpu", blur)
 torch.library.register_fake("lab::blur", lambda x, radius: torch.empty_like(x)))py",
     .limits =
         "It is on by default for an operator that the project passes to `torch.compile`, "
-        "`torch.export` or `opcheck`, directly or inside a function. Select it by its code or its "
-        "group to see the others. Quiet for an operator with no kernel in sight, or with one whose "
-        "key is absent or not "
-        "known.",
+        "`torch.export` or `opcheck`, directly or inside a function. So it is for the only "
+        "operator of a file without a fake, if four or more others have one. Select the rule to "
+        "see the rest. Quiet for an operator with no kernel in sight, or with one whose key is "
+        "absent or not known.",
 };
 
 namespace {
@@ -39,6 +39,28 @@ bool may_run_on_fakes(const project::Binding* binding) {
   if (serves_as_fake(*binding)) return true;
   const std::string_view key = key_of(*binding);
   return (*binding)->role == Role::Kernel && (key.empty() || key == "CompositeImplicitAutograd");
+}
+
+bool needs_fake(const project::Operator& op) {
+  const Range<Argument> returns = op.schema->returns();
+  const auto is_tensor = [](Argument returned) { return is_tensor_like(returned.type()); };
+  return std::any_of(returns.begin(), returns.end(), is_tensor) && has_role(op, Role::Kernel);
+}
+
+/// Whether several operators of its file need a fake, and all the others have one.
+bool is_only_one_without(const project::Operator& op, const project::Project& project) {
+  constexpr std::size_t fewest_others = 4;
+  constexpr std::size_t most_compared = 4096;
+  const std::span<const project::Operator> all = project.in(op.name.space);
+  if (all.size() > most_compared || project.stands_alone(op.unit)) return false;
+  std::size_t with_fakes = 0;
+  for (const project::Operator& other : all) {
+    if (&other == &op || other.unit != op.unit || other.is_from_registry() || !needs_fake(other))
+      continue;
+    if (std::ranges::none_of(other.bindings, may_run_on_fakes)) return false;
+    with_fakes += has_fake(other) ? 1 : 0;
+  }
+  return with_fakes >= fewest_others;
 }
 
 /// Another definition of the name may own it, or it may be bound to a name that is not known.
@@ -54,17 +76,17 @@ void check_missing_fake(const project::Operator& op, const project::Project& pro
   if (op.name.space.is_builtin() || op.definition->definer == registration::Definer::Yaml) return;
   // PyTorch makes the fake of a tagged operator itself.
   if (op.definition->out_tag || op.definition->inplace_tag) return;
-  const Range<Argument> returns = op.schema->returns();
-  const auto is_tensor = [](Argument returned) { return is_tensor_like(returned.type()); };
-  if (std::none_of(returns.begin(), returns.end(), is_tensor)) return;
-  if (!has_role(op, Role::Kernel) || std::ranges::any_of(op.bindings, may_run_on_fakes)) return;
+  if (!needs_fake(op) || std::ranges::any_of(op.bindings, may_run_on_fakes)) return;
   Report report = reporter.report(
       op.name_where(),
       fmt::format("{} returns tensors, but has no fake", support::quote(op.name.display())));
   report.help("describe its results with `register_fake`");
-  if (const auto tracer =
-          may_have_unseen_fake(op, project) ? std::nullopt : where_traced(op, project)) {
+  if (may_have_unseen_fake(op, project)) {
+    report.only_if_selected();
+  } else if (const auto tracer = where_traced(op, project)) {
     report.also(*tracer, "traced here");
+  } else if (is_only_one_without(op, project)) {
+    report.note("every other such operator in this file has one");
   } else {
     report.only_if_selected();
   }

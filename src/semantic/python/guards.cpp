@@ -1,10 +1,12 @@
 #include "semantic/python/guards.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "semantic/python/import_paths.hpp"
 #include "semantic/python/operators.hpp"
+#include "support/ascii.hpp"
 #include "syntax/python/walk.hpp"
 
 namespace schemacheck::semantic::python {
@@ -17,15 +19,13 @@ bool has_error_expectation(Syntax node) {
          std::ranges::any_of(node.children(), has_error_expectation);
 }
 
-/// `return`, `raise`, `continue` or a skip, somewhere in the statement.
-bool may_leave(Syntax statement) {
-  bool leaves = false;
-  for_each_statement(statement, [&](Syntax inner) {
-    leaves |= is_any(inner, {Kind::Return, Kind::Raise, Kind::Continue, Kind::Break}) ||
-              (inner.is(Kind::Expression) &&
-               is_one_of(last_name(inner.value().callee()), {"skip", "skipTest", "exit"}));
+/// A guess for a function or a flag of another package, such as `is_torch_equal_or_newer`.
+bool guess_release_test(std::string_view dotted) {
+  std::string name(last_name(dotted));
+  std::ranges::transform(name, name.begin(), support::to_lower);
+  return std::ranges::any_of(std::array{"torch", "version", "custom_op"}, [&](const char* word) {
+    return name.find(word) != std::string::npos;
   });
-  return leaves;
 }
 
 /// Follows the names of a condition to the variables and functions that keep an answer.
@@ -35,7 +35,7 @@ class QuestionFinder {
 
   void read(const Module& module, Syntax node, bool is_direct) {
     if (++steps_ > max_steps) {
-      question.may_be_about_version = true;
+      question.is_about_release = true;
     } else if (is_any(node, {Kind::Name, Kind::Attribute, Kind::True, Kind::False})) {
       for (const Symbol& symbol : modules_.symbols(module, node)) read(symbol, is_direct);
     } else if (!is_any(node, {Kind::Def, Kind::Class, Kind::Import, Kind::ImportFrom})) {
@@ -51,12 +51,15 @@ class QuestionFinder {
 
   void read(const Symbol& symbol, bool is_direct) {
     if (symbol.is == Symbol::Is::External) return read_external(symbol, is_direct);
-    question.may_be_about_version |= !symbol.dotted.empty() || (symbol.is != Symbol::Is::Value &&
-                                                                symbol.is != Symbol::Is::Function);
+    question.is_about_release |=
+        symbol.is == Symbol::Is::Variable && guess_release_test(symbol.name);
     if (symbol.module == nullptr || !seen_.insert(symbol.node.identity()).second) return;
+    if (symbol.is == Symbol::Is::Parameter)
+      question.is_about_release |= guess_release_test(symbol.name);
     if (is_any(symbol.node, {Kind::True, Kind::False})) {
       // A flag says what the conditions around its value say.
       for (const Syntax outer : symbol.module->tree().path_to(symbol.node.span().begin)) {
+        question.is_about_release |= outer.is(Kind::Try) && tries_torch(outer);
         if (outer.is(Kind::Try)) read(*symbol.module, outer.body(), false);
         for (const Syntax arm : outer.is(Kind::If) ? outer.children() : syntax::python::Nodes())
           read(*symbol.module, arm.condition(), false);
@@ -75,10 +78,14 @@ class QuestionFinder {
         name == "torch.ops" || name.starts_with("torch.ops.") ||
         queries.contains(last_name(name)) || external_operator(modules_, symbol, {}) ||
         (is_direct && is_one_of(name, {"builtins.hasattr", "builtins.getattr", "builtins.dir"}));
-    question.may_be_about_version |=
-        !is_always_external(name) || name.starts_with("torch.__version__") ||
-        name.starts_with("torch.version.") || name.starts_with("torch.torch_version.") ||
-        name.starts_with("importlib.metadata.");
+    const bool is_of_torch = name == "torch" || name.starts_with("torch.");
+    // A module or an object that is named in a test is asked what it has.
+    question.is_about_release |=
+        is_of_torch
+            ? name.find("__version__") != std::string_view::npos ||
+                  name.starts_with("torch.torch_version.") || name.starts_with("torch.library") ||
+                  is_one_of(last_name(name), {"torch", "_C", "Tag", "_library"})
+            : name.starts_with("importlib.metadata.") || guess_release_test(name);
     question.is_about_typing |= last_name(name) == "TYPE_CHECKING";
   }
 
@@ -88,6 +95,21 @@ class QuestionFinder {
 };
 
 }  // namespace
+
+bool may_leave(Syntax statement) {
+  bool leaves = false;
+  for_each_statement(statement, [&](Syntax inner) {
+    leaves |= is_any(inner, {Kind::Return, Kind::Raise, Kind::Continue, Kind::Break}) ||
+              (inner.is(Kind::Expression) &&
+               is_one_of(last_name(inner.value().callee()), {"skip", "skipTest", "exit"}));
+  });
+  return leaves;
+}
+
+bool tries_torch(Syntax statement) {
+  return !statement.handlers().empty() &&
+         statement.body().text().find("torch") != std::string_view::npos;
+}
 
 Question question_of(const Modules& modules, const Module& module, Syntax condition) {
   QuestionFinder finder(modules);
@@ -178,6 +200,43 @@ bool Guards::may_raise(Path path) {
     if (outer.is(Kind::Def)) function = outer;
   }
   return false;
+}
+
+std::optional<Span> Catchers::around(Path path) {
+  const auto catches = [](Syntax handler) {
+    const std::string_view type = handler[0].text();
+    const auto names = [&](const char* error) {
+      return type.find(error) != std::string_view::npos;
+    };
+    return !handler.body().back().is(Kind::Raise) &&
+           (type.empty() ||
+            std::ranges::any_of(std::array{"Exception", "RuntimeError", "ValueError", "TypeError",
+                                           "AssertionError"},
+                                names));
+  };
+  for (std::size_t depth = 0; depth + 1 < path.size(); ++depth) {
+    const Syntax outer = path[depth];
+    if (!outer.is(Kind::Def) || !outer.name().text().starts_with("test")) continue;
+    const auto [entry, is_new] = tests_errors_.try_emplace(outer.identity());
+    if (is_new)
+      entry->second =
+          has_error_expectation(outer) || std::ranges::any_of(outer.decorators(), expects_error);
+    if (entry->second) return outer.span();
+  }
+  for (std::size_t depth = path.size() - 1; depth-- > 0;) {
+    const Syntax outer = path[depth];
+    const bool is_in_body = path[depth + 1] == outer.body();
+    if (is_in_body && outer.is(Kind::Def)) break;
+    const auto suppresses = [](Syntax item) {
+      return expects_error(item.value()) &&
+             item.text().find("ImportError") == std::string_view::npos;
+    };
+    if (is_in_body &&
+        ((outer.is(Kind::Try) && std::ranges::any_of(outer.handlers(), catches)) ||
+         (outer.is(Kind::With) && std::ranges::any_of(outer.with_items(), suppresses))))
+      return path.back().span();
+  }
+  return std::nullopt;
 }
 
 bool Guards::is_scripted(Path path) {

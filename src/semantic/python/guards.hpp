@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 
 #include "semantic/python/modules.hpp"
@@ -40,13 +41,30 @@ class Guards {
   std::unordered_map<std::uint32_t, bool> tests_errors_;
 };
 
+/// Finds the code that catches or expects an exception from a registration.
+class Catchers {
+ public:
+  /// If an exception at the end of the path is caught, the code whose errors that excuses: the end
+  /// of the path, or all of a test that expects an error.
+  std::optional<Span> around(Path path);
+
+ private:
+  std::unordered_map<const void*, bool> tests_errors_;
+};
+
+/// Whether there is a `return`, `raise`, `continue` or a skip somewhere in the statement.
+bool may_leave(Syntax statement);
+
+/// Whether a `Try` has handlers, and so may find out what the release of PyTorch has.
+bool tries_torch(Syntax statement);
+
 /// Whether a condition inside its function decides if the end of the path runs.
 bool is_conditional(Path path);
 
 /// What a condition asks, as far as its names resolve. This only ever silences a finding.
 struct Question {
-  bool is_guard = false;  // whether an attribute or an operator is there
-  bool may_be_about_version = false;
+  bool is_guard = false;          // whether an attribute or an operator is there
+  bool is_about_release = false;  // of PyTorch
   bool is_about_typing = false;
 };
 

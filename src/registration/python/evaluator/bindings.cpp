@@ -93,12 +93,16 @@ void Bindings::add_function(Value function, const Closure* described, Binding& b
     }
     if (closure == nullptr || !descent) continue;
     const bool is_fake = binding.role == Binding::Role::Fake;
-    if (const Value inner = forwarded_by(*closure, is_fake ? described : nullptr)) {
+    // A wrapper may fall back on the function as its own fake, which matters only for tensors.
+    if (is_fake && closure == described && !contains(closure->node.hint().text(), "Tensor"))
+      continue;
+    if (const Value inner = closure == described ? nullptr : forwarded_by(*closure, described)) {
       add_function(inner, described, binding);
       continue;
     }
     // What is bound to an edited schema need not fit the signature that describes it.
-    if (described != nullptr && !is_fake) binding.convention = Binding::Convention::Adapted;
+    if (described != nullptr && !is_fake && closure != described)
+      binding.convention = Binding::Convention::Adapted;
     const auto* own = &closure->module().function(closure->node);
     const auto is_same = [&](const Function* other) { return other->where == own->where; };
     if (std::ranges::any_of(binding.functions, is_same)) continue;
@@ -128,15 +132,17 @@ Value Bindings::forwarded_by(const Closure& wrapper, const Closure* described) {
                         !forwarding.changes_something;
   if (!is_plain && described == nullptr) return nullptr;
   Value target = nullptr;
+  Value fallback = nullptr;
   for (const Syntax call : forwarding.calls) {
     const Value callee = call.callee().is(Kind::Name)
                              ? heap_.force(wrapper.scope->visible(call.callee().text()))
                              : nullptr;
-    if (is<None>(callee) || (is<Closure>(callee) && as<Closure>(callee) == described)) continue;
+    if (is<Closure>(callee) && as<Closure>(callee) == described) fallback = callee;
+    if (is<None>(callee) || (fallback != nullptr && callee == fallback)) continue;
     if (!is<Closure>(callee) || (target != nullptr && target != callee)) return nullptr;
     target = callee;
   }
-  return target;
+  return target != nullptr ? target : fallback;
 }
 
 }  // namespace schemacheck::registration::python::evaluator

@@ -35,6 +35,7 @@ bool any_may_register(Relevance& relevance, const Arguments& arguments,
   const auto registers = [&](const Argument& argument) { return relevance.of(argument.value); };
   return std::any_of(arguments.positional.begin() + skipped, arguments.positional.end(),
                      registers) ||
+         std::ranges::any_of(arguments.keywords, is_fake_keyword, &Argument::keyword) ||
          std::ranges::any_of(arguments.keywords, registers);
 }
 
@@ -49,7 +50,9 @@ Value Calls::evaluate_call(Syntax node) {
     const auto* closure = as<Closure>(argument.value);
     if (expects_error && closure != nullptr) failing_.insert(id_of(*closure));
   }
-  return call_at(locate(node), callee, arguments);
+  const Value result = call_at(locate(node), callee, arguments);
+  run_.external_calls.note_call(heap_.peek(callee), module(), node);
+  return result;
 }
 
 Value Calls::call_at(Location site, Value callee, const Arguments& arguments) {

@@ -129,7 +129,6 @@ const OperatorName* Definitions::define_text(const Defining& call, const NamedTe
 
 /// For a text that comes from a function, `definition` holds only the name, if that is known.
 void Definitions::record(Definition definition, const Text& text, const Defining& call) {
-  std::erase(unused_, text.inferred);
   const std::string& bytes = text.mapped.text();
   if (bytes.find_first_of(all_gaps) == std::string::npos) {
     return recorder_.add(std::move(definition), call.library);

@@ -39,6 +39,8 @@ class Definitions {
 
   /// Gives the operator's name, or null if it is not known.
   const OperatorName* define(const Defining& call);
+  /// Defines an operator of which only the function's signature is known, and gives its name.
+  const OperatorName* describe(Argument name, const Inferred& inferred, std::string reason);
   /// The result of `infer_schema`, which is worked out when it is defined.
   Value infer(const Inferred& call, Location where);
   /// The result of `inspect.signature`, from which a wrapper may write a schema by itself.
@@ -60,7 +62,7 @@ class Definitions {
                         const LibraryObject* library, std::string reason);
   /// With its `mutates_args` and tags; otherwise the reason why there is none.
   std::variant<Signature, std::string> read_signature(const Inferred& inferred);
-  void refuse(const Signature& signature, const torch::HintFault& fault,
+  void refuse(const Signature& signature, const torch::HintFault& fault, TorchRange releases,
               std::optional<OperatorName> lost);
   void skip(const Definition& definition, std::string reason);
   std::optional<MutatedArguments> read_mutated(Argument argument);
@@ -72,7 +74,9 @@ class Definitions {
   SignatureReader signatures_;
   TorchRange torch_;
   std::deque<Inferred> inferences_;
-  std::vector<const Inferred*> unused_;
+  /// The calls of `infer_schema` whose result is not defined as it is, with the releases that run
+  /// them.
+  std::vector<std::pair<const Inferred*, TorchRange>> unused_;
   std::deque<OperatorName> names_;
   std::map<std::string, const Closure*, std::less<>> described_;
 };

@@ -74,6 +74,12 @@ class FileEvaluation {
       if (closure.node.name().is_name("__init__") && calls_.heap.relevance.of(closure.owner))
         speculate(closures[index]);
     }
+    // Tests come next, since they show which other functions are meant to fail.
+    for (std::size_t index = 0, count = closures.size(); index < count; ++index) {
+      if (as<Closure>(closures[index])->node.name().text().starts_with("test") &&
+          calls_.heap.relevance.of(closures[index]))
+        speculate(closures[index]);
+    }
     // Running a function may make more.
     for (std::size_t index = 0; index < closures.size();
          ++index) {  // NOLINT(modernize-loop-convert)

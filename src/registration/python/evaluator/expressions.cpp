@@ -30,8 +30,11 @@ Value Expressions::evaluate(Syntax node) {
     case Kind::List: return evaluate_items(node, '[');
     case Kind::Set: return evaluate_items(node, '{');
     case Kind::Dict: return evaluate_dict(node);
-    case Kind::Attribute:
-      return run_.objects.attribute(evaluate(node.value()), node.name().text(), where);
+    case Kind::Attribute: {
+      const Value found = run_.objects.attribute(evaluate(node.value()), node.name().text(), where);
+      run_.external_calls.note_look_up(found, where);
+      return found;
+    }
     case Kind::Subscript: return evaluate_subscript(node);
     case Kind::Call: return run_.calls.evaluate_call(node);
     case Kind::Unary:

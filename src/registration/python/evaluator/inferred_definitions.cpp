@@ -4,6 +4,7 @@
 
 #include "registration/python/evaluator/definitions.hpp"
 #include "registration/python/evaluator/hint_faults.hpp"
+#include "registration/python/evaluator/shapes.hpp"
 #include "registration/python/evaluator/text.hpp"
 
 namespace schemacheck::registration::python::evaluator {
@@ -18,9 +19,9 @@ std::string local_part(const MappedText& name) {
 Value Definitions::infer(const Inferred& call, Location where) {
   Inferred& kept = inferences_.emplace_back(call);
   kept.name = heap_.force(kept.name);
-  // Under a guard, an error may be caught.
-  if (!interpreter_.is_silent() && !interpreter_.paths.is_under(&Question::is_guard))
-    unused_.push_back(&kept);
+  const torch::ReleaseGuard guard = recorder_.release_guard(where);
+  if (!interpreter_.is_silent() && !recorder_.catcher() && guard.admits_any(torch_))
+    unused_.emplace_back(&kept, guard.narrow(torch_));
   Text text = kept.name != nullptr && !is<None>(kept.name) ? text_of(kept.name) : Text{};
   text.mapped.append(gap_text(Gap::Inferred, where).mapped);
   text.inferred = &kept;
@@ -49,17 +50,23 @@ std::variant<Signature, std::string> Definitions::read_signature(const Inferred&
 }
 
 void Definitions::refuse(const Signature& signature, const torch::HintFault& fault,
-                         std::optional<OperatorName> lost) {
-  // A test of the version may keep older releases from the call.
-  if (fault.release < torch_.newest && interpreter_.paths.is_under(&Question::may_be_about_version))
-    return;
-  Refusal refusal = explain_fault(signature, fault, torch_);
+                         TorchRange releases, std::optional<OperatorName> lost) {
+  Refusal refusal = explain_fault(signature, fault, releases);
+  refusal.finding.is_of_older_releases = !torch::infer_schema(signature.hinted, {}).fault;
   refusal.lost = std::move(lost);
   recorder_.add(std::move(refusal));
 }
 
 void Definitions::define_inferred(Definition definition, const Inferred& inferred,
                                   const LibraryObject* library) {
+  const auto pending =
+      std::ranges::find(unused_, &inferred, [](const auto& one) { return one.first; });
+  torch::ReleaseGuard guard = recorder_.release_guard(recorder_.statement());
+  if (pending != unused_.end()) {
+    guard &= {pending->second};
+    unused_.erase(pending);
+  }
+  const TorchRange releases = guard.admits_any(torch_) ? guard.narrow(torch_) : TorchRange{};
   if (is<None>(heap_.force(inferred.mutates_args.value))) {
     Refusal refusal =
         make_refusal(Refusal::Kind::MutatesArgs, heap_.force(inferred.mutates_args.value)->where,
@@ -71,15 +78,16 @@ void Definitions::define_inferred(Definition definition, const Inferred& inferre
   const auto read = read_signature(inferred);
   if (const auto* reason = std::get_if<std::string>(&read)) return skip(definition, *reason);
   const auto& signature = std::get<Signature>(read);
-  const torch::Inference found = torch::infer_schema(signature.hinted, torch_);
+  const torch::Inference found = torch::infer_schema(signature.hinted, releases);
   if (signature.function->has_edited_hints || (found.schema.empty() && !signature.is_certain)) {
     return skip(definition, "code that is out of sight may change the function's hints");
   }
   if (found.fault && signature.is_certain) {
     const OperatorName name{definition.schema, definition.library};
-    refuse(signature, *found.fault, found.schema.empty() ? std::optional(name) : std::nullopt);
+    refuse(signature, *found.fault, releases,
+           found.schema.empty() ? std::optional(name) : std::nullopt);
   }
-  if (found.unknown && (!found.fault || found.fault->release < torch_.newest)) {
+  if (found.unknown && (!found.fault || found.fault->release < releases.newest)) {
     std::string reason = explain_unknown(signature, *found.unknown);
     if (!define_described(definition, inferred, library, reason))
       skip(definition, std::move(reason));
@@ -102,9 +110,23 @@ bool Definitions::define_described(Definition definition, const Inferred& inferr
   definition.schema.append(signature->schema(pieces));
   definition.origin = Origin::Signature;
   definition.why_signature = std::move(reason);
+  definition.function = signature->function->node.name().text();
   definition.mutates_args.reset();
   recorder_.add(std::move(definition), library);
   return true;
+}
+
+const OperatorName* Definitions::describe(Argument name, const Inferred& inferred,
+                                          std::string reason) {
+  const NamedText own = read_name(heap_, name.value);
+  const Definition definition{.schema = own.text.mapped,
+                              .library = own.space.value_or(LibraryNamespace{}),
+                              .definer = Definer::PythonDefine};
+  if (own.text.mapped.text().find_first_of(all_gaps) == std::string::npos &&
+      define_described(definition, inferred, nullptr, reason))
+    return &names_.emplace_back(OperatorName{definition.schema, definition.library});
+  skip(definition, std::move(reason));
+  return nullptr;
 }
 
 const Closure* Definitions::described_by(const OperatorName& name) const {
@@ -113,12 +135,13 @@ const Closure* Definitions::described_by(const OperatorName& name) const {
 }
 
 void Definitions::finish() {
-  for (const Inferred* inferred : std::exchange(unused_, {})) {
+  for (const auto& [inferred, releases] : std::exchange(unused_, {})) {
     const auto read = read_signature(*inferred);
     const auto* signature = std::get_if<Signature>(&read);
-    if (signature == nullptr || !signature->is_certain) continue;
-    const auto fault = torch::infer_schema(signature->hinted, {torch_.newest, torch_.newest}).fault;
-    if (fault) refuse(*signature, *fault, std::nullopt);
+    if (signature == nullptr || !signature->is_certain || signature->function->has_edited_hints)
+      continue;
+    const auto fault = torch::infer_schema(signature->hinted, releases).fault;
+    if (fault) refuse(*signature, *fault, releases, std::nullopt);
   }
 }
 

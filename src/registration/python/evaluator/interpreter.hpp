@@ -11,6 +11,11 @@ class ExternalCalls {
 
   /// Null if the call is none that it knows.
   virtual Value call(Value callee, const Arguments& arguments) = 0;
+  /// The code spells an attribute or an import, or a call with its keywords.
+  virtual void note_look_up(Value found, Location where) = 0;
+  virtual void note_call(Value callee, const Module& module, Syntax call) = 0;
+  /// A decorator that registers stands after a `return`.
+  virtual void note_unreachable(Location where) = 0;
   /// Code that may register was left undone, since it is malformed or past a limit.
   virtual void give_up(Location where, std::string_view reason) = 0;
 };

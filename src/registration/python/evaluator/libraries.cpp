@@ -98,6 +98,9 @@ std::optional<LibraryObject> TorchCalls::library_of(Argument library) {
   }
   LibraryObject unseen{.space = {.where = library.value->where},
                        .dispatch_key = heap.unknown(library.value->where)};
+  // PyTorch makes this library itself, and other projects add to it.
+  if (external_name(value) == "torch.ao.quantization.fx._decomposed.quantized_decomposed_lib")
+    unseen.space = {LibraryNamespace::Kind::Literal, "quantized_decomposed", value->where};
   // A class that wraps `Library` takes the namespace first, as `Library` does.
   if (const auto* made = as<Unknown>(value);
       made != nullptr && contains(last_name(made->maker), "Library") && made->argument != nullptr) {

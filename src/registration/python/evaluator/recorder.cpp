@@ -37,6 +37,29 @@ Location Recorder::statement(Location part) const {
   return innermost.value_or(part);
 }
 
+torch::ReleaseGuard Recorder::release_guard(Location place) {
+  if (interpreter_.is_silent()) return {};
+  torch::ReleaseGuard guard = release_guards_.at(place);
+  for (const Location site : interpreter_.calls.sites()) guard &= release_guards_.at(site);
+  return guard;
+}
+
+std::optional<Location> Recorder::catcher() {
+  for (const Location site : interpreter_.calls.sites()) {
+    const std::vector<Syntax> path =
+        interpreter_.heap.modules.module(site.file).tree().path_to(site.span.begin);
+    if (const std::optional<Span> code = catchers_.around(path)) return Location{site.file, *code};
+  }
+  return std::nullopt;
+}
+
+void Recorder::note_if_caught(std::initializer_list<Location> places) {
+  const std::optional<Location> code = interpreter_.is_silent() ? std::nullopt : catcher();
+  if (!code) return;
+  recorded.sure.caught.push_back(*code);
+  recorded.sure.caught.insert(recorded.sure.caught.end(), places);
+}
+
 Branches Recorder::branches(Branch lifetime) const {
   const std::vector<Paths::Open>& open = interpreter_.paths.state.open;
   // Guarded code stands apart. The rest runs together, between two destructions of a library.
@@ -67,10 +90,12 @@ Facts* Recorder::place_for(std::string key, bool is_whole) {
 void Recorder::add(Definition definition, const LibraryObject* library) {
   const Location start = definition.schema.locate(Span{0, 1});
   definition.statement = statement(start);
+  note_if_caught({definition.statement, definition.schema.location()});
   Facts* const facts = place_for("def " + key_of(start) + key_of(definition.statement) +
                                      key_of(definition.schema, definition.library),
                                  has_namespace(definition.schema, definition.library));
   if (facts == nullptr) return;
+  definition.guard = release_guard(definition.statement);
   if (definition.definer == Definer::CustomOp) {
     // A second `custom_op` of one name destroys the library of the first.
     const auto [earlier, is_new] =
@@ -104,8 +129,11 @@ void Recorder::add(Binding binding) {
 
                         (!binding.functions.empty() || binding.role > Binding::Role::Backward);
 
-  if (Facts* facts = place_for(key, is_whole && binding.key.kind != DispatchKey::Kind::Unknown))
-    facts->bindings.push_back(std::move(binding));
+  Facts* const facts = place_for(key, is_whole && binding.key.kind != DispatchKey::Kind::Unknown);
+  if (facts == nullptr) return;
+  binding.guard = release_guard(binding.statement);
+  note_if_caught({binding.statement, binding.key.where});
+  facts->bindings.push_back(std::move(binding));
 }
 
 void Recorder::add(Skipped skipped) {
@@ -119,7 +147,11 @@ void Recorder::add(Refusal refusal) {
   refusal.statement = statement(where);
   const std::string key = "refuse " + key_of(where) + refusal.finding.diagnostic.message +
                           (refusal.lost ? refusal.lost->written.text() : "");
-  if (Facts* facts = place_for(key, true)) facts->refusals.push_back(std::move(refusal));
+  // A caller may test the release before it calls the function.
+  Facts* const facts = place_for(key, refusal.kind != Refusal::Kind::Api);
+  note_if_caught({where});
+  if (facts == nullptr) return;
+  facts->refusals.push_back(std::move(refusal));
 }
 
 void Recorder::add(const LibraryObject& library) {

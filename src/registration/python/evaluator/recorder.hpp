@@ -8,6 +8,7 @@
 
 #include "registration/facts.hpp"
 #include "registration/python/evaluator/interpreter.hpp"
+#include "semantic/python/release_guards.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 
@@ -22,7 +23,8 @@ struct Recorded {
 /// Gives each fact its statement and its branches, and keeps it once.
 class Recorder {
  public:
-  explicit Recorder(Interpreter& interpreter) : interpreter_(interpreter) {}
+  explicit Recorder(Interpreter& interpreter)
+      : interpreter_(interpreter), release_guards_(interpreter.heap.modules) {}
 
   /// `library` may be null.
   void add(Definition definition, const LibraryObject* library);
@@ -38,6 +40,11 @@ class Recorder {
 
   /// The innermost running call of the file that holds `part`, or else the innermost.
   [[nodiscard]] Location statement(Location part = {}) const;
+  /// Of the place, and of the calls that lead to it. It is not worked out for silent code.
+  torch::ReleaseGuard release_guard(Location place);
+  /// The code whose errors are excused, if an exception from the running call is caught.
+  std::optional<Location> catcher();
+
   /// Grows with each registration, kept or not.
   [[nodiscard]] std::size_t attempts() const { return attempts_; }
   [[nodiscard]] bool is_empty() const { return keys_.empty(); }
@@ -58,7 +65,11 @@ class Recorder {
   Facts* place_for(std::string key, bool is_whole);
   [[nodiscard]] Branches branches(Branch lifetime) const;
 
+  void note_if_caught(std::initializer_list<Location> places);
+
   Interpreter& interpreter_;
+  semantic::python::ReleaseGuards release_guards_;
+  semantic::python::Catchers catchers_;
   std::set<std::string> keys_;
   std::map<std::string, Branches> custom_ops_;
   std::size_t attempts_ = 0;

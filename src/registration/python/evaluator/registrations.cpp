@@ -50,6 +50,7 @@ Registrations::Registrations(const Modules& modules, const Options& options)
             return Importers::Exports{evaluation(one).exports, own_names(one)};
           }) {
   seeds_.insert_each("library _library mutates_args");
+  seeds_.insert_each(fake_keywords);
   seeds_.insert(word_of(index::python::schema_decorator));
 }
 
@@ -91,6 +92,7 @@ Facts Registrations::facts(FileId file) const {
     for (const Skipped& skipped : open.skipped)
       facts.skipped.emplace_back(skipped).is_unused = is_dead;
     append_facts(facts.libraries, open.libraries);
+    append_facts(facts.refusals, open.refusals);
     append_facts(facts.bindings, open.bindings);
   }
   std::ranges::stable_sort(facts.definitions, {},

@@ -82,7 +82,9 @@ void Scopes::run_import(Syntax statement) {
     const Location where = locate(name);
     if (const auto* external = as<External>(source)) {
       const std::string full = external->name + '.' + std::string(first.text());
-      bind(name.text(), heap_.make(External{full, external->is_generated}, where));
+      const Value found = heap_.make(External{full, external->is_generated}, where);
+      run_.external_calls.note_look_up(found, locate(first));
+      bind(name.text(), found);
     } else {
       bind(name.text(), source != nullptr
                             ? run_.objects.attribute(source, first.text(), where)

@@ -21,8 +21,18 @@ void collect_assigned(Syntax code, std::vector<std::string_view>& names) {
 }  // namespace
 
 Flow Statements::execute_block(Syntax block) {
-  for (const Syntax statement : block.children()) {
-    if (const Flow flow = execute(statement); flow != Flow::Next) return flow;
+  for (std::size_t index = 0; index < block.size(); ++index) {
+    const Flow flow = execute(block[index]);
+    if (flow == Flow::Next) continue;
+    // A bare `return` may switch the rest off on purpose.
+    const Syntax next = block[index + 1];
+    if (block[index].is(Kind::Return) && block[index].value() && next.is(Kind::Def) &&
+        !run_.is_silent()) {
+      for (const Syntax decorator : next.decorators()) {
+        if (may_register(decorator)) run_.external_calls.note_unreachable(locate(decorator));
+      }
+    }
+    return flow;
   }
   return Flow::Next;
 }

@@ -41,6 +41,12 @@ void TorchCalls::give_up(Location where, std::string_view reason) {
   if (!heap.budget.has_stalled()) recorder.add(Skipped{where, std::string(reason)});
 }
 
+void TorchCalls::note_unreachable(Location where) {
+  recorder.add(make_refusal(Refusal::Kind::Unreachable, where,
+                            "this registration comes after a `return`, so it never runs",
+                            "move it out of the function"));
+}
+
 Value TorchCalls::call(Value callee, const Arguments& arguments) {
   const std::size_t attempts = recorder.attempts();
   const std::size_t known = recorder.sure_count();

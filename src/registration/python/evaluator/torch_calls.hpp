@@ -20,7 +20,8 @@ class TorchCalls final : public ExternalCalls {
       : heap(modules, words),
         interpreter{root, heap, *this},
         recorder(interpreter),
-        definitions(modules, interpreter, heap, recorder, options.torch),
+        definitions(modules, interpreter, heap, recorder, options.torch_for(root.file())),
+        torch_(options.torch_for(root.file())),
         bindings_(heap, recorder, definitions),
 
         mentions_torch_(std::ranges::any_of(root.tree().nodes(), [](Syntax node) {
@@ -28,6 +29,9 @@ class TorchCalls final : public ExternalCalls {
         })) {}
 
   Value call(Value callee, const Arguments& arguments) override;
+  void note_look_up(Value found, Location where) override;
+  void note_call(Value callee, const Module& module, Syntax call) override;
+  void note_unreachable(Location where) override;
   void give_up(Location where, std::string_view reason) override;
 
   Heap heap;
@@ -79,8 +83,13 @@ class TorchCalls final : public ExternalCalls {
   Value call_wrapper(const models::Wrapper& wrapper, std::string_view function, const Call& call);
   Value call_schema_wrapper(const Call& call);
   Value call_like_custom_op(const Call& call);
+  Value call_with_fake(const Call& call, Argument fake);
   std::optional<LibraryObject> library_among(const Call& call, Argument named = {});
 
+  // api_uses.cpp
+  void check_api_name(std::string_view name, Location where);
+
+  TorchRange torch_;
   Bindings bindings_;
 
   bool mentions_torch_;

@@ -42,6 +42,13 @@ Value TorchCalls::call_unresolved_function(std::string_view name, const Call& ca
   }
   if (name.starts_with("torch.") || name.starts_with("builtins.") || name.starts_with("functools."))
     return nullptr;
+  const auto fake =
+      std::ranges::find_if(call.arguments.keywords, is_fake_keyword, &Argument::keyword);
+  if (fake != call.arguments.keywords.end() && !call.named("schema") &&
+      call.arguments.positional.empty() &&
+      (interpreter.frame.is_in_decorator || function_of(call, Arguments::keyword_only, ""))) {
+    return call_with_fake(call, *fake);
+  }
   if (call.arguments.named("mutates_args") && !contains(last_name(name), "schema") &&
       (sounds_like_definer(last_name(name)) || interpreter.frame.is_in_decorator)) {
     return call_like_custom_op(call);
@@ -122,6 +129,28 @@ Value TorchCalls::call_schema_wrapper(const Call& call) {
     if (!name) name = argument;
   }
   definitions.define(defining);
+  return nullptr;
+}
+
+/// A decorator that takes a fake makes an operator of its function, with a schema of its own.
+Value TorchCalls::call_with_fake(const Call& call, Argument fake) {
+  const Argument function = function_of(call, Arguments::keyword_only, "");
+  if (!function) return wait_for_function(call);
+  Argument name = given(call.arguments.named("op_name"));
+  if (!name)
+    name = {interpreter.objects.attribute(function.value, "__name__", function.where),
+            function.where};
+  const Argument mutates_args = call.arguments.named("mutates_args");
+  const OperatorName* const defined = definitions.describe(
+      name, {function, mutates_args},
+      "defined by a function outside the tree, which `python-operators` can describe");
+  if (defined == nullptr) return nullptr;
+  // What the wrapper marks by default is not known, so without a list no write can be judged.
+  bindings_.bind({*defined,
+                  Binding::Role::Kernel,
+                  mutates_args ? function : Argument{},
+                  {heap.unknown(call.where)}});
+  if (given(fake)) bindings_.bind({*defined, Binding::Role::Fake, fake});
   return nullptr;
 }
 

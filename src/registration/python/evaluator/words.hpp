@@ -16,6 +16,14 @@ inline constexpr std::string_view rare_registering_words =
     "register_kernel register_lowering register_meta register_torch_dispatch register_vmap "
     "triton_op";
 
+/// The keywords by which the decorators of other packages take a fake.
+inline constexpr std::string_view fake_keywords = "fake_fn fake_func fake_impl gen_fake";
+
+inline bool is_fake_keyword(std::string_view word) {
+  static const support::WordSet words(fake_keywords);
+  return words.contains(word);
+}
+
 inline bool is_registering_word(std::string_view word) {
   static const support::WordSet common(common_registering_words);
   static const support::WordSet rare(rare_registering_words);
