@@ -41,7 +41,7 @@ def print_jobs(bench: Benchmarks, python: str, title: str, project: Path) -> Non
     jobs: dict[str, Command] = {
         "check": ["check"],
         "list": ["list"],
-        "show": ["show"],
+        "show": ["show", "--path"],
         "diff": ["diff", project],
         "fix": ["check", "--diff"],
         "baseline": ["check", f"--baseline={baseline}"],

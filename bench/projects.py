@@ -80,11 +80,9 @@ def many_fakes(count: int) -> Files:
 
 
 def many_paths(count: int) -> Files:
-    """Each kernel and each fake has that many branches in a row."""
-    branches = "".join(
-        f"    if n % {i + 2} == 0:\n        rows = rows + {i}\n" for i in range(count)
-    )
-    body = f"    rows = x.shape[0]\n{branches}    return x.new_empty(rows)\n"
+    """Each kernel and each fake has that many ways to return."""
+    exits = (f"    if n == {i}:\n        return x.new_empty(len(x) + {i})\n" for i in range(count))
+    body = "".join(exits) + "    return x.new_empty(len(x))\n"
     return {
         f"g{i}.py": f'import torch\n@torch.library.custom_op("lab::g{i}", mutates_args=())\n'
         f"def g(x: torch.Tensor, n: int) -> torch.Tensor:\n{body}"
@@ -135,7 +133,7 @@ GROWTHS: list[tuple[str, Callable[[int], Files], int]] = [
     ("Source files", many_files, 1_000),
     ("Operators in two files", many_operators, 1_000),
     ("Fakes", many_fakes, 500),
-    ("Branches in a kernel and its fake", many_paths, 10),
+    ("Paths in a kernel and its fake", many_paths, 4),
     ("Models", many_models, 500),
     ("Folders", many_folders, 200),
     ("Callers", many_callers, 5_000),

@@ -46,8 +46,9 @@ if(SCHEMACHECK_BUILD_CHECKER OR SCHEMACHECK_BUILD_COMMAND OR SCHEMACHECK_PYTHON)
                                 POSITION_INDEPENDENT_CODE ON)
   target_compile_options(schemacheck_tool PRIVATE -fno-semantic-interposition)
   # At -O3, GCC 12 sees overflows in correct uses of std::vector and std::string. It still says so.
-  set(doubtful -Wno-error=array-bounds -Wno-error=restrict -Wno-error=stringop-overflow
-               -Wno-error=stringop-overread)
+  set(doubtful -Wno-error=array-bounds -Wno-error=restrict -Wno-error=stringop-overflow)
+  # It cannot tell that a small vector's own storage is copied only while the items fit into it.
+  list(APPEND doubtful -Wno-stringop-overread)
   target_compile_options(schemacheck_tool PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${doubtful}>")
   target_link_libraries(
     schemacheck_tool
