@@ -161,9 +161,7 @@ class Engine {
     std::optional<models::Overloads> by_spelling{};
   };
   Global& known_of(Value global) {
-    std::vector<Global>& of_body = globals_.add(support::number_of(global->frame->body));
-    if (global->number >= std::ssize(of_body)) of_body.resize(global->number + 16);
-    return of_body[global->number];
+    return globals_.add(support::number_of(global->frame->body)).add(global->number);
   }
   std::unordered_map<std::uint64_t, models::Overloads> method_models;  // by type and name
   /// The code that was put into each Python global, such as a cache of compiled kernels.
@@ -188,7 +186,7 @@ class Engine {
         [&] { return each_case_from(cases.subspan(1), function); });
   }
 
-  support::NumberMap<std::vector<Global>> globals_;
+  support::NumberMap<support::NumberMap<Global>> globals_;  // by body and number
   std::size_t decisions_counted_ = 0;
 };
 
