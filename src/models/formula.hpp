@@ -18,7 +18,7 @@ enum class Function : std::uint8_t {
   Sizes, Strides, Dtype, Device, ElementSize, IsFloating, IsContiguous, Options, Floating, Widened,
   // New tensors.
   Allocate, Like, Strided, Arange, Literal, To, Cast, Contiguous, Pointwise, Reduce, Matmul, Cat,
-  Stack, Window, Pad, Repeat, Resized,
+  Stack, Convolve, Pad, Repeat, Resized,
   // Views.
   View, Reshape, Flatten, Unflatten, Squeeze, Unsqueeze, Permute, Move, Transpose, Expand, AsStrided,
   Sliced, Chunk, Split, Unbind,

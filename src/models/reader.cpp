@@ -42,7 +42,7 @@ constexpr std::string_view function_names =
     "if tuple require dispatch ceiling floor product next_power_of_two is_tensor "
     "sizes strides dtype device element_size is_floating is_contiguous options floating widened "
     "allocate like strided arange literal to cast contiguous pointwise reduce matmul cat "
-    "stack window pad repeat resized "
+    "stack convolve pad repeat resized "
     "view reshape flatten unflatten squeeze unsqueeze permute move transpose expand as_strided "
     "sliced chunk split unbind";
 

@@ -5,6 +5,7 @@ stands what PyTorch returned for that call, written out with `empty_strided`.
 """
 
 import collections
+import math
 import os
 import random
 import re
@@ -29,6 +30,18 @@ NOT_RUN = r"""
     | device_index | is_(cpu|cuda|hip|xpu|mps|meta) | cuda | mT | _scaled_mm | _int_mm | item
     | \w*data_ptr | \w*accessor\w* | slice | alias | _unsafe_view
 """
+# Random arguments are too rarely right for these, or they take no tensor.
+WRITTEN = {
+    "conv1d": "torch.conv1d(torch.zeros(2, 3, 9), torch.zeros(4, 3, 2), None, 2, 1, 3)",
+    "conv2d": "torch.conv2d(torch.zeros(2, 3, 9, 8), torch.zeros(4, 3, 2, 3), stride=(2, 3))",
+    "conv3d": "torch.conv3d(torch.zeros(2, 3, 5, 6, 7), torch.zeros(4, 3, 2, 3, 4), padding=1)",
+    "mv": "torch.zeros(2, 3).mv(torch.zeros(3))",
+    "values": "torch.zeros(2, 3).max(1).values",
+    "indices": "torch.zeros(2, 3).topk(2).indices",
+    "broadcast_shapes": "torch.broadcast_shapes((2, 1, 3), torch.Size([4, 1]))",
+    "divmod": "divmod(17, 5)",
+    "prod": "math.prod((2, 3, math.ceil(7 / 2), math.floor(float(5) / 2)))",
+}
 # The model leaves a part of their results unknown on purpose.
 PARTLY_KNOWN = {"scaled_dot_product_attention"}
 
@@ -87,7 +100,7 @@ class Calls:
         order = self.random.sample(range(len(shape)), len(shape))
         return pick([shape, merged, [-1, *shape[-1:]], [2, *shape], order, [1, -1], [pick((1, 3))]])
 
-    def argument(self, name):
+    def argument(self, name, is_variadic):
         pick = self.random.choice
         number = pick([0, 1, 1, 2, 2, 3])
         dim = pick([0, 1, 2, -1, -2])
@@ -95,13 +108,16 @@ class Calls:
             return pick([self.tensor(dtype="int64"), self.tensor([2], "int64"), "0"])
         if name in ("condition", "mask"):
             return self.tensor(dtype="bool")
-        if name in ("other", "min", "max", "value", "fill_value"):
+        # Python's parser of arguments takes a tensor without dimensions for a number there.
+        if name in ("min", "max"):
+            return pick([self.tensor(self.shape or [1]), "2", "0.5"])
+        if name in ("other", "value", "fill_value"):
             return pick([self.tensor(), self.tensor([]), "2", "0.5", "True"])
         if name == "weight":
             return self.tensor(pick([self.shape[-1:], [3, *self.shape[-1:]], [3, *self.shape[1:]]]))
         if name in TENSORS.split():
             return self.tensor()
-        if name == "...":
+        if name == "..." or (name == "size" and is_variadic):
             sizes = self.sizes()
             first = pick(["", str(sizes), str(sizes)[1:-1], "2, 9, 3", f"torch.{pick(DTYPES)}"])
             return ", ".join(filter(None, [first, self.options()]))
@@ -119,7 +135,7 @@ class Calls:
                 "pad": pick([[0, 1], [1, 1, 2, 0]]),
                 "split_size": pick([1, 2, [1, 1], [1, 2]]),
                 "keepdim": pick([True, False]),
-                "dim": pick([dim, dim, dim, [0, -1], self.tensor()]),
+                "dim": pick([dim, dim, dim, [0, -1], self.tensor(self.shape or [1])]),
             }.get(name, dim if re.search("dim|source|destination", name) else number)
         )
 
@@ -133,7 +149,7 @@ class Calls:
                 by_name = True
                 continue
             by_name |= name in ("dtype", "memory_format")
-            arguments.append(f"{name}=" * (by_name and name != "...") + self.argument(name))
+            arguments.append(f"{name}=" * (by_name and name != "...") + self.argument(name, "*" in parameter))
         arguments = [one for one in arguments if one]
         if not function.startswith("."):
             return f"{function}({', '.join(arguments)})", arguments[:1]
@@ -175,15 +191,18 @@ def run(call, first):
     is_tensor = bool(first) and first[0].startswith("torch.zeros")
     given = first[0] if is_tensor else "torch.empty(2)"
     call = call.replace(given, "a", 1) if is_tensor else call
-    scope = {"torch": torch, "a": eval(given)}
+    scope = {"torch": torch, "math": math, "a": eval(given)}
     scope["r"] = eval(call, scope)
+    if ".stride(" in call and 1 in scope["a"].shape:
+        raise ValueError("the stride of a dimension of one means nothing")
     shown = as_tensor(scope["r"])
     result, a = eval(shown, scope), scope["a"]
     shares = result.untyped_storage()._cdata == a.untyped_storage()._cdata
     view = f"a.as_strided({list(result.shape)}, {list(result.stride())})"
     same_size = result.dtype == a.dtype
     truth = view if shares and same_size else written_out(result)
-    second = "a" if same_size or not shares else "a.clone()"
+    is_changed = written_out(a) != written_out(eval(given))
+    second = "a" if (same_size or not shares) and not is_changed else "torch.empty(2)"
     start = f"a = {given}"
     return f"{start}; r = {call}; return {shown}, {second}", f"{start}; return {truth}, {second}"
 
@@ -229,13 +248,13 @@ def _(x): {fake}
 class FormulaTest(harness.FolderTest):
     def verdicts(self, pairs):
         text = "".join(OPERATOR.format(number=at, kernel=a, fake=b) for at, (a, b) in enumerate(pairs))
-        self.write("ops.py", "import torch\n" + text)
+        self.write("ops.py", "import math, torch\n" + text)
         operators = self.json("show")["operators"]
         results = {one["name"]: one["results"] for one in operators}
         return [results[f"peer::op{at}"] for at in range(len(pairs))]
 
     def test_each_formula_gives_what_pytorch_gives(self):
-        all_cases = [*cases(), *subscripts()]
+        all_cases = [*cases(), *subscripts(), *((name, *run(call, [])) for name, call in WRITTEN.items())]
         pairs = [pair for _, model, truth in all_cases for pair in ((model, truth), (truth, model))]
         verdicts = self.verdicts(pairs)
         wrong = [
@@ -249,7 +268,7 @@ class FormulaTest(harness.FolderTest):
             all_cases[at // 2][0] for at, results in enumerate(verdicts) if results[0]["verdict"] == "same"
         )
         names = {name for _, name, _, _ in formulas() if not re.fullmatch(NOT_RUN, name, re.VERBOSE)}
-        self.assertEqual(names - set(known), PARTLY_KNOWN)
+        self.assertEqual((names | set(WRITTEN)) - set(known), PARTLY_KNOWN)
         self.assertGreater(known.total(), 0.85 * len(pairs))
 
     def test_a_wrong_truth_is_noticed(self):

@@ -20,6 +20,7 @@ std::int64_t times(std::int64_t left, std::int64_t right);
 /// A tensor without its data. Any part may be unknown.
 struct Tensor {
   static constexpr std::int64_t unknown_storage = 0;
+  static constexpr std::int64_t some_new_storage = INT64_MAX;  // of no argument
   static constexpr std::int64_t storage_of_argument(std::int64_t position) { return -1 - position; }
 
   Word dtype = Word::Unknown;
@@ -35,6 +36,8 @@ struct Tensor {
   }
   [[nodiscard]] std::int64_t numel() const;
   [[nodiscard]] bool has_strides() const;
+  /// That of a result that may or may not be a copy.
+  [[nodiscard]] std::int64_t storage_or_copy() const { return storage > 0 ? some_new_storage : unknown_storage; }
   /// It must have its strides.
   [[nodiscard]] bool is_contiguous() const;
 

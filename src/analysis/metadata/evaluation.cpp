@@ -124,7 +124,8 @@ Datum Evaluation::apply(const models::Formula& formula, const models::Model& mod
   }
   if (function == Function::If && formula.operands.size() == 3) {
     const std::optional<bool> holds = truth(work, apply(formula.operands[0], model, arguments));
-    return holds ? apply(formula.operands[*holds ? 1 : 2], model, arguments) : Datum{};
+    const auto arm = [&](std::size_t at) { return apply(formula.operands[at], model, arguments); };
+    return holds ? arm(*holds ? 1 : 2) : joined(work, arm(1), arm(2));
   }
   support::ShortList<Datum, 8> operands;
   for (const models::Formula& operand : formula.operands) {

@@ -43,7 +43,7 @@ Tensor converted(Workspace& work, const Tensor& tensor, const Tensor& options) {
       std::min({tensor.dtype, tensor.device, wanted.dtype, wanted.device}) == Word::Unknown ||
       (!keeps_layout && options.format != Word::Unset);
   if (!may_be_itself) return copy;
-  copy.storage = tensor.storage > 0 ? tensor.storage : Tensor::unknown_storage;
+  copy.storage = tensor.storage_or_copy();
   if (!tensor.has_strides() || !tensor.is_contiguous()) copy.strides.fill(unknown_size);
   return copy;
 }
@@ -190,17 +190,20 @@ Tensor repeated(Workspace& work, Tensor tensor, const Tensor& counts) {
   return fresh(work, tensor);
 }
 
-/// The sizes that a window of `kernel` leaves of the last dimensions, as in a convolution.
-Tensor windowed(Workspace& work, Tensor tensor, Data window) {
-  const int count = window[0].is(Tag::List) ? static_cast<int>(window[0].number) : max_rank;
-  if (tensor.rank < 0 || count == max_rank ||
-      !work.require(tensor.rank == count + 2, Clue::Kind::Rank, tensor.rank, count + 2))
+/// `window` has the weight, the stride, the padding and the dilation.
+Tensor convolved(Workspace& work, Tensor tensor, Data window) {
+  const Tensor weight = tensor_of(window[0]);
+  const int count = weight.rank - 2;
+  if (tensor.rank < 0 || count < 1 || !work.require(tensor.rank == weight.rank, Clue::Kind::Rank, tensor.rank, weight.rank))
     return shapeless(work, tensor);
-  if (may_be_channels_last(tensor)) tensor.format = Word::Unknown;
+  // Either operand may look channels-last, which makes the result so.
+  const auto is_plain = [](const Tensor& one) { return one.has_strides() && one.is_contiguous() && std::ranges::count(one.shape(), 1) == 0; };
+  if (!is_plain(tensor) || !is_plain(weight)) tensor.format = Word::Unknown;
+  tensor.sizes[1] = weight.sizes[0];
   for (int axis = 0; axis < count; ++axis) {
     std::array<std::int64_t, 4> numbers{};  // the kernel, the stride, the padding and the dilation
     for (std::size_t at = 0; at < numbers.size(); ++at) {
-      const Datum& given = at < window.size() ? window[at] : window[0];
+      const Datum given = at > 0 && at < window.size() ? window[at] : Datum::size(at == 0 ? weight.sizes[axis + 2] : unknown_size);
       const Datum& one = given.is(Tag::List) && given.number > 0
                              ? given.first[std::min<std::int64_t>(axis, given.number - 1)]
                              : given;
@@ -239,10 +242,11 @@ Tensor make(Workspace& work, Function function, Data operands) {
     case Function::Cast: return with_options(first, options_of(work, rest));
     case Function::Contiguous: {
       Tensor options = options_of(work, rest);
+      if (options.format == Word::ContiguousFormat) options.format = Word::Unset;
       if (options.format == Word::Unset && first.has_strides() && first.is_contiguous())
         return first;
       const bool is_copy = options.format == Word::Unset && first.has_strides();
-      const std::int64_t storage = first.storage > 0 ? first.storage : Tensor::unknown_storage;
+      const std::int64_t storage = first.storage_or_copy();
       first.format = options.format;
       first = fresh(work, first);
       if (!is_copy) first.storage = storage;
@@ -254,7 +258,7 @@ Tensor make(Workspace& work, Function function, Data operands) {
     case Function::Cat:
     case Function::Stack:
       return concatenated(work, operands[0], operands[1], function == Function::Stack);
-    case Function::Window: return windowed(work, first, rest);
+    case Function::Convolve: return convolved(work, first, rest);
     case Function::Pad: return padded(work, first, operands[1]);
     case Function::Repeat: return repeated(work, first, request_of(work, rest).made);
     default:

@@ -280,8 +280,7 @@ Datum joined(Workspace& work, const Datum& left, const Datum& right) {
     agree(one.device, other.device, Word::Unknown);
     agree(one.format, other.format, Word::Unknown);
     agree(one.rank, other.rank, unknown_size);
-    if (one.storage <= 0 || other.storage <= 0)
-      agree(one.storage, other.storage, Tensor::unknown_storage);
+    agree(one.storage, other.storage, std::min(one.storage_or_copy(), other.storage_or_copy()));
     for (int at = 0; at < one.rank; ++at) {
       agree(one.sizes[at], other.sizes[at], unknown_size);
       agree(one.strides[at], other.strides[at], unknown_size);

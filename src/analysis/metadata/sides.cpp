@@ -76,7 +76,8 @@ Datum Sides::part(Evaluation& evaluate, Side side, Question question) const {
 
 std::optional<std::size_t> Sides::twin(Evaluation& evaluate, Side side, Question question) const {
   const Tensor tensor = tensor_of(part(evaluate, side, question));
-  for (std::size_t other = 0; other < question.result && tensor.storage > 0; ++other) {
+  if (tensor.storage <= 0 || tensor.storage == Tensor::some_new_storage) return std::nullopt;
+  for (std::size_t other = 0; other < question.result; ++other) {
     if (tensor_of(part(evaluate, side, {other})).storage == tensor.storage) return other;
   }
   return std::nullopt;
@@ -118,6 +119,7 @@ std::optional<int> Sides::distance(Evaluation& evaluate, Question question) cons
       first ? tensor_of(part(evaluate, Side::Kernel, {*first})).storage : -1;
   if (real.storage == Tensor::unknown_storage || beside == Tensor::unknown_storage)
     return std::nullopt;
+  if (first && std::max(real.storage, beside) == Tensor::some_new_storage) return std::nullopt;
   return real.storage == beside ? 0 : miss;
 }
 

@@ -53,7 +53,7 @@ Tensor reshaped(Workspace& work, const Tensor& tensor, const Request& request, b
   work.require_equal(count, view.numel());
   if (!tensor.has_strides() || count != view.numel()) {
     view.strides.fill(unknown_size);
-    if (may_copy && view.storage < 0) view.storage = Tensor::unknown_storage;
+    if (may_copy) view.storage = tensor.storage_or_copy();
   } else if (!find_strides(tensor, view) && work.require(may_copy, Clue::Kind::Other)) {
     view.make_contiguous();
     view.storage = work.node;
@@ -195,7 +195,7 @@ Datum gathered(Workspace& work, const Tensor& tensor, Data subscripts, std::size
   work.require(!is_floating(index.dtype), Clue::Kind::Words, int(index.dtype), int(Word::Int64));
   if (index.rank < 0 || (index.dtype != Word::Int64 && index.dtype != Word::Int32))
     result.rank = unknown_size;
-  const bool is_plain = result.has_strides() && result.is_contiguous() && index.has_strides() &&
+  const bool is_plain = std::ranges::count(result.shape(), 1) == 0 && result.has_strides() && result.is_contiguous() && index.has_strides() &&
                         index.is_contiguous();
   result.erase(int(std::min<std::size_t>(at, max_rank - 1)));
   for (int axis = index.rank - 1; axis >= 0; --axis) result.insert(int(at), index.sizes[axis]);
