@@ -18,6 +18,8 @@ TARGETS = {
     "cpp": "cpp",
     "project": "project",
     "bodies": "bodies",
+    "results": "results",
+    "models": "models",
     "settings": "settings",
     "baseline": "baseline",
     "server": "server",

@@ -19,6 +19,8 @@ LONGEST_INPUT = {
     "python": 300,
     "cpp": 300,
     "bodies": 300,
+    "results": 400,
+    "models": 300,
     "settings": 600,
     "baseline": 800,
     "server": 2000,
@@ -102,7 +104,7 @@ class Target:
                 "-entropic=0",
                 "-print_funcs=0",
                 # Counts of edges would reward the bodies that only use up the analysis's steps.
-                f"-use_counters={int(self.name != 'bodies')}",
+                f"-use_counters={int(self.name not in ('bodies', 'results'))}",
                 # libtorch's hidden leaks would start a search after each input. Ours show at exit.
                 f"-detect_leaks={int(self.name != 'differential')}",
                 # They also add up, to about 400 MB for each million inputs.

@@ -13,6 +13,8 @@ void check_python(std::string_view input);
 void check_cpp(std::string_view input);
 void check_project(std::string_view input);
 void check_bodies(std::string_view input);
+void check_results(std::string_view input);
+void check_models(std::string_view input);
 void check_settings(std::string_view input);
 void check_baseline(std::string_view input);
 void check_server(std::string_view input);

@@ -5,10 +5,13 @@
 #include <fmt/format.h>
 
 #include "checker/checker.hpp"
+#include "checker/job.hpp"
+#include "fixes/fixes.hpp"
 #include "fuzz/checks/checks.hpp"
 #include "fuzz/checks/findings.hpp"
 #include "fuzz/checks/inputs.hpp"
 #include "fuzz/support/require.hpp"
+#include "index/switch.hpp"
 #include "support/paths.hpp"
 
 namespace schemacheck::fuzz {
@@ -90,6 +93,25 @@ void require_edits_leave_no_trace(const Project& files, checker::Checker& edited
   require(verdicts_of(edited.check()) == fresh, "an edit and its undoing change nothing");
 }
 
+/// Mending a syntax error can bring a hidden finding to light, so all must parse.
+void require_fixes_add_nothing(const Project& files, const settings::Settings& settings) {
+  checker::Job job({files}, settings);
+  checker::Outcome outcome = job.check();
+  std::multiset<std::string> before;
+  for (const support::Finding& finding : outcome.run.findings) {
+    if (find_rule(finding.diagnostic.code)->group == "parse") return;
+    before.emplace(finding.diagnostic.code);
+  }
+  fixes::Refusals refusals;
+  fixes::settle(job, outcome, refusals);
+  for (const support::Finding& finding : outcome.run.findings) {
+    const auto known = before.find(std::string(finding.diagnostic.code));
+    require(known != before.end() || finding.diagnostic.severity == Severity::Note,
+            "a fix adds no finding", finding.diagnostic.message);
+    if (known != before.end()) before.erase(known);
+  }
+}
+
 }  // namespace
 
 void check_project(std::string_view input) {
@@ -102,16 +124,23 @@ void check_project(std::string_view input) {
   const Verdicts verdicts = verdicts_of(run);
 
   // The length picks one property, which keeps the target quick.
-  switch (input.size() % 4) {
+  switch (input.size() % 6) {
     case 0:
       std::reverse(files.begin(), files.end());
-      settings.jobs = input.size() % 32 == 0 ? 3 : 1;
+      settings.jobs = input.size() % 48 == 0 ? 3 : 1;
       return require(verdicts_of(checker::check(files, settings)) == verdicts,
                      "findings do not depend on the order of files, or on threads");
     case 1:
       return require(verdicts_of(checker::check(commented(files), settings)) == verdicts,
                      "findings do not depend on comments");
     case 2: return require_renaming_keeps_writes(std::move(files), settings);
+    case 3: {
+      index::is_off() = true;
+      const Verdicts without_index = verdicts_of(checker::check(files, settings));
+      index::is_off() = false;
+      return require(without_index == verdicts, "the index changes no finding");
+    }
+    case 4: return require_fixes_add_nothing(files, settings);
     default: return require_edits_leave_no_trace(files, first, verdicts);
   }
 }

@@ -9,11 +9,11 @@ import math
 import os
 import random
 import re
-import tomllib
 import warnings
 from pathlib import Path
 
 import harness
+import tomllib
 
 torch = harness.require_torch()
 
@@ -21,7 +21,15 @@ MODELS = Path(__file__).parents[2] / "src/models/metadata.toml"
 SEED = int(os.environ.get("SCHEMACHECK_KERNEL_SEED", "0"))
 CALLS_OF_EACH = 8
 ATTEMPTS = 400
-DTYPES = "float32 float32 float16 bfloat16 float64 int64 int64 int32 int8 uint8 bool".split()
+DTYPES = ["float32", "int64"] * 2 + [
+    "float16",
+    "bfloat16",
+    "float64",
+    "int32",
+    "int8",
+    "uint8",
+    "bool",
+]
 TENSORS = "self input tensor x obj other weight mat1 mat2 vec2 condition mask src query key value"
 # These run only in C++, on a GPU, or under tracing.
 NOT_RUN = r"""
@@ -77,7 +85,9 @@ class Calls:
 
     def tensor(self, shape=None, dtype=None):
         pick = self.random.choice
-        shape = pick([self.shape] * 3 + [self.shape[1:], self.shape[::-1]]) if shape is None else shape
+        shape = (
+            pick([self.shape] * 3 + [self.shape[1:], self.shape[::-1]]) if shape is None else shape
+        )
         dtype = dtype or pick([self.dtype] * 3 + [pick(DTYPES)])
         order = self.random.sample(range(len(shape)), len(shape))
         back = [order.index(at) for at in range(len(shape))]
@@ -149,7 +159,9 @@ class Calls:
                 by_name = True
                 continue
             by_name |= name in ("dtype", "memory_format")
-            arguments.append(f"{name}=" * (by_name and name != "...") + self.argument(name, "*" in parameter))
+            arguments.append(
+                f"{name}=" * (by_name and name != "...") + self.argument(name, "*" in parameter)
+            )
         arguments = [one for one in arguments if one]
         if not function.startswith("."):
             return f"{function}({', '.join(arguments)})", arguments[:1]
@@ -183,7 +195,9 @@ def as_tensor(value):
 
 
 def written_out(tensor):
-    return f"torch.empty_strided({list(tensor.shape)}, {list(tensor.stride())}, dtype={tensor.dtype})"
+    return (
+        f"torch.empty_strided({list(tensor.shape)}, {list(tensor.stride())}, dtype={tensor.dtype})"
+    )
 
 
 def run(call, first):
@@ -217,7 +231,15 @@ def cases():
                 try:
                     with warnings.catch_warnings(action="ignore"):
                         found.add(run(*calls.call(function, parameters)))
-                except (RuntimeError, TypeError, ValueError, IndexError, SyntaxError, AssertionError, AttributeError):
+                except (
+                    RuntimeError,
+                    TypeError,
+                    ValueError,
+                    IndexError,
+                    SyntaxError,
+                    AssertionError,
+                    AttributeError,
+                ):
                     continue
                 if len(found) == CALLS_OF_EACH:
                     break
@@ -226,7 +248,17 @@ def cases():
 
 def subscripts():
     calls = Calls(SEED)
-    parts = ["0", "-1", ":", "1:", ":-1", "::2", "None", "...", "torch.zeros(2, 3, dtype=torch.int64)"]
+    parts = [
+        "0",
+        "-1",
+        ":",
+        "1:",
+        ":-1",
+        "::2",
+        "None",
+        "...",
+        "torch.zeros(2, 3, dtype=torch.int64)",
+    ]
     for _ in range(300):
         calls.start()
         tensor = calls.tensor()
@@ -247,14 +279,20 @@ def _(x): {fake}
 
 class FormulaTest(harness.FolderTest):
     def verdicts(self, pairs):
-        text = "".join(OPERATOR.format(number=at, kernel=a, fake=b) for at, (a, b) in enumerate(pairs))
+        text = "".join(
+            OPERATOR.format(number=at, kernel=a, fake=b) for at, (a, b) in enumerate(pairs)
+        )
         self.write("ops.py", "import math, torch\n" + text)
         operators = self.json("show")["operators"]
         results = {one["name"]: one["results"] for one in operators}
         return [results[f"peer::op{at}"] for at in range(len(pairs))]
 
     def test_each_formula_gives_what_pytorch_gives(self):
-        all_cases = [*cases(), *subscripts(), *((name, *run(call, [])) for name, call in WRITTEN.items())]
+        all_cases = [
+            *cases(),
+            *subscripts(),
+            *((name, *run(call, [])) for name, call in WRITTEN.items()),
+        ]
         pairs = [pair for _, model, truth in all_cases for pair in ((model, truth), (truth, model))]
         verdicts = self.verdicts(pairs)
         wrong = [
@@ -265,9 +303,13 @@ class FormulaTest(harness.FolderTest):
         ]
         self.assertFalse(wrong, "\n" + "\n".join(wrong))
         known = collections.Counter(
-            all_cases[at // 2][0] for at, results in enumerate(verdicts) if results[0]["verdict"] == "same"
+            all_cases[at // 2][0]
+            for at, results in enumerate(verdicts)
+            if results[0]["verdict"] == "same"
         )
-        names = {name for _, name, _, _ in formulas() if not re.fullmatch(NOT_RUN, name, re.VERBOSE)}
+        names = {
+            name for _, name, _, _ in formulas() if not re.fullmatch(NOT_RUN, name, re.VERBOSE)
+        }
         self.assertEqual((names | set(WRITTEN)) - set(known), PARTLY_KNOWN)
         self.assertGreater(known.total(), 0.85 * len(pairs))
 
@@ -275,7 +317,6 @@ class FormulaTest(harness.FolderTest):
         model, truth = run("torch.zeros(2, 3).t()", [])
         verdicts = self.verdicts([(model, truth), (model, truth.replace("[1, 3]", "[2, 1]"))])
         self.assertEqual([results[0]["verdict"] for results in verdicts], ["same", "different"])
-
 
 
 harness.main()

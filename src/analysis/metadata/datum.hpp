@@ -37,7 +37,9 @@ struct Tensor {
   [[nodiscard]] std::int64_t numel() const;
   [[nodiscard]] bool has_strides() const;
   /// That of a result that may or may not be a copy.
-  [[nodiscard]] std::int64_t storage_or_copy() const { return storage > 0 ? some_new_storage : unknown_storage; }
+  [[nodiscard]] std::int64_t storage_or_copy() const {
+    return storage > 0 ? some_new_storage : unknown_storage;
+  }
   /// It must have its strides.
   [[nodiscard]] bool is_contiguous() const;
 

@@ -117,6 +117,7 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
   for (const Setting& setting : witness) {
     if (is_tensor(setting) && (sides_.arguments() >> (&setting - witness.data()) & 1U) != 0)
       least = std::min(least, *std::ranges::min_element(setting.sizes));
+    if (setting.sort == Sort::Integer && setting.number == 0 && real.numel() == 0) least = 0;
   }
   const auto lacks_rank = [&](Evaluation& evaluate) {
     return tensor_of(sides_.part(evaluate, Side::Kernel, question)).rank < 0;

@@ -194,16 +194,21 @@ Tensor repeated(Workspace& work, Tensor tensor, const Tensor& counts) {
 Tensor convolved(Workspace& work, Tensor tensor, Data window) {
   const Tensor weight = tensor_of(window[0]);
   const int count = weight.rank - 2;
-  if (tensor.rank < 0 || count < 1 || !work.require(tensor.rank == weight.rank, Clue::Kind::Rank, tensor.rank, weight.rank))
+  if (tensor.rank < 0 || count < 1 ||
+      !work.require(tensor.rank == weight.rank, Clue::Kind::Rank, tensor.rank, weight.rank))
     return shapeless(work, tensor);
   // Either operand may look channels-last, which makes the result so.
-  const auto is_plain = [](const Tensor& one) { return one.has_strides() && one.is_contiguous() && std::ranges::count(one.shape(), 1) == 0; };
+  const auto is_plain = [](const Tensor& one) {
+    return one.has_strides() && one.is_contiguous() && std::ranges::count(one.shape(), 1) == 0;
+  };
   if (!is_plain(tensor) || !is_plain(weight)) tensor.format = Word::Unknown;
   tensor.sizes[1] = weight.sizes[0];
   for (int axis = 0; axis < count; ++axis) {
     std::array<std::int64_t, 4> numbers{};  // the kernel, the stride, the padding and the dilation
     for (std::size_t at = 0; at < numbers.size(); ++at) {
-      const Datum given = at > 0 && at < window.size() ? window[at] : Datum::size(at == 0 ? weight.sizes[axis + 2] : unknown_size);
+      const Datum given = at > 0 && at < window.size()
+                              ? window[at]
+                              : Datum::size(at == 0 ? weight.sizes[axis + 2] : unknown_size);
       const Datum& one = given.is(Tag::List) && given.number > 0
                              ? given.first[std::min<std::int64_t>(axis, given.number - 1)]
                              : given;

@@ -195,8 +195,8 @@ Datum gathered(Workspace& work, const Tensor& tensor, Data subscripts, std::size
   work.require(!is_floating(index.dtype), Clue::Kind::Words, int(index.dtype), int(Word::Int64));
   if (index.rank < 0 || (index.dtype != Word::Int64 && index.dtype != Word::Int32))
     result.rank = unknown_size;
-  const bool is_plain = std::ranges::count(result.shape(), 1) == 0 && result.has_strides() && result.is_contiguous() && index.has_strides() &&
-                        index.is_contiguous();
+  const bool is_plain = std::ranges::count(result.shape(), 1) == 0 && result.has_strides() &&
+                        result.is_contiguous() && index.has_strides() && index.is_contiguous();
   result.erase(int(std::min<std::size_t>(at, max_rank - 1)));
   for (int axis = index.rank - 1; axis >= 0; --axis) result.insert(int(at), index.sizes[axis]);
   is_plain ? result.make_contiguous() : result.strides.fill(unknown_size);
