@@ -102,6 +102,6 @@ class Store {
 };
 
 /// With nothing known of its scalars and of which case holds.
-Value blurred(Values& values, Value value);
+Value blurred(Values& values, Value value, bool keeps_tensors = false);
 
 }  // namespace schemacheck::analysis

@@ -49,7 +49,7 @@ std::string cache_key(const analysis::Implementation& op) {
 std::string cache_key(const analysis::metadata::Pairing& pairing) {
   std::string key = cache_key({pairing.schema, pairing.fakes, {}, pairing.has_meta_kernels});
   for (const analysis::metadata::Backend& backend : pairing.backends) {
-    key += backend.key + cache_key({pairing.schema, backend.kernels});
+    key += backend.key + cache_key({pairing.schema, {backend.kernel}});
   }
   return key;
 }
@@ -125,12 +125,14 @@ analysis::metadata::Pairing pairing_of(const Operator& op) {
       by_key[key].push_back(binding);
   }
   for (const auto& [key, bindings] : by_key) {
-    std::vector<Kernel> kernels = whole_kernels(op, bindings);
-    if (!kernels.empty()) pairing.backends.push_back({std::string(key), std::move(kernels)});
+    // Each build has one of them, and the fake serves all builds.
+    for (const Kernel& kernel : whole_kernels(op, bindings)) {
+      pairing.backends.push_back({std::string(key), kernel});
+    }
   }
   const bool is_own_fake =
       fakes.size() == 1 && (*fakes[0])->is_part_of_definition && (*fakes[0])->functions.empty();
-  if (is_own_fake && pairing.backends.size() == 1) pairing.fakes = pairing.backends[0].kernels;
+  if (is_own_fake && pairing.backends.size() == 1) pairing.fakes = {pairing.backends[0].kernel};
   return pairing;
 }
 

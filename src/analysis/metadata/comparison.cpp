@@ -69,18 +69,18 @@ class Trial {
         graph_(outcomes.graph),
         fake_(fake),
         found_(found),
-        kernel_(outcomes.follow(backend.kernels)),
+        kernel_(outcomes.follow({&backend.kernel, 1})),
         sides_{pairing.schema,
                graph_,
                kernel_.value,
                fake.value,
                device_of(backend.key, graph_),
                pairing.has_meta_kernels,
-               backend.kernels[0].function->language == support::Language::Python},
+               backend.kernel.function->language == support::Language::Python},
         accepted_{does_not_raise(graph_, kernel_.value), does_not_raise(graph_, fake.value)} {}
 
   void run() {
-    const support::Location where = backend_.kernels[0].function->where;
+    const support::Location where = backend_.kernel.function->where;
     if (kernel_.value == 0) return doubt_all("the kernel reaches no `return`", where);
     // Most pairs agree even on inputs that their checks would refuse.
     if (explore() && has_input_) return;
@@ -94,7 +94,7 @@ class Trial {
     for (const NodeId check : checks) goals.push_back(holds(graph_, check));
     accepted_.insert(accepted_.begin(), goals.begin(), goals.end());
     excuses_.emplace(sides_, evaluation_, search_, accepted_);
-    excuses_->read_dtypes(std::span(checks).first(of_kernel), dispatches);
+    excuses_->read_kernel(std::span(checks).first(of_kernel), dispatches);
     has_input_ = false;
     explore();
     if (!has_input_)
@@ -111,7 +111,7 @@ class Trial {
     for (const Seed seed : {Seed::Uniform, Seed::Odd, Seed::Round}) {
       Input input = seed_input(sides_.schema, outcomes_.graph, seed, sides_.device);
       if (!search_.solve(input, accepted_) &&
-          (!bases.empty() || !solve_with_other_rank(input, seed)))
+          (!bases.empty() || !solve_otherwise(input, seed)))
         continue;
       if (!examine(input)) return false;
       bases.emplace_back(std::move(input), path_);
@@ -125,7 +125,7 @@ class Trial {
       for (const auto& [base, path] : bases) {
         if (std::ranges::count(path, guard) > 0 || ++tries > 2) continue;
         if (steps_left == 0)
-          return doubt_all("there are too many paths to try", backend_.kernels[0].function->where),
+          return doubt_all("there are too many paths to try", backend_.kernel.function->where),
                  true;
         Input input = base;
         const std::size_t before = evaluation_.steps;
@@ -137,10 +137,14 @@ class Trial {
     return true;
   }
 
-  bool solve_with_other_rank(Input& input, Seed seed) {
-    return std::ranges::any_of(std::array{1, 4}, [&](int rank) {
+  /// A check may need several arguments to change at once, which no single move gets nearer to.
+  bool solve_otherwise(Input& input, Seed seed) {
+    static constexpr std::array<std::pair<int, Word>, 3> forms{{{1, Word::Int64}, {4, Word::BFloat16}, {1, Word::Float32}}};
+    return std::ranges::any_of(forms, [&](std::pair<int, Word> form) {
       input = seed_input(sides_.schema, outcomes_.graph, seed, sides_.device);
-      for (Setting& setting : input) setting.rank = rank;
+      for (Setting& setting : input) {
+        if (setting.sort == Setting::Sort::Tensor) std::tie(setting.rank, setting.word) = form;
+      }
       return search_.solve(input, accepted_);
     });
   }
@@ -229,7 +233,7 @@ class Trial {
         fmt::format("nothing tells the {} of the {}'s result{}",
                     aspect_names[std::size_t(question.aspect)], is_kernel ? "kernel" : "fake", why),
         cause.where.span.empty() ? graph_[value.site].where : cause.where};
-    if (doubt.where.span.empty()) doubt.where = backend_.kernels[0].function->where;
+    if (doubt.where.span.empty()) doubt.where = backend_.kernel.function->where;
   }
 
   void doubt_all(std::string_view message, support::Location where) {
@@ -285,8 +289,7 @@ Comparison compare_results(const Environment& environment, const Pairing& pairin
   }
   if (!has_tensor) return found;
   const auto is_fake = [&](const Backend& backend) {
-    return std::ranges::equal(backend.kernels, pairing.fakes, {}, &Kernel::function,
-                              &Kernel::function);
+    return std::ranges::count(pairing.fakes, backend.kernel.function, &Kernel::function) > 0;
   };
   if (std::ranges::all_of(pairing.backends, is_fake)) return found;
   Outcomes outcomes(environment, schema);

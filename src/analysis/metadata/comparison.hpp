@@ -12,10 +12,10 @@ namespace schemacheck::analysis::metadata {
 
 enum class Aspect : std::uint8_t { Shape, Dtype, Device, Strides, Alias };
 
-/// The functions that one dispatch key may run.
+/// A kernel with its dispatch key.
 struct Backend {
   std::string key;
-  std::vector<Kernel> kernels{};
+  Kernel kernel{};
 };
 
 /// An operator with both of its sides.

@@ -29,7 +29,7 @@ struct Tensor {
   int rank = unknown_size;
   std::array<std::int64_t, max_rank> sizes{};
   std::array<std::int64_t, max_rank> strides{};
-  std::int64_t storage = unknown_storage;  // that of an argument, or the node that allocated it
+  std::int64_t storage = unknown_storage;  // that of an argument, or a number for each allocation
 
   [[nodiscard]] std::span<const std::int64_t> shape() const {
     return {sizes.data(), static_cast<std::size_t>(std::max(rank, 0))};
@@ -90,6 +90,7 @@ struct Datum {
   }
 
   [[nodiscard]] bool is(Tag other) const { return tag == other; }
+  [[nodiscard]] bool is_container() const { return tag >= Tag::List; }
   [[nodiscard]] bool is_integral() const { return is(Tag::Bool) || is(Tag::Integer); }
   [[nodiscard]] bool is_number() const { return is_integral() || is(Tag::Real); }
   [[nodiscard]] bool is_unknown_number() const { return is(Tag::Unknown) && number == 1; }
@@ -137,9 +138,12 @@ class Workspace {
   /// The position that a dimension means, or 0 if it raises.
   int axis(std::int64_t dim, int rank);
 
+  /// An operation that is shared by several places has no storage of its own to give.
+  std::int64_t new_storage() { return next_storage == Tensor::some_new_storage ? next_storage : next_storage++; }
+
   std::vector<Clue>* clues = nullptr;
   // Of the running operation.
-  NodeId node = 0;
+  std::int64_t next_storage = 0;
   std::uint64_t arguments = 0;
   bool has_raised = false;
   int passed = 0;  // requirements, which measures how near an input is to one that passes

@@ -114,7 +114,7 @@ Description describe_results(const Environment& environment, const Pairing& pair
   };
   Phrase kernel{Phrase::Sort::Raises};
   for (const Backend& backend : pairing.backends)
-    kernel = conditional({}, kernel, print(backend.kernels));
+    kernel = conditional({}, kernel, print({&backend.kernel, 1}));
   if (!kernel.is_whole() || repeats_a_tensor(outcomes.graph) ||
       !write_return(found.body, kernel, schema, 4) || found.body.find('?') != std::string::npos)
     found.body.clear();

@@ -78,7 +78,7 @@ Datum Evaluation::evaluate(NodeId id) {
     if (value.blame != 0 && (blame == 0 || graph_[blame].name.empty())) blame = value.blame;
   }
   if (misses > 0) return raising(misses + whole_miss);
-  work.node = id;
+  work.next_storage = node.op == Op::Call ? std::int64_t{id} << 32U : Tensor::some_new_storage;
   work.arguments = node.arguments;
   work.has_raised = false;
   work.passed = 0;

@@ -47,7 +47,7 @@ bool reads_rank(const Graph& graph, NodeId root) {
 
 }  // namespace
 
-void Excuses::read_dtypes(std::span<const NodeId> checks, std::span<const NodeId> dispatches) {
+void Excuses::read_kernel(std::span<const NodeId> checks, std::span<const NodeId> dispatches) {
   const Graph& graph = sides_.graph;
   const auto dtype_at = [&](NodeId id) {
     return graph[id].op == Op::Word && is_dtype(Word(graph[id].number)) ? Word(graph[id].number)
@@ -58,6 +58,8 @@ void Excuses::read_dtypes(std::span<const NodeId> checks, std::span<const NodeId
   for (const NodeId id : graph.below(roots)) {
     const Node& node = graph[id];
     if (node.op != Op::Operation || node.number != ir::detail(ir::Operator::Equal)) continue;
+    if (graph[node.operands[1]].op == Op::Integer && graph[node.operands[0]].op == Op::Call && reads_rank(graph, node.operands[0]))
+      ranks_.push_back(id);
     for (const std::size_t side : {0, 1}) {
       if (const Word dtype = dtype_at(node.operands[side]); dtype != Word::Unset)
         dtypes_.push_back({node.operands[1 - side], dtype});
@@ -67,7 +69,7 @@ void Excuses::read_dtypes(std::span<const NodeId> checks, std::span<const NodeId
   std::vector<NodeId> subjects;
   std::set<Word> cases;
   for (const NodeId id : dispatches) {
-    for (const NodeId operand : graph[graph[id].operands[0]].operands) {
+    for (const NodeId operand : graph[graph[id].operands.empty() ? 0 : graph[id].operands[0]].operands) {
       if (graph[operand].arguments != 0) subjects.push_back(operand);
       cases.insert(dtype_at(operand));
     }
@@ -93,6 +95,7 @@ std::vector<Goal> Excuses::goals_on_path(const Input& witness) {
   evaluation_(sides_.kernel);
   evaluation_(sides_.fake);
   evaluation_.add_path(sides_.kernel, path);
+  std::ranges::copy_if(ranks_, std::back_inserter(path), [&](NodeId test) { return evaluation_.distance(test, true) == 0; });
   const std::size_t of_kernel = path.size();
   evaluation_.add_path(sides_.fake, path);
   // A kernel that never asks for a rank may assume one, whatever the fake allows.
@@ -149,15 +152,9 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
     // Sizes may depend on the size of an element.
     starts.push_back(with_all_dtypes(witness, Word::Int8));
   }
-  // The dispatcher chooses the kernel only if some tensor is on its device.
-  const auto has_tensor_on = [](const Input& input, Word device) {
-    return std::ranges::any_of(
-        input, [&](const Setting& one) { return is_tensor(one) && one.device == device; });
-  };
-  const auto is_placed = [&](const Input& input) {
-    return has_tensor_on(input, sides_.device) || !has_tensor_on(input, Word::Cpu) ||
-           has_tensor_on(witness, Word::Cpu);
-  };
+  // Lengths and offsets may be on the CPU, but hardly the first tensor.
+  const auto first = std::size_t(std::ranges::find_if(witness, is_tensor) - witness.begin());
+  const auto is_placed = [&](const Input& input) { return first == input.size() || input[first].device == witness[first].device; };
   std::vector<Input> tried;
   for (Input& input : starts) {
     // Checks often lead several starts to one input.

@@ -17,8 +17,8 @@ class Excuses {
           std::span<const Goal> accepted)
       : sides_(sides), evaluation_(evaluation), search_(search), accepted_(accepted) {}
 
-  /// Notes the dtypes that the kernel shows that it takes.
-  void read_dtypes(std::span<const NodeId> checks, std::span<const NodeId> dispatches);
+  /// Notes the dtypes and ranks that the kernel shows that it takes.
+  void read_kernel(std::span<const NodeId> checks, std::span<const NodeId> dispatches);
   /// Empty for a fault. `witness` shows the difference, and may become a better input.
   std::string find(Input& witness, Question question);
 
@@ -42,6 +42,7 @@ class Excuses {
   Search& search_;
   std::span<const Goal> accepted_;
   std::vector<Taken> dtypes_;
+  std::vector<NodeId> ranks_;  // the kernel's tests for one, each of which counts as a branch
   bool has_given_up_ = false;  // in the latest search for an input that agrees
 };
 

@@ -5,8 +5,12 @@
 namespace schemacheck::analysis::metadata {
 namespace {
 
+bool makes_tensor(const models::Formula& formula) {
+  return formula.function >= models::Function::Floating || std::ranges::any_of(formula.operands, makes_tensor);
+}
+
 bool is_shared(const Node& node) {
-  if (node.op == Op::Call) return node.model->metadata->function < models::Function::Floating;
+  if (node.op == Op::Call) return !makes_tensor(*node.model->metadata);
   return node.op > Op::Limit && node.op < Op::Choice;
 }
 

@@ -9,7 +9,7 @@ namespace schemacheck::analysis::metadata {
 namespace {
 
 Tensor fresh(Workspace& work, Tensor tensor) {
-  tensor.storage = work.node;
+  tensor.storage = work.new_storage();
   if (tensor.format == Word::ChannelsLast) tensor.make_channels_last();
   if (tensor.format == Word::Unknown) tensor.strides.fill(unknown_size);
   if (tensor.format != Word::ChannelsLast && tensor.format != Word::Unknown)

@@ -392,7 +392,7 @@ Phrase Printer::apply(const models::Formula& formula, const Application& call) {
     case Function::Literal:
     case Function::Chunk:
     case Function::Unbind:
-    case Function::Window:
+    case Function::Convolve:
     case Function::Split: return {};
     default:
       return function >= Function::Floating && &formula == &*call.node.model->metadata

@@ -99,9 +99,11 @@ Datum arithmetic(Workspace& work, Operator op, const Datum& left, const Datum& r
         op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply;
     return keeps_type ? work.keep(pointwise(work, {{left, right}})) : Datum{};
   }
-  if (left.is(Tag::List) && (op == Operator::Add ? right.is(Tag::List) : right.is_integral())) {
-    const std::int64_t copies = op == Operator::Add ? 1 : right.number;
-    if (std::max(copies, times(copies, left.number)) + right.number > max_items) return {};
+  const bool repeats = op == Operator::Multiply && right.is_integral() && right.number <= max_items;
+  if (left.is(Tag::List) && (repeats || (op == Operator::Add && right.is(Tag::List)))) {
+    const std::int64_t copies = repeats ? std::max<std::int64_t>(right.number, 0) : 1;
+    // Lists of repeated lists would grow exponentially.
+    if (copies * left.number + std::ssize(right.items()) > max_items || (repeats && std::ranges::any_of(left.items(), &Datum::is_container))) return {};
     Items all;
     for (std::int64_t done = 0; done < copies; ++done)
       all.insert(all.end(), left.items().begin(), left.items().end());
@@ -187,7 +189,7 @@ std::optional<bool> truth(Workspace& work, const Datum& value) {
   if (value.is(Tag::List) || value.is(Tag::Dict))
     return work.note(Clue::Kind::Rank, value.number, value.number == 0 ? 1 : 0), value.number != 0;
   if (value.is(Tag::None) || value.is(Tag::Word) || value.is(Tag::Options))
-    return !value.is(Tag::None);
+    return !value.is(Tag::None) && value.word() != Word::Unset;
   return std::nullopt;
 }
 

@@ -15,10 +15,8 @@ constexpr std::int64_t max_number = 1 << 20;
 /// What a size or a number that is `now` could become. It is `wide` to guess that the compared
 /// numbers are sums or products that have it.
 Numbers candidates(const Clue& clue, std::int64_t now, bool is_wide) {
-  const std::int64_t left =
-      std::clamp(clue.left, -max_number * max_number, max_number * max_number);
-  const std::int64_t right =
-      std::clamp(clue.right, -max_number * max_number, max_number * max_number);
+  const std::int64_t left = clue.left;
+  const std::int64_t right = clue.right;
   now = std::clamp(now, -max_number, max_number);
   if (clue.kind == Clue::Kind::Rank) return is_wide ? Numbers{-1, 0, 1} : Numbers{};
   if (clue.kind == Clue::Kind::Multiple) {
@@ -142,6 +140,9 @@ bool Search::improve(Input& input, std::span<const Goal> goals, std::size_t fail
   std::ranges::reverse(clues);
   std::stable_partition(clues.begin(), clues.end(), std::mem_fn(&Clue::is_failure));
   clues.resize(std::min(clues.size(), max_clues));
+  for (Clue& clue : clues) {
+    for (std::int64_t* number : {&clue.left, &clue.right}) *number = std::clamp(*number, -max_number * max_number, max_number * max_number);
+  }
   std::optional<Move> best;
   int best_cost = 0;
   const auto is_settled = [&] {

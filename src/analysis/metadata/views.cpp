@@ -56,7 +56,7 @@ Tensor reshaped(Workspace& work, const Tensor& tensor, const Request& request, b
     if (may_copy) view.storage = tensor.storage_or_copy();
   } else if (!find_strides(tensor, view) && work.require(may_copy, Clue::Kind::Other)) {
     view.make_contiguous();
-    view.storage = work.node;
+    view.storage = work.new_storage();
   }
   return view;
 }
@@ -200,7 +200,7 @@ Datum gathered(Workspace& work, const Tensor& tensor, Data subscripts, std::size
   result.erase(int(std::min<std::size_t>(at, max_rank - 1)));
   for (int axis = index.rank - 1; axis >= 0; --axis) result.insert(int(at), index.sizes[axis]);
   is_plain ? result.make_contiguous() : result.strides.fill(unknown_size);
-  result.storage = index.rank > 0 ? work.node : Tensor::unknown_storage;
+  result.storage = index.rank > 0 ? work.new_storage() : Tensor::unknown_storage;
   return work.keep(result);
 }
 
