@@ -264,7 +264,8 @@ void invalidate(Engine& engine, Value value) {
       const Entry made_by{class_key, held};
       if (held->is(Kind::Deferred))
         return engine.values.aggregate(Shape::Object, {&made_by, 1}, true);
-      if (!held->is(Shape::List) || held->is_open) return blurred(engine.values, held, engine.values.keeps_numbers && held->is(Shape::Object));
+      if (!held->is(Shape::List) || held->is_open)
+        return blurred(engine.values, held, engine.values.keeps_numbers && held->is(Shape::Object));
       return engine.values.list_of(blurred(engine.values, any_element(engine.values, held)));
     });
     if (!same(fresh, old)) store(engine, place, fresh, {});

@@ -110,8 +110,7 @@ class Trial {
     std::vector<std::pair<Input, std::vector<NodeId>>> bases;  // each with its path
     for (const Seed seed : {Seed::Uniform, Seed::Odd, Seed::Round}) {
       Input input = seed_input(sides_.schema, outcomes_.graph, seed, sides_.device);
-      if (!search_.solve(input, accepted_) &&
-          (!bases.empty() || !solve_otherwise(input, seed)))
+      if (!search_.solve(input, accepted_) && (!bases.empty() || !solve_otherwise(input, seed)))
         continue;
       if (!examine(input)) return false;
       bases.emplace_back(std::move(input), path_);
@@ -139,7 +138,8 @@ class Trial {
 
   /// A check may need several arguments to change at once, which no single move gets nearer to.
   bool solve_otherwise(Input& input, Seed seed) {
-    static constexpr std::array<std::pair<int, Word>, 3> forms{{{1, Word::Int64}, {4, Word::BFloat16}, {1, Word::Float32}}};
+    static constexpr std::array<std::pair<int, Word>, 3> forms{
+        {{1, Word::Int64}, {4, Word::BFloat16}, {1, Word::Float32}}};
     return std::ranges::any_of(forms, [&](std::pair<int, Word> form) {
       input = seed_input(sides_.schema, outcomes_.graph, seed, sides_.device);
       for (Setting& setting : input) {

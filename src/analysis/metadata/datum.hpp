@@ -139,7 +139,9 @@ class Workspace {
   int axis(std::int64_t dim, int rank);
 
   /// An operation that is shared by several places has no storage of its own to give.
-  std::int64_t new_storage() { return next_storage == Tensor::some_new_storage ? next_storage : next_storage++; }
+  std::int64_t new_storage() {
+    return next_storage == Tensor::some_new_storage ? next_storage : next_storage++;
+  }
 
   std::vector<Clue>* clues = nullptr;
   // Of the running operation.

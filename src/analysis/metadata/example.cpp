@@ -108,7 +108,9 @@ std::string describe(const Input& input, const Sides& sides, Evaluation& evaluat
     };
     const auto grow = [](Setting& next) {
       for (std::int64_t& size : next.sizes) size = size * 512 + 512;
-      next.number = next.sort == Sort::Flag ? next.number ^ 1 : std::clamp<std::int64_t>(next.number, -round_size, INT32_MAX) * 512 + 512;
+      next.number = next.sort == Sort::Flag
+                        ? next.number ^ 1
+                        : std::clamp<std::int64_t>(next.number, -round_size, INT32_MAX) * 512 + 512;
       next.real = next.real * 2 + 1;
     };
     const auto rename = [](Setting& next) {

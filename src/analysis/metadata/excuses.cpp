@@ -58,7 +58,8 @@ void Excuses::read_kernel(std::span<const NodeId> checks, std::span<const NodeId
   for (const NodeId id : graph.below(roots)) {
     const Node& node = graph[id];
     if (node.op != Op::Operation || node.number != ir::detail(ir::Operator::Equal)) continue;
-    if (graph[node.operands[1]].op == Op::Integer && graph[node.operands[0]].op == Op::Call && reads_rank(graph, node.operands[0]))
+    if (graph[node.operands[1]].op == Op::Integer && graph[node.operands[0]].op == Op::Call &&
+        reads_rank(graph, node.operands[0]))
       ranks_.push_back(id);
     for (const std::size_t side : {0, 1}) {
       if (const Word dtype = dtype_at(node.operands[side]); dtype != Word::Unset)
@@ -69,7 +70,8 @@ void Excuses::read_kernel(std::span<const NodeId> checks, std::span<const NodeId
   std::vector<NodeId> subjects;
   std::set<Word> cases;
   for (const NodeId id : dispatches) {
-    for (const NodeId operand : graph[graph[id].operands.empty() ? 0 : graph[id].operands[0]].operands) {
+    for (const NodeId operand :
+         graph[graph[id].operands.empty() ? 0 : graph[id].operands[0]].operands) {
       if (graph[operand].arguments != 0) subjects.push_back(operand);
       cases.insert(dtype_at(operand));
     }
@@ -95,7 +97,8 @@ std::vector<Goal> Excuses::goals_on_path(const Input& witness) {
   evaluation_(sides_.kernel);
   evaluation_(sides_.fake);
   evaluation_.add_path(sides_.kernel, path);
-  std::ranges::copy_if(ranks_, std::back_inserter(path), [&](NodeId test) { return evaluation_.distance(test, true) == 0; });
+  std::ranges::copy_if(ranks_, std::back_inserter(path),
+                       [&](NodeId test) { return evaluation_.distance(test, true) == 0; });
   const std::size_t of_kernel = path.size();
   evaluation_.add_path(sides_.fake, path);
   // A kernel that never asks for a rank may assume one, whatever the fake allows.
@@ -154,7 +157,9 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
   }
   // Lengths and offsets may be on the CPU, but hardly the first tensor.
   const auto first = std::size_t(std::ranges::find_if(witness, is_tensor) - witness.begin());
-  const auto is_placed = [&](const Input& input) { return first == input.size() || input[first].device == witness[first].device; };
+  const auto is_placed = [&](const Input& input) {
+    return first == input.size() || input[first].device == witness[first].device;
+  };
   std::vector<Input> tried;
   for (Input& input : starts) {
     // Checks often lead several starts to one input.

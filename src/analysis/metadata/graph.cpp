@@ -6,7 +6,8 @@ namespace schemacheck::analysis::metadata {
 namespace {
 
 bool makes_tensor(const models::Formula& formula) {
-  return formula.function >= models::Function::Floating || std::ranges::any_of(formula.operands, makes_tensor);
+  return formula.function >= models::Function::Floating ||
+         std::ranges::any_of(formula.operands, makes_tensor);
 }
 
 bool is_shared(const Node& node) {

@@ -103,7 +103,9 @@ Datum arithmetic(Workspace& work, Operator op, const Datum& left, const Datum& r
   if (left.is(Tag::List) && (repeats || (op == Operator::Add && right.is(Tag::List)))) {
     const std::int64_t copies = repeats ? std::max<std::int64_t>(right.number, 0) : 1;
     // Lists of repeated lists would grow exponentially.
-    if (copies * left.number + std::ssize(right.items()) > max_items || (repeats && std::ranges::any_of(left.items(), &Datum::is_container))) return {};
+    if (copies * left.number + std::ssize(right.items()) > max_items ||
+        (repeats && std::ranges::any_of(left.items(), &Datum::is_container)))
+      return {};
     Items all;
     for (std::int64_t done = 0; done < copies; ++done)
       all.insert(all.end(), left.items().begin(), left.items().end());

@@ -141,7 +141,8 @@ bool Search::improve(Input& input, std::span<const Goal> goals, std::size_t fail
   std::stable_partition(clues.begin(), clues.end(), std::mem_fn(&Clue::is_failure));
   clues.resize(std::min(clues.size(), max_clues));
   for (Clue& clue : clues) {
-    for (std::int64_t* number : {&clue.left, &clue.right}) *number = std::clamp(*number, -max_number * max_number, max_number * max_number);
+    for (std::int64_t* number : {&clue.left, &clue.right})
+      *number = std::clamp(*number, -max_number * max_number, max_number * max_number);
   }
   std::optional<Move> best;
   int best_cost = 0;
