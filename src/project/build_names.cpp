@@ -7,9 +7,29 @@
 
 #include <fmt/format.h>
 
+#include "support/ascii.hpp"
 #include "support/paths.hpp"
+#include "support/search.hpp"
 
 namespace schemacheck::project {
+namespace {
+
+/// Adds the value of each `NAME=value` and `("NAME", "value")`, or an empty one if it is computed.
+void add_definitions(std::string_view script, std::string_view macro,
+                     std::set<std::string_view>& values) {
+  for (std::size_t at = 0; (at = support::search(script, macro, at + 1)) < script.size();) {
+    if (support::is_word_part(script[at - 1]) && !script.substr(0, at).ends_with("-D")) continue;
+    for (const std::string_view link : {"=", R"(", ")", "', '"}) {
+      if (!script.substr(at + macro.size()).starts_with(link)) continue;
+      const std::size_t begin = at + macro.size() + link.size();
+      const std::size_t end = support::end_of_run(script, begin, support::word_parts);
+      values.insert(
+          script.substr(end, 1).find_first_of("${%") == 0 ? "" : script.substr(begin, end - begin));
+    }
+  }
+}
+
+}  // namespace
 
 BuildNames::BuildNames(const support::Snapshot& snapshot, const Layout& layout, Setting setting)
     : snapshot_(snapshot),
@@ -39,6 +59,18 @@ std::string BuildNames::of(support::FileId file) const {
   }
   const std::set<std::string_view>& names = listing_it.empty() ? all : listing_it;
   return names.size() == 1 ? std::string(*names.begin()) : std::string();
+}
+
+std::string BuildNames::definition_of(support::FileId file, std::string_view macro) const {
+  std::set<std::string_view> values;
+  support::first_upwards(support::folder_of(snapshot_.path(file)), [&](const std::string& above) {
+    for (const char* name : {"CMakeLists.txt", "setup.py"}) {
+      if (const auto script = snapshot_.find(above + name))
+        add_definitions(snapshot_.text(*script), macro, values);
+    }
+    return !values.empty();
+  });
+  return values.size() == 1 ? std::string(*values.begin()) : std::string();
 }
 
 std::string BuildNames::failure_of(support::FileId file) const {

@@ -20,6 +20,9 @@ class BuildNames {
 
   /// Empty if nothing states it.
   [[nodiscard]] std::string of(support::FileId file) const;
+  /// The one plain word that the nearest `CMakeLists.txt` or `setup.py` with the macro defines it
+  /// as, such as by `-DNAME=lab`; otherwise empty.
+  [[nodiscard]] std::string definition_of(support::FileId file, std::string_view macro) const;
   /// Why the build file that should state it cannot be read; empty if it can.
   [[nodiscard]] std::string failure_of(support::FileId file) const;
 

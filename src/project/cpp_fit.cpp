@@ -39,7 +39,7 @@ bool share_most_names(const semantic::Function& declared, const semantic::Functi
 /// A candidate that does not fit is harmless beside an overload that does. So only the first misfit
 /// counts if none fits, and otherwise those in builds where none that fits can be.
 std::vector<Misfit> misfits_by_arm(const std::vector<Candidate>& candidates,
-                                   const registration::Binding& binding, bool are_linked) {
+                                   const registration::Binding& binding) {
   std::vector<const semantic::Function*> settled;
   for (const Candidate& candidate : candidates) {
     if (!candidate.misfit) settled.push_back(candidate.function);
@@ -52,10 +52,11 @@ std::vector<Misfit> misfits_by_arm(const std::vector<Candidate>& candidates,
       return are_exclusive_arms(branches, other->branches);
     };
     if (!misfit || !std::ranges::all_of(settled, is_elsewhere)) continue;
-    // A definition that differs from its declaration is stale even in a build that may not bind it.
-    const bool is_certain = !some_fit || is_always_bound(*function, binding);
-    if (!is_certain && !are_linked) continue;
-    misfits.emplace_back(*misfit).is_certain &= is_certain;
+    // A definition in another file is stale whether or not its arm is ever linked with the binding.
+    const bool is_stale_arm =
+        some_fit && std::ranges::count(binding.linked_functions, function) > 0;
+    if (some_fit && !is_stale_arm && !is_always_bound(*function, binding)) continue;
+    misfits.emplace_back(*misfit).is_of_one_arm = is_stale_arm;
     settled.push_back(function);
   }
   return misfits;
@@ -102,10 +103,10 @@ std::vector<Misfit> cpp_misfits(const Schema& schema, const registration::Bindin
     if (function->is_definition && (!candidate.misfit || has_drifted)) defined.push_back(candidate);
     if (!is_linked) seen.push_back(candidate);
   }
-  std::vector<Misfit> misfits = misfits_by_arm(seen, binding, false);
+  std::vector<Misfit> misfits = misfits_by_arm(seen, binding);
   const auto is_template = [](const Candidate& one) { return one.function->is_template; };
   if (!misfits.empty() || std::ranges::any_of(seen, is_template)) return misfits;
-  misfits = misfits_by_arm(defined, binding, true);
+  misfits = misfits_by_arm(defined, binding);
   for (Misfit& misfit : misfits) {
     misfit.harm =
         "the declaration fits but this definition is of another function, so the library cannot "

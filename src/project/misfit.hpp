@@ -17,9 +17,10 @@ struct Misfit {
   Span in_schema{};    // a span of the schema's text
   support::Location in_function{};
   std::string help{};
-  std::optional<Fix> fix{};  // of the function's file
-  bool is_certain = true;    // false where an adaptor could make up for it
-  std::string_view kind{};   // for a baseline; empty where `in_schema` tells it
+  std::optional<Fix> fix{};    // of the function's file
+  bool is_certain = true;      // false where an adaptor could make up for it
+  std::string_view kind{};     // for a baseline; empty where `in_schema` tells it
+  bool is_of_one_arm = false;  // of a definition that another `#if` arm has right
 };
 
 }  // namespace schemacheck::project

@@ -187,6 +187,12 @@ void Namespaces::infer(FileId unit, const NamesByTemplate& names, const Sighting
       values_.try_emplace({unit, std::string(macro)}, best.second);
     }
   }
+  // A script may define the macro for another target, so the callers come first.
+  for (const auto& entry : names) {
+    const std::string macro(Template::of(entry.first).value_or(Template{}).macro);
+    if (!macro.empty() && value_of(unit, macro).empty())
+      values_[{unit, macro}] = stated_.definition_of(unit, macro);
+  }
 }
 
 std::string Namespaces::value_of(FileId unit, std::string_view macro) const {

@@ -217,7 +217,8 @@ class ParameterFit {
                    "`torch.compile` raises",
            .in_schema = argument.span(),
            .in_function = hint.where,
-           .help = "give the operator a `Tensor` argument for it, or change the hint"}};
+           .help = "give the operator a `Tensor` argument for it, or change the hint",
+           .kind = "hint"}};
     }
     return std::nullopt;
   }

@@ -35,6 +35,7 @@ struct Unpacking {
   Location where{};
   std::optional<std::int64_t> index{};  // if `count` comes from one
   std::vector<std::string> names{};     // of the elements, unless it is open
+  std::string_view spread{};  // the parameter, if spreading it is all that leaves this open
 
   [[nodiscard]] bool fits(std::size_t length) const {
     return is_open ? count <= length : count == length;

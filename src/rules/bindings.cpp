@@ -125,12 +125,12 @@ PythonFit::PythonFit(const project::Project& project, project::PythonRole role)
 
 std::optional<project::PythonMisfit> PythonFit::misfit(const Variants& variants,
                                                        const semantic::Function& function) const {
-  // Each `return` of a function that serves several operators may be for another of them.
+  // Each hint and `return` of a function that serves several operators may be for another of them.
   const bool is_generic = shared_.contains(&function) || project::arity_of(function).is_open;
   std::optional<project::PythonMisfit> first;
   for (const project::Operator* op : variants) {
     auto found = project::parameter_misfit(*op->schema, function, role_);
-    if (!found) {
+    if (!found || (is_generic && found->kind == "hint")) {
       found = project::result_misfit(analyses_, *op->schema, function, role_);
       if (!found || (is_generic && !found->fails_always)) return std::nullopt;
     }

@@ -1,12 +1,14 @@
 """Each line of a module is run by PyTorch and checked by the command, and the verdicts agree."""
 
 import gc
+import importlib
 import itertools
 import os
 
 import harness
 
 torch = harness.require_torch()
+OpCheckError = importlib.import_module("torch.testing._internal.optests").OpCheckError
 
 PRELUDE = ["import torch", 'lib = torch.library.Library("bound", "FRAGMENT")']
 NUMBERS = itertools.count()
@@ -16,7 +18,7 @@ X = torch.ones(2)
 def raises(action):
     try:
         action()
-    except (RuntimeError, TypeError, ValueError, AttributeError):
+    except (RuntimeError, TypeError, ValueError, AttributeError, IndexError, OpCheckError):
         return True
     return False
 
@@ -150,6 +152,61 @@ class Agreement(harness.FolderTest):
             )
             self.expect(self.backpropagate(self.scope[name].apply, 5))
         self.compare("gradient-count")
+
+    def register_backward(self, signature, setup, backward):
+        """Each line has the operator's name, so that it is unlike any other."""
+        name, operator = self.define(f"({signature}) -> Tensor")
+        self.run_line(f'lib.impl("{name}", lambda x, *_, **__: x + 1, "CPU")')
+        keyword = f", setup_context={setup}" if setup else ""
+        self.run_line(f'torch.library.register_autograd("bound::{name}", {backward}{keyword})')
+        self.expect(self.backpropagate(operator, 5))
+
+    def test_setup_context_and_backward(self):
+        plain = "lambda ctx, grad: (grad, None)"
+        lists = ["ctx, inputs, output", "ctx, inputs, outputs", "output, inputs, ctx"]
+        lists += ["ctx, inputs, keyword_only_inputs, output", "ctx, /, inputs, output", "ctx, **_"]
+        for more, parameters in itertools.product(["", ", *, int b=1"], lists):
+            self.register_backward(f"Tensor x, int a{more}", f"lambda {parameters}: 0", plain)
+        for more, index in itertools.product(["", ", int b=1"], [1, 2, 3, -3]):
+            setup = f"lambda ctx, inputs, output: inputs[{index}]"
+            self.register_backward(f"Tensor x, int a{more}", setup, plain)
+        setups = ["ctx.save_for_backward(output, output)", "setattr(ctx, 'a', 1)", None]
+        reads = ["ctx.saved_tensors[1]", "ctx.saved_tensors[2]", "ctx.a", "ctx.needs_input_grad[0]"]
+        for setup, read in itertools.product(setups, reads):
+            self.register_backward(
+                "Tensor x, int a",
+                setup and f"lambda ctx, inputs, output: {setup}",
+                f"lambda ctx, grad: (grad * {read}, None)",
+            )
+        self.register_backward("Tensor x, int a", None, "lambda ctx, grad: (None, grad)")
+        self.compare("autograd-mismatch")
+
+    def test_attributes_that_every_context_has(self):
+        self.run_line(
+            "class Probe(torch.autograd.Function):\n    @staticmethod\n"
+            "    def forward(ctx, x): return torch.ones(1, requires_grad=True) + x"
+        )
+        context = self.scope["Probe"].apply(torch.ones(1, requires_grad=True)).grad_fn
+        for name in [*dir(context), "saved_tensor"]:
+            if name.startswith("_") or name in ("to_save", "save_for_backward"):
+                continue
+            self.run_line(
+                f"class F_{name}(Probe):\n    @staticmethod\n"
+                f"    def backward(ctx, grad): return ctx.{name}"
+            )
+            self.expect(name not in dir(context))
+        self.compare("autograd-mismatch")
+
+    def test_samples_and_spreads(self):
+        name, _ = self.define("(Tensor x, float a, *, int b=1) -> Tensor")
+        self.run_line(f'lib.impl("{name}", lambda x, a, b=1: x + 1)\nx = torch.ones(2)')
+        samples = ["(x,)", "(x, 2)", "[x, 2, 3]", "(x, torch.ones(3))", "(x, torch.ones(1))"]
+        for sample, keywords in itertools.product(samples, ["{}", "{'b': 2}", "{'c': 2}"]):
+            self.expect_raising(f"torch.ops.bound.{name}(*{sample}, **{keywords})", "warning")
+            if "ones" not in sample:
+                call = f"torch.ops.bound.{name}, {sample}, {keywords}, test_utils='test_schema'"
+                self.expect_raising(f"torch.library.opcheck({call})", "warning")
+        self.compare("call-mismatch")
 
     def expect_raising(self, line, severity):
         self.expect(raises(lambda: self.run_line(line)), severity)

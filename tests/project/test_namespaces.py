@@ -64,6 +64,18 @@ class StatedTest(NamespaceTest):
         self.assertEqual(self.names({}, "a.cpp"), ["_C::f"])
         self.assertEqual(self.names({"setup.py": setup(lone, 'Extension("b", [])')}), ["f"])
 
+    def test_a_script_that_defines_the_macro_as_one_word(self):
+        for script, expected in [
+            ("target_compile_definitions(ops PRIVATE OPS=lab MORE_OPS=other)", "lab::f"),
+            ("add_definitions(-DOPS=lab)", "lab::f"),
+            ("add_definitions(-DOPS=lab_${DEVICE})", "f"),
+            ("add_definitions(-DOPS=lab)\nadd_definitions(-DOPS=other)", "f"),
+        ]:
+            files = {"CMakeLists.txt": script, "src/a.cpp": block("f", namespace="OPS")}
+            self.assertEqual(self.names(files), [expected], script)
+        files["src/setup.py"] = 'macros = [("OPS", "near")]'
+        self.assertEqual(self.names(files), ["near::f"])
+
     def test_a_function_that_only_has_the_name_states_nothing(self):
         script = 'def CppExtension(name, sources): ...\nCppExtension("pkg._C", ["a.cpp"])\n'
         self.assertEqual(self.names({"setup.py": script, "a.cpp": block("f")}), ["f"])

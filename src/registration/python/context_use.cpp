@@ -94,7 +94,15 @@ class ContextReader {
       loads_.add(module, path);
     } else if (name == "save_for_backward" && outer.is(Kind::Call) &&
                outer.callee() == path.back()) {
-      use_.saves.push_back(elements_of(module, outer, outer.arguments()));
+      Unpacking& saved = use_.saves.emplace_back(elements_of(module, outer, outer.arguments()));
+      if (saved.count + 1 == outer.arguments().size()) {
+        const syntax::python::Nodes all = outer.arguments();
+        const Syntax spread = *std::ranges::find(all, Kind::Starred, &Syntax::kind);
+        const auto sources = module.scope_around(outer).find(spread.value().text());
+        if (functions_ == 1 && sources.size() == 1 &&
+            sources[0].form == Assignment::Form::Parameter)
+          saved.spread = sources[0].name;
+      }
     } else if (is_one_of(name, {"save_for_backward", "to_save", "__dict__", "__setattr__"})) {
       use_.escapes = true;
     } else if (is_target(path)) {

@@ -158,7 +158,10 @@ class UseFinder {
   [[nodiscard]] const Function* method(const Symbol& of_class, std::string_view name) const {
     const Symbol found = modules_.member(
         {.is = Symbol::Is::Class, .module = of_class.module, .node = of_class.node}, name);
-    return found.is == Symbol::Is::Function && found.dotted.empty()
+    // A `classmethod` takes its class before `ctx`.
+    const auto takes_class = [](Syntax decorator) { return decorator.is_name("classmethod"); };
+    return found.is == Symbol::Is::Function && found.dotted.empty() &&
+                   std::ranges::none_of(found.node.decorators(), takes_class)
                ? &found.module->function(found.node)
                : nullptr;
   }

@@ -185,11 +185,12 @@ void check_registered(const project::Project& project, const project::Operator& 
                       Reporter& reporter) {
   if (op.is_from_registry() || op.schema->is_vararg()) return;
   BackwardCheck check(op.name.display(), reporter);
+  const bool is_exact = op.origin() != registration::Origin::Signature;
   for (const Argument argument : op.schema->arguments()) {
     if (argument.is_kwarg_only()) break;
     const TypeKind kind = base_type(argument.type()).kind();
     check.inputs.push_back({std::string(argument.name()),
-                            kind != TypeKind::Tensor && kind != TypeKind::Any,
+                            is_exact && kind != TypeKind::Tensor && kind != TypeKind::Any,
                             op.locate(argument.span())});
   }
   check.check_gradients(gradients_of(project, backward, &op));
@@ -201,11 +202,15 @@ void check_registered(const project::Project& project, const project::Operator& 
       continue;
     }
     check.check_inputs(*setup, "inputs", op.locate(op.schema->arguments_span()));
-    if (const std::size_t results = op.schema->returns().size(); results > 1)
+    if (const std::size_t results = op.schema->returns().size(); results > 1 && is_exact)
       check.check_outputs(*setup, results, op.locate(op.schema->returns_span()));
     // Of several, each may go with another backward.
-    if (binding->setup_contexts->size() == 1)
-      check.check_context(registration::use_of_context(*setup, "ctx"), backward);
+    if (binding->setup_contexts->size() > 1) continue;
+    ContextUse prepared = registration::use_of_context(*setup, "ctx");
+    for (Unpacking& saved : prepared.saves) {
+      if (saved.spread == "inputs") saved = {saved.count + check.inputs.size(), false, saved.where};
+    }
+    check.check_context(prepared, backward);
   }
 }
 

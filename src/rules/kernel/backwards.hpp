@@ -13,9 +13,15 @@ void for_each_backward(const project::Project& project, const auto& visit) {
   for (const project::Binding& binding : project.bindings()) {
     if (binding->role != Role::Backward) continue;
     const Variants variants = variants_for(binding, project);
-    if (variants.size() != 1 || variants.front()->origin() == registration::Origin::Signature)
-      continue;
+    const auto is_alike = [&](const project::Operator* one) {
+      return *one->schema == *variants.front()->schema;
+    };
+    if (variants.empty() || !std::ranges::all_of(variants, is_alike)) continue;
     const project::Operator& op = *variants.front();
+    // A `custom_op` has one argument for each parameter, even if a hint is not known.
+    if (op.origin() == registration::Origin::Signature &&
+        op.definition->definer != registration::Definer::CustomOp)
+      continue;
     if (op.schema->is_mutable()) continue;  // it cannot have a backward at all
     for (const semantic::Function* backward : plain_functions(binding))
       visit(op, binding, *backward);

@@ -100,7 +100,9 @@ void check_registered_parameters(const project::Operator& op, const semantic::Fu
   const std::size_t results = op.schema->returns().size();
   const project::Arity taken = project::arity_of(backward);
   const bool fits = results + 1 >= taken.least && (results + 1 <= taken.most || taken.is_open);
-  if (fits || results == 0 || op.schema->is_varret()) return;
+  if (fits || results == 0 || op.schema->is_varret() ||
+      op.origin() == registration::Origin::Signature)
+    return;
   Report report = reporter.report(
       backward.parameters_where,
       fmt::format("the backward of {} cannot take `ctx` and {}, one for each result",

@@ -72,7 +72,8 @@ bool has_fitting_rival(const project::Binding& binding, const project::Operator&
   return std::ranges::any_of(op.bindings, [&](const project::Binding* other) {
     return other->unit != binding.unit && (*other)->language == support::Language::Cpp &&
            !(*other)->functions.empty() && is_contested(key_of(*other)) &&
-           project::cpp_misfits(*op.schema, *other->fact).empty();
+           std::ranges::all_of(project::cpp_misfits(*op.schema, *other->fact),
+                               &project::Misfit::is_of_one_arm);
   });
 }
 
@@ -100,7 +101,7 @@ void check_cpp_kernel(const project::Binding& binding, const Variants& variants,
     explain(report, op, misfit);
     report.also(misfit.in_function, "the kernel");
     doubt_if_guessed(binding, report);
-    if (!misfit.is_certain) {
+    if (!misfit.is_certain || misfit.is_of_one_arm) {
       report.severity(Severity::Warning);
     } else if (has_fitting_rival(binding, op)) {
       report.severity(Severity::Warning)
@@ -136,9 +137,9 @@ void check_signature(const project::Binding& binding, const project::Operator& o
         are_exclusive_arms((*other)->branches, binding->branches))
       continue;
     const semantic::Function* const first = typed_kernel(*other, op);
-    const auto types =
-        first != nullptr ? project::signature_difference(*kernel, *first) : std::nullopt;
-    if (!types) continue;
+    if (first == nullptr) continue;
+    const auto types = project::signature_difference(*kernel, *first);
+    if (!types) return;
     reporter
         .report(binding->function_where,
                 fmt::format("the kernel of {} has {} where another of its kernels has {}",

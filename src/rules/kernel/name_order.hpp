@@ -9,7 +9,7 @@
 
 namespace schemacheck::detail::rules {
 
-/// The first position at which two lists differ, although each has the other's name elsewhere.
+/// The first position of some names that have changed places with one another between two lists.
 /// Case and underscores do not tell names apart.
 inline std::optional<std::size_t> first_swap(std::vector<std::string> left,
                                              std::vector<std::string> right) {
@@ -21,12 +21,15 @@ inline std::optional<std::size_t> first_swap(std::vector<std::string> left,
       std::ranges::transform(name, name.begin(), support::to_lower);
     }
   }
-  const auto is_once_in_both = [&](const std::string& name) {
-    return !name.empty() && std::ranges::count(left, name) == 1 &&
-           std::ranges::count(right, name) == 1;
-  };
-  for (std::size_t i = 0; i < left.size(); ++i) {
-    if (left[i] != right[i] && is_once_in_both(left[i]) && is_once_in_both(right[i])) return i;
+  for (std::size_t first = 0; first < left.size(); ++first) {
+    // The names must come round again, or they are only numbered from another start.
+    for (std::size_t at = first; at >= first && at < left.size() && left[at] != right[at];) {
+      const std::string& name = left[at];
+      if (name.empty() || std::ranges::count(left, name) + std::ranges::count(right, name) != 2)
+        break;
+      at = static_cast<std::size_t>(std::ranges::find(right, name) - right.begin());
+      if (at == first) return first;
+    }
   }
   return std::nullopt;
 }

@@ -27,7 +27,8 @@ TORCH_LIBRARY(lab, m) { m.def("shift(Tensor x, Tensor bias) -> Tensor", shift); 
 at::Tensor shift(const at::Tensor& x, const at::Tensor& bias) { return x.sub(bias); }
 TORCH_LIBRARY(lab, m) { m.def("shift(Tensor x, Tensor bias) -> Tensor", shift); })x",
     .limits =
-        "Two names must each be in both lists; case and underscores are ignored. The names of the "
+        "Two or more names must have changed places with one another; case and underscores are "
+        "ignored. The names of the "
         "kernel's definition count, and those of a declaration only if the definition is not in "
         "the project. For a Python kernel, `kernel-mismatch` reports the same fault.",
 };

@@ -58,7 +58,10 @@ void Bindings::bind(const Bound& call) {
       .is_part_of_definition = call.is_part_of_definition,
       .may_override = call.may_override};
   if (call.function)
-    add_function(call.function.value, definitions_.described_by(binding.op), binding);
+    add_function(
+        call.function.value,
+        call.role == Binding::Role::Backward ? nullptr : definitions_.described_by(binding.op),
+        binding);
   if (call.setup_context) {
     Binding setup{.op = {}, .convention = Binding::Convention::Python};
     add_function(call.setup_context.value, nullptr, setup);
