@@ -11,7 +11,7 @@ namespace schemacheck::analysis {
 namespace {
 
 constexpr std::size_t max_choices = 512;
-constexpr int max_contradictions = 1000;
+constexpr int max_contradictions = 5000;
 
 /// That a scalar lies in a range, or outside it.
 struct Bound {
@@ -40,8 +40,7 @@ std::optional<Bound> bound_of(Value test, bool holds) {
 }
 
 /// Looks for values of the atoms, and at a contradiction jumps back to the latest choice that has a
-/// part in it. Past its limits it takes them to exist, unless it `compares`, which is to prove
-/// something, and has met many contradictions.
+/// part in it. Past its limits it takes them to exist.
 class Search {
  public:
   Search(const Values& values, bool compares) : values_(values), compares_(compares) {}

@@ -352,7 +352,7 @@ PYTHON = [
     (UNKNOWN, LAYER, "unseen.layers[0].step(x, y, 1)"),
     (WRITTEN, LAYER + "\nlayer = Layer()", "layer.step(x, y)"),
     (WRITTEN, "def f(t): t.zero_()\nTABLE = {'a': f}", "TABLE.get(x.device.type)(y)"),
-    (READ, "class C:\n @classmethod\n def f(cls, a, b=None): a.zero_()", "C.f(x, y)"),
+    (UNKNOWN, "class C:\n @classmethod\n def f(cls, a, b=None): a.zero_()", "C.f(x, y)"),
     (WRITTEN, "@unseen.tune\ndef f(t): t.zero_()", "f.fn(y)"),
     (READ, "", "y.numpy()"),
     (WRITTEN, "", "y.numpy()[0] = 1"),

@@ -88,7 +88,7 @@ bool keeps_signature(std::string_view external) {
       "torch.library.",  "torch.compiler.", "torch._dynamo.", "torch.jit.",        "torch.amp.",
       "torch.cuda.amp.", "torch.fx.",       "typing.",        "typing_extensions."};
   static const support::WordSet functions(
-      "abc.abstractmethod builtins.staticmethod builtins.classmethod warp.kernel warp.func "
+      "abc.abstractmethod builtins.staticmethod warp.kernel warp.func "
       "functools.wraps functools.cache "
       "functools.lru_cache cutlass.cute.jit cutlass.cute.kernel cutlass.cutlass_dsl.dsl_user_op "
       "torch.compile torch.no_grad torch.enable_grad torch.inference_mode torch.autocast "
