@@ -63,7 +63,8 @@ Value addressed(Engine& engine, Value given, Primitive primitive, const ModelCal
   const Form form = primitive == Primitive::Accessor ? Form::Accessor : Form::Pointer;
   const Value held = given->is(Kind::Memory) ? given : load(engine, given);
   return values.map(held, [&](Value one) {
-    if (one->is(Form::Tensor)) {
+    // A tensor without data still has a storage.
+    if (one->is(Form::Tensor) && bound.model.type != "storage") {
       report(engine, {Effect::Kind::ReadsData, primitive == Primitive::ConstPointer ? nullptr : one,
                       bound.call.event(Event::Kind::Addressed)});
     }

@@ -22,7 +22,8 @@ BACKWARD_LINES = "pass | int(n[0].item()) | assert n.any() | x.detach().numpy() 
 CPP_LINES = """
     x.dim() | x.sym_size(0), x.sym_numel(), x.sym_strides() | x.is_contiguous() | x.size(1)
     x.sizes() | x.stride(0) | x.strides() | x.numel() | x.nbytes() | x.storage_offset()
-    x.data_ptr() | x.accessor<float, 2>() | x.sum().item<float>()
+    x.data_ptr() | x.storage().is_alias_of(x.storage()) | x.accessor<float, 2>()
+    x.sum().item<float>()
     x.new_empty({4}).data_ptr()
 """
 CPP_HEAD = """#include <ATen/core/Tensor.h>

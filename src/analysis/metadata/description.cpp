@@ -19,7 +19,9 @@ std::optional<TensorProfile> profile_of(const Phrase& all, std::size_t result, s
   if (count > 1 && all.parts.size() != count) return std::nullopt;
   const Phrase& tensor = count > 1 ? all.parts[result] : all;
   if (!tensor.is(Phrase::Sort::Tensor)) return std::nullopt;
-  const auto known = [](const Phrase& one) { return one.is_whole() ? one.text : ""; };
+  const auto known = [](const Phrase& one) {
+    return one.is_whole() && one.text.size() <= longest_line ? one.text : "";
+  };
   const Phrase layout = tensor.part(Phrase::Layout);
   const Phrase shape = tensor.part(Phrase::Shape);
   TensorProfile profile{known(tensor.part(Phrase::Dtype)), known(tensor.part(Phrase::Device)),

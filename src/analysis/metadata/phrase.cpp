@@ -85,8 +85,13 @@ Phrase item_of(const Phrase& whole, const Phrase& subscript) {
   if (whole.is(Is::Tensor) && !subscript.is(Is::Unknown)) {
     const bool is_several = subscript.is_written_out && subscript.parts.size() > 1;
     if (subscript.is(Is::List) && !is_several) return {};
-    return tensor_phrase(fmt::format("{}[{}]", whole.at(Phrase::Atom),
-                                     is_several ? joined(subscript.parts) : subscript.text));
+    // It keeps the dtype and the device.
+    Phrase part = tensor_phrase(fmt::format("{}[{}]", whole.at(Phrase::Atom),
+                                            is_several ? joined(subscript.parts) : subscript.text));
+    if (part.is(Is::Tensor))
+      std::copy_n(whole.parts.begin(), std::min<std::size_t>(whole.parts.size(), 2),
+                  part.parts.begin());
+    return part;
   }
   if (!whole.is(Is::List)) return {};
   if (subscript.is(Is::Slice)) return part_of_list(whole, subscript);

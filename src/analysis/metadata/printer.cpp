@@ -14,6 +14,7 @@ using Is = Phrase::Sort;
 using models::Function;
 
 constexpr int max_rank_tests = 2;
+constexpr std::size_t max_nested_tests = 32;
 
 bool mentions(const models::Formula& formula, std::size_t parameter) {
   return (formula.function == Function::Parameter && formula.number == std::int64_t(parameter)) ||
@@ -256,7 +257,7 @@ std::optional<bool> Printer::holds(NodeId condition, NodeId& open) {
 }
 
 Phrase Printer::split(NodeId test, NodeId id) {
-  if (steps_ > max_steps) return {};
+  if (steps_ > max_steps || assumed_.size() == max_nested_tests) return {};
   const Phrase asked = print(test);
   // A loop over dimensions is followed only to some rank, and shows as one such test after another.
   const bool is_on_rank = asked.text.find(".dim()") != std::string::npos ||
