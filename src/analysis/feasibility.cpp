@@ -11,7 +11,8 @@ namespace schemacheck::analysis {
 namespace {
 
 constexpr std::size_t max_choices = 512;
-constexpr int max_contradictions = 5000;
+constexpr int max_contradictions = 1000;
+constexpr int max_contradictions_of_proof = 20'000;
 
 /// That a scalar lies in a range, or outside it.
 struct Bound {
@@ -39,8 +40,16 @@ std::optional<Bound> bound_of(Value test, bool holds) {
   return bound;
 }
 
+/// The `n` of `n % 2`. Any other scalar stays.
+Value dividend_of(Value scalar) {
+  const bool is_remainder = (scalar->is(Operator::Remainder) || scalar->is(Operator::Modulo)) &&
+                            (*scalar)[1]->is(Kind::Integer) && (*scalar)[1]->number > 0;
+  return is_remainder ? (*scalar)[0] : scalar;
+}
+
 /// Looks for values of the atoms, and at a contradiction jumps back to the latest choice that has a
-/// part in it. Past its limits it takes them to exist.
+/// part in it. Past its limits it takes them to exist, unless it `compares`, which is to prove
+/// something, and has met many contradictions.
 class Search {
  public:
   Search(const Values& values, bool compares) : values_(values), compares_(compares) {}
@@ -59,7 +68,8 @@ class Search {
       if (rest == Condition::Never) return conflict_ = reason, false;
       if (rest == Condition::Always) continue;
       if (choices_ == max_choices) return true;
-      if (contradictions_ > max_contradictions) return conflict_.reset(), !compares_;
+      if (contradictions_ > (compares_ ? max_contradictions_of_proof : max_contradictions))
+        return conflict_.reset(), !compares_;
       return can_decide(values_.conditions.decision(rest), reason, goals->next);
     }
     return true;
@@ -119,18 +129,29 @@ class Search {
 
   bool has_value(Value subject) {
     conflict_.reset();
+    subject = dividend_of(subject);
     Bound range;
-    std::vector<std::int64_t> excluded;
+    std::vector<Bound> others;
     for (const auto& [bound, number] : bounds_) {
-      if (!same(bound.subject, subject)) continue;
+      if (!same(dividend_of(bound.subject), subject)) continue;
       conflict_.set(number);
-      if (bound.is_outside) excluded.push_back(bound.least);
-      if (!bound.is_outside)
+      if (bound.is_outside || !same(bound.subject, subject)) {
+        others.push_back(bound);
+      } else {
         range = {subject, std::max(range.least, bound.least), std::min(range.most, bound.most)};
+      }
     }
-    while (range.least <= range.most && std::ranges::count(excluded, range.least) > 0)
-      ++range.least;
-    return range.least <= range.most;
+    const auto admits = [&](const Bound& bound) {
+      const Value term = bound.subject;
+      const std::int64_t value = same(term, subject)
+                                     ? range.least
+                                     : *fold(term->as<Operator>(), range.least, (*term)[1]->number);
+      return (value >= bound.least && value <= bound.most) != bound.is_outside;
+    };
+    for (std::size_t tried = 0; range.least <= range.most; ++range.least) {
+      if (tried++ > others.size() + 8 || std::ranges::all_of(others, admits)) return true;
+    }
+    return false;
   }
 
   const Values& values_;

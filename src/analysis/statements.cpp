@@ -184,7 +184,7 @@ bool is_worth_keeping(Engine& engine, Condition raised) {
            one->is(Kind::Symbol);
   };
   // A join takes the paths of a `raise` back in, so only the fact keeps them from going on.
-  if (test == nullptr) return raised == engine.store.path;
+  if (test == nullptr) return raised == engine.store.path || engine.running->routine == nullptr;
   return is_plain(test) ||
          (test->is(Kind::Operation) && std::ranges::all_of(test->entries, is_plain, &Entry::value));
 }

@@ -298,6 +298,17 @@ def build(n):
         state[0] = 1
     return main
 """
+NONLOCAL = """
+def outer(a, b):
+    def middle():
+        nonlocal b
+        def inner():
+            nonlocal b
+            b = b
+        b = a
+    middle()
+    b.zero_()
+"""
 LAYER = "class Layer:\n def step(self, source, target): target.copy_(source)"
 
 
@@ -354,6 +365,7 @@ PYTHON = [
     (WRITTEN, "def f(t): t.zero_()\nTABLE = {'a': f}", "TABLE.get(x.device.type)(y)"),
     (UNKNOWN, "class C:\n @classmethod\n def f(cls, a, b=None): a.zero_()", "C.f(x, y)"),
     (WRITTEN, "@unseen.tune\ndef f(t): t.zero_()", "f.fn(y)"),
+    (READ, NONLOCAL, "outer(x, y)"),
     (READ, "", "y.numpy()"),
     (WRITTEN, "", "y.numpy()[0] = 1"),
     (UNKNOWN, "", "y.shard_(x)"),

@@ -179,13 +179,13 @@ class Scope::Collector {
 
 Scope::Scope(Syntax owner, const Scope* parent) : owner_(owner), parent_(parent) {
   Collector found(owner);
+  if (owner.is(Kind::Def)) found.add_remote(owner.body(), Kind::Nonlocal);
   if (parent != nullptr) {
     std::erase_if(found.assignments, [&](const Assignment& assignment) {
       return found.globals.contains(assignment.name) || found.nonlocals.contains(assignment.name);
     });
   }
   if (parent == nullptr) found.add_remote(owner, Kind::Global);
-  if (owner.is(Kind::Def)) found.add_remote(owner.body(), Kind::Nonlocal);
   assignments_ = std::move(found.assignments);
   std::ranges::stable_sort(assignments_, {}, [](const Assignment& assignment) {
     return std::pair(assignment.word, assignment.is_remote ? 0 : assignment.from + 1);
