@@ -183,6 +183,16 @@ bool skips_const_call(Engine& engine, const semantic::Function& function, const 
   return true;
 }
 
+bool is_running(Engine& engine, const semantic::Function& function) {
+  if (engine.steps >= engine.limit) return false;
+  const ir::Body* body = ir::body_of(engine.environment.clock, function);
+  for (const Activation* one = engine.running; one != nullptr && one->routine != nullptr;
+       one = one->caller) {
+    if (one->frame->body == body) return true;
+  }
+  return false;
+}
+
 /// `given` is null where the arguments are not known, so that no default applies either.
 void bind_templates(Engine& engine, const ir::Body& body, std::span<const ir::Parameter> parameters,
                     const Entries* given, std::vector<Value>& arguments) {
@@ -225,9 +235,13 @@ std::optional<Value> enter_any(Engine& engine, const ir::Functions& functions, c
   const auto from = [&](const auto& self, std::size_t first) -> Value {
     const semantic::Function& function = *best[first];
     const auto run = [&] {
-      if (!takes_object(function)) return enter(engine, function, call);
-      return enter(engine, function,
-                   call.with_first(object != nullptr ? object : engine.values.unknown()));
+      Call whole = takes_object(function)
+                       ? call.with_first(object != nullptr ? object : engine.values.unknown())
+                       : call;
+      // Overloads that may each call all the others would run in every order.
+      if (best.size() == 1 || !is_running(engine, function)) return enter(engine, function, whole);
+      whole.name = "recursion";
+      return hand_over(engine, whole, Event::Kind::Limit), engine.values.unknown();
     };
     if (first + 1 == best.size()) return run();
     return engine.branch(engine.values.arbitrary(), run, [&] { return self(self, first + 1); });

@@ -85,6 +85,11 @@ GATED = (
 )
 LATER = f"template <class F> void later(F f) {{ {FILLER} f(); }}"
 WITH = f"{LATER} float* with(float* p) {{ float* q = nullptr; later([&] {{ q = p; }}); return q; }}"
+REPEAT = """
+template <int N>
+struct Repeat { template <class F> static void run(F f) { Repeat<N - 1>::run(f); } };
+template <> struct Repeat<0> { template <class F> static void run(F f) { f(); } };
+"""
 
 # The verdict, what precedes the kernel, and its statements.
 CPP = [
@@ -111,6 +116,7 @@ CPP = [
     (WRITTEN, GATED, f"Gated a{{{Y}, flag}}, b{{{Y}, !flag}}; if (!flag) {{ go(a); go(b); }}"),
     (WRITTEN, WITH, f"with({X}); with({Y}); with({X}); with({Y})[0] = 1;"),
     (READ, WITH, f"with({Y}); with({X}); with({Y}); with({X})[0] = 1;"),
+    (WRITTEN, REPEAT, f"float* p = {Y}; Repeat<3>::run([&] {{ p[0] = 1; }});"),
     # Conversions
     (WRITTEN, "", "y.contiguous().zero_();"),
     (WRITTEN, "", "y.contiguous().data_ptr<float>()[0] = 1;"),
