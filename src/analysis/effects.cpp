@@ -5,6 +5,7 @@
 #include "analysis/aggregates.hpp"
 #include "analysis/calls.hpp"
 #include "analysis/feasibility.hpp"
+#include "analysis/formulas.hpp"
 #include "analysis/places.hpp"
 
 namespace schemacheck::analysis {
@@ -56,6 +57,15 @@ class Traversal {
   const Visit& visit_;
   support::ShortList<Value, 8> seen_;
 };
+
+/// The object with nothing known of its other fields.
+Value with_only_tensors(Values& values, Value object) {
+  EntryList fields(object->entries.begin(), object->entries.end());
+  for (Entry& field : fields) {
+    if (field.key != class_key && !field.value->is(Form::Tensor)) field.value = blurred(values, field.value);
+  }
+  return values.with_entries(object, fields);
+}
 
 void record(Engine& engine, Effect effect) {
   effect.guard = engine.concretise(engine.both(effect.guard, engine.store.context()));
@@ -247,6 +257,7 @@ void invalidate(Engine& engine, Value value) {
   engine.each_case(value, [&](Value one) {
     if (!one->is(Kind::Address) && !one->is(Kind::Reference)) return one;
     const Value place = one->is(Kind::Address) ? container_place(engine, one) : one;
+    make_object(engine, place);
     const Value old = load(engine, place);
     // Code that is given a tensor hardly ever changes its sizes.
     if (any_case(old, [](Value held) { return held->is(Form::Tensor); })) return one;
@@ -264,8 +275,9 @@ void invalidate(Engine& engine, Value value) {
       const Entry made_by{class_key, held};
       if (held->is(Kind::Deferred))
         return engine.values.aggregate(Shape::Object, {&made_by, 1}, true);
+      if (engine.values.keeps_numbers && held->is(Shape::Object)) return with_only_tensors(engine.values, held);
       if (!held->is(Shape::List) || held->is_open)
-        return blurred(engine.values, held, engine.values.keeps_numbers && held->is(Shape::Object));
+        return blurred(engine.values, held);
       return engine.values.list_of(blurred(engine.values, any_element(engine.values, held)));
     });
     if (!same(fresh, old)) store(engine, place, fresh, {});

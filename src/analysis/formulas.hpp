@@ -15,6 +15,8 @@ Value frozen(Engine& engine, Value value, int depth = 0);
 Value unknown_result(Engine& engine, const Call& call, Name type = Name::Empty);
 /// The call as an `Applied` formula of those models. Null if none takes it.
 Value applied_formula(Engine& engine, const models::Overloads& models, const Call& call, Name type);
+/// Runs the call that a variable holds, if it was put off, since its result may have tensors.
+void make_object(Engine& engine, Value place);
 /// The list from one C++ iterator to another.
 Value items_between(Engine& engine, Value first, Value last);
 /// Whether the value may be a tensor, a dtype or the like, whose method or attribute has a formula.

@@ -200,6 +200,7 @@ Value field(Engine& engine, Value object, std::string_view name, support::Locati
     }
     if (one->is_place && !one->is(Kind::Reference))
       return with_access(values, one, [](Access& access) { access.is_member = true; });
+    make_object(engine, one);
     // A library's wrapper of a pointer may show it as a field.
     const Value held = load(engine, one);
     if (any_case(held, [](Value in) { return in->is(Kind::Memory); })) {

@@ -118,8 +118,7 @@ Store::Contents Store::changes_since(std::size_t mark, std::uint32_t start) {
   return {changes_.begin() + static_cast<std::ptrdiff_t>(mark), changes_.end()};
 }
 
-Value blurred(Values& values, Value value, bool keeps_tensors) {
-  if (keeps_tensors && value->is(Form::Tensor)) return value;
+Value blurred(Values& values, Value value) {
   if (value->is_scalar) return values.unknown(value->type);
   if (value->entries.empty()) return value;
   return values.remembered(value, 0, [&] { return with_blurred_parts(values, value); });

@@ -102,6 +102,6 @@ class Store {
 };
 
 /// With nothing known of its scalars and of which case holds.
-Value blurred(Values& values, Value value, bool keeps_tensors = false);
+Value blurred(Values& values, Value value);
 
 }  // namespace schemacheck::analysis

@@ -45,6 +45,13 @@ bool reads_rank(const Graph& graph, NodeId root) {
   });
 }
 
+bool reads_size(const Graph& graph, NodeId root) {
+  return std::ranges::any_of(graph.below({&root, 1}), [&](NodeId id) {
+    const Function function = graph[id].op == Op::Call ? graph[id].model->metadata->function : Function::Word;
+    return function == Function::Item || function == Function::Product;
+  });
+}
+
 }  // namespace
 
 void Excuses::read_kernel(std::span<const NodeId> checks, std::span<const NodeId> dispatches) {
@@ -91,12 +98,13 @@ bool Excuses::differs(const Input& input, Question question) {
   return sides_.distance(evaluation_, question) > 0;
 }
 
-std::vector<Goal> Excuses::goals_on_path(const Input& witness) {
+std::vector<Goal> Excuses::goals_on_path(const Input& witness, bool is_exact) {
   std::vector<NodeId> path;
   evaluation_.start(witness);
   evaluation_(sides_.kernel);
   evaluation_(sides_.fake);
   evaluation_.add_path(sides_.kernel, path);
+  std::erase_if(path, [&](NodeId guard) { return !is_exact && reads_size(sides_.graph, guard); });
   std::ranges::copy_if(ranks_, std::back_inserter(path),
                        [&](NodeId test) { return evaluation_.distance(test, true) == 0; });
   const std::size_t of_kernel = path.size();
@@ -111,9 +119,8 @@ std::vector<Goal> Excuses::goals_on_path(const Input& witness) {
   return goals;
 }
 
-std::optional<Input> Excuses::agreeing_input(const Input& witness, Question question) {
-  has_given_up_ = false;
-  std::vector<Goal> goals = goals_on_path(witness);
+std::optional<Input> Excuses::agreeing_input(const Input& witness, Question question, std::vector<Goal> goals, bool keeps_site) {
+  evaluation_.start(witness);
   const Tensor real = tensor_of(sides_.part(evaluation_, Side::Kernel, question));
   const Tensor traced = tensor_of(sides_.part(evaluation_, Side::Fake, question));
   // A batch of one is common, and a buffer that is returned may have any sizes.
@@ -125,6 +132,8 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
       least = std::min(least, *std::ranges::min_element(setting.sizes));
     if (setting.sort == Sort::Integer && setting.number == 0 && real.numel() == 0) least = 0;
   }
+  const auto site = [&](Evaluation& evaluate) { return sides_.graph[sides_.part(evaluate, Side::Kernel, question).site].where; };
+  const support::Location first_site = site(evaluation_);
   const auto lacks_rank = [&](Evaluation& evaluate) {
     return tensor_of(sides_.part(evaluate, Side::Kernel, question)).rank < 0;
   };
@@ -137,7 +146,7 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
                      const bool raises = evaluate(sides_.kernel).is(Tag::Raises) ||
                                          evaluate(sides_.fake).is(Tag::Raises);
                      // Two sizes that are both rounded down to nothing do not count as equal.
-                     if (raises || (lacks_rank(evaluate) && real.rank >= 0) ||
+                     if (raises || (keeps_site && site(evaluate) != first_site) || (lacks_rank(evaluate) && real.rank >= 0) ||
                          (is_empty(evaluate) && !may_be_empty))
                        return 64 * Evaluation::whole_miss;
                      const Question of_shape{question.result, question.element};
@@ -260,7 +269,12 @@ std::string Excuses::find(Input& witness, Question question) {
     if (search_.solve(plain, accepted_) && !differs(plain, question))
       return "both agree for contiguous inputs";
   }
-  std::optional<Input> agreeing = agreeing_input(witness, question);
+  has_given_up_ = false;
+  const std::vector<Goal> exact = goals_on_path(witness, true);
+  std::optional<Input> agreeing = agreeing_input(witness, question, exact, false);
+  // A heuristic may choose by size among kernels that all make the result at one place.
+  if (const std::vector<Goal> loose = goals_on_path(witness, false); !agreeing && loose.size() < exact.size())
+    agreeing = agreeing_input(witness, question, loose, true);
   if (!agreeing)
     return has_given_up_ ? "the search for inputs on which both agree stopped at its limit" : "";
   if (const std::optional<Input> other = question.aspect == Aspect::Dtype && real.storage >= 0

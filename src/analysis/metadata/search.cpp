@@ -79,7 +79,7 @@ void Search::add_moves(const Input& input, const Clue& clue, const Goal& goal, b
           add([&](Setting& next) { set(next, other); }, other >= 2 || goal.least >= 0);
       }
     };
-    if (clue.kind == Clue::Kind::Other && !is_wide) {
+    if (clue.kind == Clue::Kind::Other && !is_wide && goal.least < 0) {
       if (now.is_optional) add([](Setting& next) { next.is_none = !next.is_none; });
       if (now.sort == Sort::Flag) add([](Setting& next) { next.number ^= 1; });
       if (now.sort == Sort::Tensor)

@@ -12,7 +12,7 @@ struct Goal {
   std::uint64_t arguments = 0;  // that it depends on
   /// 0 if it is met. It runs on an evaluation that has been started.
   std::function<int(Evaluation&)> distance{};
-  /// No size or number is set lower than this for its sake.
+  /// No size or number is set lower than this for its sake. If it is given, nothing is switched.
   std::int64_t least = INT64_MIN;
   NodeId test = 0;  // that it is about, if it is one
 };
