@@ -62,7 +62,8 @@ class Traversal {
 Value with_only_tensors(Values& values, Value object) {
   EntryList fields(object->entries.begin(), object->entries.end());
   for (Entry& field : fields) {
-    if (field.key != class_key && !field.value->is(Form::Tensor)) field.value = blurred(values, field.value);
+    if (field.key != class_key && !field.value->is(Form::Tensor))
+      field.value = blurred(values, field.value);
   }
   return values.with_entries(object, fields);
 }
@@ -275,9 +276,9 @@ void invalidate(Engine& engine, Value value) {
       const Entry made_by{class_key, held};
       if (held->is(Kind::Deferred))
         return engine.values.aggregate(Shape::Object, {&made_by, 1}, true);
-      if (engine.values.keeps_numbers && held->is(Shape::Object)) return with_only_tensors(engine.values, held);
-      if (!held->is(Shape::List) || held->is_open)
-        return blurred(engine.values, held);
+      if (engine.values.keeps_numbers && held->is(Shape::Object))
+        return with_only_tensors(engine.values, held);
+      if (!held->is(Shape::List) || held->is_open) return blurred(engine.values, held);
       return engine.values.list_of(blurred(engine.values, any_element(engine.values, held)));
     });
     if (!same(fresh, old)) store(engine, place, fresh, {});

@@ -169,7 +169,8 @@ bool modify_by_formula(Engine& engine, const ModelCall& bound) {
 void make_object(Engine& engine, Value place) {
   if (!engine.values.keeps_numbers || !place->is(Kind::Reference)) return;
   const Value held = load(engine, place);
-  if (held->is(Kind::Deferred) && held->entries.size() > 1) store(engine, place, force(engine, held), {});
+  if (held->is(Kind::Deferred) && held->entries.size() > 1)
+    store(engine, place, force(engine, held), {});
 }
 
 Value items_between(Engine& engine, Value first, Value last) {

@@ -71,7 +71,7 @@ void Tensor::make_dense_like(const Tensor& model) {
   Order order = row_major;
   const auto end = order.begin() + std::max(rank, 0);
   const auto stride = [&](int at) { return model.sizes[at] == 1 ? INT64_MAX : model.strides[at]; };
-  std::ranges::sort(order.begin(), end, std::greater(), stride);
+  std::ranges::partial_sort(order.begin(), end, end, std::greater(), stride);
   const auto is_tied = [&](int a, int b) { return stride(a) == stride(b) && model.sizes[a] != 1; };
   if (rank <= 0 || !model.has_strides() || !std::ranges::equal(shape(), model.shape()) ||
       stride(end[-1]) == 0 || std::adjacent_find(order.begin(), end, is_tied) != end)

@@ -47,7 +47,8 @@ bool reads_rank(const Graph& graph, NodeId root) {
 
 bool reads_size(const Graph& graph, NodeId root) {
   return std::ranges::any_of(graph.below({&root, 1}), [&](NodeId id) {
-    const Function function = graph[id].op == Op::Call ? graph[id].model->metadata->function : Function::Word;
+    const Function function =
+        graph[id].op == Op::Call ? graph[id].model->metadata->function : Function::Word;
     return function == Function::Item || function == Function::Product;
   });
 }
@@ -119,7 +120,8 @@ std::vector<Goal> Excuses::goals_on_path(const Input& witness, bool is_exact) {
   return goals;
 }
 
-std::optional<Input> Excuses::agreeing_input(const Input& witness, Question question, std::vector<Goal> goals, bool keeps_site) {
+std::optional<Input> Excuses::agreeing_input(const Input& witness, Question question,
+                                             std::vector<Goal> goals, bool keeps_site) {
   evaluation_.start(witness);
   const Tensor real = tensor_of(sides_.part(evaluation_, Side::Kernel, question));
   const Tensor traced = tensor_of(sides_.part(evaluation_, Side::Fake, question));
@@ -132,7 +134,9 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
       least = std::min(least, *std::ranges::min_element(setting.sizes));
     if (setting.sort == Sort::Integer && setting.number == 0 && real.numel() == 0) least = 0;
   }
-  const auto site = [&](Evaluation& evaluate) { return sides_.graph[sides_.part(evaluate, Side::Kernel, question).site].where; };
+  const auto site = [&](Evaluation& evaluate) {
+    return sides_.graph[sides_.part(evaluate, Side::Kernel, question).site].where;
+  };
   const support::Location first_site = site(evaluation_);
   const auto lacks_rank = [&](Evaluation& evaluate) {
     return tensor_of(sides_.part(evaluate, Side::Kernel, question)).rank < 0;
@@ -146,7 +150,8 @@ std::optional<Input> Excuses::agreeing_input(const Input& witness, Question ques
                      const bool raises = evaluate(sides_.kernel).is(Tag::Raises) ||
                                          evaluate(sides_.fake).is(Tag::Raises);
                      // Two sizes that are both rounded down to nothing do not count as equal.
-                     if (raises || (keeps_site && site(evaluate) != first_site) || (lacks_rank(evaluate) && real.rank >= 0) ||
+                     if (raises || (keeps_site && site(evaluate) != first_site) ||
+                         (lacks_rank(evaluate) && real.rank >= 0) ||
                          (is_empty(evaluate) && !may_be_empty))
                        return 64 * Evaluation::whole_miss;
                      const Question of_shape{question.result, question.element};
@@ -273,7 +278,8 @@ std::string Excuses::find(Input& witness, Question question) {
   const std::vector<Goal> exact = goals_on_path(witness, true);
   std::optional<Input> agreeing = agreeing_input(witness, question, exact, false);
   // A heuristic may choose by size among kernels that all make the result at one place.
-  if (const std::vector<Goal> loose = goals_on_path(witness, false); !agreeing && loose.size() < exact.size())
+  if (const std::vector<Goal> loose = goals_on_path(witness, false);
+      !agreeing && loose.size() < exact.size())
     agreeing = agreeing_input(witness, question, loose, true);
   if (!agreeing)
     return has_given_up_ ? "the search for inputs on which both agree stopped at its limit" : "";

@@ -32,7 +32,8 @@ class Excuses {
   bool differs(const Input& input, Question question);
   /// Unless it is `exact`, the kernel's tests of sizes are left out.
   std::vector<Goal> goals_on_path(const Input& witness, bool is_exact);
-  std::optional<Input> agreeing_input(const Input& witness, Question question, std::vector<Goal> goals, bool keeps_site);
+  std::optional<Input> agreeing_input(const Input& witness, Question question,
+                                      std::vector<Goal> goals, bool keeps_site);
   std::optional<Input> with_dtype(const Input& agreeing, std::size_t argument, Taken taken,
                                   Question question);
   std::optional<Input> other_dtype(const Input& agreeing, Question question);

@@ -206,7 +206,8 @@ NodeId Outcomes::run_apart(Value value) {
   engine_.running = &apart;
   engine_.limit = engine_.steps + (engine_.steps < 4 * max_steps ? max_steps / 16 : 0);
   engine_.store.begin_call(false);
-  const Value result = value->is(Kind::Global) ? value_of_global(engine_, value) : force(engine_, value);
+  const Value result =
+      value->is(Kind::Global) ? value_of_global(engine_, value) : force(engine_, value);
   const Value known = frozen(engine_, result != nullptr ? result : engine_.values.unknown());
   engine_.store.end_call();
   engine_.running = nullptr;

@@ -1,13 +1,14 @@
 #include "analysis/metadata/search.hpp"
 
 #include <algorithm>
-#include <bit>
+
+#include <boost/container/static_vector.hpp>
 
 namespace schemacheck::analysis::metadata {
 namespace {
 
 using Sort = Setting::Sort;
-using Numbers = support::ShortList<std::int64_t, 16>;
+using Numbers = boost::container::static_vector<std::int64_t, 24>;
 
 constexpr std::size_t max_clues = 10;
 constexpr std::int64_t max_number = 1 << 20;
