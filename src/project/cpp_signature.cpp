@@ -41,7 +41,8 @@ class SignatureComparison {
         parameters_(arguments_of(kernel)) {
     for (const semantic::Parameter& parameter : parameters_) {
       KernelType& type = types_.emplace_back(torch::kernel_type(parameter.type.resolved));
-      is_symbolic_ = is_symbolic_ || (type.is_symbolic && !parameter.type.is_reference);
+      // A call that passes a `SymInt` by reference is boxed, and still works.
+      is_symbolic_ |= type.is_symbolic && (!parameter.type.is_reference || noun == "call");
       has_unknown_ = has_unknown_ || type.has(KernelType::Status::Unknown);
     }
   }
@@ -206,7 +207,7 @@ signature_difference(const semantic::Function& left, const semantic::Function& r
     const KernelType one_type = torch::kernel_type(one.resolved);
     const KernelType other_type = torch::kernel_type(other.resolved);
     // The dispatcher keeps a second signature for the functions that take symbolic sizes.
-    if (one_type.is_symbolic != other_type.is_symbolic) return std::nullopt;
+    if ((one_type.is_symbolic && !one.is_reference) != (other_type.is_symbolic && !other.is_reference)) return std::nullopt;
     if (first || one_type.has(KernelType::Status::Unknown) ||
         other_type.has(KernelType::Status::Unknown))
       continue;

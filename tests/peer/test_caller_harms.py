@@ -21,7 +21,9 @@ using namespace torch::autograd;
 Tensor blur(const Tensor& x, at::IntArrayRef radii) { return x.clone(); }
 Tensor blur_by_value(Tensor x, at::IntArrayRef radii) { return x.clone(); }
 Tensor minus(const Tensor& bias, const Tensor& x) { return x.sub(bias); }
+Tensor pad(const Tensor& x, c10::SymInt size) { return x.clone(); }
 TORCH_LIBRARY(callers, m) {
+  m.def("pad(Tensor x, SymInt size) -> Tensor", pad);
   m.def("blur(Tensor x, int[] radii) -> Tensor");
   m.impl("blur", c10::kCPU, blur);
   m.def("copy(Tensor x, int[] radii) -> Tensor", blur);
@@ -48,6 +50,8 @@ TYPES = [
 ]
 STATEMENTS = [
     *(f'all.findSchemaOrThrow("callers::blur", "").typed<{one}>();' for one in TYPES),
+    'all.findSchemaOrThrow("callers::pad", "").typed<Tensor(const Tensor&, const c10::SymInt&)>()'
+    ".call(at::ones({1}), 1);",
     'all.findSchemaOrThrow("callers::soften", "");',
     'all.findSchemaOrThrow("callers::blur", "out");',
     'StableIValue stack[2]; if (aoti_torch_call_dispatcher("callers::soften", "", stack)) throw 0;',
