@@ -207,7 +207,9 @@ signature_difference(const semantic::Function& left, const semantic::Function& r
     const KernelType one_type = torch::kernel_type(one.resolved);
     const KernelType other_type = torch::kernel_type(other.resolved);
     // The dispatcher keeps a second signature for the functions that take symbolic sizes.
-    if ((one_type.is_symbolic && !one.is_reference) != (other_type.is_symbolic && !other.is_reference)) return std::nullopt;
+    if ((one_type.is_symbolic && !one.is_reference) !=
+        (other_type.is_symbolic && !other.is_reference))
+      return std::nullopt;
     if (first || one_type.has(KernelType::Status::Unknown) ||
         other_type.has(KernelType::Status::Unknown))
       continue;

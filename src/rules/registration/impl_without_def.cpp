@@ -1,3 +1,4 @@
+#include <set>
 #include <string_view>
 
 #include <fmt/format.h>
@@ -72,6 +73,13 @@ Report report_undefined(const project::Binding& binding, const project::Operator
 void check_impl_without_def(const project::Project& project, Reporter& reporter) {
   AbsentNames absent(project);
   UnbuiltFiles unbuilt(project);
+  // A generator that gives YAML entries their namespace may fill it from other files too.
+  std::set<project::Namespace> generated;
+  for (const project::Operator& op : project.operators()) {
+    if (!op.is_from_registry() && op.definition->definer == registration::Definer::Yaml &&
+        op.schema->name() == op.name.base)
+      generated.insert(op.name.space);
+  }
   for (const project::Binding& binding : project.bindings()) {
     const project::QualifiedName& name = binding.name;
     if (binding->is_part_of_definition || binding->is_guarded) continue;
@@ -82,7 +90,7 @@ void check_impl_without_def(const project::Project& project, Reporter& reporter)
     if (!meant.is_plain_slip && project.could_define(name)) continue;
     // A kernel fails in silence. The others raise, so a project that works has them elsewhere.
     const bool is_silent = binding->role == Role::Kernel && !is_filled_by_torch(name.space) &&
-                           !project.stands_alone(binding.unit);
+                           !project.stands_alone(binding.unit) && !generated.contains(name.space);
     const bool is_sure = meant.is_plain_slip || is_silent || absent.is_closed(name.space);
     report_undefined(binding, meant.op, is_sure, reporter)
         .harmless(meant.is_plain_slip ? "" : unbuilt.excuse(binding));
