@@ -33,7 +33,10 @@ constexpr auto infixes = std::to_array<Infix>(
 static_assert(infixes.size() == static_cast<std::size_t>(Operator::In) + 1);
 
 /// A shared expression is written out each time, which could double a text at every step.
-Phrase bounded(Phrase phrase) { return phrase.text.size() <= longest_phrase ? phrase : Phrase(); }
+Phrase bounded(Phrase phrase) {
+  if (phrase.text.size() > longest_phrase) return {};
+  return phrase;
+}
 
 bool is_number(const Phrase& one) { return one.sort >= Is::Flag && one.sort <= Is::Real; }
 
