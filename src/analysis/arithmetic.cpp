@@ -1,5 +1,6 @@
 // Operators and conversions on every kind of value. Those on scalars are in constants.cpp.
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
@@ -15,6 +16,8 @@ namespace schemacheck::analysis {
 namespace {
 
 using ir::Conversion;
+
+constexpr std::size_t max_pairs_of_tensors = 16;
 
 struct OperatorNames {
   std::string_view aten;
@@ -189,6 +192,18 @@ Value unary(Engine& engine, Operator op, Value operand, support::Location where)
 
 Value binary(Engine& engine, Operator op, Value left, Value right, support::Location where) {
   if (left->is_scalar && right->is_scalar) return apply(engine.values, op, left, right);
+  // Each pair of cases would make a tensor of its own, and the next operation would square those.
+  const auto is_operand = [](const Entry& one) {
+    return one.value->is(Form::Tensor) || one.value->is_scalar;
+  };
+  const auto is_choice = [&](Value value) {
+    return value->is(Kind::Choice) && std::ranges::all_of(value->entries, is_operand);
+  };
+  if (!engine.values.keeps_numbers && op < Operator::Equal && is_choice(left) && is_choice(right) &&
+      left->entries.size() * right->entries.size() > max_pairs_of_tensors) {
+    return engine.values.either(tensor_operation(engine, op, {{{left}, {right}}, where}),
+                                engine.values.unknown());
+  }
   const auto with_right = [&](Value one) {
     if (right->is_scalar) return binary_case(engine, op, one, right, where);
     return engine.each_case(

@@ -117,6 +117,7 @@ CPP = [
     (WRITTEN, WITH, f"with({X}); with({Y}); with({X}); with({Y})[0] = 1;"),
     (READ, WITH, f"with({Y}); with({X}); with({Y}); with({X})[0] = 1;"),
     (WRITTEN, REPEAT, f"float* p = {Y}; Repeat<3>::run([&] {{ p[0] = 1; }});"),
+    (READ, "", "auto v = y; " + "if (coin()) v = v * v; " * 8 + "out.copy_(v);"),
     # Conversions
     (WRITTEN, "", "y.contiguous().zero_();"),
     (WRITTEN, "", "y.contiguous().data_ptr<float>()[0] = 1;"),
