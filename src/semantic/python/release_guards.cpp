@@ -150,7 +150,12 @@ ReleaseGuard ReleaseGuards::at(Location place) {
     const Syntax outer = path[depth];
     const Syntax inner = path[depth + 1];
     if (outer.is(Kind::Block)) guard &= after_exits(module, outer, place.span.begin);
-    if (outer.is(Kind::Try) && tries_torch(outer)) guard &= doubtful;
+    const auto tolerates = [](Syntax item) {
+      return guess_expectation(item.value()) != Expectation::None;
+    };
+    if ((outer.is(Kind::Try) && tries_torch(outer)) ||
+        (outer.is(Kind::With) && std::ranges::any_of(outer.with_items(), tolerates)))
+      guard &= doubtful;
     if (is_any(outer, {Kind::Arm, Kind::Conditional}) && inner != outer.condition())
       guard &= given(module, outer.condition(), outer.is(Kind::Arm) || inner == outer.value());
     if (is_any(outer, {Kind::If, Kind::And, Kind::Or})) {

@@ -10,6 +10,17 @@ namespace {
 /// Of the functions and variables whose mentions one search looks for.
 constexpr std::size_t most_followed = 64;
 
+/// An `opcheck` may list its tests, and leave out those that use fake tensors.
+bool skips_tracing(Syntax call) {
+  return std::ranges::any_of(call.arguments(), [](Syntax argument) {
+    const auto names = [&](const char* test) {
+      return argument.text().find(test) != std::string_view::npos;
+    };
+    return argument.is(Kind::Keyword) && names("test_schema") && !names("test_faketensor") &&
+           !names("test_aot");
+  });
+}
+
 class TracerSearch {
  public:
   explicit TracerSearch(const Modules& modules) : modules_(modules) {}
@@ -41,7 +52,7 @@ class TracerSearch {
     for (std::size_t depth = path.size(); depth-- > 1;) {
       const Syntax node = path[depth];
       if (node.is(Kind::Call) && holds(node.argument(0).span(), offset) && is_tracer(module, node))
-        return node.callee();
+        return skips_tracing(node) ? Syntax() : node.callee();
       if (node.is(Kind::Assign) && holds_callable(module, node.value()))
         follow(module, node.target(), path[depth - 1]);
       if (!node.is(Kind::Def)) continue;
