@@ -1,5 +1,6 @@
 #include "project/python_code.hpp"
 
+#include "semantic/python/guards.hpp"
 #include "semantic/python/import_order.hpp"
 #include "semantic/python/release_guards.hpp"
 #include "semantic/python/tracing.hpp"
@@ -26,11 +27,17 @@ bool PythonCode::is_imported_conditionally(support::FileId file) const {
 
 bool PythonCode::is_imported_by_release(support::FileId file) const {
   semantic::python::ReleaseGuards guards(modules_);
+  // A missing attribute or keyword is no `ImportError`.
+  const bool may_fail_to_import =
+      modules_.snapshot().text(file).find("from torch.") != std::string_view::npos;
+  const auto catches = [&](semantic::python::Syntax outer) {
+    return outer.is(semantic::python::Kind::Try) &&
+           (may_fail_to_import || !semantic::python::catches_only_imports(outer));
+  };
   return semantic::python::is_imported_under(
       modules_, file,
       [&](const auto& module, auto path) {
-        return std::ranges::count(path, semantic::python::Kind::Try,
-                                  &semantic::python::Syntax::kind) > 0 ||
+        return std::ranges::any_of(path, catches) ||
                guards.at(module.locate(path.back())) != torch::ReleaseGuard{};
       },
       [this](support::FileId other) { return !layout_.is_test_or_example(other); });

@@ -106,9 +106,18 @@ bool may_leave(Syntax statement) {
   return leaves;
 }
 
+bool catches_only_imports(Syntax statement) {
+  return std::ranges::all_of(statement.handlers(), [](Syntax handler) {
+    return handler[0].is_name("ImportError") || handler[0].is_name("ModuleNotFoundError");
+  });
+}
+
 bool tries_torch(Syntax statement) {
-  return !statement.handlers().empty() &&
-         statement.body().text().find("torch") != std::string_view::npos;
+  const auto spells = [&](const char* text) {
+    return statement.body().text().find(text) != std::string_view::npos;
+  };
+  if (!catches_only_imports(statement)) return spells("torch");
+  return !statement.handlers().empty() && (spells("from torch") || spells("import torch."));
 }
 
 Question question_of(const Modules& modules, const Module& module, Syntax condition) {

@@ -55,7 +55,10 @@ class Catchers {
 /// Whether there is a `return`, `raise`, `continue` or a skip somewhere in the statement.
 bool may_leave(Syntax statement);
 
-/// Whether a `Try` has handlers, and so may find out what the release of PyTorch has.
+/// Whether a `Try` lets every exception through but those of a failed import.
+bool catches_only_imports(Syntax statement);
+
+/// Whether a `Try` may find out what the release of PyTorch has.
 bool tries_torch(Syntax statement);
 
 /// Whether a condition inside its function decides if the end of the path runs.
