@@ -43,8 +43,7 @@ void hand_out_definition(const Model& model, const Model::Parsed& parsed, Goal g
   FileResult& result = results[where.file];
   if (is_signature) {
     run.skipped.push_back({where,
-                           definition.why_signature +
-                               ", so only fakes and `diff` are held against the Python signature",
+                           definition.why_signature + ", so only the Python signature is checked",
                            definition.library, project::name_of_broken(definition.schema.text())});
   } else {
     ++result.tally.schemas;

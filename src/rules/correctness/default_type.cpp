@@ -146,13 +146,16 @@ void check_default_type(const Subject& subject, Reporter& reporter) {
       check_enumerators(argument, *value, reporter);
       continue;
     }
-    Report report =
-        reporter.report(value->span(), fmt::format("the default {} of {} is not of type {}",
-                                                   support::quote(value->spelling()),
-                                                   support::quote(argument.name()),
-                                                   support::quote(torch_string(argument.type()))));
+    // A parameter's line, unlike a schema's, does not show the operator.
+    const bool is_hinted = subject.evidence.wording() == Evidence::Wording::Hints;
+    Report report = reporter.report(
+        value->span(),
+        fmt::format("the default {} of {}{} is not of type {}", support::quote(value->spelling()),
+                    support::quote(argument.name()),
+                    is_hinted ? " in " + support::quote(subject.schema.name()) : "",
+                    support::quote(torch_string(argument.type()))));
     report.about(value->span());
-    if (subject.evidence.wording() == Evidence::Wording::Hints) {
+    if (is_hinted) {
       if (argument.type().kind() == TypeKind::Tensor)
         report.harmless("a Python kernel gets `None`");
       report.help(value->kind() == ValueKind::None ? "make the hint `Optional[...]`"
