@@ -361,6 +361,7 @@ PYTHON = [
     (WRITTEN, other("a.zero_()"), "torch.ops.SPACE.other(y, x)"),
     (WRITTEN, WARP, "go(wp.from_torch(x), wp.from_torch(y, return_ctype=True))"),
     (READ, WARP, "wp.launch(kernel, 4, [wp.from_torch(y), wp.from_torch(x)])"),
+    (WRITTEN, WARP, "wp.from_torch(y).zero_()"),
     (WRITTEN, TILELANG, "build(4)(x, y)"),
     (WRITTEN, "def make():" + TILELANG.replace("\n", "\n ") + "return build", "make()(4)(x, y)"),
     (UNKNOWN, TILELANG, "build(4)(y, x)"),
