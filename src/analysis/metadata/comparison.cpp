@@ -90,9 +90,9 @@ class Trial {
     std::erase_if(dispatches, [&](NodeId id) { return graph_[id].op != Op::Call; });
     const std::size_t of_kernel = checks.size();
     std::ranges::copy(outcomes_.checks(fake_), std::back_inserter(checks));
-    std::vector<Goal> goals;
-    for (const NodeId check : checks) goals.push_back(holds(graph_, check));
-    accepted_.insert(accepted_.begin(), goals.begin(), goals.end());
+    accepted_.insert(accepted_.begin(), checks.size(), Goal());
+    std::ranges::transform(checks, accepted_.begin(),
+                           [&](NodeId check) { return holds(graph_, check); });
     excuses_.emplace(sides_, evaluation_, search_, accepted_);
     excuses_->read_kernel(std::span(checks).first(of_kernel), dispatches);
     has_input_ = false;

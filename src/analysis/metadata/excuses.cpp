@@ -237,7 +237,7 @@ std::optional<Input> Excuses::other_dtype(const Input& agreeing, Question questi
     if (all.empty() && std::ranges::none_of(accepted_, is_undecided))
       all = {{0, Word::Float32}, {0, Word::BFloat16}};
     for (const Taken taken : all) {
-      const std::optional<Input> input = with_dtype(agreeing, at, taken, question);
+      std::optional<Input> input = with_dtype(agreeing, at, taken, question);
       if (input && (taken.subject != 0 || setting.sort == Sort::Dtype ||
                     sides_.describe(evaluation_, Side::Fake, question) == fake_before))
         return input;

@@ -41,9 +41,8 @@ std::optional<int> stride_distance(const Tensor& kernel, const Tensor& fake) {
 }
 
 std::string numbers(const Tensor& tensor, std::span<const std::int64_t> all) {
-  std::vector<std::string> texts;
-  for (int at = 0; at < tensor.rank; ++at)
-    texts.push_back(all[at] < 0 ? "?" : fmt::to_string(all[at]));
+  std::vector<std::string> texts(tensor.shape().size());
+  for (int at = 0; at < tensor.rank; ++at) texts[at] = all[at] < 0 ? "?" : fmt::to_string(all[at]);
   return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
