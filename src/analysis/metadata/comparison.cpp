@@ -51,7 +51,7 @@ std::vector<NodeId> guards_of(const Sides& sides) {
     const Node& node = sides.graph[id];
     for (std::size_t at = 0; node.op == Op::Choice && at < node.operands.size(); at += 2) {
       const NodeId guard = node.operands[at];
-      if (sides.graph[guard].arguments != 0 && guards.size() < max_guards &&
+      if (sides.graph[guard].arguments != 0 && guards.size() <= max_guards &&
           std::ranges::count(guards, guard) == 0)
         guards.push_back(guard);
     }
@@ -118,14 +118,13 @@ class Trial {
     std::size_t steps_left = steps_for_paths;
     std::vector<Goal> goals = accepted_;
     goals.insert(goals.begin(), Goal());
-    for (const NodeId guard : guards_of(sides_)) {
+    const std::vector<NodeId> guards = guards_of(sides_);
+    for (const NodeId guard : guards) {
       goals.front() = holds(graph_, guard);
       int tries = 0;
       for (const auto& [base, path] : bases) {
         if (std::ranges::count(path, guard) > 0 || ++tries > 2) continue;
-        if (steps_left == 0)
-          return doubt_all("there are too many paths to try", backend_.kernel.function->where),
-                 true;
+        if (steps_left == 0) break;
         Input input = base;
         const std::size_t before = evaluation_.steps;
         const bool is_found = search_.solve(input, goals, 0, steps_for_path);
@@ -133,6 +132,8 @@ class Trial {
         if (is_found && !examine(input)) return false;
       }
     }
+    if (steps_left == 0 || guards.size() > max_guards)
+      doubt_all("there are too many paths to try", backend_.kernel.function->where);
     return true;
   }
 
