@@ -59,7 +59,7 @@ class Obstacles final : public Domain {
     judged_.insert(place_of(effect));
     Obstacle one{
         .kind = effect.kind == Effect::Kind::ReadsData    ? Address
-                : effect.kind == Effect::Kind::NeedsValue ? Value
+                : effect.kind == Effect::Kind::NeedsValue ? Content
                 : effect.kind == Effect::Kind::Extracts   ? Item
                 : effect.kind == Effect::Kind::PinsSizes  ? Size
                                                           : Count,
@@ -69,7 +69,7 @@ class Obstacles final : public Domain {
     if (effect.subject != nullptr && effect.subject->reach.tensors != 0)
       one.argument = effect.subject->cell();
     // Tracing knows the values of `torch.tensor(3)`, and of what is computed from it.
-    if ((one.kind == Value || one.kind == Item) && !one.argument && has_constants_) return;
+    if ((one.kind == Content || one.kind == Item) && !one.argument && has_constants_) return;
     std::map<Condition, bool> known;
     if (engine->open_tries > 0 || !is_sure(effect.guard, known)) return;
     if (calls.size() > 2) one.call = calls[2]->event.where;  // after the dispatcher's two

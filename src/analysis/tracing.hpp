@@ -14,7 +14,7 @@ namespace schemacheck::analysis {
 struct Obstacle {
   enum class Kind : std::uint8_t {
     Address,  // as `data_ptr()` and `numpy()` take
-    Value,    // as `int(t)` and `if t:` need
+    Content,  // as `int(t)` and `if t:` need
     Item,     // a number for which a fake tensor has a symbol, and a meta tensor nothing
     Size,     // a plain one in C++, which pins the tensor's sizes
     Count,    // such as `numel()` in C++, which raises for symbolic sizes

@@ -34,7 +34,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::string normalised(std::string_view name) {
   std::string dotted(name.substr(name.starts_with("::") ? 2 : 0));
   for (std::size_t at = 0; (at = dotted.find("::", at)) != std::string::npos;)
-    dotted.replace(at, 2, ".");
+    dotted.erase(at, 1)[at] = '.';
   return dotted;
 }
 

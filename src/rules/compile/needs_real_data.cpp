@@ -40,7 +40,7 @@ bool reads_data(const analysis::Obstacle& obstacle, const project::Binding& bind
   // The tensors that a Meta kernel makes are plain meta tensors, whose address is merely null.
   if (obstacle.kind == Address)
     return obstacle.argument || !is_meta || binding->language == support::Language::Python;
-  return obstacle.kind == Value || (obstacle.kind == Item && is_meta);
+  return obstacle.kind == Content || (obstacle.kind == Item && is_meta);
 }
 
 std::string_view remedy_for_data(const Obstructed& function, bool is_address) {
