@@ -142,11 +142,13 @@ std::vector<support::Finding> check_operator(const project::Operator& op,
                                              const project::Project& project,
                                              const RuleSet& wanted) {
   if (op.is_from_registry()) return {};
-  // A wrapper's schema may differ from the signature, but it keeps the marks and the defaults.
+  // A wrapper's schema may differ from the signature, but it keeps the marks and the defaults,
+  // and it calls the kernel and the fake alike.
   const bool is_described = op.origin() == registration::Origin::Signature;
   RuleSet chosen = is_described ? RuleSet() : wanted;
   for (const char* code :
-       {"default-type", "unmarked-write", "needless-write", "undeclared-alias"}) {
+       {"default-type", "unmarked-write", "needless-write", "undeclared-alias", "fake-shape",
+        "fake-dtype", "fake-device", "fake-strides", "fake-alias"}) {
     if (is_described && wanted.contains(code)) chosen.enable(code);
   }
   const ValidateOptions options = options_for(*op.definition, project.torch(), chosen);
