@@ -39,7 +39,8 @@ class ListReaderTest(harness.FolderTest):
     def test_wide_text_with_no_byte_order_mark_is_refused_with_the_cause(self):
         source = 'TORCH_LIBRARY(lab, m) { m.def("f(int64_t n) -> int"); }\n'
         files = {"ops.txt": BAD, "ops.cpp": source, "pyproject.toml": "[tool.schemacheck]\n"}
-        self.write("requirements.txt", "torch>=2.4\n".encode("utf-16-le"))
+        files["requirements.txt"] = "torch>=2.4\n"
+        self.write("notes.txt", "Nothing reads this.\n".encode("utf-16-le"))
         self.assertEqual(self.command().returncode, 0)
         for name, text in files.items():
             for encoding in ("utf-16-le", "utf-16-be", "utf-32-le"):

@@ -206,11 +206,12 @@ class Trial {
     });
     difference.example = describe(witness, sides_, evaluation_, question);
     evaluation_.start(witness);
-    for (const Side side : {Side::Kernel, Side::Fake}) {
-      (side == Side::Kernel ? difference.kernel : difference.fake) = {
-          sides_.describe(evaluation_, side, question),
-          graph_[sides_.part(evaluation_, side, question).site].where};
-    }
+    const auto shown = [&](Side side) -> Difference::Side {
+      return {sides_.describe(evaluation_, side, question),
+              graph_[sides_.part(evaluation_, side, question).site].where};
+    };
+    difference.kernel = shown(Side::Kernel);
+    difference.fake = shown(Side::Fake);
     known != all.end() ? void(*known = std::move(difference))
                        : all.push_back(std::move(difference));
   }
