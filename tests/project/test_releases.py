@@ -33,6 +33,17 @@ class Releases(harness.FolderTest):
             ("setup.cfg", "[options]\ninstall_requires =\n    torch>=1.10\n", "1.13"),
             ("requirements.txt", "torch[opt]>=2.1 ; os_name=='nt'\r\ntorch~=2.3  # why\r\n", "2.3"),
             ("requirements.txt", "pytorch-lightning>=2.1\ntorch-scatter>=2.1\n", None),
+            ("requirements.txt", "Torch>=2.1", "2.1"),
+            ("requirements.txt", "torch===2.1.0", "2.1"),
+            ("requirements.txt", "torch >= v2.1", "2.1"),
+            ("requirements.txt", "torch==2.1.2 \\\n    --hash=sha256:abc", "2.1"),
+            ("requirements.txt", "torch>=2.1 --index-url https://example.org/cpu", "2.1"),
+            ("requirements.txt", "torch<2.3,!=2.1.0", None),
+            ("setup.cfg", "[options]\ninstall_requires = torch>=2.1\n", "2.1"),
+            ("setup.cfg", "[options]\ninstall_requires =\n    ; torch>=2.1\n", None),
+            ("pyproject.toml", '[project]\ndependencies = ["torch (>=2.1,<3)"]', "2.1"),
+            ("pyproject.toml", '[tool.poetry.dependencies]\ntorch = "2.1.2"', "2.1"),
+            ("pyproject.toml", '[tool.poetry.dependencies]\ntorch = [{version = "~2.1"}]', "2.1"),
         ]
         for name, text, oldest in ways:
             with self.subTest(text):
