@@ -39,7 +39,8 @@ Location site_of(const Binding& binding) {
 
 std::string_view obstacle_of(const Binding& binding) {
   const semantic::Function* function = function_of(binding);
-  if (binding.convention == Binding::Convention::Stack) return "is boxed by hand, or falls through";
+  if (binding.is_fallthrough) return "falls through";
+  if (binding.convention == Binding::Convention::Stack) return "is boxed by hand";
   if (binding.may_shift_arguments()) return "is behind an adaptor that may move its arguments";
   if (function == nullptr) return "was not found";
   return function->is_definition ? "has another number of parameters than the schema"

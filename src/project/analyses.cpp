@@ -86,6 +86,7 @@ analysis::Implementation implementation_of(const Schema& schema,
   analysis::Implementation found{schema};
   for (const Binding* bound : bindings) {
     const registration::Binding& binding = *bound->fact;
+    if (binding.is_fallthrough) continue;
     bool has_kernel = false;
     for (const semantic::Function* function : binding.functions) {
       const std::optional<Kernel> kernel = kernel_of(schema, binding, *function);

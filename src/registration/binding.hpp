@@ -69,6 +69,7 @@ struct Binding {
   bool is_conditional = false;  // in Python, under any condition that is not known
   bool may_override = false;    // by `allow_override`, so it is meant to replace another
   bool is_guessed = false;      // from the name of an unresolved macro
+  bool is_fallthrough = false;  // it runs no code, and passes the call to the next key
 
   /// Whether the functions' parameters may stand at other positions than the operator's arguments.
   [[nodiscard]] bool may_shift_arguments() const {

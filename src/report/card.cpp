@@ -32,7 +32,10 @@ class Card {
     for (const Verdict verdict :
          {Verdict::Written, Verdict::ProbablyWritten, Verdict::Read, Verdict::Unknown})
       add_arguments(verdict);
-    for (const ResultProfile& result : op_.results) add_result(result);
+    const auto is_described = [](const ResultProfile& one) { return one.verdict || one.kernel; };
+    if (std::ranges::any_of(op_.results, is_described)) {
+      for (const ResultProfile& result : op_.results) add_result(result);
+    }
     add_models();
     add_suggested_fake();
     return std::move(text_);
@@ -95,7 +98,6 @@ class Card {
   }
 
   void add_result(const ResultProfile& result) {
-    if (!result.verdict && !result.kernel) return;
     constexpr std::array verdicts{"the fake agrees with the kernel",
                                   "the fake differs from the kernel",
                                   "not known whether the fake agrees with the kernel"};
@@ -105,6 +107,7 @@ class Card {
                        : "no fake to compare");
     if (result.reason)
       add("", fmt::format("  {}: {}", line_of(result.reason->place), result.reason->message));
+    if (!result.verdict && !result.kernel) add("", "  nothing is known about it");
     for (const auto& [name, part] : tensor_parts) {
       const std::string real = result.kernel ? (*result.kernel).*part : "";
       const std::string traced = result.fake ? (*result.fake).*part : "";

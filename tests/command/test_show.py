@@ -131,6 +131,50 @@ class ShowTest(harness.FolderTest):
                 self.assertIn(words, x["reason"]["message"])
                 self.assertEqual(self.json()["summary"]["followed"], 0)
 
+    def test_a_fallthrough_hides_no_verdict(self):
+        self.write(
+            "autograd.cpp",
+            "TORCH_LIBRARY_IMPL(lab, Autograd, m) {\n"
+            '  m.impl("fill", torch::CppFunction::makeFallthrough());\n}\n',
+        )
+        self.write(
+            "autocast.py",
+            'import torch\nlib = torch.library.Library("lab", "IMPL")\n'
+            'lib.impl("fill", torch.library.fallthrough_kernel, "AutocastCPU")\n',
+        )
+        (fill,) = self.json("show", "fill")["operators"]
+        self.assertEqual(len(fill["bindings"]), 3)
+        self.assertEqual([one["verdict"] for one in fill["arguments"]], ["written", "read", None])
+
+    def test_each_possible_name_gets_its_bindings(self):
+        self.write(
+            "either.py",
+            "import os, torch\n"
+            'name = "lab::up" if os.environ.get("UP") else "lab::down"\n'
+            "@torch.library.custom_op(name, mutates_args=())\n"
+            "def move(x: torch.Tensor) -> torch.Tensor: return x + 1\n"
+            "@move.register_fake\n"
+            "def _(x): return torch.empty_like(x)\n",
+        )
+        found = self.json("show", "up", "down")["operators"]
+        self.assertEqual(
+            {op["name"]: [one["role"] for one in op["bindings"]] for op in found},
+            {"lab::down": ["kernel", "fake"], "lab::up": ["kernel", "fake"]},
+        )
+
+    def test_a_card_numbers_every_result(self):
+        self.write(
+            "pair.cpp",
+            "std::tuple<at::Tensor, at::Tensor> two(const at::Tensor& x) {\n"
+            "  return {acme::make(), x.clone()};\n}\n"
+            'TORCH_LIBRARY_FRAGMENT(lab, m) { m.def("two(Tensor x) -> (Tensor, Tensor)"); }\n'
+            'TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("two", two); }\n',
+        )
+        self.assertRegex(
+            self.command("show", "two").stdout,
+            r"result 1  no fake to compare\n +nothing is known about it\n  result 2",
+        )
+
     def test_a_broken_schema_is_not_passed_over(self):
         self.write("more.txt", "lab::pad(Tensor x, int64_t n) -> Tensor\n")
         result = self.command("show")

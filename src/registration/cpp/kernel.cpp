@@ -62,6 +62,7 @@ class KernelReader {
     if (wrapper.is_any({"makeFromBoxedFunction", "makeFromBoxedFunctor", "makeFromBoxedKernel",
                         "makeFallthrough"})) {
       binding_.convention = Convention::Stack;
+      binding_.is_fallthrough = wrapper.is("makeFallthrough");
       return {};
     }
     if (parts.empty()) return {};

@@ -152,7 +152,7 @@ void check_composite(const project::Binding& fake, const project::Operator& op,
     if ((*other)->language != support::Language::Cpp) continue;
     reporter
         .report(fake->op.written.location(),
-                fmt::format("PyTorch refuses a fake for {}, which has a kernel for no key",
+                fmt::format("PyTorch refuses a fake for {}, whose kernel has no dispatch key",
                             support::quote(fake.name.display())))
         .severity(Severity::Warning)
         .kind("composite")

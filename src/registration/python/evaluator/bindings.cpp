@@ -91,6 +91,7 @@ void Bindings::add_function(Value function, const Closure* described, Binding& b
     const auto* const closure = as<Closure>(one);
     if (external_name(one).ends_with(".fallthrough_kernel")) {
       binding.convention = Binding::Convention::Stack;
+      binding.is_fallthrough = one == heap_.force(function);
     } else if (closure == nullptr || closure->is_disguised || !descent) {
       binding.convention = Binding::Convention::Adapted;
     }

@@ -231,6 +231,15 @@ Value TorchCalls::custom_op(const Call& call, bool is_triton) {
   const Argument function = function_of(call, 1, "fn");
   if (!function) return wait_for_function(call);
   const Argument name = call.at(0, "name");
+  // Each possible name makes an operator of its own, which later bindings must reach.
+  if (is<Union>(heap.force(name.value)) && !call.arguments.positional.empty() &&
+      !is<Union>(heap.force(call.named("schema").value))) {
+    return interpreter.calls.for_each_alternative(name.value, [&](Value one) {
+      Arguments chosen = call.arguments;
+      chosen.positional.front().value = one;
+      return custom_op({call.callee, chosen, call.where}, is_triton);
+    });
+  }
   const Argument mutates_args = call.named("mutates_args");
   const bool has_keyword_name = call.arguments.named("name") || call.arguments.named("fn");
   if (!name || !mutates_args || has_keyword_name) {
