@@ -10,6 +10,7 @@
 
 #include "checker/baseline.hpp"
 #include "support/ascii.hpp"
+#include "support/text.hpp"
 #include "workspace/git.hpp"
 #include "workspace/io.hpp"
 
@@ -79,7 +80,7 @@ workspace::Source read_baseline_text(const std::string& path) {
 bool is_damaged_baseline(std::string_view text) {
   bool has_head = false;
   for (std::string_view rest = text; !rest.empty();) {
-    std::string line(workspace::take_until(rest, '\n'));
+    std::string line(support::take_until(rest, '\n'));
     std::erase_if(line, [](char c) { return support::is_blank(c) || c == '\r' || c == ','; });
     if (line.find_first_not_of("]}") == std::string::npos) continue;
     if (line.size() >= 7 && line.find_first_not_of("<=>|") >= 7) continue;

@@ -191,12 +191,8 @@ Run Checker::check(const Progress& progress) {
   return Pipeline(workspace_, settings_, Goal::Check, progress).run(*sources_, true);
 }
 
-Run Checker::load(const Progress& progress) {
-  return Pipeline(workspace_, settings_, Goal::Load, progress).run(*sources_, false);
-}
-
-Run Checker::load_with_registries(const Progress& progress) {
-  return Pipeline(workspace_, settings_, Goal::Load, progress).run(*sources_, true);
+Run Checker::load(const Progress& progress, bool with_registries) {
+  return Pipeline(workspace_, settings_, Goal::Load, progress).run(*sources_, with_registries);
 }
 
 }  // namespace schemacheck::checker

@@ -27,9 +27,8 @@ class Checker {
   Run check(const Progress& progress = {});
   /// Keeps every schema that parses. The findings are those that keep an operator from being read,
   /// and that no comment suppresses.
-  Run load(const Progress& progress = {});
-  /// `load`, with the registries, which the analyses of kernels consult.
-  Run load_with_registries(const Progress& progress = {});
+  /// The analyses of kernels consult the registries, so `show` asks for them.
+  Run load(const Progress& progress = {}, bool with_registries = false);
 
  private:
   settings::Settings settings_;

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "support/ascii.hpp"
+#include "support/quote.hpp"
 
 namespace schemacheck::checker {
 namespace {
@@ -22,17 +23,6 @@ std::string words_of(std::string_view text, std::string_view separator) {
     at = end;
   }
   return words;
-}
-
-std::set<std::string_view> quoted_in(std::string_view message) {
-  std::set<std::string_view> quoted;
-  for (std::size_t open = 0; (open = message.find('`')) != std::string_view::npos;) {
-    const std::size_t close = message.find('`', open + 1);
-    if (close == std::string_view::npos) break;
-    quoted.insert(message.substr(open + 1, close - open - 1));
-    message.remove_prefix(close + 1);
-  }
-  return quoted;
 }
 
 /// The schema may not parse, and may be spelt as several literals, so only its brackets are read.
@@ -66,9 +56,10 @@ Identity Identities::of(const support::Finding& finding) {
   Identity identity{finding.op, std::string(finding.kind)};
   const Subject* subject = identity.op.empty() ? subject_of(finding) : nullptr;
   if (subject != nullptr) identity.op = subject->op;
-  std::set<std::string_view> names = quoted_in(finding.diagnostic.message);
-  std::erase_if(names, [&](auto name) { return !is_argument(name, identity.op, finding); });
-  names.insert(argument_at(finding));
+  std::set<std::string_view> names{argument_at(finding)};
+  for (const std::string_view name : support::quoted_parts(finding.diagnostic.message)) {
+    if (is_argument(name, identity.op, finding)) names.insert(name);
+  }
   names.erase("");
   identity.arguments = fmt::to_string(fmt::join(names, " "));
   identity.words =

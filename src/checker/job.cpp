@@ -52,9 +52,7 @@ Outcome Job::check(const Progress& progress) {
 }
 
 Outcome Job::load(const Progress& progress, bool with_registries) {
-  Outcome outcome{
-      .run = with_registries ? checker_.load_with_registries(progress) : checker_.load(progress),
-      .is_check = false};
+  Outcome outcome{.run = checker_.load(progress, with_registries), .is_check = false};
   add_failures(outcome.run);
   ignore_per_file(outcome.run);
   return outcome;

@@ -51,33 +51,28 @@ std::string_view obstacle_of(const Binding& binding) {
 
 Profiler::Profiler(const project::Project& project, std::span<const workspace::File> files,
                    Locate locate)
-    : project_(project), files_(files), locate_(std::move(locate)) {
-  for (const project::Use& use : project.uses()) {
-    if (use->is_call) calls_.emplace(use.name.base, &use);
-  }
-}
+    : project_(project), files_(files), locate_(std::move(locate)) {}
 
 OperatorProfile Profiler::profile(const project::Operator& op) {
   return profile(op, op.is_from_registry() ? FilePlace{} : locate_(op.locate(op.schema->span())));
 }
 
 OperatorProfile Profiler::profile(const project::Operator& op, const FilePlace& place) {
-  const std::string text = format(*op.schema);
-  const bool is_signature = op.origin() == registration::Origin::Signature;
   OperatorProfile found{.name = project::QualifiedName{op.name.space, op.name.base}.display(),
                         .overload = op.name.overload,
-                        .text = op.name.display() + text.substr(text.find('(')),
-                        .origin = is_signature ? FileOperator::Origin::Hints
-                                               : static_cast<FileOperator::Origin>(op.origin()),
+                        .text = op.text(),
+                        .origin = op.is_signature_only()
+                                      ? FileOperator::Origin::Hints
+                                      : static_cast<FileOperator::Origin>(op.origin()),
                         .place = place};
   for (const project::Binding* binding : op.bindings) found.bindings.push_back(describe(*binding));
   std::ranges::stable_sort(found.bindings, {}, &BoundFunction::role);
-  for (auto [call, end] = calls_.equal_range(op.name.base); call != end; ++call) {
+  for (const project::Use* use : project_.uses_of(op.name)) {
     // As Python reads a name: no overload means any, and `default` the one without a name.
-    const auto& [space, base, overload] = call->second->name;
-    if (space == op.name.space &&
+    const std::string& overload = use->name.overload;
+    if ((*use)->is_call &&
         (overload.empty() || overload == (found.overload.empty() ? "default" : found.overload)))
-      found.callers.push_back(locate_(call->second->fact->where));
+      found.callers.push_back(locate_((*use)->where));
   }
   const auto order = [](const FilePlace& at) { return std::tie(at.file, at.bytes.begin); };
   std::ranges::sort(found.callers, {}, order);

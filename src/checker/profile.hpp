@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -35,7 +34,6 @@ class Profiler {
   const project::Project& project_;
   std::span<const workspace::File> files_;
   Locate locate_;
-  std::multimap<std::string_view, const project::Use*> calls_;  // by base name
 };
 
 }  // namespace schemacheck::checker

@@ -19,14 +19,13 @@ bool is_compared(const project::Binding& binding, const project::Operator& op,
   if (is_python && serves_as_fake(binding)) return rules.contains("fake-mismatch");
   return binding->role == Binding::Role::Kernel && !binding->functions.empty() &&
          binding->convention != Binding::Convention::Stack &&
-         binding->convention != Binding::Convention::Adapted &&
-         op.origin() != registration::Origin::Signature && rules.contains("kernel-mismatch");
+         binding->convention != Binding::Convention::Adapted && !op.is_signature_only() &&
+         rules.contains("kernel-mismatch");
 }
 
 bool is_followed(const project::Operator& op, const project::Project& project) {
   const analysis::Implementation found = project::implementation_of(op);
-  if (found.kernels.empty() || !found.is_whole || op.origin() == registration::Origin::Signature)
-    return false;
+  if (found.kernels.empty() || !found.is_whole || op.is_signature_only()) return false;
   const analysis::Effects& effects = project.analyses().effects(op);
   for (std::size_t index = 0; index < effects.arguments.size(); ++index) {
     const analysis::Effects::OfArgument& effect = effects.arguments[index];

@@ -7,6 +7,11 @@
 
 namespace schemacheck::checker {
 
+std::optional<std::string> path_of_registry(const std::string& name) {
+  if (name == "installed") return workspace::find_installed_declarations();
+  return workspace::find_declarations_beside(name).value_or(name);
+}
+
 Registries::Registries(const settings::Settings& settings) {
   settings::Settings own;
   own.parse = settings.parse;
@@ -19,14 +24,11 @@ Registries::Registries(const settings::Settings& settings) {
 }
 
 void Registries::add(const std::string& name, const settings::Settings& settings) {
-  const std::optional<std::string> declarations = name == "installed"
-                                                      ? workspace::find_installed_declarations()
-                                                      : workspace::find_declarations_beside(name);
-  if (name == "installed" && !declarations) {
+  const std::optional<std::string> path = path_of_registry(name);
+  if (!path) {
     return fail(name, "the active Python environment has no `torch`; name its folder instead");
   }
-  workspace::WalkResult found =
-      workspace::walk({declarations.value_or(name)}, {.jobs = settings.jobs});
+  workspace::WalkResult found = workspace::walk({*path}, {.jobs = settings.jobs});
   if (!found.errors.empty()) return fail(name, found.errors.front());
 
   std::vector<Input> inputs;
@@ -43,10 +45,9 @@ void Registries::add(const std::string& name, const settings::Settings& settings
 
 void Registries::add_operators(const Run& run) {
   const auto name_of = [](const LoadedSchema& loaded) {
-    project::QualifiedName name =
-        project::QualifiedName::of(loaded.implied_prefix().append(loaded.schema.name()), {});
-    name.overload = loaded.schema.overload();
-    return name;
+    const bool is_known = !loaded.implied_prefix().empty();
+    return project::QualifiedName::of(loaded.schema,
+                                      is_known ? *loaded.library : project::Namespace{});
   };
   for (const LoadedSchema& loaded : run.schemas) {
     project::QualifiedName name = name_of(loaded);

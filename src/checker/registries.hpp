@@ -3,10 +3,15 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "checker/run.hpp"
 #include "project/model.hpp"
 
 namespace schemacheck::checker {
+
+/// The file or folder that a value of `registry` stands for. Empty for `installed` if the active
+/// environment has no PyTorch.
+std::optional<std::string> path_of_registry(const std::string& name);
 
 /// The operators that the `registry` setting names. They are read, never run.
 class Registries {

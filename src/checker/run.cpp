@@ -6,10 +6,10 @@
 namespace schemacheck::checker {
 namespace {
 
-Run run_once(Run (Checker::*goal)(const Progress&), const std::vector<Input>& inputs,
-             const settings::Settings& settings, const Progress& progress) {
+Run run_once(const std::vector<Input>& inputs, const settings::Settings& settings,
+             const auto& run_with) {
   const auto checker = std::make_shared<Checker>(inputs, settings);
-  Run run = (*checker.*goal)(progress);
+  Run run = run_with(*checker);
   run.owner = checker;
   return run;
 }
@@ -35,12 +35,12 @@ ParseOptions parse_options_for(std::string_view path, const settings::Settings& 
 
 Run check(const std::vector<Input>& inputs, const settings::Settings& settings,
           const Progress& progress) {
-  return run_once(&Checker::check, inputs, settings, progress);
+  return run_once(inputs, settings, [&](Checker& checker) { return checker.check(progress); });
 }
 
 Run load(const std::vector<Input>& inputs, const settings::Settings& settings,
          const Progress& progress) {
-  return run_once(&Checker::load, inputs, settings, progress);
+  return run_once(inputs, settings, [&](Checker& checker) { return checker.load(progress); });
 }
 
 }  // namespace schemacheck::checker

@@ -11,10 +11,6 @@
 namespace schemacheck::checker {
 namespace {
 
-bool encloses(Span outer, Span inner) {
-  return outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
 /// Without its arguments, and without the namespace, which may be written elsewhere.
 std::string_view own_name(std::string_view written) {
   written = written.substr(0, written.find('('));
@@ -53,7 +49,7 @@ const Subject* Subjects::around(support::FileId file, Span span) {
   // A subject holds few others, and the search must not be linear in the file.
   constexpr int most_siblings = 16;
   for (int i = 0; i < most_siblings && after != subjects.begin(); ++i) {
-    if (encloses((--after)->span, {span.begin, span.begin})) return &*after;
+    if (support::encloses((--after)->span, {span.begin, span.begin})) return &*after;
   }
   return nullptr;
 }
@@ -61,7 +57,7 @@ const Subject* Subjects::around(support::FileId file, Span span) {
 void Subjects::add(support::Location where, std::string_view name, const std::string& op,
                    support::Location statement, bool is_text) {
   if (where.span.empty()) return;
-  const bool is_inside = statement.file == where.file && encloses(statement.span, where.span);
+  const bool is_inside = encloses(statement, where);
   by_file_[where.file].push_back(
       {where.span, own_name(name), is_inside ? statement.span : Span{}, is_text, op});
 }

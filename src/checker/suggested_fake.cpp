@@ -8,6 +8,8 @@
 
 #include "rules/bindings.hpp"
 #include "rules/names.hpp"
+#include "support/search.hpp"
+#include "support/text.hpp"
 #include "torch/python_names.hpp"
 
 namespace schemacheck::checker {
@@ -22,7 +24,7 @@ std::vector<std::string> python_names(const project::Operator& op,
   for (const auto& argument : project.analyses().effects(op, analysis::Depth::Thorough).arguments) {
     std::string name = argument.name;
     while (torch::is_python_keyword(name) || std::ranges::count(names, name) > 0 || name.empty() ||
-           detail::rules::is_one_of(name, {"torch", "math", "min", "max", "len", "int", "bool"}))
+           support::is_one_of(name, {"torch", "math", "min", "max", "len", "int", "bool"}))
       name += '_';
     names.push_back(std::move(name));
   }
@@ -90,15 +92,15 @@ std::string suggested_fake(const project::Operator& op, const project::Project& 
             (key_of(*binding).empty() || key_of(*binding) == "CompositeImplicitAutograd"));
   };
   if (op.is_from_registry() || op.name.space.kind != project::Namespace::Kind::Literal ||
-      op.origin() == registration::Origin::Signature ||
-      std::ranges::any_of(op.bindings, rules_out) || !project::implementation_of(op).is_whole)
+      op.is_signature_only() || std::ranges::any_of(op.bindings, rules_out) ||
+      !project::implementation_of(op).is_whole)
     return {};
   const std::string& body = description_of(op, project).body;
   const std::string signature = signature_of(*op.schema, python_names(op, project));
-  if (body.empty() || detail::rules::has_part(signature, "?")) return {};
+  if (body.empty() || support::contains(signature, "?")) return {};
   return fmt::format("{}@torch.library.register_fake(\"{}\")\n{}\n{}",
-                     detail::rules::has_part(body, "math.") ? "import math\n\n\n" : "",
-                     op.name.display(), signature, body);
+                     support::contains(body, "math.") ? "import math\n\n\n" : "", op.name.display(),
+                     signature, body);
 }
 
 }  // namespace schemacheck::checker

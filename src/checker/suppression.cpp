@@ -289,13 +289,8 @@ std::vector<bool> covered_stores(std::string_view text, const std::vector<Span>&
 
 std::vector<std::string_view> names_in(const support::Finding& finding) {
   std::vector<std::string_view> names;
-  std::string_view rest = finding.diagnostic.message;
   std::string_view op = finding.op;
-  for (std::size_t open = 0; (open = rest.find('`')) != std::string_view::npos;) {
-    const std::size_t close = rest.find('`', open + 1);
-    if (close == std::string_view::npos) break;
-    const std::string_view name = rest.substr(open + 1, close - open - 1);
-    rest.remove_prefix(close + 1);
+  for (const std::string_view name : support::quoted_parts(finding.diagnostic.message)) {
     if (name == op) {
       op = {};  // an argument may have the operator's name
     } else if (std::ranges::all_of(name, support::is_word_part)) {

@@ -53,11 +53,8 @@ void write_operator(JsonWriter& json, report::Places& places, const OperatorOutc
   }
   write_schema(json, "old_text", result.before);
   write_schema(json, "new_text", result.after);
-  json.array("changes", [&] {
-    for (const PlacedChange& change : result.changes) {
-      json.object({}, [&] { write_change(json, places, change); });
-    }
-  });
+  json.objects("changes", result.changes,
+               [&](const PlacedChange& change) { write_change(json, places, change); });
 }
 
 void write_summary(JsonWriter& json, const Summary& summary) {
@@ -78,15 +75,10 @@ void write_json(report::Output& output, report::Places& places, const Outcome& o
   JsonWriter json(output);
   json.object({}, [&] {
     json.number("version", 1);
-    json.array("operators", [&] {
-      for (const OperatorOutcome& result : outcome.operators) {
-        json.object({}, [&] { write_operator(json, places, result); });
-      }
-    });
+    json.objects("operators", outcome.operators,
+                 [&](const OperatorOutcome& result) { write_operator(json, places, result); });
     report::write_diagnostics(json, "diagnostics", places, outcome.diagnostics);
-    json.array("failures", [&] {
-      for (const std::string& failure : failures) json.string({}, failure);
-    });
+    json.strings("failures", failures);
     json.object("summary", [&] { write_summary(json, outcome.summary); });
   });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "report/text.hpp"
+#include "support/text.hpp"
 
 namespace schemacheck::fixes {
 namespace {
@@ -14,8 +15,7 @@ using report::Stream;
 void write_for_reader(report::Output& output, std::string_view text, report::Palette palette) {
   if (!output.is_terminal() && !palette.has_color) return output.write(text);
   while (!text.empty()) {
-    std::string line(text.substr(0, text.find('\n')));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    std::string line(support::take_until(text, '\n'));
     if (line.ends_with('\r')) line.pop_back();
     std::replace(line.begin(), line.end(), '\t', ' ');
     const report::Style style = line.starts_with('+')   ? report::style::good

@@ -16,21 +16,6 @@ bool is_name_character(char character) {
          ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z');
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) {
-    const std::string_view part = text.substr(0, text.find_first_of(separators));
-    text.remove_prefix(std::min(part.size() + 1, text.size()));
-    if (!trimmed(part).empty()) parts.push_back(trimmed(part));
-  }
-  return parts;
-}
-
 std::string normalised(std::string_view name) {
   std::string dotted(name.substr(name.starts_with("::") ? 2 : 0));
   for (std::size_t at = 0; (at = dotted.find("::", at)) != std::string::npos;)

@@ -5,16 +5,17 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "support/text.hpp"
 
 /// The names and patterns of models.
 namespace schemacheck::models {
 
+using support::split;
+using support::trimmed;
+
 inline constexpr std::size_t max_names = 10'000;
 
 bool is_name_character(char character);
-std::string_view trimmed(std::string_view text);
-/// The parts between any of the separators, trimmed, without empty ones.
-std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
 /// With `.` for `::`, so that one entry can serve both languages.
 std::string normalised(std::string_view name);

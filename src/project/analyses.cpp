@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "models/names.hpp"
+#include "support/text.hpp"
 #include "torch/dispatch_keys.hpp"
 
 namespace schemacheck::project {
@@ -29,7 +30,7 @@ std::optional<Kernel> kernel_of(const Schema& schema, const registration::Bindin
   Kernel kernel{&function, has_extra ? Kernel::Convention::AfterFirst : Kernel::Convention::Plain};
   // Brackets may hold commas of their own.
   const bool is_flat = binding.template_arguments.find_first_of("<(") == std::string::npos;
-  for (const std::string_view given : models::split(binding.template_arguments, ",")) {
+  for (const std::string_view given : support::split(binding.template_arguments, ",")) {
     const bool is_flag = is_flat && (given == "true" || given == "false");
     kernel.flags.push_back(is_flag ? std::optional(given == "true") : std::nullopt);
   }

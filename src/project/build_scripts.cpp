@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "support/ascii.hpp"
-#include "support/byte_runs.hpp"
 #include "support/paths.hpp"
+#include "support/text.hpp"
 
 namespace schemacheck::project {
 namespace {
@@ -36,12 +36,11 @@ class ScriptReader {
     if (!script) return;
     const std::size_t outer = open_.size();
     for (std::string_view rest = snapshot_.text(*script); !rest.empty();) {
-      const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
-      rest.remove_prefix(line.size());
-      const std::vector<std::string_view> words = words_of(line.substr(0, line.find('#')));
+      const std::string_view line = support::take_until(rest, '\n');
+      const std::vector<std::string_view> words =
+          support::split(line.substr(0, line.find('#')), " \t\r\"'(){}[],;=:");
       if (words.empty()) continue;
-      std::string command(words.front());
-      std::ranges::transform(command, command.begin(), support::to_lower);
+      const std::string command = support::lower_case(words.front());
       // Arms of two scripts must differ, and a `FileId` depends on the order of reading.
       const Arm arm{{static_cast<std::uint32_t>(std::hash<std::string>()(name) + rest.size()), 0},
                     line.find_first_not_of(" \t")};
@@ -61,19 +60,6 @@ class ScriptReader {
     bool returns = false;
     bool is_rest = false;  // of the script, after an arm that returns
   };
-
-  static std::vector<std::string_view> words_of(std::string_view line) {
-    constexpr static auto word_bytes = support::byte_table([](char c) {
-      return std::string_view(" \t\r\n\"'(){}[],;=:").find(c) == std::string_view::npos;
-    });
-    std::vector<std::string_view> words;
-    for (std::size_t begin = 0; begin < line.size(); ++begin) {
-      const std::size_t end = support::end_of_run(line, begin, word_bytes);
-      if (end > begin) words.push_back(line.substr(begin, end - begin));
-      begin = end;
-    }
-    return words;
-  }
 
   void follow_python(std::string_view command, Arm arm) {
     const bool goes_on = command == "elif" || command == "else";

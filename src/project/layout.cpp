@@ -11,8 +11,6 @@ namespace schemacheck::project {
 using support::FileId;
 using support::folder_of;
 
-namespace {}  // namespace
-
 Purpose purpose_of(std::string_view path) {
   const std::string words = std::string("/").append(path);
   const auto has = [&](const char* mark) { return words.find(mark) != std::string::npos; };

@@ -51,9 +51,8 @@ void Model::add_definitions() {
         unsure_.add_unread(QualifiedName::of(name_of_broken(text), parsed.library));
         continue;
       }
-      QualifiedName name = QualifiedName::of(parsed.result->name(), parsed.library);
-      name.overload = parsed.result->overload();
-      operators_.push_back({std::move(name), &*parsed.result, &definition, unit});
+      operators_.push_back(
+          {QualifiedName::of(*parsed.result, parsed.library), &*parsed.result, &definition, unit});
     }
   }
 }

@@ -22,6 +22,12 @@ std::string QualifiedName::display() const {
   return fmt::format("{}::{}", space.name, local());
 }
 
+QualifiedName QualifiedName::of(const Schema& schema, Namespace library) {
+  QualifiedName name = of(schema.name(), std::move(library));
+  name.overload = schema.overload();
+  return name;
+}
+
 QualifiedName QualifiedName::of(std::string_view written, Namespace library) {
   QualifiedName name{std::move(library), {}};
   if (const std::size_t colons = written.rfind("::"); colons != std::string_view::npos) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <schemacheck/schema.hpp>
 #include "registration/library.hpp"
 
 namespace schemacheck::project {
@@ -32,6 +33,9 @@ struct QualifiedName {
 
   /// Splits `[ns::]base[.overload]`. `library` serves unless a whole namespace is written.
   static QualifiedName of(std::string_view written, Namespace library);
+  /// The name that a schema defines in a library.
+  static QualifiedName of(const Schema& schema, Namespace library);
+
   /// `base.overload`.
   [[nodiscard]] std::string local() const;
   /// For messages: `ns::base.overload`, without the namespace unless it is literal.

@@ -1,8 +1,14 @@
 #include "project/operator.hpp"
 
+#include <schemacheck/format.hpp>
 #include "torch/dispatch_keys.hpp"
 
 namespace schemacheck::project {
+
+std::string Operator::text() const {
+  const std::string formatted = format(*schema);
+  return name.display() + formatted.substr(formatted.find('('));
+}
 
 std::string_view key_of(const Binding& binding) {
   using Kind = registration::DispatchKey::Kind;

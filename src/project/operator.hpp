@@ -52,6 +52,12 @@ struct Operator {
   [[nodiscard]] registration::Origin origin() const {
     return definition != nullptr ? definition->origin : registration::Origin::Written;
   }
+  /// Whether only the signature of a Python function is known, and not the real schema.
+  [[nodiscard]] bool is_signature_only() const {
+    return origin() == registration::Origin::Signature;
+  }
+  /// The schema in canonical spacing, with its namespace if that is known.
+  [[nodiscard]] std::string text() const;
   /// Where the sources spell a span of the schema's text. Not for an operator from a registry.
   [[nodiscard]] Location locate(Span span) const { return definition->schema.locate(span); }
   [[nodiscard]] Location name_where() const {

@@ -11,14 +11,6 @@ namespace {
 /// Past this many definitions of one name, none is held against a binding.
 constexpr std::size_t most_alternatives = 256;
 
-bool exclude_each_other(const semantic::Branches& a, const semantic::Branches& b) {
-  return std::any_of(a.begin(), a.end(), [&](semantic::Branch mine) {
-    return std::any_of(b.begin(), b.end(), [&](semantic::Branch theirs) {
-      return mine.conditional == theirs.conditional && mine.arm != theirs.arm;
-    });
-  });
-}
-
 /// Compares by its members in order, and the greatest is the nearest.
 struct Nearness {
   bool is_own = false;  // the project's and not a registry's
@@ -40,7 +32,7 @@ std::vector<std::size_t> owners_of(const Binding& binding, std::span<const Opera
     const bool shares_statement = op.definition->statement == binding->statement;
     if (op.unit == binding.unit) {
       const semantic::Branches& branches = op.definition->branches;
-      if (exclude_each_other(branches, binding->branches)) return std::nullopt;
+      if (are_exclusive_arms(branches, binding->branches)) return std::nullopt;
       const auto parting = std::mismatch(branches.begin(), branches.end(),
                                          binding->branches.begin(), binding->branches.end());
       return Nearness{true, shares_statement, true,

@@ -27,6 +27,13 @@ class Project {
                                                             std::string_view base) const = 0;
   [[nodiscard]] virtual std::span<const Operator> find(const QualifiedName& name) const = 0;
 
+  /// As Python reads a name: no overload means any, and `default` the one without a name.
+  [[nodiscard]] std::span<const Operator> called_by(QualifiedName name) const {
+    if (name.overload.empty()) return overloads(name.space, name.base);
+    if (name.overload == "default") name.overload.clear();
+    return find(name);
+  }
+
   /// These are in file order, and include what names no known operator.
   [[nodiscard]] virtual std::span<const Binding> bindings() const = 0;
   [[nodiscard]] virtual std::span<const Use> uses() const = 0;

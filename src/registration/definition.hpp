@@ -88,7 +88,7 @@ struct Skipped {
 /// Why a defining or binding call raises, or why a file cannot be loaded, before any schema is
 /// parsed. The rule of that kind reports it, and supplies the code and the severity.
 struct Refusal {
-  enum class Kind : std::uint8_t { Hint, MutatesArgs, Form, Binding, Api, Unreachable, Yaml };
+  enum class Kind : std::uint8_t { Hint, MutatesArgs, Form, Api, Unreachable, Yaml };
 
   Kind kind = Kind::Form;
   support::Finding finding{};

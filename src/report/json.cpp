@@ -11,15 +11,11 @@ void write_json_fix(JsonWriter& json, Places& places, const support::Finding& fi
   if (!fix) return json.null("fix");
   json.object("fix", [&] {
     json.boolean("safe", fix->safe);
-    json.array("edits", [&] {
-      for (const Edit& edit : fix->edits) {
-        const Place place = places.locate(finding.file, edit.span);
-        json.object({}, [&] {
-          json.number("offset", place.begin.offset);
-          json.number("end_offset", place.end.offset);
-          json.string("text", edit.text);
-        });
-      }
+    json.objects("edits", fix->edits, [&](const Edit& edit) {
+      const Place place = places.locate(finding.file, edit.span);
+      json.number("offset", place.begin.offset);
+      json.number("end_offset", place.end.offset);
+      json.string("text", edit.text);
     });
   });
 }
@@ -38,13 +34,9 @@ void write_json_finding(JsonWriter& json, Places& places, const support::Finding
     for (const support::Related& related : finding.related)
       json.string({}, places.describe(related));
   });
-  json.array("related", [&] {
-    for (const support::Related& related : other_places(finding)) {
-      json.object({}, [&] {
-        json.string("message", related.message);
-        write_place(json, places.locate(related.file, related.span));
-      });
-    }
+  json.objects("related", other_places(finding), [&](const support::Related& related) {
+    json.string("message", related.message);
+    write_place(json, places.locate(related.file, related.span));
   });
   write_json_fix(json, places, finding);
 }
@@ -61,11 +53,8 @@ void write_place(JsonWriter& json, const Place& place) {
 
 void write_diagnostics(JsonWriter& json, std::string_view key, Places& places,
                        std::span<const support::Finding> findings) {
-  json.array(key, [&] {
-    for (const support::Finding& finding : findings) {
-      json.object({}, [&] { write_json_finding(json, places, finding); });
-    }
-  });
+  json.objects(key, findings,
+               [&](const support::Finding& finding) { write_json_finding(json, places, finding); });
 }
 
 }  // namespace schemacheck::report

@@ -46,6 +46,12 @@ void JsonWriter::string(std::string_view key, std::string_view value) {
   output_.write("\"");
 }
 
+void JsonWriter::strings(std::string_view key, std::span<const std::string> values) {
+  array(key, [&] {
+    for (const std::string& value : values) string({}, value);
+  });
+}
+
 void JsonWriter::number(std::string_view key, std::int64_t value) {
   if (JsonSink* sink = output_.json_sink) return sink->add(key, value);
   start(key);

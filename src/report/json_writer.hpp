@@ -4,6 +4,8 @@
 #include <string_view>
 #include <variant>
 
+#include <span>
+#include <string>
 #include "report/output.hpp"
 
 namespace schemacheck::report {
@@ -38,6 +40,15 @@ class JsonWriter {
     write_items();
     close("]");
   }
+  /// An array with an object for each item, which `write_members(item)` fills.
+  template <typename Items, typename Write>
+  void objects(std::string_view key, const Items& items, const Write& write_members) {
+    array(key, [&] {
+      for (const auto& item : items) object({}, [&] { write_members(item); });
+    });
+  }
+  void strings(std::string_view key, std::span<const std::string> values);
+
   /// Bytes that are not UTF-8 become U+FFFD.
   void string(std::string_view key, std::string_view value);
   void number(std::string_view key, std::int64_t value);

@@ -42,27 +42,19 @@ void write_statistics(Output& output, const std::vector<RuleCount>& rows) {
 }
 
 void write_json_statistics(JsonWriter& json, const std::vector<RuleCount>& rows) {
-  json.array("statistics", [&] {
-    for (const RuleCount& row : rows) {
-      json.object({}, [&] {
-        json.string("code", row.code);
-        json.string("severity", name_of(row.severity));
-        json.count("count", row.count);
-        json.count("fixable", row.fixable);
-      });
-    }
+  json.objects("statistics", rows, [&](const RuleCount& row) {
+    json.string("code", row.code);
+    json.string("severity", name_of(row.severity));
+    json.count("count", row.count);
+    json.count("fixable", row.fixable);
   });
 }
 
 void write_json_skipped(JsonWriter& json, Places& places, const checker::Run& run) {
-  json.array("skipped", [&] {
-    for (const registration::Skipped& skipped : run.skipped) {
-      json.object({}, [&] {
-        write_place(json, places.locate(skipped.where.file, skipped.where.span));
-        json.string("name", skipped.name_pattern);
-        json.string("reason", skipped.reason);
-      });
-    }
+  json.objects("skipped", run.skipped, [&](const registration::Skipped& skipped) {
+    write_place(json, places.locate(skipped.where.file, skipped.where.span));
+    json.string("name", skipped.name_pattern);
+    json.string("reason", skipped.reason);
   });
 }
 
@@ -81,14 +73,11 @@ void write_json_summary(JsonWriter& json, const checker::Outcome& outcome) {
   }
   if (summary.autograd_functions > 0) json.count("autograd_functions", summary.autograd_functions);
   if (!outcome.run.requirements.empty()) {
-    json.array("torch_requirements", [&] {
-      for (const project::Requirement& required : outcome.run.requirements) {
-        json.object({}, [&] {
-          json.string("file", required.file);
-          json.string("oldest", required.release());
-        });
-      }
-    });
+    json.objects("torch_requirements", outcome.run.requirements,
+                 [&](const project::Requirement& required) {
+                   json.string("file", required.file);
+                   json.string("oldest", required.release());
+                 });
   }
   if (!outcome.baseline) return;
   json.count("baselined", outcome.baseline->known);
@@ -106,9 +95,7 @@ void write_json_outcome(Output& output, const checker::Outcome& outcome,
     write_diagnostics(json, "diagnostics", places, run.findings);
     if (settings.show_skipped) write_json_skipped(json, places, run);
     if (settings.statistics) write_json_statistics(json, statistics_of(run, settings));
-    json.array("failures", [&] {
-      for (const std::string& failure : run.failures) json.string({}, failure);
-    });
+    json.strings("failures", run.failures);
     json.object("summary", [&] { write_json_summary(json, outcome); });
   });
 }

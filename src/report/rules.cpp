@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "report/text.hpp"
+#include "support/text.hpp"
 
 namespace schemacheck::report {
 namespace {
@@ -15,21 +16,17 @@ void write_json_rules(Output& stream, std::span<const Rule> chosen) {
   JsonWriter json(stream);
   json.object({}, [&] {
     json.number("version", 1);
-    json.array("rules", [&] {
-      for (const Rule& rule : chosen) {
-        json.object({}, [&] {
-          json.string("code", rule.code);
-          json.string("group", rule.group);
-          json.string("severity", name_of(rule.severity));
-          json.boolean("on_by_default", rule.on_by_default);
-          json.string("summary", rule.summary);
-          json.string("harm", rule.harm);
-          json.string("bad", rule.bad);
-          json.string("good", rule.good);
-          json.string("limits", rule.limits);
-          json.string("yields_to", rule.yields_to);
-        });
-      }
+    json.objects("rules", chosen, [&](const Rule& rule) {
+      json.string("code", rule.code);
+      json.string("group", rule.group);
+      json.string("severity", name_of(rule.severity));
+      json.boolean("on_by_default", rule.on_by_default);
+      json.string("summary", rule.summary);
+      json.string("harm", rule.harm);
+      json.string("bad", rule.bad);
+      json.string("good", rule.good);
+      json.string("limits", rule.limits);
+      json.string("yields_to", rule.yields_to);
     });
   });
 }
@@ -57,9 +54,8 @@ void print_example(Output& stream, std::string_view heading, std::string_view ex
   if (example.empty()) return;
   stream.print("\n{}\n", heading);
   while (!example.empty()) {
-    const std::string_view line = example.substr(0, example.find('\n'));
+    const std::string_view line = support::take_until(example, '\n');
     stream.print("{}{}\n", line.empty() ? "" : "    ", line);
-    example.remove_prefix(std::min(line.size() + 1, example.size()));
   }
 }
 

@@ -46,7 +46,8 @@ class SarifWriter {
         json_.object("tool", [&] { json_.object("driver", [&] { driver(); }); });
         array_of_one("invocations", [&] { invocation(failures); });
         json_.string("columnKind", "unicodeCodePoints");
-        array_of("results", findings, [&](const support::Finding* finding) { result(*finding); });
+        json_.objects("results", findings,
+                      [&](const support::Finding* finding) { result(*finding); });
       });
     });
   }
@@ -57,13 +58,6 @@ class SarifWriter {
     json_.array(key, [&] { json_.object({}, write_members); });
   }
 
-  template <typename Items, typename Write>
-  void array_of(std::string_view key, const Items& items, const Write& write_members) {
-    json_.array(key, [&] {
-      for (const auto& item : items) json_.object({}, [&] { write_members(item); });
-    });
-  }
-
   void text(std::string_view key, std::string_view value) {
     json_.object(key, [&] { json_.string("text", with_braces_doubled(value)); });
   }
@@ -71,7 +65,7 @@ class SarifWriter {
   void driver() {
     json_.string("name", "schemacheck");
     json_.string("version", SCHEMACHECK_VERSION);
-    array_of("rules", rules(), [&](const Rule& rule) {
+    json_.objects("rules", rules(), [&](const Rule& rule) {
       json_.string("id", rule.code);
       text("shortDescription", rule.summary);
       text("fullDescription", rule.harm);
@@ -87,7 +81,7 @@ class SarifWriter {
 
   void invocation(std::span<const std::string> failures) {
     json_.boolean("executionSuccessful", failures.empty());
-    array_of("toolExecutionNotifications", failures, [&](const std::string& failure) {
+    json_.objects("toolExecutionNotifications", failures, [&](const std::string& failure) {
       json_.string("level", "error");
       text("message", failure);
     });
@@ -106,7 +100,7 @@ class SarifWriter {
     json_.object("partialFingerprints",
                  [&] { json_.string("primaryLocationLineHash", fingerprint_of(finding)); });
     std::int64_t id = 0;
-    array_of("relatedLocations", other_places(finding), [&](const support::Related& related) {
+    json_.objects("relatedLocations", other_places(finding), [&](const support::Related& related) {
       json_.number("id", id++);
       text("message", related.message);
       physical_location(related.file, related.span);
@@ -128,7 +122,7 @@ class SarifWriter {
     text("description", repair.safe ? "safe fix" : "unsafe fix");
     array_of_one("artifactChanges", [&] {
       artifact_location(file);
-      array_of("replacements", repair.edits, [&](const Edit& edit) {
+      json_.objects("replacements", repair.edits, [&](const Edit& edit) {
         region("deletedRegion", places_.locate(file, edit.span));
         json_.object("insertedContent", [&] { json_.string("text", edit.text); });
       });

@@ -29,11 +29,7 @@ void write_argument(JsonWriter& json, Argument argument) {
 }
 
 void write_arguments(JsonWriter& json, std::string_view key, Range<Argument> arguments) {
-  json.array(key, [&] {
-    for (const Argument argument : arguments) {
-      json.object({}, [&] { write_argument(json, argument); });
-    }
-  });
+  json.objects(key, arguments, [&](const Argument argument) { write_argument(json, argument); });
 }
 
 void write_schema(JsonWriter& json, Places& places, const LoadedSchema& loaded) {
@@ -141,11 +137,8 @@ void write_schemas(const Stream& main, const Stream& aside, const checker::Outco
   const bool is_whole = is_document(main.options.format);
   if (!is_whole) write_snapshot(main.output, run);
   write_findings(is_whole ? main : aside, outcome, settings, [&](JsonWriter& json, Places& places) {
-    json.array("schemas", [&] {
-      for (const LoadedSchema& loaded : run.schemas) {
-        json.object({}, [&] { write_schema(json, places, loaded); });
-      }
-    });
+    json.objects("schemas", run.schemas,
+                 [&](const LoadedSchema& loaded) { write_schema(json, places, loaded); });
   });
   write_gaps(aside, run, settings, is_whole);
 }

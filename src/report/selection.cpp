@@ -61,8 +61,7 @@ std::vector<OperatorProfile> profiles_of(checker::Outcome& outcome,
   };
   std::vector<const project::Operator*> chosen;
   for (const project::Operator& op : run.project->operators()) {
-    if (!op.is_from_registry() && op.origin() != registration::Origin::Signature &&
-        is_chosen(op.name))
+    if (!op.is_from_registry() && !op.is_signature_only() && is_chosen(op.name))
       chosen.push_back(&op);
   }
   std::atomic<std::size_t> done = 0;
@@ -78,8 +77,7 @@ std::vector<OperatorProfile> profiles_of(checker::Outcome& outcome,
   for (const project::Operator* op : chosen) profiles.push_back(profiler.profile(*op));
   for (const checker::LoadedSchema& listed : run.schemas) {
     if (listed.definition != nullptr) continue;
-    project::Operator op{QualifiedName::of(listed.schema.name(), {}), &listed.schema};
-    op.name.overload = listed.schema.overload();
+    const project::Operator op{QualifiedName::of(listed.schema, {}), &listed.schema};
     if (is_chosen(op.name))
       profiles.push_back(profiler.profile(op, places.copy(listed.locate(listed.schema.span()))));
   }

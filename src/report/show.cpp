@@ -45,31 +45,25 @@ void write_tensor(JsonWriter& json, std::string_view key,
   });
 }
 
-void write_objects(JsonWriter& json, std::string_view key, const auto& items, const auto& write) {
-  json.array(key, [&] {
-    for (const auto& item : items) json.object({}, [&] { write(item); });
-  });
-}
-
 void write_profile(JsonWriter& json, const OperatorProfile& op) {
   json.string("name", op.name);
   json.string("overload", op.overload);
   json.string("text", op.text);
   json.string("origin", name_of(op.origin));
   write_line(json, op.place);
-  write_objects(json, "bindings", op.bindings, [&](const BoundFunction& bound) {
+  json.objects("bindings", op.bindings, [&](const BoundFunction& bound) {
     json.string("role", name_of(bound.role));
     write_text_or_null(json, "key", bound.key);
     write_text_or_null(json, "function", bound.function);
     write_line(json, bound.place);
   });
-  write_objects(json, "callers", op.callers, [&](const FilePlace& at) { write_line(json, at); });
-  write_objects(json, "arguments", op.arguments, [&](const ArgumentProfile& argument) {
+  json.objects("callers", op.callers, [&](const FilePlace& at) { write_line(json, at); });
+  json.objects("arguments", op.arguments, [&](const ArgumentProfile& argument) {
     json.string("name", argument.name);
     write_verdict(json, argument);
     write_text_or_null(json, "unmodelled", argument.unmodelled);
   });
-  write_objects(json, "results", op.results, [&](const ResultProfile& result) {
+  json.objects("results", op.results, [&](const ResultProfile& result) {
     write_tensor(json, "kernel", result.kernel);
     write_tensor(json, "fake", result.fake);
     write_verdict(json, result);
@@ -140,8 +134,8 @@ void write_profiles(const Stream& main, const Stream& aside, const checker::Outc
   main.output.flush();
   settings.show_skipped |= main.options.format == Format::Json;
   write_findings(is_whole ? main : aside, outcome, settings, [&](JsonWriter& json, Places&) {
-    write_objects(json, "operators", profiles,
-                  [&](const OperatorProfile& op) { write_profile(json, op); });
+    json.objects("operators", profiles,
+                 [&](const OperatorProfile& op) { write_profile(json, op); });
   });
   write_gaps(aside, outcome.run, settings, is_whole);
 }

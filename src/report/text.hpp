@@ -8,6 +8,7 @@
 
 #include "display/palette.hpp"
 #include "display/text.hpp"
+#include "support/counted.hpp"
 
 /// The words and colours of all text formats.
 namespace schemacheck::report {
@@ -16,10 +17,6 @@ using display::is_unsafe_to_show, display::label_of, display::name_of, display::
 using display::Palette, display::Style;
 namespace style = display::style;
 
-/// `1 file`, `2 files`.
-inline std::string counted(std::size_t count, std::string_view noun) {
-  const std::string_view ending = count == 1 ? "" : noun.ends_with('x') ? "es" : "s";
-  return fmt::format("{} {}{}", count, noun, ending);
-}
+using support::counted;
 
 }  // namespace schemacheck::report

@@ -144,7 +144,7 @@ std::vector<support::Finding> check_operator(const project::Operator& op,
   if (op.is_from_registry()) return {};
   // A wrapper's schema may differ from the signature, but it keeps the marks and the defaults,
   // and it calls the kernel and the fake alike.
-  const bool is_described = op.origin() == registration::Origin::Signature;
+  const bool is_described = op.is_signature_only();
   RuleSet chosen = is_described ? RuleSet() : wanted;
   for (const char* code :
        {"default-type", "unmarked-write", "needless-write", "undeclared-alias", "fake-shape",

@@ -9,16 +9,13 @@
 #include <boost/container/small_vector.hpp>
 
 #include <schemacheck/diagnostic.hpp>
+#include "support/search.hpp"
+#include "support/text.hpp"
 
 namespace schemacheck::detail::rules {
 
-inline bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
-inline bool has_part(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
+using support::contains;
+using support::is_one_of;
 
 /// Whole names only: `attention_out` is nearly always an earlier step's output, passed in.
 inline bool is_named_like_an_output(std::string_view name) {

@@ -10,6 +10,7 @@
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
+#include "support/word_map.hpp"
 
 namespace schemacheck::detail::rules {
 namespace {
@@ -27,12 +28,12 @@ bool are_siblings(const std::string& left, const std::string& right) {
 }  // namespace
 
 bool is_filled_by_torch(const project::Namespace& space) {
-  constexpr std::string_view names =
-      " aten prim prims quantized _quantized quantized_decomposed quantization c10d "
+  static const support::WordSet names(
+      "aten prim prims quantized _quantized quantized_decomposed quantization c10d "
       "_c10d_functional _c10d_functional_autograd c10d_functional _dtensor symm_mem fsdp inductor "
       "inductor_prims higher_order profiler mkldnn mkldnn_prepacked mkl onednn sparse prepacked "
-      "static_runtime rngprims debugprims export onnx onnx_symbolic streams cuda _test ";
-  return names.find(fmt::format(" {} ", space.name)) != std::string_view::npos;
+      "static_runtime rngprims debugprims export onnx onnx_symbolic streams cuda _test");
+  return names.contains(space.name);
 }
 
 bool has_script_operators(const project::Project& project) {

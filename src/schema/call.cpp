@@ -11,6 +11,7 @@
 
 #include "schema/conversion.hpp"
 #include "schema/names.hpp"
+#include "support/counted.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
 
@@ -29,10 +30,6 @@ std::optional<Schema> read_type(std::string_view text, const ParseOptions& optio
   if (!parsed || parsed->is_varret() || parsed->returns().size() != 1) return std::nullopt;
   if (!parsed->returns()[0].name().empty()) return std::nullopt;
   return *std::move(parsed);
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 /// Matches one call to one schema.
@@ -75,7 +72,7 @@ class Binder {
   Fault too_many(std::size_t argument) const {
     return fault(Kind::TooManyArguments, argument, std::nullopt,
                  fmt::format("takes at most {}, but the call passes {}",
-                             counted(bound_.size(), "argument"), call_.arguments.size()));
+                             support::counted(bound_.size(), "argument"), call_.arguments.size()));
   }
 
   Fault place_keywords() {
@@ -137,7 +134,7 @@ class Binder {
     return fault(
         Kind::ResultCount, std::nullopt, std::nullopt,
         fmt::format("returns {}{}, but the call expects {}", schema_.is_varret() ? "at least " : "",
-                    counted(returns, "value"), expected));
+                    support::counted(returns, "value"), expected));
   }
 
   std::string parameter_name(std::size_t index) const {

@@ -27,10 +27,10 @@ Completions names_after(const project::Project& project, std::string_view path) 
     if (path.empty()) {
       found.try_emplace(space.name, Completion{Kind::Module});
     } else if (path == space.name + '.') {
-      found.try_emplace(base, Completion{Kind::Function, schema_text(op)});
+      found.try_emplace(base, Completion{Kind::Function, op.text()});
     } else if (path == space.name + '.' + base + '.') {
       found.try_emplace(overload.empty() ? "default" : overload,
-                        Completion{Kind::Function, schema_text(op)});
+                        Completion{Kind::Function, op.text()});
     }
   }
   return found;

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "checker/registries.hpp"
 #include "fixes/fixes.hpp"
 #include "settings/options.hpp"
 #include "workspace/installed_torch.hpp"
@@ -128,11 +129,8 @@ void LiveProject::reload_settings() {
   std::string state = fmt::format("{}\n{}\n{}\n{}", loaded.file, loaded.baseline,
                                   fmt::join(stamp_of(loaded.baseline), " "), loaded.file_text);
   for (const std::string& registry : loaded.registries) {
-    const std::optional<std::string> declarations =
-        registry == "installed" ? workspace::find_installed_declarations()
-                                : workspace::find_declarations_beside(registry);
-    for (const workspace::FoundFile& file :
-         workspace::walk({declarations.value_or(registry)}, {.jobs = loaded.jobs}).files) {
+    const std::string path = checker::path_of_registry(registry).value_or(registry);
+    for (const workspace::FoundFile& file : workspace::walk({path}, {.jobs = loaded.jobs}).files) {
       state += fmt::format("{} {}\n", file.path, fmt::join(stamp_of(file.path), " "));
     }
   }

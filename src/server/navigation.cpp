@@ -15,13 +15,6 @@ using project::Project;
 using project::QualifiedName;
 using Role = registration::Binding::Role;
 
-/// As Python reads a name: no overload means any, and `default` the one without a name.
-std::span<const Operator> called_by(const Project& project, QualifiedName name) {
-  if (name.overload.empty()) return project.overloads(name.space, name.base);
-  if (name.overload == "default") name.overload.clear();
-  return project.find(name);
-}
-
 Mention mention_of(Span span, std::span<const Operator> operators) {
   Mention mention{span};
   for (const Operator& op : operators) mention.operators.push_back(&op);
@@ -31,10 +24,7 @@ Mention mention_of(Span span, std::span<const Operator> operators) {
 /// The name at a call, which an alias makes another than the operator's.
 Location name_of_use(const project::Use& use) {
   const Location written = use->op.written.location();
-  const Span call = use->where.span;
-  const bool is_inside = written.file == use->where.file && written.span.begin >= call.begin &&
-                         written.span.end <= call.end;
-  return is_inside ? written : use->where;
+  return encloses(use->where, written) ? written : use->where;
 }
 
 /// Keeps the narrowest mention around an offset.
@@ -93,7 +83,7 @@ std::span<const Operator> spelt_out(const Project& project, std::string_view dot
   const std::size_t dot = dotted.find('.', prefix.size());
   if (!dotted.starts_with(prefix) || dot == std::string_view::npos) return {};
   const auto space = project::Namespace::literal(dotted.substr(prefix.size(), dot - prefix.size()));
-  return called_by(project, QualifiedName::of(dotted.substr(dot + 1), space));
+  return project.called_by(QualifiedName::of(dotted.substr(dot + 1), space));
 }
 
 std::vector<Location> sorted_once(std::vector<Location> places) {
@@ -111,7 +101,7 @@ Mention mention_at(const Project& project, support::FileId file, std::string_vie
     if (!finder.covers(use->where)) continue;
     Span callee = dotted_name_at(text, use->where.span.begin);
     if (const Location name = name_of_use(use); name != use->where) callee.end = name.span.end;
-    finder.consider({file, callee}, called_by(project, use.name));
+    finder.consider({file, callee}, project.called_by(use.name));
   }
   for (const Operator& op : project.operators()) finder.consider_parts(op, text);
   const Span dotted = dotted_name_at(text, offset);
@@ -123,8 +113,7 @@ Mention mention_at(const Project& project, support::FileId file, std::string_vie
 Mention callee_at(const Project& project, support::FileId file, std::string_view text,
                   Span callee) {
   Mention mention = mention_at(project, file, text, callee.end);
-  const bool is_callee = mention.span.begin >= callee.begin && mention.span.end <= callee.end;
-  if (!is_callee) mention = {callee};
+  if (!support::encloses(callee, mention.span)) mention = {callee};
   const std::string_view dotted = callee.in(text);
   const std::size_t dot = dotted.rfind('.');
   if (!mention.operators.empty() || dot == std::string_view::npos ||
@@ -163,20 +152,14 @@ std::vector<Location> implementations_of(const Mention& mention) {
 
 std::vector<Location> callers_of(const Project& project, const Mention& mention) {
   std::vector<Location> places;
-  for (const project::Use& use : project.uses()) {
-    const auto is_called = [&](const Operator* op) {
-      if (op->name.base != use.name.base) return false;
-      return std::ranges::any_of(called_by(project, use.name),
-                                 [&](const Operator& called) { return &called == op; });
-    };
-    if (std::ranges::any_of(mention.operators, is_called)) places.push_back(name_of_use(use));
+  for (const Operator* op : mention.operators) {
+    for (const project::Use* use : project.uses_of(op->name)) {
+      const auto is_this = [&](const Operator& called) { return &called == op; };
+      if (std::ranges::any_of(project.called_by(use->name), is_this))
+        places.push_back(name_of_use(*use));
+    }
   }
   return sorted_once(std::move(places));
-}
-
-std::string schema_text(const Operator& op) {
-  const std::string text = format(*op.schema);
-  return op.name.display() + text.substr(text.find('('));
 }
 
 }  // namespace schemacheck::server

@@ -33,7 +33,4 @@ std::vector<Location> definitions_of(const Mention& mention);
 std::vector<Location> implementations_of(const Mention& mention);
 std::vector<Location> callers_of(const project::Project& project, const Mention& mention);
 
-/// The schema in canonical spacing, with its namespace if that is known.
-std::string schema_text(const project::Operator& op);
-
 }  // namespace schemacheck::server

@@ -53,7 +53,7 @@ std::size_t active_argument(const Schema& schema, const OpenCall& call) {
 }
 
 Json signature_of(const project::Operator& op, const OpenCall& call, const View& view) {
-  const std::string label = schema_text(op);
+  const std::string label = op.text();
   const Lines columns(label, view.client.unit);
   ParseOptions lenient = view.project.settings().parse;
   lenient.dialect = Dialect::Script;

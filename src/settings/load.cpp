@@ -10,6 +10,7 @@
 #include "settings/settings_file.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"
+#include "support/text.hpp"
 
 namespace schemacheck::settings {
 namespace {
@@ -35,7 +36,7 @@ void apply_values(const Option& option, const std::vector<std::string>& values,
         option.apply(settings, value);
         continue;
       }
-      for (const std::string_view name : split_names(value)) option.apply(settings, name);
+      for (const std::string_view name : support::split(value, ",")) option.apply(settings, name);
     }
   } catch (const std::invalid_argument& error) {
     throw std::runtime_error(fmt::format("invalid `--{}`: {}", option.key, error.what()));

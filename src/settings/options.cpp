@@ -11,6 +11,7 @@
 #include "settings/rule_names.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
+#include "support/text.hpp"
 #include "workspace/platform.hpp"
 
 namespace schemacheck::settings {
@@ -95,7 +96,7 @@ void add_namespace(Settings& settings, std::string_view text) {
 
 void add_per_file_ignore(Settings& settings, std::string_view text) {
   const auto [pattern, names] = split_pair(text, "`PATTERN=RULES`");
-  for (const std::string_view name : split_names(names)) {
+  for (const std::string_view name : support::split(names, ",")) {
     if (name != "all" && !is_code_or_group(name)) refuse_rule(name);
     settings.per_file_ignores.emplace_back(pattern, name);
   }

@@ -10,17 +10,6 @@
 
 namespace schemacheck::settings {
 
-std::vector<std::string_view> split_names(std::string_view text) {
-  std::vector<std::string_view> names;
-  while (!text.empty()) {
-    std::string_view name = text.substr(0, text.find(','));
-    text.remove_prefix(std::min(name.size() + 1, text.size()));
-    name.remove_prefix(std::min(name.find_first_not_of(" \t"), name.size()));
-    names.push_back(name.substr(0, name.find_last_not_of(" \t") + 1));
-  }
-  return names;
-}
-
 bool is_code_or_group(std::string_view name) {
   return std::any_of(rules().begin(), rules().end(),
                      [&](const Rule& rule) { return rule.code == name || rule.group == name; });

@@ -6,9 +6,6 @@
 
 namespace schemacheck::settings {
 
-/// The parts between commas, without blanks around them.
-std::vector<std::string_view> split_names(std::string_view text);
-
 bool is_code_or_group(std::string_view name);
 
 /// The group of a rule's code, or `other`.

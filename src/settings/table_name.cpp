@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/suggest.hpp"
+#include "support/text.hpp"
 
 namespace schemacheck::settings {
 namespace {
@@ -28,9 +29,7 @@ TableMention find_our_table(std::string_view text) {
   TableMention mention;
   std::string table;
   for (std::uint32_t number = 1; !text.empty(); ++number) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    const std::string_view line = support::trimmed(support::take_until(text, '\n'));
     const bool is_header = line.starts_with('[') && !line.starts_with("[\"");
     if (is_header) table = dotted_key(line).substr(0, longest_name) + '.';
     if (!is_header && line.find('=') == std::string_view::npos) continue;

@@ -10,7 +10,8 @@ namespace schemacheck::support {
 
 /// `1 value` or `2 values`.
 inline std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  const std::string_view ending = count == 1 ? "" : noun.ends_with('x') ? "es" : "s";
+  return fmt::format("{} {}{}", count, noun, ending);
 }
 
 }  // namespace schemacheck::support

@@ -17,4 +17,12 @@ struct Location {
   friend constexpr bool operator==(Location, Location) = default;
 };
 
+constexpr bool encloses(Span outer, Span inner) {
+  return outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
+constexpr bool encloses(Location outer, Location inner) {
+  return outer.file == inner.file && encloses(outer.span, inner.span);
+}
+
 }  // namespace schemacheck::support

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "support/text.hpp"
 #include "support/utf8.hpp"
 
 namespace schemacheck::support {
@@ -36,6 +37,14 @@ std::string quote(std::string_view text) {
     text.remove_prefix(character.length);
   }
   return quoted += text.empty() ? "`" : "...`";
+}
+
+std::vector<std::string_view> quoted_parts(std::string_view message) {
+  std::vector<std::string_view> parts;
+  for (take_until(message, '`'); message.find('`') != std::string_view::npos;
+       take_until(message, '`'))
+    parts.push_back(take_until(message, '`'));
+  return parts;
 }
 
 }  // namespace schemacheck::support

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "support/text.hpp"
 #include "workspace/git.hpp"
 
 namespace schemacheck::workspace {
@@ -35,7 +36,7 @@ bool Checkout::has(std::string_view path) const {
     try {
       const std::string listing = ask_git(root_, {"ls-files", "-z"}, "git refuses");
       for (std::string_view rest = listing; !rest.empty();)
-        files_.emplace_back(take_until(rest, '\0'));
+        files_.emplace_back(support::take_until(rest, '\0'));
     } catch (const std::runtime_error& error) {
       failure_ = fmt::format(
           "cannot tell which files in {} are tracked, so none that `.gitignore` matches was read: "

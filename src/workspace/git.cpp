@@ -121,10 +121,4 @@ std::string ask_git(const std::string& folder, std::vector<std::string> argument
       fmt::format("{}{}{}", failure, result.complaint.empty() ? "" : ": ", result.complaint));
 }
 
-std::string_view take_until(std::string_view& text, char end) {
-  const std::string_view taken = text.substr(0, text.find(end));
-  text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return taken;
-}
-
 }  // namespace schemacheck::workspace

@@ -21,7 +21,4 @@ GitResult run_git(const std::string& folder, std::vector<std::string> arguments,
 std::string ask_git(const std::string& folder, std::vector<std::string> arguments,
                     std::string_view failure, std::string_view input = {});
 
-/// Takes `text` up to and including `end`, and gives it without `end`.
-std::string_view take_until(std::string_view& text, char end);
-
 }  // namespace schemacheck::workspace

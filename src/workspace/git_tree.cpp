@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "support/quote.hpp"
+#include "support/text.hpp"
 #include "workspace/git.hpp"
 #include "workspace/paths.hpp"
 
@@ -26,14 +27,14 @@ std::string without_line_end(std::string line) {
 /// The header is `OBJECT TYPE SIZE`, `NAME missing`, or for a link `symlink SIZE`, `dangling SIZE`
 /// and the like.
 Blob take_blob(std::string_view& answers) {
-  std::string_view header = take_until(answers, '\n');
+  std::string_view header = support::take_until(answers, '\n');
   const std::string_view last = header.substr(header.rfind(' ') + 1);
   std::size_t size = 0;
   const auto number = std::from_chars(last.data(), last.data() + last.size(), size);
   if (number.ec != std::errc() || size >= answers.size()) return {};
   const std::string_view bytes = answers.substr(0, size);
   answers.remove_prefix(size + 1);
-  const std::string_view first = take_until(header, ' ');
+  const std::string_view first = support::take_until(header, ' ');
   if (header.starts_with("blob "))
     return {Blob::Kind::Found, std::string(first), std::string(bytes)};
   return {first == "symlink" ? Blob::Kind::Outside : Blob::Kind::Nothing};
@@ -71,10 +72,10 @@ Tree read_tree(const std::string& root, const std::string& id) {
                                       fmt::format("cannot list the files of {}", id));
   Tree tree;
   for (std::string_view rest = listing; !rest.empty();) {  // MODE TYPE OBJECT<tab>PATH<nul>
-    const std::string_view mode = take_until(rest, ' ');
-    take_until(rest, ' ');
-    TreeEntry entry{std::string(take_until(rest, '\t')), mode == link_mode};
-    const std::string_view path = take_until(rest, '\0');
+    const std::string_view mode = support::take_until(rest, ' ');
+    support::take_until(rest, ' ');
+    TreeEntry entry{std::string(support::take_until(rest, '\t')), mode == link_mode};
+    const std::string_view path = support::take_until(rest, '\0');
     if (mode != submodule_mode) tree.emplace_hint(tree.end(), path, std::move(entry));
   }
   return tree;
@@ -87,15 +88,15 @@ WorkTree read_work_tree(const std::string& root) {
                                       "cannot list the files of the work tree");
   WorkTree seen;
   for (std::string_view rest = listing; !rest.empty();) {  // TAG [MODE OBJECT STAGE<tab>]PATH<nul>
-    std::string_view line = take_until(rest, '\0');
-    const std::string_view tag = take_until(line, ' ');
+    std::string_view line = support::take_until(rest, '\0');
+    const std::string_view tag = support::take_until(line, ' ');
     if (tag == "?") {
       if (!line.ends_with('/')) seen.files.emplace_back(line);  // else it is another repository
       continue;
     }
-    const std::string_view mode = take_until(line, ' ');
-    TreeEntry entry{std::string(take_until(line, ' ')), mode == link_mode};
-    take_until(line, '\t');
+    const std::string_view mode = support::take_until(line, ' ');
+    TreeEntry entry{std::string(support::take_until(line, ' ')), mode == link_mode};
+    support::take_until(line, '\t');
     if (mode == submodule_mode) continue;
     const std::string& path = seen.files.emplace_back(line);
     // A modified file is listed again, and one that git is told not to look at has another tag.
@@ -117,8 +118,8 @@ void drop_missing(const std::string& root, Tree& tree) {
                                      "cannot read files from the repository", requests);
   std::string_view answers = output;
   for (auto entry = tree.begin(); entry != tree.end();) {
-    entry =
-        take_until(answers, '\n') == entry->second.object ? std::next(entry) : tree.erase(entry);
+    entry = support::take_until(answers, '\n') == entry->second.object ? std::next(entry)
+                                                                       : tree.erase(entry);
   }
 }
 

@@ -6,7 +6,10 @@
 #include "semantic/python/modules.hpp"
 #include "support/ascii.hpp"
 #include "support/paths.hpp"
+#include "support/search.hpp"
+#include "support/text.hpp"
 #include "syntax/python/literals.hpp"
+#include "syntax/python/walk.hpp"
 
 namespace schemacheck::registration::build {
 namespace {
@@ -21,13 +24,6 @@ template <typename Visit>
 void visit_nodes(Node node, const Visit& visit) {
   visit(node);
   for (const Node child : node.children()) visit_nodes(child, visit);
-}
-
-Node argument_of(Node call, std::size_t position, std::string_view keyword) {
-  for (const Node argument : call.children(1)) {
-    if (argument.is(Kind::Keyword) && argument[0].is_name(keyword)) return argument[1];
-  }
-  return call[position + 1].is(Kind::Keyword) ? Node() : call[position + 1];
 }
 
 bool defines_the_macro(const Symbol& callee) {
@@ -52,12 +48,12 @@ class SetupScript {
     std::vector<Extension> found;
     visit_nodes(module_.tree().root(), [&](Node node) {
       if (found.size() == max_extensions) return;
-      if (node.is(Kind::Call) && stands_for(node[0], defines_the_macro)) {
+      if (node.is(Kind::Call) && stands_for(node.callee(), defines_the_macro)) {
         found.push_back(
             {name_of(argument_of(node, 0, "name")), sources_of(argument_of(node, 1, "sources"))});
-      } else if (node.is(Kind::Call) && stands_for(node[0], is_plain_extension)) {
+      } else if (node.is(Kind::Call) && stands_for(node.callee(), is_plain_extension)) {
         found.emplace_back();
-      } else if (node.is(Kind::Class) && stands_for(node[1][0], is_plain_extension)) {
+      } else if (node.is(Kind::Class) && stands_for(node.bases()[0], is_plain_extension)) {
         found.emplace_back();
       }
     });
@@ -67,13 +63,13 @@ class SetupScript {
  private:
   /// Remembers whatever flows into a variable, by assignment or by a method such as `append`.
   void note_value(Node node) {
-    const bool assigns =
-        node.is(Kind::Assign) || node.is(Kind::Augmented) || node.is(Kind::Annotated);
-    if (assigns && node[0].is(Kind::Name)) values_.emplace(node[0].text(), node.back());
-    if (!node.is(Kind::Call) || !node[0].is(Kind::Attribute) || !node[0][0].is(Kind::Name)) return;
-    if (node[0][1].is_name("append") || node[0][1].is_name("extend")) {
-      values_.emplace(node[0][0].text(), node[1]);
-    }
+    if (is_any(node, {Kind::Assign, Kind::Augmented, Kind::Annotated}) &&
+        node.target().is(Kind::Name))
+      values_.emplace(node.target().text(), node.back());
+    const Node method = node.is(Kind::Call) ? node.callee() : Node();
+    if (method.is(Kind::Attribute) && method.value().is(Kind::Name) &&
+        support::is_one_of(method.name().text(), {"append", "extend"}))
+      values_.emplace(method.value().text(), node.argument(0));
   }
 
   /// Whether any value of the expression passes, as with `CUDAExtension if gpu else CppExtension`.
@@ -84,7 +80,7 @@ class SetupScript {
       if (symbol.is != Symbol::Is::Value || !symbol.node.is(Kind::Conditional)) {
         return test(symbol);
       }
-      return test(modules_.symbol(*symbol.module, symbol.node[0]));
+      return test(modules_.symbol(*symbol.module, symbol.node.value()));
     });
   }
 
@@ -109,7 +105,7 @@ class SetupScript {
       const Node next = pending.back();
       pending.pop_back();
       visit_nodes(next, [&](Node node) {
-        if (node.is(Kind::Text) && support::file_name_of(node.text()).find('.') != absent) {
+        if (node.is(Kind::Text) && support::contains(support::file_name_of(node.text()), ".")) {
           sources.push_back(support::plain_path(node.text()));
         } else if (node.is(Kind::Name) && followed.insert(node.text()).second) {
           const auto [first, last] = values_.equal_range(node.text());
@@ -120,8 +116,6 @@ class SetupScript {
     std::sort(sources.begin(), sources.end());
     return sources;
   }
-
-  static constexpr std::size_t absent = std::string_view::npos;
 
   const semantic::python::Modules& modules_;
   const semantic::python::Module& module_;

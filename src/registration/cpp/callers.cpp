@@ -69,9 +69,7 @@ class CallerReader {
                     .language = support::Language::Cpp,
                     .is_guarded = is_test,
                     .may_raise = std::ranges::any_of(rest, is_handler)};
-    if (where.file != use.where.file || where.span.begin < use.where.span.begin ||
-        where.span.end > use.where.span.end)
-      use.where = use.statement = where;
+    if (!encloses(use.where, where)) use.where = use.statement = where;
     if (parts.size() > 2) {
       read_stack(parts[2], before, use);
     } else {

@@ -14,6 +14,7 @@
 #include "semantic/cpp/types.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
+#include "support/search.hpp"
 
 namespace schemacheck::registration::cpp {
 namespace {
@@ -33,7 +34,7 @@ bool is_shaped_like_schema(std::string_view text) {
 }
 
 bool is_template_text(std::string_view text) {
-  return text.find("{{") != std::string_view::npos || text.find("{%") != std::string_view::npos;
+  return support::contains(text, "{{") || support::contains(text, "{%");
 }
 
 /// The name at the start of a schema.

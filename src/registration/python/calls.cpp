@@ -192,14 +192,6 @@ class ArgumentReader {
   unsigned spreads_ = 0;
 };
 
-/// What a call gives a parameter; `Absent` if it is not written out.
-Syntax argument_of(Syntax call, std::size_t position, std::string_view keyword) {
-  for (const Syntax written : call.arguments()) {
-    if (written.is(Kind::Keyword) && written.name().is_name(keyword)) return written.value();
-  }
-  return call.argument(position).is(Kind::Keyword) ? Syntax() : call.argument(position);
-}
-
 bool is_torch_opcheck(const Symbol& callee) {
   return callee.is_external("torch.library.opcheck") ||
          callee.is_external("torch.testing._internal.optests.opcheck");

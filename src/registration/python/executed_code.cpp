@@ -13,27 +13,22 @@ constexpr std::array defining_calls{".define(", "custom_op(", "triton_op("};
 constexpr std::array binding_calls{".impl(", "register_fake(", "impl_abstract(",
                                    "register_kernel("};
 
-bool has_any(std::string_view text, const auto& calls) {
-  return std::ranges::any_of(calls, [&](std::string_view call) {
-    return support::search(text, call) != std::string_view::npos;
-  });
-}
-
 }  // namespace
 
 void add_executed_code(const semantic::python::Modules& modules, FileId file, Facts& facts) {
   using syntax::python::Kind;
   if (!modules.index(file).has("exec")) return;
   const std::string_view text = modules.snapshot().text(file);
-  if (!has_any(text, defining_calls) && !has_any(text, binding_calls)) return;
+  if (!support::contains_any(text, defining_calls) && !support::contains_any(text, binding_calls))
+    return;
   const semantic::python::Module& module = modules.module(file);
   std::vector<Location> calls;
   bool defines = false;
   bool binds = false;
   for (const syntax::python::Node node : module.tree().nodes()) {
     if (node.is(Kind::Text)) {
-      defines = defines || has_any(node.text(), defining_calls);
-      binds = binds || has_any(node.text(), binding_calls);
+      defines = defines || support::contains_any(node.text(), defining_calls);
+      binds = binds || support::contains_any(node.text(), binding_calls);
     } else if (node.is(Kind::Call) && node.callee().text().ends_with("exec")) {
       auto callee = semantic::python::Resolver(modules).expression(module, node.callee());
       if (only_symbol(std::move(callee)).is_external("builtins.exec"))

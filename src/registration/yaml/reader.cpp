@@ -14,6 +14,7 @@
 #include "support/paths.hpp"
 #include "support/quote.hpp"
 #include "support/search.hpp"
+#include "support/text.hpp"
 #include "syntax/yaml/events.hpp"
 #include "syntax/yaml/scalar.hpp"
 
@@ -24,12 +25,8 @@ using syntax::yaml::Event;
 
 constexpr std::string_view schema_key = "func";
 
-bool mentions(std::string_view text, std::string_view part) {
-  return support::search(text, part) != std::string_view::npos;
-}
-
 bool could_be_schema(std::string_view value) {
-  return mentions(value, "(") || mentions(value, "->");
+  return support::contains(value, "(") || support::contains(value, "->");
 }
 
 std::string_view name_in(const Definition& definition) {
@@ -223,11 +220,10 @@ class EntryReader {
 
   void add_generated(const MappedText& names) {
     const std::string_view text = names.text();
-    for (std::size_t at = 0; (at = text.find_first_not_of(", ", at)) < text.size();) {
-      const std::size_t end = std::min(text.find_first_of(", ", at), text.size());
-      const Span name{static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end)};
-      facts_.generated.push_back({names.part(name)});
-      at = end;
+    for (const std::string_view name : support::split(text, ", ")) {
+      const auto begin = static_cast<std::uint32_t>(name.data() - text.data());
+      facts_.generated.push_back(
+          {names.part({begin, begin + static_cast<std::uint32_t>(name.size())})});
     }
   }
 
@@ -235,7 +231,7 @@ class EntryReader {
   void assign_namespaces() {
     for (Definition& definition : facts_.definitions) {
       const std::string_view name = name_in(definition);
-      if (mentions(name, "::") || !aten_names_.contains(name)) continue;
+      if (support::contains(name, "::") || !aten_names_.contains(name)) continue;
       definition.is_prototype = !is_for_generator_;
       if (definition.is_prototype) continue;
       definition.library = {LibraryNamespace::Kind::Literal, "aten",
@@ -250,7 +246,8 @@ class EntryReader {
       const std::size_t begin = at;
       while (at < end && text_[at] != '\n' && text_[at] != '\r') ++at;
       const Span comment{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(at)};
-      if (mentions(comment.in(text_), "schemacheck:")) facts_.directive_comments.push_back(comment);
+      if (support::contains(comment.in(text_), "schemacheck:"))
+        facts_.directive_comments.push_back(comment);
     }
   }
 
@@ -285,7 +282,9 @@ class YamlReader final : public Reader {
 }  // namespace
 
 Facts read(std::string_view text, FileId file, std::string_view path) {
-  if (!mentions(text, schema_key) || !(mentions(text, "->") || mentions(text, "Tensor"))) return {};
+  if (!support::contains(text, schema_key) ||
+      !(support::contains(text, "->") || support::contains(text, "Tensor")))
+    return {};
   return EntryReader(text, file, support::file_name_of(path) == "native_functions.yaml").run();
 }
 

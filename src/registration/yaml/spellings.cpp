@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "support/ascii.hpp"
+#include "support/search.hpp"
+#include "support/text.hpp"
 #include "support/word_map.hpp"
 
 namespace schemacheck::registration::yaml {
@@ -10,14 +12,13 @@ namespace {
 
 constexpr std::size_t absent = std::string_view::npos;
 
-bool has(std::string_view text, std::string_view part) { return text.find(part) != absent; }
-
 }  // namespace
 
 bool has_signature(std::string_view value) {
   const std::size_t open = value.find('(');
-  return has(value, "->") ? open != absent || has(value, ")")
-                          : open != absent && has(value.substr(open), "Tensor");
+  return support::contains(value, "->")
+             ? open != absent || support::contains(value, ")")
+             : open != absent && support::contains(value.substr(open), "Tensor");
 }
 
 bool is_about_schemas(std::string_view text) {
@@ -46,15 +47,13 @@ bool is_generator_key(std::string_view key) {
 
 bool is_version(std::string_view value) {
   if (value == "all_version" || value == "newest") return true;
-  return value.starts_with('v') && has(value, ".") &&
+  return value.starts_with('v') && support::contains(value, ".") &&
          value.find_first_not_of("0123456789.", 1) == absent;
 }
 
 std::optional<TorchVersion> last_version_of(std::string_view versions) {
   std::optional<TorchVersion> last;
-  while (!versions.empty()) {
-    const std::string_view version = versions.substr(0, versions.find(' '));
-    versions.remove_prefix(version.size() + 1);
+  for (const std::string_view version : support::split(versions, " ")) {
     const auto known = parse_torch_range(version.substr(1));
     if (!known) return std::nullopt;
     last = std::max(last.value_or(oldest_torch), known->newest);

@@ -246,7 +246,7 @@ std::span<const project::Operator> candidates_for(const project::Use& use,
   if (is_filled_by_torch(name.space) && !project.is_in_registry(name.space)) return {};
   const bool is_packet = name.overload.empty();
   if (name.overload == "default") name.overload.clear();
-  const auto found = is_packet ? project.overloads(name.space, name.base) : project.find(name);
+  const auto found = project.called_by(use.name);
   if (found.empty() || found.size() > most_call_candidates) return {};
   // TorchScript's own overloads are of the queries, such as `size`, that return no tensor.
   const Range<Argument> returns = found.front().schema->returns();
@@ -275,7 +275,7 @@ std::vector<CallFault> faults_of(const project::Use& use, const project::Project
   const std::span<const project::Operator> candidates = candidates_for(use, project);
   std::vector<CallFault> faults;
   for (const project::Operator& op : candidates) {
-    if (op.origin() == registration::Origin::Signature) return {};
+    if (op.is_signature_only()) return {};
     const bool is_written = !op.is_from_registry() && op.origin() != registration::Origin::Hints;
     if (use.name.overload.empty() && is_written && nameless.contains(op.unit)) return {};
     std::optional<CallFault> fault = fault_in(op);

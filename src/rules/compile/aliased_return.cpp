@@ -43,7 +43,7 @@ std::optional<Argument> first_annotated(Range<Argument> slots) {
 // Code generators and edge runtimes require this form, and compilers trace its functional sibling.
 bool is_out_variant(const Subject& subject) {
   const bool is_named_so =
-      has_part(subject.schema.overload(), "out") || subject.schema.base_name().ends_with("_out");
+      contains(subject.schema.overload(), "out") || subject.schema.base_name().ends_with("_out");
   return is_named_so && std::any_of(subject.arguments.begin(), subject.arguments.end(),
                                     [](Argument argument) { return argument.is_out(); });
 }

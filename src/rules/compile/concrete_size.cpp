@@ -55,7 +55,7 @@ void check_concrete_size(const project::Project& project, Reporter& reporter) {
     };
     const auto harm_of = [&](const analysis::Obstacle* one) {
       if (guess_parameter(name_of(one))) return 0;
-      return one->kind == analysis::Obstacle::Kind::Count ? 3 : has_part(one->name, "size") ? 2 : 1;
+      return one->kind == analysis::Obstacle::Kind::Count ? 3 : contains(one->name, "size") ? 2 : 1;
     };
     const analysis::Obstacle* worst = *std::ranges::max_element(function.obstacles, {}, harm_of);
     const bool raises = worst->kind == analysis::Obstacle::Kind::Count;
@@ -66,7 +66,7 @@ void check_concrete_size(const project::Project& project, Reporter& reporter) {
             "`{}()` {} when tracing runs the {} of {}", worst->name,
             raises ? fmt::format("raises for symbolic sizes of {}", tensor)
                    : fmt::format("pins the {} of {}",
-                                 has_part(worst->name, "stride") ? "strides" : "sizes", tensor),
+                                 contains(worst->name, "stride") ? "strides" : "sizes", tensor),
             function.role, support::quote(function.op->name.display())));
     report.kind(raises ? "raises" : "pins");
     show_way(report, function, *worst);

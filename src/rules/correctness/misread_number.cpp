@@ -86,7 +86,7 @@ void check_integer_reading(Value value, Type declared, Reporter& reporter) {
 
 // A lower-case `e` makes PyTorch take any number for a float, even as a hexadecimal digit.
 void check_float_reading(Value value, Type declared, Reporter& reporter) {
-  if (declared.kind() == TypeKind::Float || !has_part(value.spelling(), "e")) return;
+  if (declared.kind() == TypeKind::Float || !contains(value.spelling(), "e")) return;
   const WrittenNumber written = read_number(value.spelling());
   if (!written.is_integer_literal) return;
   Report report =
@@ -109,7 +109,7 @@ void check_complex_reading(Value value, Reporter& reporter) {
 
 void check_device_reading(Value value, Reporter& reporter) {
   std::string_view index = value.spelling();
-  if (!has_part(index, ":")) return;
+  if (!contains(index, ":")) return;
   index.remove_prefix(index.find(':') + 1);
   index = index.substr(0, index.find_first_of("'\""));
   const std::optional<std::int64_t> written = read_number(index).whole;

@@ -27,7 +27,7 @@ std::uint32_t end_for_torchgen(const Context& context, Argument slot, bool may_t
 
 void check_default_text(Context& context, Value value, Span span) {
   const std::string_view text = context.text(span);
-  if (!has_part(text, ", ") && !has_part(text, "=") && !has_part(text, "\n")) return;
+  if (!contains(text, ", ") && !contains(text, "=") && !contains(text, "\n")) return;
   if (value.kind() != ValueKind::List) {
     context
         .report("native-default", span,
@@ -40,7 +40,7 @@ void check_default_text(Context& context, Value value, Span span) {
   std::erase_if(tight, [](char c) { return support::is_blank(c) || c == '\n' || c == '\\'; });
   Report report = context.report("native-spelling", span,
                                  "torchgen takes no blank after a comma in a list default");
-  if (!has_part(text, "#"))
+  if (!contains(text, "#"))
     report.help(fmt::format("write {}", support::quote(tight))).fix(span, tight);
 }
 
@@ -51,7 +51,7 @@ void check_slot_layout(Context& context, Argument slot) {
   if (!value) return;
   Span equals{slot.name_span().end, value->span().begin};
   // Blanks after the `=` pass as a part of the default.
-  if (context.text(equals).starts_with('=') && !has_part(context.text(equals), "\n")) {
+  if (context.text(equals).starts_with('=') && !contains(context.text(equals), "\n")) {
     equals.end = equals.begin + 1;
   }
   expect_spelling(context, equals, "=");
@@ -99,7 +99,7 @@ void check_return_list(Context& context) {
       report.help("remove them");
       // A line can break only inside brackets.
       const std::string_view bare = context.text(only.span());
-      if (!has_part(bare, "\n")) report.fix(list, std::string(bare));
+      if (!contains(bare, "\n")) report.fix(list, std::string(bare));
     } else {
       check_slot_layout(context, only);
     }
@@ -147,7 +147,7 @@ bool expect_spelling(Context& context, Span span, std::string_view wanted) {
   // What is missing is shown at the character that stands in its place.
   const Span shown = edited.empty() ? Span{edited.begin, edited.begin + 1} : edited;
   Report report = context.report("native-spelling", shown, message);
-  if (!has_part(written, "#")) report.fix(edited, std::string(wanted));
+  if (!contains(written, "#")) report.fix(edited, std::string(wanted));
   return false;
 }
 

@@ -11,7 +11,7 @@ namespace {
 std::string_view dunder_word(std::string_view name) {
   if (name.size() < 5 || !name.starts_with("__") || !name.ends_with("__")) return {};
   const std::string_view word = name.substr(2, name.size() - 4);
-  return has_part(word, "_") ? std::string_view{} : word;
+  return contains(word, "_") ? std::string_view{} : word;
 }
 
 bool is_augmented_assignment(std::string_view word) {

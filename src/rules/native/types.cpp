@@ -58,7 +58,7 @@ std::string_view fault_in_sets(std::string_view annotation) {
   const std::size_t sets_before = count_letter_sets(before);
   const std::size_t sets_after = after == "*" ? 1 : count_letter_sets(after);
   if (sets_before == 0 || sets_after == 0) {
-    return has_part(before, "*") || (sets_after == 0 && has_part(after, "*"))
+    return contains(before, "*") || (sets_after == 0 && contains(after, "*"))
                ? "`*` to stand alone, after the arrow"
                : "each alias set to be one lower-case letter";
   }
@@ -95,7 +95,7 @@ bool check_annotation(Context& context, Argument slot, std::string_view type) {
   const bool is_named =
       !slot.name().empty() || (context.returns.size() > 1 &&
                                context.schema.text().substr(slot.span().end).starts_with(' '));
-  if (need.empty() && !is_named && has_part(type, "->")) {
+  if (need.empty() && !is_named && contains(type, "->")) {
     need = "a name for a return whose annotation has an arrow";
   }
   if (need.empty()) return true;

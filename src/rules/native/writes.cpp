@@ -157,7 +157,7 @@ void check_functional(Context& context, const NameParts& name,
                (name.is_inplace || argument.is_out() || is_side_write(argument, self));
       });
   if (writer == context.arguments.end()) return;
-  if (has_part(name.overload, "functional")) {
+  if (contains(name.overload, "functional")) {
     refuse(context, "native-mutation", alias_or_type_span(*writer),
            "an overload named `functional` to write nothing");
   } else if (has_tensor_options(context)) {

@@ -124,7 +124,7 @@ void check_agreement(std::span<const project::Operator> same, const project::Pro
   for (const project::Operator& op : same) {
     if (op.is_from_registry()) {
       models.push_back(&op);
-    } else if (op.origin() != registration::Origin::Signature &&
+    } else if (!op.is_signature_only() &&
                (is_described_in_yaml || !project.stands_alone(op.unit))) {
       others.push_back(&op);
     }

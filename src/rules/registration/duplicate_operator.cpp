@@ -86,7 +86,7 @@ void check_duplicate_operator(const project::Project& project, Reporter& reporte
   for_each_name(project, [&](std::span<const project::Operator> same) {
     if (same.size() == 1 && !by_name.contains(same.front().name)) return;
     for (const project::Operator& op : same) {
-      if (op.is_from_registry() || op.origin() == registration::Origin::Signature) continue;
+      if (op.is_from_registry() || op.is_signature_only()) continue;
       const registration::Definition& definition = *op.definition;
       by_name[op.name].push_back({op.name_where(), op.unit, &definition.library,
                                   &definition.branches,

@@ -76,7 +76,7 @@ bool could_be_plug_in(const registration::DispatchKey& key, const support::Sugge
   };
   const bool is_spelt_so = (key.kind != KeyKind::Key && lacks('A', 'Z')) ||
                            (key.kind != KeyKind::DeviceType && lacks('a', 'z'));
-  if (!is_spelt_so || has_part(device, ":") || torch::is_device_key(device)) return false;
+  if (!is_spelt_so || contains(device, ":") || torch::is_device_key(device)) return false;
   return !is_one_of(device, {"gpu", "GPU"}) && (device.size() < 4 || !closest.is_certain());
 }
 
@@ -118,7 +118,7 @@ std::optional<Obstacle> obstacle_to_backward(const project::Operator& op) {
 }
 
 void check_backward(const project::Binding& binding, const Variants& variants, Reporter& reporter) {
-  if (variants.size() != 1 || variants.front()->origin() == registration::Origin::Signature) return;
+  if (variants.size() != 1 || variants.front()->is_signature_only()) return;
   const std::optional<Obstacle> obstacle = obstacle_to_backward(*variants.front());
   if (!obstacle) return;
   Report report =
@@ -165,7 +165,6 @@ void check_composite(const project::Binding& fake, const project::Operator& op,
 }  // namespace
 
 void check_invalid_binding(const project::Project& project, Reporter& reporter) {
-  report_refusals(project, registration::Refusal::Kind::Binding, reporter);
   for (const project::Binding& binding : project.bindings()) {
     check_key_name(binding, reporter);
     if (binding->role == Role::Backward) {

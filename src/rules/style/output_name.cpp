@@ -30,7 +30,7 @@ namespace {
 
 // A backward operator reads the output of its forward one.
 bool is_backward(std::string_view name) {
-  return has_part(name, "backward") || has_part(name, "bwd") || has_part(name, "grad");
+  return contains(name, "backward") || contains(name, "bwd") || contains(name, "grad");
 }
 
 }  // namespace

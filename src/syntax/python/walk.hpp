@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/text.hpp"
 #include "syntax/python/tree.hpp"
 
 /// Small questions about a tree.
@@ -18,8 +19,14 @@ inline bool is_any(Node node, std::initializer_list<Kind> kinds) {
   return std::find(kinds.begin(), kinds.end(), node.kind()) != kinds.end();
 }
 
-inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
+using support::is_one_of;
+
+/// The value that a call gives a parameter; absent if the call does not write it out.
+inline Node argument_of(Node call, std::size_t position, std::string_view keyword) {
+  for (const Node written : call.arguments()) {
+    if (written.is(Kind::Keyword) && written.name().is_name(keyword)) return written.value();
+  }
+  return call.argument(position).is(Kind::Keyword) ? Node() : call.argument(position);
 }
 
 /// What follows the last dot.

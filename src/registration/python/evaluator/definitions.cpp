@@ -183,10 +183,10 @@ std::optional<MutatedArguments> Definitions::read_mutated(Argument argument) {
   if (!argument) return std::nullopt;
   const Value value = heap_.force(argument.value);
   const Location statement = recorder_.statement(value->where);
-  const bool is_spelt = holds(statement, value->where);
-  MutatedArguments mutated{is_spelt                           ? value->where
-                           : holds(statement, argument.where) ? argument.where
-                                                              : statement};
+  const bool is_spelt = encloses(statement, value->where);
+  MutatedArguments mutated{is_spelt                              ? value->where
+                           : encloses(statement, argument.where) ? argument.where
+                                                                 : statement};
   if (const auto text = whole_text(value)) {
     mutated.is_string = true;
     mutated.names.push_back({std::string(*text), mutated.where});
@@ -204,7 +204,7 @@ std::optional<MutatedArguments> Definitions::read_mutated(Argument argument) {
       is_spelt && value->where.file == root.file() && !value->where.span.empty();
   const char first = is_in_root ? root.tree().text()[value->where.span.begin] : '\0';
   const auto is_inside = [&](const MutatedArguments::Name& name) {
-    return holds(value->where, name.where);
+    return encloses(value->where, name.where);
   };
   if (contains("([{", {&first, 1}) && std::ranges::all_of(mutated.names, is_inside)) {
     mutated.bracket = first;

@@ -31,7 +31,7 @@ Location Recorder::statement(Location part) const {
   const std::vector<Location>& sites = interpreter_.calls.sites();
   for (auto site = sites.rbegin(); site != sites.rend(); ++site) {
     if (site->file != interpreter_.root.file()) continue;
-    if (holds(*site, part)) return *site;
+    if (encloses(*site, part)) return *site;
     if (!innermost) innermost = *site;
   }
   return innermost.value_or(part);

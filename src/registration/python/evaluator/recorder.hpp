@@ -75,9 +75,4 @@ class Recorder {
   std::size_t attempts_ = 0;
 };
 
-inline bool holds(Location outer, Location inner) {
-  return outer.file == inner.file && outer.span.begin <= inner.span.begin &&
-         inner.span.end <= outer.span.end;
-}
-
 }  // namespace schemacheck::registration::python::evaluator

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 #include "registration/python/evaluator/words.hpp"
+#include "support/move_append.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 namespace {
@@ -27,11 +28,6 @@ Names unused_functions(const Modules& modules, const Module& module) {
     }
   }
   return unused;
-}
-
-template <typename Fact>
-void append_facts(std::vector<Fact>& all, const std::vector<Fact>& more) {
-  all.insert(all.end(), more.begin(), more.end());
 }
 
 }  // namespace
@@ -82,7 +78,7 @@ Facts Registrations::facts(FileId file) const {
   std::optional<Names> unused;
   for (const auto& [function, open] : recorded.open) {
     if (followed_.get().contains(function)) continue;
-    append_facts(facts.definitions, open.definitions);
+    support::move_append(facts.definitions, open.definitions);
     const syntax::python::Tree& tree = modules_.module(file).tree();
     const Syntax top = tree.root().child_at(tree.node(function.second).span().begin);
     if (!unused && !open.skipped.empty())
@@ -91,9 +87,9 @@ Facts Registrations::facts(FileId file) const {
         unused && top.is(Kind::Def) && unused->contains(word_of(top.name().text()));
     for (const Skipped& skipped : open.skipped)
       facts.skipped.emplace_back(skipped).is_unused = is_dead;
-    append_facts(facts.libraries, open.libraries);
-    append_facts(facts.refusals, open.refusals);
-    append_facts(facts.bindings, open.bindings);
+    support::move_append(facts.libraries, open.libraries);
+    support::move_append(facts.refusals, open.refusals);
+    support::move_append(facts.bindings, open.bindings);
   }
   std::ranges::stable_sort(facts.definitions, {},
                            [](const Definition& one) { return one.statement.span.begin; });

@@ -6,6 +6,8 @@
 #include "registration/python/evaluator/words.hpp"
 #include "semantic/python/operators.hpp"
 #include "support/ascii.hpp"
+#include "support/search.hpp"
+#include "support/text.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 namespace {
@@ -58,14 +60,12 @@ bool looks_like_schema(std::string_view text) {
 }
 
 bool is_plainly_schema(std::string_view text) {
-  const auto has = [&](std::string_view part) { return contains(text, part); };
-  return starts_like_schema(text) && has("->") &&
-         (has("Tensor") || has("SymInt") || has("Scalar") || has("int[]"));
+  constexpr std::string_view types[] = {"Tensor", "SymInt", "Scalar", "int[]"};
+  return starts_like_schema(text) && contains(text, "->") && support::contains_any(text, types);
 }
 
 bool sounds_like_library(std::string_view name) {
-  std::string lower(name.substr(0, max_namespace_bytes));
-  std::ranges::transform(lower, lower.begin(), support::to_lower);
+  const std::string lower = support::lower_case(name.substr(0, max_namespace_bytes));
   return lower.ends_with("lib") || contains(lower, "lib_") || contains(lower, "library");
 }
 

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "registration/python/names.hpp"
+#include "support/search.hpp"
 
 /// The names of PyTorch's functions and methods that register.
 namespace schemacheck::registration::python::evaluator {
@@ -43,8 +44,6 @@ inline Words registering_words(const models::Wrappers& wrappers) {
 /// One that counts only where it is called.
 inline bool is_common_word(std::string_view word) { return word == "define" || word == "impl"; }
 
-inline bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
+using support::contains;
 
 }  // namespace schemacheck::registration::python::evaluator
