@@ -65,7 +65,7 @@ class Task {
 
   [[nodiscard]] std::span<const workspace::File> files() const { return outcome_.run.files; }
 
-  /// Loading ends the life of the latest check, which is then done again from the same texts.
+  /// Loading invalidates the latest check, which `write` then repeats on the same texts.
   std::vector<FileOperator> late_operators() {
     if (!checks() || !job_) return copy_operators(outcome_.run);
     std::vector<FileOperator> operators = copy_operators(job_->load().run);
@@ -115,7 +115,7 @@ class Task {
   bool check(const CheckerOptions& options, Report& report) {
     const bool fixes = request_.goal == Goal::Fix;
     const bool passed_unfixed = fixes && fix(options);
-    // Loading ends the life of the latest check.
+    // Loading invalidates the latest check, so it comes first.
     if (!options.render_only) report.operators = copy_operators(job_->load().run);
     if (!fixes || !options.render_only || updates_baseline()) {
       renew(check_with_baseline(options.progress));
@@ -153,7 +153,7 @@ class Task {
   std::size_t input_count_ = 0;
   std::optional<checker::Job> job_;
   checker::Outcome outcome_;
-  bool is_stale_ = false;  // `outcome_` is, after `late_operators`
+  bool is_stale_ = false;  // `late_operators` has invalidated `outcome_`
   fixes::Edits edits_;
   fixes::Refusals refusals_;
 };

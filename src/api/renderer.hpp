@@ -14,7 +14,7 @@ namespace schemacheck {
 class BasicReport::Renderer {
  public:
   settings::Settings settings{};
-  /// It keeps the run, and all that the run points into, and may point into `settings`.
+  /// Prints the report. It keeps the run alive, and may point into `settings`.
   std::function<void(const report::Stream& out, const report::Stream& err)> write{};
   /// For a front end that asks for `render_only`, and makes these values only if they are read.
   std::function<std::span<const workspace::File>()> files{};
@@ -23,7 +23,8 @@ class BasicReport::Renderer {
   /// The job could not begin. The command then prints only why, and no empty document.
   bool has_given_up = false;
 
-  /// For an error that was thrown, which is printed plainly whether or not the settings were read.
+  /// Records a thrown error. It is printed without colour, since the settings may not have been
+  /// read.
   void give_up() {
     has_given_up = true;
     settings.color = settings::Color::Never;

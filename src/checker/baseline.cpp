@@ -29,7 +29,7 @@ bool take_one(Baseline::Counts& counts, const Baseline::Key& key) {
   return true;
 }
 
-/// JSON holds nothing else.
+/// Replaces invalid UTF-8, which JSON cannot hold.
 std::string as_utf8(std::string text) {
   for (std::size_t at = 0; at < text.size();) {
     const support::CodePoint character = support::decode_utf8(std::string_view(text).substr(at));
@@ -66,7 +66,7 @@ Baseline::Match Baseline::match(const Run& run) const {
     result.keys.push_back({path, std::string(finding.diagnostic.code),
                            as_utf8(identities.of(finding)), finding.diagnostic.severity});
   }
-  // A finding takes an entry of a worse severity only after those that have that severity.
+  // An entry also hides a milder finding, but findings of its own severity are matched first.
   for (const bool is_version_1 : {false, true}) {
     for (const Severity stored : {Severity::Note, Severity::Warning, Severity::Error}) {
       for (std::size_t i = 0; i < run.findings.size() && !result.left.empty(); ++i) {

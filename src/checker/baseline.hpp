@@ -64,7 +64,7 @@ class Baseline {
   };
 
   [[nodiscard]] Match match(const Run& run) const;
-  /// Those of the entries `left` that are mended, and not just out of the run's sight.
+  /// The entries of `left` whose findings are really gone, and not merely outside this run.
   [[nodiscard]] Counts stale_among(Counts left, const Run& run, const Scope& scope) const;
   /// Drops the stale entries, renews the matched ones, and gives the number of stale findings.
   std::size_t update(const Run& run, const Scope& scope, bool adds_new);

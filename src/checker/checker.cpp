@@ -144,7 +144,8 @@ class Pipeline {
                      [](const auto& a, const auto& b) { return a.offset < b.offset; });
   }
 
-  /// Neighbours get their FileIds as threads come to them, so they are put in the order of paths.
+  /// Files outside the inputs get their FileIds in the order in which threads reach them, so they
+  /// are sorted by path here.
   void gather() {
     const auto rank = [this](FileId file) {
       const bool is_listed = workspace_.is_listed(file);

@@ -19,7 +19,7 @@ class Checker {
   Checker& operator=(const Checker&) = delete;
   ~Checker();
 
-  /// Changing it ends the life of the latest run.
+  /// Changing the workspace invalidates the latest run.
   [[nodiscard]] workspace::Workspace& workspace() { return workspace_; }
   [[nodiscard]] const settings::Settings& settings() const { return settings_; }
 

@@ -11,7 +11,7 @@
 
 namespace schemacheck::checker {
 
-/// All that is kept of a schema in a list: eight bytes.
+/// The eight bytes that are kept of each schema in a list, to find duplicates.
 struct OperatorKey {
   OperatorKey() = default;
   /// `schema` starts at `schema_offset` in the list.

@@ -25,7 +25,8 @@ std::string words_of(std::string_view text, std::string_view separator) {
   return words;
 }
 
-/// The schema may not parse, and may be spelt as several literals, so only its brackets are read.
+/// Finds where each argument ends, and its name. Only brackets and commas are read, since the
+/// schema may not parse or may span several literals.
 auto arguments_in(std::string_view text, Span schema) {
   std::vector<std::pair<std::uint32_t, std::string_view>> arguments;
   std::string_view name;
@@ -94,7 +95,8 @@ bool Identities::is_argument(std::string_view name, std::string_view op,
   op.remove_prefix(op.rfind(':') + 1);
   op = op.substr(0, op.find('.'));
   if (declared_.contains({op, ""})) return declared_.contains({op, name});
-  // Where there is no schema to ask, and the place tells no argument, any name may be one.
+  // The operator's schema is not known. Outside a schema's text, any other name then counts as an
+  // argument.
   const Subject* subject = subjects_.around(finding.file, finding.diagnostic.span);
   return name != op && (subject == nullptr || !subject->is_text);
 }

@@ -10,8 +10,8 @@
 
 namespace schemacheck::checker {
 
-/// With its file and its rule, what tells a fault from any other. None of it depends on lines,
-/// layout or the wording of a message.
+/// Identifies a finding, together with its file and its rule. None of it depends on lines, layout
+/// or the wording of a message.
 struct Identity {
   std::string op;
   std::string kind{};
@@ -27,7 +27,8 @@ class Identities {
   explicit Identities(const Run& run) : run_(run), subjects_(run) {}
 
   Identity of(const support::Finding& finding);
-  /// As version 1 of the baseline has it: the last name of an operator or a function, and `words`.
+  /// The identity in version 1 of the baseline: the last name of an operator or a function, and
+  /// `words`.
   Identity in_version_1(const support::Finding& finding);
 
  private:

@@ -61,7 +61,7 @@ class Job {
   Outcome prune_baseline(const Progress& progress = {});
 
  private:
-  /// A check that no baseline has sifted.
+  /// Checks without applying the baseline.
   Run check_all(const Progress& progress);
   void add_failures(Run& run) const;
   void ignore_per_file(Run& run) const;
@@ -71,7 +71,8 @@ class Job {
   std::vector<std::string> listing_failures_;
   Checker checker_;
   std::optional<WholeProject> whole_;
-  std::optional<WholeProject> around_baseline_;  // in its place, to tell which entries are stale
+  std::optional<WholeProject>
+      around_baseline_;  // without `whole_`, this tells which entries are stale
   workspace::PathPatterns ignoring_;
   std::optional<Baseline> baseline_;
 };

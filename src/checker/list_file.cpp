@@ -90,7 +90,8 @@ class ListExaminer {
   }
 
  private:
-  /// The parser finds repairs in prose and code too.
+  /// The parser offers fixes for prose and code too, so only a line that is plainly a schema may
+  /// get one.
   bool is_plainly_schema(Span entry) {
     const list::Shape shape = list::shape_of_entry(entry.in(task_.text));
     return shape == list::Shape::Schema || (shape == list::Shape::Embedded && has_plain_schema());

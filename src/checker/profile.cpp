@@ -25,7 +25,7 @@ static_assert(static_cast<int>(BoundFunction::Role::Other) ==
               static_cast<int>(ArgumentProfile::Verdict::Written) ==
                   static_cast<int>(analysis::Written::Yes));
 
-/// One with a body, if there is any.
+/// The bound function, preferring one with a body.
 const semantic::Function* function_of(const Binding& binding) {
   if (binding.functions.empty()) return nullptr;
   const auto defined =
@@ -129,7 +129,7 @@ void Profiler::add_arguments(const project::Operator& op, OperatorProfile& profi
     argument.verdict = static_cast<ArgumentProfile::Verdict>(effect.written);
     if (effect.written == analysis::Written::No) continue;
     const auto& steps = effect.trail.steps;
-    // The analysis can name a kernel that it does not see only at the one that it does.
+    // The analysis cannot point at a kernel that it did not find, so that reason is made here.
     if (steps.empty() || (unfollowed && steps.back().where == kernels.front().function->where)) {
       argument.reason = unfollowed.value_or(otherwise);
     } else {
@@ -161,7 +161,7 @@ void Profiler::add_results(const project::Operator& op, OperatorProfile& profile
                                   ? ResultProfile{Same}
                                   : ResultProfile{Unknown, Reason{message, locate_(where)}};
   }
-  // The one without an excuse says most.
+  // A difference without an excuse is written last, so that it wins.
   for (const bool is_excused : {true, false}) {
     for (const analysis::metadata::Difference& difference : found.differences) {
       if (difference.excuse.empty() == is_excused) continue;

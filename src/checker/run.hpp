@@ -56,12 +56,13 @@ struct Tally {
   std::size_t parsed = 0;
 };
 
-/// What a clean run is worth. Each counts definitions in source files.
+/// How much a run could check. Each count is of definitions in source files.
 struct Reach {
   std::size_t operators = 0;
   std::size_t with_kernel = 0;  // whose kernel's signature was compared with the schema
   std::size_t with_fake = 0;    // likewise, for a fake or a Meta kernel
-  /// Whose kernels are all in sight, and take each tensor to its last use or a `const` pointer.
+  /// The operators whose kernels were all found, and followed to each tensor's last use or to a
+  /// `const` pointer.
   std::size_t followed = 0;
   std::size_t autograd_functions = 0;
 };
@@ -75,10 +76,11 @@ struct Run {
   std::vector<support::Finding> findings;      // by file, offset and code
   std::vector<registration::Skipped> skipped;  // by file and offset
   std::vector<std::string> failures;           // each names a file that could not be read, and why
-  std::vector<std::string> build_failures;     // likewise, but no definition is lost with it
+  std::vector<std::string> build_failures;     // the same for build files, which lose no definition
   Reach reach;                                 // filled only by `check`
 
-  /// Those that gave the oldest release, since the settings name none. Filled only by `check`.
+  /// The requirements that gave the oldest release, if the settings name none. Only `check` fills
+  /// it.
   std::set<project::Requirement> requirements;
   /// These three are filled only by `load`. The first two are by file and offset.
   std::vector<LoadedSchema> schemas;
@@ -86,7 +88,7 @@ struct Run {
   std::vector<Unread> unread;
 
   const project::Project* project = nullptr;
-  std::shared_ptr<const void> owner;  // of all that the run points into, unless a Checker is
+  std::shared_ptr<const void> owner;  // keeps alive what the run points into, unless a Checker does
 };
 
 /// Called from any thread as files, or parts of a large one, are done.

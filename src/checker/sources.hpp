@@ -53,7 +53,7 @@ class Sources {
   std::optional<Registries> registries_;
   project::Registry no_registry_;
   std::optional<project::Model> model_;
-  bool is_warm_ = false;  // after one run, so little is left to do that working ahead only costs
+  bool is_warm_ = false;  // after the first run, when working ahead no longer pays
 };
 
 }  // namespace schemacheck::checker

@@ -11,7 +11,8 @@
 namespace schemacheck::checker {
 namespace {
 
-/// Without its arguments, and without the namespace, which may be written elsewhere.
+/// The operator's own name, without its arguments and without the namespace, which may be written
+/// elsewhere.
 std::string_view own_name(std::string_view written) {
   written = written.substr(0, written.find('('));
   return written.substr(written.rfind(':') + 1);

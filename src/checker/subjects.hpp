@@ -27,7 +27,7 @@ class Subjects {
  public:
   explicit Subjects(const Run& run) : run_(run) {}
 
-  /// The innermost, or null. In a list, `span` must be that of a finding.
+  /// The innermost subject around `span`, or null. In a list, `span` must be that of a finding.
   const Subject* around(support::FileId file, Span span);
 
  private:

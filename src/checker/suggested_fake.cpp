@@ -31,7 +31,8 @@ std::vector<std::string> python_names(const project::Operator& op,
   return names;
 }
 
-/// It has a `?` if Python receives something else than the schema spells, as for a dtype.
+/// The default as Python code. It contains `?` if Python receives something other than the schema
+/// spells, as for a dtype.
 std::string python_default(Value value, Type type) {
   if (type.kind() == TypeKind::Optional) type = type.elements().front();
   switch (value.kind()) {

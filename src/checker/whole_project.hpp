@@ -31,13 +31,14 @@ class WholeProject {
   /// Checks all of it, with the texts that `part` has. Nothing if `part` lacks no source file.
   /// The result is valid until the next call.
   std::optional<Run> check(const Run& part);
-  /// Gives each finding of `part` that depends on the other files the verdict of the whole.
+  /// Checks the whole project for each finding of `part` that depends on other files, and keeps
+  /// only those that it confirms.
   void confirm(Run& part);
   /// Forgets what it has read if any of that has changed on disk, and says whether it did.
   bool forget_if_stale();
 
  private:
-  /// By real path.
+  /// Lists the project's source files, by real path.
   [[nodiscard]] std::map<std::string, Input> list() const;
 
   std::string root_;

@@ -19,8 +19,8 @@ class AllowList {
 
   /// Turns a break that an entry covers into a note with the entry's reason.
   void apply(const std::string& operator_name, PlacedChange& change);
-  /// A finding for each entry that has expired or has covered nothing. For one of `merged`, which
-  /// is not this change's doing, that is a note.
+  /// A finding for each entry that has expired or covered nothing. It is only a note for an entry
+  /// in `merged`, which the old version already had.
   [[nodiscard]] std::vector<support::Finding> stale_entries(
       std::span<const settings::Allowance> merged) const;
 

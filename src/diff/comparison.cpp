@@ -27,7 +27,7 @@ std::string today_in_utc() {
 
 Version load_version(const NamedListing& named, settings::Settings settings,
                      const checker::Progress& progress) {
-  settings.require_schemas = false;  // which is asked of each side, in other words
+  settings.require_schemas = false;  // each side is asked separately, with a message of its own
   const auto job = std::make_shared<checker::Job>(named.listing, settings);
   checker::Run run = job->load(progress).run;
   job->hide_known(run);
@@ -41,7 +41,7 @@ Version load_version(const NamedListing& named, settings::Settings settings,
           is_one_file ? workspace::real_path(named.path) : ""};
 }
 
-/// No change can mend a commit of the past, so its mistakes must not fail the one that mends them.
+/// Errors in an old commit become notes, since they must not fail the change that fixes them.
 void forgive(checker::Run& past) {
   for (support::Finding& finding : past.findings) finding.diagnostic.severity = Severity::Note;
   std::erase_if(past.failures, [&](const std::string& failure) {

@@ -81,7 +81,8 @@ void mark_snapshots(std::vector<Variant>& olds, std::vector<Variant>& news,
   for (Variant& variant : news) variant.is_copy |= snapshots.contains(variant.file);
 }
 
-/// In `diff operators.txt .` the folder holds the old version itself.
+/// In `diff operators.txt .` the folder also holds the snapshot, which must not count as a part of
+/// the new version.
 void drop_other_side(const Version& version, std::vector<Variant>& variants, const Version& other) {
   if (other.named_file.empty() || !version.named_file.empty()) return;
   std::unordered_map<support::FileId, bool> is_other;
@@ -116,8 +117,8 @@ void drop_copies(const Version& before, std::vector<Variant>& olds, const Versio
     if (is_listed(one) || old_sources.count(one) > 0) {
       return old_all.count(one) + new_all.count(one) > 0;
     }
-    // A snapshot also has what examples define, and what tests do: as twins, in namespaces of their
-    // own, or in the YAML that they feed to a generator.
+    // A snapshot also lists the operators of examples and tests. Those may be twins of the
+    // product's, have namespaces of their own, or be in a generator's YAML.
     if (new_all.count(one) > 0) return old_all.count(one) < 2;
     const bool is_code = workspace::language_of(one.file) != workspace::Language::Yaml;
     return one.is_in_test && is_code && old_all.count(one) > 0 && new_all.has_namespace_of(one);

@@ -69,8 +69,8 @@ std::string_view last_piece_of_name(const Variant& variant) {
   return name.substr(name.size() - size);
 }
 
-/// Where only one side tells the namespace, as after an old snapshot, moves each definition of `op`
-/// to the `ns::op` of the other side that it has become.
+/// If only one side knows the namespace, moves each bare `op` into the group of the other side's
+/// `ns::op`.
 void join_across_namespaces(std::vector<Group>& groups, Variants Group::*untold,
                             Variants Group::*told) {
   const auto is_untold = [&](const Group& group) {
@@ -152,7 +152,7 @@ void pair_alike(Group& open, Likeness likeness, std::vector<Pair>& pairs) {
   std::erase(open.news, nullptr);
 }
 
-/// The definitions of one side that could stand in for one that has no counterpart of its own.
+/// The definitions of one side that can be compared with one that has no counterpart of its own.
 class StandIns {
  public:
   explicit StandIns(const Variants& variants) : all_(variants) {
@@ -199,9 +199,9 @@ class StandIns {
   std::unordered_map<std::string, const Variant*> by_signature_;
 };
 
-/// Whether a further definition of a known operator gets callers that `before` had. One in a new
-/// file or for a new build does not. A snapshot holds equal twins once, so there it may,
-/// unless its schema is inferred, which older snapshots leave out.
+/// Whether a new definition of a known operator gets the callers of `before`. One in a new file or
+/// for a new build does not. A snapshot lists equal twins once, so there it may. Inferred schemas
+/// are an exception, since stored snapshots may lack them.
 bool takes_over(const Variant& after, const Variant& before) {
   const registration::Definition* definition = before.loaded->definition;
   if (definition == nullptr) {

@@ -30,7 +30,8 @@ project::Purpose purpose_in(const Version& version, FileId file, std::string_vie
   return project::purpose_of(below(top, version.path_below_root(file)));
 }
 
-/// What of a version was not read, less that of tests, which stands in for no operator.
+/// The definitions of a version that could not be read. Those in tests cannot hide an operator of
+/// the product.
 std::vector<QualifiedName> unread_of(const Version& version, std::string_view top) {
   std::vector<QualifiedName> names;
   for (const auto& [file, name] : version.run.unread) {
@@ -39,7 +40,7 @@ std::vector<QualifiedName> unread_of(const Version& version, std::string_view to
   return names;
 }
 
-/// By the library's namespace. Files move, so they are not told apart.
+/// Counts the skipped definitions without a name, by namespace and not by file, since files move.
 std::map<std::string, std::size_t> count_nameless(const std::vector<QualifiedName>& unread) {
   std::map<std::string, std::size_t> counts;
   for (const QualifiedName& name : unread) {
@@ -87,8 +88,8 @@ std::string_view top_folder_of(const Version& before, const Version& after) {
 Side::Side(const Version& version, const Version& other, FileId first_file, std::string_view top,
            const std::vector<bool>& left_out)
     : is_complete_(version.is_complete) {
-  // A nameless definition could be any operator. Were those that both sides have to count, one
-  // helper that takes a schema would hide every removal in the project.
+  // A skipped definition with no name could be any operator. It counts only if this side has more
+  // of them than the other, or one helper that takes a schema would hide every removal.
   const std::vector<QualifiedName> unread = unread_of(version, top);
   auto own_nameless = count_nameless(unread);
   auto other_nameless = count_nameless(unread_of(other, top));

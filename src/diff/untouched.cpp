@@ -41,7 +41,7 @@ Untouched::Untouched(const Version& before, const Version& after)
   std::vector<Uses> all;
   support::WordMap<std::size_t> numbers;
   std::size_t next = 0;
-  // The sides are mostly in one order, and guessing the next name spares a miss of the cache.
+  // Both sides usually have the same order, and trying the next name first avoids a cache miss.
   const auto uses_of = [&](std::string_view name, std::uint32_t first_count) -> Uses& {
     if (next == all.size() || numbers.entries()[next].word != name)
       next = numbers.add(name, all.size());
@@ -58,7 +58,7 @@ Untouched::Untouched(const Version& before, const Version& after)
     const Schema& schema = after.run.schemas[position].schema;
     const auto name = local_name_of(schema);
     if (!name) return;
-    // A name that only this side has starts past the count of a pair.
+    // A name that only the new side has starts at 2, so that it never counts as a pair.
     Uses& uses = uses_of(*name, 2);
     uses.new_position = position;
     uses.is_same =

@@ -71,7 +71,8 @@ class Fixer {
   }
 
  private:
-  /// Halves the suspects of each harm, until it is gone or one fix is to blame.
+  /// Applies a pass of fixes. If they do harm, it bisects the suspects until the harm is gone or
+  /// one fix is to blame.
   void make(std::vector<Candidate> pass) {
     std::map<FileId, std::size_t> texts;
     for (const Candidate& one : pass) {
@@ -112,7 +113,8 @@ class Fixer {
     outcome_ = job_.check();
   }
 
-  /// Twins stay together until they are the only suspects.
+  /// Drops half of the suspects. Twins are kept or dropped together until they are the only
+  /// suspects.
   void halve(const std::vector<Candidate>& pass, const Harm& harm, std::vector<bool>& is_out) {
     std::map<Twins, std::size_t> groups;
     for (const std::size_t one : harm.suspects)

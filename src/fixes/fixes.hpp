@@ -13,7 +13,7 @@ namespace schemacheck::fixes {
 
 struct Candidate;
 
-/// The fixes that were tried and did harm, each with the reason.
+/// The fixes that were tried and rejected, each with the reason.
 class Refusals {
  public:
   void add(const Candidate& candidate, std::string reason);
@@ -21,7 +21,7 @@ class Refusals {
   void withhold(checker::Run& run) const;
 
  private:
-  /// By file, subject and message, which other fixes do not move.
+  /// The key is the file, the subject and the message, which other fixes do not change.
   std::map<std::tuple<support::FileId, std::string, std::string>, std::string> reasons_;
 };
 

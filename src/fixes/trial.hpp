@@ -46,7 +46,7 @@ class Trial {
   /// Applies fixes in place of those tried before, and if they are harmless makes `outcome` their
   /// check. They are in text order and do not touch, and either all or none of them hide others.
   std::vector<Harm> apply(std::span<const Candidate> fixes, checker::Outcome& outcome);
-  /// Gives each file its text back, which ends the life of the latest check.
+  /// Restores each file's text, which invalidates the latest check.
   void undo();
 
  private:
@@ -57,7 +57,7 @@ class Trial {
     std::size_t syntax_errors = 0;
   };
 
-  /// It may lie outside the job's files, and so is known by its file's real path.
+  /// A finding that may lie outside the job's files, and so has its file's real path.
   struct Fault {
     std::string path;
     Diagnostic diagnostic;

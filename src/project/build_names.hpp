@@ -20,8 +20,8 @@ class BuildNames {
 
   /// Empty if nothing states it.
   [[nodiscard]] std::string of(support::FileId file) const;
-  /// The one plain word that the nearest `CMakeLists.txt` or `setup.py` with the macro defines it
-  /// as, such as by `-DNAME=lab`; otherwise empty.
+  /// The value that the nearest `CMakeLists.txt` or `setup.py` gives the macro, as in `-DNAME=lab`.
+  /// It is empty unless that is one plain word.
   [[nodiscard]] std::string definition_of(support::FileId file, std::string_view macro) const;
   /// Why the build file that should state it cannot be read; empty if it can.
   [[nodiscard]] std::string failure_of(support::FileId file) const;

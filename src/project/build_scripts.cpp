@@ -20,7 +20,7 @@ class ScriptReader {
   ScriptReader(const support::Snapshot& snapshot, std::string_view path)
       : snapshot_(snapshot), path_(std::string("/").append(path)) {}
 
-  /// The folders come from the inside outwards.
+  /// Reads the scripts of one folder. Call it for the innermost folder first.
   void read_folder(const std::string& folder) {
     for (const char* name : {"CMakeLists.txt", "setup.py", "build.toml"}) read(folder + name);
     mention.branches.insert(mention.branches.begin(), closest_.begin(), closest_.end());
@@ -83,8 +83,8 @@ class ScriptReader {
     if (!inner.returns) open_.pop_back();
   }
 
-  /// Any word may be the end of a path that the script puts together, as the `.cu` of `${name}.cu`
-  /// is. The longest is taken to be meant.
+  /// Checks whether a word of a script names the file. It may be only the end of a path, as in
+  /// `${name}.cu`, so the longest match counts.
   void note(std::string_view word, std::string_view command) {
     const bool is_folder = command == "add_subdirectory";
     mention.is_named = mention.is_named || command == "aux_source_directory";

@@ -9,9 +9,9 @@
 
 namespace schemacheck::project {
 
-/// Holds a function against a schema through an adaptor that derives its signature from the
-/// function's. A parameter of a type that PyTorch knows stands for one argument of that kind, and
-/// any other, such as a struct or a stream, for any number.
+/// Compares a schema with a function behind an adaptor. A parameter of a type that PyTorch knows
+/// stands for one argument of that kind. Any other, such as a struct or a stream, may stand for any
+/// number.
 std::optional<Misfit> adapted_misfit(const Schema& schema, const semantic::Function& kernel);
 
 }  // namespace schemacheck::project

@@ -36,8 +36,8 @@ bool share_most_names(const semantic::Function& declared, const semantic::Functi
          std::ssize(declared.parameters);
 }
 
-/// A candidate that does not fit is harmless beside an overload that does. So only the first misfit
-/// counts if none fits, and otherwise those in builds where none that fits can be.
+/// A misfit is harmless beside an overload that fits. If none fits, the first is reported.
+/// Otherwise only those are whose `#if` arm has no fitting overload.
 std::vector<Misfit> misfits_by_arm(const std::vector<Candidate>& candidates,
                                    const registration::Binding& binding) {
   std::vector<const semantic::Function*> settled;

@@ -21,13 +21,14 @@ using torch::KernelType;
 constexpr std::string_view help_for_numbers =
     "a kernel takes `int64_t` for a schema's `int`, and `double` for its `float`";
 
-/// Without a first parameter that is the dispatcher's.
+/// The kernel's parameters, without a leading `DispatchKeySet`.
 std::span<const semantic::Parameter> arguments_of(const semantic::Function& kernel) {
   const std::span<const semantic::Parameter> all = kernel.parameters;
   return all.subspan(!all.empty() && torch::is_dispatch_key_set(all[0].type.resolved) ? 1 : 0);
 }
 
-/// Only libtorch's own comparison happens on load.
+/// Compares a C++ signature with a schema, as libtorch does on load or the stable ABI does on a
+/// call.
 class SignatureComparison {
  public:
   using Convention = registration::Binding::Convention;
@@ -121,7 +122,7 @@ class SignatureComparison {
     return std::nullopt;
   }
 
-  /// Where the two are spelt alike, it says what tells them apart.
+  /// Words the mismatch. If both types are spelt alike, it says what tells them apart.
   [[nodiscard]] std::string reason_for(const std::string& subject, Type type,
                                        const KernelType& ours,
                                        const semantic::DeclaredType& declared) const {

@@ -16,7 +16,7 @@ namespace schemacheck::project {
 
 enum class Purpose : std::uint8_t { Product, Example, Test };
 
-/// By the names in a path from the project's root.
+/// Guesses a file's purpose from the names in its path below the project's root.
 Purpose purpose_of(std::string_view path);
 
 /// The oldest PyTorch that a project declares that it works with.
@@ -36,9 +36,10 @@ class Layout {
 
   /// The nearest folder above the file with a `setup.py`, `pyproject.toml` or `build.toml`.
   [[nodiscard]] const std::optional<std::string>& build_root(support::FileId file) const;
-  /// Within which a namespace from the build is shared: the build root, or else the folder.
+  /// The folder whose files share a namespace from the build: the build root, or else the file's
+  /// own folder.
   [[nodiscard]] std::string_view build_scope(support::FileId file) const;
-  /// That of the file's sub-project.
+  /// The PyTorch requirement of the file's sub-project.
   [[nodiscard]] const std::optional<Requirement>& requirement(support::FileId file) const;
   [[nodiscard]] Purpose purpose(support::FileId file) const;
   [[nodiscard]] bool is_test_or_example(support::FileId file) const {
@@ -55,7 +56,7 @@ class Layout {
 
   const support::Snapshot& snapshot_;
   support::DerivedMap<std::string, std::optional<std::string>> roots_;  // by folder
-  /// Holds all the files, so its name says nothing about any of them.
+  /// The folder that holds all the files. Its own name says nothing about their purpose.
   support::Derived<std::string> top_;
   support::DerivedMap<support::FileId, BuildMention> named_;
   support::DerivedMap<std::string, std::optional<Requirement>> requirements_;  // by build root

@@ -142,7 +142,8 @@ QualifiedName Model::resolve(FileId unit, const registration::OperatorName& name
   QualifiedName resolved =
       QualifiedName::of(name.written.text(), namespaces_.resolve(unit, name.library));
   if (resolved.space.kind != Namespace::Kind::FromBuild) return resolved;
-  // Whatever the build calls it, it is the one in which the sub-project defines the name.
+  // The build's name for the namespace is not known, so take the one in which the sub-project
+  // defines this operator.
   const auto homes = homes_.find({resolved.space.sub_project, resolved.base});
   if (homes != homes_.end() && homes->second.size() == 1) resolved.space = *homes->second.begin();
   return resolved;

@@ -53,7 +53,7 @@ class Model final : public Project {
   }
   /// Whether a test of PyTorch's release may decide if the file is imported or compiled.
   [[nodiscard]] bool may_depend_on_release(FileId file) const;
-  /// The verdict on a schema for more releases than `torch()` has.
+  /// Parses a schema again, for more releases than `torch()` has.
   [[nodiscard]] ParseResult parse_for(const Parsed& parsed, TorchRange releases) const {
     return parts_.parse(parsed.unit, *parsed.fact, releases);
   }

@@ -137,7 +137,8 @@ Namespaces::Sightings Namespaces::called_names(std::span<const Unit> units) cons
     for (const registration::OperatorUse& use : unit->uses) add(unit.unit, use.op);
     for (const registration::Binding& binding : unit->bindings) add(unit.unit, binding.op);
   }
-  // A call that a definition explains says nothing of another with that name.
+  // If a call has a definition in its own namespace, it says nothing about a namespace from the
+  // build.
   for (const auto& [base, spaces] : defined_names(units)) {
     const auto found = called.find(base);
     if (found == called.end()) continue;
@@ -159,8 +160,8 @@ Namespaces::Sightings Namespaces::defined_names(std::span<const Unit> units) con
   return defined;
 }
 
-/// A value is plain if it explains more than twice as many names as any other, and is no
-/// coincidence: one name is enough only in a file that has few.
+/// Infers a macro's value from the callers. It must explain more than twice as many names as any
+/// other value, and more than one name unless the file has few.
 void Namespaces::infer(FileId unit, const NamesByTemplate& names, const Sightings& sightings) {
   std::map<std::string_view, std::map<std::string_view, std::size_t>> votes;  // by macro and value
   std::size_t total = 0;

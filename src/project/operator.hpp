@@ -22,7 +22,7 @@ struct Sourced {
   const Fact* operator->() const { return fact; }
 };
 
-/// The same, with the operator that it names.
+/// A fact with its file and the operator that it names.
 template <typename Fact>
 struct Named : Sourced<Fact> {
   QualifiedName name;
@@ -45,7 +45,7 @@ struct Operator {
   /// Null for an operator from a registry, which has no place and is never reported on.
   const registration::Definition* definition = nullptr;
   FileId unit = 0;
-  /// Those with its name, less any that plainly belongs to another definition of that name.
+  /// The bindings with its name, except those that belong to another definition of that name.
   std::vector<const Binding*> bindings{};
 
   [[nodiscard]] bool is_from_registry() const { return definition == nullptr; }

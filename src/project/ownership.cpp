@@ -8,7 +8,7 @@
 namespace schemacheck::project {
 namespace {
 
-/// Past this many definitions of one name, none is held against a binding.
+/// With more definitions of one name than this, no binding is compared with them.
 constexpr std::size_t most_alternatives = 256;
 
 /// Compares by its members in order, and the greatest is the nearest.

@@ -8,8 +8,8 @@
 
 namespace schemacheck::project {
 
-/// Which of the definitions of one name a binding is for, as positions among them. They are
-/// alternatives, such as one for each back end, so those nearest to the binding are meant.
+/// The positions of the definitions that a binding is for, among those of one name. They are
+/// alternatives, such as one for each back end, so the nearest ones are chosen.
 std::vector<std::size_t> owners_of(const Binding& binding, std::span<const Operator> same_name,
                                    const support::Snapshot& snapshot, const Layout& layout);
 

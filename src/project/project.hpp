@@ -39,7 +39,7 @@ class Project {
   [[nodiscard]] virtual std::span<const Use> uses() const = 0;
   [[nodiscard]] virtual std::span<const Library> libraries() const = 0;
   [[nodiscard]] virtual std::span<const Named<registration::Skipped>> skipped() const = 0;
-  /// Those of any overload of the name.
+  /// The uses of any overload of the name.
   [[nodiscard]] virtual std::span<const Use* const> uses_of(const QualifiedName& name) const = 0;
   /// The facts of each file that has any, for what needs no resolving.
   [[nodiscard]] virtual std::span<const Sourced<registration::Facts>> units() const = 0;
@@ -47,14 +47,14 @@ class Project {
   /// Whether something that `find` does not return may define the name: a skipped, refused or
   /// broken schema, or one whose namespace is not known for sure.
   [[nodiscard]] virtual bool could_define(const QualifiedName& name) const = 0;
-  /// The same, but only by a definition that shows some of its name.
+  /// Like `could_define`, but only definitions with a partly known name count.
   [[nodiscard]] virtual bool is_hinted_at(const QualifiedName& name) const = 0;
   /// `is_hinted_at` for any overload of the name.
   [[nodiscard]] virtual bool could_define_overload(const Namespace& space,
                                                    std::string_view base) const = 0;
   /// Whether a registry has operators in the namespace.
   [[nodiscard]] virtual bool is_in_registry(const Namespace& space) const = 0;
-  /// Whether the run covers whole folders, so that what it does not see is not merely unnamed.
+  /// Whether the run covers whole folders, so that a definition which it lacks is really missing.
   [[nodiscard]] virtual bool is_whole() const = 0;
 
   /// The full name that `name` has when `unit` uses it.

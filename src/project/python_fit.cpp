@@ -35,7 +35,7 @@ class ParameterFit {
         passed_(arity_of(schema)),
         taken_(arity_of(function)) {}
 
-  /// One that fails every call comes first.
+  /// A misfit that fails every call is preferred to one that fails only some.
   [[nodiscard]] std::optional<PythonMisfit> first_misfit() const {
     std::optional<PythonMisfit> first;
     for (const auto& misfit : {too_few(), refused_keyword(), never_passed(), misplaced(),
@@ -74,7 +74,8 @@ class ParameterFit {
     return named >= passed_.most ? named : std::nullopt;
   }
 
-  /// By name where the names account for the difference, and otherwise the last ones.
+  /// The arguments that the function lacks: found by name if the names explain the difference, and
+  /// otherwise the last ones.
   [[nodiscard]] std::vector<std::size_t> lacking() const {
     std::vector<std::size_t> by_name;
     std::vector<std::size_t> last;
@@ -106,7 +107,8 @@ class ParameterFit {
         always};
   }
 
-  /// Not for a kernel, which would then ignore an argument in silence where it now raises.
+  /// A fix that appends the missing parameters to a fake. A kernel gets none, since it would then
+  /// silently ignore an argument.
   [[nodiscard]] std::optional<Fix> appending(const std::vector<std::size_t>& absent) const {
     const bool ends_plainly = taken_.most > 0 && taken_.least == parameters_.size();
     if (role_ != PythonRole::Fake || !ends_plainly || absent.front() != taken_.most)

@@ -10,9 +10,9 @@
 #include "project/misfit.hpp"
 #include "semantic/function.hpp"
 
-/// Holds a Python kernel or fake against a schema, as the dispatcher calls it: each argument
-/// before `*` by position and the others by name, less the trailing and the keyword-only ones
-/// whose value is their default.
+/// Compares a Python kernel or fake with a schema. The dispatcher passes the arguments before `*`
+/// by position and the others by name. It leaves out trailing and keyword-only arguments that equal
+/// their defaults.
 namespace schemacheck::project {
 
 enum class PythonRole : std::uint8_t { Kernel, Fake };

@@ -87,7 +87,7 @@ std::optional<Misfit> misfit_of_value(const Returned& returned, const Schema& sc
   return std::nullopt;
 }
 
-/// For a function that returns `None` on every path.
+/// Checks a function that returns `None` on every path.
 std::optional<Misfit> misfit_of_none(const Schema& schema, PythonRole role) {
   const Range<Argument> results = schema.returns();
   if (results.empty()) return std::nullopt;

@@ -28,8 +28,8 @@ class Repeats {
     }
   }
 
-  /// Whether another file gives the same thing at this place: earlier, or with the namespace that
-  /// the place's own file cannot tell.
+  /// Records a fact, and returns whether another file gives the same one. That file came earlier,
+  /// or knows a namespace that the fact's own file cannot tell.
   bool has(FileId unit, Location where, const registration::LibraryNamespace& library,
            std::string what) {
     if (unit == where.file && is_unknown(library) && placed_.contains({unit, where.span.begin}))

@@ -20,11 +20,13 @@ class UnsureNames {
     AnyOverload,  // the same, for any overload
   };
 
-  /// A definition that was not read. `*` in the name stands for anything.
+  /// Adds a definition that could not be read. `*` in the name stands for anything.
   void add_unread(const QualifiedName& name);
-  /// An operator that was, which counts in the other namespaces that its own may turn out to be.
+  /// Adds an operator that was read. It counts for each other namespace that its own may turn out
+  /// to be.
   void add_read(const QualifiedName& name) { read_[name.base].insert(name); }
-  /// A namespace that a sub-project's build gives, and so no other's does.
+  /// Records that a sub-project's build gives this namespace, so no other sub-project's unknown one
+  /// can be it.
   void claim(const Namespace& space, std::string_view sub_project) {
     builders_[space].emplace(sub_project);
   }

@@ -49,13 +49,14 @@ struct Binding {
   Role role = Role::Kernel;
   Convention convention = Convention::Typed;
   DispatchKey key{};
-  /// Each declaration and definition of the function that the binding names, in each `#if` arm,
-  /// with its overloads. Empty if it is not in sight.
+  /// Each declaration, definition and overload of the bound function, in each `#if` arm. It is
+  /// empty if the function was not found.
   std::vector<const Function*> functions{};
-  /// The last of them, which the binding's file does not see and only the linker finds.
+  /// The definitions among `functions` that the binding's file does not see, and only the linker
+  /// finds.
   std::vector<const Function*> linked_functions{};
-  /// Of a backward: its `setup_context`. No value if it has none, and empty if that is not in
-  /// sight.
+  /// The `setup_context` of a backward. It has no value if there is none, and is empty if that was
+  /// not found.
   std::optional<std::vector<const Function*>> setup_contexts{};
   Location function_where{};         // of the expression that names it
   std::string template_arguments{};  // as that spells them

@@ -10,7 +10,7 @@
 /// What the Python functions of a backward pass do with their parameters.
 namespace schemacheck::registration {
 
-/// Of the `ctx` of autograd, also in the functions that it is handed to.
+/// How a function uses the `ctx` of autograd, also in the functions that it passes it to.
 struct ContextUse {
   std::vector<Unpacking> saves;               // the arguments of each `save_for_backward`
   std::vector<Unpacking> loads;               // of `saved_tensors`
@@ -20,7 +20,8 @@ struct ContextUse {
 };
 
 ContextUse use_of_context(const Function& function, std::string_view parameter);
-/// Empty if the function asks for the parameter's length, and so may serve several.
+/// Each place that unpacks or indexes the parameter. There is none if the function asks for its
+/// length, since it may then serve several.
 std::vector<Unpacking> unpackings_of(const Function& function, std::string_view parameter);
 
 }  // namespace schemacheck::registration

@@ -24,22 +24,22 @@ enum class Origin : std::uint8_t {
   Signature,
 };
 
-/// What defines the operator, since each refuses different things.
+/// The kind of call that defines the operator. Each kind refuses different things.
 enum class Definer : std::uint8_t { Cpp, PythonDefine, CustomOp, Yaml };
 
-/// The `mutates_args` from which PyTorch infers the marks, or against which it holds them.
+/// The `mutates_args` from which PyTorch infers the write marks, or with which it compares them.
 struct MutatedArguments {
   struct Name {
     std::string text;
     Location where;
   };
 
-  /// Of the value, or of the defining call if it passes none.
+  /// The place of the value, or of the defining call if that passes none.
   Location where{};
   std::vector<Name> names{};
   bool is_string = false;  // a bare string, in `names`, and not a collection
-  /// A tuple, list, set or `{}` that the defining call spells itself, which a fix may replace. Its
-  /// opening bracket; otherwise 0.
+  /// The opening bracket, if the defining call itself spells a tuple, list, set or `{}` that a fix
+  /// may replace; otherwise 0.
   char bracket = 0;
   bool has_comment = false;  // between those brackets
 };

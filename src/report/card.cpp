@@ -119,7 +119,7 @@ class Card {
     }
   }
 
-  /// It stands at the margin, so that it can be copied.
+  /// The fake is not indented, so that it can be copied.
   void add_suggested_fake() {
     if (op_.suggested_fake.empty()) return;
     add("help", "this fake returns what the kernel does");

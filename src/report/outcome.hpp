@@ -23,7 +23,8 @@ constexpr bool is_document(Format format) {
 void write_findings(const Stream& stream, const checker::Outcome& outcome,
                     const settings::Settings& settings, const JsonMembers& write_own_members = {});
 
-/// The counts after `check`. Formats that programs read get only what must not go unsaid, `aside`.
+/// Writes the counts after `check`. The formats for programs get only the essential lines, on
+/// `aside`.
 void write_summary(const Stream& stream, Output& aside, const checker::Outcome& outcome,
                    const settings::Settings& settings);
 

@@ -8,7 +8,8 @@
 namespace schemacheck::report {
 namespace {
 
-/// The repository of the current folder goes first, since the file may be in a submodule of it.
+/// The path from the repository's root. The current folder's repository is tried first, since the
+/// file may be in a submodule of it.
 std::string path_in_repository(const std::string& path) {
   if (path == "-") return path;
   const std::string real = workspace::real_path(path);

@@ -36,7 +36,7 @@ class Places {
       : files_(files), is_for_forge_(format == Format::Sarif || format == Format::Github) {}
 
   Place locate(support::FileId file, Span span);
-  /// The same as a value that outlives the run.
+  /// Like `locate`, but the result outlives the run.
   FilePlace copy(support::Location where);
   /// `file:line:column: message`
   std::string describe(const support::Related& related);

@@ -26,7 +26,7 @@ class Profiler : public checker::Profiler {
 /// The schema on the first line, and all else below it. Each line is printable, and ends.
 std::string card_of(const OperatorProfile& profile, Palette palette = {});
 
-/// The words of the JSON document.
+/// The names that the JSON document uses.
 inline constexpr std::array tensor_parts{
     std::pair("dtype", &TensorProfile::dtype), std::pair("device", &TensorProfile::device),
     std::pair("shape", &TensorProfile::shape), std::pair("strides", &TensorProfile::strides)};

@@ -28,7 +28,7 @@ using SubjectOf = std::function<Span(const support::Finding&)>;
 void write_text(Output& output, Places& places, const FindingList& all, const TextOptions& options,
                 const SubjectOf& subject_of = {});
 
-/// With its file and its rule, what tells a finding from any other, in every version of the file.
+/// Identifies a finding across versions of its file, together with the file and the rule.
 using IdentityOf = std::function<std::string(const support::Finding&)>;
 
 /// A whole SARIF 2.1.0 document. `failures` are the reasons why the tool could not do its job.

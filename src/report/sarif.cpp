@@ -110,7 +110,7 @@ class SarifWriter {
     }
   }
 
-  /// A hash, and how many equal findings the run has had.
+  /// A hash of the finding's identity, and the number of equal findings so far.
   std::string fingerprint_of(const support::Finding& finding) {
     const std::uint64_t hash = stable_hash(
         fmt::format("{}\n{}\n{}", places_.locate(finding.file, {}).path, finding.diagnostic.code,

@@ -74,8 +74,8 @@ std::string with_octal_escapes(std::string_view line) {
   return shown;
 }
 
-/// A snapshot is one file, in which alternatives would be duplicates. So of equal ones it has the
-/// first, and any other gets a suppression comment.
+/// A snapshot is one file, where alternatives would count as duplicates. Equal ones are printed
+/// once, and differing ones get a suppression comment.
 void write_snapshot(Output& output, const checker::Run& run) {
   const bool may_have_alternatives =
       run.files.size() > 1 || (!run.schemas.empty() && run.schemas.front().definition != nullptr);

@@ -99,7 +99,7 @@ class OperatorEvidence final : public Evidence {
            has_kernel_for(op_, "Meta");
   }
 
-  /// Any other kernel also runs on fake tensors.
+  /// Whether every kernel is for a device. A kernel for any other key also runs on fake tensors.
   [[nodiscard]] bool has_only_device_kernels() const {
     return has_role(op_, Role::Kernel) &&
            std::ranges::all_of(op_.bindings, [](const project::Binding* binding) {

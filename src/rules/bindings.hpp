@@ -42,7 +42,7 @@ Variants variants_for(const project::Binding& binding, const project::Project& p
 /// The Python functions that a binding surely calls just as they are declared.
 std::vector<const semantic::Function*> plain_functions(const project::Binding& binding);
 
-/// Holds the Python functions of one role against their operators.
+/// Compares the Python kernels, or the fakes, with their operators.
 class PythonFit {
  public:
   PythonFit(const project::Project& project, project::PythonRole role);

@@ -17,7 +17,8 @@ namespace schemacheck::detail::rules {
 using support::contains;
 using support::is_one_of;
 
-/// Whole names only: `attention_out` is nearly always an earlier step's output, passed in.
+/// Only whole names count, since `attention_out` is nearly always an earlier step's output that is
+/// passed in.
 inline bool is_named_like_an_output(std::string_view name) {
   if (name.ends_with("_tensor")) name = name.substr(0, name.rfind('_'));
   return is_one_of(name, {"out", "outs", "output", "outputs", "dst", "result"});

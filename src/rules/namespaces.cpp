@@ -20,7 +20,7 @@ std::string digits_of(std::string name) {
   return name;
 }
 
-/// As `pack4` is to `pack8`, and `add_` to `add`.
+/// Whether the names differ on purpose, as `pack4` and `pack8` or `add_` and `add` do.
 bool are_siblings(const std::string& left, const std::string& right) {
   return digits_of(left) != digits_of(right) || left.starts_with(right) || right.starts_with(left);
 }

@@ -22,7 +22,7 @@ void OtherPackages::find_callers() {
       named_by_build.insert(library.space);
     }
   }
-  // Right and wrong calls count alike, so no further fault can earn a file the excuse.
+  // Right and wrong calls count alike, so adding a mistake can never earn a file this excuse.
   std::map<support::FileId, std::set<project::QualifiedName>> foreign;
   std::map<Caller, std::set<std::string_view>> own;
   for (const project::Use& use : project_.uses()) {

@@ -31,7 +31,7 @@ constexpr auto betters_of = read_yields_to();
 /// The severity of each finding, by its rule and its start.
 using Reported = std::map<std::pair<std::size_t, std::uint32_t>, Severity>;
 
-// Never to a milder finding, which would hide it from a reader of warnings.
+// A finding never yields to a milder one, which would hide it from someone who reads only warnings.
 bool yields(const Draft& draft, const Reported& reported) {
   const Betters& betters = betters_of[draft.rule];
   const Span topic = draft.topic.value_or(Span{0, UINT32_MAX});

@@ -40,13 +40,13 @@ class Report {
   Report& fix(std::optional<Fix> fix);
   /// Which of the rule's faults it is, as a literal. Baselines store it, so it never changes.
   Report& kind(std::string_view word);
-  /// In place of the rule's own.
+  /// Overrides the rule's severity.
   Report& severity(Severity severity);
   /// Makes it a note, because of what the project shows. Does nothing for an empty reason.
   Report& harmless(std::string_view reason);
   /// For a rule that is off by default, but reports its other findings all the same.
   Report& only_if_selected();
-  /// It then yields only to a finding within `topic`.
+  /// The finding then yields only to another within `topic`.
   Report& about(Span topic);
 
  private:
@@ -75,7 +75,8 @@ class Reporter {
   Report report(support::Finding finding);
 
   [[nodiscard]] bool empty() const { return drafts_.empty(); }
-  /// Without those of rules that are not chosen, or that yield to another that has reported.
+  /// Returns the findings, except those of rules that are not chosen and those that yield to
+  /// another rule's.
   std::vector<support::Finding> take_findings() &&;
 
  private:

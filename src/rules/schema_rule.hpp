@@ -13,7 +13,8 @@
 /// What a rule for one schema includes. Such a rule is part of the library.
 namespace schemacheck::detail::rules {
 
-/// What a project shows about an operator. These answers are those for a schema on its own.
+/// What a project shows about an operator. The default answers are for a schema that has no
+/// project.
 class Evidence {
  public:
   /// How the author wrote the schema, and so how a remedy is worded.

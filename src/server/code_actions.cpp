@@ -141,7 +141,7 @@ Json fake_offers(View& view, Span range) {
   return offers;
 }
 
-/// It ends the life of the view's run.
+/// Trying the fixes invalidates the view's run.
 Json quick_fixes(View& view, Span range, const ActionWriter& writer) {
   constexpr std::size_t most_findings = 32;
   checker::Subjects subjects(view.run);

@@ -20,7 +20,8 @@ Language language_named(const Json& id) {
   return id == "cpp" || id == "cuda" || id == "cuda-cpp" ? Language::Cpp : Language::List;
 }
 
-/// Makes two stand-ins of a surrogate pair that a position splits, so that an edit can take one.
+/// If a position splits a surrogate pair, replaces the pair by two characters, so that an edit can
+/// change one half.
 bool split_pair_at(std::string& text, const Lines& lines, Position position) {
   const std::uint32_t at = lines.offset(position);
   const bool splits = at < text.size() &&

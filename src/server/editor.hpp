@@ -54,16 +54,17 @@ class Editor {
     std::string complaint{};                   // the last one shown
   };
 
-  /// Its own, or else that of the innermost folder that holds it or a link to it.
+  /// The root that checks a file: the file's own, or else the innermost folder that holds it or a
+  /// link to it.
   Root* root_of(const std::string& path);
   /// Hands a document to its root, making one if need be.
   void place(const Document& document);
   void place_all();
   std::vector<Root*> roots();
-  /// For a file as the root names it.
+  /// The URI of a file, given the root's name for it.
   [[nodiscard]] std::string uri_for(const Root& root, const std::string& file) const;
   View view_of(Root& root);
-  /// Whether its findings may have changed.
+  /// Checks the root again if need be, and returns whether its findings may have changed.
   bool update(Root& root);
   void send(const std::string& path, Published now);
 

@@ -13,14 +13,14 @@ namespace {
 
 constexpr std::string_view length_field = "content-length:";
 
-/// The end of the text if it has none.
+/// The offset of the `Content-Length` field, or the size of the text.
 std::size_t find_length_field(std::string_view text) {
   const auto is_same = [](char c, char lower) { return support::to_lower(c) == lower; };
   return std::search(text.begin(), text.end(), length_field.begin(), length_field.end(), is_same) -
          text.begin();
 }
 
-/// Right after the first empty line, or 0.
+/// The offset after the first empty line, or 0.
 std::size_t end_of_header(std::string_view text) {
   for (std::size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos;) {
     if (text.substr(++at).starts_with('\n')) return at + 1;

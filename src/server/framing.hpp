@@ -17,7 +17,7 @@ class Framer {
   static constexpr std::size_t max_body_bytes = std::size_t{512} << 20U;
 
   void feed(std::string_view bytes);
-  /// Nothing until more is fed. A header that cannot be used gives an empty body.
+  /// The next body, or nothing until more is fed. A header that cannot be used gives an empty body.
   std::optional<std::string> next();
 
  private:

@@ -33,9 +33,9 @@ class LiveProject {
   bool take_change();
   /// Valid until the next change.
   const checker::Outcome& outcome();
-  /// One of the files of `outcome`.
+  /// Finds a file of `outcome` by its path.
   std::optional<support::FileId> find(const std::string& path);
-  /// Of a file of `outcome`, which may be a link.
+  /// The real path of a file of `outcome`, which may be a link.
   [[nodiscard]] const std::string& real_path(const std::string& file) const;
   [[nodiscard]] bool has_buffer(const std::string& file) const {
     return buffers_.contains(real_path(file));
@@ -45,7 +45,7 @@ class LiveProject {
   /// Why the settings, the baseline, a registry or a file cannot be used, or empty.
   std::string complaint();
 
-  /// These two end the life of `outcome`. Whether each fix, applied alone, does no harm.
+  /// Whether each fix, applied alone, does no harm. This and `fixed` invalidate `outcome`.
   std::vector<bool> are_harmless(std::span<const fixes::Candidate> candidates);
   /// The bytes of a file that has a buffer, after all its fixes.
   std::optional<std::string> fixed(const std::string& path);

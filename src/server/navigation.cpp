@@ -21,7 +21,7 @@ Mention mention_of(Span span, std::span<const Operator> operators) {
   return mention;
 }
 
-/// The name at a call, which an alias makes another than the operator's.
+/// Where a call spells the operator's name. If it uses an alias, this is the whole call.
 Location name_of_use(const project::Use& use) {
   const Location written = use->op.written.location();
   return encloses(use->where, written) ? written : use->where;
@@ -77,7 +77,7 @@ class MentionFinder {
   Mention best_;
 };
 
-/// For `torch.ops.ns.name` where the file has no tree.
+/// Resolves `torch.ops.ns.name` from its text, for code that does not parse yet.
 std::span<const Operator> spelt_out(const Project& project, std::string_view dotted) {
   constexpr std::string_view prefix = "torch.ops.";
   const std::size_t dot = dotted.find('.', prefix.size());

@@ -7,7 +7,7 @@
 
 #include "project/project.hpp"
 
-/// The ways between an operator's schema, its kernels and its callers.
+/// Navigation between an operator's schema, its kernels and its callers.
 namespace schemacheck::server {
 
 using support::Location;

@@ -78,7 +78,7 @@ void disable_rule(Settings& settings, std::string_view name) {
   if (!settings.rules.disable(name)) refuse_rule(name);
 }
 
-/// A pattern may hold `=`, and a value may not.
+/// Splits at the last `=`, since a pattern may contain one and a value may not.
 std::pair<std::string_view, std::string_view> split_pair(std::string_view text,
                                                          std::string_view form) {
   const std::size_t equals = text.rfind('=');
@@ -187,7 +187,7 @@ std::span<const Option> options() { return option_table; }
 Settings default_settings() {
   Settings settings;
   settings.jobs = workspace::usable_cores();
-  // It reports the operators that the project traces, even if it is not selected.
+  // Even if it is not selected, this rule reports the operators that the project traces.
   settings.rules.enable("missing-fake");
   return settings;
 }

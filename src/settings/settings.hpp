@@ -29,7 +29,7 @@ struct Settings {
   RuleSet rules = RuleSet::defaults();
   /// The rules that were selected by their code, and not by a group. Their notes are shown.
   std::vector<std::string> selected_codes;
-  /// All that were selected, by their code or by a group. The default rules are not among them.
+  /// The rules that were selected by code or by group. The default rules are not among them.
   RuleSet selected;
   /// Each a path pattern, and a code, a group or `all`.
   std::vector<std::pair<std::string, std::string>> per_file_ignores;

@@ -67,7 +67,8 @@ std::string join_results(const std::vector<std::string>& types, bool is_tuple) {
   return is_tuple ? fmt::format("({})", fmt::join(types, ", ")) : types.front();
 }
 
-/// What one release does, in its order, so that the fault is the one that it raises for.
+/// Infers a schema as one release does, in the same order, so that the first fault is the one that
+/// it raises for.
 class ReleaseInference {
  public:
   ReleaseInference(const HintedSignature& signature, TorchVersion release)

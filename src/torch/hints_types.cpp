@@ -123,7 +123,7 @@ class HintReading {
     return readings;
   }
 
-  /// Of a union, with those of the unions in it; otherwise the hint alone.
+  /// The members of a union, with nested unions flattened; otherwise the hint alone.
   [[nodiscard]] std::set<std::string> members() const {
     if (head() == number_spelling) return {"bool", "float", "int"};
     if (!is_union()) return {head() == "None" ? "NoneType" : spelling()};

@@ -4,7 +4,8 @@
 
 namespace schemacheck::torch {
 
-/// Of an argument's name. PyTorch's parser refuses Python's other keywords.
+/// Whether an argument's name is a Python keyword. PyTorch's parser refuses the keywords that are
+/// not listed here.
 constexpr bool is_python_keyword(std::string_view name) {
   switch (name.size()) {
     case 3: return name == "try";

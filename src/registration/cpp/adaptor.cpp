@@ -26,8 +26,8 @@ bool only_forwards(const Function& call) {
 
 }  // namespace
 
-// It is followed if it takes `R (*f)(Args...)` or any `F f`, and returns `f` or a lambda with one
-// parameter for each of `Args`.
+// An adaptor is understood if it takes `R (*f)(Args...)` or any `F f`, and returns `f` or a lambda
+// with one parameter for each of `Args`.
 Binding::Convention convention_behind(const Function& adaptor) {
   using enum Binding::Convention;
   const std::optional<syntax::cpp::Expansion> body = adaptor.body_tokens();

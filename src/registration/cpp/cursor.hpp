@@ -36,7 +36,7 @@ class Cursor {
   Group take_parenthesised();
   /// The tokens of the statement so far, edges aside, or only the latest of a long one.
   [[nodiscard]] Tokens statement() const { return statement_; }
-  /// The one that is `back` places before the latest of those, or an `End`.
+  /// The token `back` places before the statement's latest, or an `End`.
   [[nodiscard]] Token earlier(std::size_t back) const {
     return back < statement_.size() ? statement_[statement_.size() - 1 - back] : Token{};
   }

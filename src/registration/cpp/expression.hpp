@@ -21,9 +21,9 @@ struct Reference {
 std::optional<Reference> as_reference(Tokens tokens);
 Tokens without_parentheses(Tokens tokens);
 
-/// Looks through `torch::schema(text, ...)`, `TORCH_SELECTIVE_SCHEMA(text)` and parentheses.
+/// Strips `torch::schema(text, ...)`, `TORCH_SELECTIVE_SCHEMA(text)` and parentheses.
 Tokens unwrap_text(Tokens tokens);
-/// The string that those wrap, if it is static.
+/// The string literal inside those wrappers, if there is one.
 std::optional<MappedText> static_text(Tokens expression);
 /// The same, or the text of the constant that the expression names.
 std::optional<MappedText> text_of(const Files& files, const Context& context, Tokens expression);

@@ -40,9 +40,10 @@ struct Walk {
   const Symbols& symbols;
   /// The macros that may open a block, besides PyTorch's.
   std::span<const std::string> openers;
-  /// Without it, only classes are looked for.
+  /// Names the custom classes. If it is not set, the walk only collects them.
   torch::ClassNames class_names{};
-  /// The parameters to read as libraries from elsewhere.
+  /// The `Library` parameters that no block fills, which are read as libraries of unknown
+  /// namespace.
   ParameterSet loose_parameters{};
   TorchRange torch{};
   ReleaseGuards release_guards{};
@@ -50,7 +51,7 @@ struct Walk {
   std::uint32_t branch_count = 0;
   std::size_t bytes_followed = 0;
 
-  /// One that is unlike any other.
+  /// A made-up condition that no other statement is under.
   Branch new_branch() { return {++branch_count, 0}; }
 };
 
@@ -81,7 +82,7 @@ class FactBuilder {
   /// `class_<T>(...)`, from the `<` on.
   void custom_class(Tokens tokens);
   void skip(std::string reason, std::string name_pattern = "*");
-  /// Holds a word of PyTorch's API, and `prefix` before it, against the supported releases.
+  /// Reports `prefix` and `word` as a name of PyTorch's API if a supported release lacks it.
   void check_api_name(const Token& word, std::string_view prefix = {});
 
  private:

@@ -130,7 +130,7 @@ class KernelReader {
 
   [[nodiscard]] Convention convention_of_template(const Reference& reference,
                                                   const Callees& callees) const {
-    // A variable template is not among the declarations. It has only `f` to take a signature from.
+    // Variable templates are not indexed. One can take its signature only from `f`.
     if (callees.seen.empty()) {
       return reference.template_arguments.empty() ? Convention::Adapted : Convention::Flattened;
     }

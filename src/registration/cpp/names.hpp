@@ -4,7 +4,7 @@
 #include "registration/library.hpp"
 #include "semantic/cpp/symbols.hpp"
 
-/// The registration reader speaks of declarations as the semantic layer does.
+/// This folder uses the names of the index and the semantic layer throughout.
 namespace schemacheck::registration::cpp {
 
 using namespace index::cpp;     // NOLINT(google-build-using-namespace)

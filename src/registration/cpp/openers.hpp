@@ -11,9 +11,9 @@ namespace schemacheck::registration::cpp {
 
 using Openers = std::vector<std::string>;
 
-/// Those of the project's headers.
+/// Finds the openers that the project's headers define.
 Openers find_openers(const Files& files);
-/// Adds those that the file defines.
+/// Adds the openers that one file defines.
 void add_openers(const Files& files, FileId file, Openers& openers);
 
 }  // namespace schemacheck::registration::cpp

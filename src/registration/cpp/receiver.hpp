@@ -8,7 +8,7 @@
 #include "registration/cpp/cursor.hpp"
 #include "registration/cpp/names.hpp"
 
-/// What introduces an object that `def` may be called on.
+/// An object on which `def` may be called.
 namespace schemacheck::registration::cpp {
 
 struct Receiver {
@@ -28,7 +28,8 @@ struct Receiver {
   bool is_stable_abi = false;
   /// A parameter that no known block passes a library to.
   bool is_loose = false;
-  /// Of the calls that hand it down, or of a function that may never run.
+  /// The conditions around the calls that pass it down, or a made-up one in a function that may
+  /// never run.
   Branches branches{};
 };
 

@@ -14,7 +14,7 @@ namespace schemacheck::registration::cpp {
 /// the like. In a file that has such tests, any other `#if` makes the answer doubtful.
 class ReleaseGuards {
  public:
-  /// With `doubts_any_if`, so does an `#if` in a file that has no such test.
+  /// With `doubts_any_if`, an `#if` makes the answer doubtful also in a file that has no such test.
   torch::ReleaseGuard at(const Files& files, support::Location place, bool doubts_any_if = true);
 
  private:

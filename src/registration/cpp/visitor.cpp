@@ -119,7 +119,8 @@ void Visitor::on_word(const Token& word) {
   if (word.looks_like_macro() && cursor_.peek().is("(")) on_macro(word);
 }
 
-/// The outline has none inside a block. `using a::f` counts as `using namespace a`.
+/// Records a `using` inside a block, which the outline lacks. `using a::f` counts as `using
+/// namespace a`.
 void Visitor::on_using() {
   const bool is_in_block = cursor_.scope() != 0 || cursor_.earlier(0).span.begin < body_end_;
   if (!is_in_block || usings_.size() == most_block_usings) return;

@@ -16,7 +16,8 @@ class Visitor {
  public:
   Visitor(Walk& walk, FileId file, Span range, unsigned depth = 0);
 
-  /// `parameter` belongs to the first block.
+  /// Walks the range. `parameter` is the library that the first block receives, if it is a
+  /// function's body.
   void read(std::optional<Receiver> parameter = std::nullopt);
 
  private:

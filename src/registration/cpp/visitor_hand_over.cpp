@@ -67,7 +67,7 @@ bool Visitor::follow(const Declaration& function, std::size_t index, const Regis
   if (index >= parameters.size() || function.body.end == 0) return false;
   const syntax::cpp::Variable& parameter = parameters[index];
   if (parameter.name == nullptr) return true;
-  // A function that says it takes a library is read with its own file, if no block calls it.
+  // A function that declares a `Library` parameter is read with its own file if no block calls it.
   if (call.receiver->is_loose &&
       is_library_type(walk_.symbols.files(), context_in(function), parameter.type))
     return true;

@@ -48,7 +48,7 @@ Words Callers::candidate_words(const Importer& importer) const {
 
 Importers::Exports Callers::exports_of(const Importer& importer) const {
   Names names = globals_among(modules_.module(importer.file), candidate_words(importer));
-  // A file that takes one of these is a candidate already.
+  // A file that imports one of these names is a candidate already.
   std::erase_if(names,
                 [&](Word name) { return seeds_.contains(name) || importer.names.contains(name); });
   return {std::move(names)};

@@ -17,7 +17,7 @@ using semantic::python::is_conditional;
 
 using syntax::python::Op;
 
-/// As a schema writes it; empty for anything but a literal.
+/// The schema type of a literal; empty for any other expression.
 std::string literal_type(Syntax node) {
   switch (node.kind()) {
     case Kind::None: return "NoneType";
@@ -155,7 +155,7 @@ class ArgumentReader {
     if (is_none || argument.is_by_default) argument.type = "NoneType";
   }
 
-  /// By a parameter's hint, or by the function of PyTorch that makes it.
+  /// Whether the value is a tensor, going by a parameter's hint or by the factory that makes it.
   [[nodiscard]] bool is_tensor(Syntax value) const {
     static const support::WordSet factories(
         "tensor as_tensor arange empty zeros ones full rand randn randint empty_like zeros_like "

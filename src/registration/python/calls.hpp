@@ -6,7 +6,7 @@
 
 namespace schemacheck::registration::python {
 
-/// What the `Call` at the end of `path` passes.
+/// The arguments of the `Call` at the end of `path`.
 std::vector<PassedArguments> arguments_of_call(const Modules& modules, const Module& module,
                                                Path path);
 

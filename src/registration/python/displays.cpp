@@ -41,7 +41,7 @@ class DisplayFinder {
     return all.size() == 1 ? all.data() : nullptr;
   }
 
-  /// For `self.name` in a method.
+  /// Finds the method that `self.name` means inside a method.
   [[nodiscard]] const Assignment* own_method(Syntax callee) const {
     const Scope& scope = module_.scope_around(callee);
     if (!callee.is(Kind::Attribute) || !scope.owner().is(Kind::Def) ||
@@ -76,7 +76,8 @@ class DisplayFinder {
     return found;
   }
 
-  /// Any method or subscript counts, since this only ever silences a finding.
+  /// Whether a list or dict may be changed. Any method or subscript counts, since a wrong yes only
+  /// silences a finding.
   [[nodiscard]] bool may_change(Syntax name) const {
     constexpr std::size_t longest_scope = 1 << 16;
     const std::string word(name.text());

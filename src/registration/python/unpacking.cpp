@@ -22,7 +22,8 @@ class UnpackingFinder {
   }
 
  private:
-  /// Only through the simple statements right after the assignment, where no test can guard a use.
+  /// Follows the variable only through the simple statements right after its assignment, where no
+  /// test can guard a use.
   void follow_variable(Syntax block, Syntax assignment) {
     constexpr std::size_t farthest = 64;
     const Scope& scope = module_.scope_around(assignment);

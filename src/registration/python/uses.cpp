@@ -26,7 +26,7 @@ using semantic::python::Resolver;
 
 Path outward(Path path) { return path.first(path.size() - 1); }
 
-/// From a name out to the whole dotted name that it is part of.
+/// Widens the path from a name to the whole dotted name that it is part of.
 Path whole_name(Path path) {
   for (;; path = outward(path)) {
     const Syntax outer = outward(path).back();
@@ -41,7 +41,7 @@ bool is_callee(Path path) {
   return outer.is(Kind::Call) && outer.callee() == path.back();
 }
 
-/// Without the block that it may open.
+/// The span of the enclosing statement, without the block that it may open.
 Span head_of_statement(Path path) {
   const auto block =
       std::find_if(path.rbegin(), path.rend(), [](Syntax node) { return node.is(Kind::Block); });
@@ -69,7 +69,7 @@ class UseFinder {
  private:
   static constexpr std::size_t max_steps = 2'000'000;
 
-  /// False if it is no operator.
+  /// Records the uses of a dotted name, and returns whether it names an operator.
   bool read_name(Path path) {
     const Syntax name = path.back();
     const Syntax outer = outward(path).back();
@@ -82,7 +82,7 @@ class UseFinder {
     steps_ += resolver.steps();
     if (is_asked) return read_hasattr(path, symbols), true;
     std::erase_if(symbols, [](const Symbol& one) { return one.node.is(Kind::None); });
-    // Which of several it is may go with the condition around the call.
+    // The condition around the call may also decide which of the operators the variable holds.
     if (symbols.size() > 1 && is_conditional(path) && name.is(Kind::Name)) return true;
     bool is_operator = false;
     for (const Symbol& symbol : symbols) {
@@ -170,7 +170,7 @@ class UseFinder {
     const Symbol symbol{.is = Symbol::Is::Class, .module = &module_, .node = node};
     const Lineage lineage = lineage_of(modules_, symbol);
     if (!lineage.is_autograd_function) return;
-    // A class that writes neither is judged where they are written.
+    // A class that defines neither method is checked at the base class that does.
     const Scope& scope = module_.scope_of(node);
     if (scope.find("forward").empty() && scope.find("backward").empty()) return;
     const bool has_setup_context =

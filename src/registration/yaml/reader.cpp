@@ -85,7 +85,7 @@ class EntryReader {
                 {file_, span}});
   }
 
-  /// The rest of the file may define anything.
+  /// Reports the fault and stops reading. The rest of the file may then define any operator.
   bool give_up(Span span, std::string message) {
     MappedText anything(file_);
     anything.append_decoded("*", span, support::Quoting::ReadOnly);
@@ -227,7 +227,7 @@ class EntryReader {
     }
   }
 
-  /// Other sections repeat operators of `aten`, or define those of an unknown namespace.
+  /// Puts the entries that torchgen would into `aten`. The namespace of any other stays unknown.
   void assign_namespaces() {
     for (Definition& definition : facts_.definitions) {
       const std::string_view name = name_in(definition);

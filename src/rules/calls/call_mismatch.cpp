@@ -213,7 +213,7 @@ void show_missing_parameter(Report& report, const project::Operator& op, std::si
                           parameter.has_default ? ", whose default an inferred schema lacks" : ""));
 }
 
-/// Leads with the fault that all agree on, or with that of an overload that takes the arguments.
+/// Reports the fault that all overloads share, or that of an overload which takes the arguments.
 Report report_faults(const project::Use& use, std::vector<CallFault> faults, Reporter& reporter) {
   std::stable_partition(faults.begin(), faults.end(),
                         [](const CallFault& fault) { return fault.takes_arguments; });
@@ -257,7 +257,8 @@ std::span<const project::Operator> candidates_for(const project::Use& use,
   return is_unsure ? std::span<const project::Operator>() : found;
 }
 
-/// A definition that tells nothing of its name is taken for an overload only in its own file.
+/// The files with a skipped definition of unknown name, which may be an overload of any operator in
+/// that file.
 std::set<support::FileId> files_with_nameless(const project::Project& project) {
   std::set<support::FileId> files;
   for (const project::Sourced<registration::Facts>& unit : project.units()) {
@@ -269,7 +270,7 @@ std::set<support::FileId> files_with_nameless(const project::Project& project) {
   return files;
 }
 
-/// One for each candidate; none if any may take the call.
+/// The fault of each candidate, or none at all if any candidate may take the call.
 std::vector<CallFault> faults_of(const project::Use& use, const project::Project& project,
                                  const std::set<support::FileId>& nameless, const auto& fault_in) {
   const std::span<const project::Operator> candidates = candidates_for(use, project);

@@ -10,7 +10,7 @@
 /// torchgen's rules. It works on text, not on tokens, so most of these do too.
 namespace schemacheck::detail::rules::native {
 
-/// Its rules come from one reading of the text, so each report names its own.
+/// All native rules share one pass over the text, so each report names its rule.
 struct Context : Subject {
   Report report(RuleId rule, Span span, std::string message) {
     reporter.begin(rule);

@@ -45,7 +45,7 @@ std::size_t count_letter_sets(std::string_view sets) {
   return (sets.size() + 1) / 2;
 }
 
-// Each of these two gives what torchgen would need instead, or nothing.
+// This function and the next return what torchgen needs instead, or nothing if it accepts the text.
 std::string_view fault_in_sets(std::string_view annotation) {
   constexpr std::string_view arrow = " -> ";
   const std::size_t arrow_at = annotation.find(arrow);

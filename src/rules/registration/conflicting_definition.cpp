@@ -110,7 +110,7 @@ void report_conflict(const project::Operator& op, const project::Operator& first
               "the other definition differs here");
 }
 
-/// Holds each file against the registries, or else against the first file.
+/// Compares each file's definition with the registries', or else with the first file's.
 void check_agreement(std::span<const project::Operator> same, const project::Project& project,
                      const Creators& creators, Reporter& reporter) {
   // An entry in YAML describes the only definition in code, even in an example.

@@ -9,7 +9,7 @@ namespace {
 
 using syntax::python::Passing;
 
-/// The `**` parameter's share of the arguments.
+/// Collects the keyword arguments that go to `**kwargs`.
 Dict other_keywords(Heap& heap, Syntax parameters, const Arguments& arguments) {
   Dict rest{{}, !arguments.more_keywords, heap.depth};
   for (const Argument& argument : arguments.keywords) {

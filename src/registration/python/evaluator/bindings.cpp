@@ -97,14 +97,14 @@ void Bindings::add_function(Value function, const Closure* described, Binding& b
     }
     if (closure == nullptr || !descent) continue;
     const bool is_fake = binding.role == Binding::Role::Fake;
-    // A wrapper may fall back on the function as its own fake, which matters only for tensors.
+    // Wrappers use the kernel as the default fake. That matters only if it returns tensors.
     if (is_fake && closure == described && !contains(closure->node.hint().text(), "Tensor"))
       continue;
     if (const Value inner = closure == described ? nullptr : forwarded_by(*closure, described)) {
       add_function(inner, described, binding);
       continue;
     }
-    // What is bound to an edited schema need not fit the signature that describes it.
+    // A wrapper has edited the schema, so another kernel need not fit the Python signature.
     if (described != nullptr && !is_fake && closure != described)
       binding.convention = Binding::Convention::Adapted;
     const auto* own = &closure->module().function(closure->node);
@@ -120,8 +120,8 @@ void Bindings::add_function(Value function, const Closure* described, Binding& b
   }
 }
 
-/// The one function to which a wrapper hands its arguments, or else null. For an operator that is
-/// `described` by a function, the wrapper may add to the arguments and results as to the schema.
+/// The function to which a wrapper forwards its arguments, or null. If the operator is only
+/// `described` by a function's signature, the wrapper may also add arguments and results.
 Value Bindings::forwarded_by(const Closure& wrapper, const Closure* described) {
   const syntax::python::Nodes parameters = wrapper.node.parameters();
   const auto rest = std::ranges::find(parameters, syntax::python::Passing::Rest, &Syntax::passing);

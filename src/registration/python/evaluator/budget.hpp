@@ -5,17 +5,17 @@
 
 namespace schemacheck::registration::python::evaluator {
 
-/// Steps for one file and all that it imports. A step is a node, an item, or a few bytes.
+/// The steps for one file and all that it imports. A step is a node, an item, or a few bytes.
 inline constexpr std::size_t max_steps = 1'000'000;
-/// For one statement of a module, or one function that nobody calls.
+/// The steps for one top-level statement, or for one function that nobody calls.
 inline constexpr std::size_t max_statement_steps = 200'000;
-/// Between two registrations, and besides one for each node, in a file that uses a wrapper of
-/// another. A whole compiler may lie behind that, and hundreds of files may use it.
+/// The steps between two registrations in a file that uses another file's wrapper, besides one for
+/// each node. Such a wrapper may lead into a whole compiler, and hundreds of files may use it.
 inline constexpr std::size_t max_idle_steps = 50'000;
-/// For a call or a loop that registers nothing.
+/// The steps for a call or a loop that registers nothing.
 inline constexpr std::size_t max_side_steps = 5'000;
 inline constexpr std::size_t bytes_per_step = 8;
-/// Of expressions, statements, calls and imports together.
+/// The combined depth of expressions, statements, calls and imports.
 inline constexpr std::size_t max_nesting = 300;
 
 /// Bounds the time, the memory and the stack of an evaluation. Past a limit, values are unknown.
@@ -42,7 +42,8 @@ class Budget {
   /// Grows whenever something is left undone.
   [[nodiscard]] std::size_t failures() const { return failures_; }
 
-  /// A part of what is left. Running out of it is no failure of the work around it.
+  /// Limits a piece of work to some of the remaining steps. If it uses them up, the work around it
+  /// goes on.
   class Share {
    public:
     Share(Budget& budget, std::size_t steps)
@@ -62,7 +63,8 @@ class Budget {
     std::size_t failures_;
   };
 
-  /// For work whose result is kept, and so must not depend on who asks first.
+  /// Lifts the current limit for work whose result is cached, since that must not depend on who
+  /// asks first.
   class Exemption {
    public:
     explicit Exemption(Budget& budget)
@@ -77,7 +79,7 @@ class Budget {
     std::size_t left_;
   };
 
-  /// One step, one level deeper.
+  /// Spends one step and one level of nesting, and converts to false past either limit.
   class Descent {
    public:
     explicit Descent(Budget& budget)

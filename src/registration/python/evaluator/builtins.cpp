@@ -36,7 +36,7 @@ Value make_range(Heap& heap, const std::vector<Value>& bounds, Location where) {
   return heap.make(std::move(items), where);
 }
 
-/// `zip`, or with `is_numbered`, `enumerate`.
+/// Models `zip`, or `enumerate` if `is_numbered`.
 Value make_rows(Heap& heap, const std::vector<Value>& columns, bool is_numbered, Location where) {
   std::vector<Items> lists;
   std::size_t count = std::numeric_limits<std::size_t>::max();
@@ -77,7 +77,8 @@ std::optional<bool> derives_from(Value type, Value base, std::size_t& visits) {
   return found;
 }
 
-/// Of a class of the project. One with a base from outside may be a protocol that anything fits.
+/// Models `isinstance` for a class of the project. The answer is unknown if the class has an
+/// external base, since that may be a protocol.
 std::optional<bool> is_own_instance(Value value, Value type) {
   std::size_t visits = 0;
   if (const auto* instance = as<Instance>(value)) return derives_from(instance->type, type, visits);

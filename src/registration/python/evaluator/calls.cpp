@@ -29,7 +29,7 @@ Arguments joined_arguments(const Partial& partial, const Arguments& later) {
   return all;
 }
 
-/// Leaves out the first `skipped` by position.
+/// Whether any argument may register, not counting the first `skipped` positional ones.
 bool any_may_register(Relevance& relevance, const Arguments& arguments,
                       std::ptrdiff_t skipped = 0) {
   const auto registers = [&](const Argument& argument) { return relevance.of(argument.value); };

@@ -14,7 +14,7 @@
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-/// `(`, and the gaps that stand for an inferred signature.
+/// An operator's name ends at `(`, or at a gap that stands for an inferred signature.
 constexpr std::string_view name_ends = "(\xFA\xFB";
 
 MappedText text_between(const MappedText& text, std::size_t begin, std::size_t end) {
@@ -22,7 +22,8 @@ MappedText text_between(const MappedText& text, std::size_t begin, std::size_t e
                     static_cast<std::uint32_t>(std::min(end, text.text().size()))});
 }
 
-/// A name that a wrapper in another file prefixes stands where its caller spells the rest.
+/// If a wrapper in another file adds a prefix to the name, findings must still point at the caller,
+/// so the prefix is placed there too.
 MappedText placed_in(FileId caller, const MappedText& text) {
   const auto end = static_cast<std::uint32_t>(
       std::min(text.text().find_first_of(name_ends), text.text().size()));
@@ -53,7 +54,7 @@ Text with_signature(const MappedText& name, const Text& signature) {
   return joined;
 }
 
-/// Empty if some of it is not known.
+/// The name of the operator that the text defines; empty if a part of it is not known.
 MappedText defined_name(const Text& text) {
   const std::size_t end = text.mapped.text().find_first_of(name_ends);
   if (end == 0 && text.inferred != nullptr && whole_text(text.inferred->name))
@@ -127,7 +128,7 @@ const OperatorName* Definitions::define_text(const Defining& call, const NamedTe
   return defined;
 }
 
-/// For a text that comes from a function, `definition` holds only the name, if that is known.
+/// If the schema is inferred from a function, `definition` holds only the operator's name.
 void Definitions::record(Definition definition, const Text& text, const Defining& call) {
   const std::string& bytes = text.mapped.text();
   if (bytes.find_first_of(all_gaps) == std::string::npos) {

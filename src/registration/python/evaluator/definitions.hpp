@@ -14,7 +14,7 @@ namespace schemacheck::registration::python::evaluator {
 
 /// What a call that defines an operator is given.
 struct Defining {
-  /// Which signatures the call takes apart from a name.
+  /// What the call demands of a signature that it gets apart from the name.
   enum class Form : std::uint8_t { Any, Nameless, OneLine };
 
   Argument name{};  // absent if the schema starts with it
@@ -60,7 +60,7 @@ class Definitions {
                        const LibraryObject* library);
   bool define_described(Definition definition, const Inferred& inferred,
                         const LibraryObject* library, std::string reason);
-  /// With its `mutates_args` and tags; otherwise the reason why there is none.
+  /// Reads the function's signature with its `mutates_args` and tags, or says why it cannot.
   std::variant<Signature, std::string> read_signature(const Inferred& inferred);
   void refuse(const Signature& signature, const torch::HintFault& fault, TorchRange releases,
               std::optional<OperatorName> lost);

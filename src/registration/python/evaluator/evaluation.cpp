@@ -9,10 +9,10 @@
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-/// Stands for "if this file is the one that runs".
+/// A made-up condition, which holds only when this file is run as a program.
 constexpr Branch own_process{~0U, 0};
 
-/// Of functions that return functions, down to the one that registers.
+/// How many levels of functions that return functions are followed to the one that registers.
 constexpr int max_factories = 3;
 
 /// A script or a test, whose libraries never meet those of another file.
@@ -136,9 +136,9 @@ class FileEvaluation {
   void note_exports(const Variables& globals) {
     for (const Assignment& global : module_.globals().assignments()) {
       const Value value = globals.own(global.name);
-      // An import that may register is known to by its name.
+      // An imported name is exported if its value may register.
       const bool is_import = global.form == Assignment::Form::Import;
-      // The index finds its importers by that name already.
+      // If it is not renamed, the index already finds its users.
       if (is_import && !global.node.as_name()) continue;
       if (is_import ? calls_.heap.relevance.of(value) : needs_callers(value))
         result_.exports.insert(global.word);

@@ -134,7 +134,7 @@ Value Expressions::evaluate_subscript(Syntax node) {
   });
 }
 
-/// Also for an `Augmented`.
+/// Evaluates a binary operator, a comparison or an augmented assignment.
 Value Expressions::evaluate_binary(Syntax node, Value left) {
   const Location where = locate(node);
   if (node.op() == Op::Chain) return heap_.unknown(where);

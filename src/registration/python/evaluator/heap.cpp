@@ -27,7 +27,7 @@ std::optional<double> as_number(Value value) {
   return real != nullptr ? std::optional(*real) : std::nullopt;
 }
 
-/// Whether one may stand for the other.
+/// Whether a `Union` needs only one of the two.
 bool are_alike(Value left, Value right) {
   if (is<Text>(left) && is<Text>(right) && as<Text>(left)->inferred != nullptr) {
     return as<Text>(left)->mapped.text() == as<Text>(right)->mapped.text() &&
@@ -81,7 +81,7 @@ Value Heap::force(Value value) {
   if (lazy->result != nullptr) return lazy->result;
   const Budget::Exemption exemption(budget);
   const Budget::Descent descent(budget);
-  // The first result stands if the value comes to need itself.
+  // If the value depends on itself, the inner use sees this unknown.
   lazy->result = unknown(value->where);
   const Override running(lazy->is_running, true);
   if (descent) lazy->result = force(lazy->compute());

@@ -12,7 +12,7 @@
 
 namespace schemacheck::registration::python::evaluator {
 
-/// Of one `Union`. More make the value unknown.
+/// The most alternatives in one `Union`. With more, the value is unknown.
 inline constexpr std::size_t max_alternatives = 8;
 
 /// Owns the values of one evaluation.
@@ -32,16 +32,16 @@ class Heap {
     return &variables_.emplace_back(std::move(variables));
   }
 
-  /// Never a `Lazy`. Absent stays absent.
+  /// Evaluates a `Lazy` value, and returns any other, or null, as it is.
   Value force(Value value);
-  /// Forces only while `is_eager`.
+  /// Like `force`, but leaves a pending `Lazy` alone unless `is_eager` is set.
   Value peek(Value value);
-  /// Forced, and none a `Union`.
+  /// The forced values that this one may be. None of them is a `Union`.
   std::vector<Value> alternatives(Value value);
   /// A value that may be either. Real registering code wins over a fallback that does nothing.
   Value merge(Value one, Value other);
 
-  /// `compute(forced operands)`, at once if that forces nothing or `is_eager`, or else on demand.
+  /// Computes a value from forced operands. If one is still lazy, the result is lazy too.
   template <typename Compute>
   Value strictly(std::vector<Value> operands, Location where, Compute compute) {
     bool is_ready = true;
@@ -74,7 +74,7 @@ class Heap {
   support::StableList<Variables, 32> variables_;
 };
 
-/// Whether a caller that is followed may make the value known.
+/// Whether the value depends on an argument, so that following a caller may make it known.
 bool is_from_caller(Value value);
 
 /// Whether two forced values are equal, if that is known.

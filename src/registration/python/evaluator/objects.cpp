@@ -15,7 +15,7 @@ bool is_torch_function(std::string_view owner, std::string_view name) {
   return !is_common_word(name) || owner == "torch.library" || owner.starts_with("torch._custom_op");
 }
 
-/// Of a string, a dict or a function.
+/// Whether the attribute is one of a string, a dict or a function that the evaluator models.
 bool is_plain_attribute(std::string_view name) {
   return name.ends_with("strip") || name.ends_with("split") || name.starts_with("remove") ||
          is_one_of(name, {"__name__", "format", "get", "items", "keys", "lower", "partition",
@@ -95,7 +95,7 @@ Value Objects::member_of(Value type, std::string_view name) {
   return member;
 }
 
-/// An attribute from a base class that is not in the tree, as far as it serves registering.
+/// Looks an attribute up in an external base class, such as `Library`.
 Value Objects::inherited_attribute(Value object, std::string_view name, Location where) {
   const Instance& instance = *as<Instance>(object);
   if (const Value base = instance.attributes->own(base_object)) return attribute(base, name, where);
@@ -184,7 +184,7 @@ void Objects::define(Syntax definition) {
   run_.scopes.bind(definition.name().text(), value);
 }
 
-/// A decorator that is out of sight is taken to keep the function, in some disguise.
+/// An unresolved decorator is assumed to return the function, perhaps with another signature.
 Value Objects::decorate(Value decorator, Value target, Location where) {
   const Location name = is<Closure>(target) ? locate(as<Closure>(target)->node.name()) : where;
   const Value result = run_.calls.call_at(where, decorator, {{{target, name}}});
@@ -202,7 +202,7 @@ Value Objects::decorate(Value decorator, Value target, Location where) {
   return defer([=, this] { return keep(heap_.force(result)); }, heap_.relevance.of(target), where);
 }
 
-/// The first argument is the base class.
+/// Runs the constructor of an external base class, which is the first argument.
 void Objects::initialize_base(Value object, Arguments arguments, Location where) {
   const Value base = arguments.positional.front().value;
   arguments.positional.erase(arguments.positional.begin());

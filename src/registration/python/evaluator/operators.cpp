@@ -9,7 +9,7 @@
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-/// `test` of each alternative, if they agree.
+/// The result of `test`, if all alternatives of the value give the same.
 template <typename Test>
 std::optional<bool> agreed(Value value, const Test& test) {
   const auto* choice = as<Union>(value);

@@ -35,7 +35,7 @@ class Paths {
     std::string_view name;
     Value value;
   };
-  /// Of the code that is running. An import starts afresh.
+  /// The conditions around the running code. Each import starts with none.
   struct State {
     std::vector<Open> open{};
     std::vector<Write> undo{};  // with the values from before
@@ -46,8 +46,8 @@ class Paths {
   explicit Paths(Heap& heap) : heap_(heap) {}
 
   void assign(Variables& scope, std::string_view name, Value value);
-  /// If only some arms go on, what follows is under the condition until `close` is called.
-  /// `locals` are those of the running function.
+  /// Runs each arm. If some arm leaves early, the code after the fork stays under the condition
+  /// until `close` is called. `locals` are those of the running function.
   Flow fork(std::size_t arms, Condition condition, const Variables* locals,
             const std::function<Flow(std::size_t arm)>& run);
   /// Ends the conditions past the first `count`.

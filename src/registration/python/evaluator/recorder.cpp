@@ -62,7 +62,8 @@ void Recorder::note_if_caught(std::initializer_list<Location> places) {
 
 Branches Recorder::branches(Branch lifetime) const {
   const std::vector<Paths::Open>& open = interpreter_.paths.state.open;
-  // Guarded code stands apart. The rest runs together, between two destructions of a library.
+  // Code under a guard may not run, so it clashes with nothing outside that guard. All other code
+  // of one epoch runs together.
   auto first = std::ranges::find_if(open, [&](const Paths::Open& one) {
     return interpreter_.paths.question_of(one.condition).is_guard;
   });
@@ -81,7 +82,8 @@ Facts* Recorder::place_for(std::string key, bool is_whole) {
   if (interpreter_.is_silent()) return nullptr;
   const bool is_open = !is_whole && speculated;
   if (keys_.contains(key)) return nullptr;
-  // What is open may be dropped, and so must not stand for a later copy.
+  // An incomplete fact may be dropped later, so it must not keep a complete copy from being
+  // recorded.
   if (is_open) key += fmt::format(" {}", speculated->second);
   if (!keys_.insert(std::move(key)).second) return nullptr;
   return is_open ? &recorded.open[*speculated] : &recorded.sure;

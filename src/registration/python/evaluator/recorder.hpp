@@ -15,12 +15,12 @@ namespace schemacheck::registration::python::evaluator {
 /// What running a file registers.
 struct Recorded {
   Facts sure;
-  /// What a function leaves open when it is run with unknown arguments. It counts only if no caller
-  /// of that function is followed.
+  /// The incomplete facts that a function gives when it is run with unknown arguments. They count
+  /// only if no caller of that function is followed.
   std::map<FunctionId, Facts> open;
 };
 
-/// Gives each fact its statement and its branches, and keeps it once.
+/// Records each fact once, with its statement and the conditions around it.
 class Recorder {
  public:
   explicit Recorder(Interpreter& interpreter)
@@ -33,14 +33,16 @@ class Recorder {
   void add(Refusal refusal);
   void add(const LibraryObject& library);
   void keep(std::shared_ptr<const Function> function);
-  /// Something was registered of which too little is known for a fact.
+  /// Counts a registration of which too little is known to record a fact.
   void note_unknown() { ++attempts_; }
-  /// What is defined from now on does not clash with what was.
+  /// Starts a new epoch after a library is destroyed, so that later definitions do not clash with
+  /// earlier ones.
   void note_destruction() { era = interpreter_.paths.fresh_branch(); }
 
   /// The innermost running call of the file that holds `part`, or else the innermost.
   [[nodiscard]] Location statement(Location part = {}) const;
-  /// Of the place, and of the calls that lead to it. It is not worked out for silent code.
+  /// The releases that can reach the place through the running calls. It is not worked out for
+  /// silent code.
   torch::ReleaseGuard release_guard(Location place);
   /// The code whose errors are excused, if an exception from the running call is caught.
   std::optional<Location> catcher();
@@ -48,7 +50,7 @@ class Recorder {
   /// Grows with each registration, kept or not.
   [[nodiscard]] std::size_t attempts() const { return attempts_; }
   [[nodiscard]] bool is_empty() const { return keys_.empty(); }
-  /// Of the definitions, bindings and refusals that hold whoever calls.
+  /// Counts the definitions, bindings and refusals that do not depend on an unknown caller.
   [[nodiscard]] std::size_t sure_count() const {
     const Facts& sure = recorded.sure;
     return sure.definitions.size() + sure.bindings.size() + sure.refusals.size();
@@ -57,7 +59,7 @@ class Recorder {
   Recorded recorded;
   /// The function that is being run with unknown arguments.
   std::optional<FunctionId> speculated;
-  /// The time since a library was last destroyed.
+  /// A made-up condition, which is replaced whenever a library is destroyed.
   Branch era{};
 
  private:

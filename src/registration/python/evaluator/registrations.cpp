@@ -8,7 +8,7 @@
 namespace schemacheck::registration::python::evaluator {
 namespace {
 
-/// The plain global functions of a module whose names stand nowhere else.
+/// The undecorated global functions of a module that nothing in the project mentions.
 Names unused_functions(const Modules& modules, const Module& module) {
   Words seen;
   Words repeated;
@@ -50,7 +50,7 @@ Registrations::Registrations(const Modules& modules, const Options& options)
   seeds_.insert(word_of(index::python::schema_decorator));
 }
 
-/// Without those that are known to register in every file.
+/// The imported names that register, less those that count in every file anyway.
 Names Registrations::own_names(const Importer& importer) const {
   Names names = importer.names;
   std::erase_if(names, [&](Word name) { return seeds_.contains(name); });

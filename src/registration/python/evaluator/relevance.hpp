@@ -36,7 +36,7 @@ class Relevance {
   [[nodiscard]] bool of_member(Value type, std::string_view name);
 
   const Names& imported_;
-  Words words_;  // those too
+  Words words_;  // includes `imported_`
   std::unordered_map<Value, bool> known_;
   std::size_t nesting_ = 0;
   std::size_t visits_ = 0;

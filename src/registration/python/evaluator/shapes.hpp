@@ -9,11 +9,12 @@
 /// What the strings that a program passes say of names and schemas.
 namespace schemacheck::registration::python::evaluator {
 
-/// `name(`.
+/// Whether the text starts with a name and `(`.
 bool starts_like_schema(std::string_view text);
-/// Enough of a schema to believe a `define` of an object that is named like a library.
+/// Whether the text is close enough to a schema, given that an object named like a library defines
+/// it.
 bool looks_like_schema(std::string_view text);
-/// Enough of one to believe any call.
+/// Whether the text is so clearly a schema that any call with it counts as a definition.
 bool is_plainly_schema(std::string_view text);
 bool sounds_like_library(std::string_view name);
 bool sounds_like_definer(std::string_view name);
@@ -30,7 +31,8 @@ struct NamedText {
   std::optional<LibraryNamespace> space{};
 };
 
-/// Of `prefixed("blur")`, where the function is out of sight, only the namespace is unknown.
+/// Reads an operator's name. In `prefixed("blur")` with an unresolved function, only the namespace
+/// is unknown.
 NamedText read_name(Heap& heap, Value name);
 
 /// The operator that a name, an object of `torch.ops` or a `custom_op` object stands for.

@@ -33,7 +33,8 @@ bool quotes_all_hints(const Module& module) {
   });
 }
 
-/// Whether every global of the module is in sight. A snippet with no import is not held to that.
+/// Whether all globals of the module are known. A snippet with no import may assume names from
+/// elsewhere.
 bool shows_all_globals(const Module& module) {
   const auto is_import = [](const Assignment& one) { return one.form == Assignment::Form::Import; };
   return module.tree().unread().empty() && module.globals().star_imports().empty() &&
@@ -133,7 +134,7 @@ Hint SignatureReader::read_hint(Value value, Signature& signature) {
   if (!descent) return {Hint::Kind::Unknown};
   const std::vector<Value> alternatives = heap_.alternatives(value);
   if (alternatives.size() > 1) {
-    // Such a choice is commonly made for older releases, and one that PyTorch takes will do.
+    // Projects choose between hints to support older releases, so any that PyTorch accepts will do.
     for (const Value alternative : alternatives) {
       Hint hint = read_hint(alternative, signature);
       if (parameter_type(hint, torch_.newest).kind == torch::HintVerdict::Kind::Accepted)

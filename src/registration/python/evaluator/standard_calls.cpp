@@ -43,7 +43,8 @@ Value StandardLibrary::call_external(Value callee, const Arguments& arguments, L
     const bool decorates = semantic::python::keeps_signature(name.substr(0, name.find('('))) &&
                            arguments.positional.size() == 1 &&
                            is<Closure, Lazy, OperatorObject>(first);
-    // A decorator's factory may take an imported value too, but is not called at its own site.
+    // A lazy argument is the decorated function only if the callee is the result of a decorator
+    // factory.
     if (decorates && (!is<Lazy>(first) || name.ends_with(')'))) return first;
     return heap_.make(External{std::string(name) + "()"}, where);
   }
@@ -114,7 +115,8 @@ Value StandardLibrary::call_unresolved(Value callee, const Arguments& arguments,
   std::vector<Value> sources = values_of(arguments);
   sources.push_back(is<Method>(callee) ? as<Method>(callee)->self : callee);
   const Value result = heap_.derived(sources, where);
-  // What is out of sight stays so for every caller, unless it only prefixes a name.
+  // No caller can make the result of an unresolved function known, unless the function only
+  // prefixes a name.
   const bool is_prefixing = is<External>(callee) && as<External>(callee)->is_generated;
   if (!is_prefixing && !is_from_caller(sources.back()))
     as<Unknown>(result)->distance = Unknown::Distance::Far;

@@ -68,7 +68,7 @@ Text text_of(Value value) {
 }
 
 Value concatenate(Heap& heap, std::span<const Value> parts, Location where) {
-  // Two of them may depend on one condition, and then not every pairing occurs.
+  // Two unions may depend on one condition, and then not every pairing of their values occurs.
   if (std::ranges::count_if(parts, is<Union>) != 1) return join_texts(heap, parts, where);
   std::vector<Value> chosen(parts.begin(), parts.end());
   Value& open = *std::ranges::find_if(chosen, is<Union>);

@@ -33,12 +33,12 @@ Text gap_text(Gap gap, Location where);
 
 /// `str(value)`.
 Text text_of(Value value);
-/// The same for a float.
+/// Python's `str` of a float.
 std::string float_text(double value);
 
 /// The parts as strings, one after another. If just one is a `Union`, so is the result.
 Value concatenate(Heap& heap, std::span<const Value> parts, Location where);
-/// The same string, which a fix must not edit since it may have other uses.
+/// A read-only copy of a string, since a fix must not edit text that has other uses.
 Value shared(Heap& heap, Value value);
 
 /// `format % operand`.

@@ -14,7 +14,7 @@ namespace {
 using Role = Binding::Role;
 using KeyKind = DispatchKey::Kind;
 
-/// No Python keyword is spelt so.
+/// The keyword under which a decorator receives its function. No real keyword can be spelt so.
 constexpr std::string_view decorated_function = "@";
 
 bool is_library_module(std::string_view module) {
@@ -25,7 +25,7 @@ bool is_library_module(std::string_view module) {
                             "torch._inductor.lowering", "torch._meta_registrations"});
 }
 
-/// That of an `impl`, or else of its library.
+/// The dispatch key that `impl` is given, or else that of its library.
 Argument dispatch_key(Heap& heap, const Arguments& arguments, const LibraryObject& library) {
   const Argument key = arguments.at(2, "dispatch_key");
   return key && whole_text(heap.force(key.value)) != "" ? key : Argument{library.dispatch_key};

@@ -38,7 +38,7 @@ class TorchCalls final : public ExternalCalls {
   Interpreter interpreter;
   Recorder recorder;
   Definitions definitions;
-  /// Grows with each registration of something that a caller out of sight passes.
+  /// Counts the registrations that depend on the arguments of an unknown caller.
   std::size_t open_count = 0;
 
  private:

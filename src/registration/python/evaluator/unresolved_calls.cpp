@@ -58,7 +58,7 @@ Value TorchCalls::call_unresolved_function(std::string_view name, const Call& ca
   const Argument schema = call.at(takes_library ? 1 : 0);
   if ((takes_library || sounds_like_definer(last_name(name))) &&
       is_plainly_schema(whole_text(heap.peek(schema.value)).value_or(""))) {
-    // Such a decorator may allow repeats.
+    // The decorator may allow the same schema twice, so its definition clashes with no other.
     LibraryObject library =
         library_among(call).value_or(LibraryObject{.space = {.where = call.where}});
     library.lifetime = interpreter.paths.fresh_branch();
@@ -145,7 +145,8 @@ Value TorchCalls::call_with_fake(const Call& call, Argument fake) {
       name, {function, mutates_args},
       "defined by a function outside the tree, which `python-operators` can describe");
   if (defined == nullptr) return nullptr;
-  // What the wrapper marks by default is not known, so without a list no write can be judged.
+  // Without `mutates_args` it is not known what the wrapper marks, so the kernel's writes are not
+  // checked.
   bindings_.bind({*defined,
                   Binding::Role::Kernel,
                   mutates_args ? function : Argument{},

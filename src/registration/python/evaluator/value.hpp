@@ -24,8 +24,8 @@ struct Inferred;
 
 /// What an unknown value was computed from.
 struct Unknown {
-  /// How near it is to an argument of a function that nobody was seen to call. Only while that is
-  /// near can following the function's callers tell more.
+  /// How directly it comes from an argument of a function with no known caller. Unless it is `Far`,
+  /// following a caller may make it known.
   enum class Distance : std::uint8_t { Far, Part, Argument };
 
   const Inferred* inferred = nullptr;  // an inferred schema, or `inspect.signature`
@@ -46,7 +46,7 @@ struct Exotic {};
 struct Text {
   MappedText mapped;
   const Inferred* inferred = nullptr;
-  bool is_from_caller = false;  // some gap is
+  bool is_from_caller = false;  // a gap comes from an unknown caller's argument
 };
 
 /// A tuple, a list or a set.

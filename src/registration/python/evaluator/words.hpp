@@ -8,7 +8,7 @@
 /// The names of PyTorch's functions and methods that register.
 namespace schemacheck::registration::python::evaluator {
 
-/// Other libraries use these too.
+/// Other libraries use these names too, so they prove nothing by themselves.
 inline constexpr std::string_view common_registering_words =
     "define impl custom_op infer_schema Library";
 inline constexpr std::string_view rare_registering_words =
@@ -31,7 +31,7 @@ inline bool is_registering_word(std::string_view word) {
   return common.contains(word) || rare.contains(word);
 }
 
-/// Those, and the wrappers that models describe.
+/// PyTorch's registering words, and the names of the wrappers that models describe.
 inline Words registering_words(const models::Wrappers& wrappers) {
   Words words;
   words.insert_each(common_registering_words);
@@ -41,7 +41,7 @@ inline Words registering_words(const models::Wrappers& wrappers) {
   return words;
 }
 
-/// One that counts only where it is called.
+/// A word so common that it counts only where it is called.
 inline bool is_common_word(std::string_view word) { return word == "define" || word == "impl"; }
 
 using support::contains;
