@@ -116,7 +116,7 @@ Baseline::Counts Baseline::stale_among(Counts left, const Run& run, const Scope&
   return left;
 }
 
-BaselineUse Baseline::sift(Run& run, const Scope& scope) const {
+BaselineUse Baseline::filter(Run& run, const Scope& scope) const {
   Match found = match(run);
   const std::size_t known = std::erase_if(run.findings, [&](const support::Finding& finding) {
     return found.is_known[&finding - run.findings.data()];

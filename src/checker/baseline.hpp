@@ -47,7 +47,7 @@ class Baseline {
   explicit Baseline(const std::string& path, Counts counts = {});
 
   /// Removes from the run the findings that are known.
-  BaselineUse sift(Run& run, const Scope& scope) const;
+  BaselineUse filter(Run& run, const Scope& scope) const;
   /// Stores the run's findings in place of the entries that it could have found.
   void record(const Run& run, const Scope& scope);
   /// Removes the stale entries, and gives how many findings they stood for.

@@ -7,9 +7,10 @@
 #include <tuple>
 #include <utility>
 
+#include "checker/apply_rules.hpp"
+#include "checker/coverage.hpp"
 #include "checker/file_result.hpp"
 #include "checker/model_results.hpp"
-#include "checker/reach.hpp"
 #include "checker/sources.hpp"
 #include "checker/suppression.hpp"
 #include "support/parallel.hpp"
@@ -54,15 +55,15 @@ class Pipeline {
     read_files(sources);
     std::vector<std::string> failures;
     const project::Model& model = sources.build_model(with_registries, progress_, failures);
-    std::vector<Finding> findings = judge(model, goal_, settings_, progress_);
-    if (goal_ == Goal::Check) run_.reach = reach_of(model, settings_.rules);
+    std::vector<Finding> findings = apply_rules(model, goal_, settings_, progress_);
+    if (goal_ == Goal::Check) run_.coverage = coverage_of(model, settings_.rules);
     for (const auto& unit : model.units()) {
       const std::optional<project::Requirement>& required = model.requirement(unit.unit);
       if (required && goal_ == Goal::Check && !settings_.names_torch)
         run_.requirements.insert(*required);
     }
     results_.resize(workspace_.count());
-    hand_out(model, goal_, results_, run_);
+    distribute(model, goal_, results_, run_);
     for (Finding& finding : findings) results_[finding.file].findings.push_back(std::move(finding));
     suppress_at_stores(workspace_, results_);
     for (const registration::Skipped& skipped : run_.skipped) {

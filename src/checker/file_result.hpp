@@ -24,7 +24,7 @@ struct FileTask {
 
 /// What one file, or one part of a list, adds to a run.
 struct FileResult {
-  Tally tally;
+  FileCounts tally;
   std::vector<support::Finding> findings;
   std::vector<LoadedSchema> schemas;
   std::vector<Unread> unread;  // of the schemas that do not parse

@@ -12,8 +12,8 @@
 namespace schemacheck::checker {
 
 Summary::Summary(const Run& run)
-    : skipped(run.skipped.size()), autograd_functions(run.reach.autograd_functions) {
-  for (const Tally& tally : run.tallies) {
+    : skipped(run.skipped.size()), autograd_functions(run.coverage.autograd_functions) {
+  for (const FileCounts& tally : run.tallies) {
     files += tally.was_read ? 1 : 0;
     schemas += tally.schemas;
   }
@@ -47,7 +47,7 @@ Outcome Job::check(const Progress& progress) {
   if (settings().baseline.empty()) return {check_all(progress)};
   const Baseline& known = baseline();
   Outcome outcome{check_all(progress)};
-  outcome.baseline = known.sift(outcome.run, scope_of(outcome.run));
+  outcome.baseline = known.filter(outcome.run, scope_of(outcome.run));
   return outcome;
 }
 
@@ -59,7 +59,7 @@ Outcome Job::load(const Progress& progress, bool with_registries) {
 }
 
 void Job::hide_known(Run& run) {
-  if (!settings().baseline.empty() && !run.findings.empty()) baseline().sift(run, {RuleSet()});
+  if (!settings().baseline.empty() && !run.findings.empty()) baseline().filter(run, {RuleSet()});
 }
 
 Outcome Job::write_baseline(const std::string& path, const Progress& progress) {
@@ -67,7 +67,7 @@ Outcome Job::write_baseline(const std::string& path, const Progress& progress) {
   Outcome outcome{check_all(progress)};
   written.record(outcome.run, scope_of(outcome.run));
   workspace::write_file(path, print_baseline(written.counts()));
-  outcome.baseline = written.sift(outcome.run, scope_of(outcome.run));
+  outcome.baseline = written.filter(outcome.run, scope_of(outcome.run));
   outcome.baseline->is_new = true;
   return outcome;
 }
@@ -81,7 +81,7 @@ Outcome Job::prune_baseline(const Progress& progress) {
   const std::size_t pruned = known.prune(outcome.run, scope_of(outcome.run));
   if (known.counts() != before)
     workspace::write_file(settings().baseline, print_baseline(known.counts()));
-  outcome.baseline = known.sift(outcome.run, scope_of(outcome.run));
+  outcome.baseline = known.filter(outcome.run, scope_of(outcome.run));
   outcome.baseline->pruned = pruned;
   return outcome;
 }

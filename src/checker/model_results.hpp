@@ -7,12 +7,7 @@
 
 namespace schemacheck::checker {
 
-/// Applies the rules to the model, on the settings' threads. For `Goal::Load` these are only the
-/// ones that say why an operator could not be read.
-std::vector<support::Finding> judge(const project::Model& model, Goal goal,
-                                    const settings::Settings& settings, const Progress& progress);
-
 /// Adds what the model has to the result of the file that spells it, and to the run.
-void hand_out(const project::Model& model, Goal goal, std::vector<FileResult>& results, Run& run);
+void distribute(const project::Model& model, Goal goal, std::vector<FileResult>& results, Run& run);
 
 }  // namespace schemacheck::checker

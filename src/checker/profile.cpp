@@ -10,7 +10,7 @@
 
 #include "checker/suggested_fake.hpp"
 #include "rules/bindings.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::checker {

@@ -50,14 +50,14 @@ struct Unread {
   project::QualifiedName name;  // with `*` for each unknown part
 };
 
-struct Tally {
+struct FileCounts {
   bool was_read = false;    // not passed over and not unreadable
   std::size_t schemas = 0;  // whether they parse or not
   std::size_t parsed = 0;
 };
 
 /// How much a run could check. Each count is of definitions in source files.
-struct Reach {
+struct Coverage {
   std::size_t operators = 0;
   std::size_t with_kernel = 0;  // whose kernel's signature was compared with the schema
   std::size_t with_fake = 0;    // likewise, for a fake or a Meta kernel
@@ -71,13 +71,13 @@ struct Reach {
 /// neighbours that were read. A run is valid until its Checker changes or runs again.
 struct Run {
   std::vector<workspace::File> files;
-  std::vector<Tally> tallies;
+  std::vector<FileCounts> tallies;
 
   std::vector<support::Finding> findings;      // by file, offset and code
   std::vector<registration::Skipped> skipped;  // by file and offset
   std::vector<std::string> failures;           // each names a file that could not be read, and why
   std::vector<std::string> build_failures;     // the same for build files, which lose no definition
-  Reach reach;                                 // filled only by `check`
+  Coverage coverage;                           // filled only by `check`
 
   /// The requirements that gave the oldest release, if the settings name none. Only `check` fills
   /// it.

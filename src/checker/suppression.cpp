@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "checker/directive.hpp"
 #include "settings/rule_names.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
@@ -21,9 +22,9 @@ using syntax::list::line_around;
 using syntax::list::trimmed;
 
 /// Finds the text that each comment covers, given the comments in order.
-class Coverage {
+class CommentScopes {
  public:
-  Coverage(std::string_view text, std::vector<Span> statements)
+  CommentScopes(std::string_view text, std::vector<Span> statements)
       : text_(text), statements_(std::move(statements)) {
     std::sort(statements_.begin(), statements_.end(),
               [](Span a, Span b) { return a.begin < b.begin; });
@@ -70,15 +71,7 @@ class Coverage {
   Span below_;
 };
 
-/// What a comment names: a code or a group, and perhaps an argument.
-struct Choice {
-  std::string_view rule;
-  std::string_view argument{};
-
-  friend auto operator<=>(const Choice&, const Choice&) = default;
-};
-
-/// The findings of one file, searchable by choice and by place.
+/// The findings of one file, searchable by selector and by place.
 class FindingIndex {
  public:
   explicit FindingIndex(const std::vector<support::Finding>& findings) : count_(findings.size()) {
@@ -88,22 +81,22 @@ class FindingIndex {
       arguments.emplace_back();
       for (const std::string_view rule : {diagnostic.code, settings::group_of(diagnostic.code)}) {
         for (const std::string_view argument : arguments)
-          entries_.emplace_back(Choice{rule, argument}, diagnostic.span.begin, i);
+          entries_.emplace_back(Selector{rule, argument}, diagnostic.span.begin, i);
       }
     }
     std::sort(entries_.begin(), entries_.end());
     hiding_steps_.resize(entries_.size() + 1);
   }
 
-  [[nodiscard]] bool has(Choice choice, Span covered) const {
-    return bound(choice, covered.begin) < bound(choice, covered.end + 1);
+  [[nodiscard]] bool has(Selector selector, Span covered) const {
+    return bound(selector, covered.begin) < bound(selector, covered.end + 1);
   }
 
   /// Says whether there was any to hide.
-  bool hide(Choice choice, Span covered) {
-    ++hiding_steps_[bound(choice, covered.begin)];
-    --hiding_steps_[bound(choice, covered.end + 1)];
-    return has(choice, covered);
+  bool hide(Selector selector, Span covered) {
+    ++hiding_steps_[bound(selector, covered.begin)];
+    --hiding_steps_[bound(selector, covered.end + 1)];
+    return has(selector, covered);
   }
 
   /// By position among the findings.
@@ -118,10 +111,11 @@ class FindingIndex {
   }
 
  private:
-  using Entry = std::tuple<Choice, std::uint32_t, std::size_t>;  // with the offset and the finding
+  using Entry =
+      std::tuple<Selector, std::uint32_t, std::size_t>;  // with the offset and the finding
 
-  [[nodiscard]] std::size_t bound(Choice choice, std::uint32_t offset) const {
-    return std::lower_bound(entries_.begin(), entries_.end(), Entry{choice, offset, 0}) -
+  [[nodiscard]] std::size_t bound(Selector selector, std::uint32_t offset) const {
+    return std::lower_bound(entries_.begin(), entries_.end(), Entry{selector, offset, 0}) -
            entries_.begin();
   }
 
@@ -130,66 +124,12 @@ class FindingIndex {
   std::vector<std::ptrdiff_t> hiding_steps_;  // how the number of covering comments changes
 };
 
-struct Directive {
-  struct Name {
-    Span rule;
-    Span argument{};
-
-    [[nodiscard]] Span last() const { return argument.empty() ? rule : argument; }
-    [[nodiscard]] Choice in(std::string_view text) const {
-      return {rule.in(text), argument.in(text)};
-    }
-  };
-
-  Span keyword;             // `ignore`
-  std::vector<Name> names;  // none if the brackets are missing or empty
-};
-
-/// Empty for a comment that only mentions schemacheck.
-std::optional<Directive> read_directive(std::string_view file_text, Span comment) {
-  constexpr std::string_view marker = "schemacheck:";
-  constexpr std::string_view keyword = "ignore";
-  const std::string_view text = file_text.substr(0, comment.end);
-  const auto find = [&](auto wanted, std::uint32_t from) {
-    return static_cast<std::uint32_t>(std::min(text.find(wanted, from), text.size()));
-  };
-  const auto rest_from = [&](std::size_t from) {
-    return trimmed(text, {static_cast<std::uint32_t>(std::min(from, text.size())), comment.end});
-  };
-  const Span body = rest_from(find(marker, comment.begin) + marker.size());
-  if (!body.in(text).starts_with(keyword)) return std::nullopt;
-
-  Directive directive{{body.begin, body.begin + static_cast<std::uint32_t>(keyword.size())}, {}};
-  const Span brackets = rest_from(directive.keyword.end);
-  const std::uint32_t close = find(']', brackets.begin);
-  if (!brackets.in(text).starts_with('[') || close == comment.end) return directive;
-  const auto split = [&](std::uint32_t& from, std::uint32_t limit, std::string_view stops) {
-    const std::uint32_t start = from;
-    from =
-        static_cast<std::uint32_t>(std::min<std::size_t>(text.find_first_of(stops, from), limit));
-    return trimmed(text, {start, from});
-  };
-  for (std::uint32_t from = brackets.begin + 1; from < close; ++from) {
-    const Span rule = split(from, close, ",(");
-    if (text[from] != '(') {
-      if (!rule.empty()) directive.names.push_back({rule});
-      continue;
-    }
-    do {
-      const Span argument = split(++from, close, ",)");
-      if (from == close || argument.empty()) return Directive{directive.keyword, {}};
-      directive.names.push_back({rule, argument});
-    } while (text[from] != ')');
-  }
-  return directive;
-}
-
 class Suppressor {
  public:
   Suppressor(const FileTask& task, const FileResult& result, bool whole_trees)
       : task_(task),
         whole_trees_(whole_trees),
-        coverage_(task.text, result.statements),
+        scopes_(task.text, result.statements),
         index_(result.findings),
         used_at_stores_(result.used_at_stores) {}
 
@@ -200,7 +140,7 @@ class Suppressor {
       warn("invalid-suppression", directive->keyword, "this comment names no rule to ignore",
            "write `schemacheck: ignore[code]`");
     }
-    const Span covered = coverage_.of(comment);
+    const Span covered = scopes_.of(comment);
     for (const Directive::Name name : directive->names) take_name(name, covered);
   }
 
@@ -214,18 +154,19 @@ class Suppressor {
 
  private:
   void take_name(Directive::Name name, Span covered) {
-    const Choice choice = name.in(task_.text);
-    if (!settings::is_code_or_group(choice.rule)) {
+    const Selector selector = name.in(task_.text);
+    if (!settings::is_code_or_group(selector.rule)) {
       return warn(
           "invalid-suppression", name.rule,
-          fmt::format("unknown rule {} in a suppression comment", support::quote(choice.rule)),
-          settings::rule_hint(choice.rule));
+          fmt::format("unknown rule {} in a suppression comment", support::quote(selector.rule)),
+          settings::rule_hint(selector.rule));
     }
-    if (index_.hide(choice, covered) || used_at_stores_.contains(name.last().begin)) return;
-    if (!could_have_fired(choice.rule) || index_.has({"parse"}, covered)) return;
+    if (index_.hide(selector, covered) || used_at_stores_.contains(name.last().begin)) return;
+    if (!could_have_fired(selector.rule) || index_.has({"parse"}, covered)) return;
     warn("unused-suppression", name.last(),
-         fmt::format("there is no {} finding {}to ignore here", support::quote(choice.rule),
-                     choice.argument.empty() ? "" : "for " + support::quote(choice.argument) + ' '),
+         fmt::format(
+             "there is no {} finding {}to ignore here", support::quote(selector.rule),
+             selector.argument.empty() ? "" : "for " + support::quote(selector.argument) + ' '),
          "remove it from the comment");
   }
 
@@ -250,7 +191,7 @@ class Suppressor {
 
   const FileTask& task_;
   bool whole_trees_;
-  Coverage coverage_;
+  CommentScopes scopes_;
   FindingIndex index_;
   const std::set<std::uint32_t>& used_at_stores_;
   std::vector<support::Finding> warnings_;
@@ -272,12 +213,12 @@ std::vector<bool> covered_stores(std::string_view text, const std::vector<Span>&
   std::vector<Span> spans;
   spans.reserve(stores.size());
   for (const support::Finding& store : stores) spans.push_back(store.diagnostic.span);
-  Coverage coverage(text, std::move(spans));
+  CommentScopes scopes(text, std::move(spans));
   FindingIndex index(stores);
   for (const Span comment : comments) {
     const std::optional<Directive> directive = read_directive(text, comment);
     if (!directive) continue;
-    const Span covered = coverage.of(comment);
+    const Span covered = scopes.of(comment);
     for (const Directive::Name name : directive->names) {
       if (index.hide(name.in(text), covered)) result.used_at_stores.insert(name.last().begin);
     }

@@ -42,7 +42,7 @@ Version load_version(const NamedListing& named, settings::Settings settings,
 }
 
 /// Errors in an old commit become notes, since they must not fail the change that fixes them.
-void forgive(checker::Run& past) {
+void lower_to_notes(checker::Run& past) {
   for (support::Finding& finding : past.findings) finding.diagnostic.severity = Severity::Note;
   std::erase_if(past.failures, [&](const std::string& failure) {
     return std::ranges::count(past.build_failures, failure) > 0;
@@ -117,7 +117,7 @@ Result compare_listings(NamedListing before, NamedListing after, const settings:
     now = load_version(after, settings, progress);
   }
 
-  if (!before.ref.empty()) forgive(then.run);
+  if (!before.ref.empty()) lower_to_notes(then.run);
 
   // Today's allowances say nothing about a range that has ended.
   Result result{

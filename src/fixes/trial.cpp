@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "checker/model_results.hpp"
+#include "checker/apply_rules.hpp"
 #include "settings/rule_names.hpp"
 #include "syntax/python/tree.hpp"
 #include "syntax/yaml/events.hpp"
@@ -130,8 +130,8 @@ std::vector<Trial::Fault> Trial::faults_of(const checker::Run& run) const {
   const std::optional<checker::Run> whole =
       job_.whole() != nullptr ? job_.whole()->check(run) : std::nullopt;
   const checker::Run& sources = whole ? *whole : run;
-  add(sources, checker::judge(static_cast<const project::Model&>(*sources.project),
-                              checker::Goal::Check, settings, {}));
+  add(sources, checker::apply_rules(static_cast<const project::Model&>(*sources.project),
+                                    checker::Goal::Check, settings, {}));
   for (const auto& entry : files_) {
     if (job_.workspace().language(entry.first) != Language::List) continue;
     const workspace::File& list = run.files[entry.first];

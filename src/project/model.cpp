@@ -43,7 +43,7 @@ void Model::add_definitions() {
     for (const registration::Definition& definition : facts->definitions) {
       Namespace library = namespaces_.resolve(unit, definition.library);
       const std::string& text = definition.schema.text();
-      if (repeats.has(unit, definition.statement, definition.library, library.name + text))
+      if (repeats.is_repeat(unit, definition.statement, definition.library, library.name + text))
         continue;
       const Parsed& parsed = definitions_.emplace_back(Parsed{
           {unit, &definition}, parts_.parse(unit, definition, parts_.torch), std::move(library)});
@@ -64,7 +64,7 @@ void Model::add_unread() {
       QualifiedName name =
           QualifiedName::of(skipped.name_pattern, namespaces_.resolve(unit, skipped.library));
       if (!skipped.only_binds) unsure_.add_unread(name);
-      if (repeats.has(unit, skipped.where, skipped.library, name.display())) continue;
+      if (repeats.is_repeat(unit, skipped.where, skipped.library, name.display())) continue;
       skipped_.push_back({{unit, &skipped}, std::move(name)});
     }
     for (const registration::OperatorName& name : facts->generated) {
@@ -101,7 +101,7 @@ void Model::add_bindings() {
     for (const registration::Binding& binding : facts->bindings) {
       QualifiedName name = resolve(unit, binding.op);
       const std::string what = name.display() + ' ' + binding.key.name;
-      if (!repeats.has(unit, binding.statement, binding.op.library, what)) {
+      if (!repeats.is_repeat(unit, binding.statement, binding.op.library, what)) {
         bindings_.push_back({{unit, &binding}, std::move(name)});
       }
     }
@@ -131,7 +131,7 @@ void Model::add_other_facts() {
     }
     for (const registration::Library& library : facts->libraries) {
       Namespace space = namespaces_.resolve(unit, library.library);
-      if (!repeats.has(unit, library.library.where, library.library, space.name)) {
+      if (!repeats.is_repeat(unit, library.library.where, library.library, space.name)) {
         libraries_.push_back({{unit, &library}, std::move(space)});
       }
     }

@@ -30,8 +30,8 @@ class Repeats {
 
   /// Records a fact, and returns whether another file gives the same one. That file came earlier,
   /// or knows a namespace that the fact's own file cannot tell.
-  bool has(FileId unit, Location where, const registration::LibraryNamespace& library,
-           std::string what) {
+  bool is_repeat(FileId unit, Location where, const registration::LibraryNamespace& library,
+                 std::string what) {
     if (unit == where.file && is_unknown(library) && placed_.contains({unit, where.span.begin}))
       return true;
     const auto entry = givers_.try_emplace({where.file, where.span.begin, std::move(what)}, unit);

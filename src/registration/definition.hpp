@@ -10,6 +10,7 @@
 
 #include "registration/library.hpp"
 #include "support/finding.hpp"
+#include "support/text.hpp"
 #include "torch/api.hpp"
 
 namespace schemacheck::registration {
@@ -43,6 +44,12 @@ struct MutatedArguments {
   char bracket = 0;
   bool has_comment = false;  // between those brackets
 };
+
+/// Whether a tag shows that the operator is meant for `torch.compile`.
+inline bool is_compile_tag(std::string_view name) {
+  return name.starts_with("needs_") ||
+         support::is_one_of(name, {"pt2_compliant_tag", "flexible_layout", "cudagraph_unsafe"});
+}
 
 /// A static schema that defines an operator.
 struct Definition {

@@ -65,11 +65,12 @@ void write_json_summary(JsonWriter& json, const checker::Outcome& outcome) {
   json.count("skipped", summary.skipped);
   json.count("errors", summary.errors);
   json.count("warnings", summary.warnings);
-  if (const checker::Reach& reach = outcome.run.reach; outcome.is_check && reach.operators > 0) {
-    json.count("operators", reach.operators);
-    json.count("kernels_compared", reach.with_kernel);
-    json.count("fakes_compared", reach.with_fake);
-    json.count("followed", reach.followed);
+  if (const checker::Coverage& coverage = outcome.run.coverage;
+      outcome.is_check && coverage.operators > 0) {
+    json.count("operators", coverage.operators);
+    json.count("kernels_compared", coverage.with_kernel);
+    json.count("fakes_compared", coverage.with_fake);
+    json.count("followed", coverage.followed);
   }
   if (summary.autograd_functions > 0) json.count("autograd_functions", summary.autograd_functions);
   if (!outcome.run.requirements.empty()) {

@@ -36,12 +36,13 @@ std::string verdict_of(const checker::Outcome& outcome, const settings::Settings
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-void write_reach(Output& output, const checker::Reach& reach) {
-  if (reach.operators == 0) return;
+void write_coverage(Output& output, const checker::Coverage& coverage) {
+  if (coverage.operators == 0) return;
   output.print("saw {}: compared the kernels of {} and the fakes of {} by signature\n",
-               counted(reach.operators, "operator"), reach.with_kernel, reach.with_fake);
-  output.print("followed {} of {} to the end, trusting `const`{}\n", reach.followed,
-               reach.operators, reach.followed < reach.operators ? "; see `schemacheck show`" : "");
+               counted(coverage.operators, "operator"), coverage.with_kernel, coverage.with_fake);
+  output.print("followed {} of {} to the end, trusting `const`{}\n", coverage.followed,
+               coverage.operators,
+               coverage.followed < coverage.operators ? "; see `schemacheck show`" : "");
 }
 
 void write_baseline_use(Output& output, const checker::BaselineUse& use, bool is_brief) {
@@ -129,7 +130,7 @@ void write_summary(const Stream& stream, Output& aside, const checker::Outcome& 
     stream.output.print("assumed PyTorch {} or later, as {} requires; `--torch` overrides that\n",
                         required.release(), support::quote(required.file));
   }
-  write_reach(stream.output, run.reach);
+  write_coverage(stream.output, run.coverage);
   if (outcome.baseline) write_baseline_use(stream.output, *outcome.baseline, false);
   write_fix_offer(stream.output, run, settings);
 }

@@ -10,7 +10,7 @@
 #include "rules/project_checks.hpp"
 #include "rules/project_rule.hpp"
 #include "rules/schema_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "torch/dispatch_keys.hpp"
 
 namespace schemacheck::detail::rules {

@@ -9,13 +9,13 @@
 namespace schemacheck::detail::rules {
 namespace {
 
-struct Betters {
+struct Superseders {
   std::array<std::uint8_t, 4> rules{};
   std::size_t count = 0;
 };
 
 consteval auto read_yields_to() {
-  std::array<Betters, rule_table.size()> table{};
+  std::array<Superseders, rule_table.size()> table{};
   for (std::size_t i = 0; i < table.size(); ++i) {
     for (std::string_view rest = rule_table[i].yields_to; !rest.empty();) {
       const std::string_view code = rest.substr(0, rest.find(' '));
@@ -26,20 +26,21 @@ consteval auto read_yields_to() {
   return table;
 }
 
-constexpr auto betters_of = read_yields_to();
+constexpr auto superseders_of = read_yields_to();
 
 /// The severity of each finding, by its rule and its start.
 using Reported = std::map<std::pair<std::size_t, std::uint32_t>, Severity>;
 
 // A finding never yields to a milder one, which would hide it from someone who reads only warnings.
 bool yields(const Draft& draft, const Reported& reported) {
-  const Betters& betters = betters_of[draft.rule];
+  const Superseders& superseders = superseders_of[draft.rule];
   const Span topic = draft.topic.value_or(Span{0, UINT32_MAX});
-  return std::any_of(betters.rules.begin(), betters.rules.begin() + betters.count, [&](auto rule) {
-    const auto found = reported.lower_bound({rule, topic.begin});
-    return found != reported.lower_bound({rule, topic.end}) &&
-           found->second <= draft.finding.diagnostic.severity;
-  });
+  return std::any_of(superseders.rules.begin(), superseders.rules.begin() + superseders.count,
+                     [&](auto rule) {
+                       const auto found = reported.lower_bound({rule, topic.begin});
+                       return found != reported.lower_bound({rule, topic.end}) &&
+                              found->second <= draft.finding.diagnostic.severity;
+                     });
 }
 
 support::Finding in_sources(Draft draft) {

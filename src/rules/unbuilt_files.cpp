@@ -18,7 +18,7 @@ bool UnbuiltFiles::is_left_behind(const project::Binding& binding) const {
   for (const project::Operator& op : project_.operators()) {
     if (op.is_from_registry() || op.definition->definer != registration::Definer::Cpp) continue;
     if (!op.name.space.could_be(binding.name.space)) continue;
-    // A file with definitions of its own may be for another build, whose list is out of sight.
+    // A file with definitions of its own may be for another build, whose list was not found.
     if (op.unit == binding.unit) return false;
     has_built_definition = has_built_definition || project_.in_build(op.unit).is_named;
   }

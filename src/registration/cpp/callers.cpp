@@ -148,6 +148,18 @@ class CallerReader {
   Facts& facts_;
 };
 
+/// Whether the body has `{v.begin(), v.end()}`, which would look like a list of two gradients.
+bool has_iterator_pair(const Function& function) {
+  const std::optional<syntax::cpp::Expansion> body = function.body_tokens();
+  const Tokens tokens = body ? Tokens(body->tokens) : Tokens();
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if (!tokens[at].is_any({"end", "cend", "rend"}) || !tokens[at + 1].is("(")) continue;
+    const std::size_t next = after_group(tokens, at + 1);
+    if (next < tokens.size() && tokens[next].is("}")) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void add_callers(const Symbols& symbols, FileId file, Facts& facts) {
@@ -184,10 +196,9 @@ void add_autograd_functions(const Symbols& symbols, FileId file, Facts& facts) {
   };
   for (const Declaration* one : symbols.files().outline(file).named("backward")) {
     if (!one->is(DeclarationKind::Function) || !one->is_definition) continue;
-    // Braces around two iterators look like two gradients.
-    if (support::contains(one->body.in(symbols.files().snapshot().text(file)), "end()}")) continue;
     const Function* const backward = symbols.function(*one);
-    if (!takes_context(backward) || backward->owner() == nullptr) continue;
+    if (!takes_context(backward) || backward->owner() == nullptr || has_iterator_pair(*backward))
+      continue;
     const std::vector<const Function*> forwards = backward->owner()->methods("forward");
     if (forwards.size() != 1 || !takes_context(forwards[0]) ||
         std::ranges::any_of(forwards[0]->parameters, may_spread))

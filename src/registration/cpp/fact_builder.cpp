@@ -89,7 +89,7 @@ void FactBuilder::def(Tokens arguments) {
   }
   std::optional<MappedText> text = static_schema(parts[0]);
   if (!text) return;
-  const bool has_kernel = parts.size() > 1 && !is_tag_list(parts[1]);
+  const bool has_kernel = parts.size() > 1 && !guess_is_tag_list(parts[1]);
   Definition* definition =
       has_kernel ? define_with_kernel(std::move(*text), parts[1]) : &define(std::move(*text));
   if (definition == nullptr) return;
@@ -115,7 +115,7 @@ void FactBuilder::impl(Tokens arguments) {
   }
   // `impl` also takes a whole schema, and uses only its name.
   if (!is_operator_name(name->text())) name = name_in(*name);
-  const bool has_key = parts.size() > 2 && (parts[2].empty() || !is_tag_list(parts[2]));
+  const bool has_key = parts.size() > 2 && (parts[2].empty() || !guess_is_tag_list(parts[2]));
   Binding& binding = bind(std::move(*name), parts[has_key ? 2 : 1]);
   if (has_key) binding.key = read_dispatch_key(parts[1]);
 }
@@ -185,7 +185,7 @@ void FactBuilder::custom_class(Tokens tokens) {
   if (parts.size() < 2) return;
   const DeclaredType type =
       declared_type(walk_.symbols.files(), call_.context, tokens.subspan(1, open - 2));
-  walk_.findings.classes.push_back({type.resolved, parts[0] + '.' + parts[1], call_.context.file});
+  walk_.found.classes.push_back({type.resolved, parts[0] + '.' + parts[1], call_.context.file});
 }
 
 void FactBuilder::skip(std::string reason, std::string name_pattern) {

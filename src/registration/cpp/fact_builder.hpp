@@ -28,7 +28,7 @@ struct CustomClass {
 using ParameterSet = std::set<std::pair<FileId, std::uint32_t>>;
 
 /// What reading one file finds, with the functions that it hands its libraries to.
-struct Findings {
+struct FileFacts {
   Facts facts;
   std::vector<CustomClass> classes;
   ParameterSet parameters;         // that the file declares as libraries
@@ -47,7 +47,7 @@ struct Walk {
   ParameterSet loose_parameters{};
   TorchRange torch{};
   ReleaseGuards release_guards{};
-  Findings findings{};
+  FileFacts found{};
   std::uint32_t branch_count = 0;
   std::size_t bytes_followed = 0;
 
@@ -67,7 +67,7 @@ struct Registration {
 class FactBuilder {
  public:
   FactBuilder(Walk& walk, const Registration& call)
-      : walk_(walk), call_(call), receiver_(*call.receiver), facts_(walk.findings.facts) {}
+      : walk_(walk), call_(call), receiver_(*call.receiver), facts_(walk.found.facts) {}
 
   void def(Tokens arguments);
   void impl(Tokens arguments);

@@ -37,10 +37,10 @@ class CppReader final : public Reader {
   }
 
   [[nodiscard]] const Facts& facts(FileId file) const override {
-    const Findings& findings = in_blocks_.get(file);
-    if (findings.parameters.empty()) return findings.facts;
+    const FileFacts& found = in_blocks_.get(file);
+    if (found.parameters.empty()) return found.facts;
     const std::optional<Facts>& more = with_loose_.get(file);
-    return more ? *more : findings.facts;
+    return more ? *more : found.facts;
   }
 
  private:
@@ -52,26 +52,25 @@ class CppReader final : public Reader {
     }
   }
 
-  [[nodiscard]] Findings read(FileId file, ParameterSet loose_parameters) const {
+  [[nodiscard]] FileFacts read(FileId file, ParameterSet loose_parameters) const {
     const auto class_names = [this, file](const std::string& type) {
       return name_of_class(file, type);
     };
     Walk walk{symbols_, openers_.get(), class_names, std::move(loose_parameters)};
     visit(walk, file);
     const DirectiveIndex& signs = files_.index().directives(file);
-    if (signs.may_look_up) add_callers(symbols_, file, walk.findings.facts);
-    if (signs.names_autograd_context) add_autograd_functions(symbols_, file, walk.findings.facts);
+    if (signs.may_look_up) add_callers(symbols_, file, walk.found.facts);
+    if (signs.names_autograd_context) add_autograd_functions(symbols_, file, walk.found.facts);
     if (signs.has_directive_comments) {
-      walk.findings.facts.directive_comments =
-          find_directive_comments(files_.directives(file).source);
+      walk.found.facts.directive_comments = find_directive_comments(files_.directives(file).source);
     }
-    return std::move(walk.findings);
+    return std::move(walk.found);
   }
 
   /// A function that takes a library belongs to the blocks that call it. Only if there is none is
   /// it read with its own file.
   [[nodiscard]] std::optional<Facts> read_with_loose(FileId file) const {
-    const Findings& own = in_blocks_.get(file);
+    const FileFacts& own = in_blocks_.get(file);
     ParameterSet loose = own.parameters;
     std::erase_if(loose, [&](const auto& parameter) {
       return own.filled_parameters.contains(parameter) || filled_.get().contains(parameter);
@@ -101,7 +100,7 @@ class CppReader final : public Reader {
     for (const FileId file : files_.tree().files()) {
       visit(walk, file);
     }
-    return std::move(walk.findings.classes);
+    return std::move(walk.found.classes);
   }
 
   const support::Snapshot& snapshot_;
@@ -111,7 +110,7 @@ class CppReader final : public Reader {
   support::Derived<Openers> openers_;
   support::Derived<std::vector<CustomClass>> classes_;
   support::Derived<ParameterSet> filled_;
-  support::DerivedMap<FileId, Findings> in_blocks_;
+  support::DerivedMap<FileId, FileFacts> in_blocks_;
   support::DerivedMap<FileId, std::optional<Facts>> with_loose_;
 };
 

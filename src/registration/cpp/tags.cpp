@@ -7,7 +7,7 @@ namespace schemacheck::registration::cpp {
 using syntax::cpp::Token;
 using syntax::cpp::Tokens;
 
-bool is_tag_list(Tokens argument) {
+bool guess_is_tag_list(Tokens argument) {
   if (argument.empty() || argument[0].is("{")) return true;
   if (argument[0].is_any({"[", "&"})) return false;
   return std::ranges::any_of(argument, [](const Token& token) {
@@ -29,10 +29,7 @@ void read_tags(Tokens list, Definition& definition) {
     }
     if (word.is("out")) definition.out_tag = location_of(list.subspan(i - 2, 3));
     if (word.is("inplace")) definition.inplace_tag = location_of(list.subspan(i - 2, 3));
-    if (word.is_any({"pt2_compliant_tag", "needs_fixed_stride_order", "needs_exact_strides",
-                     "needs_contiguous_strides", "flexible_layout", "cudagraph_unsafe"})) {
-      definition.has_compile_tag = true;
-    }
+    definition.has_compile_tag |= is_compile_tag(word.text);
   }
 }
 

@@ -77,7 +77,7 @@ bool Visitor::follow(const Declaration& function, std::size_t index, const Regis
   Receiver receiver = *call.receiver;
   receiver.name = parameter.name->text;
   receiver.branches = recorded_branches(call.branches);
-  walk_.findings.filled_parameters.emplace(parameter.name->file, parameter.name->span.begin);
+  walk_.found.filled_parameters.emplace(parameter.name->file, parameter.name->span.begin);
   Visitor(walk_, function.file, function.body, depth_ + 1).read(std::move(receiver));
   return true;
 }

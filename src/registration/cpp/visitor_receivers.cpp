@@ -20,10 +20,10 @@ void Visitor::on_library_macro(const Token& name) {
     receiver.branches = {walk_.new_branch()};
     return open(std::move(receiver));
   }
-  walk_.findings.facts.libraries.push_back({.kind = receiver.block,
-                                            .library = receiver.library,
-                                            .branches = branches,
-                                            .is_stable_abi = receiver.is_stable_abi});
+  walk_.found.facts.libraries.push_back({.kind = receiver.block,
+                                         .library = receiver.library,
+                                         .branches = branches,
+                                         .is_stable_abi = receiver.is_stable_abi});
   // Two arms of an `#if` may each give the head of one block.
   const auto merge = [](Receiver& into, const Receiver& other) {
     if (into.library.name != other.library.name) into.library = {.where = into.library.where};
@@ -75,7 +75,7 @@ void Visitor::on_type(const Token& type) {
   if (!receiver.is_loose) receiver.kind = Receiver::Kind::LookAlike;
   if (is_library && depth_ == 0) {
     while (cursor_.peek().is(")")) cursor_.next();
-    if (!cursor_.peek().is(";")) walk_.findings.parameters.emplace(name.file, name.span.begin);
+    if (!cursor_.peek().is(";")) walk_.found.parameters.emplace(name.file, name.span.begin);
   }
   if (is_library || !pending_) pending_ = std::move(receiver);
 }

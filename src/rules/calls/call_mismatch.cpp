@@ -15,7 +15,7 @@
 #include "rules/namespaces.hpp"
 #include "rules/other_packages.hpp"
 #include "rules/project_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/counted.hpp"
 #include "support/quote.hpp"
 

@@ -5,7 +5,7 @@
 #include <schemacheck/format.hpp>
 
 #include "rules/schema_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {

@@ -7,7 +7,7 @@
 #include "grammar/constants.hpp"
 #include "rules/number.hpp"
 #include "rules/schema_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
 

@@ -9,7 +9,7 @@
 #include "rules/names.hpp"
 #include "rules/number.hpp"
 #include "rules/schema_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
 

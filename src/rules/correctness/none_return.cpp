@@ -1,5 +1,5 @@
 #include "rules/schema_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 
 namespace schemacheck::detail::rules {
 

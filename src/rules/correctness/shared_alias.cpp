@@ -7,7 +7,7 @@
 #include "rules/alias_sets.hpp"
 #include "rules/names.hpp"
 #include "rules/schema_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "rules/bindings.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 
 /// What the rules about backward passes share.
 namespace schemacheck::detail::rules {

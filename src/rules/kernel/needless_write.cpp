@@ -4,7 +4,7 @@
 
 #include "rules/kernel/marks.hpp"
 #include "rules/project_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {

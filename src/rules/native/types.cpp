@@ -6,7 +6,7 @@
 
 #include "rules/names.hpp"
 #include "rules/native/native.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "schema/releases.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"

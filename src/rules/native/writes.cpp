@@ -9,7 +9,7 @@
 
 #include "rules/names.hpp"
 #include "rules/native/native.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/quote.hpp"
 
 // Each check returns false once it has reported, as the later ones would repeat the mistake.

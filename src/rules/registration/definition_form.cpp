@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "rules/project_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {

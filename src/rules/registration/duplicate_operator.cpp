@@ -41,7 +41,7 @@ struct DefiningStatement {
 
 using StatementsByName = std::map<project::QualifiedName, std::vector<DefiningStatement>>;
 
-/// `def` with a name and a kernel that is out of sight, which the model has no schema for.
+/// `def` with a name and a kernel that was not found, which the model has no schema for.
 StatementsByName schemaless_statements(const project::Project& project) {
   StatementsByName found;
   for (const project::Binding& binding : project.bindings()) {

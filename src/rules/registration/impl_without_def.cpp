@@ -49,7 +49,7 @@ std::string_view noun_of(Role role) {
 bool names_nothing(const project::QualifiedName& name, const project::Project& project) {
   if (name.space.kind == project::Namespace::Kind::Unknown) return false;
   if (name.space.is_builtin() && !project.is_in_registry(name.space)) return false;
-  // A namespace with no definition in sight belongs to another project.
+  // A namespace with no known definition belongs to another project.
   return !project.in(name.space).empty() && project.find(name).empty() &&
          !project.is_hinted_at(name);
 }

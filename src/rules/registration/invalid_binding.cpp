@@ -10,7 +10,7 @@
 #include "rules/compile/obstacles.hpp"
 #include "rules/names.hpp"
 #include "rules/project_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/ascii.hpp"
 #include "support/quote.hpp"
 #include "support/suggest.hpp"

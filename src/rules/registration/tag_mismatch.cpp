@@ -6,7 +6,7 @@
 
 #include "rules/names.hpp"
 #include "rules/schema_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "schema/releases.hpp"
 #include "support/quote.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "rules/bindings.hpp"
 #include "rules/project_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/quote.hpp"
 #include "torch/dispatch_keys.hpp"
 

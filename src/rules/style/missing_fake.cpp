@@ -4,7 +4,7 @@
 
 #include "rules/bindings.hpp"
 #include "rules/project_rule.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::detail::rules {
@@ -29,7 +29,7 @@ torch.library.register_fake("lab::blur", lambda x, radius: torch.empty_like(x)))
         "It is on by default for an operator that the project passes to `torch.compile`, "
         "`torch.export` or `opcheck`, directly or inside a function. So it is for the only "
         "operator of a file without a fake, if four or more others have one. Select the rule to "
-        "see the rest. Quiet for an operator with no kernel in sight, or with one whose key is "
+        "see the rest. Quiet for an operator with no known kernel, or with one whose key is "
         "absent or not known.",
 };
 

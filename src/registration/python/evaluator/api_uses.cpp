@@ -1,4 +1,4 @@
-// The part of `TorchCalls` that holds the names of PyTorch's API against the supported releases.
+#include "registration/python/evaluator/api_uses.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 #include "registration/api_use.hpp"
 #include "registration/python/evaluator/hint_faults.hpp"
-#include "registration/python/evaluator/torch_calls.hpp"
+#include "registration/python/evaluator/words.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 namespace {
@@ -22,18 +22,18 @@ std::string api_name_of(Value value) {
 
 }  // namespace
 
-void TorchCalls::check_api_name(std::string_view name, Location where) {
-  if (interpreter.is_silent() || !is_lacking(name, torch_)) return;
-  if (auto refusal = refuse_api_use(name, where, torch_, recorder.release_guard(where)))
-    recorder.add(*std::move(refusal));
+void ApiUses::check_api_name(std::string_view name, Location where) {
+  if (interpreter_.is_silent() || !is_lacking(name, torch_)) return;
+  if (auto refusal = refuse_api_use(name, where, torch_, recorder_.release_guard(where)))
+    recorder_.add(*std::move(refusal));
 }
 
-void TorchCalls::note_look_up(Value found, Location where) {
+void ApiUses::note_look_up(Value found, Location where) {
   if (is<External, Method>(found)) check_api_name(api_name_of(found), where);
 }
 
-void TorchCalls::note_call(Value callee, const Module& module, Syntax call) {
-  if (!is<External, Method, Union>(callee) || interpreter.is_silent()) return;
+void ApiUses::note_call(Value callee, const Module& module, Syntax call) {
+  if (!is<External, Method, Union>(callee) || interpreter_.is_silent()) return;
   // A name may be PyTorch's function or a stand-in, but not either of two of PyTorch's.
   const std::vector<Value> choices =
       is<Union>(callee) ? as<Union>(callee)->values : std::vector{callee};
@@ -58,10 +58,11 @@ void TorchCalls::note_call(Value callee, const Module& module, Syntax call) {
   const Location where = module.locate(call.callee());
   const auto needing = torch::releases_with(function + "(mutates_args!)");
   if (has_mutates_args || !needing ||
-      !schema::overlaps(*needing, recorder.release_guard(where).narrow(torch_)))
+      !schema::overlaps(*needing, recorder_.release_guard(where).narrow(torch_)))
     return;
-  recorder.add(make_refusal(Refusal::Kind::Form, where, "the call lacks the keyword `mutates_args`",
-                            "pass `mutates_args=()` if the function writes nothing"));
+  recorder_.add(make_refusal(Refusal::Kind::Form, where,
+                             "the call lacks the keyword `mutates_args`",
+                             "pass `mutates_args=()` if the function writes nothing"));
 }
 
 }  // namespace schemacheck::registration::python::evaluator

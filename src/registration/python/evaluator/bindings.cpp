@@ -41,7 +41,7 @@ DispatchKey dispatch_key_of(Value key, DispatchKey::Kind kind) {
 
 }  // namespace
 
-void Bindings::bind(const Bound& call) {
+void Bindings::bind(const BindCall& call) {
   if (!call.op && call.role > Binding::Role::Fake) return recorder_.note_unknown();
   if (!call.op) {
     return recorder_.add(
@@ -75,7 +75,7 @@ void Bindings::bind(const Bound& call) {
   }
 }
 
-std::vector<DispatchKey> Bindings::read_keys(const Bound& call) {
+std::vector<DispatchKey> Bindings::read_keys(const BindCall& call) {
   const Value keys = heap_.force(call.keys.value);
   if (keys == nullptr) return {{}};
   std::vector<DispatchKey> found;

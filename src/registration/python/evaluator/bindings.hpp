@@ -7,7 +7,7 @@
 namespace schemacheck::registration::python::evaluator {
 
 /// What a call that binds a function is given.
-struct Bound {
+struct BindCall {
   std::optional<OperatorName> op;
   Binding::Role role = Binding::Role::Kernel;
   Argument function{};
@@ -26,10 +26,10 @@ class Bindings {
   Bindings(Heap& heap, Recorder& recorder, const Definitions& definitions)
       : heap_(heap), recorder_(recorder), definitions_(definitions) {}
 
-  void bind(const Bound& call);
+  void bind(const BindCall& call);
 
  private:
-  std::vector<DispatchKey> read_keys(const Bound& call);
+  std::vector<DispatchKey> read_keys(const BindCall& call);
   void add_function(Value function, const Closure* described, Binding& binding);
   Value forwarded_by(const Closure& wrapper, const Closure* described);
 

@@ -65,7 +65,7 @@ MappedText defined_name(const Text& text) {
 
 }  // namespace
 
-const OperatorName* Definitions::define(const Defining& call) {
+const OperatorName* Definitions::define(const DefineCall& call) {
   const Location where = recorder_.statement();
   const OperatorName* defined = nullptr;
   const auto each = [&](Argument argument, const std::function<void(Value)>& use) {
@@ -94,7 +94,7 @@ const OperatorName* Definitions::define(const Defining& call) {
   return defined;
 }
 
-const OperatorName* Definitions::define_text(const Defining& call, const NamedText& name,
+const OperatorName* Definitions::define_text(const DefineCall& call, const NamedText& name,
                                              const Text* signature) {
   Definition definition{.library = call.library != nullptr
                                        ? call.library->space
@@ -129,7 +129,7 @@ const OperatorName* Definitions::define_text(const Defining& call, const NamedTe
 }
 
 /// If the schema is inferred from a function, `definition` holds only the operator's name.
-void Definitions::record(Definition definition, const Text& text, const Defining& call) {
+void Definitions::record(Definition definition, const Text& text, const DefineCall& call) {
   const std::string& bytes = text.mapped.text();
   if (bytes.find_first_of(all_gaps) == std::string::npos) {
     return recorder_.add(std::move(definition), call.library);
@@ -143,12 +143,11 @@ void Definitions::record(Definition definition, const Text& text, const Defining
       return;
   }
   const bool is_passed = is_from_caller(call.name.value) || is_from_caller(call.schema.value);
-  skip(definition,
-       is_passed ? "passed in by callers that are out of sight" : "computed at run time");
+  skip(definition, is_passed ? "passed in by callers that were not found" : "computed at run time");
 }
 
-void Definitions::check_form(const Defining& call, const NamedText& name, const Text& signature) {
-  if (call.form == Defining::Form::Any) return;
+void Definitions::check_form(const DefineCall& call, const NamedText& name, const Text& signature) {
+  if (call.form == DefineCall::Form::Any) return;
   const std::string& own = name.text.mapped.text();
   const std::string& text = signature.mapped.text();
   const auto refuse_text = [&](const Text& part, std::string message, std::string help) {
@@ -167,7 +166,7 @@ void Definitions::check_form(const Defining& call, const NamedText& name, const 
   if (starts_like_schema(text)) {
     refuse_text(signature, "the signature has a name, which this function takes apart",
                 "start the signature at its `(`");
-  } else if (call.form == Defining::Form::OneLine &&
+  } else if (call.form == DefineCall::Form::OneLine &&
              (!text.starts_with('(') || contains(text, "\n") || !contains(text, ") -> "))) {
     refuse_text(signature, "`torch.library.define` refuses a signature with this spacing",
                 "write it on one line, from `(` on, with `) -> ` before the returns");
@@ -227,8 +226,7 @@ void Definitions::read_tags(Argument tags, Definition& definition) {
     } else if (name == "out" || name == "inplace") {
       if (items.is_exact)
         (name == "out" ? definition.out_tag : definition.inplace_tag) = tag->where;
-    } else if (name.starts_with("needs_") ||
-               is_one_of(name, {"pt2_compliant_tag", "flexible_layout", "cudagraph_unsafe"})) {
+    } else if (is_compile_tag(name)) {
       definition.has_compile_tag = true;
     }
   }

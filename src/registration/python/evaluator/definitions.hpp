@@ -6,14 +6,14 @@
 #include <set>
 #include <string>
 
+#include "registration/python/evaluator/operator_names.hpp"
 #include "registration/python/evaluator/recorder.hpp"
-#include "registration/python/evaluator/shapes.hpp"
 #include "registration/python/evaluator/signatures.hpp"
 
 namespace schemacheck::registration::python::evaluator {
 
 /// What a call that defines an operator is given.
-struct Defining {
+struct DefineCall {
   /// What the call demands of a signature that it gets apart from the name.
   enum class Form : std::uint8_t { Any, Nameless, OneLine };
 
@@ -38,7 +38,7 @@ class Definitions {
         torch_(torch) {}
 
   /// Gives the operator's name, or null if it is not known.
-  const OperatorName* define(const Defining& call);
+  const OperatorName* define(const DefineCall& call);
   /// Defines an operator of which only the function's signature is known, and gives its name.
   const OperatorName* describe(Argument name, const Inferred& inferred, std::string reason);
   /// The result of `infer_schema`, which is worked out when it is defined.
@@ -52,10 +52,10 @@ class Definitions {
   [[nodiscard]] const Closure* described_by(const OperatorName& name) const;
 
  private:
-  const OperatorName* define_text(const Defining& call, const NamedText& name,
+  const OperatorName* define_text(const DefineCall& call, const NamedText& name,
                                   const Text* signature);
-  void record(Definition definition, const Text& text, const Defining& call);
-  void check_form(const Defining& call, const NamedText& name, const Text& signature);
+  void record(Definition definition, const Text& text, const DefineCall& call);
+  void check_form(const DefineCall& call, const NamedText& name, const Text& signature);
   void define_inferred(Definition definition, const Inferred& inferred,
                        const LibraryObject* library);
   bool define_described(Definition definition, const Inferred& inferred,

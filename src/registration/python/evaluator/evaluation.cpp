@@ -65,7 +65,7 @@ class FileEvaluation {
     }
   }
 
-  /// Runs each function that may register as if something out of sight called it.
+  /// Runs each function that may register as if external code called it.
   void speculate_all() {
     const std::deque<Value>& closures = calls_.interpreter.objects.closures();
     // Constructors come first, since the other methods use what they set.
@@ -101,7 +101,7 @@ class FileEvaluation {
   /// Whether a function registers something, or gives something to register with, that depends on
   /// its arguments.
   bool leaves_open(Value function, bool is_silent) {
-    const Override era(calls_.recorder.era, calls_.recorder.era);
+    const Override epoch(calls_.recorder.epoch, calls_.recorder.epoch);
     const std::size_t open_before = calls_.open_count;
     const Value result = calls_.interpreter.calls.speculate(function, is_silent);
     if (calls_.open_count != open_before) return true;
@@ -114,11 +114,11 @@ class FileEvaluation {
     const Budget::Descent descent(calls_.heap.budget);
     const auto [entry, is_new] = needs_callers_.try_emplace(value, false);
     bool& needs = entry->second;
-    if (is_new && descent) needs = work_out_need(value);
+    if (is_new && descent) needs = compute_needs_callers(value);
     return needs;
   }
 
-  bool work_out_need(Value value) {
+  bool compute_needs_callers(Value value) {
     const auto needs = [&](Value part) { return needs_callers(part); };
     if (is<Lazy>(value)) return needs(calls_.heap.force(value));
     if (is<Closure>(value)) return leaves_open(value, true);

@@ -4,7 +4,7 @@
 
 #include "registration/python/evaluator/definitions.hpp"
 #include "registration/python/evaluator/hint_faults.hpp"
-#include "registration/python/evaluator/shapes.hpp"
+#include "registration/python/evaluator/operator_names.hpp"
 #include "registration/python/evaluator/text.hpp"
 
 namespace schemacheck::registration::python::evaluator {
@@ -37,7 +37,7 @@ Value Definitions::inspect(Argument function, Location where) {
 
 std::variant<Signature, std::string> Definitions::read_signature(const Inferred& inferred) {
   std::optional<Signature> signature = signatures_.read(inferred.function.value);
-  if (!signature) return "the function that gives the schema is out of sight";
+  if (!signature) return "the function that gives the schema was not found";
   std::optional<MutatedArguments> mutated = read_mutated(inferred.mutates_args);
   if (!mutated) return "`mutates_args` is computed at run time";
   signature->set_mutated(*std::move(mutated));
@@ -80,7 +80,7 @@ void Definitions::define_inferred(Definition definition, const Inferred& inferre
   const auto& signature = std::get<Signature>(read);
   const torch::Inference found = torch::infer_schema(signature.hinted, releases);
   if (signature.function->has_edited_hints || (found.schema.empty() && !signature.is_certain)) {
-    return skip(definition, "code that is out of sight may change the function's hints");
+    return skip(definition, "a decorator or an assignment may change the function's hints");
   }
   if (found.fault && signature.is_certain) {
     const OperatorName name{definition.schema, definition.library};

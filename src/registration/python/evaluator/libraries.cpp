@@ -77,7 +77,7 @@ Value TorchCalls::make_library(const Call& call, bool is_scoped) {
 
 bool TorchCalls::is_library(Value value) {
   const Value first = heap.alternatives(value).front();
-  return is<LibraryObject, Instance>(first) || sounds_like_library(name_of(first));
+  return is<LibraryObject, Instance>(first) || guess_is_library(name_of(first));
 }
 
 std::optional<LibraryObject> TorchCalls::library_of(Argument library) {

@@ -69,7 +69,7 @@ Branches Recorder::branches(Branch lifetime) const {
   });
   Branches all;
   if (first == open.end()) {
-    all.push_back(era);
+    all.push_back(epoch);
     first = open.begin();
   }
   for (; first != open.end(); ++first) all.push_back(first->branch);

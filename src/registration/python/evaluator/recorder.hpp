@@ -37,7 +37,7 @@ class Recorder {
   void note_unknown() { ++attempts_; }
   /// Starts a new epoch after a library is destroyed, so that later definitions do not clash with
   /// earlier ones.
-  void note_destruction() { era = interpreter_.paths.fresh_branch(); }
+  void note_destruction() { epoch = interpreter_.paths.fresh_branch(); }
 
   /// The innermost running call of the file that holds `part`, or else the innermost.
   [[nodiscard]] Location statement(Location part = {}) const;
@@ -60,7 +60,7 @@ class Recorder {
   /// The function that is being run with unknown arguments.
   std::optional<FunctionId> speculated;
   /// A made-up condition, which is replaced whenever a library is destroyed.
-  Branch era{};
+  Branch epoch{};
 
  private:
   /// Null if the fact is not to be kept.

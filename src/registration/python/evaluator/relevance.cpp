@@ -60,11 +60,11 @@ bool Relevance::of(Value value) {
   const auto [entry, is_new] = known_.try_emplace(value, false);
   if (!is_new) return entry->second;
   const Override deeper(nesting_, nesting_ + 1);
-  const bool may_register = nesting_ <= max_nesting && work_out(value);
+  const bool may_register = nesting_ <= max_nesting && compute(value);
   return known_[value] = may_register;
 }
 
-bool Relevance::work_out(Value value) {
+bool Relevance::compute(Value value) {
   const auto registers = [&](Value part) { return of(part); };
   const auto second_registers = [&](const auto& entry) { return of(entry.second); };
   if (const auto* closure = as<Closure>(value)) {

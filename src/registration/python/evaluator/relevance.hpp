@@ -32,7 +32,7 @@ class Relevance {
   static constexpr std::size_t max_visits = 16 * max_steps;
 
   [[nodiscard]] bool of_spelling(Syntax name, Syntax whole, const Variables& scope) const;
-  [[nodiscard]] bool work_out(Value value);
+  [[nodiscard]] bool compute(Value value);
   [[nodiscard]] bool of_member(Value type, std::string_view name);
 
   const Names& imported_;

@@ -17,7 +17,7 @@ struct Signature {
   torch::HintedSignature hinted{};
   MutatedArguments mutated{};
   Location tags_where{};
-  /// False if code that is out of sight may have changed the hints.
+  /// False if unresolved code may have changed the hints.
   bool is_certain = true;
   /// For each quoted hint that raises, the name that its module lacks.
   std::vector<std::pair<Syntax, std::string>> undefined_names{};

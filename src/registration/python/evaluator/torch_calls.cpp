@@ -100,7 +100,7 @@ Value TorchCalls::wait_for_function(const Call& call) {
 }
 
 Value TorchCalls::bind_or_wait(const Call& call, std::size_t position, std::string_view keyword,
-                               Bound bound) {
+                               BindCall bound) {
   bound.function = function_of(call, position, keyword);
   if (!bound.function) return wait_for_function(call);
   const Argument overrides = call.arguments.named("allow_override");
@@ -138,12 +138,12 @@ Value TorchCalls::call_operator_method(Argument op, std::string_view name, const
   // The function of the same name takes the operator before the other arguments.
   const std::size_t first = is<Method>(call.callee) ? 0 : 1;
   const auto bound = [&](Role role) {
-    return Bound{operator_of(heap, op, {.where = op.where}), role};
+    return BindCall{operator_of(heap, op, {.where = op.where}), role};
   };
   if (name == "register_fake" || name == "impl_abstract")
     return bind_or_wait(call, first, "func", bound(Role::Fake));
   if (name == "register_autograd") {
-    Bound backward = bound(Role::Backward);
+    BindCall backward = bound(Role::Backward);
     backward.setup_context = given(call.at(first + 1, "setup_context"));
     return bind_or_wait(call, first, "backward", backward);
   }
@@ -156,7 +156,7 @@ Value TorchCalls::call_operator_method(Argument op, std::string_view name, const
     return bind_or_wait(call, first + 1, "", bound(is_meta ? Role::Fake : Role::Other));
   }
   if (name == "register_kernel") {
-    Bound kernel = bound(Role::Kernel);
+    BindCall kernel = bound(Role::Kernel);
     kernel.keys = call.at(first, "device_types");
     kernel.key_kind =
         is<OperatorObject>(heap.force(op.value)) ? KeyKind::DeviceType : KeyKind::Either;
@@ -196,7 +196,7 @@ Value TorchCalls::define_apart(const Call& call) {
   if (!first || !is_library(first.value)) {
     const std::optional<LibraryObject> library = library_of(call.arguments.named("lib"));
     definitions.define({first ? first : Argument{heap.unknown(call.where)}, call.at(1, "schema"),
-                        pointer_to(library), Definer::PythonDefine, Defining::Form::OneLine,
+                        pointer_to(library), Definer::PythonDefine, DefineCall::Form::OneLine,
                         call.named("tags")});
     return heap.make(None{}, call.where);
   }
@@ -257,7 +257,7 @@ Value TorchCalls::custom_op(const Call& call, bool is_triton) {
   const Argument schema =
       written ? written : Argument{definitions.infer({function, mutates_args, tags}, call.where)};
   const OperatorName* const defined = definitions.define(
-      {name, schema, nullptr, Definer::CustomOp, Defining::Form::Nameless, tags, mutates_args});
+      {name, schema, nullptr, Definer::CustomOp, DefineCall::Form::Nameless, tags, mutates_args});
   if (defined != nullptr) {
     bindings_.bind({*defined, Role::Kernel, function, call.named("device_types"),
                     KeyKind::DeviceType, false, true});

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "registration/python/evaluator/api_uses.hpp"
 #include "registration/python/evaluator/bindings.hpp"
 #include "registration/python/evaluator/definitions.hpp"
 #include "registration/python/evaluator/interpreter.hpp"
@@ -21,7 +22,7 @@ class TorchCalls final : public ExternalCalls {
         interpreter{root, heap, *this},
         recorder(interpreter),
         definitions(modules, interpreter, heap, recorder, options.torch_for(root.file())),
-        torch_(options.torch_for(root.file())),
+        api_uses_(interpreter, recorder, options.torch_for(root.file())),
         bindings_(heap, recorder, definitions),
 
         mentions_torch_(std::ranges::any_of(root.tree().nodes(), [](Syntax node) {
@@ -29,8 +30,10 @@ class TorchCalls final : public ExternalCalls {
         })) {}
 
   Value call(Value callee, const Arguments& arguments) override;
-  void note_look_up(Value found, Location where) override;
-  void note_call(Value callee, const Module& module, Syntax call) override;
+  void note_look_up(Value found, Location where) override { api_uses_.note_look_up(found, where); }
+  void note_call(Value callee, const Module& module, Syntax call) override {
+    api_uses_.note_call(callee, module, call);
+  }
   void note_unreachable(Location where) override;
   void give_up(Location where, std::string_view reason) override;
 
@@ -65,7 +68,8 @@ class TorchCalls final : public ExternalCalls {
   Value custom_op(const Call& call, bool is_triton);
   Value impl(const Call& call);
   /// Binds the function at `position`, or gives a decorator that will.
-  Value bind_or_wait(const Call& call, std::size_t position, std::string_view keyword, Bound bound);
+  Value bind_or_wait(const Call& call, std::size_t position, std::string_view keyword,
+                     BindCall bound);
   /// The function at `position`, by `keyword`, or under the decorator; absent for `None`.
   Argument function_of(const Call& call, std::size_t position, std::string_view keyword);
   Value wait_for_function(const Call& call);
@@ -86,10 +90,7 @@ class TorchCalls final : public ExternalCalls {
   Value call_with_fake(const Call& call, Argument fake);
   std::optional<LibraryObject> library_among(const Call& call, Argument named = {});
 
-  // api_uses.cpp
-  void check_api_name(std::string_view name, Location where);
-
-  TorchRange torch_;
+  ApiUses api_uses_;
   Bindings bindings_;
 
   bool mentions_torch_;

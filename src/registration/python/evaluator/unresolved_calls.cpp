@@ -50,13 +50,13 @@ Value TorchCalls::call_unresolved_function(std::string_view name, const Call& ca
     return call_with_fake(call, *fake);
   }
   if (call.arguments.named("mutates_args") && !contains(last_name(name), "schema") &&
-      (sounds_like_definer(last_name(name)) || interpreter.frame.is_in_decorator)) {
+      (guess_is_definer(last_name(name)) || interpreter.frame.is_in_decorator)) {
     return call_like_custom_op(call);
   }
   if (!interpreter.frame.is_in_decorator || call.arguments.positional.empty()) return nullptr;
   const bool takes_library = is<LibraryObject>(heap.peek(call.at(0).value));
   const Argument schema = call.at(takes_library ? 1 : 0);
-  if ((takes_library || sounds_like_definer(last_name(name))) &&
+  if ((takes_library || guess_is_definer(last_name(name))) &&
       is_plainly_schema(whole_text(heap.peek(schema.value)).value_or(""))) {
     // The decorator may allow the same schema twice, so its definition clashes with no other.
     LibraryObject library =
@@ -119,7 +119,7 @@ Value TorchCalls::call_wrapper(const models::Wrapper& wrapper, std::string_view 
 Value TorchCalls::call_schema_wrapper(const Call& call) {
   const LibraryObject library =
       library_among(call).value_or(LibraryObject{.space = {.where = call.where}});
-  Defining defining{.schema = call.arguments.named("schema"), .library = &library};
+  DefineCall defining{.schema = call.arguments.named("schema"), .library = &library};
   Argument name;
   for (const Argument& argument : call.arguments.all()) {
     const auto* text = as<Text>(heap.force(argument.value));

@@ -31,7 +31,7 @@ struct Unknown {
   const Inferred* inferred = nullptr;  // an inferred schema, or `inspect.signature`
   Distance distance = Distance::Far;
   bool is_from_build = false;  // something of a module that the build writes
-  /// For the result of a function that is out of sight: its name and its first argument.
+  /// For the result of an unresolved function: its name and its first argument.
   std::string_view maker{};
   Value argument = nullptr;
   std::string_view name{};  // of the parameter, attribute or function that gave it
@@ -98,7 +98,7 @@ struct Closure {
   Value owner = nullptr;          // the class of a method
   Value wrapped = nullptr;        // by `functools.wraps`
   Receives receives = Receives::Instance;
-  bool is_disguised = false;      // by a decorator that is out of sight
+  bool is_disguised = false;      // by an unresolved decorator
   bool has_edited_hints = false;  // through `__annotations__` or `__signature__`
 
   [[nodiscard]] const Module& module() const { return *scope->module; }

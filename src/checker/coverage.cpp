@@ -1,9 +1,9 @@
-#include "checker/reach.hpp"
+#include "checker/coverage.hpp"
 
 #include <algorithm>
 
 #include "rules/bindings.hpp"
-#include "rules/shapes.hpp"
+#include "rules/types.hpp"
 
 namespace schemacheck::checker {
 namespace {
@@ -40,8 +40,8 @@ bool is_followed(const project::Operator& op, const project::Project& project) {
 
 }  // namespace
 
-Reach reach_of(const project::Project& project, const RuleSet& rules) {
-  Reach reach;
+Coverage coverage_of(const project::Project& project, const RuleSet& rules) {
+  Coverage coverage;
   for (const project::Operator& op : project.operators()) {
     if (op.is_from_registry() || op.definition->is_prototype) continue;
     const auto compares = [&](bool fake) {
@@ -49,15 +49,15 @@ Reach reach_of(const project::Project& project, const RuleSet& rules) {
         return serves_as_fake(*binding) == fake && is_compared(*binding, op, rules);
       });
     };
-    ++reach.operators;
-    reach.with_kernel += compares(false) ? 1 : 0;
-    reach.with_fake += compares(true) ? 1 : 0;
-    reach.followed += rules.contains("unmarked-write") && is_followed(op, project) ? 1 : 0;
+    ++coverage.operators;
+    coverage.with_kernel += compares(false) ? 1 : 0;
+    coverage.with_fake += compares(true) ? 1 : 0;
+    coverage.followed += rules.contains("unmarked-write") && is_followed(op, project) ? 1 : 0;
   }
-  if (!rules.contains("gradient-count")) return reach;
+  if (!rules.contains("gradient-count")) return coverage;
   for (const auto& unit : project.units())
-    reach.autograd_functions += unit->autograd_functions.size();
-  return reach;
+    coverage.autograd_functions += unit->autograd_functions.size();
+  return coverage;
 }
 
 }  // namespace schemacheck::checker

@@ -16,8 +16,8 @@ bool starts_like_schema(std::string_view text);
 bool looks_like_schema(std::string_view text);
 /// Whether the text is so clearly a schema that any call with it counts as a definition.
 bool is_plainly_schema(std::string_view text);
-bool sounds_like_library(std::string_view name);
-bool sounds_like_definer(std::string_view name);
+bool guess_is_library(std::string_view name);
+bool guess_is_definer(std::string_view name);
 
 /// The name that a text starts with, with `*` for each gap.
 std::string name_pattern_of(std::string_view text);

@@ -1,4 +1,4 @@
-#include "registration/python/evaluator/shapes.hpp"
+#include "registration/python/evaluator/operator_names.hpp"
 
 #include <algorithm>
 
@@ -64,12 +64,12 @@ bool is_plainly_schema(std::string_view text) {
   return starts_like_schema(text) && contains(text, "->") && support::contains_any(text, types);
 }
 
-bool sounds_like_library(std::string_view name) {
+bool guess_is_library(std::string_view name) {
   const std::string lower = support::lower_case(name.substr(0, max_namespace_bytes));
   return lower.ends_with("lib") || contains(lower, "lib_") || contains(lower, "library");
 }
 
-bool sounds_like_definer(std::string_view name) {
+bool guess_is_definer(std::string_view name) {
   return contains(name, "regist") || contains(name, "defin") || name.ends_with("_op");
 }
 

@@ -7,6 +7,6 @@
 namespace schemacheck::checker {
 
 /// Counts what the rules have looked at. It asks for no analysis that they have not.
-Reach reach_of(const project::Project& project, const RuleSet& rules);
+Coverage coverage_of(const project::Project& project, const RuleSet& rules);
 
 }  // namespace schemacheck::checker
