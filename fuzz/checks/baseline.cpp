@@ -38,7 +38,7 @@ void require_own_findings_known(std::string_view files, const settings::Settings
   baseline.record(run, {settings.rules});
   require_round_trip(baseline.counts());
   const std::size_t findings = run.findings.size();
-  const checker::BaselineUse use = baseline.sift(run, {settings.rules});
+  const checker::BaselineUse use = baseline.filter(run, {settings.rules});
   require(run.findings.empty() && use.known == findings && use.stale == 0,
           "a new baseline hides every finding, and has nothing stale");
 }

@@ -36,8 +36,8 @@ std::vector<Finding> losses_of(const Model& model) {
 
 }  // namespace
 
-std::vector<Finding> judge(const Model& model, Goal goal, const settings::Settings& settings,
-                           const Progress& progress) {
+std::vector<Finding> apply_rules(const Model& model, Goal goal, const settings::Settings& settings,
+                                 const Progress& progress) {
   std::vector<Finding> findings;
   for (const Model::Parsed& parsed : model.definitions()) {
     if (parsed->origin == Origin::Signature) continue;

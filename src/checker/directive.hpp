@@ -10,11 +10,11 @@
 namespace schemacheck::checker {
 
 /// What a comment names: a code or a group, and perhaps an argument.
-struct Choice {
+struct Selector {
   std::string_view rule;
   std::string_view argument{};
 
-  friend auto operator<=>(const Choice&, const Choice&) = default;
+  friend auto operator<=>(const Selector&, const Selector&) = default;
 };
 
 /// A `schemacheck: ignore[code(argument), ...]` comment.
@@ -24,7 +24,7 @@ struct Directive {
     Span argument{};
 
     [[nodiscard]] Span last() const { return argument.empty() ? rule : argument; }
-    [[nodiscard]] Choice in(std::string_view text) const {
+    [[nodiscard]] Selector in(std::string_view text) const {
       return {rule.in(text), argument.in(text)};
     }
   };

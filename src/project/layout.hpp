@@ -24,7 +24,7 @@ struct Requirement {
   std::string file;
   TorchVersion oldest;
 
-  [[nodiscard]] std::string release() const { return schema::describe({oldest, oldest}); }
+  [[nodiscard]] std::string release() const { return schema::describe(oldest); }
 
   friend auto operator<=>(const Requirement&, const Requirement&) = default;
 };

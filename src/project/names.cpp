@@ -1,6 +1,7 @@
 #include "project/names.hpp"
 
 #include <fmt/format.h>
+#include "schema/names.hpp"
 
 namespace schemacheck::project {
 
@@ -10,12 +11,10 @@ bool Namespace::could_be(const Namespace& other) const {
 }
 
 bool Namespace::is_builtin() const {
-  return kind == Kind::Literal && (name == "aten" || name == "prim" || name == "prims");
+  return kind == Kind::Literal && schema::is_builtin_namespace(name);
 }
 
-std::string QualifiedName::local() const {
-  return overload.empty() ? base : fmt::format("{}.{}", base, overload);
-}
+std::string QualifiedName::local() const { return schema::full_name(base, overload); }
 
 std::string QualifiedName::display() const {
   if (space.kind != Namespace::Kind::Literal) return local();

@@ -69,8 +69,8 @@ std::optional<Refusal> refuse_api_use(std::string_view name, Location where, Tor
       "PyTorch{} has no {}", having ? ' ' + schema::describe_lacking(*having, releases) : "", what);
   diagnostic.notes.push_back(
       {Note::Kind::Help,
-       having ? fmt::format("require PyTorch {}.{}, or use it only after a test of the release",
-                            having->oldest.major_number, having->oldest.minor_number)
+       having ? fmt::format("require PyTorch {}, or use it only after a test of the release",
+                            schema::describe(having->oldest))
               : advice_on_unknown(parts)});
   refusal.finding.is_of_older_releases = having.has_value();
   return refusal;

@@ -7,14 +7,11 @@
 #include "rules/native/native.hpp"
 #include "rules/schema_rule.hpp"
 #include "rules/subject_checks.hpp"
+#include "schema/names.hpp"
 
 namespace schemacheck {
 namespace detail::rules {
 namespace {
-
-bool is_builtin(std::string_view space) {
-  return space == "aten" || space == "prim" || space == "prims";
-}
 
 Survey survey_of(const Schema& schema) {
   Survey survey;
@@ -50,7 +47,7 @@ Subject::Subject(const Schema& checked, const ValidateOptions& chosen, const Evi
       evidence(shown),
       arguments(checked.arguments()),
       returns(checked.returns()),
-      is_custom(!is_builtin(effective_namespace(checked, chosen)) &&
+      is_custom(!schemacheck::schema::is_builtin_namespace(effective_namespace(checked, chosen)) &&
                 checked.dialect() != Dialect::Native) {}
 
 void check_schema(const Subject& subject, Reporter& reporter) {

@@ -12,16 +12,11 @@
 #include "rules/names.hpp"
 #include "rules/registration/duplicate_operator.hpp"
 #include "rules/schema_rule.hpp"
+#include "schema/names.hpp"
 
 namespace schemacheck {
 namespace detail::rules {
 namespace {
-
-std::string registered_name(const Schema& schema, const ValidateOptions& options) {
-  const std::string_view space = effective_namespace(schema, options);
-  return fmt::format("{}{}{}{}{}", space, space.empty() ? "" : "::", schema.base_name(),
-                     schema.overload().empty() ? "" : ".", schema.overload());
-}
 
 void add_duplicates(std::span<const Schema> schemas, const ValidateOptions& options,
                     std::vector<RegistryDiagnostic>& found) {
@@ -29,7 +24,8 @@ void add_duplicates(std::span<const Schema> schemas, const ValidateOptions& opti
   names.reserve(schemas.size());  // the index holds views of them
   NameIndex index;
   for (const Schema& schema : schemas) {
-    names.push_back(registered_name(schema, options));
+    names.push_back(schema::full_name(schema::qualified_name(schema, options.library_namespace),
+                                      schema.overload()));
     index.add(
         {names.back(), {schema.name_span().begin, schema.overload_span().end}, names.size() - 1});
   }

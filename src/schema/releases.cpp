@@ -10,19 +10,6 @@
 namespace schemacheck {
 namespace {
 
-// The one release of 1.x that is known is followed by 2.0.
-constexpr TorchVersion first_of_two{2, 0};
-
-TorchVersion release_before(TorchVersion version) {
-  if (version == first_of_two) return oldest_torch;
-  return {version.major_number, static_cast<std::uint8_t>(version.minor_number - 1)};
-}
-
-TorchVersion release_after(TorchVersion version) {
-  if (version == oldest_torch) return first_of_two;
-  return {version.major_number, static_cast<std::uint8_t>(version.minor_number + 1)};
-}
-
 bool take_number(std::string_view& text, std::uint8_t& number) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   text.remove_prefix(end - text.data());
@@ -56,8 +43,8 @@ std::optional<TorchVersion> parse_release(std::string_view text) {
                               take_number(text, version.minor_number) &&
                               (!take_dot(text) || take_number(text, patch)) &&
                               is_build_suffix(text);
-  const bool is_known =
-      version == oldest_torch || (version >= first_of_two && version <= newest_torch);
+  const bool is_known = version == oldest_torch ||
+                        (version >= schema::next_release(oldest_torch) && version <= newest_torch);
   if (!is_well_formed || !is_known) return std::nullopt;
   return version;
 }
@@ -73,20 +60,25 @@ std::optional<TorchRange> parse_torch_range(std::string_view text) noexcept {
   return TorchRange{*oldest, *newest};
 }
 
+std::string schema::describe(TorchVersion release) {
+  return fmt::format("{}.{}", release.major_number, release.minor_number);
+}
+
 std::string schema::describe(TorchRange range) {
-  std::string text = fmt::format("{}.{}", range.oldest.major_number, range.oldest.minor_number);
-  if (range.oldest == range.newest) return text;
-  return fmt::format("{} to {}.{}", text, range.newest.major_number, range.newest.minor_number);
+  if (range.oldest == range.newest) return describe(range.oldest);
+  return fmt::format("{} to {}", describe(range.oldest), describe(range.newest));
 }
 
 std::string schema::describe_lacking(TorchRange feature, TorchRange wanted) {
   std::string text;
   if (wanted.oldest < feature.oldest) {
-    text = describe({wanted.oldest, std::min(wanted.newest, release_before(feature.oldest))});
+    text = describe(
+        TorchRange{wanted.oldest, std::min(wanted.newest, previous_release(feature.oldest))});
   }
   if (wanted.newest > feature.newest) {
     if (!text.empty()) text += " and ";
-    text += describe({std::max(wanted.oldest, release_after(feature.newest)), wanted.newest});
+    text +=
+        describe(TorchRange{std::max(wanted.oldest, next_release(feature.newest)), wanted.newest});
   }
   return text;
 }

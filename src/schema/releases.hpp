@@ -24,6 +24,23 @@ constexpr bool overlaps(TorchRange feature, TorchRange wanted) {
   return feature.oldest <= wanted.newest && wanted.oldest <= feature.newest;
 }
 
+/// The one known release of 1.x is followed by 2.0.
+constexpr TorchVersion next_release(TorchVersion release) {
+  return release == oldest_torch
+             ? TorchVersion{2, 0}
+             : TorchVersion{release.major_number,
+                            static_cast<std::uint8_t>(release.minor_number + 1)};
+}
+
+constexpr TorchVersion previous_release(TorchVersion release) {
+  return release.minor_number == 0
+             ? oldest_torch
+             : TorchVersion{release.major_number,
+                            static_cast<std::uint8_t>(release.minor_number - 1)};
+}
+
+/// `2.8`.
+std::string describe(TorchVersion release);
 /// `2.8` or `2.4 to 2.14`.
 std::string describe(TorchRange range);
 /// The releases in `wanted` that lack `feature`, such as `2.4 to 2.8 and 2.13`.

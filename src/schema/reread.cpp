@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <schemacheck/parse.hpp>
+#include "schema/releases.hpp"
 
 namespace schemacheck::schema {
 namespace {
@@ -24,14 +25,11 @@ ParseOptions options_to_reread(const Schema& schema) {
     for (const Argument argument : side) add_opaque_names(argument.type(), options.opaque_types);
   }
   // A few types and constants exist only in older releases.
-  for (TorchVersion release = newest_torch;; --release.minor_number) {
+  for (TorchVersion release = newest_torch;; release = previous_release(release)) {
     options.torch = {release, release};
     const ParseResult again = parse(schema.text(), options);
-    if (again && *again == schema) return options;
-    if (release.minor_number == 0) break;
+    if ((again && *again == schema) || release == oldest_torch) return options;
   }
-  options.torch = {oldest_torch, oldest_torch};
-  return options;
 }
 
 }  // namespace schemacheck::schema

@@ -23,19 +23,8 @@ std::string_view api_name(std::string_view dotted);
 /// The release that a version such as `2.4.0.dev` belongs to, whether it is a known one or not.
 std::optional<TorchVersion> leading_release(std::string_view version);
 
-constexpr TorchVersion next_release(TorchVersion release) {
-  return release == oldest_torch
-             ? TorchVersion{2, 0}
-             : TorchVersion{release.major_number,
-                            static_cast<std::uint8_t>(release.minor_number + 1)};
-}
-
-constexpr TorchVersion previous_release(TorchVersion release) {
-  return release.minor_number == 0
-             ? oldest_torch
-             : TorchVersion{release.major_number,
-                            static_cast<std::uint8_t>(release.minor_number - 1)};
-}
+using schema::next_release;
+using schema::previous_release;
 
 /// What the conditions around some code say about the releases that run it.
 struct ReleaseGuard {

@@ -34,15 +34,14 @@ blurred = torch.ops.lab.blur(image, size=3))x",
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 blurred = torch.ops.lab.blur(image, radius=3))x",
     .limits =
-        "It covers Python calls, the samples of `opcheck`, and in C++ `typed<...>()` and the "
-        "stable ABI's stack. In Python, types are known only for literals, a visible `None`, and a "
-        "tensor that is hinted or made in the calling function. `*args` and `**kwargs` are "
-        "followed to a tuple, list or dict of the same file; otherwise no argument counts as "
-        "missing. Quiet where the caller expects an "
-        "exception, for PyTorch's own namespaces without `--registry`, and for a name that a "
-        "skipped definition may overload or that has more than 64 definitions. It is a note "
-        "where the build names the namespace, and the file mostly uses namespaces that the project "
-        "lacks.",
+        "It checks Python calls and the samples of `opcheck`. In C++ it checks `typed<...>()` and "
+        "the stack of the stable ABI. In Python, an argument's type is known only for a literal, a "
+        "visible `None`, or a tensor that is hinted or made in the calling function. `*args` and "
+        "`**kwargs` are followed to a tuple, list or dict in the same file; otherwise no argument "
+        "counts as missing. A call is not checked if the caller expects an exception, if a skipped "
+        "definition may be another overload, or if the name has more than 64 definitions. "
+        "PyTorch's own operators need `--registry`. It is a note if the file seems to call another "
+        "package's build of a namespace such as `_C`.",
 };
 
 namespace {

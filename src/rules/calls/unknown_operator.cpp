@@ -27,16 +27,15 @@ blurred = torch.ops.lab.bulr(image, 3))py",
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 blurred = torch.ops.lab.blur(image, 3))py",
     .limits =
-        "It covers `torch.ops`, `findSchemaOrThrow` and the stable ABI's dispatcher calls. Another "
-        "package may add to a namespace, so any absent name counts only if whole folders are "
-        "checked and the namespace is the project's own, or if a registry has all of it. A "
-        "namespace is the project's own if `TORCH_LIBRARY` or `\"DEF\"` creates it. So is one that "
-        "only fragments fill, unless a caller imports a package with its name, or the project "
-        "lacks as many of the names that it uses as it defines. Elsewhere the name must be one "
-        "slip from a known one. Quiet for a name that any caller guards with `hasattr`, "
-        "`findSchema` or `try`, and for one that a skipped definition could have. It is a note "
-        "where the build names the namespace, and the file mostly uses namespaces that the project "
-        "lacks.",
+        "It checks `torch.ops`, `findSchemaOrThrow` and the dispatcher calls of the stable ABI. A "
+        "name that is one typing slip from a known one is reported in any namespace of the "
+        "project. Another package may add any other name. So such a name is reported only if a "
+        "registry has the whole namespace, or if whole folders are checked and the project owns "
+        "the namespace. The project owns one that it creates with `TORCH_LIBRARY` or `\"DEF\"`. It "
+        "also owns one that it fills only with fragments, unless a caller imports a package of "
+        "that name, or half of the names are missing. A name is not reported if any caller guards "
+        "it with `hasattr`, `findSchema` or `try`, or if a skipped definition could have it. It is "
+        "a note if the file seems to call another package's build of a namespace such as `_C`.",
 };
 
 namespace {

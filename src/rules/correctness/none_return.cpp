@@ -15,8 +15,9 @@ inline constexpr Rule none_return_rule{
     .bad = "lab::reset(Tensor(a!) counts) -> None",
     .good = "lab::reset(Tensor(a!) counts) -> ()",
     .limits =
-        "Quiet in `aten`, `prim`, `prims` and the native dialect. In a project it is a note if the "
-        "operator and all its kernels are in Python, unless it loses that fake.",
+        "It does not check PyTorch's own operators: those in `aten`, `prim` or `prims`, and the "
+        "native dialect. In a project, it is a note if the operator and all its kernels are in "
+        "Python, unless the operator needs the automatic fake.",
 };
 
 void check_none_return(const Subject& subject, Reporter& reporter) {

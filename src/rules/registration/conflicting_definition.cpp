@@ -32,9 +32,10 @@ torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 # gpu.py
 torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor"))py",
     .limits =
-        "Schemas are compared as PyTorch prints them, and two files agree if they share one "
-        "variant. Quiet for tests and examples, for unknown namespaces, and for two files that "
-        "each create the library that the build names or for a module of their own.",
+        "Schemas are compared as PyTorch prints them. If a file has several versions, as in `#if` "
+        "arms, one of them must agree. Tests, examples and operators of an unknown namespace are "
+        "not checked. Nor are two files that each create the library, if the build names it or one "
+        "of the files is a Python module of its own, since they are then separate extensions.",
 };
 
 namespace {

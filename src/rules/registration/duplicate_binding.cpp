@@ -30,9 +30,10 @@ TORCH_LIBRARY_IMPL(lab, CPU, m) {
   m.impl("sharpen", sharpen);
 })",
     .limits =
-        "A fake counts as a Meta kernel. Bindings in different files count only if both are in C++ "
-        "and the build compiles both. Quiet for tests, for `allow_override=True`, and where a "
-        "condition may keep the two apart. Binding the same function twice is a note.",
+        "A fake counts as a Meta kernel. Bindings in different files are reported only if both are "
+        "in C++ and the build compiles both. Nothing is reported in tests, with "
+        "`allow_override=True`, or if a condition may keep the two bindings apart. Binding the "
+        "same function twice is a note.",
 };
 
 namespace {

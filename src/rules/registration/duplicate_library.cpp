@@ -30,10 +30,11 @@ TORCH_LIBRARY(lab, m) { m.def("blur(Tensor x) -> Tensor"); }
 // edges.cpp
 TORCH_LIBRARY_FRAGMENT(lab, m) { m.def("edges(Tensor x) -> Tensor"); })",
     .limits =
-        "Blocks in different files count only outside conditionals and within one sub-project. "
-        "Quiet for files that CMake or `setup.py` names under different conditions, for tests and "
-        "examples, for a classic block beside its stable-ABI twin, and for "
-        "files that each open a Python module and define the same operator.",
+        "Blocks in different files are reported only if they are in one sub-project and outside "
+        "every conditional. They are not reported if CMake or `setup.py` builds the files under "
+        "different conditions, or if one block is the stable-ABI version of the other. Nor are "
+        "they if each file is a Python module and both define the same operator. Tests and "
+        "examples clash with no other file.",
 };
 
 namespace {

@@ -37,10 +37,10 @@ lib = torch.library.Library("lab", "DEF")
 lib.define("blur(Tensor x) -> Tensor")
 lib.impl("blur", blur, "CUDA"))py",
     .limits =
-        "Quiet for a device type or a key that a plug-in could have named, such as `npu` and "
-        "`NPU`. The two findings about fakes and Meta kernels are warnings. A device kernel counts "
-        "only if it, or a function up to three calls down, takes a tensor's memory and none tests "
-        "for the meta device.",
+        "A device type or a key that a plug-in could have added, such as `npu` or `NPU`, is "
+        "accepted. The two findings about fakes and Meta kernels are warnings. A device kernel "
+        "that is bound as Meta is reported only if it takes a tensor's memory, and does not test "
+        "for the meta device first.",
 };
 
 namespace {

@@ -26,9 +26,10 @@ torch.library.impl("lab::blur", "cpu", blur)
 torch.library.register_fake("lab::blur", lambda x: torch.empty_like(x))
 blurred = torch.ops.lab.blur(image))py",
     .limits =
-        "The operator must have a fake, or most operators of its file must have kernels. Quiet if "
-        "several operators of the file have only fakes, as those for export do. Also quiet if it "
-        "has a decomposition or a lowering, or if a kernel is bound to a name that is not known.",
+        "An operator is reported only if it stands out in its file. Either most of the others have "
+        "kernels, or it is the only one and has a fake. Several operators with only fakes are "
+        "taken to be meant for export. Nothing is reported if the operator has a decomposition or "
+        "a lowering, or if some kernel is bound to a name that is not known.",
 };
 
 namespace {

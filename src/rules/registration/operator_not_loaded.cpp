@@ -26,11 +26,10 @@ torch.library.define("lab::blur", "(Tensor x) -> Tensor"))py",
 torch.library.define("lab::blur", "(Tensor x) -> Tensor")
 torch.library.register_fake("lab::blur", lambda x: torch.empty_like(x)))py",
     .limits =
-        "Only code at the top level of a module counts, outside every `if` and `try`. A build "
-        "lacks "
-        "the operator if its only `def` is under an `#if` inside the library's block. That case is "
-        "quiet if the module is imported under a condition. A decorator that registers is also "
-        "reported if it stands after a `return`.",
+        "Only code at the top level of a module is checked, outside every `if` and `try`. Some "
+        "builds lack an operator if its only `def` is under an `#if` inside the library's block. "
+        "That is not reported if the module is imported under a condition. A decorator that "
+        "registers is also reported if it stands after a `return`.",
 };
 
 namespace {

@@ -19,10 +19,10 @@ torch.library.define("lab::blur", "(Tensor x) -> Tensor", tags=torch.Tag.needs_e
 torch.library.define("lab::blur", "(Tensor x) -> Tensor", tags=torch.Tag.needs_exact_strides))py",
     .limits =
         "Each name is reported once in a file. A test of `torch.__version__` or "
-        "`TORCH_VERSION_MINOR`, or a `hasattr`, narrows the releases inside it. Quiet in a `try`, "
-        "under any other `#if`, and under a test of the release that is not understood. If only "
-        "the project's `torch>=` requirement causes it, the first use of a name is a warning and "
-        "the others are notes.",
+        "`TORCH_VERSION_MINOR`, or a `hasattr`, narrows the releases for the code inside it. "
+        "Nothing is reported in a `try`, under any other `#if`, or under a test of the release "
+        "that is not understood. If only the project's `torch>=` requirement causes the finding, "
+        "the first use of a name is a warning and the others are notes.",
 };
 
 void check_unavailable_api(const project::Project& project, Reporter& reporter) {

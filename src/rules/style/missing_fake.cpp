@@ -26,11 +26,11 @@ torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 torch.library.impl("lab::blur", "cpu", blur)
 torch.library.register_fake("lab::blur", lambda x, radius: torch.empty_like(x)))py",
     .limits =
-        "It is on by default for an operator that the project passes to `torch.compile`, "
-        "`torch.export` or `opcheck`, directly or inside a function. So it is for the only "
-        "operator of a file without a fake, if four or more others have one. Select the rule to "
-        "see the rest. Quiet for an operator with no known kernel, or with one whose key is "
-        "absent or not known.",
+        "Even if the rule is not selected, it reports two cases. One is an operator that the "
+        "project passes to `torch.compile`, `torch.export` or `opcheck`, directly or inside a "
+        "function. The other is the only operator of a file without a fake, if four or more others "
+        "have one. Select the rule to see the rest. It does not check an operator that has no "
+        "known kernel, or a kernel whose dispatch key is absent or not known.",
 };
 
 namespace {

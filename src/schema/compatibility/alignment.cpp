@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include <fmt/ranges.h>
+#include "support/text.hpp"
 
 namespace schemacheck::schema::compatibility {
 namespace {
@@ -25,12 +26,7 @@ std::string name_as_written(Argument item) { return std::string(item.name()); }
 
 /// The same for `scale_q`, `q_scale` and `q_scale_`.
 std::string words_of_name(Argument item) {
-  std::vector<std::string_view> words;
-  for (std::string_view rest = item.name(); !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find('_'));
-    if (!word.empty()) words.push_back(word);
-    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-  }
+  std::vector<std::string_view> words = support::split(item.name(), "_");
   std::sort(words.begin(), words.end());
   return fmt::to_string(fmt::join(words, "_"));
 }

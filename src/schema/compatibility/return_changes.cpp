@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "schema/compatibility/changes.hpp"
+#include "support/counted.hpp"
 #include "support/quote.hpp"
 
 namespace schemacheck::schema::compatibility {
@@ -15,10 +16,10 @@ Change lone_return(const Versions& versions, std::size_t index, bool is_added) {
           .breaks_forward = true,
           .old_span = is_added ? versions.before.returns_span() : item.span(),
           .new_span = is_added ? item.span() : versions.after.returns_span(),
-          .message = fmt::format("{} was {}: it returns {} value{}, where it returned {}",
+          .message = fmt::format("{} was {}: it returns {}, where it returned {}",
                                  describe(versions, Role::Return, item, index),
-                                 is_added ? "added" : "removed", list.news.size(),
-                                 list.news.size() == 1 ? "" : "s", list.olds.size()),
+                                 is_added ? "added" : "removed",
+                                 support::counted(list.news.size(), "value"), list.olds.size()),
           .advice =
               "callers that unpack or index the results fail or take the wrong one; keep the "
               "returns, and define the new form under another name"};

@@ -99,7 +99,7 @@ class FaultWording {
   }
   [[nodiscard]] std::string pytorch() const {
     if (!is_of_old_releases()) return "PyTorch";
-    return "PyTorch " + schema::describe({fault_.release, fault_.release});
+    return "PyTorch " + schema::describe(fault_.release);
   }
   [[nodiscard]] std::string subject() const {
     return is_result() ? "the result" : quote(parameter().name);
