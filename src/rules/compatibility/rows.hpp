@@ -53,9 +53,9 @@ inline constexpr Rule compatibility_rules[] = {
              "# new.py\n"
              "torch.library.define(\"lab::blur\", \"(Tensor x) -> Tensor\")\n"
              "torch.library.impl(\"lab::blur\", \"default\", blur)",
-     .limits = "Quiet if a side is a list, if only some files are compared, or if the new version "
-               "binds more names that are not known. A fake is not needed by an operator that "
-               "returns nothing."},
+     .limits = "Bindings are not compared if a side is a list, or if only some files are compared. "
+               "Nor are they if the new version binds more kernels to names that are not known. An "
+               "operator that returns nothing needs no fake."},
     {.code = "argument-added",
      .group = "compatibility",
      .summary = "A new argument",

@@ -35,10 +35,11 @@ def setup(ctx, inputs, output): x, ctx.gain, clip = inputs
 def backward(ctx, grad): return grad * ctx.gain, None, None
 torch.library.register_autograd("lab::scale", backward, setup_context=setup))py",
     .limits =
-        "It covers `register_autograd` and a Python `autograd.Function`. What a backward unpacks "
-        "must fit one `save_for_backward`, and an attribute must be set on one path. Quiet about "
-        "`ctx` once it is stored, or handed to a function that cannot be followed. An input of an "
-        "`autograd.Function` counts as a number by its hint.",
+        "It checks `register_autograd` and subclasses of `autograd.Function` in Python. If "
+        "`save_for_backward` is called in several places, the backward must fit one of them. An "
+        "attribute of `ctx` need only be set on one path. `ctx` is not checked once it is stored, "
+        "or passed to a function that cannot be followed. An input of an `autograd.Function` "
+        "counts as a number only if its type hint says so.",
 };
 
 namespace {

@@ -34,11 +34,11 @@ torch.library.define("lab::blur", "(Tensor x, int radius) -> Tensor")
 def backward(ctx, grad): return grad, None
 torch.library.register_autograd("lab::blur", backward))py",
     .limits =
-        "Only a `return` whose length is plain is counted. An argument with a default needs no "
-        "gradient, unless a call of `apply` in the project passes it. A `forward` with `*inputs` "
-        "is held to the calls of `apply` only if `backward` has one `return`. A spare gradient "
-        "counts only if it is plainly not `None`, and never in C++. A C++ `forward` that takes a "
-        "`TensorList` is left alone.",
+        "A `return` is counted only if its length is known. An argument with a default needs no "
+        "gradient, unless a call of `apply` in the project passes it. If `forward` takes "
+        "`*inputs`, the calls of `apply` give the number, but only if `backward` has one `return`. "
+        "A spare gradient is reported only in Python, and only if it is surely not `None`. A C++ "
+        "`forward` that takes a `TensorList` is not checked.",
 };
 
 namespace {

@@ -31,14 +31,15 @@ at::Tensor blur(const at::Tensor& x, double radius);
 TORCH_LIBRARY(lab, m) { m.def("blur(Tensor x, float radius) -> Tensor"); }
 TORCH_LIBRARY_IMPL(lab, CPU, m) { m.impl("blur", blur); })x",
     .limits =
-        "A type that is not known matches anything. Quiet for a kernel that is boxed by hand or "
-        "behind an adaptor or decorator that cannot be followed, and for an operator with more "
-        "than 16 definitions. It is a warning behind a converting adaptor such as `wrap<&f>` or a "
-        "macro that is not in the project, and for a Python kernel that fails only some calls or "
-        "has the operator's names in another order. If another file binds a matching C++ kernel to "
-        "the same dispatch key, it is a warning. If the build also leaves this file out, it is a "
-        "note. Two C++ kernels of one operator that differ in their types, as `Tensor` and `const "
-        "Tensor&` do, are a warning, since they may not be loaded together.",
+        "A type that is not known matches anything. A kernel is not checked if it is boxed by "
+        "hand, or is behind an adaptor or a decorator that cannot be followed. Nor is it if the "
+        "operator has more than 16 definitions. A mismatch is only a warning behind a converting "
+        "adaptor such as `wrap<&f>`, or behind a macro that is not in the project. It is also a "
+        "warning if a Python kernel fails only some calls, or has the operator's names in another "
+        "order. If another file binds a matching C++ kernel to the same dispatch key, it is a "
+        "warning. If the build also leaves this file out, it is a note. Two C++ kernels of one "
+        "operator that differ in their types, as `Tensor` and `const Tensor&` do, get a warning, "
+        "since they may never be loaded together.",
 };
 
 namespace {
