@@ -24,6 +24,14 @@ struct Kernel {
   /// The flags among the template arguments that its binding gives, by position.
   std::vector<std::optional<bool>> flags{};
 
+  /// That which takes the operator's argument, or null if it has none of its own.
+  [[nodiscard]] const semantic::Parameter* parameter_for(std::size_t argument) const {
+    const std::size_t at = argument + (convention == Convention::AfterFirst ? 1 : 0);
+    const bool is_listed = at < function->parameters.size() && convention != Convention::Stack &&
+                           function->parameters[at].kind < semantic::Parameter::Kind::Rest;
+    return is_listed ? &function->parameters[at] : nullptr;
+  }
+
   bool operator==(const Kernel&) const = default;
 };
 

@@ -175,10 +175,12 @@ void make_object(Engine& engine, Value place) {
 
 Value items_between(Engine& engine, Value first, Value last) {
   Values& values = engine.values;
-  if (first->is_scalar || last->is_scalar) return values.unknown(Name::List);
-  const Value slice =
-      operation(values, Operator::Slice, Name::Empty,
-                {position_of(values, first), position_of(values, last), values.none()});
+  if (first->is_scalar || (last->is_scalar && last->type != Name::Int))
+    return values.unknown(Name::List);
+  const Value start = position_of(values, first);
+  const Value end =
+      last->is_scalar ? apply(values, Operator::Add, start, last) : position_of(values, last);
+  const Value slice = operation(values, Operator::Slice, Name::Empty, {start, end, values.none()});
   return values.make(
       {.kind = Kind::Operation, .detail = ir::detail(Operator::Item), .type = Name::List},
       {frozen(engine, contents(engine, first)), slice});

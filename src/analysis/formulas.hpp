@@ -17,7 +17,7 @@ Value unknown_result(Engine& engine, const Call& call, Name type = Name::Empty);
 Value applied_formula(Engine& engine, const models::Overloads& models, const Call& call, Name type);
 /// Runs the call that a variable holds, if it was put off, since its result may have tensors.
 void make_object(Engine& engine, Value place);
-/// The list from one C++ iterator to another.
+/// The list from one C++ iterator to another, or from a pointer on for a count.
 Value items_between(Engine& engine, Value first, Value last);
 /// Whether the value may be a tensor, a dtype or the like, whose method or attribute has a formula.
 bool acts_as_tensor(Engine& engine, Value object, std::string_view member, bool is_attribute);

@@ -249,18 +249,15 @@ class Verdicts final : public Domain {
 /// The arguments are a kernel's last parameters.
 void note_parameters(const Environment& environment, const Kernel& kernel, bool is_inferred,
                      Effects& effects) {
-  const std::vector<semantic::Parameter>& parameters = kernel.function->parameters;
   const ir::Body* body = ir::body_of(environment.clock, *kernel.function);
-  const std::size_t first = kernel.convention == Kernel::Convention::AfterFirst ? 1 : 0;
   for (std::size_t argument = 0; argument < effects.arguments.size(); ++argument) {
     Effects::OfArgument& effect = effects.arguments[argument];
-    const std::size_t at = first + argument;
-    const bool is_listed = at < parameters.size() &&
-                           kernel.convention != Kernel::Convention::Stack &&
-                           parameters[at].kind < semantic::Parameter::Kind::Rest;
-    if (is_inferred && is_listed && !parameters[at].name.empty()) effect.name = parameters[at].name;
+    const semantic::Parameter* taker = kernel.parameter_for(argument);
+    if (is_inferred && taker != nullptr && !taker->name.empty()) effect.name = taker->name;
     effect.is_used |=
-        !is_listed || body == nullptr || body->is_mentioned[body->routines[0].parameters[at].slot];
+        taker == nullptr || body == nullptr ||
+        body->is_mentioned
+            [body->routines[0].parameters[taker - kernel.function->parameters.data()].slot];
   }
 }
 

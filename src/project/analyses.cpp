@@ -117,7 +117,8 @@ analysis::metadata::Pairing pairing_of(const Operator& op) {
   analysis::metadata::Pairing pairing{
       .schema = *op.schema,
       .fakes = whole_kernels(op, fakes),
-      .has_meta_kernels = !fakes.empty() && is_meta_kernel(fakes[0])};
+      .has_meta_kernels = !fakes.empty() && is_meta_kernel(fakes[0]),
+      .is_inferred = op.origin() == registration::Origin::Kernel};
   std::map<std::string_view, std::vector<const Binding*>> by_key;
   for (const Binding* binding : op.bindings) {
     const std::string_view key = key_of(*binding);

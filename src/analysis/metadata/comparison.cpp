@@ -76,7 +76,8 @@ class Trial {
                fake.value,
                device_of(backend.key, graph_),
                pairing.has_meta_kernels,
-               backend.kernel.function->language == support::Language::Python},
+               backend.kernel.function->language == support::Language::Python,
+               pairing.is_inferred ? &backend.kernel : nullptr},
         accepted_{does_not_raise(graph_, kernel_.value), does_not_raise(graph_, fake.value)} {}
 
   void run() {

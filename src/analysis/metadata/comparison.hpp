@@ -24,6 +24,7 @@ struct Pairing {
   std::vector<Backend> backends{};
   std::vector<Kernel> fakes{};
   bool has_meta_kernels = false;  // in place of fakes, so the meta device stands for the inputs'
+  bool is_inferred = false;       // so only the kernels have names for the arguments
 };
 
 /// A result that differs for an input that both sides accept.

@@ -118,11 +118,13 @@ std::string describe(const Input& input, const Sides& sides, Evaluation& evaluat
     };
     const bool is_sized = question.aspect == Aspect::Shape || question.aspect == Aspect::Strides;
     const bool has_size =
-        decides(grow, is_sized) || decides([](Setting& next) { next.rank = (next.rank + 1) % 5; });
+        decides(grow, is_sized) ||
+        (setting.sort == Sort::Integer && decides([](Setting& next) { next.number = 0; })) ||
+        decides([](Setting& next) { next.rank = (next.rank + 1) % 5; });
     const bool has_word = decides(rename);
     const bool is_given =
         setting.is_optional && decides([](Setting& next) { next.is_none = !next.is_none; });
-    const std::string_view name = sides.schema.arguments()[at].name();
+    const std::string_view name = sides.name_of(at);
     if (setting.sort != Sort::Tensor || setting.is_none) {
       if (has_size || has_word || is_given)
         parts.push_back(support::quote(fmt::format("{}={}", name, value_of(setting, sides.graph))));

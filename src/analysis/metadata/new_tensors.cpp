@@ -231,6 +231,7 @@ Tensor make(Workspace& work, Function function, Data operands) {
   switch (function) {
     case Function::Allocate: {
       const Request request = request_of(work, operands);
+      work.require(request.has_sizes, Clue::Kind::Other);
       work.require(request.free_dimensions == 0, Clue::Kind::Numbers, -1, 2);
       return fresh(work, request.made);
     }

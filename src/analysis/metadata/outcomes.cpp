@@ -34,6 +34,19 @@ bool can_fail(const Graph& graph, NodeId check, int depth = 0) {
   return is_unknown && test.arguments == 0 ? arm(1) && arm(2) : arm(1) || arm(2);
 }
 
+/// A variable keeps its old value wherever an assignment is not reached, even on paths that end
+/// before the `return`. Where those depend on unknowns, the old value would seem possible.
+Value on_paths(Values& values, Value value, Condition paths) {
+  if (!value->has_choice || paths == Condition::Always) return value;
+  EntryList entries(value->entries.begin(), value->entries.end());
+  for (Entry& entry : entries) {
+    if (value->is(Kind::Choice))
+      entry.key = static_cast<Key>(values.conditions.both(entry.guard(), paths));
+    if (value->is(Kind::Aggregate)) entry.value = on_paths(values, entry.value, paths);
+  }
+  return values.with_entries(value, entries);
+}
+
 }  // namespace
 
 Outcomes::Outcomes(const Environment& environment, const Schema& schema)
@@ -60,7 +73,8 @@ Outcome Outcomes::follow(std::span<const Kernel> functions, bool are_fakes) {
     run_kernel(engine_, schema_, function, arguments_, [&](const Exit& exit) {
       const std::vector<Condition>& facts = engine_.running->facts;
       if (exits.empty()) running_.facts.insert(running_.facts.end(), facts.begin(), facts.end());
-      exits.push_back({exit.condition, frozen(engine_, exit.value), exit.node});
+      const Value value = frozen(engine_, exit.value);
+      exits.push_back({exit.condition, on_paths(engine_.values, value, exit.condition), exit.node});
     });
     // A lambda that has not run might have assigned any variable.
     if (engine_.values.dropped.closures || (exits.empty() && engine_.values.dropped.cells)) {

@@ -48,6 +48,12 @@ std::string numbers(const Tensor& tensor, std::span<const std::int64_t> all) {
 
 }  // namespace
 
+std::string_view Sides::name_of(std::size_t argument) const {
+  const semantic::Parameter* taker = namer != nullptr ? namer->parameter_for(argument) : nullptr;
+  return taker != nullptr && !taker->name.empty() ? taker->name
+                                                  : schema.arguments()[argument].name();
+}
+
 Datum Sides::part(Evaluation& evaluate, Side side, Question question) const {
   Datum value = evaluate(node(side));
   const auto take = [&](std::size_t at) {
@@ -137,8 +143,7 @@ std::string Sides::describe(Evaluation& evaluate, Side side, Question question) 
   if (const std::optional<std::size_t> first = twin(evaluate, side, question))
     return fmt::format("the memory of result {} again", *first + 1);
   if (tensor.storage >= 0) return "a new tensor";
-  return fmt::format("the memory of {}",
-                     support::quote(schema.arguments()[std::size_t(-1 - tensor.storage)].name()));
+  return fmt::format("the memory of {}", support::quote(name_of(std::size_t(-1 - tensor.storage))));
 }
 
 }  // namespace schemacheck::analysis::metadata

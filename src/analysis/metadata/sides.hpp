@@ -26,6 +26,7 @@ struct Sides {
   /// The aspect as a message shows it.
   std::string describe(Evaluation& evaluate, Side side, Question question) const;
 
+  [[nodiscard]] std::string_view name_of(std::size_t argument) const;
   [[nodiscard]] NodeId node(Side side) const { return side == Side::Kernel ? kernel : fake; }
   [[nodiscard]] std::uint64_t arguments() const {
     return graph[kernel].arguments | graph[fake].arguments;
@@ -38,6 +39,7 @@ struct Sides {
   Word device = Word::Cuda;  // of the inputs
   bool has_meta_kernel = false;
   bool has_python_kernel = false;
+  const Kernel* namer = nullptr;  // of the arguments, in place of the schema
 
  private:
   /// An earlier result with the same memory.
