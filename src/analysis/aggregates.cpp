@@ -89,6 +89,14 @@ Value value_in(Values& values, Value dict, Value key) {
   return found->is(Kind::Undefined) ? values.unknown() : found;
 }
 
+/// Adds what the value holds at any depth, apart from scalars.
+void add_leaves(Values& values, Value value, Cases& leaves) {
+  if (value->is_scalar) return;
+  if (!value->is(Kind::Aggregate) && !value->is(Kind::Choice))
+    return leaves.add(Condition::Always, blurred(values, doubted(values, value)));
+  for (const Entry& entry : value->entries) add_leaves(values, entry.value, leaves);
+}
+
 Value field_of(Values& values, Value whole, Key key) {
   if (const Value field = whole->find(key)) return field;
   if (whole->is(Shape::Object)) return values.unknown();
@@ -97,10 +105,11 @@ Value field_of(Values& values, Value whole, Key key) {
     return item_of(values, whole, values.integer(name == "first" ? 0 : 1));
   // Braces have filled a class whose order of fields is not known.
   Value& any = values.any_fields[whole];
-  if (any == nullptr)
-    any = blurred(values,
-                  doubted(values, values.either(any_element(values, whole), values.unknown())));
-  return any;
+  if (any != nullptr) return any;
+  Cases leaves(values, true);
+  leaves.add(Condition::Always, values.unknown());
+  add_leaves(values, whole, leaves);
+  return any = leaves.result();
 }
 
 Value with_element(Values& values, Value sequence, Value subscript, Value element) {
@@ -259,6 +268,7 @@ Value concatenated(Values& values, Value left, Value right) {
 }
 
 Value doubted(Values& values, Value value, Certainty most) {
+  if (value->reach.sure == 0) return value;
   return map_memory(values, value, [&](Value memory) {
     return with_access(values, memory, [&](Access& access) {
       access.certainty = std::min(access.certainty, most);

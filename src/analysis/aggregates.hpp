@@ -24,13 +24,10 @@ Value doubted(Values& values, Value value, Certainty most = Certainty::Doubtful)
 template <typename Function>
 Value map_memory(Values& values, Value value, const Function& function) {
   if (value->reach.memory() == 0) return value;
-  return values.map(value, [&](Value one) {
-    if (one->is(Kind::Memory)) return one->access.is_argument ? function(one) : one;
-    if (one->reach.memory() == 0) return one;
-    EntryList entries(one->entries.begin(), one->entries.end());
-    for (Entry& entry : entries) entry.value = map_memory(values, entry.value, function);
-    return values.with_entries(one, entries);
-  });
+  if (value->is(Kind::Memory)) return function(value);
+  EntryList entries(value->entries.begin(), value->entries.end());
+  for (Entry& entry : entries) entry.value = map_memory(values, entry.value, function);
+  return values.with_parts(value, entries);
 }
 
 /// The memory with its `Access` edited.

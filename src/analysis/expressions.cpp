@@ -40,7 +40,7 @@ Value global(Engine& engine, const ir::Node& node) {
 Value variable(Engine& engine, const ir::Node& node) {
   const CellId cell = engine.cell_of(node.number);
   if (engine.store.holds(cell, &Term::is_place)) return engine.store.read(cell);
-  return engine.values.make({.kind = Kind::Reference, .number = cell});
+  return engine.values.reference(cell);
 }
 
 Value index(Engine& engine, const ir::Node& node) {

@@ -128,8 +128,13 @@ void store(Engine& engine, Value place, Value value, support::Location where) {
     if (one->is(Kind::Reference)) {
       bool is_foreign = false;
       const Value old = one->entries.empty() ? nullptr : engine.store.read(one->cell());
+      // What came out of an accessor is a number in a tensor's data.
+      const Value kept =
+          old == nullptr || !old->is(Shape::Buffer) ? value : engine.values.map(value, [&](Value part) {
+            return part->is(Form::Accessor) ? engine.values.unknown() : part;
+          });
       engine.store.write(one->cell(),
-                         with_path(engine.values, old, one->entries, value, is_foreign));
+                         with_path(engine.values, old, one->entries, kept, is_foreign));
       if (is_foreign) report_all(engine, Effect::Kind::Escape, value, {Event::Kind::Kept, where});
     } else if (one->is(Kind::Memory) && (one->is_place || one->access.is_view)) {
       report_all(engine, Effect::Kind::Write, one, {Event::Kind::Stored, where});

@@ -150,7 +150,7 @@ Value block(Engine& engine, const ir::Node& node) {
     const auto [cell, alive] = activation.objects.back();
     if (engine.store.holds(cell, &Term::is_scalar)) continue;
     const Condition after = std::exchange(engine.store.path, alive);
-    destroy(engine, engine.values.make({.kind = Kind::Reference, .number = cell}), node.where);
+    destroy(engine, engine.values.reference(cell), node.where);
     engine.store.path = after;
   }
   return engine.values.undefined();

@@ -25,9 +25,7 @@ Value with_blurred_parts(Values& values, Value value) {
         entry.key == class_key || (value->is(Kind::Partial) && &entry == entries.data());
     if (!is_code) entry.value = blurred(values, entry.value);
   }
-  return std::ranges::equal(entries, value->entries, {}, &Entry::value, &Entry::value)
-             ? value
-             : values.with_entries(value, entries);
+  return values.with_parts(value, entries);
 }
 
 }  // namespace

@@ -160,6 +160,7 @@ struct Entry {
   Value value = nullptr;
 
   [[nodiscard]] Condition guard() const { return static_cast<Condition>(key); }
+  bool operator==(const Entry&) const = default;
 };
 using Entries = std::span<const Entry>;
 

@@ -12,10 +12,12 @@ constexpr std::size_t max_value_size = 16'384;
 constexpr std::size_t max_scalar_cases = 16;
 constexpr std::ptrdiff_t max_sequence_cases = 3;
 constexpr std::size_t max_cases = 256;
+/// Blocks of one size are used again by the next analysis, while their pages are still mapped.
+constexpr std::size_t block_size = 32'768;
 
 std::uint64_t hash_of(Value value) {
   const auto head = static_cast<std::uint64_t>(value->kind) << 8U | value->detail;
-  return support::mixed(head << 32U | value->hash, static_cast<std::uint64_t>(value->number));
+  return (head << 32U | value->hash) + static_cast<std::uint64_t>(value->number) * 0x1000000000193U;
 }
 
 /// Whether two aggregates can be one, with a choice in each entry.
@@ -57,9 +59,13 @@ Values::Values() {
     unknowns_[type].type = static_cast<Name>(type);
 }
 
+void Values::add_block(std::size_t least_size) {
+  const std::size_t size = std::max(least_size, block_size);
+  free_ = {blocks_.emplace_back(new std::byte[size]).get(), size};
+}
+
 Value Values::make(const Term& head, Entries entries) {
-  void* const block = arena_.allocate(sizeof(Term) + entries.size_bytes(), alignof(Term));
-  Term& term = *new (block) Term(head);
+  Term& term = *new (allocate(sizeof(Term) + entries.size_bytes())) Term(head);
   const Kind kind = term.kind;
   const bool is_container = kind == Kind::Aggregate || kind >= Kind::Partial;
   term.reach = {.cells = kind == Kind::Address || kind == Kind::Reference,
@@ -74,14 +80,16 @@ Value Values::make(const Term& head, Entries entries) {
     (term.is(Form::Tensor) ? term.reach.tensors : term.reach.pointers) = Reach::bit(term.cell());
   if (term.access.certainty != Certainty::Doubtful) term.reach.sure = term.reach.memory();
   std::size_t size = 1;
-  term.hash = 0;
+  std::uint64_t hash = 0;
+  auto* copy = reinterpret_cast<Entry*>(&term + 1);
+  term.entries = {copy, entries.size()};
   for (const Entry& entry : entries) {
+    new (copy++) Entry(entry);
     size += entry.value->size;
-    term.hash =
-        static_cast<std::uint32_t>(support::mixed(term.hash + entry.key, hash_of(entry.value)));
+    hash = (hash + entry.key) * 0x9E3779B97F4A7C15U + hash_of(entry.value);
     term.newest = std::max(term.newest, entry.value->newest);
     if (!is_container) continue;
-    term.reach.add(entry.value->reach);
+    if (!entry.value->is_scalar) term.reach.add(entry.value->reach);
     term.has_choice |= entry.value->has_choice;
     if (kind != Kind::Choice) continue;
     term.is_scalar &= entry.value->is_scalar;
@@ -95,9 +103,16 @@ Value Values::make(const Term& head, Entries entries) {
   }
   ++terms_;
   term.size = static_cast<std::uint16_t>(size);
-  auto* const copies = reinterpret_cast<Entry*>(static_cast<Term*>(block) + 1);
-  term.entries = {copies, std::uninitialized_copy(entries.begin(), entries.end(), copies)};
+  term.hash = entries.empty() ? 0 : support::short_hash_of(hash);
   return &term;
+}
+
+Value Values::with_parts(Value value, Entries entries) {
+  if (std::ranges::equal(entries, value->entries)) return value;
+  if (!value->is(Kind::Choice)) return with_entries(value, entries);
+  Cases cases(*this, value->is_open);
+  for (const Entry& one : entries) cases.add(one.guard(), one.value);
+  return cases.result();
 }
 
 Value Values::make(const Term& term, std::initializer_list<Value> operands) {
@@ -168,17 +183,11 @@ Value Values::restrict(Value value, Condition condition, bool is_deep) {
 
 Value Values::without_cases(Value value, Condition condition, bool is_deep) {
   EntryList kept;
-  bool is_changed = false;
   for (const Entry& entry : value->entries) {
-    if (value->is(Kind::Choice) && !conditions.overlap(entry.guard(), condition)) continue;
-    kept.push_back({entry.key, restrict(entry.value, condition, is_deep)});
-    is_changed |= kept.back().value != entry.value;
+    if (!value->is(Kind::Choice) || conditions.overlap(entry.guard(), condition))
+      kept.push_back({entry.key, restrict(entry.value, condition, is_deep)});
   }
-  if (!is_changed && kept.size() == value->entries.size()) return value;
-  if (!value->is(Kind::Choice)) return with_entries(value, kept);
-  Cases cases(*this, value->is_open);
-  for (const Entry& entry : kept) cases.add(entry.guard(), entry.value);
-  return kept.empty() ? unknown() : cases.result();
+  return kept.empty() ? unknown() : with_parts(value, kept);
 }
 
 Condition Values::atom(Value test) {

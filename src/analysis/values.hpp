@@ -1,7 +1,7 @@
 #pragma once
 
 #include <initializer_list>
-#include <memory_resource>
+#include <memory>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -26,6 +26,8 @@ class Values {
   /// The entries are at positions.
   Value make(const Term& term, std::initializer_list<Value> operands);
   Value with_entries(Value value, Entries entries) { return make(*value, entries); }
+  /// The same, but it gives the value itself if the entries are its own, and merges equal cases.
+  Value with_parts(Value value, Entries entries);
 
   Value unknown(Name type = Name::Empty) {
     return type <= Name::List ? &unknowns_[static_cast<std::size_t>(type)] : make({.type = type});
@@ -35,6 +37,13 @@ class Values {
   /// `cause` is the call that gave it, for a message.
   Value symbol(Name type = Name::Empty, const ir::Node* cause = nullptr);
   Value parameter(Value actual);
+  Value reference(CellId cell) {
+    return keep(Term{.kind = Kind::Reference,
+                     .number = cell,
+                     .reach = {.cells = true},
+                     .is_scalar = false,
+                     .is_place = true});
+  }
   Value integer(std::int64_t number);
   Value flag(Condition condition) { return select(condition, &true_, &false_); }
   Value string(std::string_view text);
@@ -81,7 +90,8 @@ class Values {
   /// A copy that lives as long as the values do.
   template <typename Plain>
   const Plain* keep(const Plain& plain) {
-    return new (arena_.allocate(sizeof(Plain), alignof(Plain))) Plain(plain);
+    static_assert(alignof(Plain) == alignof(Term));
+    return new (allocate(sizeof(Plain))) Plain(plain);
   }
 
   Conditions conditions;
@@ -97,9 +107,15 @@ class Values {
   };
 
   Value without_cases(Value value, Condition condition, bool is_deep);
+  void* allocate(std::size_t size) {
+    if (size > free_.size()) add_block(size);
+    return std::exchange(free_, free_.subspan(size)).data();
+  }
+  void add_block(std::size_t least_size);
 
   std::array<Answer, 512> answers_{};
-  std::pmr::monotonic_buffer_resource arena_{std::size_t{1} << 15U};
+  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+  std::span<std::byte> free_;  // the rest of the last block
   Term unknowns_[static_cast<std::size_t>(Name::List) + 1];
   Term undefined_{.kind = Kind::Undefined, .is_scalar = false};
   Term none_{.kind = Kind::None};
@@ -134,14 +150,9 @@ class Cases {
 template <typename Function>
 Value Values::map(Value value, const Function& function) {
   if (!value->is(Kind::Choice)) return function(value);
-  Cases cases(*this, value->is_open);
-  bool is_changed = false;
-  for (const Entry& one : value->entries) {
-    const Value mapped = function(one.value);
-    is_changed |= mapped != one.value;
-    cases.add(one.guard(), mapped);
-  }
-  return is_changed ? cases.result() : value;
+  EntryList mapped(value->entries.begin(), value->entries.end());
+  for (Entry& one : mapped) one.value = function(one.value);
+  return with_parts(value, mapped);
 }
 
 }  // namespace schemacheck::analysis
