@@ -1,7 +1,4 @@
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include <algorithm>
 #include <csignal>
@@ -19,6 +16,7 @@
 
 #include <schemacheck/checker.hpp>
 
+#include "cli/heap.hpp"
 #include "cli/printing.hpp"
 #include "cli/progress_line.hpp"
 #include "support/quote.hpp"
@@ -217,7 +215,10 @@ class CommandLine {
   int dispatch() {
     if (server_->parsed()) return serve(STDIN_FILENO, STDOUT_FILENO, options_);
     ProgressLine progress;
-    options_.progress = [&](auto... state) { progress.update(state...); };
+    options_.progress = [&](auto... state) {
+      prefer_huge_pages();
+      progress.update(state...);
+    };
     const BasicReport report = report_of(Checker(options_));
     progress.clear();
     return print_report(report);
@@ -286,10 +287,7 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   namespace cli = schemacheck::cli;
-#ifdef __GLIBC__
-  // Otherwise the heap of each thread grows by one system call a page.
-  mallopt(M_TOP_PAD, 64 << 20);
-#endif
+  cli::tune_heap();
   // A closed pipe and a file size limit then show as failed writes, which are handled.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
