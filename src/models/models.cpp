@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <mutex>
 #include <string>
 
 #include "models/names.hpp"
@@ -38,9 +39,12 @@ void Models::Table::add(std::string_view name, const Entry& entry) {
 }
 
 Overloads Models::remembered(Table Models::*table, std::string_view name) const {
-  const std::scoped_lock lock(mutex_);
-  if (const Overloads* known = (this->*table).answers.find(name)) return *known;
+  {
+    const std::shared_lock lock(mutex_);
+    if (const Overloads* known = (this->*table).answers.find(name)) return *known;
+  }
   Overloads found = find(table, name);
+  const std::scoped_lock lock(mutex_);
   found.name = asked_.emplace_front(name);
   found.is_attribute = table == &Models::attributes_;
   return (this->*table).answers.add(found.name, found);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <forward_list>
-#include <mutex>
+#include <shared_mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -61,7 +61,7 @@ class Models {
   Table attributes_;
   Table formulas_;
   Table attribute_formulas_;
-  mutable std::mutex mutex_;
+  mutable std::shared_mutex mutex_;
   mutable std::forward_list<std::string> asked_;  // which the answers' words view
 };
 

@@ -17,20 +17,21 @@ template <typename Bytes>
 [[gnu::always_inline]] inline std::size_t search_blocks(std::string_view text,
                                                         std::string_view word, std::size_t from) {
   using Lanes = std::uint64_t;
-  constexpr std::size_t block = 2 * sizeof(Bytes);
+  constexpr std::size_t block = 4 * sizeof(Bytes);
   const std::size_t middle = word.size() / 2;
   const std::size_t last = word.size() - 1;
   for (; from + last + block <= text.size(); from += block) {
-    Bytes fits[2];
-    for (const std::size_t half : {0, 1}) {
-      const char* const start = text.data() + from + half * sizeof(Bytes);
+    Bytes fits[4];
+#pragma GCC unroll 4
+    for (std::size_t part = 0; part < 4; ++part) {
+      const char* const start = text.data() + from + part * sizeof(Bytes);
       Bytes bytes[3];
       std::memcpy(&bytes[0], start, sizeof(Bytes));
       std::memcpy(&bytes[1], start + middle, sizeof(Bytes));
       std::memcpy(&bytes[2], start + last, sizeof(Bytes));
-      fits[half] = (bytes[0] == word[0]) & (bytes[1] == word[middle]) & (bytes[2] == word[last]);
+      fits[part] = (bytes[0] == word[0]) & (bytes[1] == word[middle]) & (bytes[2] == word[last]);
     }
-    const Bytes either = fits[0] | fits[1];
+    const Bytes either = fits[0] | fits[1] | fits[2] | fits[3];
     Lanes lanes[block / sizeof(Lanes)];
     std::memcpy(lanes, &either, sizeof either);
     Lanes any = 0;

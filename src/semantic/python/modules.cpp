@@ -50,6 +50,14 @@ Modules::Modules(const support::Snapshot& snapshot, models::Wrappers wrappers,
       files_(snapshot.clock(), [this] { return python_files(snapshot_); }),
       indexes_(snapshot.clock(),
                [this](FileId file) { return FileIndex(snapshot_.text(file), vocabulary_); }),
+      tracing_files_(snapshot.clock(),
+                     [this] {
+                       const index::python::Words tracers{"compile", "export", "opcheck"};
+                       std::vector<FileId> found = files_.get();
+                       std::erase_if(found,
+                                     [&](FileId file) { return !index(file).has_any(tracers); });
+                       return found;
+                     }),
       modules_(snapshot.clock(),
                [this](FileId file) { return std::make_unique<Module>(*this, file); }) {}
 

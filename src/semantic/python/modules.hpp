@@ -34,8 +34,10 @@ class Modules {
   [[nodiscard]] const support::Snapshot& snapshot() const { return snapshot_; }
   [[nodiscard]] const models::Wrappers& wrappers() const { return wrappers_; }
 
-  // These three parse no file.
+  // These four parse no file.
   [[nodiscard]] std::span<const FileId> files() const;
+  /// Those that may use `torch.compile` or another tracer.
+  [[nodiscard]] std::span<const FileId> tracing_files() const { return tracing_files_.get(); }
   /// Whether the text holds `word`, even in a comment or in a longer word.
   [[nodiscard]] bool mentions(FileId file, std::string_view word) const;
   [[nodiscard]] const FileIndex& index(FileId file) const { return indexes_.get(file); }
@@ -68,7 +70,7 @@ class Modules {
   std::unique_ptr<const ImportPaths> paths_;
   support::Derived<std::vector<FileId>> files_;
   support::DerivedMap<FileId, FileIndex> indexes_;
-
+  support::Derived<std::vector<FileId>> tracing_files_;
   support::DerivedMap<FileId, std::unique_ptr<const Module>> modules_;
 };
 

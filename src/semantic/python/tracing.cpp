@@ -103,13 +103,8 @@ class TracerSearch {
     names_.insert(name.text());
     add_mentions(module, name, scope, scope.is(Kind::Class) ? Syntax() : definition);
     if (scope != module.tree().root() || !definition) return;
-    static const Words tracers{"compile", "export", "opcheck"};
-    const Word word = word_of(name.text());
-    for (const FileId file : modules_.files()) {
-      const FileIndex& index = modules_.index(file);
-      if (file == module.file() || std::ranges::count(index.words, word) == 0 ||
-          !index.has_any(tracers))
-        continue;
+    for (const FileId file : modules_.tracing_files()) {
+      if (file == module.file() || !modules_.index(file).has(name.text())) continue;
       add_mentions(modules_.module(file), name, modules_.module(file).tree().root(), definition);
     }
   }
