@@ -52,7 +52,7 @@ void find_aliases(Engine& engine, const Exit& exit, std::size_t result_count, Ef
                                 : known.source == alias.source && known.result == alias.result;
     };
     if (std::ranges::any_of(effects.aliases, is_known) ||
-        possibility_of(engine, condition, true) != Possibility::Yes)
+        possibility_of(engine, condition, exit.where()) != Possibility::Yes)
       return;
     const std::string message =
         alias.is_of_result ? "both are returned here"

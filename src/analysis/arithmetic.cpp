@@ -204,6 +204,23 @@ Value binary(Engine& engine, Operator op, Value left, Value right, support::Loca
     return engine.values.either(tensor_operation(engine, op, {{{left}, {right}}, where}),
                                 engine.values.unknown());
   }
+  // These are mostly fields of a class whose order is not known, and so may be any of its pointers.
+  const auto is_doubtful = [](Value value) {
+    return value->is_scalar || (value->is_open && value->reach.sure == 0 &&
+                                std::ranges::all_of(value->entries,
+                                                    [](const Entry& one) {
+                                                      return one.value->is_scalar ||
+                                                             one.value->is(Form::Pointer);
+                                                    }) &&
+                                value->is(Kind::Choice));
+  };
+  if (is_doubtful(left) && is_doubtful(right)) {
+    if (op >= Operator::Equal) return engine.values.unknown(Name::Bool);
+    const auto pointers = [&](Value value) {
+      return value->is_scalar ? engine.values.unknown() : value;
+    };
+    return engine.values.either(pointers(left), pointers(right));
+  }
   const auto with_right = [&](Value one) {
     if (right->is_scalar) return binary_case(engine, op, one, right, where);
     return engine.each_case(

@@ -16,6 +16,9 @@ constexpr std::size_t max_pending = 256;
 constexpr std::size_t max_size_blurred_on_one_path = 128;
 /// They are granted past the limit too, since an unknown constant would let a store count.
 constexpr std::size_t steps_for_constant = 2048;
+constexpr int max_contradictions = 1000;
+/// A proof may take more, except at a place where one has already stopped at this limit.
+constexpr int max_contradictions_of_proof = 20'000;
 
 /// Visits all that a value holds, through the cells that it leads to.
 template <typename Visit>
@@ -162,14 +165,16 @@ Reach reach_of(Engine& engine, const Call& call) {
   return reach;
 }
 
-Possibility possibility_of(Engine& engine, Condition condition, bool resolves) {
-  std::vector<Condition> facts;
+Possibility possibility_of(Engine& engine, Condition condition,
+                           std::optional<support::Location> proved) {
+  support::ShortList<Condition, 64> facts;
   for (const Activation* one = engine.running; one != nullptr; one = one->caller) {
     for (const Condition fact : one->facts) facts.push_back(engine.concretise(fact));
   }
   condition = engine.concretise(engine.both(condition, engine.store.context()));
-  if (!is_feasible(engine.values, condition, facts, false)) return Possibility::No;
-  if (!resolves) return Possibility::Yes;
+  if (is_feasible(engine.values, condition, facts, false, max_contradictions) == false)
+    return Possibility::No;
+  if (!proved) return Possibility::Yes;
   Substitution resolved(engine.values, 0, [&](Value value) {
     const auto is_constant = [](const Entry& entry) { return entry.value->is_constant(); };
     const auto is_flag = [](const Entry& entry) {
@@ -191,9 +196,12 @@ Possibility possibility_of(Engine& engine, Condition condition, bool resolves) {
     engine.running = apart.caller;
     return known != nullptr && known->is_constant() ? known : value;
   });
-  return is_feasible(engine.values, resolved(condition), facts, true)
-             ? Possibility::Yes
-             : Possibility::NotWithConstants;
+  const bool is_hard = std::ranges::count(engine.unproved, *proved) > 0;
+  const std::optional<bool> is_met =
+      is_feasible(engine.values, resolved(condition), facts, true,
+                  is_hard ? max_contradictions : max_contradictions_of_proof);
+  if (!is_met && !is_hard) engine.unproved.push_back(*proved);
+  return is_met == true ? Possibility::Yes : Possibility::NotWithConstants;
 }
 
 void report(Engine& engine, Effect effect) {
@@ -205,8 +213,9 @@ void report(Engine& engine, Effect effect) {
   Effect here = effect;
   here.guard = engine.both(effect.guard, engine.store.path);
   if (here.guard == Condition::Never) return;
-  const Possibility possibility =
-      possibility_of(engine, here.guard, effect.kind == Effect::Kind::Write);
+  const Possibility possibility = possibility_of(
+      engine, here.guard,
+      effect.kind == Effect::Kind::Write ? std::optional(effect.event.where) : std::nullopt);
   if (possibility == Possibility::Yes) record(engine, here);
   if (possibility == Possibility::NotWithConstants)
     record(engine,

@@ -15,8 +15,9 @@ inline bool matters(Engine& engine, const Reach& reach) {
 /// A constant may be another in a real build, so it rules out a write but proves no read.
 enum class Possibility : std::uint8_t { No, NotWithConstants, Yes };
 /// Whether some input may meet the condition in the running calls, after their checks. The
-/// constants of the project count only if it `resolves` them.
-Possibility possibility_of(Engine& engine, Condition condition, bool resolves);
+/// constants of the project count only if something is to be `proved`, at that place.
+Possibility possibility_of(Engine& engine, Condition condition,
+                           std::optional<support::Location> proved);
 /// Whether the kernels have tested what decides if the conversion of that memory is a copy.
 bool is_conversion_tested(Engine& engine, Value memory);
 /// A cast proves less once the dtype was tested, since the test may be what makes it a copy.

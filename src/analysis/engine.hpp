@@ -167,6 +167,8 @@ class Engine {
   /// The code that was put into each Python global, such as a cache of compiled kernels.
   std::map<std::pair<support::FileId, std::string_view>, Value> stored_code;
 
+  std::vector<support::Location> unproved;  // where a search for an input stopped at its limit
+
   /// The latest call that is a statement, whose result is not used.
   const ir::Node* statement = nullptr;
 

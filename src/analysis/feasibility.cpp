@@ -11,8 +11,6 @@ namespace schemacheck::analysis {
 namespace {
 
 constexpr std::size_t max_choices = 512;
-constexpr int max_contradictions = 1000;
-constexpr int max_contradictions_of_proof = 20'000;
 
 /// That a scalar lies in a range, or outside it.
 struct Bound {
@@ -48,12 +46,32 @@ Value dividend_of(Value scalar) {
 }
 
 /// Looks for values of the atoms, and at a contradiction jumps back to the latest choice that has a
-/// part in it. Past its limits it takes them to exist, unless it `compares`, which is to prove
-/// something, and has met many contradictions.
+/// part in it. Past its limit on choices it takes such values to exist.
 class Search {
  public:
-  Search(const Values& values, bool compares) : values_(values), compares_(compares) {}
+  Search(const Values& values, bool compares, int max_contradictions)
+      : values_(values),
+        compares_(compares),
+        contradictions_left_(max_contradictions),
+        chosen_(values.conditions.atom_count()) {}
 
+  std::optional<bool> run(Condition condition, std::span<const Condition> facts) {
+    // Facts of one atom come first, since they leave no choice to take back.
+    support::ShortList<Goal, 64> goals;
+    const auto add_facts = [&](bool of_one_atom) {
+      for (const Condition fact : facts) {
+        if ((values_.conditions.decision(fact).size <= 1) == of_one_atom) goals.push_back({fact});
+      }
+    };
+    add_facts(true);
+    goals.push_back({condition});
+    add_facts(false);
+    for (std::size_t at = 1; at < goals.size(); ++at) goals[at - 1].next = &goals[at];
+    const bool is_met = can_meet(goals.data());
+    return is_met || contradictions_left_ >= 0 ? std::optional(is_met) : std::nullopt;
+  }
+
+ private:
   using Choices = std::bitset<max_choices>;
   struct Goal {
     Condition condition;
@@ -68,27 +86,26 @@ class Search {
       if (rest == Condition::Never) return conflict_ = reason, false;
       if (rest == Condition::Always) continue;
       if (choices_ == max_choices) return true;
-      if (contradictions_ > (compares_ ? max_contradictions_of_proof : max_contradictions))
-        return conflict_.reset(), !compares_;
+      if (contradictions_left_ < 0) return conflict_.reset(), false;
       return can_decide(values_.conditions.decision(rest), reason, goals->next);
     }
     return true;
   }
 
- private:
   struct Chosen {
-    bool holds = false;
-    std::size_t number = max_choices;  // for a choice that is taken back
+    bool is_made;
+    bool holds;
+    std::uint16_t number;
   };
 
   /// What is left of the condition after the first atoms that are chosen.
   Condition rest_of(Condition condition, Choices& reason) const {
     while (true) {
       const Conditions::Decision decision = values_.conditions.decision(condition);
-      const Chosen* known = chosen_.find(decision.atom);
-      if (known == nullptr || known->number == max_choices) return condition;
-      reason.set(known->number);
-      condition = known->holds ? decision.then : decision.otherwise;
+      const Chosen known = chosen_[decision.atom];
+      if (!known.is_made) return condition;
+      reason.set(known.number);
+      condition = known.holds ? decision.then : decision.otherwise;
     }
   }
 
@@ -101,7 +118,7 @@ class Search {
                             values_.conditions.decision(decision.otherwise).size);
     if (can_choose(decision, first, reason, later)) return true;
     if (!conflict_[number]) return false;
-    ++contradictions_;
+    --contradictions_left_;
     const Choices first_conflict = conflict_;
     if (can_choose(decision, !first, reason, later)) return true;
     if (conflict_[number]) (conflict_ |= first_conflict).reset(number);
@@ -119,9 +136,9 @@ class Search {
     const std::optional<Bound> bound =
         compares_ ? bound_of(values_.test_of(decision.atom), holds) : std::nullopt;
     if (bound) bounds_.emplace_back(*bound, choices_);
-    chosen_.add(decision.atom) = {holds, choices_++};
+    chosen_[decision.atom] = {true, holds, static_cast<std::uint16_t>(choices_++)};
     const bool is_met = (!bound || has_value(bound->subject)) && can_meet(&rest);
-    chosen_.add(decision.atom) = {};
+    chosen_[decision.atom] = {};
     --choices_;
     if (bound) bounds_.pop_back();
     return is_met;
@@ -131,7 +148,7 @@ class Search {
     conflict_.reset();
     subject = dividend_of(subject);
     Bound range;
-    std::vector<Bound> others;
+    support::ShortList<Bound, 8> others;
     for (const auto& [bound, number] : bounds_) {
       if (!same(dividend_of(bound.subject), subject)) continue;
       conflict_.set(number);
@@ -156,29 +173,19 @@ class Search {
 
   const Values& values_;
   bool compares_;
-  support::NumberMap<Chosen> chosen_;  // by atom
+  int contradictions_left_;
+  std::vector<Chosen> chosen_;  // by atom
   std::size_t choices_ = 0;
   std::vector<std::pair<Bound, std::size_t>> bounds_;  // each with the number of its choice
   Choices conflict_;
-  int contradictions_ = 0;
 };
 
 }  // namespace
 
-bool is_feasible(const Values& values, Condition condition, std::span<const Condition> facts,
-                 bool compares) {
-  // Facts of one atom come first, since they leave no choice to take back.
-  std::vector<Search::Goal> goals;
-  const auto add_facts = [&](bool of_one_atom) {
-    for (const Condition fact : facts) {
-      if ((values.conditions.decision(fact).size <= 1) == of_one_atom) goals.push_back({fact});
-    }
-  };
-  add_facts(true);
-  goals.push_back({condition});
-  add_facts(false);
-  for (std::size_t at = 1; at < goals.size(); ++at) goals[at - 1].next = &goals[at];
-  return Search(values, compares).can_meet(goals.data());
+std::optional<bool> is_feasible(const Values& values, Condition condition,
+                                std::span<const Condition> facts, bool compares,
+                                int max_contradictions) {
+  return Search(values, compares, max_contradictions).run(condition, facts);
 }
 
 }  // namespace schemacheck::analysis

@@ -129,10 +129,11 @@ void store(Engine& engine, Value place, Value value, support::Location where) {
       bool is_foreign = false;
       const Value old = one->entries.empty() ? nullptr : engine.store.read(one->cell());
       // What came out of an accessor is a number in a tensor's data.
-      const Value kept =
-          old == nullptr || !old->is(Shape::Buffer) ? value : engine.values.map(value, [&](Value part) {
-            return part->is(Form::Accessor) ? engine.values.unknown() : part;
-          });
+      const Value kept = old == nullptr || !old->is(Shape::Buffer)
+                             ? value
+                             : engine.values.map(value, [&](Value part) {
+                                 return part->is(Form::Accessor) ? engine.values.unknown() : part;
+                               });
       engine.store.write(one->cell(),
                          with_path(engine.values, old, one->entries, kept, is_foreign));
       if (is_foreign) report_all(engine, Effect::Kind::Escape, value, {Event::Kind::Kept, where});

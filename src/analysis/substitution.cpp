@@ -12,74 +12,56 @@ constexpr std::uint64_t number_of(Condition condition) {
   return static_cast<std::uint64_t>(condition);
 }
 
-class Projection {
- public:
-  Projection(Values& values, std::uint32_t first_symbol)
-      : values_(values), first_symbol_(first_symbol) {}
-
-  Condition of(Condition condition, int depth = 0) {
-    Conditions& conditions = values_.conditions;
-    const Conditions::Decision decision = conditions.decision(condition);
-    if (decision.atom == 0 || decision.newest < first_symbol_) return condition;
-    if (const Condition* known = done_.find(number_of(condition))) return *known;
-    if (depth == max_depth) return Condition::Always;
-    const Condition then = of(decision.then, depth + 1);
-    const Condition otherwise = of(decision.otherwise, depth + 1);
-    const Value test = values_.test_of(decision.atom);
-    const Condition definition = conditions.definition(decision.atom);
-    if (then == decision.then && otherwise == decision.otherwise &&
-        (test != nullptr ? !is_dropped(test) : of(definition, depth + 1) == definition))
-      return done_.add(number_of(condition), condition);
-    const auto may_be = [&](bool holds, Condition rest) {
-      if (rest == Condition::Never || (test != nullptr && is_dropped(test))) return rest;
-      const Condition atom = test != nullptr ? test->atom : definition;
-      const Condition literal = holds ? atom : !atom;
-      return conditions.both(rest, test != nullptr ? literal : of(literal, depth + 1));
-    };
-    return done_.add(
-        number_of(condition),
-        then == otherwise ? then : conditions.either(may_be(true, then), may_be(false, otherwise)));
-  }
-
-  Value of(Value value) {
-    if (!value->has_choice || value->newest < first_symbol_) return value;
-    EntryList entries(value->entries.begin(), value->entries.end());
-    bool overlap = value->is_open;
-    for (Entry& entry : entries) {
-      entry.value = of(entry.value);
-      if (!value->is(Kind::Choice)) continue;
-      const Key guard = static_cast<Key>(of(entry.guard()));
-      overlap |= std::exchange(entry.key, guard) != guard;
-    }
-    if (!value->is(Kind::Choice)) return values_.with_entries(value, entries);
-    Cases cases(values_, overlap);
-    for (const Entry& entry : entries) cases.add(entry.guard(), entry.value);
-    return cases.result();
-  }
-
- private:
-  static constexpr int max_depth = 400;
-
-  [[nodiscard]] bool is_dropped(Value test) const {
-    if (test->newest < first_symbol_) return false;
-    return test->is(Kind::Symbol) || std::ranges::any_of(test->entries, [&](const Entry& entry) {
-             return is_dropped(entry.value);
-           });
-  }
-
-  Values& values_;
-  std::uint32_t first_symbol_;
-  support::NumberMap<Condition> done_;
-};
+constexpr int max_depth_of_projection = 400;
 
 }  // namespace
 
-Value without_symbols(Values& values, Value value, std::uint32_t first_symbol) {
-  return Projection(values, first_symbol).of(value);
+Condition Projection::operator()(Condition condition, int depth) {
+  Conditions& conditions = values_.conditions;
+  const Conditions::Decision decision = conditions.decision(condition);
+  if (decision.atom == 0 || decision.newest < first_symbol_) return condition;
+  if (const Condition* known = done_.find(number_of(condition))) return *known;
+  if (depth == max_depth_of_projection) return Condition::Always;
+  const auto projected = [&](Condition part) { return (*this)(part, depth + 1); };
+  const Condition then = projected(decision.then);
+  const Condition otherwise = projected(decision.otherwise);
+  const Value test = values_.test_of(decision.atom);
+  const Condition definition = conditions.definition(decision.atom);
+  if (then == decision.then && otherwise == decision.otherwise &&
+      (test != nullptr ? !is_dropped(test) : projected(definition) == definition))
+    return done_.add(number_of(condition), condition);
+  const auto may_be = [&](bool holds, Condition rest) {
+    if (rest == Condition::Never || (test != nullptr && is_dropped(test))) return rest;
+    const Condition atom = test != nullptr ? test->atom : definition;
+    const Condition literal = holds ? atom : !atom;
+    return conditions.both(rest, test != nullptr ? literal : projected(literal));
+  };
+  return done_.add(
+      number_of(condition),
+      then == otherwise ? then : conditions.either(may_be(true, then), may_be(false, otherwise)));
 }
 
-Condition without_symbols(Values& values, Condition condition, std::uint32_t first_symbol) {
-  return Projection(values, first_symbol).of(condition);
+Value Projection::operator()(Value value) {
+  if (!value->has_choice || value->newest < first_symbol_) return value;
+  EntryList entries(value->entries.begin(), value->entries.end());
+  bool overlap = value->is_open;
+  for (Entry& entry : entries) {
+    entry.value = (*this)(entry.value);
+    if (!value->is(Kind::Choice)) continue;
+    const Key guard = static_cast<Key>((*this)(entry.guard()));
+    overlap |= std::exchange(entry.key, guard) != guard;
+  }
+  if (overlap == value->is_open) return values_.with_parts(value, entries);
+  Cases cases(values_, true);
+  for (const Entry& entry : entries) cases.add(entry.guard(), entry.value);
+  return cases.result();
+}
+
+bool Projection::is_dropped(Value test) const {
+  if (test->newest < first_symbol_) return false;
+  return test->is(Kind::Symbol) || std::ranges::any_of(test->entries, [&](const Entry& entry) {
+           return is_dropped(entry.value);
+         });
 }
 
 Value Substitution::operator()(Value value) {
@@ -93,17 +75,13 @@ Value Substitution::operator()(Value value) {
 
 Value Substitution::rebuilt(Value value) {
   EntryList entries;
-  bool is_changed = false;
   for (const Entry& entry : value->entries) {
     const Key key = value->is(Kind::Choice) ? static_cast<Key>((*this)(entry.guard())) : entry.key;
     entries.push_back({key, (*this)(entry.value)});
-    is_changed |= key != entry.key || entries.back().value != entry.value;
   }
-  if (!is_changed) return value;
+  if (std::ranges::equal(entries, value->entries)) return value;
   if (value->is(Kind::Choice)) {
-    Cases cases(values_, value->is_open);
-    for (const Entry& entry : entries) cases.add(entry.guard(), entry.value);
-    const Value chosen = cases.result();
+    const Value chosen = values_.with_parts(value, entries);
     return chosen->is(Kind::Undefined) ? values_.unknown() : chosen;
   }
   const auto op = value->as<Operator>();

@@ -38,10 +38,23 @@ class Substitution {
   support::NumberMap<Condition> conditions_done_;
 };
 
-/// A condition that holds wherever this one does, and tests none of the symbols from `first_symbol`
-/// on. What it says of the other atoms is kept.
-Condition without_symbols(Values& values, Condition condition, std::uint32_t first_symbol);
-/// The same for the conditions of its cases, which may then overlap.
-Value without_symbols(Values& values, Value value, std::uint32_t first_symbol);
+/// Takes the symbols from `first_symbol` on out of conditions, by existential quantification.
+class Projection {
+ public:
+  Projection(Values& values, std::uint32_t first_symbol)
+      : values_(values), first_symbol_(first_symbol) {}
+
+  /// The result holds wherever the condition does, and keeps what that says of the other atoms.
+  Condition operator()(Condition condition, int depth = 0);
+  /// The same for the conditions of its cases, which may then overlap.
+  Value operator()(Value value);
+
+ private:
+  [[nodiscard]] bool is_dropped(Value test) const;
+
+  Values& values_;
+  std::uint32_t first_symbol_;
+  support::NumberMap<Condition> done_;
+};
 
 }  // namespace schemacheck::analysis

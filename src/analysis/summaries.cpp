@@ -133,19 +133,17 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
     summary.returns = engine.either(activation.returned, engine.store.path);
   if (engine.open_tries == 0 && !activation.exits.empty()) summary.returns = Condition::Always;
   // What only the routine sees, such as an error code, tells its caller nothing.
+  Projection project(values, summary.first_symbol);
   for (const Condition fact : activation.facts) {
-    const Condition exported =
-        is_general ? without_symbols(values, fact, summary.first_symbol) : fact;
-    if (exported != Condition::Always && summary.facts.size() < max_facts_of_summary)
-      summary.facts.push_back(exported);
+    if (summary.facts.size() == max_facts_of_summary) break;
+    const Condition exported = is_general ? project(fact) : fact;
+    if (exported != Condition::Always) summary.facts.push_back(exported);
   }
-  for (Effect& effect : activation.pending)
-    effect.guard = without_symbols(values, effect.guard, summary.first_symbol);
+  for (Effect& effect : activation.pending) effect.guard = project(effect.guard);
   summary.footprint = engine.store.end_call();
   if (is_general) {
-    summary.result = without_symbols(values, summary.result, summary.first_symbol);
-    for (Store::Content& output : summary.footprint.outputs)
-      output.value = without_symbols(values, output.value, summary.first_symbol);
+    summary.result = project(summary.result);
+    for (Store::Content& output : summary.footprint.outputs) output.value = project(output.value);
   }
   summary.pending = std::move(activation.pending);
   summary.reusable = reusable(engine, summary.result, first_new, context);
@@ -173,7 +171,7 @@ Value apply_summary(Engine& engine, const Summary& summary, const CallStep& step
   const auto may_write = [&](const Effect& effect) {
     return effect.kind == Effect::Kind::Write && engine.domain.wants(effect) &&
            possibility_of(engine, engine.both(instantiate(effect.guard), engine.store.path),
-                          true) == Possibility::Yes;
+                          effect.event.where) == Possibility::Yes;
   };
   if (match != nullptr && std::ranges::any_of(summary.pending, may_write)) return nullptr;
   for (const Effect& effect : summary.pending) {

@@ -45,7 +45,7 @@ void Evaluation::start(const Input& input, std::vector<Clue>* clues) {
   work.clues = clues;
 }
 
-Datum Evaluation::remember(NodeId id) {
+const Datum& Evaluation::remember(NodeId id) {
   ++steps;
   memos_[id] = {};
   const Datum value = evaluate(id);
@@ -149,10 +149,10 @@ Datum Evaluation::apply(const models::Formula& formula, const models::Model& mod
 
 /// Tests are not in the order of the code, so one may raise where its answer does not matter.
 Datum Evaluation::decide(const Node& node) {
-  const Datum test = (*this)(node.operands[0]);
+  const Datum& test = (*this)(node.operands[0]);
   if (test.is(Tag::Bool)) return (*this)(node.operands[test.number != 0 ? 1 : 2]);
-  const Datum then = (*this)(node.operands[1]);
-  const Datum otherwise = (*this)(node.operands[2]);
+  const Datum& then = (*this)(node.operands[1]);
+  const Datum& otherwise = (*this)(node.operands[2]);
   const bool is_same = then.tag == otherwise.tag && then.number == otherwise.number;
   if (is_same || (then.is(Tag::Raises) && otherwise.is(Tag::Raises))) return then;
   const bool is_unsure = then.is(Tag::Unknown) || otherwise.is(Tag::Unknown);
@@ -165,7 +165,7 @@ Datum Evaluation::choose(NodeId id) {
   std::int64_t misses = 0;
   NodeId doubt = 0;
   for (std::size_t at = 0; at < node.operands.size(); at += 2) {
-    const Datum guard = (*this)(node.operands[at]);
+    const Datum& guard = (*this)(node.operands[at]);
     const bool holds = guard.is(Tag::Bool) && guard.number != 0;
     if (holds && node.number == 0) {
       memos_[id].chosen = static_cast<int>(at);
@@ -188,7 +188,7 @@ Datum Evaluation::choose(NodeId id) {
 }
 
 int Evaluation::distance(NodeId id, bool wanted) {
-  const Datum value = (*this)(id);
+  const Datum& value = (*this)(id);
   const Node& node = graph_[id];
   if (!value.is(Tag::Raises) && (!value.is(Tag::Bool) || (value.number != 0) == wanted)) return 0;
   if (node.op == Op::Bool) return out_of_reach;

@@ -17,7 +17,9 @@ class Evaluation {
   /// Forgets the values that the input changes, or all if their `clues` are wanted.
   void start(const Input& input, std::vector<Clue>* clues = nullptr);
   /// The `number` of a datum that raises says how far the input is from one that does not.
-  Datum operator()(NodeId id) { return is_known_[id] != 0 ? memos_[id].value : remember(id); }
+  const Datum& operator()(NodeId id) {
+    return is_known_[id] != 0 ? memos_[id].value : remember(id);
+  }
   /// 0 unless the node is known to have the other truth value, or to raise.
   int distance(NodeId id, bool wanted);
   /// Adds the guards that have decided the node's value.
@@ -35,7 +37,7 @@ class Evaluation {
     std::uint32_t on_path = 0;  // the latest round that found it there
   };
 
-  Datum remember(NodeId id);
+  [[gnu::noinline]] const Datum& remember(NodeId id);
   Datum evaluate(NodeId id);
   Datum decide(const Node& node);
   Datum choose(NodeId id);

@@ -161,6 +161,7 @@ bool Search::improve(Input& input, std::span<const Goal> goals, std::size_t fail
         int cost = goal.distance(evaluation_);
         const bool is_nearer = cost < distances_[failing];
         for (std::size_t other = 0; is_nearer && other < goals.size(); ++other) {
+          if (best && cost >= best_cost) break;
           if (other != failing && (goals[other].arguments >> move.argument & 1U) != 0)
             cost += std::clamp(goals[other].distance(evaluation_) - distances_[other], 0,
                                2 * Evaluation::whole_miss);

@@ -24,7 +24,7 @@ Goal does_not_raise(const Graph& graph, NodeId value);
 class Search {
  public:
   /// The evaluations of nodes that one search, and all for one kernel, may take.
-  static constexpr std::size_t max_steps_of_one = 80'000;
+  static constexpr std::size_t max_steps_of_one = 40'000;
   static constexpr std::size_t max_steps = 1'000'000;
 
   /// Tensors are on `device`, unless a goal needs one on the CPU.
