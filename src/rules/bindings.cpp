@@ -13,7 +13,9 @@
 namespace schemacheck::detail::rules {
 namespace {
 
-/// An operator with more definitions than this is left alone, which keeps the work linear.
+/// These limits keep the work linear. A binding is left alone if its name has more definitions than
+/// the first, or if more than the second are equally near to it.
+constexpr std::size_t most_definitions = 256;
 constexpr std::size_t most_variants = 16;
 
 /// Keeps the variants that satisfy the predicate, if there are any.
@@ -82,7 +84,7 @@ bool is_behind_generator(const project::Binding& binding, const project::Operato
 Variants variants_for(const project::Binding& binding, const project::Project& project) {
   Variants variants;
   const std::span<const project::Operator> all = project.find(binding.name);
-  if (all.size() > most_variants) return variants;
+  if (all.size() > most_definitions) return variants;
   for (const project::Operator& op : all) {
     if (!op.is_from_registry() && is_behind_generator(binding, op)) continue;
     // A `custom_op` may be replaced by a later one, so a binding in its file could mean either.
@@ -97,6 +99,7 @@ Variants variants_for(const project::Binding& binding, const project::Project& p
   prefer(variants, [&](const project::Operator* op) {
     return !op->is_from_registry() && op->unit == binding.unit;
   });
+  if (variants.size() > most_variants) variants.clear();
   return variants;
 }
 

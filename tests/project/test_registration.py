@@ -124,5 +124,15 @@ class Registration(harness.FolderTest):
         found = [(code, line) for code, _, line, _ in self.check(a=block(body))]
         self.assertEqual(found, [("namespace-mismatch", 2), ("tag-mismatch", 3)])
 
+    def test_each_of_many_copies_is_compared_with_its_own_schema(self):
+        text = (
+            "import torch\n"
+            'torch.library.define("demo::blur", "(Tensor x, int radius) -> Tensor")\n'
+            'torch.library.register_fake("demo::blur", lambda x: x.clone())\n'
+        )
+        for release in range(40):
+            self.write(f"docs/v{release}/ops.py", text)
+        self.assertEqual(len(self.findings(".", "--select=fake-mismatch")), 40)
+
 
 harness.main()
