@@ -26,7 +26,7 @@ void print_bodies(const analysis::Implementation& op) {
 void print_verdicts(const checker::Run& run, const project::Operator& op) {
   constexpr std::array words{"read", "unknown", "probably", "written"};
   for (const analysis::Effects::OfArgument& one : run.project->analyses().effects(op).arguments) {
-    fmt::print("{} {} {}", op.name.display(), one.name,
+    fmt::print("{} {} {} {}", run.files[op.name_where().file].path, op.name.display(), one.name,
                words[static_cast<std::size_t>(one.written)]);
     if (!one.trail.steps.empty()) {
       const analysis::Trail::Step& last = one.trail.steps.back();
