@@ -97,9 +97,15 @@ void add_leaves(Values& values, Value value, Cases& leaves) {
   for (const Entry& entry : value->entries) add_leaves(values, entry.value, leaves);
 }
 
+/// Its class may give it a default, so it is null only for a proof; see `is_unset_field`.
+Value unset_field(Values& values, Key key) {
+  return operation(values, Operator::Item, Name::Empty, {values.none(), values.integer(key)});
+}
+
 Value field_of(Values& values, Value whole, Key key) {
   if (const Value field = whole->find(key)) return field;
-  if (whole->is(Shape::Object)) return values.unknown();
+  if (whole->is(Shape::Object))
+    return whole->find(rest_key) == values.none() ? unset_field(values, key) : values.unknown();
   const std::string_view name = values.text(static_cast<Name>(key & ~name_keys));
   if (name == "first" || name == "second")
     return item_of(values, whole, values.integer(name == "first" ? 0 : 1));
@@ -162,8 +168,12 @@ Value with_value(Values& values, Value dict, Value key, Value value) {
 Value part_of(Values& values, Value whole, const Entry& step) {
   return values.map(whole, [&](Value one) {
     if (one->is(Shape::Box)) return part_of(values, (*one)[0], step);
-    if (step.key != subscript_key)
-      return one->is(Kind::Aggregate) ? field_of(values, one, step.key) : values.unknown();
+    if (step.key != subscript_key) {
+      if (one->is(Kind::Aggregate)) return field_of(values, one, step.key);
+      // The flags of a case that is not known must not prove a write to the memory of another.
+      const bool is_unset = is_unset_field(one) || (whole->reach.pointers != 0 && one->is_opaque());
+      return is_unset ? unset_field(values, step.key) : values.unknown();
+    }
     if (one->is(Shape::Dict)) return value_in(values, one, step.value);
     if (one->is_sequence())
       return values.map(step.value, [&](Value at) { return element_of(values, one, at); });
@@ -184,16 +194,19 @@ Value part_of(Values& values, Value whole, const Entry& step) {
 
 Value with_part(Values& values, Value whole, const Entry& step, Value part) {
   const bool is_number = part->type == Name::Int || part->type == Name::Float || part->is_opaque();
+
   if (!values.keeps_numbers && is_number && !part->is_constant() && part->type != Name::Bool)
     part = values.unknown();
+  const Entry unset{rest_key, values.none()};
   return values.map(whole, [&](Value one) {
     if (one->is(Shape::Box)) return values.make(*one, {with_part(values, (*one)[0], step, part)});
     if (one->is(Kind::Aggregate)) {
       if (step.key != subscript_key) {
         // Empty braces may stand for any class.
         if (one->is_sequence() && one->entries.empty())
-          one = values.aggregate(Shape::Object, {}, true);
-        const bool is_news = !part->is(Kind::Unknown) || one->find(step.key) != nullptr;
+          one = values.aggregate(Shape::Object, {&unset, values.keeps_numbers ? 0U : 1U}, true);
+        const bool is_news = !part->is(Kind::Unknown) || one->find(step.key) != nullptr ||
+                             one->find(rest_key) == unset.value;
         return is_news ? with_entry(values, one, step.key, part) : one;
       }
       return one->is(Shape::Dict) ? with_value(values, one, step.value, part)
@@ -205,11 +218,13 @@ Value with_part(Values& values, Value whole, const Entry& step, Value part) {
     }
     if (one->is(Kind::Unknown) && part->is(Kind::Unknown)) return one;
     // What made the object still tells its class.
-    const Entry made_by{class_key, one};
     const bool is_object = step.key != subscript_key;
-    const Value empty =
-        values.aggregate(is_object ? Shape::Object : Shape::List,
-                         {&made_by, is_object && !one->is_opaque() ? 1U : 0U}, true);
+    EntryList known;
+    if (is_object && !one->is_opaque() && !is_unset_field(one)) known.push_back({class_key, one});
+    const bool is_fresh =
+        is_unset_field(one) || (one->is(Kind::Deferred) && one->entries.size() == 1);
+    if (is_object && is_fresh && !values.keeps_numbers) known.push_back(unset);
+    const Value empty = values.aggregate(is_object ? Shape::Object : Shape::List, known, true);
     return with_part(values, empty, step, part);
   });
 }

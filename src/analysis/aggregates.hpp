@@ -11,6 +11,11 @@ Value with_part(Values& values, Value whole, const Entry& step, Value part);
 inline Value item_of(Values& values, Value container, Value subscript) {
   return part_of(values, container, {subscript_key, subscript});
 }
+/// A field that nothing has assigned since its object was made without arguments. Such an object
+/// has `None` at `rest_key`.
+inline bool is_unset_field(Value value) {
+  return value->is(ir::Operator::Item) && (*value)[0]->is(Kind::None);
+}
 /// Any one of the elements, fields or values of a dictionary.
 Value any_element(Values& values, Value container);
 /// The dictionary with the items of another.

@@ -241,6 +241,8 @@ Value convert(Engine& engine, Value value, Conversion conversion, support::Locat
   value = load(engine, value);
   switch (conversion) {
     case Conversion::None: return value;
+    case Conversion::Type:
+      return values.map(value, [&](Value one) { return written_class(engine, one); });
     case Conversion::Bool: return apply(values, Operator::Truth, value);
     case Conversion::Integer: return apply(values, Operator::ToInteger, value);
     case Conversion::Real:

@@ -18,9 +18,10 @@ struct Passed {
 struct Call {
   support::ShortList<Passed, 6> arguments{};  // those with keywords last
   support::Location where{};
-  std::string_view name{};  // of what is called, as the caller spells it
-  Entries templates{};      // by position, and those of the class at `class_key`
-  bool is_open = false;     // a spread may hold more arguments
+  std::string_view name{};   // of what is called, as the caller spells it
+  Entries templates{};       // by position, and those of the class at `class_key`
+  std::string_view types{};  // as the `name` of an `ir::Op::Call` has them
+  bool is_open = false;      // a spread may hold more arguments
   bool has_braces = false;
   bool is_statement = false;
   bool is_forced = false;  // its result is needed, whatever its arguments hold

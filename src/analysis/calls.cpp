@@ -110,7 +110,10 @@ Value defer(Engine& engine, const ir::Node& node, Value callee, const Call& call
   const auto operand = [&](Value value) {
     const auto is_address = [](Value one) { return one->is(Kind::Address); };
     // One large argument must not cost the whole call, which has a limit of size.
-    const bool is_large = value->is_scalar && value->size > 64 && !values.keeps_numbers;
+    const bool is_large =
+        value->is_scalar &&
+        value->size > std::min<std::size_t>(64, 448 / (call.arguments.size() + 1)) &&
+        !values.keeps_numbers && !value->is(Kind::Global);
     return is_large || any_case(value, is_address) ? values.unknown() : value;
   };
   const bool is_method = node.operand().op == Op::Method;
@@ -140,6 +143,7 @@ Call bare_call(const ir::Node& node) {
   // The kernel of `kernel[grid](...)` gives the name.
   return {.where = node.where,
           .name = (callee.op == Op::Index ? callee.operand() : callee).name,
+          .types = node.name,
           .has_braces = node.as<ir::CallForm>() == ir::CallForm::Braces};
 }
 
@@ -191,6 +195,13 @@ Value run_deferred(Engine& engine, Value deferred) {
 std::optional<Value> call_external(Engine& engine, Value global, const ir::Target& target,
                                    const Call& call) {
   const models::Models& models = engine.environment.models;
+  // Python may import any one of several modules under one name.
+  if (global->frame->body->is_python() && target.externals.size() > 1) {
+    for (const std::string& name : target.externals)
+      engine.only_if(engine.values.arbitrary(),
+                     [&] { call_external(engine, global, {.externals = {name}}, call); });
+    return std::nullopt;
+  }
   for (const std::string& name : target.externals) {
     if (const models::Overloads found = models.function(name); !found.empty())
       return call_model(engine, found, call);
@@ -379,8 +390,11 @@ Value member_of(Engine& engine, Value type, std::string_view name) {
   engine.steps += steps_of_lookup / 8;
   if (member.value == nullptr) return engine.values.unknown();
   const Value outer = type->find(class_key);
-  return value_in_class(engine, *member.value, type,
-                        outer != nullptr && type->entries.size() == 1 ? outer : type);
+  const Value templates = outer != nullptr && type->entries.size() == 1 ? outer : type;
+  Value any = value_in_class(engine, *member.value, type, templates);
+  for (const auto& variant : member.variants)
+    any = engine.values.either(any, value_in_class(engine, *variant, type, templates));
+  return any;
 }
 
 }  // namespace schemacheck::analysis

@@ -27,6 +27,8 @@ Value call_member(Engine& engine, Value member, const Call& call);
 /// `type` is the `Global` of the object's declared type, or null.
 Value call_method(Engine& engine, Value object, const Call& call, Value type = nullptr);
 Value call_static(Engine& engine, Value object, const Call& call, Value type);
+/// The name with which an object was made or declared. Nothing is looked up.
+Value written_class(Engine& engine, Value object);
 /// Whether the call has a model that needs no lookup.
 bool has_plain_model(Engine& engine, Value object, std::string_view name);
 /// Empty unless the object's class is the project's and has the method.

@@ -18,7 +18,7 @@ constexpr std::size_t max_size_blurred_on_one_path = 128;
 constexpr std::size_t steps_for_constant = 2048;
 constexpr int max_contradictions = 1000;
 /// A proof may take more, except at a place where one has already stopped at this limit.
-constexpr int max_contradictions_of_proof = 20'000;
+constexpr int max_contradictions_of_proof = 15'000;
 
 /// Visits all that a value holds, through the cells that it leads to.
 template <typename Visit>
@@ -106,6 +106,8 @@ Value find_test(Engine& engine, const auto& passes) {
 }  // namespace
 
 bool is_conversion_tested(Engine& engine, Value memory) {
+  if (memory->access.certainty == Certainty::Cast && (engine.typed & memory->reach.memory()) != 0)
+    return true;
   return find_test(engine, [&](Value test) {
            return memory->access.certainty == Certainty::Packed
                       ? mentions(engine, test, memory, {"is_contiguous", "stride", "strides"})
@@ -175,15 +177,21 @@ Possibility possibility_of(Engine& engine, Condition condition,
   if (is_feasible(engine.values, condition, facts, false, max_contradictions) == false)
     return Possibility::No;
   if (!proved) return Possibility::Yes;
+  bool resolves = true;
   Substitution resolved(engine.values, 0, [&](Value value) {
+    if (!resolves) return value;
+    if (is_unset_field(value)) return engine.values.none();
     const auto is_constant = [](const Entry& entry) { return entry.value->is_constant(); };
     const auto is_flag = [](const Entry& entry) {
       return entry.value->is_constant() && entry.value->type == Name::Bool;
     };
     // A launcher may pass each argument through a function.
-    const bool is_foldable = value->is(Kind::Deferred) && value->entries.size() > 1 &&
-                             (std::ranges::all_of(value->entries.subspan(1), is_constant) ||
-                              std::ranges::any_of(value->entries, is_flag));
+    // Two predicates of one value may exclude each other.
+    const bool is_predicate = value->entries.size() == 2 && value->atom != Condition::Always;
+    const bool is_foldable =
+        value->is(Kind::Deferred) && value->entries.size() > 1 &&
+        (is_predicate || std::ranges::all_of(value->entries.subspan(1), is_constant) ||
+         std::ranges::any_of(value->entries, is_flag));
     if (!value->is(Kind::Global) && !is_foldable) return value;
     // It runs apart, so that nothing else changes.
     Activation apart{value->frame, nullptr, engine.running};
@@ -194,11 +202,16 @@ Possibility possibility_of(Engine& engine, Condition condition,
     engine.limit = limit;
     engine.store.end_call();
     engine.running = apart.caller;
-    return known != nullptr && known->is_constant() ? known : value;
+    return known != nullptr && (known->is_constant() || (is_predicate && known->type == Name::Bool))
+               ? known
+               : value;
   });
+  condition = resolved(condition);
+  resolves = false;  // the checks need only the constants that the condition has
+  for (Condition& fact : facts) fact = resolved(fact);
   const bool is_hard = std::ranges::count(engine.unproved, *proved) > 0;
   const std::optional<bool> is_met =
-      is_feasible(engine.values, resolved(condition), facts, true,
+      is_feasible(engine.values, condition, facts, true,
                   is_hard ? max_contradictions : max_contradictions_of_proof);
   if (!is_met && !is_hard) engine.unproved.push_back(*proved);
   return is_met == true ? Possibility::Yes : Possibility::NotWithConstants;

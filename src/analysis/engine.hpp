@@ -172,6 +172,7 @@ class Engine {
   /// The latest call that is a statement, whose result is not used.
   const ir::Node* statement = nullptr;
 
+  std::uint64_t typed = 0;  // the arguments that some pointer of a fixed type reads
   std::size_t steps = 0;
   std::size_t limit;
   std::size_t nesting = 0;  // of nodes and calls together

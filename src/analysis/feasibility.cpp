@@ -1,6 +1,7 @@
 #include "analysis/feasibility.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <bitset>
 #include <limits>
 #include <optional>
@@ -11,6 +12,8 @@ namespace schemacheck::analysis {
 namespace {
 
 constexpr std::size_t max_choices = 512;
+constexpr int max_contradictions_of_first_attempt = 5000;
+constexpr int max_contradictions_of_attempt = 250;
 
 /// That a scalar lies in a range, or outside it.
 struct Bound {
@@ -49,10 +52,11 @@ Value dividend_of(Value scalar) {
 /// part in it. Past its limit on choices it takes such values to exist.
 class Search {
  public:
-  Search(const Values& values, bool compares, int max_contradictions)
+  Search(const Values& values, bool compares, int max_contradictions, std::uint64_t attempt)
       : values_(values),
         compares_(compares),
         contradictions_left_(max_contradictions),
+        attempt_(attempt),
         chosen_(values.conditions.atom_count()) {}
 
   std::optional<bool> run(Condition condition, std::span<const Condition> facts) {
@@ -112,10 +116,12 @@ class Search {
   bool can_decide(const Conditions::Decision& decision, Choices& reason, const Goal* later) {
     const std::size_t number = choices_;
     reason.set(number);
-    const bool first = decision.otherwise == Condition::Never ||
-                       (decision.then != Condition::Never &&
-                        values_.conditions.decision(decision.then).size <=
-                            values_.conditions.decision(decision.otherwise).size);
+    const bool prefers = attempt_ == 0
+                             ? values_.conditions.decision(decision.then).size <=
+                                   values_.conditions.decision(decision.otherwise).size
+                             : std::popcount(support::mixed(attempt_, decision.atom)) % 2 == 0;
+    const bool first =
+        decision.otherwise == Condition::Never || (decision.then != Condition::Never && prefers);
     if (can_choose(decision, first, reason, later)) return true;
     if (!conflict_[number]) return false;
     --contradictions_left_;
@@ -174,6 +180,7 @@ class Search {
   const Values& values_;
   bool compares_;
   int contradictions_left_;
+  std::uint64_t attempt_;
   std::vector<Chosen> chosen_;  // by atom
   std::size_t choices_ = 0;
   std::vector<std::pair<Bound, std::size_t>> bounds_;  // each with the number of its choice
@@ -185,7 +192,16 @@ class Search {
 std::optional<bool> is_feasible(const Values& values, Condition condition,
                                 std::span<const Condition> facts, bool compares,
                                 int max_contradictions) {
-  return Search(values, compares, max_contradictions).run(condition, facts);
+  // A bad early choice can take very long to refute, so later attempts choose at random.
+  std::optional<bool> is_met;
+  for (std::uint64_t attempt = 0; !is_met && max_contradictions > 0; ++attempt) {
+    const int share =
+        std::min(max_contradictions, attempt == 0 ? max_contradictions_of_first_attempt
+                                                  : max_contradictions_of_attempt);
+    max_contradictions -= share;
+    is_met = Search(values, compares, share, attempt).run(condition, facts);
+  }
+  return is_met;
 }
 
 }  // namespace schemacheck::analysis

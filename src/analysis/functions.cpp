@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <boost/algorithm/string/erase.hpp>
+
 #include "analysis/aggregates.hpp"
 #include "analysis/calls.hpp"
 #include "analysis/effects.hpp"
@@ -15,7 +17,7 @@ using ParameterKind = semantic::Parameter::Kind;
 using Taking = ir::Parameter::Passing;
 
 /// How well a function takes a call, the best first.
-enum class Fit : std::uint8_t { Exact, Converts, OtherTypes, OtherCount, None };
+enum class Fit : std::uint8_t { SameTypes, Exact, Converts, OtherTypes, OtherCount, None };
 
 Fit python_fit(const semantic::Function& function, const Call& call, std::size_t skipped) {
   const std::size_t positional = call.positional_count() + skipped;
@@ -31,6 +33,17 @@ Fit python_fit(const semantic::Function& function, const Call& call, std::size_t
   return Fit::Exact;
 }
 
+/// Whether each argument is declared with the very type of its parameter.
+bool has_same_types(std::span<const semantic::Parameter> parameters, const Call& call) {
+  if (call.types.empty() || call.arguments.size() > parameters.size()) return false;
+  std::string all;
+  for (const semantic::Parameter& parameter : parameters.first(call.arguments.size()))
+    all.append(parameter.type.spelling).push_back(';');
+  for (const std::string_view ignored : {"const ", " const", "&", " "})
+    boost::algorithm::erase_all(all, ignored);
+  return all == call.types;
+}
+
 /// A declaration that is not found may give defaults, so too few arguments may still fit.
 Fit cpp_fit(Engine& engine, const semantic::Function& function, const Call& call,
             std::size_t skipped, bool compares_types) {
@@ -41,7 +54,7 @@ Fit cpp_fit(Engine& engine, const semantic::Function& function, const Call& call
   if (call.arguments.size() > parameters.size() && std::ranges::none_of(parameters, is_pack) &&
       !function.is_disguised)
     return Fit::None;
-  Fit fit = Fit::Exact;
+  Fit fit = compares_types && has_same_types(parameters, call) ? Fit::SameTypes : Fit::Exact;
   for (std::size_t at = 0; at < parameters.size() && !is_pack(parameters[at]); ++at) {
     if (at >= call.arguments.size())
       return parameters[at].has_default || call.is_open ? fit : Fit::OtherCount;

@@ -39,6 +39,7 @@ class Coverage {
     if (fresh->is_scalar)
       return old->is(Kind::Unknown) &&
              (old->type == Name::Empty || old->type == fresh->type || !engine_.is_python());
+
     if (old->kind != fresh->kind || old->detail != fresh->detail || old->access != fresh->access ||
         old->node != fresh->node || depth == max_depth)
       return false;
@@ -72,17 +73,35 @@ class Coverage {
   CellId first_cell_;
 };
 
-/// Whether a variable has gone from the memory of some arguments to that of others, or under other
-/// conditions. Widening would forget when it holds which.
+/// Whether a variable has gone from the memory of some arguments to that of others, or holds it
+/// only under conditions. Widening forgets in which pass it holds which. A container may gain
+/// memory.
 bool has_moved(Value old, Value fresh) {
   if (same(old, fresh) || (old->reach.memory() | fresh->reach.memory()) == 0) return false;
   if (old->is(Shape::Object) && fresh->is(Shape::Object)) {
     return std::ranges::any_of(fresh->entries, [&](const Entry& field) {
       const Value before = old->find(field.key);
-      return before != nullptr ? has_moved(before, field.value) : field.value->reach.memory() != 0;
+      return before != nullptr && has_moved(before, field.value);
     });
   }
-  return old->reach.memory() != fresh->reach.memory() || std::popcount(fresh->reach.memory()) > 1;
+  if (old->reach.memory() == 0 && any_case(fresh, std::mem_fn(&Term::is_sequence)))
+    return std::popcount(fresh->reach.memory()) > 1;
+  return old->reach.memory() != fresh->reach.memory() || std::popcount(fresh->reach.memory()) > 1 ||
+         (fresh->reach.sure & ~old->reach.sure) != 0 || any_case(fresh, [](Value one) {
+           return one->is(Form::Tensor) && !one->access.is_argument;
+         });
+}
+
+/// `fresh`, with doubt on each part that has moved.
+Value doubted_if_moved(Values& values, Value old, Value fresh) {
+  if (!has_moved(old, fresh)) return fresh;
+  if (!old->is(Shape::Object) || !fresh->is(Shape::Object)) return doubted(values, fresh);
+  EntryList fields(fresh->entries.begin(), fresh->entries.end());
+  for (Entry& one : fields) {
+    if (const Value before = old->find(one.key))
+      one.value = doubted_if_moved(values, before, one.value);
+  }
+  return values.with_entries(fresh, fields);
 }
 
 /// A value that stands for both, and keeps only what they agree on.
@@ -139,6 +158,35 @@ void inside_loop(Engine& engine, Condition condition, const Rest& rest) {
   --engine.open_loops;
 }
 
+/// Runs a loop whose number of passes is not known. What it moves is then in doubt on every path,
+/// also on one that leaves early or runs no pass, since no input may take that path.
+template <typename Loop>
+void doubt_moves(Engine& engine, const Loop& loop) {
+  const Condition entered = engine.store.path;
+  const Store::Contents changes = engine.store.watch(loop);
+  const Condition after = std::exchange(engine.store.path, entered);
+  for (const auto [cell, before] : changes) {
+    if (before->reach.memory() == 0) continue;
+    const Value fresh = engine.store.read(cell);
+    engine.store.write(
+        cell,
+        doubted_if_moved(engine.values, engine.values.restrict(before, entered, true), fresh));
+  }
+  engine.store.path = after;
+}
+
+template <typename Rest>
+void inside_open_loop(Engine& engine, Condition condition, const Rest& rest) {
+  // A kernel's stores come after its main loop, so that leaves steps once no read can be proven.
+  const std::size_t limit = engine.limit;
+  if (engine.open_loops == 0 &&
+      !engine.domain.matters({.pointers = engine.running->step.reach.pointers}))
+    engine.limit -= (limit - std::min(limit, engine.steps)) / 4096 * 1024;
+  if (condition != Condition::Never)
+    doubt_moves(engine, [&] { inside_loop(engine, condition, rest); });
+  engine.limit = limit;
+}
+
 /// Runs each pass of a loop over dimensions on the paths that reach it. `pass` takes its number and
 /// gives the condition for the next. Inputs that would need more are left out.
 void unroll(Engine& engine, Condition goes_on, const std::function<Condition(int)>& pass,
@@ -177,20 +225,18 @@ void iterate(Engine& engine, support::Location where, std::size_t size,
     Store::Contents changes = store.watch([&] { again = pass(); });
     if (!values.conditions.overlap(store.path, again)) break;
     Store::Contents unstable;
-    bool is_exact = false;  // some variable goes into the next pass as it is
+
     for (const auto [cell, before] : changes) {
       const Value old = values.restrict(before, store.path, true);
       const Value fresh = values.restrict(store.read(cell), store.path, true);
-      if (coverage.covers(old, fresh, std::ranges::count(blurred_cells, cell) > 0)) continue;
-      if (count == 1 && engine.open_loops <= 2 && has_moved(old, fresh) &&
-          engine.steps + size * max_passes < engine.limit) {
-        is_exact = true;
-      } else {
+      const Value next = doubted_if_moved(values, old, fresh);
+      if (!coverage.covers(old, next, std::ranges::count(blurred_cells, cell) > 0)) {
         unstable.push_back({cell, widened(values, old, fresh)});
+      } else if (next != fresh) {
+        store.write(cell, next);
       }
     }
-    const bool is_last = (unstable.empty() && !is_exact) || count == max_passes ||
-                         (!engine.spend(size) && !is_exact);
+    const bool is_last = unstable.empty() || count == max_passes || !engine.spend(size);
     if (!is_last) {
       finished = engine.either(finished, engine.both(store.path, !again));
       store.path = engine.both(store.path, again);
@@ -228,18 +274,23 @@ void run_loop(Engine& engine, const ir::Node& node) {
   const auto is_certain = [&](std::size_t passes) {
     return condition.op == ir::Op::Constant && passes <= 3 && can_unroll(engine, node, 1);
   };
-  for (std::size_t passes = 1;
-       goes_on == Condition::Always && passes <= 8 && engine.is_reachable() &&
-       (can_unroll(engine, node, 8) || is_certain(passes));
-       ++passes) {
-    engine.steps += static_cast<std::size_t>(node.number);
-    goes_on = pass();
-  }
+  const auto first_passes = [&] {
+    for (std::size_t passes = 1;
+         goes_on == Condition::Always && passes <= 8 && engine.is_reachable() &&
+         (can_unroll(engine, node, 8) || is_certain(passes));
+         ++passes) {
+      engine.steps += static_cast<std::size_t>(node.number);
+      goes_on = pass();
+    }
+  };
+  // An outer loop may have forgotten what the `break` tests.
+  condition.op == ir::Op::Constant&& engine.open_loops > 1 ? doubt_moves(engine, first_passes)
+                                                           : first_passes();
   const Value bound = engine.values.test_of(engine.values.conditions.decision(goes_on).atom);
   if (bound != nullptr && counts_dimensions(bound) && can_unroll_dimensions(engine, node))
     unroll(engine, std::exchange(goes_on, Condition::Never), [&](int) { return pass(); });
   --engine.open_loops;
-  inside_loop(engine, goes_on, [&] {
+  inside_open_loop(engine, goes_on, [&] {
     forget(engine, node.operands.subspan(3));
     iterate(engine, node.where, static_cast<std::size_t>(node.number), pass);
   });
@@ -282,13 +333,13 @@ void run_each(Engine& engine, const ir::Node& node) {
       });
     });
   }
-  inside_loop(engine, has_elements(values, items), [&] {
-    if (items->is_sequence() && !items->is_open &&
-        can_unroll(engine, node, items->entries.size())) {
-      engine.steps += items->entries.size() * static_cast<std::size_t>(node.number);
+  if (items->is_sequence() && !items->is_open && can_unroll(engine, node, items->entries.size())) {
+    engine.steps += items->entries.size() * static_cast<std::size_t>(node.number);
+    return inside_loop(engine, Condition::Always, [&] {
       for (const Entry& entry : items->entries) pass(at(values.integer(entry.key)));
-      return;
-    }
+    });
+  }
+  inside_open_loop(engine, has_elements(values, items), [&] {
     forget(engine, node.operands.subspan(3));
     std::int64_t done = 0;
     iterate(engine, node.where, static_cast<std::size_t>(node.number), [&] {

@@ -33,6 +33,8 @@ std::string describe(const Event& event, std::string_view argument, Written writ
     case Event::Kind::UnknownFunction:
       if (written == Written::Probably)
         return fmt::format("{} goes here as a mutable pointer, unlike the inputs", subject);
+      if (event.name.empty())
+        return fmt::format("{} goes here into a function that is not known", subject);
       return fmt::format("{} goes into {}, which has neither a body nor a model", subject,
                          function);
     case Event::Kind::UnknownArgument:
@@ -87,6 +89,9 @@ class Verdicts final : public Domain {
       return entry.is_marked && effect.subject->access.certainty == Certainty::Certain &&
              (!entry.change || entry.change->kind < effect.kind);
     if (entry.is_marked && !entry.is_reached && reaches(effect)) return true;
+    if (entry.is_cast() && verdict == Written::Yes &&
+        effect.subject->access.certainty != Certainty::Cast)
+      return true;
     if (depth_ == Depth::EveryStore && verdict >= Written::Probably)
       return std::ranges::count(entry.stores, effect.event.where) == 0;
     return verdict > entry.written || (verdict == Written::Unknown && entry.is_const() &&
@@ -100,7 +105,10 @@ class Verdicts final : public Domain {
     if (changes_metadata(effect)) return void(entry.change = effect);
     entry.is_reached |= reaches(effect);
     if (verdict_of(effect) >= Written::Probably) entry.stores.push_back(effect.event.where);
-    if (entry.written >= std::max(verdict_of(effect), Written::Probably)) return update_open();
+    const bool is_surer = entry.is_cast() && verdict_of(effect) == Written::Yes &&
+                          subject->access.certainty != Certainty::Cast;
+    if (entry.written >= std::max(verdict_of(effect), Written::Probably) && !is_surer)
+      return update_open();
     std::vector<Event> events;
     const Event* origin = subject->is(Form::Tensor) ? nullptr : subject->origin;
     for (const CallStep* call : calls.subspan(std::min<std::size_t>(calls.size(), 2))) {
@@ -130,8 +138,10 @@ class Verdicts final : public Domain {
     }
   }
 
-  void report(Engine& engine, std::size_t argument, Effects& effects) const {
-    const Entry& entry = entries_[argument];
+  void report(Engine& engine, std::size_t argument, Effects& effects) {
+    Entry& entry = entries_[argument];
+    if (entry.is_cast() && is_conversion_tested(engine, entry.subject))
+      entry.written = Written::Unknown;
     Effects::OfArgument& effect = effects.arguments[argument];
     using enum Effects::Loss::Kind;
     if (entry.change)
@@ -186,6 +196,10 @@ class Verdicts final : public Domain {
     Value subject = nullptr;
     std::optional<Effect> change{};  // of its sizes or its memory
 
+    /// Code that comes later may still show that the cast makes a copy.
+    [[nodiscard]] bool is_cast() const {
+      return written == Written::Yes && subject->access.certainty == Certainty::Cast;
+    }
     [[nodiscard]] bool is_const() const {
       return written == Written::Unknown && events.back().kind == Event::Kind::Const;
     }
@@ -228,7 +242,8 @@ class Verdicts final : public Domain {
     open_ = untouched_ = 0;
     for (std::size_t argument = 0; argument < entries_.size(); ++argument) {
       const Entry& entry = entries_[argument];
-      if (depth_ == Depth::EveryStore || (entry.is_marked && !entry.is_reached) ||
+      if (depth_ == Depth::EveryStore || entry.is_cast() ||
+          (entry.is_marked && !entry.is_reached) ||
           entry.written <
               (entry.is_marked && depth_ == Depth::Quick ? Written::Unknown : Written::Yes))
         open_ |= Reach::bit(argument);

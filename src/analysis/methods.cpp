@@ -14,6 +14,7 @@ namespace {
 
 /// More classes than this with a method of one name say nothing about a call of it.
 constexpr std::size_t max_namesakes = 64;
+constexpr std::size_t steps_for_constructor = 3000;
 
 models::Overloads method_model(Engine& engine, std::string_view type, std::string_view name) {
   if (type.empty()) return {};
@@ -33,6 +34,8 @@ bool is_only_of_tensors(std::string_view method) {
 Value class_of(Engine& engine, Value object) {
   Value type = object->is(Shape::Object) ? object->find(class_key) : nullptr;
   if (type != nullptr && !type->is(Kind::Global)) {
+    const Value written = written_class(engine, object);
+    if (written->is(Kind::Global) && resolve(engine, written).is_class) return written;
     const Value made = contents(engine, force(engine, type));
     type = made->is(Shape::Object) ? made->find(class_key) : nullptr;
   }
@@ -168,6 +171,15 @@ Value as_field(Engine& engine, Value type, std::string_view name, Value given, c
 
 }  // namespace
 
+Value written_class(Engine& engine, Value object) {
+  Value type = object->is(Shape::Object) ? object->find(class_key) : object;
+  if (type == nullptr) return engine.values.unknown();
+  type = pin(type);
+  if (type->is(Kind::Deferred) && type->node->operand().op != ir::Op::Method) return (*type)[0];
+
+  return type->is(Kind::Global) && object->is(Shape::Object) ? type : engine.values.unknown();
+}
+
 std::string_view kind_name(Value value) {
   if (value->is(Shape::Dict)) return "dict";
   if (value->is(Form::Accessor) || value->is(Form::Row)) return "accessor";
@@ -207,6 +219,7 @@ Value call_method(Engine& engine, Value object, const Call& given, Value type) {
         return call_method(engine, forced, call, type);
       held = forced;
     }
+
     return engine.each_case(held, [&](Value one) {
       return call_on(engine, place->is(Kind::Reference) || place->is(Kind::Address) ? place : one,
                      one, call, type);
@@ -263,6 +276,8 @@ Value construct(Engine& engine, Value type, const Call& call) {
     return load(engine, call.arguments[0].value);
   EntryList fields;
   if (target.is_class) fields.push_back({class_key, type});
+  if (target.is_class && call.arguments.empty() && !engine.is_python() && !values.keeps_numbers)
+    fields.push_back({rest_key, values.none()});
   const auto finish = [&](Value object) {
     if (engine.is_python()) return object->is(Kind::Address) ? object : allocate(engine, object);
     const Value made = contents(engine, object);
@@ -271,7 +286,13 @@ Value construct(Engine& engine, Value type, const Call& call) {
   };
   if (!target.functions.empty()) {
     const Value object = allocate(engine, values.aggregate(Shape::Object, fields, true));
-    if (enter_any(engine, target.functions, as_member(call, values), object)) return finish(object);
+    // The constructors of a template's specialisations may each call all the others.
+    const std::size_t limit = engine.limit;
+    if (!engine.is_python()) engine.limit = std::min(limit, engine.steps + steps_for_constructor);
+    const bool has_run =
+        enter_any(engine, target.functions, as_member(call, values), object).has_value();
+    engine.limit = limit;
+    if (has_run) return finish(object);
   }
   // Parentheses do not fill members, so an object may hide the name of its class.
   if (!call.has_braces && !call.arguments.empty() &&

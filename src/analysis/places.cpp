@@ -87,8 +87,8 @@ Value subscripted_memory(Engine& engine, Value memory, std::span<const Value> su
 }
 
 bool is_union(Engine& engine, Value object) {
-  const Value type = object->is(Shape::Object) ? object->find(class_key) : nullptr;
-  return type != nullptr && type->is(Kind::Global) && resolve(engine, type).is_union;
+  const Value type = written_class(engine, object);
+  return type->is(Kind::Global) && resolve(engine, type).is_union;
 }
 
 Value python_attribute(Engine& engine, Value object, std::string_view name,
@@ -102,6 +102,9 @@ Value python_attribute(Engine& engine, Value object, std::string_view name,
       engine.environment.models.attribute(fmt::format("{}.{}", type, name));
   if (!models.empty()) return call_model(engine, models, {{{object}}, where, name});
   if (object->is_scalar) return values.unknown();
+  const Value owner = written_class(engine, contents(engine, object));
+  if (owner->is(Kind::Global) && owner->frame->body->methods(owner->number, name).empty())
+    return values.unknown();
   // It may be a method, which can be called anywhere.
   return values.make(
       {.kind = Kind::Partial, .number = static_cast<std::int64_t>(values.name(name))}, {object});

@@ -58,6 +58,16 @@ Value applied(Engine& engine, const ModelCall& bound, Name type) {
   return values.make(term, operands);
 }
 
+/// As in `data_ptr<at::Half>()`, which raises for another dtype. A bare name may be a dispatch's
+/// alias.
+bool has_fixed_type(const Call& call) {
+  const Value type = call.templates.empty() ? nullptr : call.templates[0].value;
+  return type != nullptr &&
+         (type->is(Kind::String) ||
+          (type->is(Kind::Global) &&
+           type->frame->body->spelling(type->number).find("::") != std::string::npos));
+}
+
 Value addressed(Engine& engine, Value given, Primitive primitive, const ModelCall& bound) {
   Values& values = engine.values;
   const Form form = primitive == Primitive::Accessor ? Form::Accessor : Form::Pointer;
@@ -85,6 +95,8 @@ Value addressed(Engine& engine, Value given, Primitive primitive, const ModelCal
     if (one->is(Form::Tensor))
       term.origin = values.keep(Event{Event::Kind::Addressed, bound.call.where});
     term.access.is_const |= primitive == Primitive::ConstPointer;
+    if (one->access.certainty > Certainty::Cast && has_fixed_type(bound.call))
+      engine.typed |= one->reach.memory();
     term.type = values.name(bound.model.type);
     return values.make(term);
   });
@@ -186,7 +198,7 @@ void restride(Engine& engine, Value given, const ModelCall& bound, Effect::Kind 
 
 /// The operands after the first are lists or tuples of arguments, or arrays of their addresses.
 void launch(Engine& engine, const Call& operands) {
-  Call launched = operands.nested(operands.name);
+  Call launched = operands.nested({});
   for (const Passed& passed :
        std::span(operands.arguments.data(), operands.arguments.size()).subspan(1)) {
     const Value list = passed.value != nullptr ? contents(engine, passed.value) : nullptr;

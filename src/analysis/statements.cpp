@@ -132,11 +132,20 @@ Value block(Engine& engine, const ir::Node& node) {
   Activation& activation = *engine.running;
   const std::size_t outer_objects = activation.objects.size();
   Value last = engine.values.undefined();
+  const Condition entered = engine.store.path;
+  const std::size_t exits = activation.exits.size();
+  const bool ends_in_label = !node.operands.empty() && node.operands.back()->op == Op::Label;
+  const auto labels = ends_in_label ? activation.labels : decltype(activation.labels)();
   for (const ir::Node* statement : node.operands) {
     if (statement->op == Op::Label) {
       const Condition waiting =
           std::exchange(activation.labels[statement->number], Condition::Never);
-      engine.store.path = engine.either(engine.store.path, waiting);
+      // If no path has left the block, their union is known, and need not be proven again and
+      // again.
+      const bool has_all = statement == node.operands.back() && waiting != Condition::Never &&
+                           engine.open_tries == 0 && !engine.values.keeps_numbers &&
+                           activation.exits.size() == exits && activation.labels == labels;
+      engine.store.path = has_all ? entered : engine.either(engine.store.path, waiting);
       continue;
     }
     may_raise(engine);
@@ -216,7 +225,7 @@ void run_finally(Engine& engine, const ir::Node& node) {
   const Condition raised = attempt(engine, *body);
   const Condition finished = std::exchange(engine.store.path, entered);
   locate(engine, *cleanup);
-  raise(engine, raised);
+  engine.only_if(raised, [&] { raise(engine, Condition::Always); });
   engine.store.path = engine.both(engine.store.path, finished);
 }
 

@@ -141,6 +141,11 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   }
   for (Effect& effect : activation.pending) effect.guard = project(effect.guard);
   summary.footprint = engine.store.end_call();
+  // What it leaves on a path that raises reaches only a handler.
+  if (engine.open_tries == 0 && activation.exits.size() == 1) {
+    for (Store::Content& output : summary.footprint.outputs)
+      output.value = values.restrict(output.value, activation.exits[0].condition, true);
+  }
   if (is_general) {
     summary.result = project(summary.result);
     for (Store::Content& output : summary.footprint.outputs) output.value = project(output.value);
@@ -198,6 +203,19 @@ std::size_t times_running(const Engine& engine, const Invocation& invocation) {
   return count;
 }
 
+/// The share of the steps that a call leaves for the rest of its caller, whatever lies below it.
+std::size_t eighths_left(Engine& engine, const Reach& given, bool is_closure) {
+  const Domain& domain = engine.domain;
+  const std::uint64_t held = engine.running->step.reach.pointers;
+  // The caller's other pointers may be the ones that are written.
+  if (domain.matters({.sure = held & ~given.memory()}) && !domain.matters({})) {
+    if (given.pointers != 0) return 4;
+    // A callback in a loop mostly visits the elements of a tile, and no read is left to prove.
+    if (given.closures && engine.open_loops > 0 && !domain.matters({.pointers = held})) return 7;
+  }
+  return !is_closure && engine.running->depth > 0 ? 1 : 0;
+}
+
 Value give_up(Engine& engine, const Invocation& invocation, const Call& call,
               std::string_view limit) {
   const Event event{Event::Kind::Limit, call.where, limit};
@@ -252,10 +270,9 @@ Value invoke(Engine& engine, Invocation invocation, const Call& call) {
     return give_up(engine, invocation, call, "nested calls");
   const std::size_t steps_before = engine.steps;
   if (!engine.spend(routine.size + 1)) return give_up(engine, invocation, call, "steps");
-  // A function leaves some steps for the rest of its caller, whatever lies below it.
   const std::size_t limit = engine.limit;
-  if (!is_closure && engine.running->depth > 0)
-    engine.limit -= (limit - std::min(limit, engine.steps)) / 8192 * 1024;
+  engine.limit -= (limit - std::min(limit, engine.steps)) / 8192 * 1024 *
+                  eighths_left(engine, step.reach, is_closure);
   // Below a call that gives nothing back, only checks are of use, and those come first.
   const auto is_assignable = [&](Value argument) {
     return argument != nullptr &&

@@ -28,6 +28,13 @@ void guess_launch(Engine& engine, const Call& call) {
       Call launch = call.without_first(position + 1 + (following - std::min(count, following)));
       launch.name = function->name;
       launch.templates = named->entries;
+      // It gives a kernel the address of each tensor.
+      for (std::size_t at = 0; !is_python && at < launch.arguments.size(); ++at) {
+        Value& given = launch.arguments[at].value;
+        if (load(engine, given)->type == Name::Tensor &&
+            function->parameters[at].type.resolved.find("Tensor") == std::string::npos)
+          given = in_form(engine, load(engine, given), Form::Pointer);
+      }
       return engine.only_if(engine.values.arbitrary(), [&] { enter(engine, *function, launch); });
     }
   }

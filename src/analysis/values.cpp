@@ -233,6 +233,11 @@ void Cases::add(Condition condition, Value value) {
 Value Cases::merged(Condition condition, Value value, const Entry& known) {
   const auto joined = [&](Value one, Value other) {
     if (one != nullptr && other != nullptr && same(one, other)) return other;
+    // An object within another is not used on the paths that never assign it.
+    if (one == nullptr && other->is(Shape::Object) && value->find(rest_key) == values_.none())
+      return other;
+    if (other == nullptr && one->is(Shape::Object) && known.value->find(rest_key) == values_.none())
+      return one;
     Cases both(values_, overlap_);
     both.add(condition, one != nullptr ? one : values_.unknown());
     both.add(overlap_ ? known.guard() : !condition, other != nullptr ? other : values_.unknown());

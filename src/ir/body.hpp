@@ -55,7 +55,8 @@ struct Target {
   std::optional<semantic::OperatorName> op{};
   /// For a variable: a body that returns its first value.
   std::shared_ptr<const Body> value{};
-  std::string method{};  // of that value, if the name is one
+  std::vector<std::shared_ptr<const Body>> variants{};  // of a member, in further specialisations
+  std::string method{};                                 // of that value, if the name is one
   bool is_class = false;
   bool is_union = false;
   std::vector<std::string> fields{};  // of a class, in order

@@ -37,8 +37,10 @@ enum class Op : std::uint8_t {
   Aggregate,  // the elements, or for a dictionary keys and values in turn; a `Container`
   Named,      // the value of the keyword or designated member `name`
   Spread,     // the elements, or a pattern and the `Local` of its pack; an `Expansion`
-  Call,       // the callee, then the arguments; a `CallForm`
-  Lambda,     // none; `number` is the routine
+  /// The callee, then the arguments; a `CallForm`. If all those are C++ variables, `name` has each
+  /// one's type without blanks, `const` and `&`, and then a `;`.
+  Call,
+  Lambda,  // none; `number` is the routine
 
   Declare,  // a `Local` or an `Aggregate` of them, and the value; a `Storage`
   Assign,   // the place or an `Aggregate` of them, and the value
@@ -83,6 +85,7 @@ enum class Conversion : std::uint8_t {
   Pointer,
   Table,  // a pointer to pointers
   Optional,
+  Type,  // gives the class of the value, as `decltype` does
 };
 
 enum class Container : std::uint8_t { Tuple, List, Dict, Braces, Array };

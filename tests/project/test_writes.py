@@ -91,6 +91,35 @@ struct Repeat { template <class F> static void run(F f) { Repeat<N - 1>::run(f);
 template <> struct Repeat<0> { template <class F> static void run(F f) { f(); } };
 """
 
+NESTED = """
+template <class K> struct Holder {
+  float* to;
+  static void start(float* p) { K::visit(p); }
+  static void go(float* p) { start(p); }
+  void run() { go(to); }
+};
+struct Reader { static void visit(float*) {} };
+struct Writer { static void visit(float* p) { *p = 1; } };
+template <class K> struct Outer {
+  struct Parts { Holder<K> holder; };
+  static void run(Parts& parts) { parts.holder.run(); }
+  void go(float* p) { parts.holder.to = p; run(parts); }
+  Parts parts;
+};
+template <class T, class K> struct Builder;
+template <class K> struct Builder<int, K> { using Result = K; };
+"""
+OVERLOADS = (
+    "struct A {}; struct B {}; void f(A, float* p) {} void f(const B&, float* p) { *p = 1; }"
+)
+UNIFORM = "float* uniform(float* p) { union { float* a; int b[2]; } u; u.a = p; return u.a; }"
+APPEND = "struct P { float *to, *extra; }; void f(P p) { if (p.extra != nullptr) *p.to = 1; }"
+MAYBE = f"P maybe(float* p) {{ {FILLER} if (saved[0]++) return P{{p, nullptr}}; return *unseen; }}"
+PREDICATES = """
+bool is_late(int v) { return v > 20; }
+bool is_new(int v) { return v >= 5; }
+"""
+
 # The verdict, what precedes the kernel, and its statements.
 CPP = [
     # Names and scopes
@@ -127,6 +156,9 @@ CPP = [
     (UNKNOWN, "", "y.t().contiguous().zero_();"),
     (PROBABLY, "", "y.t().contiguous().data_ptr<float>()[0] = 1;"),
     (UNKNOWN, "", "TORCH_CHECK(y.scalar_type() == at::kHalf); y.to(at::kFloat).zero_();"),
+    (UNKNOWN, "", "if (flag) y.to(at::kFloat).zero_(); else y.data_ptr<at::Half>();"),
+    (WRITTEN, "", "if (flag) y.to(at::kFloat).zero_(); else *y.data_ptr<at::Half>() = 1;"),
+    (WRITTEN, "", "y.to(at::kFloat).zero_(); y.data_ptr<scalar_t>();"),
     (UNKNOWN, "", "y.to(at::kCPU).zero_();"),
     (UNKNOWN, "", "y.to(at::kFloat, false, true).zero_();"),
     # Pointers and elements
@@ -205,8 +237,55 @@ CPP = [
         f"using K = Kernel<std::conditional_t<true, Epilogue, int>>; "
         f"Device<K>().run(K::Arguments{{1, {{{X}, {Y}}}}});",
     ),
+    (WRITTEN, NESTED, f"Outer<Writer> o; o.go({Y});"),
+    (READ, NESTED, f"Outer<Reader> o; o.go({Y});"),
+    (WRITTEN, NESTED, f"Holder<typename Builder<int, Writer>::Result>::go({Y});"),
+    (READ, NESTED, f"Holder<typename Builder<int, Reader>::Result>::go({Y});"),
+    (
+        WRITTEN,
+        NESTED,
+        f"[&](auto k) {{ using K = std::decay_t<decltype(k)>; K::visit({Y}); }}(Writer());",
+    ),
+    (READ, NESTED, f"[&](auto k) {{ using K = decltype(k); K::visit({Y}); }}(Reader());"),
+    (WRITTEN, "", f"typename Epilogue::Arguments a{{{{}}, {X}, s, {Y}, s}};"),
+    (UNKNOWN, "", f"typename Epilogue::Arguments a{{{{}}, {Y}, s, {X}, s}}; unseen(a);"),
+    # Overloads and local classes
+    (WRITTEN, OVERLOADS, f"B b; float* p = {Y}; f(b, p);"),
+    (READ, OVERLOADS, f"A a; float* p = {Y}; f(a, p);"),
+    (WRITTEN, UNIFORM, f"*uniform({Y}) = 1;"),
+    (UNKNOWN, "", f"union {{ float* a; long b; }} u; u.a = {Y}; unseen(u.b);"),
+    # What rules a store out, short of proving a read
+    (UNKNOWN, APPEND, f"P p = {{}}; p.to = {Y}; f(p);"),
+    (UNKNOWN, APPEND, f"P p; p.to = {Y}; f(p);"),
+    (WRITTEN, APPEND, f"P p = {{}}; p.to = {Y}; p.extra = unseen(); f(p);"),
+    (UNKNOWN, APPEND + MAYBE, f"f(maybe({Y}));"),
+    (
+        UNKNOWN,
+        PREDICATES,
+        f"const int v = pick(); auto* p = is_new(v) ? {X} : {Y}; if (is_late(v)) *p = 1;",
+    ),
+    (
+        WRITTEN,
+        PREDICATES,
+        f"const int v = pick(); auto* p = is_late(v) ? {X} : {Y}; if (is_new(v)) *p = 1;",
+    ),
+    (
+        UNKNOWN,
+        "constexpr bool kOn = true;",
+        "auto v = y; if (kOn) try { v = f(); } catch (...) { v = x; } v.zero_();",
+    ),
+    # Loops
+    (UNKNOWN, "", "auto v = y; for (int i = 0; i < n; ++i) v = v * 2; v.zero_();"),
+    (UNKNOWN, "", "auto v = x; for (int i = 0; i < n; ++i) { v.zero_(); v = y; }"),
+    (WRITTEN, "", f"auto* p = {Y}; for (int i = 0; i < n; ++i) p += 4; *p = 1;"),
+    (
+        WRITTEN,
+        "",
+        "std::vector<at::Tensor> v; while (coin()) v.push_back(y); for (auto& t : v) t.zero_();",
+    ),
     # Ascend C
     (WRITTEN, ASCEND, "LAUNCH(move, 8, x, y, 4);"),
+    (WRITTEN, ASCEND, "UNSEEN_LAUNCH(move, 8, x, y, 4);"),
     (READ, ASCEND, "LAUNCH(move, 8, y, x, 4);"),
     # Flags
     (READ, "void f(at::Tensor t, bool on) { if (n > 1 && on) t.zero_(); }", "f(y, false);"),
@@ -319,6 +398,15 @@ def outer(a, b):
 LAYER = "class Layer:\n def step(self, source, target): target.copy_(source)"
 
 
+EITHER = "if unseen.is_there():\n import unseen as backend\nelse:\n import numpy as backend"
+HOLDER = """
+class Holder:
+    size = 4
+    def __init__(self, item): self.item = item
+    def clear(self): self.item.zero_()
+"""
+
+
 def other(statement):
     """A second operator, whose mark on `b` only its kernel can confirm."""
     defined = 'torch.library.define("SPACE::other", "(Tensor a, Tensor! b) -> ()")\n'
@@ -370,6 +458,10 @@ PYTHON = [
     (UNKNOWN, LAYER, "unseen.layers[0].step(y, x)"),
     (UNKNOWN, LAYER, "unseen.layers[0].step(x, y, 1)"),
     (WRITTEN, LAYER + "\nlayer = Layer()", "layer.step(x, y)"),
+    (WRITTEN, EITHER, "backend.copyto(y.numpy(), x.numpy())"),
+    (UNKNOWN, EITHER, "backend.copyto(x.numpy(), y.numpy())"),
+    (READ, HOLDER, "unseen.call(Holder(y).size)"),
+    (UNKNOWN, HOLDER, "unseen.call(Holder(y).clear)"),
     (WRITTEN, "def f(t): t.zero_()\nTABLE = {'a': f}", "TABLE.get(x.device.type)(y)"),
     (UNKNOWN, "class C:\n @classmethod\n def f(cls, a, b=None): a.zero_()", "C.f(x, y)"),
     (WRITTEN, "@unseen.tune\ndef f(t): t.zero_()", "f.fn(y)"),

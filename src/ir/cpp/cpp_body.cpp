@@ -35,6 +35,9 @@ Found CppBody::look_up(const Name& name) const {
 Target CppBody::find_target(std::int64_t global) const {
   const Name* name = std::get_if<Name>(&globals[global]);
   if (name == nullptr) return {.op = *std::get<1>(globals[global])};
+  // It stands for a class that the body defines, with a union in it.
+  if (name->parts.size() == 1 && name->parts[0] == "union")
+    return {.is_class = true, .is_union = true};
   Found found = look_up(*name);
   if (!found.classes.empty()) {
     Target type{.functions = methods_in(found, {}),
@@ -69,11 +72,12 @@ Target CppBody::find_target(std::int64_t global) const {
 
 Target CppBody::find_member(std::int64_t global, std::string_view name) const {
   const Name* type = std::get_if<Name>(&globals[global]);
+  Target member;
   for (const Class* one : type != nullptr ? look_up(*type).classes : Found().classes) {
-    if (std::unique_ptr<const Body> body = lower(clock_, *one, name))
-      return {.value = std::move(body)};
+    if (std::shared_ptr<const Body> body = lower(clock_, *one, name))
+      (member.value == nullptr ? member.value : member.variants.emplace_back()) = body;
   }
-  return {};
+  return member;
 }
 
 Functions CppBody::find_methods(std::int64_t global, std::string_view name) const {

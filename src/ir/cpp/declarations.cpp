@@ -79,6 +79,16 @@ const Node* initializer(Lowering& lowering, const tree::Node& node) {
                       build.add({Op::Field, 0, token.where(), 0, token.text}, {object}), value);
 }
 
+/// The variable in `decltype(x)`, which traits such as `std::decay_t` may surround.
+const Node* typed_variable(Lowering& lowering, Tokens type) {
+  if (type.size() > 5 && type[3].is("<") && type.back().is(">") &&
+      (type[2].text.starts_with("remove_") || type[2].is("decay_t")))
+    return typed_variable(lowering, type.subspan(4, type.size() - 5));
+  return type.size() == 4 && type[0].is("decltype")
+             ? lower_name(lowering, type.subspan(2, 1), type[2])
+             : nullptr;
+}
+
 const Node* alias(Lowering& lowering, const tree::Node& node) {
   Declared declared{.name = node.token->text,
                     .is_type = true,
@@ -86,12 +96,13 @@ const Node* alias(Lowering& lowering, const tree::Node& node) {
                     .declarator = node.declarator};
   if (const Declared* behind = alias_in(lowering, node))
     declared.declarator.is_pointer |= behind->declarator.is_pointer;
-  const bool is_static =
-      !node.token->is_in_macro || node.spelling.size() > 1 || !node.token->is_word();
-  const Node* type = is_static ? nullptr : lower_global(lowering, node.spelling, *node.token);
-  const Declared& entered = lowering.scopes.enter(declared, node.token, is_static);
-  return is_static ? Builder::arbitrary()
-                   : lowering.build.declare(lowering.build.local(*entered.slot), type);
+  const Node* type = typed_variable(lowering, node.spelling);
+  if (type != nullptr) type = lowering.build.add({Op::Cast, detail(Conversion::Type)}, {type});
+  if (node.token->is_in_macro && node.spelling.size() == 1 && node.token->is_word())
+    type = lower_global(lowering, node.spelling, *node.token);
+  const Declared& entered = lowering.scopes.enter(declared, node.token, type == nullptr);
+  return type == nullptr ? Builder::arbitrary()
+                         : lowering.build.declare(lowering.build.local(*entered.slot), type);
 }
 
 }  // namespace

@@ -118,7 +118,8 @@ const Node* call(Lowering& lowering, const tree::Node& node, Children children) 
   parts.insert(parts.end(), given.begin(), given.end());
   const CallForm form = node.kind == Kind::Construct ? CallForm::Braces : CallForm::Parentheses;
   return lowering.build.add(
-      {Op::Call, detail(form), parts[0]->op == Op::Block ? node.token->where() : parts[0]->where},
+      {Op::Call, detail(form), parts[0]->op == Op::Block ? node.token->where() : parts[0]->where, 0,
+       declared_types(lowering, arguments)},
       parts);
 }
 

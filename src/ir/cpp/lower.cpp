@@ -28,11 +28,20 @@ void enter_class(Lowering& lowering, const semantic::cpp::Class& type) {
   std::vector<Parameter>& parameters = lowering.build.routine().class_parameters;
   const semantic::cpp::Template own = type.own_template();
   for (const auto& one : own.parameters) parameters.push_back(template_parameter(lowering, one));
-  // The parameters of a specialisation are not at the positions of its arguments.
-  if (!own.arguments.empty()) parameters.clear();
+  // A specialisation takes the arguments that its own list names.
+  const std::vector<Parameter> listed =
+      own.arguments.empty() ? parameters : std::exchange(parameters, {});
+  for (const Tokens argument : own.arguments) {
+    const auto named =
+        std::ranges::find(listed, argument.size() == 1 ? argument[0].text : " ", &Parameter::name);
+    parameters.push_back(named != listed.end() ? *named
+                                               : Parameter{.slot = lowering.build.add_slot()});
+  }
+  if (!parameters.empty())
+    std::ranges::copy(type.method_names(), std::back_inserter(lowering.inner_names));
   for (const semantic::cpp::Field& member : type.types()) {
     if (member.type.empty()) {
-      lowering.inner_classes.push_back(member.name);
+      lowering.inner_names.push_back(member.name);
       continue;
     }
     lowering.scopes.enter({.name = member.name,
@@ -47,12 +56,14 @@ void add_parameters(Lowering& lowering, const semantic::cpp::Function& function)
   for (const semantic::Parameter& given : function.parameters) {
     const semantic::DeclaredType& type = given.type;
     const bool refers_to_const = type.is_reference && type.is_const && !type.is_pointer;
-    Declared declared{
-        .name = given.name, .type_spelling = type.resolved, .conversion = conversion_of(type)};
+    const std::size_t position = &given - function.parameters.data();
+    Declared declared{.name = given.name,
+                      .type = function.parameter_types()[position],
+                      .conversion = conversion_of(type)};
     declared.declarator = {.is_pointer = type.is_pointer,
                            .is_pack = given.kind == semantic::Parameter::Kind::Rest,
                            .is_const = type.is_const};
-    const Tokens default_value = function.default_arguments()[&given - function.parameters.data()];
+    const Tokens default_value = function.default_arguments()[position];
     lowering.build.routine().parameters.push_back(
         {.name = given.name,
          .kind = given.kind,
@@ -137,8 +148,13 @@ std::unique_ptr<const Body> lower(const support::Clock& clock,
   const Node* code = lowering.lower(parsed.root);
   if (lowering.is_partial || parsed.is_partial || expansion->is_cut) {
     List reached;
-    for (const Parameter& parameter : routine.parameters)
-      reached.push_back(build.local(parameter.slot));
+    for (const Parameter& parameter : routine.parameters) {
+      // The caller's copy of a value stays as it is, and so do the tests of it.
+      const Node* given = build.local(parameter.slot);
+      reached.push_back(parameter.passing == Parameter::Passing::Reference
+                            ? given
+                            : build.add({Op::Cast}, {given}));
+    }
     code =
         build.block(List{build.unknown(function.where, "code that was left out", reached), code});
   }

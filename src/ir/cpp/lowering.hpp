@@ -55,7 +55,7 @@ struct Lowering {
   /// The members of `this`: each field's type, and no tokens for a method.
   support::WordMap<Tokens> members;
   std::vector<const semantic::cpp::Class*> bases;  // of the class of `this`, direct or not
-  std::vector<std::string_view> inner_classes;     // which share the arguments of the class
+  std::vector<std::string_view> inner_names;       // classes and methods, which share its arguments
   std::unordered_map<const tree::Node*, const Node*> shared_lambdas;
   std::unordered_map<const tree::Node*, SharedBlock> shared_blocks;
   // These three belong to the routine that is being lowered.
@@ -90,6 +90,8 @@ const Node* lower_name(Lowering& lowering, Tokens spelling, const Token& token);
 const Node* lower_global(Lowering& lowering, Tokens spelling, const Token& token,
                          const Declared* end = nullptr);
 const Node* lower_callee(Lowering& lowering, const tree::Node& node);
+/// The `name` of a `Call`.
+std::string_view declared_types(Lowering& lowering, Children arguments);
 const Node* self(Lowering& lowering, const Token& token);
 void collect_members(Lowering& lowering, const semantic::cpp::Class& type, int depth = 0);
 

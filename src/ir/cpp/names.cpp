@@ -10,6 +10,7 @@ using syntax::cpp::after_group;
 
 constexpr int max_base_classes_deep = 4;
 constexpr int max_aliases_deep = 8;
+constexpr int max_fields_deep = 6;
 constexpr std::size_t max_tokens_of_template_argument = 24;
 
 /// A qualified name, with the template arguments of its last two parts.
@@ -81,6 +82,12 @@ const Node* template_argument(Lowering& lowering, Tokens tokens, const Declared*
   std::size_t after_name = first.is_any({"typename", "&"}) ? 1 : 0;
   const Tokens name = tokens.subspan(after_name);
   syntax::cpp::read_name(tokens, after_name);
+  // The type inside a class template is looked up with its arguments, as a builder's result is.
+  if (after_name == tokens.size() && first.is("typename") && name.size() > 3 &&
+      name.last(3)[0].is(">"))
+    return lowering.build.add(
+        {Op::Method, detail(Dispatch::Static), first.where(), 0, name.back().text},
+        {Builder::arbitrary(), lower_global(lowering, name.first(name.size() - 2), name[0], end)});
   if (after_name == tokens.size() && !name.empty())
     return lower_global(lowering, name, name[0], end);
   const bool is_expression =
@@ -134,39 +141,46 @@ const Node* own_object(Lowering& lowering, const Token& token) {
   return lowering.build.add({Op::Dereference, 0, token.where()}, {self(lowering, token)});
 }
 
-/// The `Global` of the class that a variable or a field is declared with.
-const Node* declared_type(Lowering& lowering, const tree::Node& object) {
-  const bool is_pointed_to = object.kind == tree::Kind::Unary && object.token->is("->");
-  const tree::Node& named = is_pointed_to ? lowering.at(lowering.children(object)[0]) : object;
-  if (named.kind == tree::Kind::Cast) return lower_global(lowering, named.spelling, *named.token);
-  if (named.kind != tree::Kind::Name || named.spelling.size() != 1) return Builder::arbitrary();
-  const Token& token = *named.token;
-  const Declared* declared = lowering.scopes.find(token.text);
-  const Tokens* type = declared != nullptr ? &declared->type : lowering.members.find(token.text);
-  if (type != nullptr && !type->empty())
-    return std::ranges::count(*type, "auto", &Token::text) > 0
-               ? Builder::arbitrary()
-               : lower_global(lowering, *type, token);
-  if (declared == nullptr) return Builder::arbitrary();
-  std::string_view text = token.is("this") && lowering.function->owner() != nullptr
-                              ? lowering.function->owner()->name()
-                              : declared->type_spelling;
-  text = text.substr(0, text.find_first_of("<*"));
-  text.remove_prefix(text.rfind(' ') + 1);
-  if (const Declared* parameter = lowering.scopes.find(text);
-      parameter != nullptr && parameter->slot && parameter->is_type)
-    return variable(lowering, *parameter, token);
-  Name name;
-  for (std::size_t end = 0; !text.empty(); text.remove_prefix(std::min(end + 2, text.size())))
-    name.parts.push_back(text.substr(0, end = std::min(text.find("::"), text.size())));
-  return name.parts.empty() ? Builder::arbitrary()
-                            : global_node(lowering, name, name.parts.back(), token.where());
-}
-
 const Node* method(Lowering& lowering, Dispatch dispatch, std::string_view name, Location where,
                    List operands, Tokens angles) {
   add_template_arguments(lowering, angles, nullptr, operands);
   return lowering.build.add({Op::Method, detail(dispatch), where, 0, name}, operands);
+}
+
+/// The template arguments of the class that the body is in.
+List own_arguments(Lowering& lowering) {
+  List all;
+  for (const Parameter& parameter : lowering.body.routines[0].class_parameters)
+    all.push_back(lowering.build.local(parameter.slot));
+  return all;
+}
+
+const Node* own_class(Lowering& lowering, const Token& token) {
+  const std::string_view name = lowering.function->owner()->name();
+  return global_node(lowering, Name{{name}}, name, token.where(), own_arguments(lowering));
+}
+
+/// The class that a variable or a field is declared with.
+const Node* declared_type(Lowering& lowering, const tree::Node& object, int depth = 0) {
+  const Token& token = *object.token;
+  if (object.kind == tree::Kind::Cast) return lower_global(lowering, object.spelling, token);
+  const bool is_member = object.kind == tree::Kind::Member;
+  if (is_member || (object.kind == tree::Kind::Unary && token.is("->"))) {
+    if (depth == max_fields_deep) return Builder::arbitrary();
+    const Node* outer =
+        declared_type(lowering, lowering.at(lowering.children(object)[0]), depth + 1);
+    if (!is_member || outer == Builder::arbitrary()) return outer;
+    return method(lowering, Dispatch::Static, token.text, token.where(),
+                  {Builder::arbitrary(), outer}, {});
+  }
+  if (object.kind != tree::Kind::Name || object.spelling.size() != 1) return Builder::arbitrary();
+  const Declared* declared = lowering.scopes.find(token.text);
+  if (declared != nullptr && token.is("this") && lowering.function->owner() != nullptr)
+    return own_class(lowering, token);
+  const Tokens* type = declared != nullptr ? &declared->type : lowering.members.find(token.text);
+  return type == nullptr || type->empty() || std::ranges::count(*type, "auto", &Token::text) > 0
+             ? Builder::arbitrary()
+             : lower_global(lowering, *type, token);
 }
 
 }  // namespace
@@ -203,10 +217,8 @@ const Node* lower_global(Lowering& lowering, Tokens spelling, const Token& token
     return type;
   }
   add_template_arguments(lowering, qualified.class_arguments, qualified.end, operands);
-  if (parts.size() == 1 && std::ranges::count(lowering.inner_classes, last) > 0) {
-    for (const Parameter& parameter : lowering.body.routines[0].class_parameters)
-      operands.push_back(lowering.build.local(parameter.slot));
-  }
+  if (parts.size() == 1 && std::ranges::count(lowering.inner_names, last) > 0)
+    operands = own_arguments(lowering);
   if (!operands.empty())
     operands = {lowering.build.add({Op::Named}, {lowering.build.add({Op::Aggregate}, operands)})};
   add_template_arguments(lowering, qualified.arguments, qualified.end, operands);
@@ -227,6 +239,23 @@ const Node* lower_name(Lowering& lowering, Tokens spelling, const Token& token) 
   return is_reference ? lowering.build.add({Op::Dereference, 0, last.where()}, {field}) : field;
 }
 
+std::string_view declared_types(Lowering& lowering, Children arguments) {
+  std::string all;
+  for (const tree::NodeId id : arguments) {
+    const tree::Node& given = lowering.at(id);
+    if (given.kind != tree::Kind::Name || given.spelling.size() != 1) return {};
+    const Declared* local = lowering.scopes.find(given.token->text);
+    const Tokens* type = local != nullptr ? &local->type : lowering.members.find(given.token->text);
+    if (type == nullptr || type->empty() || (local != nullptr && local->declarator.is_array))
+      return {};
+    for (const Token& token : *type) {
+      if (!token.is_any({"const", "&"})) all += token.text;
+    }
+    all += local != nullptr && local->declarator.is_pointer && !all.ends_with('*') ? "*;" : ";";
+  }
+  return all.empty() ? std::string_view() : lowering.body.texts.emplace_front(std::move(all));
+}
+
 const Node* lower_callee(Lowering& lowering, const tree::Node& node) {
   const Token& token = *node.token;
   if (node.kind == tree::Kind::Member) {
@@ -243,10 +272,11 @@ const Node* lower_callee(Lowering& lowering, const tree::Node& node) {
                                          : is_inherited(lowering, node.spelling));
   if (!is_own) return lower_name(lowering, node.spelling, token);
   const std::string_view name = parts.back();
-  Name owner = parts.size() == 1 ? Name{{lowering.function->owner()->name(), name}}
-                                 : without_aliases(lowering, qualified).name;
-  owner.parts.pop_back();
-  const Node* type = global_node(lowering, owner, owner.parts.back(), token.where());
+  Name base = without_aliases(lowering, qualified).name;
+  base.parts.pop_back();
+  const Node* type = parts.size() == 1
+                         ? own_class(lowering, token)
+                         : global_node(lowering, base, base.parts.back(), token.where());
   return method(lowering, parts.size() == 1 ? Dispatch::Dynamic : Dispatch::Static, name,
                 token.where(), {own_object(lowering, token), type}, qualified.arguments);
 }

@@ -24,8 +24,8 @@ struct Declared {
   /// An alias has one only if a macro declares it, since each arm of the macro may give another.
   std::optional<Slot> slot{};
   bool is_type = false;
-  Tokens type{};                     // of a variable, or what an alias stands for
-  std::string_view type_spelling{};  // of a parameter, which has no tokens
+  Tokens type{};  // of a variable, or what an alias stands for
+
   tree::Declarator declarator{};
   Conversion conversion = Conversion::None;
   std::size_t hidden = 0;  // the place of an outer namesake, from 1

@@ -57,9 +57,9 @@ const Node* returned(Lowering& lowering, Children children) {
   const tree::Node& braces = lowering.at(children[0]);
   const auto type =
       lowering.function == nullptr
-          ? lowering.inner_classes.end()
-          : std::ranges::find(lowering.inner_classes, lowering.function->result.spelling);
-  if (braces.kind != Kind::Braces || type == lowering.inner_classes.end() ||
+          ? lowering.inner_names.end()
+          : std::ranges::find(lowering.inner_names, lowering.function->result.spelling);
+  if (braces.kind != Kind::Braces || type == lowering.inner_names.end() ||
       &lowering.build.routine() != &lowering.body.routines[0])
     return lowering.expressions(children)[0];
   Token name = *braces.token;

@@ -24,7 +24,7 @@ class PythonBody final : public Body {
   /// Python's names are cheap to look up.
   [[nodiscard]] std::string spelling(std::int64_t global) const override {
     const Target& target = resolve(global);
-    return target.externals.empty() ? std::string() : target.externals[0];
+    return target.externals.size() == 1 ? target.externals[0] : std::string();
   }
 
  private:

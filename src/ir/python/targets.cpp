@@ -46,9 +46,8 @@ class TargetFinder {
     // A stand-in for machines without Triton never runs.
     if (!target_.externals.empty() && target_.externals[0].starts_with("triton."))
       return {.externals = {std::move(target_.externals[0])}};
-    const bool is_mixed = target_.externals.size() + (target_.functions.empty() ? 0 : 1) > 1;
-    if (is_mixed && !target_.functions.empty() && !is_partial_) target_.externals.clear();
-    return is_partial_ || target_.externals.size() > 1 ? Target() : std::move(target_);
+    if (!target_.functions.empty()) target_.externals.clear();
+    return is_partial_ ? Target() : std::move(target_);
   }
 
  private:

@@ -85,6 +85,10 @@ class DeclaredFunction final : public Function {
     return defaults_.get().arguments;
   }
 
+  [[nodiscard]] std::span<const Tokens> parameter_types() const override {
+    return defaults_.get().types;
+  }
+
   [[nodiscard]] std::vector<const Function*> any_methods(std::string_view wanted) const override {
     Declarations found =
         Resolver(symbols_.files()).visible(context_.file, wanted, Resolver::Wanted::Anything);
@@ -98,7 +102,8 @@ class DeclaredFunction final : public Function {
   struct Defaults {
     Template own;
     std::vector<Tokens> arguments;
-    std::vector<syntax::cpp::Expansion> lists{};  // which the arguments point into
+    std::vector<Tokens> types = arguments;
+    std::vector<syntax::cpp::Expansion> lists{};  // which those two point into
   };
 
   [[nodiscard]] Defaults merge_defaults() const {
@@ -109,6 +114,7 @@ class DeclaredFunction final : public Function {
       const Tokens list = all.lists.emplace_back(symbols_.files().parameters_of(*one)).tokens;
       for (const syntax::cpp::Variable& parameter : syntax::cpp::read_parameters(list)) {
         if (i < parameters.size() && all.arguments[i].empty()) all.arguments[i] = parameter.value;
+        if (i < parameters.size() && one == &declaration_) all.types[i] = parameter.type;
         ++i;
       }
       const std::vector<TemplateParameter> its = template_of(*one).parameters;

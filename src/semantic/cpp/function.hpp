@@ -111,6 +111,8 @@ class Function : public semantic::Function {
   [[nodiscard]] virtual const Template& own_template() const = 0;
   /// One for each of `parameters`, from all its declarations; no tokens where there is no default.
   [[nodiscard]] virtual std::span<const Tokens> default_arguments() const = 0;
+  /// One for each of `parameters`, as written; no tokens for `this`.
+  [[nodiscard]] virtual std::span<const Tokens> parameter_types() const = 0;
   /// Null unless it is a member of a class of the project.
   [[nodiscard]] virtual const Class* owner() const = 0;
   /// What a name that the body does not declare means in it, after its `using namespace`s.

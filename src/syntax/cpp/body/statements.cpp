@@ -48,6 +48,14 @@ std::optional<NodeId> Parser::keyword_statement() {
   }
   const bool defines_type = word.is_any({"struct", "class", "union", "enum"}) &&
                             (peek(1).is("{") || peek(2).is_any({"{", ":"}));
+  if (const std::size_t open = position_ + (peek(1).is("{") ? 1 : 2);
+      defines_type && at(open).is("{") && has_declarator(after(open))) {
+    // Of its type, it only matters whether the fields overlap.
+    const Tokens all = between(position_, after(open));
+    const auto overlap = std::ranges::find(all, "union", &Token::text);
+    position_ = after(open);
+    return variable({Tokens(overlap, overlap != all.end() ? 1 : 0), position_});
+  }
   const bool jumps = word.is_any({"break", "continue", "goto"});
   if (!defines_type && !jumps && !word.is("static_assert")) return std::nullopt;
   const Token& target = word.is("goto") ? peek(1) : word;
