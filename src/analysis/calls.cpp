@@ -94,7 +94,7 @@ bool may_assign(Engine& engine, Value callee, std::size_t position, Value held) 
       (held->type != Name::Bool && !known->is_constant() && !engine.domain.follows_values()))
     return true;
   const ir::Target& target = resolve(engine, callee);
-  if (target.functions.empty()) return !target.is_class;
+  if (target.functions.empty() || target.is_stub) return !target.is_class;
   return std::ranges::any_of(target.functions, [&](const semantic::Function* function) {
     const std::size_t at = position + (function->is_method ? 1 : 0);
     if (function->parameters.empty()) return false;
@@ -197,10 +197,18 @@ std::optional<Value> call_external(Engine& engine, Value global, const ir::Targe
   const models::Models& models = engine.environment.models;
   // Python may import any one of several modules under one name.
   if (global->frame->body->is_python() && target.externals.size() > 1) {
-    for (const std::string& name : target.externals)
-      engine.only_if(engine.values.arbitrary(),
-                     [&] { call_external(engine, global, {.externals = {name}}, call); });
-    return std::nullopt;
+    const auto from = [&](const auto& self, std::size_t first) -> Value {
+      const auto run = [&] {
+        Call its = call;
+        its.name = target.externals[first];
+        const auto result =
+            call_external(engine, global, {.externals = {std::string(its.name)}}, its);
+        return result ? *result : call_unknown(engine, its);
+      };
+      if (first + 1 == target.externals.size()) return run();
+      return engine.branch(engine.values.arbitrary(), run, [&] { return self(self, first + 1); });
+    };
+    return from(from, 0);
   }
   for (const std::string& name : target.externals) {
     if (const models::Overloads found = models.function(name); !found.empty())
@@ -255,6 +263,7 @@ Value call_global(Engine& engine, Value global, const Call& given) {
   for (const semantic::Function* backward : target.backwards)
     engine.domain.note_backward(*backward);
   if (target.takes_context) call = call.with_first(engine.values.unknown());
+  if (target.is_stub && !call.arguments.empty()) call = call.without_first(1);
   if (!target.externals.empty()) call.name = target.externals[0];
   if (target.externals.empty()) call.name = global->node->name;
   std::optional<Value> result = enter_any(engine, target.functions, call);

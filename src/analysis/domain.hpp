@@ -64,6 +64,8 @@ class Domain {
   [[nodiscard]] virtual bool is_tracing() const { return false; }
   /// If it `follows_values`, takes a new tensor that other code gets, or a dispatch on a dtype.
   virtual void observe(Value /*value*/) {}
+  /// If it `follows_values`, takes a size that is asked for, which raises past the last dimension.
+  virtual void note_size(Value /*size*/) {}
   /// Takes the `backward` of an autograd function that is applied.
   virtual void note_backward(const semantic::Function& /*backward*/) {}
   /// Whether the effect could still change the answer.

@@ -16,7 +16,7 @@ constexpr std::size_t max_pending = 256;
 constexpr std::size_t max_size_blurred_on_one_path = 128;
 /// They are granted past the limit too, since an unknown constant would let a store count.
 constexpr std::size_t steps_for_constant = 2048;
-constexpr int max_contradictions = 1000;
+constexpr int max_contradictions_of_path = 1000;
 /// A proof may take more, except at a place where one has already stopped at this limit.
 constexpr int max_contradictions_of_proof = 15'000;
 
@@ -174,7 +174,7 @@ Possibility possibility_of(Engine& engine, Condition condition,
     for (const Condition fact : one->facts) facts.push_back(engine.concretise(fact));
   }
   condition = engine.concretise(engine.both(condition, engine.store.context()));
-  if (is_feasible(engine.values, condition, facts, false, max_contradictions) == false)
+  if (is_feasible(engine.values, condition, facts, false, max_contradictions_of_path) == false)
     return Possibility::No;
   if (!proved) return Possibility::Yes;
   bool resolves = true;
@@ -212,7 +212,7 @@ Possibility possibility_of(Engine& engine, Condition condition,
   const bool is_hard = std::ranges::count(engine.unproved, *proved) > 0;
   const std::optional<bool> is_met =
       is_feasible(engine.values, condition, facts, true,
-                  is_hard ? max_contradictions : max_contradictions_of_proof);
+                  is_hard ? max_contradictions_of_path : max_contradictions_of_proof);
   if (!is_met && !is_hard) engine.unproved.push_back(*proved);
   return is_met == true ? Possibility::Yes : Possibility::NotWithConstants;
 }

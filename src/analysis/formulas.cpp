@@ -142,6 +142,7 @@ Value formula_result(Engine& engine, const ModelCall& bound) {
   if (!applied->is(Kind::Applied)) return nullptr;
   const models::Function function = applied->model->metadata->function;
   if (function == models::Function::Require) raise(engine, !truth(engine.values, applied));
+  if (function == models::Function::Item) engine.domain.note_size(applied);
   if (function == models::Function::Dispatch) engine.domain.observe(applied);
   if (function == models::Function::Dispatch && bound.called != nullptr) return bound.called;
   return model.type == "Tensor" ? new_tensor(engine, applied) : applied;

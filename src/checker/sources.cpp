@@ -5,7 +5,6 @@
 #include <atomic>
 #include <new>
 
-#include "registration/cpp/reader.hpp"
 #include "registration/python/opaque_types.hpp"
 #include "registration/python/reader.hpp"
 #include "registration/yaml/reader.hpp"
@@ -47,7 +46,7 @@ Sources::Sources(workspace::Workspace& workspace, const settings::Settings& sett
                    }},
       cpp_(registration::cpp::make_reader(workspace, options_)),
       python_(registration::python::make_reader(workspace, options_)),
-      yaml_(registration::yaml::make_reader(workspace)),
+      yaml_(registration::yaml::make_reader(cpp_->symbols())),
       has_opaque_types_(
           workspace.clock(),
           [&workspace] { return registration::python::registers_opaque_types(workspace); }),

@@ -9,6 +9,7 @@
 #include "checker/run.hpp"
 #include "project/linker.hpp"
 #include "project/model.hpp"
+#include "registration/cpp/reader.hpp"
 #include "registration/python/reader.hpp"
 #include "registration/reader.hpp"
 #include "workspace/path_patterns.hpp"
@@ -41,7 +42,7 @@ class Sources {
   const settings::Settings& settings_;
   models::Models models_;
   registration::Options options_;
-  std::unique_ptr<registration::Reader> cpp_;
+  std::unique_ptr<registration::cpp::Reader> cpp_;
   std::unique_ptr<registration::python::Reader> python_;
   std::unique_ptr<registration::Reader> yaml_;
   support::Derived<bool> has_opaque_types_;

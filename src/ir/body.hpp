@@ -61,6 +61,7 @@ struct Target {
   bool is_union = false;
   std::vector<std::string> fields{};  // of a class, in order
   bool takes_context = false;         // as the `forward` behind an autograd function's `apply`
+  bool is_stub = false;               // its first argument only chooses among the functions
   Functions backwards{};              // of that autograd function
 };
 

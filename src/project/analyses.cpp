@@ -7,6 +7,8 @@
 #include <fmt/ranges.h>
 
 #include "models/names.hpp"
+#include "project/cpp_signature.hpp"
+#include "support/search.hpp"
 #include "support/text.hpp"
 #include "torch/dispatch_keys.hpp"
 
@@ -16,6 +18,21 @@ namespace {
 using analysis::Kernel;
 
 /// Empty if the dispatcher cannot call the function in a way that is followed.
+using Convention = registration::Binding::Convention;
+
+/// A YAML file names all the overloads at once, and C++ chooses the one that takes the arguments.
+std::vector<const semantic::Function*> functions_for(const Schema& schema,
+                                                     const registration::Binding& binding) {
+  if (binding.convention != Convention::Generated) return binding.functions;
+  std::vector<const semantic::Function*> chosen;
+  for (const Convention strictness : {Convention::Typed, Convention::Flattened}) {
+    std::ranges::copy_if(binding.functions, std::back_inserter(chosen),
+                         [&](const auto* one) { return !cpp_misfit(schema, *one, strictness); });
+    if (!chosen.empty()) break;
+  }
+  return chosen;
+}
+
 std::optional<Kernel> kernel_of(const Schema& schema, const registration::Binding& binding,
                                 const semantic::Function& function) {
   const std::string_view first =
@@ -23,10 +40,15 @@ std::optional<Kernel> kernel_of(const Schema& schema, const registration::Bindin
   if (!function.is_definition) return std::nullopt;
   if (first.find("StableIValue") != std::string_view::npos)
     return Kernel{&function, Kernel::Convention::Stack};
-  const bool has_extra = first.ends_with("DispatchKeySet") || function.is_method;
+  const bool has_extra =
+      first.ends_with("DispatchKeySet") || function.is_method ||
+      (binding.convention == Convention::Generated &&
+       function.parameters.size() > schema.arguments().size() &&
+       function.parameters[0].type.is_reference && !function.parameters[0].type.is_const &&
+       !support::contains(function.parameters[0].type.resolved, "Tensor"));
   const bool fits = function.language == support::Language::Python ||
                     function.parameters.size() == schema.arguments().size() + (has_extra ? 1 : 0);
-  if (!fits || binding.convention == registration::Binding::Convention::Stack) return std::nullopt;
+  if (!fits || binding.convention == Convention::Stack) return std::nullopt;
   Kernel kernel{&function, has_extra ? Kernel::Convention::AfterFirst : Kernel::Convention::Plain};
   // Brackets may hold commas of their own.
   const bool is_flat = binding.template_arguments.find_first_of("<(") == std::string::npos;
@@ -89,7 +111,7 @@ analysis::Implementation implementation_of(const Schema& schema,
     const registration::Binding& binding = *bound->fact;
     if (binding.is_fallthrough) continue;
     bool has_kernel = false;
-    for (const semantic::Function* function : binding.functions) {
+    for (const semantic::Function* function : functions_for(schema, binding)) {
       const std::optional<Kernel> kernel = kernel_of(schema, binding, *function);
       has_kernel |= kernel.has_value();
       if (kernel && std::ranges::count(found.kernels, *kernel) == 0)

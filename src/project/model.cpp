@@ -63,7 +63,9 @@ void Model::add_unread() {
     for (const registration::Skipped& skipped : facts->skipped) {
       QualifiedName name =
           QualifiedName::of(skipped.name_pattern, namespaces_.resolve(unit, skipped.library));
-      if (!skipped.only_binds) unsure_.add_unread(name);
+      if (!skipped.only_binds && skipped.name_parts.empty()) unsure_.add_unread(name);
+      for (const std::string& part : skipped.name_parts)
+        unsure_.add_unread(QualifiedName::of('*' + part + '*', name.space));
       if (repeats.is_repeat(unit, skipped.where, skipped.library, name.display())) continue;
       skipped_.push_back({{unit, &skipped}, std::move(name)});
     }

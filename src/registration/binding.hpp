@@ -42,6 +42,7 @@ struct Binding {
     Converted,  // behind something that may change the types, but not their number
     Flattened,  // behind a template that may also spread a struct over several arguments
     Adapted,    // behind something that may change the signature
+    Generated,  // named in a YAML file, whose generator may put a context before the arguments
     Python,
   };
 
@@ -69,7 +70,7 @@ struct Binding {
   bool is_guarded = false;      // under `hasattr` or `try`, so the operator may be absent
   bool is_conditional = false;  // in Python, under any condition that is not known
   bool may_override = false;    // by `allow_override`, so it is meant to replace another
-  bool is_guessed = false;      // from the name of an unresolved macro
+  bool is_guessed = false;      // from the name of an unresolved macro, or of the operator
   bool is_fallthrough = false;  // it runs no code, and passes the call to the next key
 
   /// Whether the functions' parameters may stand at other positions than the operator's arguments.

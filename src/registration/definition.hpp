@@ -84,6 +84,8 @@ struct Skipped {
   LibraryNamespace library{};
   /// What is known of `[ns::]name.overload`, with `*` for each unknown part.
   std::string name_pattern = "*";
+  /// If there are any, the name is taken to contain one of them.
+  std::vector<std::string> name_parts{};
   /// In a function that nothing in the tree names, so that only code elsewhere can run it.
   bool is_unused = false;
   /// It binds a kernel or a fake to an operator that is not known, and defines none.

@@ -61,7 +61,9 @@ std::vector<OperatorProfile> profiles_of(checker::Outcome& outcome,
   };
   std::vector<const project::Operator*> chosen;
   for (const project::Operator& op : run.project->operators()) {
-    if (!op.is_from_registry() && !op.is_signature_only() && is_chosen(op.name))
+    // What is known only by its signature has no schema for the table of all.
+    if (!op.is_from_registry() && !(op.is_signature_only() && patterns.empty()) &&
+        is_chosen(op.name))
       chosen.push_back(&op);
   }
   std::atomic<std::size_t> done = 0;

@@ -77,6 +77,7 @@ bool has_role(const project::Operator& op, Role role) {
 }
 
 bool is_behind_generator(const project::Binding& binding, const project::Operator& op) {
+  if (binding->convention == registration::Binding::Convention::Generated) return true;
   return op.definition->definer == registration::Definer::Yaml &&
          (binding->language == support::Language::Cpp || op.definition->is_prototype);
 }

@@ -84,6 +84,12 @@ class Registration(harness.FolderTest):
         self.write("ops.py", 'import torch\ntorch.library.define("demo::crop", "() -> ()")\n')
         self.assertEqual(self.check(a=block(BLUR), b=kernels("crop")), [])
 
+    def test_a_macro_out_of_sight_defines_only_what_its_words_could_name(self):
+        for words, count in [("uvm, query", 1), ("uvm, crop", 0), ("ro", 0), ("NAME", 0), ("", 0)]:
+            with self.subTest(words):
+                definitions = block(BLUR + f"m.def(ENUM_OP({words}));")
+                self.assertEqual(len(self.check(a=definitions, b=kernels("crop"))), count)
+
     def test_a_namespace_from_the_build_stays_in_its_sub_project(self):
         head = "TORCH_LIBRARY_EXPAND(TORCH_EXTENSION_NAME, m)"
         for name, body in (("one", BLUR), ("two", WIDER + '  m.def("crop() -> ()");\n')):

@@ -94,6 +94,9 @@ class Trial {
     accepted_.insert(accepted_.begin(), checks.size(), Goal());
     std::ranges::transform(checks, accepted_.begin(),
                            [&](NodeId check) { return holds(graph_, check); });
+    // The kernel raises for a dimension that is missing, even if no result depends on its size.
+    for (const Value size : kernel_.sizes)
+      accepted_.insert(accepted_.end() - 2, does_not_raise(graph_, outcomes_.node_of(size)));
     excuses_.emplace(sides_, evaluation_, search_, accepted_);
     excuses_->read_kernel(std::span(checks).first(of_kernel), dispatches);
     has_input_ = false;
@@ -269,10 +272,13 @@ std::string describe(const Difference& difference, const Schema& schema) {
                                      "shares memory"};
   const std::string which =
       schema.returns().size() > 1 ? fmt::format(" for result {}", difference.result + 1) : "";
-  return fmt::format("{}{}: {}the kernel returns {} and the fake {}",
-                     faults[std::size_t(difference.aspect)], which,
+  const std::string promise =
+      difference.kernel.value.empty()
+          ? "the schema promises a new tensor and the fake returns"
+          : fmt::format("the kernel returns {} and the fake", difference.kernel.value);
+  return fmt::format("{}{}: {}{} {}", faults[std::size_t(difference.aspect)], which,
                      difference.example.empty() ? "" : fmt::format("for {}, ", difference.example),
-                     difference.kernel.value, difference.fake.value);
+                     promise, difference.fake.value);
 }
 
 Comparison compare_results(const Environment& environment, const Pairing& pairing) {

@@ -30,7 +30,7 @@ struct Pairing {
 /// A result that differs for an input that both sides accept.
 struct Difference {
   struct Side {
-    std::string value{};
+    std::string value{};  // empty if it is not known whose memory the kernel returns
     support::Location where{};
   };
 

@@ -8,6 +8,8 @@
 namespace schemacheck::analysis::metadata {
 namespace {
 
+constexpr std::size_t max_sizes = 64;
+
 /// Finds a node once, unless that is past the limit on depth.
 template <typename Key, typename Convert>
 NodeId remembered(std::unordered_map<Key, NodeId>& known, Key key, std::uint32_t& depth,
@@ -60,6 +62,16 @@ bool Outcomes::matters(const Reach& reach) const {
 void Outcomes::observe(Value value) {
   if (value->is(Kind::Applied)) return running_.dispatches.push_back(value);
   handed_over_.insert(value->cell());
+}
+
+/// Only a dimension that an ordinary tensor may lack says anything.
+void Outcomes::note_size(Value size) {
+  const Value dimension = size->entries.back().value;
+  const bool is_always_there =
+      dimension->is(Kind::Integer) && (dimension->number == 0 || dimension->number == -1);
+  if (is_always_there || running_.sizes.size() == max_sizes) return;
+  const Condition path = engine_.both(engine_.store.path, engine_.store.context());
+  running_.sizes.push_back(engine_.values.select(path, size, engine_.values.none()));
 }
 
 Outcome Outcomes::follow(std::span<const Kernel> functions, bool are_fakes) {

@@ -15,6 +15,7 @@ struct Outcome {
   NodeId value = 0;  // a list if there are several results; 0 if no `return` is reached
   std::vector<Condition> facts{};
   std::vector<Value> dispatches{};  // the calls of macros that choose code by a dtype
+  std::vector<Value> sizes{};       // that it asks for, each `None` on the paths that do not
 };
 
 /// Runs the functions of one operator, and puts their results into one graph.
@@ -41,6 +42,7 @@ class Outcomes final : Domain {
   [[nodiscard]] bool wants(const Effect&) const override { return false; }
   void record(const Effect&, std::span<const CallStep* const>) override {}
   void observe(Value value) override;
+  void note_size(Value size) override;
 
   NodeId node_of(Condition condition);
   NodeId convert(Value value);

@@ -40,6 +40,11 @@ std::optional<int> stride_distance(const Tensor& kernel, const Tensor& fake) {
   return 0;
 }
 
+bool is_of_unknown_memory(const Datum& value) {
+  return value.is(Tag::Unknown) ||
+         (value.is(Tag::Tensor) && value.tensor->storage == Tensor::unknown_storage);
+}
+
 std::string numbers(const Tensor& tensor, std::span<const std::int64_t> all) {
   std::vector<std::string> texts(tensor.shape().size());
   for (int at = 0; at < tensor.rank; ++at) texts[at] = all[at] < 0 ? "?" : fmt::to_string(all[at]);
@@ -96,6 +101,11 @@ std::optional<int> Sides::distance(Evaluation& evaluate, Question question) cons
   const auto is_result = [](const Datum& value) {
     return value.is(Tag::Tensor) || value.is(Tag::None) || value.is(Tag::List);
   };
+  // Whatever the kernel returns, either it or such a fake breaks the promise of the schema.
+  if (question.aspect == Aspect::Alias && is_of_unknown_memory(one) && other.is(Tag::Tensor) &&
+      other.tensor->storage < 0 && other.tensor->numel() != 0 &&
+      !schema.returns()[question.result].alias())
+    return miss;
   if (!is_result(one) || !is_result(other) || one.is(Tag::List) != other.is(Tag::List))
     return std::nullopt;
   if (!one.is(Tag::Tensor) || !other.is(Tag::Tensor)) {
@@ -142,6 +152,7 @@ std::string Sides::describe(Evaluation& evaluate, Side side, Question question) 
   }
   if (const std::optional<std::size_t> first = twin(evaluate, side, question))
     return fmt::format("the memory of result {} again", *first + 1);
+  if (is_of_unknown_memory(value)) return "";
   if (tensor.storage >= 0) return "a new tensor";
   return fmt::format("the memory of {}", support::quote(name_of(std::size_t(-1 - tensor.storage))));
 }

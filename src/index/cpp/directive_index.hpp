@@ -19,6 +19,7 @@ struct DirectiveIndex {
   std::vector<std::string> quoted_includes{};
   bool names_library = false;  // or has another of `library_signs`
   bool may_look_up = false;    // an operator, in the dispatcher
+  bool may_fill_stub = false;
   bool names_autograd_context = false;
   bool has_directive_comments = false;
 

@@ -17,6 +17,11 @@ inline constexpr std::string_view look_up_signs[] = {"findSchema", "findOp", "ca
 /// The block of an unresolved macro is read only if it spells one of these.
 inline constexpr std::string_view definition_signs[] = {"def", "include"};
 
+/// ATen's `REGISTER_DISPATCH` has relatives for each device, and projects copy it under a prefix.
+inline bool guess_fills_stub(std::string_view macro) {
+  return macro.ends_with("_DISPATCH") && macro.find("REGISTER_") != std::string_view::npos;
+}
+
 /// `TORCH_LIBRARY`, its relatives, and wrappers that have it in their name.
 inline bool is_library_macro(std::string_view name) {
   return name.starts_with("TORCH_LIBRARY") || name.find("_TORCH_LIBRARY") != std::string_view::npos;

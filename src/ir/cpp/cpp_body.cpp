@@ -51,6 +51,7 @@ Target CppBody::find_target(std::int64_t global) const {
     return {.value = found.constants.size() == 1 ? lower(clock_, *found.constants[0]) : nullptr};
   if (!found.functions.empty()) {
     Target target{{found.functions.begin(), found.functions.end()}};
+    target.is_stub = found.is_stub;
     // A model may describe a library of which the project has only the header.
     if (std::ranges::none_of(found.functions, &semantic::Function::is_definition))
       target.externals = {name->text()};

@@ -37,6 +37,19 @@ bool is_template_text(std::string_view text) {
   return support::contains(text, "{{") || support::contains(text, "{%");
 }
 
+/// A macro that makes a schema out of bare words gets the operator's name from one of them.
+std::vector<std::string> guess_name_parts(Tokens expression) {
+  const std::optional<Reference> call = as_reference(unwrap_text(expression));
+  if (!call || !call->arguments || !call->last().looks_like_macro()) return {};
+  std::vector<std::string> words;
+  for (const Tokens argument : arguments_in(*call->arguments)) {
+    // A word in capitals may be a macro too.
+    if (argument.size() != 1 || !argument[0].is_word() || argument[0].looks_like_macro()) return {};
+    words.emplace_back(argument[0].text);
+  }
+  return words;
+}
+
 /// The name at the start of a schema.
 MappedText name_in(const MappedText& schema) {
   const std::string_view start = std::string_view(schema.text()).substr(0, schema.text().find('('));
@@ -208,6 +221,7 @@ std::optional<MappedText> FactBuilder::static_schema(Tokens expression) {
     reason = "part of a template";
   }
   skip(reason, name_pattern_of(expression));
+  facts_.skipped.back().name_parts = guess_name_parts(expression);
   return std::nullopt;
 }
 

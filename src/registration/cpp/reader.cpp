@@ -27,6 +27,8 @@ class CppReader final : public Reader {
         in_blocks_(snapshot.clock(), [this](FileId file) { return read(file, {}); }),
         with_loose_(snapshot.clock(), [this](FileId file) { return read_with_loose(file); }) {}
 
+  [[nodiscard]] const Symbols& symbols() const override { return symbols_; }
+
   void skim(FileId file) const override { static_cast<void>(files_.index().directives(file)); }
 
   void prepare() override {

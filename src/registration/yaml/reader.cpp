@@ -1,6 +1,7 @@
 #include "registration/yaml/reader.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
@@ -10,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include "registration/yaml/kernels.hpp"
 #include "registration/yaml/spellings.hpp"
 #include "support/paths.hpp"
 #include "support/quote.hpp"
@@ -45,6 +47,7 @@ struct Collection {
   std::map<std::string, Span> keys{};
   std::optional<std::size_t> definition{};  // of its `func`
   std::string versions{};                   // those that its values name
+  std::vector<Binding> kernels{};           // that it or its values name
 };
 
 class EntryReader {
@@ -115,10 +118,37 @@ class EntryReader {
       const auto next = static_cast<std::uint32_t>(version_sets_.size());
       definition.branches.push_back(
           {0, version_sets_.try_emplace(closed.versions, next).first->second});
-    } else if (!open_.empty() && !closed.is_mapping) {
-      open_.back().versions += closed.versions;
+      add_kernels(definition, closed);
+    } else if (!open_.empty()) {
+      if (!closed.is_mapping) open_.back().versions += closed.versions;
+      if (open_.size() > 1)
+        std::ranges::move(closed.kernels, std::back_inserter(open_.back().kernels));
     }
     finish_node();
+  }
+
+  /// As in torchgen, an entry that names no kernel has the function of its own name.
+  void add_kernels(const Definition& definition, Collection& entry) {
+    const std::string_view name = name_in(definition);
+    const auto end = static_cast<std::uint32_t>(name.size());
+    if (entry.kernels.empty() && !entry.keys.contains("structured_delegate")) {
+      const auto base = static_cast<std::uint32_t>(name.rfind(':') + 1);
+      const auto dot = static_cast<std::uint32_t>(std::min(name.find('.', base), name.size()));
+      entry.kernels.push_back({.op = {},
+                               .key = {DispatchKey::Kind::Unknown},
+                               .function_where = definition.schema.locate(Span{base, dot}),
+                               .is_guessed = true});
+    }
+    for (Binding& kernel : entry.kernels) {
+      kernel.op = {definition.schema.part({0, end}), definition.library};
+      kernel.convention = Binding::Convention::Generated;
+      kernel.statement = definition.statement;
+      facts_.bindings.push_back(std::move(kernel));
+    }
+  }
+
+  void note_kernel(Collection& holder, DispatchKey key, Span name) const {
+    holder.kernels.push_back({.op = {}, .key = std::move(key), .function_where = {file_, name}});
   }
 
   void finish_node() {
@@ -140,6 +170,12 @@ class EntryReader {
       add_definition(mapped(), scalar.span);
     } else if (holder.key == "autogen") {
       add_generated(mapped());
+    } else if (holder.key == "kernel_name") {
+      note_kernel(holder, {DispatchKey::Kind::Unknown}, scalar.span);
+    } else if (holder.is_mapping && open_.size() > 1 && open_[open_.size() - 2].key == "dispatch") {
+      for (const std::string_view key : support::split(holder.key, ", "))
+        note_kernel(holder, {DispatchKey::Kind::Key, std::string(key), {file_, scalar.span}},
+                    scalar.span);
     } else if (is_version(scalar.value)) {
       holder.versions.append(scalar.value).push_back(' ');
     } else if (!holder.is_mapping && scalar.style == syntax::yaml::Style::Plain &&
@@ -213,7 +249,8 @@ class EntryReader {
                    .statement = {file_, {open_.back().begin, value.end}},
                    .definer = Definer::Yaml});
     // torchgen puts a name without a namespace into `aten`.
-    if (section.empty() || section == "official" || section == "supported") {
+    if (!support::contains(name_in(definition), "::") &&
+        (section.empty() || section == "official" || section == "supported")) {
       aten_names_.emplace(name_in(definition));
     }
   }
@@ -231,12 +268,17 @@ class EntryReader {
   void assign_namespaces() {
     for (Definition& definition : facts_.definitions) {
       const std::string_view name = name_in(definition);
-      if (support::contains(name, "::") || !aten_names_.contains(name)) continue;
+      if (!aten_names_.contains(name)) continue;
       definition.is_prototype = !is_for_generator_;
       if (definition.is_prototype) continue;
       definition.library = {LibraryNamespace::Kind::Literal, "aten",
                             definition.schema.locate(Span{})};
     }
+    // No rule asks what PyTorch's own operators compute, and a prototype has no kernel.
+    std::erase_if(facts_.bindings, [this](const Binding& binding) {
+      const std::string& name = binding.op.written.text();
+      return name.starts_with("aten::") || aten_names_.contains(name);
+    });
   }
 
   /// Between two scalars, any `#` starts a comment.
@@ -268,9 +310,12 @@ class EntryReader {
 
 class YamlReader final : public Reader {
  public:
-  explicit YamlReader(const support::Snapshot& snapshot)
-      : facts_(snapshot.clock(), [&snapshot](FileId file) {
-          return read(snapshot.text(file), file, snapshot.path(file));
+  explicit YamlReader(const semantic::cpp::Symbols& symbols)
+      : facts_(symbols.files().snapshot().clock(), [&symbols](FileId file) {
+          const support::Snapshot& snapshot = symbols.files().snapshot();
+          Facts facts = read(snapshot.text(file), file, snapshot.path(file));
+          find_kernels(symbols, file, facts);
+          return facts;
         }) {}
 
   [[nodiscard]] const Facts& facts(FileId file) const override { return facts_.get(file); }
@@ -288,8 +333,8 @@ Facts read(std::string_view text, FileId file, std::string_view path) {
   return EntryReader(text, file, support::file_name_of(path) == "native_functions.yaml").run();
 }
 
-std::unique_ptr<Reader> make_reader(const support::Snapshot& snapshot) {
-  return std::make_unique<YamlReader>(snapshot);
+std::unique_ptr<Reader> make_reader(const semantic::cpp::Symbols& symbols) {
+  return std::make_unique<YamlReader>(symbols);
 }
 
 }  // namespace schemacheck::registration::yaml

@@ -28,14 +28,18 @@ void report_differences(const project::Operator& op, const project::Project& pro
                         Reporter& reporter) {
   for (const analysis::metadata::Difference& found : project.analyses().results(op).differences) {
     if (found.aspect != aspect || has_misfit(op, project)) continue;
+    const bool is_one_sided = found.kernel.value.empty();
+    // If the kernel returns an argument too, `undeclared-alias` has the repair.
+    if (is_one_sided && std::ranges::count(project.analyses().effects(op).aliases, found.result,
+                                           &analysis::Effects::Alias::result) > 0)
+      continue;
     const std::string kernel =
         found.key.empty() || found.key.starts_with("Composite") ? "kernel" : found.key + " kernel";
-    reporter
-        .report(found.fake.where,
-                fmt::format("the fake of {} {}", support::quote(op.name.display()),
-                            describe(found, *op.schema)))
-        .also(found.kernel.where, fmt::format("the {} makes it here", kernel))
-        .kind(found.result == 0 ? "first" : "later")
+    Report report = reporter.report(
+        found.fake.where, fmt::format("the fake of {} {}", support::quote(op.name.display()),
+                                      describe(found, *op.schema)));
+    if (!is_one_sided) report.also(found.kernel.where, fmt::format("the {} makes it here", kernel));
+    report.kind(found.result == 0 ? "first" : "later")
         .help(std::string(help))
         .harmless(found.excuse);
   }

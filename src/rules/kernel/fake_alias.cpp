@@ -25,7 +25,9 @@ def score(x: torch.Tensor) -> torch.Tensor: return x.tanh()
 def _(x): return torch.empty_like(x))py",
     .limits =
         "Quiet for a result that the schema marks as an alias, for one without elements, and where "
-        "the kernel's result may be an argument too.",
+        "the kernel returns the argument too, which is an `undeclared-alias`. If the kernel cannot "
+        "be followed, a fake that returns an argument is reported, since one of the two breaks the "
+        "schema.",
 };
 
 void check_fake_alias(const project::Operator& op, const project::Project& project,

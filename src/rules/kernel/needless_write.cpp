@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "rules/kernel/marks.hpp"
 #include "rules/project_rule.hpp"
@@ -39,6 +40,19 @@ bool is_returned(const Schema& schema, Argument argument) {
   });
 }
 
+/// One list of names in `mutates_args` mends them all.
+Report report_together(const project::Operator& op, std::span<const Argument> only_read,
+                       Reporter& reporter) {
+  std::vector<std::string> names;
+  for (const Argument argument : only_read) names.push_back(support::quote(argument.name()));
+  Report report =
+      reporter.report(only_read[0].name_span(),
+                      fmt::format("{} only reads {}, which its inferred schema marks as written",
+                                  support::quote(op.name.display()), fmt::join(names, ", ")));
+  report.help("let `mutates_args` name only the tensors that the kernel writes");
+  return report;
+}
+
 }  // namespace
 
 void check_needless_write(const project::Operator& op, const project::Project& project,
@@ -54,6 +68,7 @@ void check_needless_write(const project::Operator& op, const project::Project& p
     is_kept_anyway |=
         arguments[index].is_write() && effects[index].written != analysis::Written::No;
   }
+  std::vector<Argument> unnamed;  // that `"unknown"` or a wrapper marks
   for (std::size_t index = 0; is_kept_anyway && index < effects.size(); ++index) {
     const Argument argument = arguments[index];
     if (!argument.is_write() || effects[index].written != analysis::Written::No ||
@@ -66,7 +81,10 @@ void check_needless_write(const project::Operator& op, const project::Project& p
     if (const registration::MutatedArguments* mutated = marks_source(op)) {
       const auto name = std::ranges::find(mutated->names, argument.name(),
                                           &registration::MutatedArguments::Name::text);
-      if (name == mutated->names.end()) continue;  // the marks come from "unknown"
+      if (name == mutated->names.end()) {
+        unnamed.push_back(argument);
+        continue;
+      }
       reporter.report(name->where, claim + ", which `mutates_args` names")
           .harmless(doubt)
           .help("remove it there")
@@ -77,8 +95,11 @@ void check_needless_write(const project::Operator& op, const project::Project& p
       report.harmless(doubt).help("remove the mark");
       if (doubt.empty() && !op.definition->mutates_args)
         report.guess(alias_or_type_span(argument), "");
+    } else if (op.is_signature_only()) {
+      unnamed.push_back(argument);
     }
   }
+  if (!unnamed.empty()) report_together(op, unnamed, reporter).harmless(doubt);
 }
 
 }  // namespace schemacheck::detail::rules

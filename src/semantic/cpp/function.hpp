@@ -29,6 +29,8 @@ struct Found {
   /// Its overloads, specialisations and `#if` arms. A declaration is there only if no definition
   /// of it is found.
   std::vector<const Function*> functions{};
+  /// The name is that of a dispatch stub, and `functions` are those registered for it.
+  bool is_stub = false;
   /// A class with its specialisations, the primary template first.
   std::vector<const Class*> classes{};
   /// One for each `#if` arm, and for each specialisation of the class that it is a member of.

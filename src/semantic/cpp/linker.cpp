@@ -166,6 +166,18 @@ Declarations redeclarations(const Files& files, const Declaration& function) {
   return all;
 }
 
+Declarations find_definitions(const Files& files, FileId from, const Name& name) {
+  Declarations found;
+  search_outward(files, from, name.parts.back(), [&](const Declarations& equally_close) {
+    std::ranges::copy_if(equally_close, std::back_inserter(found), [&](const Declaration* one) {
+      return one->is_definition && !one->is_internal && one->parent == nullptr &&
+             has_qualifiers(*one, name);
+    });
+    return !found.empty();
+  });
+  return found;
+}
+
 Declarations find_elsewhere(const Files& files, const Context& context, const Name& name) {
   Declarations candidates;
   search_outward(files, context.file, name.parts.back(), [&](const Declarations& equally_close) {

@@ -128,6 +128,7 @@ class DeclaredConstant final : public Constant {
 
 Symbols::Symbols(const Files& files)
     : files_(files),
+      stubs_(files),
       functions_(files.snapshot().clock(),
                  [this](Key key) -> std::unique_ptr<Function> {
                    const Declaration* found = declaration_at(key);
@@ -171,7 +172,21 @@ std::vector<const Function*> Symbols::defined(FileId file, Declarations declarat
   return functions;
 }
 
+std::vector<const Function*> Symbols::definitions_of(FileId from, const Name& name) const {
+  return defined(from, find_definitions(files_, from, name));
+}
+
 Found Symbols::look_up(Context context, const Name& name) const {
+  if (const auto registered = stubs_.of(context.file, name.parts.empty() ? "" : name.parts.back());
+      !registered.empty()) {
+    Found stub{.is_stub = true};
+    for (const auto& [file, functions] : registered) {
+      for (const Function* one : defined(file, functions)) {
+        if (std::ranges::count(stub.functions, one) == 0) stub.functions.push_back(one);
+      }
+    }
+    return stub;
+  }
   context.is_lenient = true;
   LookupResult lookup = Resolver(files_).resolve(context, name, Resolver::Wanted::Anything);
   const Path& external = lookup.external.parts;

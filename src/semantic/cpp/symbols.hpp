@@ -6,6 +6,7 @@
 
 #include "semantic/cpp/function.hpp"
 #include "semantic/cpp/lookup.hpp"
+#include "semantic/cpp/stubs.hpp"
 
 namespace schemacheck::semantic::cpp {
 
@@ -21,6 +22,8 @@ class Symbols {
   [[nodiscard]] std::vector<const Function*> defined(FileId file, Declarations declarations) const;
   /// What a name means in a body.
   [[nodiscard]] Found look_up(Context context, const Name& name) const;
+  /// The definitions that are closest to any file, of the free functions whose names end so.
+  [[nodiscard]] std::vector<const Function*> definitions_of(FileId from, const Name& name) const;
 
  private:
   using Key = std::uint64_t;  // a file and an index of its outline
@@ -28,6 +31,7 @@ class Symbols {
   [[nodiscard]] const Declaration* declaration_at(Key key) const;
 
   const Files& files_;
+  Stubs stubs_;
   support::DerivedMap<Key, std::unique_ptr<Function>> functions_;
   support::DerivedMap<Key, std::unique_ptr<Class>> classes_;
   support::DerivedMap<Key, std::unique_ptr<Constant>> constants_;

@@ -1,5 +1,7 @@
 #include "syntax/cpp/name.hpp"
 
+#include "support/text.hpp"
+
 namespace schemacheck::syntax::cpp {
 
 std::string Name::text() const {
@@ -21,6 +23,12 @@ Name read_name(Tokens tokens, std::size_t& position) {
     position = i;
     if (!is_at(i++, "::")) break;
   }
+  return name;
+}
+
+Name split_name(std::string_view text) {
+  Name name{.is_global = text.starts_with("::")};
+  for (const std::string_view part : support::split(text, ":")) name.parts.push_back(part);
   return name;
 }
 

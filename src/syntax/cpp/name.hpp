@@ -24,6 +24,8 @@ struct Name {
 
 /// Reads the name at `position`, and moves past it. It has no parts if none is there.
 Name read_name(Tokens tokens, std::size_t& position);
+/// Its parts are views of the text.
+Name split_name(std::string_view text);
 /// The name in a type: `a::b` for `const typename a::b<T>*&`.
 Name name_of_type(Tokens type);
 
