@@ -61,7 +61,7 @@ Values::Values() {
 
 void Values::add_block(std::size_t least_size) {
   const std::size_t size = std::max(least_size, block_size);
-  free_ = {blocks_.emplace_back(new std::byte[size]).get(), size};
+  free_ = {blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get(), size};
 }
 
 Value Values::make(const Term& head, Entries entries) {

@@ -258,7 +258,7 @@ CPP = [
     (UNKNOWN, APPEND, f"P p = {{}}; p.to = {Y}; f(p);"),
     (UNKNOWN, APPEND, f"P p; p.to = {Y}; f(p);"),
     (WRITTEN, APPEND, f"P p = {{}}; p.to = {Y}; p.extra = unseen(); f(p);"),
-    (UNKNOWN, APPEND + MAYBE, f"f(maybe({Y}));"),
+    (READ, APPEND + MAYBE, f"f(maybe({Y}));"),
     (
         UNKNOWN,
         PREDICATES,
