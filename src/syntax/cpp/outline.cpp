@@ -29,6 +29,7 @@ Expansion parameters_of(const Unit& unit, const Declaration& function) {
     expansion.tokens.assign(1, written[0]);
     expansion.is_cut = true;
   }
+  expansion.tokens.shrink_to_fit();
   return expansion;
 }
 

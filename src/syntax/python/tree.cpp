@@ -8,6 +8,7 @@ namespace schemacheck::syntax::python {
 
 Tree::Tree(std::string_view text) : text_(text) {
   Parser(text, records_, directive_comments_, unread_).file();
+  records_.shrink_to_fit();  // since a run keeps every tree
 }
 
 std::vector<Node> Tree::path_to(std::uint32_t offset) const {
