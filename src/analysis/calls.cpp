@@ -249,7 +249,11 @@ Value call_global(Engine& engine, Value global, const Call& given) {
     const Value callee =
         force(engine, value_in_class(engine, *target.value, global, global->find(class_key)));
     // Other code may have changed the object.
-    if (!contents(engine, callee)->is(Shape::Dict)) invalidate(engine, callee);
+    if (const Value object = contents(engine, callee); !object->is(Shape::Dict)) {
+      for (const Entry& field : object->is(Shape::Object) ? object->entries : Entries())
+        invalidate(engine, field.value);
+      invalidate(engine, callee);
+    }
     --engine.open_forces;
     if (!target.method.empty()) {
       call.name = target.method;

@@ -300,6 +300,9 @@ void invalidate(Engine& engine, Value value) {
         return engine.values.aggregate(Shape::Object, {&made_by, 1}, true);
       if (engine.values.keeps_numbers && held->is(Shape::Object))
         return with_only_tensors(engine.values, held);
+      const Entry added{rest_key, engine.values.unknown()};
+      if (held->is(Shape::Dict) && held->entries.empty())
+        return engine.values.aggregate(Shape::Dict, {&added, 1}, true);
       if (!held->is(Shape::List) || held->is_open) return blurred(engine.values, held);
       return engine.values.list_of(blurred(engine.values, any_element(engine.values, held)));
     });

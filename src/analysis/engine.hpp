@@ -165,7 +165,11 @@ class Engine {
   }
   std::unordered_map<std::uint64_t, models::Overloads> method_models;  // by type and name
   /// The code that was put into each Python global, such as a cache of compiled kernels.
-  std::map<std::pair<support::FileId, std::string_view>, Value> stored_code;
+  struct StoredCode {
+    Value key;
+    Value code;
+  };
+  std::map<std::pair<support::FileId, std::string_view>, std::vector<StoredCode>> stored_code;
 
   std::vector<support::Location> unproved;  // where a search for an input stopped at its limit
 

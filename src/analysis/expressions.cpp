@@ -43,6 +43,18 @@ Value variable(Engine& engine, const ir::Node& node) {
   return engine.values.reference(cell);
 }
 
+/// One cache may hold several kernels, so what was stored under this very key comes first.
+Value code_at(Engine& engine, std::span<const Engine::StoredCode> stored, Value key) {
+  const auto has_key = [&](const Engine::StoredCode& one) { return same(one.key, key); };
+  const bool is_there = std::ranges::any_of(stored, has_key);
+  Cases found(engine.values, true);
+  for (const Engine::StoredCode& one : stored) {
+    if (!is_there || has_key(one)) found.add(Condition::Always, one.code);
+  }
+  found.add(Condition::Always, engine.values.unknown());
+  return found.result();
+}
+
 Value index(Engine& engine, const ir::Node& node) {
   const ir::Node& base = node.operand();
   Value object = engine.is_python() ? evaluate(engine, base) : locate(engine, base);
@@ -51,8 +63,8 @@ Value index(Engine& engine, const ir::Node& node) {
     subscripts.push_back(evaluate(engine, *operand));
   if (base.op == Op::Global) {
     const auto stored = engine.stored_code.find({base.where.file, base.name});
-    if (stored != engine.stored_code.end())
-      return engine.values.either(stored->second, engine.values.unknown());
+    if (stored != engine.stored_code.end() && !subscripts.empty())
+      return code_at(engine, stored->second, contents(engine, subscripts.back()));
   }
   return subscript(engine, object, subscripts, node.where);
 }

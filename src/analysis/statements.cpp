@@ -82,8 +82,8 @@ void assign(Engine& engine, const ir::Node& target, Value value) {
   }
   if (target.op == Op::Index && target.operand().op == Op::Global && engine.is_python() &&
       reach_of(engine, value).memory() == 0) {
-    Value& stored = engine.stored_code[{target.where.file, target.operand().name}];
-    stored = stored != nullptr ? engine.values.either(value, stored) : value;
+    const Value key = contents(engine, evaluate(engine, *target.operands.back()));
+    engine.stored_code[{target.where.file, target.operand().name}].push_back({key, value});
     return;
   }
   const Value place = target_place(engine, target);

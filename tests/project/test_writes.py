@@ -395,6 +395,13 @@ def outer(a, b):
     middle()
     b.zero_()
 """
+REGISTRY = """
+class Registry:
+    def __init__(self): self.entries = {}
+    def clear(self, t):
+        if "a" in self.entries: t.zero_()
+registry = Registry()
+"""
 LAYER = "class Layer:\n def step(self, source, target): target.copy_(source)"
 
 
@@ -439,6 +446,13 @@ PYTHON = [
     (WRITTEN, CUTE, "run.cache[key] = cute.compile(Copy(), x, y); run.cache[key](x, y)"),
     (UNKNOWN, CUTE, "cache[key] = cute.compile(Copy(), a, b); cache[key](y, x)"),
     (UNKNOWN, CUTE, "cache[key] = cute.compile(Copy(), a, b); others[key](x, y)"),
+    (
+        UNKNOWN,
+        CUTE,
+        "cache['a'] = cute.compile(Copy(), a, b); cache['b'] = unseen.kernel; cache['b'](x, y)",
+    ),
+    (WRITTEN, "", "table = {}; unseen.fill(table)\n    if 'a' in table: y.zero_()"),
+    (WRITTEN, REGISTRY, "registry.clear(y)"),
     (WRITTEN, other("b.zero_()"), "torch.ops.SPACE.other(x, y)"),
     (UNKNOWN, other("b.sum()"), "torch.ops.SPACE.other(x, y)"),
     (PROBABLY, other("unseen.call(b)"), "torch.ops.SPACE.other(x, y)"),
