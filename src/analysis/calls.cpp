@@ -281,8 +281,15 @@ Value call_partial(Engine& engine, Value partial, const Call& call) {
     whole.name = engine.values.text(static_cast<Name>(partial->number));
     return call_method(engine, (*partial)[0], whole);
   }
-  if (partial->as<Passing>() == Passing::Launched && call.arguments.size() >= 2)
-    return call_value(engine, (*partial)[0], call.without_first(2));
+  if (partial->as<Passing>() == Passing::Launched && call.arguments.size() >= 2) {
+    const Value kernel = (*partial)[0];
+    const Call launch = call.without_first(2);
+    const bool is_named = kernel->is(Kind::Global) && !engine.is_python();
+    const std::optional<Value> result =
+        is_named ? enter_any(engine, kernel->frame->body->kernels(kernel->node->name), launch)
+                 : std::nullopt;
+    return result ? *result : call_value(engine, kernel, launch);
+  }
   auto next = whole.arguments.begin();
   for (const auto [key, value] : partial->entries.subspan(1)) {
     const std::string_view keyword = engine.values.text(static_cast<Name>(key & ~name_keys));

@@ -78,7 +78,11 @@ class Body {
   }
   /// The methods of that name in any class that the function's file sees.
   [[nodiscard]] const Functions& namesakes(std::string_view name) const {
-    return methods(-1, name);
+    return methods(any_class, name);
+  }
+  /// The device kernels of that name, which a function of the host may hide.
+  [[nodiscard]] const Functions& kernels(std::string_view name) const {
+    return methods(no_class, name);
   }
   /// Its `value` gives the type that a C++ class has by that name, or that of its field.
   [[nodiscard]] const Target& member(std::int64_t global, std::string_view name) const {
@@ -93,6 +97,10 @@ class Body {
   std::deque<Routine> routines;    // the function, then its lambdas
   std::vector<bool> is_mentioned;  // by slot
   std::pmr::monotonic_buffer_resource arena;
+
+ protected:
+  static constexpr std::int64_t any_class = -1;
+  static constexpr std::int64_t no_class = -2;
 
  private:
   struct MethodName {
@@ -109,7 +117,7 @@ class Body {
   };
 
   [[nodiscard]] virtual Target find_target(std::int64_t global) const = 0;
-  /// `global` is negative for any class.
+  /// `global` may be `any_class` or `no_class`.
   [[nodiscard]] virtual Functions find_methods(std::int64_t global,
                                                std::string_view name) const = 0;
   [[nodiscard]] virtual Target find_member(std::int64_t /*global*/,

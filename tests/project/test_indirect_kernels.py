@@ -63,6 +63,16 @@ class IndirectKernels(harness.FolderTest):
                 self.assertEqual(self.verdicts(), [expected])
                 self.assertEqual(self.findings(".", "--select=kernel-mismatch"), [])
 
+    def test_a_launch_finds_the_kernel_that_its_host_function_hides(self):
+        self.write("kernel.cpp", 'extern "C" __global__ void fill(GM_ADDR y) { y[0] = 1; }')
+        self.write(
+            "ops.cpp",
+            "namespace lab { void fill(at::Tensor x, at::Tensor y) {"
+            " ACLRT_LAUNCH_KERNEL(fill)(8, stream, y.data_ptr()); } }\n"
+            'TORCH_LIBRARY(lab, m) { m.def("fill(Tensor x, Tensor y) -> ()", lab::fill); }',
+        )
+        self.assertEqual(self.verdicts(), [["read", "written"]])
+
     def test_each_module_that_may_be_imported_counts(self):
         for other, expected in [("torch", ["read", "written"]), ("acme", ["unknown", "written"])]:
             with self.subTest(other):

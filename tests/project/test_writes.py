@@ -287,6 +287,14 @@ CPP = [
     (WRITTEN, ASCEND, "LAUNCH(move, 8, x, y, 4);"),
     (WRITTEN, ASCEND, "UNSEEN_LAUNCH(move, 8, x, y, 4);"),
     (READ, ASCEND, "LAUNCH(move, 8, y, x, 4);"),
+    (WRITTEN, "", 'at_npu::native::OpCommand c; c.Name("Neg").Input(x).Output(y).Run();'),
+    (UNKNOWN, "", 'at_npu::native::OpCommand c; c.Name("Neg").Input(y).Output(x).Run();'),
+    (
+        WRITTEN,
+        "struct B { B(float* p) : p(p) {} float* p; };"
+        "struct D : B { D() = delete; using B::B; void go() { *p = 1; } };",
+        f"D({Y}).go();",
+    ),
     # Flags
     (READ, "void f(at::Tensor t, bool on) { if (n > 1 && on) t.zero_(); }", "f(y, false);"),
     (WRITTEN, "void f(at::Tensor t, bool on) { if (n > 1 || on) t.zero_(); }", "f(y, false);"),

@@ -87,7 +87,9 @@ Functions CppBody::find_methods(std::int64_t global, std::string_view name) cons
     return type != nullptr ? methods_in(look_up(*type), name) : Functions();
   }
   if (function_ == nullptr) return {};
-  const auto namesakes = function_->any_methods(name);
+  auto namesakes =
+      global == any_class ? function_->any_methods(name) : function_->defined_elsewhere(name);
+  if (global == no_class) std::erase_if(namesakes, [](const auto* one) { return !one->is_global; });
   return {namesakes.begin(), namesakes.end()};
 }
 

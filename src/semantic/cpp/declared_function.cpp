@@ -89,6 +89,11 @@ class DeclaredFunction final : public Function {
     return defaults_.get().types;
   }
 
+  [[nodiscard]] std::vector<const Function*> defined_elsewhere(
+      std::string_view wanted) const override {
+    return symbols_.definitions_of(declaration_.file, {{wanted}});
+  }
+
   [[nodiscard]] std::vector<const Function*> any_methods(std::string_view wanted) const override {
     Declarations found =
         Resolver(symbols_.files()).visible(context_.file, wanted, Resolver::Wanted::Anything);

@@ -93,7 +93,8 @@ class Class {
   [[nodiscard]] virtual std::vector<std::string_view> method_names() const = 0;
   /// Its own or else its bases', also if they are defined outside the class.
   [[nodiscard]] virtual std::vector<const Function*> methods(std::string_view name) const = 0;
-  [[nodiscard]] std::vector<const Function*> constructors() const { return methods(name()); }
+  /// With those that `using Base::Base` inherits.
+  [[nodiscard]] virtual std::vector<const Function*> constructors() const = 0;
   /// What a name means inside the class, such as a field's type.
   [[nodiscard]] virtual Found look_up(const Name& name) const = 0;
 };
@@ -122,6 +123,9 @@ class Function : public semantic::Function {
   [[nodiscard]] Found look_up(const Name& wanted) const { return look_up(wanted, {}); }
   /// The definitions of the methods with that name, in any class that its file sees.
   [[nodiscard]] virtual std::vector<const Function*> any_methods(std::string_view name) const = 0;
+  /// The closest definitions of free functions with that name in other files, in any namespace.
+  [[nodiscard]] virtual std::vector<const Function*> defined_elsewhere(
+      std::string_view name) const = 0;
 
   bool is_constructor = false;
   bool is_global = false;  // `__global__`

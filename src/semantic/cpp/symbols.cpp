@@ -1,6 +1,7 @@
 #include "semantic/cpp/symbols.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "semantic/cpp/declared_function.hpp"
@@ -12,6 +13,13 @@ namespace {
 
 std::uint64_t key_of(const Declaration& declaration) {
   return std::uint64_t{declaration.file} << 32U | declaration.index;
+}
+
+bool inherits_constructors(const Declaration* member) {
+  if (!member->is(DeclarationKind::Alias)) return false;
+  const Path parts = syntax::cpp::name_of_type(member->head.type).parts;
+  return parts.size() > 1 && parts.back() == member->name &&
+         parts[parts.size() - 2] == member->name;
 }
 
 class DeclaredClass final : public Class {
@@ -88,6 +96,14 @@ class DeclaredClass final : public Class {
   [[nodiscard]] std::vector<const Function*> methods(std::string_view name) const override {
     return symbols_.defined(declaration_.file,
                             Resolver(symbols_.files()).members(declaration_, name));
+  }
+
+  [[nodiscard]] std::vector<const Function*> constructors() const override {
+    std::vector<const Function*> all = methods(name());
+    if (std::ranges::none_of(declaration_.members, inherits_constructors)) return all;
+    for (const Class* base : bases())
+      std::ranges::copy(base->methods(base->name()), std::back_inserter(all));
+    return all;
   }
 
   [[nodiscard]] Found look_up(const Name& name) const override {
