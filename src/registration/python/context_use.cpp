@@ -55,12 +55,19 @@ bool is_target(Path path) {
              : is_any(outer, {Kind::For, Kind::WithItem}) && outer.target() == path.back();
 }
 
+bool saves_to_anything(Syntax node) {
+  return (node.is(Kind::Attribute) && node.name().text() == "save_for_backward") ||
+         std::ranges::any_of(node.children(), saves_to_anything);
+}
+
 class ContextReader {
  public:
   ContextUse run(const PythonFunction& function, std::string_view parameter) && {
     read(function, parameter);
     // A subclass replaces a method that only raises.
     use_.escapes |= function.node().is(Kind::Def) && function.node().body().back().is(Kind::Raise);
+    // A base class may take the context at another position, from its subclasses.
+    use_.escapes |= use_.saves.empty() && saves_to_anything(function.node());
     if (!loads_.is_measured) use_.loads = std::move(loads_.all);
     return std::move(use_);
   }

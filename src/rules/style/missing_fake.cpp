@@ -30,7 +30,7 @@ torch.library.register_fake("lab::blur", lambda x, radius: torch.empty_like(x)))
         "project passes to `torch.compile`, `torch.export` or `opcheck`, directly or inside a "
         "function. The other is the only operator of a file without a fake, if four or more others "
         "have one. Select the rule to see the rest. It does not check an operator that has no "
-        "known kernel, or a kernel whose dispatch key is absent or not known.",
+        "known kernel, a composite kernel, or one whose dispatch key is absent or not known.",
 };
 
 namespace {
@@ -38,7 +38,7 @@ namespace {
 bool may_run_on_fakes(const project::Binding* binding) {
   if (serves_as_fake(*binding)) return true;
   const std::string_view key = key_of(*binding);
-  return (*binding)->role == Role::Kernel && (key.empty() || key == "CompositeImplicitAutograd");
+  return (*binding)->role == Role::Kernel && (key.empty() || key.starts_with("Composite"));
 }
 
 bool needs_fake(const project::Operator& op) {
