@@ -9,6 +9,9 @@
 namespace schemacheck::analysis {
 namespace {
 
+/// In a longer sequence, a subscript that is not known gives any element on any path.
+constexpr std::size_t max_elements_chosen = 4;
+
 /// A longer container does not keep its elements apart, so that each change takes bounded time.
 constexpr std::size_t max_elements = 256;
 
@@ -64,6 +67,10 @@ Value slice_of(Values& values, Value sequence, Value slice) {
 
 Value element_of(Values& values, Value sequence, Value subscript) {
   if (subscript->is(Operator::Slice)) return slice_of(values, sequence, subscript);
+  const bool is_long = sequence->is_open || sequence->entries.size() > max_elements_chosen;
+  // A summary that took every element for a known position would write them all.
+  if (is_long && sequence->reach.memory() != 0 && actual_of(subscript)->is(Kind::Integer))
+    subscript = pin(subscript);
   if (const std::optional<Key> position = position_in(sequence, subscript)) {
     if (const Value known = sequence->find(*position)) return known;
     const Value rest = sequence->find(rest_key);
@@ -72,7 +79,7 @@ Value element_of(Values& values, Value sequence, Value subscript) {
   Value any = any_element(values, sequence);
   if (subscript->is(Kind::Integer) || sequence->is(Shape::Buffer))
     return doubted_if_mixed(values, any);
-  if (sequence->is_open || subscript->is_opaque() || sequence->entries.size() > 4) return any;
+  if (is_long || subscript->is_opaque()) return any;
   for (const auto [position, element] : sequence->entries) {
     const Value is_meant = apply(values, Operator::Equal, subscript, values.integer(position));
     any = values.select(truth(values, is_meant), element, any);

@@ -357,11 +357,6 @@ Value call_value(Engine& engine, Value callee, const Call& call) {
   });
 }
 
-Value pin(Value value) {
-  for (; value->is(Kind::Parameter); value = value->actual) value->is_pinned = true;
-  return value;
-}
-
 Value force(Engine& engine, Value value) {
   return engine.each_case(value, [&](Value one) {
     if (one->is(Kind::Parameter)) return force(engine, pin(one));

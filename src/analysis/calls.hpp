@@ -13,8 +13,6 @@ Value evaluate_call(Engine& engine, const ir::Node& node);
 Value call_value(Engine& engine, Value callee, const Call& call);
 /// Runs the calls that were put off, and replaces parameters, so that the value can be inspected.
 Value force(Engine& engine, Value value);
-/// The value behind a parameter, on which the summary then depends.
-Value pin(Value value);
 const ir::Target& resolve(Engine& engine, Value global);
 /// What a global variable or constant is. Null if it is neither.
 Value value_of_global(Engine& engine, Value global);

@@ -202,6 +202,10 @@ Value container_result(Engine& engine, Primitive primitive, const Call& operands
     case Primitive::Minimum: return extreme(values, Operator::Minimum, each(loaded));
     case Primitive::Maximum: return extreme(values, Operator::Maximum, each(loaded));
     case Primitive::Item:
+      // A template argument that is not known picks one element, and not each in turn.
+      if (!engine.is_python() && contents(engine, first)->is(Shape::Tuple) &&
+          !force(engine, second)->is_constant())
+        return doubted(values, load(engine, item(second)));
       return with_default(engine, item(second),
                           operand(2) == nullptr && engine.is_python() ? values.none() : operand(2));
     case Primitive::First: return item(values.integer(0));

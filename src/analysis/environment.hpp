@@ -41,6 +41,7 @@ struct Implementation {
   std::vector<Kernel> kernels{};
   std::vector<Kernel> fakes{};  // or else its Meta kernels
   bool is_whole = true;         // no binding lacks a kernel that can be followed
+  bool is_generated = false;    // from a YAML file, which may list a thousand operators
 };
 
 /// What a body reaches only through the project. A `support::Derived` value may call it.

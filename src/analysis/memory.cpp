@@ -13,6 +13,7 @@ namespace schemacheck::analysis {
 namespace {
 
 constexpr std::size_t steps_for_memory = 120'000;
+constexpr std::size_t steps_if_generated = 12'000;
 constexpr std::size_t max_arguments = 255;
 /// A longer trail keeps its first step and its last ones.
 constexpr std::ptrdiff_t max_steps_shown = 4;
@@ -288,11 +289,12 @@ Effects effects_of(const Environment& environment, const Implementation& op, boo
     note_parameters(environment, kernel, is_inferred, effects);
 
   Verdicts verdicts(op, depth);
-  Engine engine(environment, verdicts, steps_for_memory);
+  const std::size_t steps = op.is_generated ? steps_if_generated : steps_for_memory;
+  Engine engine(environment, verdicts, steps);
   const std::vector<Value> arguments = arguments_of(engine, op.schema);
   for (const Kernel& kernel : op.kernels) {
     // Each kernel has a share of the steps that are left.
-    engine.limit = engine.steps + (steps_for_memory - std::min(engine.steps, steps_for_memory)) *
+    engine.limit = engine.steps + (steps - std::min(engine.steps, steps)) *
                                       (&kernel == &op.kernels.back() ? 4 : 3) / 4;
     run_kernel(engine, op.schema, kernel, arguments, [&](const Exit& exit) {
       find_aliases(engine, exit, op.schema.returns().size(), effects);

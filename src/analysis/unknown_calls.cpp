@@ -15,8 +15,7 @@ void guess_launch(Engine& engine, const Call& call) {
   for (std::size_t position = 0; position + 1 < call.arguments.size(); ++position) {
     const Value handed = load(engine, call.arguments[position].value);
     if (matters(engine, reach_of(engine, handed))) return;
-    Value named = handed;
-    while (named->is(Kind::Parameter)) named = named->actual;
+    const Value named = actual_of(handed);
     if (!named->is(Kind::Global) || resolve(engine, named).is_class) continue;
     for (const semantic::Function* function : resolve(engine, pin(handed)).functions) {
       // What stands between them configures the launch.

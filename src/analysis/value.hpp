@@ -219,6 +219,17 @@ struct Term {
 /// Whether two values are built alike. Where memory came from is no part of that.
 bool same(Value left, Value right);
 
+/// What a parameter is in the running call; any other value is itself.
+inline Value actual_of(Value value) {
+  while (value->is(Kind::Parameter)) value = value->actual;
+  return value;
+}
+/// The same, and the summary then holds only for that value.
+inline Value pin(Value value) {
+  for (; value->is(Kind::Parameter); value = value->actual) value->is_pinned = true;
+  return value;
+}
+
 /// Whether the value, or any case of it, passes the test.
 template <typename Test>
 bool any_case(Value value, const Test& test) {

@@ -43,7 +43,7 @@ std::string_view obstacle_of(const Binding& binding) {
   if (binding.convention == Binding::Convention::Stack) return "is boxed by hand";
   if (binding.may_shift_arguments()) return "is behind an adaptor that may move its arguments";
   if (function == nullptr) return "was not found";
-  return function->is_definition ? "has another number of parameters than the schema"
+  return function->is_definition ? "has other parameters than the schema"
                                  : "is declared, but its body was not found";
 }
 

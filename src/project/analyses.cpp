@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "models/names.hpp"
+#include "project/cpp_adapted.hpp"
 #include "project/cpp_signature.hpp"
 #include "support/search.hpp"
 #include "support/text.hpp"
@@ -24,12 +25,13 @@ using Convention = registration::Binding::Convention;
 std::vector<const semantic::Function*> functions_for(const Schema& schema,
                                                      const registration::Binding& binding) {
   if (binding.convention != Convention::Generated) return binding.functions;
-  std::vector<const semantic::Function*> chosen;
-  for (const Convention strictness : {Convention::Typed, Convention::Flattened}) {
-    std::ranges::copy_if(binding.functions, std::back_inserter(chosen),
-                         [&](const auto* one) { return !cpp_misfit(schema, *one, strictness); });
-    if (!chosen.empty()) break;
-  }
+  std::vector<const semantic::Function*> chosen = binding.functions;
+  std::erase_if(chosen,
+                [&](const auto* one) { return adapted_argument_misfit(schema, *one).has_value(); });
+  const auto is_inexact = [&](const auto* one) {
+    return cpp_misfit(schema, *one, Convention::Typed).has_value();
+  };
+  if (!std::ranges::all_of(chosen, is_inexact)) std::erase_if(chosen, is_inexact);
   return chosen;
 }
 
@@ -61,7 +63,7 @@ std::optional<Kernel> kernel_of(const Schema& schema, const registration::Bindin
 
 /// A function that is read again has a new serial, so a key never names one that is gone.
 std::string cache_key(const analysis::Implementation& op) {
-  std::string key = fmt::format("{} {}\n", op.is_whole, op.schema.text());
+  std::string key = fmt::format("{} {} {}\n", op.is_whole, op.is_generated, op.schema.text());
   for (const Kernel& kernel : op.kernels) {
     fmt::format_to(std::back_inserter(key), " {}", kernel.function->serial);
     for (const std::optional<bool> flag : kernel.flags) key += !flag ? '?' : *flag ? 'T' : 'F';
@@ -117,6 +119,7 @@ analysis::Implementation implementation_of(const Schema& schema,
       if (kernel && std::ranges::count(found.kernels, *kernel) == 0)
         found.kernels.push_back(*kernel);
     }
+    found.is_generated |= binding.convention == Convention::Generated;
     found.is_whole &= has_kernel && !binding.may_shift_arguments();
   }
   return found;

@@ -49,6 +49,23 @@ bool differ_in_kind(const KernelType& parameter, Type argument) {
   return (ours != theirs || is_optional_in_one) && ours != TypeKind::Any && theirs != TypeKind::Any;
 }
 
+std::optional<Misfit> adapted_result_misfit(const Schema& schema,
+                                            const semantic::DeclaredType& result) {
+  const KernelType whole = torch::kernel_type(result.resolved);
+  const bool is_tuple = whole.is(TypeKind::Tuple);
+  if (!(is_tuple ? std::ranges::all_of(whole.elements, is_one_argument) : is_one_argument(whole))) {
+    return std::nullopt;
+  }
+  const std::size_t count = schema.returns().size();
+  if (count == (is_tuple ? whole.elements.size() : 1)) return std::nullopt;
+  return behind_adaptor(
+      fmt::format("the schema has {} but the adapted function returns {}",
+                  support::counted(count, "return"), support::quote(result.spelling)),
+      schema.returns_span(), result.where);
+}
+
+}  // namespace
+
 std::optional<Misfit> adapted_argument_misfit(const Schema& schema,
                                               const semantic::Function& kernel) {
   std::vector<KernelType> types;
@@ -84,23 +101,6 @@ std::optional<Misfit> adapted_argument_misfit(const Schema& schema,
   }
   return std::nullopt;
 }
-
-std::optional<Misfit> adapted_result_misfit(const Schema& schema,
-                                            const semantic::DeclaredType& result) {
-  const KernelType whole = torch::kernel_type(result.resolved);
-  const bool is_tuple = whole.is(TypeKind::Tuple);
-  if (!(is_tuple ? std::ranges::all_of(whole.elements, is_one_argument) : is_one_argument(whole))) {
-    return std::nullopt;
-  }
-  const std::size_t count = schema.returns().size();
-  if (count == (is_tuple ? whole.elements.size() : 1)) return std::nullopt;
-  return behind_adaptor(
-      fmt::format("the schema has {} but the adapted function returns {}",
-                  support::counted(count, "return"), support::quote(result.spelling)),
-      schema.returns_span(), result.where);
-}
-
-}  // namespace
 
 std::optional<Misfit> adapted_misfit(const Schema& schema, const semantic::Function& kernel) {
   const std::optional<Misfit> misfit = adapted_argument_misfit(schema, kernel);

@@ -13,5 +13,8 @@ namespace schemacheck::project {
 /// stands for one argument of that kind. Any other, such as a struct or a stream, may stand for any
 /// number.
 std::optional<Misfit> adapted_misfit(const Schema& schema, const semantic::Function& kernel);
+/// The same, whatever it returns.
+std::optional<Misfit> adapted_argument_misfit(const Schema& schema,
+                                              const semantic::Function& kernel);
 
 }  // namespace schemacheck::project

@@ -73,6 +73,18 @@ class IndirectKernels(harness.FolderTest):
         )
         self.assertEqual(self.verdicts(), [["read", "written"]])
 
+    def test_an_include_may_start_with_the_name_of_the_project(self):
+        self.write("setup.py", "")
+        self.write("kernels/util/clear.h", "#define CLEAR(t) t.zero_()\n")
+        for path, expected in [("lab/kernels/util", "written"), ("lab/util", "unknown")]:
+            with self.subTest(path):
+                self.write(
+                    "ops/ops.cpp",
+                    f"#include <{path}/clear.h>\nvoid f(at::Tensor y) {{ CLEAR(y); }}\n"
+                    'TORCH_LIBRARY(lab, m) { m.def("f(Tensor y) -> ()", f); }',
+                )
+                self.assertEqual(self.verdicts(), [[expected]])
+
     def test_each_module_that_may_be_imported_counts(self):
         for other, expected in [("torch", ["read", "written"]), ("acme", ["unknown", "written"])]:
             with self.subTest(other):

@@ -78,6 +78,10 @@ RESOURCE = "union Resource { Resource(void* p) : address(p) {} int4 words; void*
 PARAMS = "struct Params { float* to; int n; };"
 # Each is long enough for a summary, which a second call may use with other variables.
 FILLER = "int sum = 0; " + "sum = sum * 3 + 1; " * 12
+PICK = (
+    f"void pick(int at, float* p) {{ {FILLER} float own[4];"
+    "float* all[] = {own, own + 1, own + 2, own + 3, p}; *all[at] = 1; }"
+)
 RESET = f"void reset(float*& from, float*& to) {{ {FILLER} from = nullptr; to[0] = 1; }}"
 AIM = f"{PARAMS} void aim(Params& at, float* to) {{ {FILLER} at.to = to; }}"
 GATED = (
@@ -283,6 +287,12 @@ CPP = [
         "",
         "std::vector<at::Tensor> v; while (coin()) v.push_back(y); for (auto& t : v) t.zero_();",
     ),
+    # A macro that is out of sight may call one of the project's, or make the labels of a `switch`.
+    (UNKNOWN, "#define CLEAR(type, name) y.zero_();", "y.size(0); FOR_TYPES(Half, CLEAR);"),
+    (UNKNOWN, "", "y.size(0); switch (n) { ALL_CASES(y) default: break; }"),
+    (UNKNOWN, "", "std::get<kUnseen>(std::make_tuple(x, y)).zero_();"),
+    (READ, PICK, f"pick(0, {Y});"),
+    (WRITTEN, PICK, f"pick(0, {Y}); pick(4, {Y});"),
     # Ascend C
     (WRITTEN, ASCEND, "LAUNCH(move, 8, x, y, 4);"),
     (WRITTEN, ASCEND, "UNSEEN_LAUNCH(move, 8, x, y, 4);"),

@@ -80,6 +80,19 @@ void add_parameters(Lowering& lowering, const semantic::cpp::Function& function)
   }
 }
 
+/// Whether a macro that is out of sight is given one of the project's, as `AT_FORALL_SCALAR_TYPES`
+/// is. The code that it then makes may use any variable.
+bool hands_macro_on(Tokens tokens) {
+  for (std::size_t at = 2; at + 1 < tokens.size(); ++at) {
+    if (tokens[at].is_expanded || !tokens[at].is_word() || !tokens[at + 1].is_any({")", ","}))
+      continue;
+    std::size_t open = at - 1;
+    while (open > 2 && tokens[open].is(",")) open -= 2;
+    if (tokens[open].is("(") && tokens[open - 1].looks_like_macro()) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 const Node* Lowering::lower(tree::NodeId id) {
@@ -127,6 +140,7 @@ std::unique_ptr<const Body> lower(const support::Clock& clock,
   if (!expansion) return nullptr;
   std::vector<std::string_view> names;
   for (const semantic::Parameter& parameter : function.parameters) names.push_back(parameter.name);
+  const bool hides_code = hands_macro_on(expansion->tokens);
   const tree::Tree parsed = tree::parse(std::move(expansion->tokens), names);
 
   auto body = std::make_unique<CppBody>(clock, &function, nullptr);
@@ -146,7 +160,7 @@ std::unique_ptr<const Body> lower(const support::Clock& clock,
       function.result.is_reference || function.result.spelling.starts_with("decltype");
   lowering.tree = &parsed;
   const Node* code = lowering.lower(parsed.root);
-  if (lowering.is_partial || parsed.is_partial || expansion->is_cut) {
+  if (lowering.is_partial || parsed.is_partial || expansion->is_cut || hides_code) {
     List reached;
     for (const Parameter& parameter : routine.parameters) {
       // The caller's copy of a value stays as it is, and so do the tests of it.

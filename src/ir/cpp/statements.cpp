@@ -182,6 +182,10 @@ const Node* switch_statement(Lowering& lowering, Children children) {
   const Node* subject = build.local(build.add_slot());
   List statements{build.declare(subject, lowering.lower(children[0]))};
   const tree::Node& inside = lowering.at(children[1]);
+  // What stands before the first label can only be a macro that makes labels.
+  const Children inner = lowering.children(inside);
+  lowering.is_partial |= inside.kind == Kind::Block && !inner.empty() &&
+                         lowering.at(inner[0]).token->looks_like_macro();
   build.begin_switch();
   BlockLowering cases(lowering, subject);
   const List arms =

@@ -69,6 +69,14 @@ std::optional<FileId> Files::find_header(FileId includer,
     if (distance == least) closest.push_back(file);
     return distance == least && closest.size() < most_rival_headers;
   });
+  // A build may put the folder above the project on its path, whatever the checkout is called.
+  if (const std::size_t slash = path.find('/'); closest.empty() && slash != path.rfind('/')) {
+    for (const FileId file : by_ending_.get(std::string(path.substr(slash + 1))).by_path) {
+      if (tree().path_in_sub_project(file) == path.substr(slash + 1) &&
+          tree().closeness(includer, file) >= 0)
+        return file;
+    }
+  }
   const auto depth = [this](FileId file) { return std::ranges::count(snapshot_.path(file), '/'); };
   return closest.empty() ? std::nullopt : std::optional(std::ranges::min(closest, {}, depth));
 }

@@ -42,6 +42,10 @@ class SourceTree {
                      const std::function<bool(FileId, int)>& visit) const;
   /// How many folders the two paths share, or -1 if they are in sub-projects that lie side by side.
   [[nodiscard]] int closeness(FileId from, FileId to) const;
+  [[nodiscard]] std::string_view path_in_sub_project(FileId file) const {
+    const Entry entry = entry_of(file);
+    return entry.path.substr(entry.root_length);
+  }
 
  private:
   struct Entry {
