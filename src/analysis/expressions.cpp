@@ -165,7 +165,8 @@ Value locate_node(Engine& engine, const ir::Node& node) {
                         nullptr,
                         {Event::Kind::UnknownCode, node.where, node.name}});
       for (const ir::Node* reached : node.operands)
-        escape(engine, locate(engine, *reached), {Event::Kind::UnknownCode, node.where, node.name});
+        escape(engine, engine.is_python() ? evaluate(engine, *reached) : locate(engine, *reached),
+               {Event::Kind::UnknownCode, node.where, node.name});
       return values.unknown();
     case Op::Local: return variable(engine, node);
     case Op::Global: return global(engine, node);

@@ -309,8 +309,12 @@ void run_each(Engine& engine, const ir::Node& node) {
       return part_place(engine, one, {subscript_key, position});
     });
   };
+  // A C++ loop may assign to the numbers of a list.
+  const bool has_places = !engine.is_python() && place->is(Kind::Reference) && items->is_scalar &&
+                          items->type == Name::List;
   const auto any = [&] {
-    if (items->is_sequence() && !engine.is_python()) return at(values.unknown(Name::Int));
+    if (has_places || (items->is_sequence() && !engine.is_python()))
+      return at(values.unknown(Name::Int));
     return values.map(items, [&](Value one) {
       if (one->is(Shape::Dict) && engine.is_python()) return values.unknown();  // a key
       if (one->is(Kind::Memory))
@@ -329,7 +333,8 @@ void run_each(Engine& engine, const ir::Node& node) {
     };
     return inside_loop(engine, Condition::Always, [&] {
       unroll(engine, has(0), [&](int done) {
-        return pass(item_of(values, items, values.integer(done))), has(done + 1);
+        const Value position = values.integer(done);
+        return pass(has_places ? at(position) : item_of(values, items, position)), has(done + 1);
       });
     });
   }

@@ -82,6 +82,10 @@ std::optional<Value> call_on_declared_type(Engine& engine, Value object, const C
                                            Value type) {
   type = type != nullptr ? force(engine, type) : nullptr;
   if (type == nullptr || !type->is(Kind::Global)) return std::nullopt;
+  // The object may be of a derived class, so the call is guessed from its name.
+  if (std::ranges::any_of(type->frame->body->methods(type->number, call.name),
+                          &semantic::Function::is_virtual))
+    return std::nullopt;
   if (const std::optional<Value> result = call_in_class(engine, type, object, call)) return result;
   for (const std::string& name : resolve(engine, type).externals) {
     const models::Overloads model = method_model(engine, name, call.name);

@@ -233,8 +233,11 @@ Value subscript(Engine& engine, Value object, std::span<const Value> subscripts,
     if (place->is(Kind::Memory)) return subscripted_memory(engine, place, subscripts, is_target);
     return engine.each_case(load(engine, place), [&](Value one) {
       if (one->is(Kind::Memory)) return subscripted_memory(engine, one, subscripts, is_target);
-      if (one->is(Kind::Address) && !engine.is_python())
-        return dereference(engine, advanced(engine, one, at), where);
+      if (one->is(Kind::Address) && !engine.is_python()) {
+        const bool picks_memory = at->is(Kind::Parameter) && actual_of(at)->is(Kind::Integer) &&
+                                  reach_of(engine, one).memory() != 0;
+        return dereference(engine, advanced(engine, one, picks_memory ? pin(at) : at), where);
+      }
       const bool is_other_memory =
           !engine.is_python() && one->kind <= Kind::Parameter && one->type != Name::List;
       if (is_other_memory && place->entries.empty()) return values.unknown();

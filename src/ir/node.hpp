@@ -103,6 +103,9 @@ enum class Access : std::uint8_t { Mutable, Constant };
 enum class Scoping : std::uint8_t { None, Scope };
 enum class Testing : std::uint8_t { Before, After };
 
+/// The name of an `Unknown` after which PyTorch may choose other dtypes or devices.
+inline constexpr std::string_view other_defaults = "a change of PyTorch's defaults";
+
 struct Node;
 using Nodes = std::span<const Node* const>;
 

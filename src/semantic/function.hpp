@@ -65,6 +65,7 @@ class Function {
   bool is_template = false;
   /// Its first parameter is the object: Python's `self`, or `this`, which C++ does not write.
   bool is_method = false;
+  bool is_virtual = false;
   /// Takes tensors as pointers, as a Triton kernel does.
   bool takes_pointers = false;
   /// A decorator or a macro that cannot be followed may change what it takes and returns.

@@ -50,6 +50,23 @@ class ResultLimits(harness.FolderTest):
         self.assertEqual(verdict, "unknown")
         self.assertIn("the sizes of the kernel's result", reason)
 
+    def test_a_size_that_is_deleted(self):
+        fake = "return x.new_empty(x.shape[1:])"
+        for target, verdict in [("s[0]", "same"), ("s[-1]", "different"), ("s[:1]", "unknown")]:
+            with self.subTest(target):
+                kernel = f"s = list(x.shape); del {target}; return x.new_zeros(s)"
+                self.assertEqual(self.result(kernel, fake)[0], verdict)
+
+    def test_a_block_that_changes_the_defaults(self):
+        for manager, verdict in [
+            ("torch.device(x.device)", "unknown"),
+            ("torch.autocast('cuda')", "unknown"),
+            ("torch.autocast('cuda', enabled=False)", "different"),
+        ]:
+            with self.subTest(manager):
+                kernel = f"with {manager}: return torch.zeros(x.shape[0], dtype=x.dtype)"
+                self.assertEqual(self.result(kernel)[0], verdict)
+
     def test_branches(self):
         def branched(count):
             lines = [f"if n0 == {at + 300}: return x.new_zeros(x.shape[0])" for at in range(count)]

@@ -293,6 +293,13 @@ CPP = [
     (UNKNOWN, "", "std::get<kUnseen>(std::make_tuple(x, y)).zero_();"),
     (READ, PICK, f"pick(0, {Y});"),
     (WRITTEN, PICK, f"pick(0, {Y}); pick(4, {Y});"),
+    (WRITTEN, "", f"float (*rows)[4] = (float (*)[4]){Y}; rows[0][1] = 1;"),
+    (
+        WRITTEN,
+        "struct B { virtual void f(at::Tensor t); }; void B::f(at::Tensor t) { t.sum(); }"
+        "struct D : B { void f(at::Tensor t) override { t.zero_(); } };",
+        "B& some = unseen(); some.f(y);",
+    ),
     # Ascend C
     (WRITTEN, ASCEND, "LAUNCH(move, 8, x, y, 4);"),
     (WRITTEN, ASCEND, "UNSEEN_LAUNCH(move, 8, x, y, 4);"),
@@ -470,6 +477,8 @@ PYTHON = [
         "cache['a'] = cute.compile(Copy(), a, b); cache['b'] = unseen.kernel; cache['b'](x, y)",
     ),
     (WRITTEN, "", "table = {}; unseen.fill(table)\n    if 'a' in table: y.zero_()"),
+    (UNKNOWN, "", "y.sum(); unseen.call(**locals())"),
+    (UNKNOWN, "class C:\n t: object\n def __post_init__(self): self.t.zero_()", "C(y)"),
     (WRITTEN, REGISTRY, "registry.clear(y)"),
     (WRITTEN, other("b.zero_()"), "torch.ops.SPACE.other(x, y)"),
     (UNKNOWN, other("b.sum()"), "torch.ops.SPACE.other(x, y)"),

@@ -88,6 +88,10 @@ Outcome Outcomes::follow(std::span<const Kernel> functions, bool are_fakes) {
       const Value value = frozen(engine_, exit.value);
       exits.push_back({exit.condition, on_paths(engine_.values, value, exit.condition), exit.node});
     });
+    if (const auto where = std::exchange(defaults_changed_, std::nullopt)) {
+      each.push_back(graph.add({.name = "with", .where = *where}));
+      continue;
+    }
     // A lambda that has not run might have assigned any variable.
     if (engine_.values.dropped.closures || (exits.empty() && engine_.values.dropped.cells)) {
       each.push_back(graph.add({.op = Op::Limit, .where = function.function->where}));

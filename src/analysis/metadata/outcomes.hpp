@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
@@ -39,8 +40,12 @@ class Outcomes final : Domain {
   [[nodiscard]] bool follows_operators() const override { return true; }
   [[nodiscard]] bool follows_values() const override { return true; }
   [[nodiscard]] bool is_tracing() const override { return is_tracing_; }
-  [[nodiscard]] bool wants(const Effect&) const override { return false; }
-  void record(const Effect&, std::span<const CallStep* const>) override {}
+  [[nodiscard]] bool wants(const Effect& effect) const override {
+    return effect.event.name == ir::other_defaults;
+  }
+  void record(const Effect& effect, std::span<const CallStep* const>) override {
+    defaults_changed_ = effect.event.where;
+  }
   void observe(Value value) override;
   void note_size(Value size) override;
 
@@ -56,6 +61,7 @@ class Outcomes final : Domain {
   std::vector<Value> arguments_;
   Outcome running_;
   bool is_tracing_ = false;
+  std::optional<support::Location> defaults_changed_;
   std::unordered_set<CellId> handed_over_;
   std::unordered_map<Value, NodeId> values_;
   std::unordered_map<Condition, NodeId> conditions_;

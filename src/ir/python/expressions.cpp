@@ -139,6 +139,14 @@ const Node* number(Builder& build, Syntax node) {
               : Builder::arbitrary();
 }
 
+bool reads_own_variables(const Lowering& lowering, Syntax call) {
+  const Syntax callee = call.callee();
+  const bool takes_them = (callee.is_name("locals") || callee.is_name("vars")) && !call.argument(0);
+  const bool runs_text = (callee.is_name("exec") || callee.is_name("eval")) && !call.argument(1);
+  return (takes_them || runs_text) &&
+         lowering.scope->home_of(callee.text()).find(callee.text()).empty();
+}
+
 }  // namespace
 
 Operator operator_of(Spelt op) {
@@ -195,6 +203,12 @@ const Node* lower_expression(Lowering& lowering, Syntax node) {
       return build.add({Op::Slice, 0, where}, {lowered(start), lowered(end), lowered(step)});
     }
     case Kind::Call: {
+      if (reads_own_variables(lowering, node)) {
+        List parameters;
+        for (const Parameter& one : build.routine().parameters)
+          parameters.push_back(build.local(one.slot));
+        return build.unknown(where, "code that reads variables by name", parameters);
+      }
       List operands{node.callee().is(Kind::Attribute)
                         ? dotted_name(lowering, node.callee(), Op::Method)
                         : lowered(node.callee())};

@@ -46,15 +46,28 @@ const Node* loop(Lowering& lowering, Syntax node) {
       {element, items, build.block(List{head, lower_block(lowering, node.body())})}, otherwise);
 }
 
+bool changes_defaults(const semantic::python::Symbol& callee, Syntax call) {
+  const auto turns_off = [](Syntax argument) {
+    return argument.is(Kind::Keyword) && argument.value().text() == "False";
+  };
+  return callee.is_external("torch.device") ||
+         (callee.dotted.starts_with("torch.") && callee.dotted.ends_with(".autocast") &&
+          std::ranges::none_of(call.arguments(), turns_off));
+}
+
 const Node* with_statement(Lowering& lowering, Syntax node) {
   Builder& build = lowering.build;
   List statements;
   bool suppresses = false;
   for (const Syntax item : node.with_items()) {
     const Syntax manager = item.value();
-    suppresses |=
-        manager.is(Kind::Call) && lowering.modules.symbol(lowering.module, manager.callee())
-                                      .is_external("contextlib.suppress");
+    if (manager.is(Kind::Call)) {
+      const semantic::python::Symbol callee =
+          lowering.modules.symbol(lowering.module, manager.callee());
+      suppresses |= callee.is_external("contextlib.suppress");
+      if (changes_defaults(callee, manager))
+        statements.push_back(build.unknown(lowering.at(item), other_defaults, {}));
+    }
     const Node* value = lower_expression(lowering, manager);
     // What `__enter__` gives is not followed.
     statements.push_back(build.unknown(lowering.at(item), "a context manager", List{value}));
@@ -163,6 +176,12 @@ const Node* statement(Lowering& lowering, Syntax node) {
       return jump != nullptr ? jump : Builder::arbitrary();
     }
     case Kind::Delete: {
+      if (const Syntax item = node.back();
+          node.size() == 1 && item.is(Kind::Subscript) && !item.back().is(Kind::Slice)) {
+        const Node* pop = build.add({Op::Method, detail(Dispatch::Dynamic), where, 0, "pop"},
+                                    {lowered(item.value()), Builder::arbitrary()});
+        return build.add({Op::Call, 0, where}, {pop, lowered(item.back())});
+      }
       List containers;
       for (const Syntax target : node.children()) {
         if (!target.is(Kind::Name))

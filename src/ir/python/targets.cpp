@@ -92,6 +92,9 @@ class TargetFinder {
     is_partial_ |=
         target_.is_class || !target_.functions.empty() || (!is_apply && !symbol.dotted.empty());
     target_.functions = method_in(lineage, is_apply ? "forward" : "__init__");
+    // The constructor of a dataclass passes its fields on to this.
+    is_partial_ |=
+        !is_apply && target_.functions.empty() && !method_in(lineage, "__post_init__").empty();
     target_.takes_context = is_apply && method_in(lineage, "setup_context").empty();
     if (is_apply) target_.backwards = method_in(lineage, "backward");
     target_.is_class = !is_apply;

@@ -47,7 +47,9 @@ class DeclaredFunction final : public Function {
     is_constructor = cpp::is_constructor(declaration);
     is_global = head.is_global;
     is_device = head.is_device;
-    is_method = is_constructor || (context_.owner != nullptr && !is_static());
+    is_method = is_constructor ||
+                (context_.owner != nullptr && !is_declared(&syntax::cpp::Head::is_static));
+    is_virtual = context_.owner != nullptr && is_declared(&syntax::cpp::Head::is_virtual);
     is_disguised = declaration.has_conditional || list.is_cut ||
                    std::ranges::any_of(list.tokens, hides_parameter_count);
     result = declared_type(symbols.files(), context_, head.type);
@@ -148,10 +150,11 @@ class DeclaredFunction final : public Function {
     context_.scope = class_scope_;
   }
 
-  [[nodiscard]] bool is_static() const {
-    if (declaration_.parent != nullptr) return declaration_.head.is_static;
+  /// A method's specifiers are only on its declaration in the class.
+  [[nodiscard]] bool is_declared(bool syntax::cpp::Head::*specifier) const {
+    if (declaration_.parent != nullptr) return declaration_.head.*specifier;
     return std::ranges::any_of(context_.owner->members, [&](const Declaration* member) {
-      return member->name == declaration_.name && member->head.is_static;
+      return member->name == declaration_.name && member->head.*specifier;
     });
   }
 

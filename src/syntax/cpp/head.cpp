@@ -77,6 +77,7 @@ class HeadReader {
     if (token.is("typedef")) return on_typedef();
     if (token.is_any({"struct", "class", "union", "enum"})) return on_class();
     head_.is_static = head_.is_static || token.is("static");
+    head_.is_virtual = head_.is_virtual || token.is("virtual");
     head_.is_friend = head_.is_friend || token.is("friend");
     head_.is_global = head_.is_global || token.is("__global__");
     head_.is_device = head_.is_device || token.is("__device__");

@@ -39,6 +39,7 @@ struct Head {
   bool is_template = false;
   bool is_specialisation = false;
   bool is_static = false;
+  bool is_virtual = false;
   bool is_friend = false;
   bool is_typedef = false;
   bool is_enumeration = false;

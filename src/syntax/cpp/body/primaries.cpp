@@ -81,7 +81,12 @@ std::optional<NodeId> Parser::c_style_cast() {
   const std::optional<Type> type = type_at(position_ + 1);
   if (!type) return std::nullopt;
   Declarator declarator;
-  const std::size_t close = after_pointers(type->end, declarator);
+  std::size_t close = after_pointers(type->end, declarator);
+  // A pointer to an array, as in `(float (*)[4])`.
+  if (at(close).is("(") && at(close + 1).is("*") && at(partner(close) + 1).is("[")) {
+    static_cast<void>(after_pointers(close + 1, declarator));
+    for (close = partner(close) + 1; close < end_ && at(close).is("[");) close = partner(close) + 1;
+  }
   if (close >= end_ || close != partner(position_)) return std::nullopt;
   const Token& next = at(close + 1);
   const bool is_surely_type = close != type->end || is_arithmetic(type->name.back());
