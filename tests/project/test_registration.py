@@ -130,6 +130,14 @@ class Registration(harness.FolderTest):
         found = [(code, line) for code, _, line, _ in self.check(a=block(body))]
         self.assertEqual(found, [("namespace-mismatch", 2), ("tag-mismatch", 3)])
 
+    def test_a_namespace_that_lacks_most_names_is_filled_elsewhere(self):
+        self.write("ops.cpp", block(BLUR))
+        for count, severity in [(8, "warning"), (9, "note")]:
+            calls = "".join(f"torch.ops.demo.other_{at}(x)\n" for at in range(count))
+            self.write("use.py", "import torch\n" + calls)
+            found = self.json(".", "--select=unknown-operator")["diagnostics"]
+            self.assertEqual([one["severity"] for one in found], [severity] * count)
+
     def test_each_of_many_copies_is_compared_with_its_own_schema(self):
         text = (
             "import torch\n"

@@ -35,33 +35,41 @@ blurred = torch.ops.lab.blur(image, 3))py",
         "also owns one that it fills only with fragments, unless a caller imports a package of "
         "that name, or half of the names are missing. A name is not reported if any caller guards "
         "it with `hasattr`, `findSchema` or `try`, or if a skipped definition could have it. It is "
-        "a note if the file seems to call another package's build of a namespace such as `_C`.",
+        "a note if the file seems to call another package's build of a namespace such as `_C`, or "
+        "if over 8 names "
+        "are missing and fewer are defined.",
 };
 
 namespace {
 
-/// The namespaces that the project alone seems to fill, although it may not create them. Fragments
-/// that add to another package's show it: the project imports that package, or uses as many names
-/// that it lacks as it defines.
-std::set<project::Namespace> own_namespaces(const project::Project& project) {
-  std::map<project::Namespace, std::ptrdiff_t> surplus;
+/// What shows whether another package adds to a namespace of the project.
+struct Filling {
+  std::size_t defined = 0;
+  std::set<std::string_view> absent{};  // names that are used
+  bool is_imported = false;             // as a package, by a caller
+
+  /// Whether the project seems to fill it alone, although it may not create it.
+  [[nodiscard]] bool is_own() const { return !is_imported && defined > absent.size(); }
+  /// So many names are no mistakes, even in a namespace that the project creates.
+  [[nodiscard]] bool is_mostly_foreign() const {
+    constexpr std::size_t most_mistakes = 8;
+    return absent.size() > std::max(defined, most_mistakes);
+  }
+};
+
+std::map<project::Namespace, Filling> fillings_of(const project::Project& project) {
+  std::map<project::Namespace, Filling> all;
   for (const project::Operator& op : project.operators()) {
     if (!op.is_from_registry() && op.definition->definer != registration::Definer::Yaml)
-      ++surplus[op.name.space];
+      ++all[op.name.space].defined;
   }
-  std::set<project::QualifiedName> absent;
   for (const project::Use& use : project.uses()) {
-    const project::Namespace& space = use.name.space;
-    if (use->imports_namesake) surplus[space] = 0;
-    if (project.overloads(space, use.name.base).empty() &&
-        absent.insert({space, use.name.base}).second)
-      --surplus[space];
+    Filling& filling = all[use.name.space];
+    filling.is_imported |= use->imports_namesake;
+    if (project.overloads(use.name.space, use.name.base).empty())
+      filling.absent.insert(use.name.base);
   }
-  std::set<project::Namespace> own;
-  for (const auto& [space, count] : surplus) {
-    if (count > 0 && !is_filled_by_torch(space)) own.insert(space);
-  }
-  return own;
+  return all;
 }
 
 class UnknownNames {
@@ -124,7 +132,9 @@ class UnknownNames {
 
   void check_base(const project::Use& use, const project::QualifiedName& name) {
     const AbsentNames::Meant meant = absent_.meant_by(name);
-    const bool is_closed = absent_.is_closed(name.space) || own_.contains(name.space);
+    const Filling& filling = fillings_.at(name.space);
+    const bool is_closed =
+        absent_.is_closed(name.space) || (filling.is_own() && !is_filled_by_torch(name.space));
     if (!meant.is_plain_slip && !(is_closed && is_surely_absent(name))) return;
     const support::MappedText& written = use->op.written;
     Report report =
@@ -133,7 +143,13 @@ class UnknownNames {
     report.note(use->language == support::Language::Cpp
                     ? "the dispatcher throws when it is asked for it"
                     : "looking it up raises an `AttributeError`");
-    if (!meant.is_plain_slip) report.harmless(others_.excuse(use));
+    if (!meant.is_plain_slip) {
+      const bool is_foreign = filling.is_mostly_foreign() && !project_.is_in_registry(name.space);
+      report.harmless(
+          is_foreign
+              ? "most names of the namespace are missing, so another package seems to add them"
+              : others_.excuse(use));
+    }
     if (meant.op != nullptr) suggest(report, *meant.op, meant.op->name.base);
   }
 
@@ -146,7 +162,7 @@ class UnknownNames {
   Reporter& reporter_;
   AbsentNames absent_;
   OtherPackages others_;
-  std::set<project::Namespace> own_ = own_namespaces(project_);
+  std::map<project::Namespace, Filling> fillings_ = fillings_of(project_);
   std::set<project::QualifiedName> optional_;  // that some caller tests for
   std::set<std::string_view> spaces_;
 };

@@ -39,7 +39,7 @@ torch.library.register_autograd("lab::scale", backward, setup_context=setup))py"
         "`save_for_backward` is called in several places, the backward must fit one of them. An "
         "attribute of `ctx` need only be set on one path. `ctx` is not checked once it is stored, "
         "or passed to a function that cannot be followed. An input of an `autograd.Function` "
-        "counts as a number only if its type hint says so.",
+        "counts as a number only if its type hint says so, and another input gets `None`.",
 };
 
 namespace {
@@ -123,14 +123,18 @@ class BackwardCheck {
     }
   }
 
-  void check_gradients(const std::vector<analysis::Returned>& returns) {
+  /// Nothing enforces a hint, so it counts only beside another input that goes without a gradient.
+  void check_gradients(const std::vector<analysis::Returned>& returns, bool are_hints) {
     using Kind = analysis::Returned::Kind;
     for (const analysis::Returned& returned : returns) {
       // With another count the places mean little, and `gradient-count` has the finding.
       if (returned.kind != Kind::Tuple || !returned.elements ||
           returned.elements->size() != inputs.size())
         continue;
-      for (std::size_t i = 0; i < inputs.size(); ++i) {
+      bool is_sure = !are_hints;
+      for (std::size_t i = 0; i < inputs.size(); ++i)
+        is_sure |= !inputs[i].is_number && (*returned.elements)[i] == Kind::None;
+      for (std::size_t i = 0; is_sure && i < inputs.size(); ++i) {
         if (!inputs[i].is_number || (*returned.elements)[i] != Kind::Tensor) continue;
         report(returned.where, "backward",
                fmt::format("returns a gradient for {}, which is no tensor", quote(inputs[i].name)))
@@ -194,7 +198,7 @@ void check_registered(const project::Project& project, const project::Operator& 
                             is_exact && kind != TypeKind::Tensor && kind != TypeKind::Any,
                             op.locate(argument.span())});
   }
-  check.check_gradients(gradients_of(project, backward, &op));
+  check.check_gradients(gradients_of(project, backward, &op), false);
   if (!binding->setup_contexts)
     return check.check_context({}, backward, "pass `setup_context=` to `register_autograd`");
   for (const semantic::Function* setup : *binding->setup_contexts) {
@@ -230,7 +234,7 @@ void check_function(const project::Project& project, const registration::Autogra
     check.inputs.push_back(
         {input.name, is_one_of(input.type.spelling, {"int", "float", "bool", "str"}), input.where});
   }
-  check.check_gradients(gradients_of(project, *function.backward));
+  check.check_gradients(gradients_of(project, *function.backward), true);
   if (function.has_setup_context && !taken.is_open && project::arity_of(*setup).most > 1)
     check.check_inputs(*setup, setup->parameters[1].name, function.forward->parameters_where);
   check.check_context(registration::use_of_context(*setup, setup->parameters[0].name),
