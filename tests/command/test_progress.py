@@ -1,5 +1,6 @@
 """A run that takes over a second shows its progress, but only on a terminal."""
 
+import contextlib
 import os
 import pty
 import subprocess
@@ -31,10 +32,14 @@ def run_slowly(output):
 class ProgressTest(harness.FolderTest):
     def shown_on(self, ours, theirs):
         run_slowly(theirs)
-        shown = os.read(ours, 4096).decode()
-        os.close(ours)
         os.close(theirs)
-        return shown
+        shown = b""
+        # A terminal may give its text in pieces, and ends with an error.
+        with contextlib.suppress(OSError):
+            while piece := os.read(ours, 4096):
+                shown += piece
+        os.close(ours)
+        return shown.decode()
 
     def test_a_terminal_gets_a_line_that_is_erased_before_the_findings(self):
         if not os.path.exists("/dev/pts/ptmx"):

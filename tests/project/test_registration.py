@@ -131,7 +131,7 @@ class Registration(harness.FolderTest):
         self.assertEqual(found, [("namespace-mismatch", 2), ("tag-mismatch", 3)])
 
     def test_a_namespace_that_lacks_most_names_is_filled_elsewhere(self):
-        self.write("ops.cpp", block(BLUR))
+        self.write("ops.cpp", block(BLUR, "TORCH_LIBRARY(demo, m)"))
         for count, severity in [(8, "warning"), (9, "note")]:
             calls = "".join(f"torch.ops.demo.other_{at}(x)\n" for at in range(count))
             self.write("use.py", "import torch\n" + calls)

@@ -35,10 +35,15 @@ torch.library.register_fake("lab::blur", lambda x, radius: torch.empty_like(x)))
 
 namespace {
 
-bool may_run_on_fakes(const project::Binding* binding) {
-  if (serves_as_fake(*binding)) return true;
-  const std::string_view key = key_of(*binding);
-  return (*binding)->role == Role::Kernel && (key.empty() || key.starts_with("Composite"));
+bool may_run_on_fakes(const project::Operator& op) {
+  // `custom_op` puts a fake that raises in front of its kernel.
+  const std::string_view composite =
+      op.definition->definer == registration::Definer::CustomOp ? "CompositeImplicit" : "Composite";
+  return std::ranges::any_of(op.bindings, [&](const project::Binding* binding) {
+    const std::string_view key = key_of(*binding);
+    return serves_as_fake(*binding) ||
+           ((*binding)->role == Role::Kernel && (key.empty() || key.starts_with(composite)));
+  });
 }
 
 bool needs_fake(const project::Operator& op) {
@@ -57,7 +62,7 @@ bool is_only_one_without(const project::Operator& op, const project::Project& pr
   for (const project::Operator& other : all) {
     if (&other == &op || other.unit != op.unit || other.is_from_registry() || !needs_fake(other))
       continue;
-    if (std::ranges::none_of(other.bindings, may_run_on_fakes)) return false;
+    if (!may_run_on_fakes(other)) return false;
     with_fakes += has_fake(other) ? 1 : 0;
   }
   return with_fakes >= fewest_others;
@@ -76,7 +81,7 @@ void check_missing_fake(const project::Operator& op, const project::Project& pro
   if (op.name.space.is_builtin() || op.definition->definer == registration::Definer::Yaml) return;
   // PyTorch makes the fake of a tagged operator itself.
   if (op.definition->out_tag || op.definition->inplace_tag) return;
-  if (!needs_fake(op) || std::ranges::any_of(op.bindings, may_run_on_fakes)) return;
+  if (!needs_fake(op) || may_run_on_fakes(op)) return;
   Report report = reporter.report(
       op.name_where(),
       fmt::format("{} returns tensors, but has no fake", support::quote(op.name.display())));
