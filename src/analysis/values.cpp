@@ -212,10 +212,20 @@ void Cases::add(Condition condition, Value value) {
   if (condition == Condition::Never || value->is(Kind::Undefined)) return;
   if (value->is(Kind::Choice)) {
     overlap_ |= value->is_open;
-    if (cases_.empty() && condition == Condition::Always)
-      return cases_.assign(value->entries.begin(), value->entries.end());
-    for (const Entry& one : value->entries)
-      add(values_.conditions.both(condition, one.guard()), one.value);
+    // Its cases are distinct, and two choices that are joined mostly share them in one order.
+    const bool is_first = cases_.empty();
+    std::size_t next = 0;
+    for (const Entry& one : value->entries) {
+      const Condition guard = values_.conditions.both(condition, one.guard());
+      if (is_first) {
+        if (guard != Condition::Never) cases_.push_back({static_cast<Key>(guard), one.value});
+      } else if (next < cases_.size() && cases_[next].value == one.value) {
+        cases_[next].key = static_cast<Key>(values_.conditions.either(cases_[next].guard(), guard));
+        ++next;
+      } else {
+        add(guard, one.value);
+      }
+    }
     return;
   }
   for (Entry& known : cases_) {

@@ -14,6 +14,8 @@
 namespace schemacheck::project {
 namespace {
 
+using Convention = registration::Binding::Convention;
+
 /// A function that the binding may name.
 struct Candidate {
   const semantic::Function* function;
@@ -83,7 +85,6 @@ std::optional<Misfit> type_variable_in(const Schema& schema) {
 }  // namespace
 
 std::vector<Misfit> cpp_misfits(const Schema& schema, const registration::Binding& binding) {
-  using Convention = registration::Binding::Convention;
   if (binding.language != support::Language::Cpp || binding.convention == Convention::Stack)
     return {};
   if (binding.is_part_of_definition) {
