@@ -79,7 +79,7 @@ def measure(command: Path, tree: Path, edits: int) -> None:
     client.initialize()
     for _, (name, _, _) in spots:
         client.open(name, (tree / name).read_text(errors="replace"))
-    client.settle()
+        client.settle()  # or else both pipes may fill up
 
     seconds: dict[str, list[float]] = {kind: [] for kind in [*kinds, "all"]}
     memory: list[float] = []
