@@ -36,14 +36,21 @@ std::optional<Key> position_in(Value sequence, Value subscript) {
   return at >= 0 && at < size ? std::optional(static_cast<Key>(at)) : std::nullopt;
 }
 
-/// Among the memory of several arguments, a subscript may well mean only one.
+bool has_own_memory(Value elements) {
+  return any_case(elements, [](Value one) {
+    return one->is(Kind::Address) || (one->is(Kind::Memory) && !one->access.is_argument);
+  });
+}
+
+/// Among the memory of several arguments, or beside memory of the code's own, a subscript may well
+/// mean only one.
 Value doubted_if_mixed(Values& values, Value value) {
   std::uint64_t writable = 0;
   map_memory(values, value, [&](Value memory) {
     if (!memory->access.is_const) writable |= memory->reach.memory();
     return memory;
   });
-  return std::popcount(writable) > 1 ? doubted(values, value) : value;
+  return std::popcount(writable) > 1 || has_own_memory(value) ? doubted(values, value) : value;
 }
 
 Value slice_of(Values& values, Value sequence, Value slice) {
@@ -77,9 +84,8 @@ Value element_of(Values& values, Value sequence, Value subscript) {
     return rest != nullptr ? doubted_if_mixed(values, rest) : values.unknown();
   }
   Value any = any_element(values, sequence);
-  if (subscript->is(Kind::Integer) || sequence->is(Shape::Buffer))
-    return doubted_if_mixed(values, any);
-  if (is_long || subscript->is_opaque()) return any;
+  if (subscript->is_constant() || sequence->is(Shape::Buffer)) return doubted_if_mixed(values, any);
+  if (is_long || subscript->is_opaque()) return has_own_memory(any) ? doubted(values, any) : any;
   for (const auto [position, element] : sequence->entries) {
     const Value is_meant = apply(values, Operator::Equal, subscript, values.integer(position));
     any = values.select(truth(values, is_meant), element, any);
@@ -88,7 +94,7 @@ Value element_of(Values& values, Value sequence, Value subscript) {
 }
 
 Value value_in(Values& values, Value dict, Value key) {
-  Value found = dict->is_open ? doubted_if_mixed(values, dict->find(rest_key)) : values.undefined();
+  Value found = dict->is_open ? doubted(values, dict->find(rest_key)) : values.undefined();
   for (std::size_t at = 0; at + 1 < dict->entries.size(); at += 2) {
     const Condition is_meant = truth(values, apply(values, Operator::Equal, key, (*dict)[at]));
     found = values.select(is_meant, (*dict)[at + 1], found);

@@ -45,6 +45,21 @@ Condition is_none(Values& values, Value value) {
                      : certainly(value->is(Kind::None));
 }
 
+/// Whether a tensor or an address of an argument is that other value, if that can be told.
+std::optional<Condition> is_same_memory(Values& values, Value memory, Value other) {
+  if (other->is(Kind::Address) || (other->is(Kind::Memory) && !other->access.is_argument))
+    return memory->access.certainty != Certainty::Doubtful ? std::optional(Condition::Never)
+                                                           : std::nullopt;
+  if (!other->is(Kind::Memory) || other->number != memory->number) return std::nullopt;
+  const auto [less, more] = std::minmax({memory->access.certainty, other->access.certainty});
+  if (less == Certainty::Doubtful || more != Certainty::Certain) return std::nullopt;
+  if (less != more) return values.atom(is_not_copied(values, memory));
+  // Two pointers may have other offsets, and two elements of a list are not told apart.
+  const bool is_argument_itself =
+      memory->is(Form::Tensor) && same(memory, other) && (*memory)[0]->is(Kind::Argument);
+  return is_argument_itself ? std::optional(Condition::Always) : std::nullopt;
+}
+
 /// `op` is `Equal` or `Less`.
 Condition compare(Values& values, Operator op, Value left, Value right) {
   if (left->is(Kind::Choice))
@@ -65,6 +80,10 @@ Condition compare(Values& values, Operator op, Value left, Value right) {
   if (left->is(Kind::Integer) && right->is(Kind::None) && left->number == 0)
     return values.arbitrary();
   if (right->is(Kind::None)) return is_none(values, left);
+  if (right->is(Kind::Memory) && right->access.is_argument) std::swap(left, right);
+  if (left->is(Kind::Memory) && left->access.is_argument) {
+    if (const std::optional<Condition> known = is_same_memory(values, left, right)) return *known;
+  }
   if (left->is(Shape::Box)) return compare(values, op, (*left)[0], right);
   if (left->is(Kind::String) && right->is(Kind::String)) return certainly(same(left, right));
   if (left->type == Name::Bool && right->is(Kind::Integer) && (right->number | 1) == 1)
@@ -97,6 +116,11 @@ Name type_of(Operator op, Name left, Name right) {
 }
 
 }  // namespace
+
+Value is_not_copied(Values& values, Value memory) {
+  const Value argument = values.make({.kind = Kind::Argument, .number = memory->number});
+  return operation(values, Operator::Is, Name::Bool, {argument, argument});
+}
 
 std::optional<std::int64_t> fold(Operator op, std::int64_t left, std::int64_t right) {
   std::int64_t result = 0;

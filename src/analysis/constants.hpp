@@ -18,6 +18,9 @@ Value apply(Values& values, Operator op, Value left, Value right);
 /// The operation itself, or an unknown if it is not worth keeping.
 Value operation(Values& values, Operator op, Name type, std::initializer_list<Value> operands);
 
+/// The test that a conversion of that argument has given the argument itself.
+Value is_not_copied(Values& values, Value memory);
+
 /// The condition under which the value counts as true.
 Condition truth(Values& values, Value value);
 

@@ -48,7 +48,7 @@ Value elements_of(Engine& engine, Value given) {
 }
 
 /// Parentheses copy one list, or else give a count or a pair of iterators.
-Value list_of(Engine& engine, const Call& operands) {
+Value list_of(Engine& engine, const Call& operands, bool is_vector) {
   Values& values = engine.values;
   const Value first =
       operands.arguments.empty() ? nullptr : load(engine, operands.arguments[0].value);
@@ -56,6 +56,10 @@ Value list_of(Engine& engine, const Call& operands) {
   if (operands.has_braces || first == nullptr)
     return sequence_of(engine, operands, Shape::List, false);
   const Value last = load(engine, operands.arguments.back().value);
+  if (values.keeps_numbers && is_vector && operands.arguments.size() == 1 &&
+      first->type == Name::Int)
+    return operation(values, Operator::Multiply, Name::List,
+                     {tuple_of(values, {values.integer(0)}), first});
   if (values.keeps_numbers && operands.arguments.size() == 2 &&
       contents(engine, first)->reach.memory() == 0) {
     if (!first->is_scalar) return items_between(engine, first, last);
@@ -183,7 +187,7 @@ Value container_result(Engine& engine, Primitive primitive, const Call& operands
   switch (primitive) {
     case Primitive::Tuple:
       return sequence_of(engine, operands, Shape::Tuple, operands.arguments.empty());
-    case Primitive::List: return list_of(engine, operands);
+    case Primitive::List: return list_of(engine, operands, type == "list");
     case Primitive::Array: return sequence_of(engine, operands, Shape::List, true);
     case Primitive::Copy: {
       const Value copy = elements_of(engine, operand(0));

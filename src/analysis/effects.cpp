@@ -4,6 +4,7 @@
 
 #include "analysis/aggregates.hpp"
 #include "analysis/calls.hpp"
+#include "analysis/constants.hpp"
 #include "analysis/feasibility.hpp"
 #include "analysis/formulas.hpp"
 #include "analysis/places.hpp"
@@ -123,9 +124,12 @@ Certainty certainty_of(Engine& engine, Value memory) {
 }
 
 Condition if_not_copied(Engine& engine, Value memory) {
-  if (memory->access.certainty != Certainty::Packed) return Condition::Always;
+  const Certainty certainty = memory->access.certainty;
+  if (certainty == Certainty::Certain || certainty == Certainty::Doubtful) return Condition::Always;
+  const Value compared = is_not_copied(engine.values, memory);
   const Value test = find_test(engine, [&](Value one) {
-    return one->is(Kind::Applied) && mentions(engine, one, memory, {"is_contiguous"});
+    return same(one, compared) || (certainty == Certainty::Packed && one->is(Kind::Applied) &&
+                                   mentions(engine, one, memory, {"is_contiguous"}));
   });
   return test != nullptr ? engine.values.atom(test) : Condition::Always;
 }

@@ -57,25 +57,32 @@ Value position_of(Values& values, Value iterator) {
   });
 }
 
-/// As in `x.data_ptr<float>()`, which raises for any other dtype.
-void require_element_type(Engine& engine, const ModelCall& bound) {
+/// Null unless the template argument names a type for certain. A bare name may be an alias.
+Value named_dtype(Engine& engine, Value type) {
   const models::Models& models = engine.environment.models;
-  Value type = bound.call.templates[0].value;
-  if (type->is(Kind::String)) {
-    const models::Overloads dtype = models.formulas(models.attribute(
-        fmt::format("constant.{}", engine.values.text(static_cast<Name>(type->number)))));
-    if (dtype.empty()) return;
-    type = engine.values.string(dtype[0]->metadata->word);
-  } else if (!type->is(Kind::Global) ||
-             type->frame->body->spelling(type->number).find("::") == std::string::npos) {
-    return;
-  }
+  if (type->is(Kind::Global))
+    return type->frame->body->spelling(type->number).find("::") != std::string::npos ? type
+                                                                                     : nullptr;
+  if (!type->is(Kind::String)) return nullptr;
+  const models::Overloads dtype = models.formulas(models.attribute(
+      fmt::format("constant.{}", engine.values.text(static_cast<Name>(type->number)))));
+  return dtype.empty() ? nullptr : engine.values.string(dtype[0]->metadata->word);
+}
+
+/// A formula takes a template argument last. `data_ptr<float>()` raises for any other dtype, and
+/// `dtype<float>()` gives a value, which is otherwise null.
+Value formula_with_type(Engine& engine, const ModelCall& bound) {
+  const Value type = named_dtype(engine, bound.call.templates[0].value);
   Call typed = bound.call;
-  typed.arguments.push_back({type});
-  const Value check = applied_formula(engine, bound.overloads, typed, Name::Bool);
-  if (check != nullptr && check->is(Kind::Applied) &&
-      check->model->metadata->function == models::Function::Require)
-    raise(engine, !truth(engine.values, check));
+  typed.arguments.push_back({type != nullptr ? type : unknown_result(engine, bound.call)});
+  const Value applied = applied_formula(engine, bound.overloads, typed, Name::Empty);
+  if (applied == nullptr || !applied->is(Kind::Applied)) return nullptr;
+  const models::Function function = applied->model->metadata->function;
+  if (function == models::Function::Require && type != nullptr)
+    raise(engine,
+          !truth(engine.values, applied_formula(engine, bound.overloads, typed, Name::Bool)));
+  return function == models::Function::Options || function == models::Function::Dtype ? applied
+                                                                                      : nullptr;
 }
 
 }  // namespace
@@ -125,8 +132,9 @@ Value metadata_of(Engine& engine, const ModelCall& bound) {
 Value formula_result(Engine& engine, const ModelCall& bound) {
   using models::Primitive;
   const models::Model& model = bound.model;
-  if (!bound.call.templates.empty() && bound.call.arguments.size() == 1)
-    require_element_type(engine, bound);
+  if (!bound.call.templates.empty() && bound.call.arguments.size() <= 1) {
+    if (const Value typed = formula_with_type(engine, bound)) return typed;
+  }
   const bool is_views = model.has(Primitive::Views);
   if ((model.result && !is_views && !model.has(Primitive::Measure) &&
        !model.has(Primitive::MayAlias)) ||

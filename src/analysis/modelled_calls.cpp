@@ -65,7 +65,13 @@ void write(Engine& engine, Value given, const Call& call) {
     }
     engine.each_case(held, [&](Value one) {
       if (one->is(Kind::Memory)) return report_all(engine, Effect::Kind::Write, one, event), one;
-      if (contents(engine, one)->is_sequence())
+      // An iterator is given other tensors, and leaves the data of the old ones alone.
+      const bool is_iterator = one->is(Kind::Address) && !engine.is_python();
+      if (is_iterator && contents(engine, one)->reach.tensors != 0) {
+        const Value list = container_place(engine, one);
+        store(engine, list, doubted(engine.values, load(engine, list)), call.where);
+      }
+      if (contents(engine, one)->is_sequence() && !is_iterator)
         report_all(engine, Effect::Kind::Write, one, event,
                    [](Value memory) { return memory->is(Form::Tensor); });
       report_all(engine, Effect::Kind::Escape, one, call.event(Event::Kind::UnknownArgument));

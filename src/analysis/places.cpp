@@ -51,7 +51,22 @@ Value overloaded(Engine& engine, Value object, std::string_view name,
   return engine.values.unknown();
 }
 
-/// A tensor or a list as a subscript makes a copy.
+/// Whether the subscripts give a view. A tensor or a list among them makes a copy.
+std::optional<bool> gives_view(std::span<const Value> subscripts) {
+  const auto is_basic = [](Value at) {
+    return at->type == Name::Int || at->type == Name::Ellipsis || at->is(Kind::None) ||
+           at->is(Operator::Slice);
+  };
+  std::optional<bool> is_view = true;
+  for (const Value one : subscripts) {
+    if (one->type == Name::Tensor || one->is(Kind::Address) || one->is(Operator::Range) ||
+        one->is_sequence())
+      return false;
+    if (any_case(one, std::not_fn(is_basic))) is_view.reset();
+  }
+  return is_view;
+}
+
 Value subscripted_tensor(Engine& engine, Value tensor, std::span<const Value> subscripts,
                          bool is_target) {
   Values& values = engine.values;
@@ -62,24 +77,22 @@ Value subscripted_tensor(Engine& engine, Value tensor, std::span<const Value> su
                    values.make({.kind = Kind::Operation, .detail = ir::detail(Operator::Item)},
                                {tensor, values.aggregate(Shape::Tuple, all)}));
   }
-  Certainty certainty = Certainty::Certain;
-  for (const Value one : is_target || !engine.is_python() ? std::span<const Value>() : subscripts) {
-    const auto is_basic = [](Value at) {
-      return at->type == Name::Int || at->type == Name::Ellipsis || at->is(Kind::None) ||
-             at->is(Operator::Slice);
-    };
-    if (one->type == Name::Tensor || one->is(Kind::Address) || one->is(Operator::Range) ||
-        one->is_sequence())
-      return new_tensor(engine, engine.values.symbol());
-    if (any_case(one, std::not_fn(is_basic))) certainty = Certainty::Doubtful;
-  }
-  return view_of(engine, tensor, engine.values.symbol(), certainty);
+  const std::optional<bool> is_view =
+      is_target || !engine.is_python() ? true : gives_view(subscripts);
+  if (is_view == false) return new_tensor(engine, values.symbol());
+  return view_of(engine, tensor, values.symbol(),
+                 is_view ? Certainty::Certain : Certainty::Doubtful);
 }
 
 Value subscripted_memory(Engine& engine, Value memory, std::span<const Value> subscripts,
                          bool is_target) {
   Values& values = engine.values;
   if (memory->is(Form::Tensor)) return subscripted_tensor(engine, memory, subscripts, is_target);
+  if (is_array(values, memory) && !is_target) {
+    const std::optional<bool> is_view = gives_view(subscripts);
+    if (is_view == false) return values.unknown();
+    return view_of(engine, memory, nullptr, is_view ? Certainty::Certain : Certainty::Doubtful);
+  }
   if (memory->is(Form::Accessor) || memory->is(Form::Row))
     return with_form(values, memory, Form::Row);
   if (memory->is(Form::Element)) return memory->access.is_table ? values.unknown() : memory;
@@ -96,8 +109,8 @@ Value python_attribute(Engine& engine, Value object, std::string_view name,
   Values& values = engine.values;
   const std::string_view type =
       object->type == Name::Tensor || acts_as_tensor(engine, object, name, true) ? "Tensor"
-      : !kind_name(object).empty()                                               ? kind_name(object)
-                                   : values.text(object->type);
+      : !kind_name(object).empty() && !is_array(values, object)                  ? kind_name(object)
+                                                                : values.text(object->type);
   const models::Overloads models =
       engine.environment.models.attribute(fmt::format("{}.{}", type, name));
   if (!models.empty()) return call_model(engine, models, {{{object}}, where, name});
@@ -111,6 +124,10 @@ Value python_attribute(Engine& engine, Value object, std::string_view name,
 }
 
 }  // namespace
+
+bool is_array(const Values& values, Value value) {
+  return value->is(Form::Accessor) && values.text(value->type) == "ndarray";
+}
 
 Value load(Engine& engine, Value place) {
   if (!place->is_place) return place;

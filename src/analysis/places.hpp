@@ -28,6 +28,8 @@ inline Value contents(Engine& engine, Value value) {
 /// The address of a new cell, which is how Python holds whatever can change.
 Value allocate(Engine& engine, Value content);
 Value new_tensor(Engine& engine, Value metadata);
+/// Whether it is an array of NumPy's.
+bool is_array(const Values& values, Value value);
 /// The memory in a value or in its elements, as a kernel receives it.
 Value in_form(Engine& engine, Value value, Form form);
 /// A tensor on the same memory. Anything else gives a new one.

@@ -295,6 +295,9 @@ Value result_of(Engine& engine, const ModelCall& bound, const models::Step& step
                  ? load(engine, first)
                  : convert(engine, first, ir::Conversion::Integer, operands.where);
     case Primitive::Truth: return values.flag(test(engine, load(engine, first)));
+    case Primitive::Identical:
+      return apply(values, Operator::Is, load(engine, first),
+                   operand(1) != nullptr ? load(engine, operand(1)) : values.unknown());
     case Primitive::Optional:
       return convert(engine, first, ir::Conversion::Optional, operands.where);
     case Primitive::IsPresent:

@@ -19,7 +19,21 @@ Value named(Values& values, Value value) {
   return value->is(Kind::Unknown) ? values.symbol(value->type) : value;
 }
 
+/// An optional that holds a tensor is kept as the tensor, so what is assigned to `*x` or to
+/// `x.value()` goes into `x`.
+Value optional_behind(Engine& engine, const ir::Node& target) {
+  const bool is_value = target.op == Op::Call && target.operands.size() == 1 &&
+                        target.operand().op == Op::Method && target.operand().name == "value";
+  if (target.op != Op::Dereference && !is_value) return nullptr;
+  const ir::Node& holder = is_value ? target.operand().operand() : target.operand();
+  const Value place = holder.op == Op::Local ? locate(engine, holder) : nullptr;
+  const auto is_tensor = [](Value one) { return one->is(Form::Tensor); };
+  return place != nullptr && any_case(load(engine, place), is_tensor) ? place : nullptr;
+}
+
 Value target_place(Engine& engine, const ir::Node& target) {
+  if (const Value optional = engine.is_python() ? nullptr : optional_behind(engine, target))
+    return optional;
   if (!engine.is_python() || (target.op != Op::Index && target.op != Op::Field))
     return locate(engine, target);
   const Value object = evaluate(engine, target.operand());
@@ -86,6 +100,11 @@ void assign(Engine& engine, const ir::Node& target, Value value) {
     engine.stored_code[{target.where.file, target.operand().name}].push_back({key, value});
     return;
   }
+  if (target.op == Op::Field && target.name == "data" && target.operand().op == Op::Local &&
+      engine.is_python()) {
+    if (const Value object = evaluate(engine, target.operand()); object->is(Form::Tensor))
+      return void(call_method(engine, object, {{{value}}, target.where, "set_data"}));
+  }
   const Value place = target_place(engine, target);
   if (run_overload(engine, place, "operator=", value, target.where)) return;
   store(engine, place, target.op == Op::Local ? named(engine.values, value) : value, target.where);
@@ -113,8 +132,11 @@ Value update(Engine& engine, const ir::Node& node) {
     if (run_overload(engine, place, overloaded_name(op, true), other, node.where)) return place;
     const Value old = load(engine, place);
     const auto changed = [&](Value one) {
-      if (one->is(Form::Tensor)) {
-        report_all(engine, Effect::Kind::Write, one, {Event::Kind::Stored, target->where});
+      if (one->is(Form::Tensor) || is_array(engine.values, one)) {
+        // What a subscript has taken from an array may be a number.
+        const bool is_whole = one->is(Form::Tensor) || !one->access.is_view;
+        report_all(engine, is_whole ? Effect::Kind::Write : Effect::Kind::Escape, one,
+                   {is_whole ? Event::Kind::Stored : Event::Kind::Kept, target->where});
         return one;
       }
       const Value result = binary(engine, op, one, other, node.where);

@@ -13,12 +13,12 @@ enum class Function : std::uint8_t {
   // As the operators of Python.
   Add, Subtract, Multiply, FloorDivide, Equal, Less, Is, Not, Item, Length, Slice, Real,
   // On plain values.
-  If, Tuple, Require, Dispatch, Ceiling, Floor, Product, NextPowerOfTwo, IsTensor,
+  If, Tuple, Require, Dispatch, Ceiling, Floor, Product, Sum, NextPowerOfTwo, IsTensor,
   // Properties of a tensor.
   Sizes, Strides, Dtype, Device, ElementSize, IsFloating, IsContiguous, Options, Floating, Widened,
   // New tensors.
-  Allocate, Like, Strided, Arange, Literal, To, Cast, Contiguous, Pointwise, Reduce, Matmul, Cat,
-  Stack, Convolve, Pad, Repeat, Resized,
+  Allocate, Like, Strided, Arange, Literal, Einsum, To, Cast, Contiguous, ShapedLike, Pointwise,
+  Reduce, Matmul, Cat, Stack, Convolve, Pad, Repeat, Resized,
   // Views.
   View, Reshape, Flatten, Unflatten, Squeeze, Unsqueeze, Permute, Move, Transpose, Expand, AsStrided,
   Sliced, Chunk, Split, Unbind,

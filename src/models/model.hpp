@@ -53,6 +53,7 @@ enum class Primitive : std::uint8_t {
   Maximum,
   Integer,
   Truth,
+  Identical,
   Optional,
   IsPresent,
   Unwrapped,

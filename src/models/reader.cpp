@@ -23,26 +23,27 @@ struct Spelling {
 
 /// In the order of `Primitive`.
 constexpr auto spellings = std::to_array<Spelling>(
-    {{"any"},       {"view"},        {"views"},        {"reshaped"},      {"contiguous"},
-     {"converted"}, {"may_alias"},   {"pointer"},      {"const_pointer"}, {"accessor"},
-     {"tensor"},    {"element"},     {"measure", 0},   {"tuple", 0},      {"list", 0},
-     {"array", 0},  {"copy"},        {"dict"},         {"zip"},           {"enumerate"},
-     {"range"},     {"length"},      {"minimum"},      {"maximum"},       {"integer"},
-     {"truth"},     {"optional"},    {"is_present"},   {"unwrapped"},     {"item", 2},
-     {"first"},     {"last"},        {"attribute", 2}, {"partial"},       {"compiled"},
-     {"launcher"},  {"numbers"},     {"write"},        {"restride"},      {"rebind"},
-     {"call"},      {"may_call"},    {"launch", 2},    {"check"},         {"raise", 0},
-     {"print", 0},  {"constant", 0}, {"need_value"},   {"pin_sizes"},     {"need_sizes"},
-     {"swap", 2},   {"assign"},      {"append", 2},    {"extend", 2},     {"modify"}});
+    {{"any"},        {"view"},         {"views"},       {"reshaped"},      {"contiguous"},
+     {"converted"},  {"may_alias"},    {"pointer"},     {"const_pointer"}, {"accessor"},
+     {"tensor"},     {"element"},      {"measure", 0},  {"tuple", 0},      {"list", 0},
+     {"array", 0},   {"copy"},         {"dict"},        {"zip"},           {"enumerate"},
+     {"range"},      {"length"},       {"minimum"},     {"maximum"},       {"integer"},
+     {"truth"},      {"identical", 2}, {"optional"},    {"is_present"},    {"unwrapped"},
+     {"item", 2},    {"first"},        {"last"},        {"attribute", 2},  {"partial"},
+     {"compiled"},   {"launcher"},     {"numbers"},     {"write"},         {"restride"},
+     {"rebind"},     {"call"},         {"may_call"},    {"launch", 2},     {"check"},
+     {"raise", 0},   {"print", 0},     {"constant", 0}, {"need_value"},    {"pin_sizes"},
+     {"need_sizes"}, {"swap", 2},      {"assign"},      {"append", 2},     {"extend", 2},
+     {"modify"}});
 static_assert(spellings.size() == static_cast<std::size_t>(Primitive::Modify) + 1);
 
 /// In the order of `Function`, after those that have no name.
 constexpr std::string_view function_names =
     "add sub mul floordiv equal less is not item length slice real "
-    "if tuple require dispatch ceiling floor product next_power_of_two is_tensor "
+    "if tuple require dispatch ceiling floor product sum next_power_of_two is_tensor "
     "sizes strides dtype device element_size is_floating is_contiguous options floating widened "
-    "allocate like strided arange literal to cast contiguous pointwise reduce matmul cat "
-    "stack convolve pad repeat resized "
+    "allocate like strided arange literal einsum to cast contiguous shaped_like pointwise reduce "
+    "matmul cat stack convolve pad repeat resized "
     "view reshape flatten unflatten squeeze unsqueeze permute move transpose expand as_strided "
     "sliced chunk split unbind";
 

@@ -31,12 +31,13 @@ DTYPES = ["float32", "int64"] * 2 + [
     "bool",
 ]
 TENSORS = "self input tensor x obj other weight mat1 mat2 vec2 condition mask src query key value"
+TENSORS += " tensor1 tensor2 x1 x2"
 # These run only in C++, on a GPU, or under tracing.
 NOT_RUN = r"""
     \w+_symint | sym_\w+ | sizes | strides | defined | expect_contiguous | toType | scalar_type
     | options | device | dtype | layout | memory_format | pinned_memory | requires_grad | itemsize
     | device_index | is_(cpu|cuda|hip|xpu|mps|meta) | cuda | mT | _scaled_mm | _int_mm | item
-    | \w*data_ptr | \w*accessor\w* | slice | alias | _unsafe_view
+    | suggest_memory_format | nbytes | \w*data_ptr | \w*accessor\w* | slice | alias | _unsafe_view
 """
 # Random arguments are too rarely right for these, or they take no tensor.
 WRITTEN = {
@@ -47,11 +48,28 @@ WRITTEN = {
     "values": "torch.zeros(2, 3).max(1).values",
     "indices": "torch.zeros(2, 3).topk(2).indices",
     "broadcast_shapes": "torch.broadcast_shapes((2, 1, 3), torch.Size([4, 1]))",
+    "linspace": "torch.linspace(0, 1, 5, dtype=torch.float64)",
+    "eye": "torch.eye(3, dtype=torch.int8)",
+    "randperm": "torch.randperm(4)",
+    "randint": "torch.randint(0, 5, (2, 3))",
+    "promote_types": "torch.promote_types(torch.int8, torch.uint8)",
+    "rms_norm": "torch.rms_norm(torch.zeros(2, 3), (3,), eps=0.1)",
+    "group_norm": "torch.group_norm(torch.zeros(2, 4, 3), 2)",
+    "batch_norm": "torch.nn.functional.batch_norm(torch.zeros(2, 4), None, None, training=True)",
+    "index_fill": "torch.zeros(2, 3).index_fill(0, torch.tensor([1]), 1)",
+    "index_put": "torch.zeros(2, 3).index_put((torch.tensor([1]),), torch.zeros(3))",
+    "scatter_reduce": "torch.zeros(3).scatter_reduce(0, torch.tensor([1]), torch.zeros(1), 'sum')",
+    "searchsorted": "torch.searchsorted(torch.zeros(4), torch.zeros(2, 3))",
+    "bucketize": "torch.bucketize(torch.zeros(2, 3), torch.zeros(4))",
+    "one_hot": "torch.nn.functional.one_hot(torch.tensor([[0, 1]]), 5)",
+    "einsum": "torch.einsum('...ij, kj -> k...i', torch.zeros(5, 2, 3), torch.zeros(4, 3))",
+    "abs": "abs(3 - sum((2, 4, 1)))",
     "divmod": "divmod(17, 5)",
     "prod": "math.prod((2, 3, math.ceil(7 / 2), math.floor(float(5) / 2)))",
 }
 # The model leaves a part of their results unknown on purpose.
-PARTLY_KNOWN = {"scaled_dot_product_attention"}
+PARTLY_KNOWN = {"scaled_dot_product_attention", "einsum"}
+PARTLY_KNOWN |= {"nonzero", "argwhere", "masked_select", "bincount", "unique"}
 
 
 def expand(pattern):
@@ -144,6 +162,7 @@ class Calls:
                 "stride": pick([1, 2, [1] * len(self.shape)]),
                 "pad": pick([[0, 1], [1, 1, 2, 0]]),
                 "split_size": pick([1, 2, [1, 1], [1, 2]]),
+                "rounding_mode": pick(["None", "'floor'"]),
                 "keepdim": pick([True, False]),
                 "dim": pick([dim, dim, dim, [0, -1], self.tensor(self.shape or [1])]),
             }.get(name, dim if re.search("dim|source|destination", name) else number)
@@ -154,11 +173,14 @@ class Calls:
         by_name = False
         for parameter in parameters:
             name, is_optional, default = parameter.lstrip("*").partition("=")
+            if not name:
+                by_name = True
+                continue
             # A parameter without a default value does not matter to the formula.
             if is_optional and (self.random.random() < 0.4 or not (default or "format" in name)):
                 by_name = True
                 continue
-            by_name |= name in ("dtype", "memory_format")
+            by_name |= name in ("dtype", "memory_format", "rounding_mode")
             arguments.append(
                 f"{name}=" * (by_name and name != "...") + self.argument(name, "*" in parameter)
             )
@@ -258,6 +280,7 @@ def subscripts():
         "None",
         "...",
         "torch.zeros(2, 3, dtype=torch.int64)",
+        "torch.ones(2, dtype=torch.bool)",
     ]
     for _ in range(300):
         calls.start()

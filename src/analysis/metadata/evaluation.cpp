@@ -141,6 +141,8 @@ Datum Evaluation::apply(const models::Formula& formula, const models::Model& mod
   if (work.has_raised || function == Function::If) return {};
   if (function == Function::Tuple) return work.keep(operands);
   operands.resize(std::max(operands.size(), least_operands), none);
+  if (function == Function::Einsum)
+    return einsum(work, graph_.text(operands[0].word()), Data(operands).subspan(1));
   return function < Function::Sizes      ? plain_function(work, function, operands)
          : function < Function::Allocate ? property(work, function, operands)
          : function < Function::View     ? new_tensor(work, function, operands)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 
 #include "analysis/metadata/datum.hpp"
 #include "ir/node.hpp"
@@ -47,9 +48,14 @@ Datum property(Workspace& work, Function function, Data operands);
 
 // new_tensors.cpp
 Datum new_tensor(Workspace& work, Function function, Data operands);
+/// `sizes` gets those that both broadcast to.
+void broadcast(Workspace& work, Tensor& sizes, const Tensor& other);
 Tensor pointwise(Workspace& work, Data operands);
 /// Its own memory, in the format that the options ask for.
 Tensor copy_of(Workspace& work, const Tensor& tensor, const Tensor& options);
+
+// einsum.cpp
+Datum einsum(Workspace& work, std::string_view equation, Data operands);
 
 // views.cpp
 Datum view(Workspace& work, Function function, Data operands);

@@ -48,19 +48,6 @@ Tensor converted(Workspace& work, const Tensor& tensor, const Tensor& options) {
   return copy;
 }
 
-/// `sizes` gets those that both broadcast to.
-void broadcast(Workspace& work, Tensor& sizes, const Tensor& other) {
-  if (other.rank < 0) sizes.rank = unknown_size;
-  if (sizes.rank < 0) return;
-  while (sizes.rank < other.rank) sizes.insert(0, 1);
-  for (int at = 0; at < other.rank; ++at) {
-    std::int64_t& size = sizes.sizes[sizes.rank - other.rank + at];
-    const std::int64_t its = other.sizes[at];
-    if (its != 1 && size != 1) work.require_equal(size, its);
-    if (its != 1 && (size == 1 || size < 0)) size = its;
-  }
-}
-
 Tensor arange(Workspace& work, Data arguments) {
   const auto bounds = arguments.first(static_cast<std::size_t>(
       std::ranges::find_if_not(
@@ -100,7 +87,9 @@ Tensor reduce(Workspace& work, Tensor tensor, const Datum& dims, const Datum& ke
   const Data listed = dims.is(Tag::List) ? dims.items() : Data(&dims, dims.is(Tag::None) ? 0 : 1);
   const std::optional<bool> keeps = truth(work, keepdim);
   if (listed.empty() && keeps == false) tensor.rank = 0;
-  if (tensor.rank < 0 || !keeps || !std::ranges::all_of(listed, &Datum::is_integral)) {
+  // A flag in that place selects another overload.
+  if (tensor.rank < 0 || !keeps || dims.is(Tag::Bool) ||
+      !std::ranges::all_of(listed, &Datum::is_integral)) {
     if (dims.is(Tag::Word)) tensor.dtype = Word::Unknown;
     return shapeless(work, tensor);
   }
@@ -166,8 +155,13 @@ Tensor concatenated(Workspace& work, const Datum& tensors, const Datum& dim, boo
   return fresh(work, all);
 }
 
-Tensor padded(Workspace& work, Tensor tensor, const Datum& pad) {
+/// Operations agree on the layout of a result only if their operand is contiguous.
+Tensor with_likely_format(Tensor tensor) {
   if (!tensor.has_strides() || !tensor.is_contiguous()) tensor.format = Word::Unknown;
+  return tensor;
+}
+
+Tensor padded(Workspace& work, Tensor tensor, const Datum& pad) {
   if (!pad.is(Tag::List) || tensor.rank < 0 ||
       !work.require(pad.number <= 2 * std::int64_t{tensor.rank}, Clue::Kind::Rank, tensor.rank,
                     pad.number / 2))
@@ -265,7 +259,8 @@ Tensor make(Workspace& work, Function function, Data operands) {
     case Function::Stack:
       return concatenated(work, operands[0], operands[1], function == Function::Stack);
     case Function::Convolve: return convolved(work, first, rest);
-    case Function::Pad: return padded(work, first, operands[1]);
+    case Function::Pad: return padded(work, with_likely_format(first), operands[1]);
+    case Function::ShapedLike: return fresh(work, with_likely_format(first));
     case Function::Repeat: return repeated(work, first, request_of(work, rest).made);
     default:
       if (!operands[1].is_integral()) first.rank = unknown_size;
@@ -284,6 +279,18 @@ Tensor copy_of(Workspace& work, const Tensor& tensor, const Tensor& options) {
   if (options.format == Word::Unset || options.format == Word::PreserveFormat)
     copy.make_dense_like(tensor);
   return copy;
+}
+
+void broadcast(Workspace& work, Tensor& sizes, const Tensor& other) {
+  if (other.rank < 0) sizes.rank = unknown_size;
+  if (sizes.rank < 0) return;
+  while (sizes.rank < other.rank) sizes.insert(0, 1);
+  for (int at = 0; at < other.rank; ++at) {
+    std::int64_t& size = sizes.sizes[sizes.rank - other.rank + at];
+    const std::int64_t its = other.sizes[at];
+    if (its != 1 && size != 1) work.require_equal(size, its);
+    if (its != 1 && (size == 1 || size < 0)) size = its;
+  }
 }
 
 Tensor pointwise(Workspace& work, Data operands) {

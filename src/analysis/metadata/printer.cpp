@@ -390,6 +390,8 @@ Phrase Printer::apply(const models::Formula& formula, const Application& call) {
       }
       return repeated_call(call.node, call.arguments);
     case Function::Arange:
+    case Function::Einsum:
+    case Function::ShapedLike:
     case Function::Literal:
     case Function::Chunk:
     case Function::Unbind:

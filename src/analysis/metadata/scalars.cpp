@@ -242,9 +242,15 @@ Datum plain_function(Workspace& work, Function function, Data operands) {
       return first.is_number() ? rounded(std::ceil(first.as_real())) : unknown_number;
     case Function::Floor:
       return first.is_number() ? rounded(std::floor(first.as_real())) : unknown_number;
-    case Function::Product: {
-      Datum all = first.is(Tag::List) ? Datum::integer(1) : unknown_number;
-      for (const Datum& one : first.items()) all = arithmetic(work, Operator::Multiply, all, one);
+    case Function::Product:
+    case Function::Sum: {
+      const bool adds = function == Function::Sum;
+      // What is summed may be tensors.
+      Datum all = first.is(Tag::List) ? Datum::integer(adds ? 0 : 1)
+                  : adds              ? Datum{}
+                                      : unknown_number;
+      for (const Datum& one : first.items())
+        all = arithmetic(work, adds ? Operator::Add : Operator::Multiply, all, one);
       return all;
     }
     case Function::NextPowerOfTwo:

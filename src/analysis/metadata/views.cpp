@@ -185,10 +185,24 @@ Datum pieces(Workspace& work, Tensor tensor, Datum lengths, const Datum& dim, bo
   return work.keep(all);
 }
 
+/// The dimensions under the mask become one, whose size depends on data.
+Datum masked(Workspace& work, Tensor tensor, Data subscripts, std::size_t at) {
+  const int covered = subscripts[at].tensor->rank;
+  const int first = static_cast<int>(at);
+  tensor = tensor_of(indexed(work, tensor, subscripts.first(at)));
+  tensor.storage = work.new_storage();
+  if (covered <= 0 || at + 1 < subscripts.size() || tensor.rank < 0 ||
+      !work.require(first + covered <= tensor.rank, Clue::Kind::Rank, tensor.rank, first + covered))
+    return work.keep(without_shape(tensor));
+  for (int done = 0; done < covered; ++done) tensor.erase(first);
+  tensor.insert(first, unknown_size);
+  return work.keep(tensor);
+}
+
 /// The subscripts are slices, and at `at` a tensor of positions or a mask.
 Datum gathered(Workspace& work, const Tensor& tensor, Data subscripts, std::size_t at) {
   const Tensor& index = *subscripts[at].tensor;
-
+  if (index.dtype == Word::Bool) return masked(work, tensor, subscripts, at);
   support::ShortList<Datum, 4> slices(subscripts.begin(), subscripts.end());
   slices[at] = work.keep({{none, none, none}}, Tag::Slice);
   Tensor result = tensor_of(indexed(work, tensor, slices));
@@ -249,6 +263,13 @@ Datum indexed(Workspace& work, Tensor tensor, Data subscripts) {
   if (count_of(Tag::Tensor) == 1 &&
       count_of(Tag::Integer) + count_of(Tag::Ellipsis) + count_of(Tag::None) == 0)
     return gathered(work, tensor, subscripts, std::size_t(index - subscripts.begin()));
+  if (subscripts.size() == 2 && subscripts[0].is(Tag::Ellipsis) &&
+      index == subscripts.begin() + 1 && index->tensor->dtype == Word::Int64 && tensor.rank > 0) {
+    support::ShortList<Datum, 4> written(tensor.rank - 1,
+                                         work.keep({{none, none, none}}, Tag::Slice));
+    written.push_back(*index);
+    return indexed(work, tensor, written);
+  }
   const auto taken = std::ssize(subscripts) - count_of(Tag::None) - count_of(Tag::Ellipsis);
   const bool is_basic = std::ranges::all_of(subscripts, [](const Datum& one) {
     return one.is(Tag::None) || one.is(Tag::Ellipsis) || one.is(Tag::Integer) ||

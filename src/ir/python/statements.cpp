@@ -55,6 +55,11 @@ bool changes_defaults(const semantic::python::Symbol& callee, Syntax call) {
           std::ranges::none_of(call.arguments(), turns_off));
 }
 
+bool sets_defaults(const Lowering& lowering, Syntax call) {
+  return call.is(Kind::Call) && lowering.modules.symbol(lowering.module, call.callee())
+                                    .dotted.starts_with("torch.set_default_");
+}
+
 const Node* with_statement(Lowering& lowering, Syntax node) {
   Builder& build = lowering.build;
   List statements;
@@ -157,6 +162,7 @@ const Node* statement(Lowering& lowering, Syntax node) {
   const auto lowered = [&](Syntax part) { return lower_expression(lowering, part); };
   switch (node.kind()) {
     case Kind::Expression:
+      if (sets_defaults(lowering, node.value())) return build.unknown(where, other_defaults, {});
       return node.value().is(Kind::String) ? Builder::arbitrary() : lowered(node.value());
     case Kind::Assign: return assignment(lowering, node);
     case Kind::Annotated:
