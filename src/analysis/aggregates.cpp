@@ -141,8 +141,8 @@ Value with_element(Values& values, Value sequence, Value subscript, Value elemen
   if (const std::optional<Key> position = position_in(sequence, subscript))
     return with_entry(values, sequence, *position, element);
   if (subscript->is(Operator::Slice))
-    return values.list_of(
-        values.either(any_element(values, sequence), any_element(values, element)));
+    return values.list_of(values.either(doubted(values, any_element(values, sequence)),
+                                        any_element(values, element)));
   EntryList entries(sequence->entries.begin(), sequence->entries.end());
   if (sequence->is_open && sequence->find(rest_key) == nullptr)
     entries.push_back({rest_key, values.unknown()});

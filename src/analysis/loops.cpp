@@ -73,6 +73,13 @@ class Coverage {
   CellId first_cell_;
 };
 
+bool has_own_tensor(Value value) {
+  return any_case(value, [](Value one) {
+    return one->is_sequence() ? std::ranges::any_of(one->entries, has_own_tensor, &Entry::value)
+                              : one->is(Form::Tensor) && !one->access.is_argument;
+  });
+}
+
 /// Whether a variable has gone from the memory of some arguments to that of others, or holds it
 /// only under conditions. Widening forgets in which pass it holds which. A container may gain
 /// memory.
@@ -87,9 +94,7 @@ bool has_moved(Value old, Value fresh) {
   if (old->reach.memory() == 0 && any_case(fresh, std::mem_fn(&Term::is_sequence)))
     return std::popcount(fresh->reach.memory()) > 1;
   return old->reach.memory() != fresh->reach.memory() || std::popcount(fresh->reach.memory()) > 1 ||
-         (fresh->reach.sure & ~old->reach.sure) != 0 || any_case(fresh, [](Value one) {
-           return one->is(Form::Tensor) && !one->access.is_argument;
-         });
+         (fresh->reach.sure & ~old->reach.sure) != 0 || has_own_tensor(fresh);
 }
 
 /// `fresh`, with doubt on each part that has moved.

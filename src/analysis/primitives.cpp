@@ -185,11 +185,15 @@ void restride(Engine& engine, Value given, const ModelCall& bound, Effect::Kind 
         report_all(engine, kind, tensor, bound.call.event(Event::Kind::WrittenBy));
     }
     const auto is_it = [&](Value one) { return same(one, tensor); };
+    // A view that is given other memory no longer shows the argument's.
+    const bool is_moved = change == Effect::Kind::Rebind && tensor->access.is_view;
     engine.steps += engine.store.next_cell() / 16;
     for (CellId cell = 0; cell < engine.store.next_cell(); ++cell) {
       if (!engine.store.holds(cell, [&](Value held) { return any_case(held, is_it); })) continue;
       engine.store.write(cell, engine.values.map(engine.store.read(cell), [&](Value one) {
-        return is_it(one) ? engine.values.make(*one, {metadata}) : one;
+        if (!is_it(one)) return one;
+        const Value changed = engine.values.make(*one, {metadata});
+        return is_moved ? doubted(engine.values, changed) : changed;
       }));
     }
     return tensor;

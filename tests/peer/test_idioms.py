@@ -15,7 +15,7 @@ from kernels import claims  # noqa: E402
 PYTHON = [
     'd = {str(x.dim()): x}; d["o"] = x.clone(); d["o"].add_(1)',
     'd = {"a": x, "b": y}\nfor k in d: d[k] = d[k].clone()\nd["a"].add_(1)',
-    "l = [x]\nfor k in range(x.shape[0]): l.append(l[-1] * 2)\nreturn l[-1]",
+    "l = [x]\nfor k in range(x.dim()): l.append(l[-1] * 2)\nreturn l[-1]",
     "l = [x]; l[:] = [x.clone()]; l[0].add_(1)",
     "[x, x.clone()][::-1][0].add_(1)",
     "l = [x, x.clone()]; l[x.dim() - 1].add_(1)",
@@ -30,6 +30,7 @@ PYTHON = [
     "x.numpy().fill(5)",
     "a = x.numpy().copy(); a += 1",
     "t = x.view_as(x); t.data = y.clone(); t.add_(1)",
+    "t = x.detach(); t.set_(y.clone()); t.add_(1)",
 ]
 CPP = [
     "std::optional<Tensor> o = x; *o = x.clone(); o->add_(1);",
@@ -48,18 +49,18 @@ CPP = [
     "Tensor t = x.contiguous(); if (t.data_ptr() == x.data_ptr()) t = t.clone(); return t;",
     "Tensor t = x.contiguous(); t.add_(1); if (!t.is_same(x)) x.copy_(t);",
 ]
-# A kernel, and the dtype and the sizes of a right fake.
+# A kernel, the dtype and the sizes of a right fake, and which of them can be told from wrong ones.
 PYTHON_RESULTS = [
-    ("t = torch.empty(0); t.data = x.double(); return t", "float64", "x.shape"),
-    ("return torch.einsum('ij, kj -> ik', x, y)", "float32", "[x.shape[0], y.shape[0]]"),
-    ("return x.new_zeros(sum(x.shape))", "float32", "[x.shape[0] + x.shape[1]]"),
+    ("t = torch.empty(0); t.data = x.double(); return t", "float64", "x.shape", ""),
+    ("return torch.einsum('ij,kj->ik', x, y)", "float32", "[len(x), len(y)]", "dtype shape"),
+    ("return x.new_zeros(sum(x.shape))", "float32", "[x.size(0) + x.size(1)]", "dtype shape"),
 ]
 CPP_RESULTS = [
-    ("return at::zeros(x.sizes(), x.options().dtype<int>());", "int32", "x.shape"),
-    ("return at::zeros(x.sizes(), at::dtype<double>().device(x.device()));", "float64", "x.shape"),
-    ("return at::tensor({1, 2, 3}).to(x.device());", "int32", "[3]"),
-    ("return at::tensor(1.5).to(x.device());", "float64", "[1]"),
-    ("std::vector<int64_t> s(2); s[0] = 3; s[1] = 5; return x.new_zeros(s);", "float32", "[3, 5]"),
+    ("return at::zeros(x.sizes(), x.options().dtype<int>());", "int32", "x.shape", "dtype shape"),
+    ("return x.new_zeros(x.sizes(), at::dtype<double>());", "float64", "x.shape", "dtype shape"),
+    ("return at::tensor({1, 2, 3}).to(x.device());", "int32", "[3]", "shape"),
+    ("return at::tensor(1.5).to(x.device());", "float64", "[1]", "shape"),
+    ("std::vector<int64_t> s(2); return x.new_zeros(s);", "float32", "[0, 0]", "dtype shape"),
 ]
 SIGNATURE = (["x", "y"], "", "Tensor")
 
@@ -113,7 +114,7 @@ class Idioms(harness.FolderTest):
                 self.assertEqual(claims.contradictions(claimed[number], seen), [])
                 # Silence would contradict nothing.
                 self.assertTrue("y" in claimed[number].read or re.search(r"\by\b", body))
-        for number, (body, dtype, sizes) in enumerate(results, len(bodies) - len(results)):
+        for number, (body, dtype, sizes, known) in enumerate(results, len(bodies) - len(results)):
             with self.subTest(body):
                 tensors = next(inputs())
                 result = getattr(operators, f"plain{number}")(**tensors)
@@ -121,13 +122,14 @@ class Idioms(harness.FolderTest):
                 self.assertEqual(list(result.shape), list(eval(sizes, tensors)))
                 name = f"{namespace}::plain{number}"
                 self.assertEqual(self.faults_of_fake(name, dtype, sizes), [])
-                self.assertEqual(self.faults_of_fake(name, "uint8", sizes), ["fake-dtype"])
+                wrong = self.faults_of_fake(name, "uint8", f"[7, *{sizes}]")
+                self.assertEqual(wrong, [f"fake-{part}" for part in known.split()])
 
     def faults_of_fake(self, name, dtype, sizes):
         stated = "" if dtype == "float32" else f", dtype=torch.{dtype}"
         fake = f"def fake(out, x, y):\n    return x.new_empty({sizes}{stated})\n"
         self.write("fake.py", f'import torch\n@torch.library.register_fake("{name}")\n{fake}')
-        return [code for code, *_ in self.findings(".", "--select=fake-shape,fake-dtype")]
+        return sorted(code for code, *_ in self.findings(".", "--select=fake-shape,fake-dtype"))
 
     def test_python(self):
         bodies = PYTHON + [body for body, *_ in PYTHON_RESULTS]

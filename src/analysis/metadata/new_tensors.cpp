@@ -48,6 +48,14 @@ Tensor converted(Workspace& work, const Tensor& tensor, const Tensor& options) {
   return copy;
 }
 
+/// In a broadcast, even the stride of a dimension of one has a say in the order of the result's.
+bool has_default_strides(const Tensor& tensor) {
+  if (!tensor.has_strides()) return false;
+  Tensor packed = tensor;
+  packed.make_contiguous();
+  return packed.strides == tensor.strides;
+}
+
 Tensor arange(Workspace& work, Data arguments) {
   const auto bounds = arguments.first(static_cast<std::size_t>(
       std::ranges::find_if_not(
@@ -308,7 +316,7 @@ Tensor pointwise(Workspace& work, Data operands) {
     if (leader == nullptr && operand.is(Tag::Tensor) && one.rank != 0) leader = operand.tensor;
     if (one.device != Word::Unknown && (result.device == Word::Unset || result.device == Word::Cpu))
       result.device = one.device;
-    is_plain &= one.has_strides() && one.is_contiguous();
+    is_plain &= has_default_strides(one);
     broadcast(work, result, one);
     Word& dtype = dtypes[one.rank == 0 ? 1 : 0];
     dtype = one.rank < 0 && dtype > Word::Unset && dtype != one.dtype ? Word::Unknown
