@@ -36,10 +36,17 @@ std::optional<Key> position_in(Value sequence, Value subscript) {
   return at >= 0 && at < size ? std::optional(static_cast<Key>(at)) : std::nullopt;
 }
 
-bool has_own_memory(Value elements) {
-  return any_case(elements, [](Value one) {
-    return one->is(Kind::Address) || (one->is(Kind::Memory) && !one->access.is_argument);
-  });
+/// Whether on one path some elements are memory of an argument, and others of the code's own.
+bool has_own_memory(Values& values, Value elements) {
+  if (!elements->is(Kind::Choice) || elements->reach.sure == 0) return false;
+  Condition given = Condition::Never;
+  Condition own = Condition::Never;
+  for (const Entry& one : elements->entries) {
+    if (!one.value->is(Kind::Address) && !one.value->is(Kind::Memory)) continue;
+    Condition& kind = one.value->is(Kind::Memory) && one.value->access.is_argument ? given : own;
+    kind = values.conditions.either(kind, one.guard());
+  }
+  return values.conditions.overlap(given, own);
 }
 
 /// Among the memory of several arguments, or beside memory of the code's own, a subscript may well
@@ -50,7 +57,8 @@ Value doubted_if_mixed(Values& values, Value value) {
     if (!memory->access.is_const) writable |= memory->reach.memory();
     return memory;
   });
-  return std::popcount(writable) > 1 || has_own_memory(value) ? doubted(values, value) : value;
+  return std::popcount(writable) > 1 || has_own_memory(values, value) ? doubted(values, value)
+                                                                      : value;
 }
 
 Value slice_of(Values& values, Value sequence, Value slice) {
@@ -85,7 +93,8 @@ Value element_of(Values& values, Value sequence, Value subscript) {
   }
   Value any = any_element(values, sequence);
   if (subscript->is_constant() || sequence->is(Shape::Buffer)) return doubted_if_mixed(values, any);
-  if (is_long || subscript->is_opaque()) return has_own_memory(any) ? doubted(values, any) : any;
+  if (is_long || subscript->is_opaque())
+    return has_own_memory(values, any) ? doubted(values, any) : any;
   for (const auto [position, element] : sequence->entries) {
     const Value is_meant = apply(values, Operator::Equal, subscript, values.integer(position));
     any = values.select(truth(values, is_meant), element, any);
@@ -97,7 +106,9 @@ Value value_in(Values& values, Value dict, Value key) {
   Value found = dict->is_open ? doubted(values, dict->find(rest_key)) : values.undefined();
   for (std::size_t at = 0; at + 1 < dict->entries.size(); at += 2) {
     const Condition is_meant = truth(values, apply(values, Operator::Equal, key, (*dict)[at]));
-    found = values.select(is_meant, (*dict)[at + 1], found);
+    // A key that has been forgotten can be taken for any other.
+    const Value held = (*dict)[at + 1];
+    found = values.select(is_meant, (*dict)[at]->is_opaque() ? doubted(values, held) : held, found);
   }
   return found->is(Kind::Undefined) ? values.unknown() : found;
 }

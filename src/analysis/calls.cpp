@@ -90,8 +90,8 @@ void add_arguments(Engine& engine, ir::Nodes arguments, Call& call) {
 /// Whether a call may assign to the variable at that position. Only a flag is worth a lookup.
 bool may_assign(Engine& engine, Value callee, std::size_t position, Value held) {
   const Value known = held->is(Kind::Parameter) ? held->actual : held;
-  if (!callee->is(Kind::Global) ||
-      (held->type != Name::Bool && !known->is_constant() && !engine.domain.follows_values()))
+  if (!callee->is(Kind::Global) || (held->type != Name::Bool && !known->is_constant() &&
+                                    !known->is(Kind::Argument) && !engine.domain.follows_values()))
     return true;
   const ir::Target& target = resolve(engine, callee);
   if (target.functions.empty() || target.is_stub) return !target.is_class;

@@ -57,8 +57,10 @@ void Store::write(CellId id, Value value) {
     cell.value = value;
     return;
   }
+  const auto is_argument = [](Value one) { return one->is(Kind::Argument); };
   const auto is_lost = [&](Value one) {
-    return one->is_opaque() || (one->is_scalar && one->type == Name::Int && !values_.keeps_numbers);
+    return one->is_opaque() || (one->is_scalar && one->type == Name::Int &&
+                                !values_.keeps_numbers && !any_case(one, is_argument));
   };
   if ((value->is_opaque() || cell.value->is_opaque()) && is_lost(value) && is_lost(cell.value) &&
       path != Condition::Always) {

@@ -134,10 +134,12 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   if (engine.open_tries == 0 && !activation.exits.empty()) summary.returns = Condition::Always;
   // What only the routine sees, such as an error code, tells its caller nothing.
   Projection project(values, summary.first_symbol);
+  Condition unexported = Condition::Always;
   for (const Condition fact : activation.facts) {
     if (summary.facts.size() == max_facts_of_summary) break;
     const Condition exported = is_general ? project(fact) : fact;
     if (exported != Condition::Always) summary.facts.push_back(exported);
+    if (exported != fact && invocation.frame != nullptr) unexported = engine.both(unexported, fact);
   }
   for (Effect& effect : activation.pending) effect.guard = project(effect.guard);
   summary.footprint = engine.store.end_call();
@@ -148,7 +150,12 @@ Summary summarise(Engine& engine, Invocation& invocation, const CallStep& step, 
   }
   if (is_general) {
     summary.result = project(summary.result);
-    for (Store::Content& output : summary.footprint.outputs) output.value = project(output.value);
+    for (auto& [cell, value] : summary.footprint.outputs) {
+      // A closure must not seem to leave a variable's memory in place by raising.
+      if (value->is(Kind::Choice) && value->reach.memory() != 0)
+        value = values.select(unexported, value, values.undefined());
+      value = project(value);
+    }
   }
   summary.pending = std::move(activation.pending);
   summary.reusable = reusable(engine, summary.result, first_new, context);

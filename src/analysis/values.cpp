@@ -290,7 +290,9 @@ Value Cases::result() {
     return without_lengths();
   // A global may be a kernel, of which a heuristic chooses among many.
   const auto is_data = [](Value value) { return value->is_scalar && !value->is(Kind::Global); };
+  // The operator's own numbers are kept, since its paths have tested them.
   const auto is_number = [&](Value value) {
+    if (value->is(Kind::Argument)) return false;
     return value->is_opaque() || value->type == Name::Int || value->type == Name::Float;
   };
   Name type = cases_[0].value->type;

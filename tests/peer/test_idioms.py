@@ -11,7 +11,7 @@ torch = harness.require_torch()
 
 from kernels import claims  # noqa: E402
 
-# Each body has the tensors `x` and `y`, and stands before a statement that returns a new tensor.
+# Each body has the tensors `x` and `y` and the number `n`. At its end a new tensor is returned.
 PYTHON = [
     'd = {str(x.dim()): x}; d["o"] = x.clone(); d["o"].add_(1)',
     'd = {"a": x, "b": y}\nfor k in d: d[k] = d[k].clone()\nd["a"].add_(1)',
@@ -30,6 +30,16 @@ PYTHON = [
     "x.numpy().fill(5)",
     "a = x.numpy().copy(); a += 1",
     "t = x.view_as(x); t.data = y.clone(); t.add_(1)",
+    """def copy():
+    nonlocal x
+    try: x = x.clone()
+    except ValueError: x = y.clone()
+    else: x.sum()
+copy(); return x""",
+    """def fill(d):
+    for k, v in d.items():
+        if isinstance(v, float): d[k] = torch.tensor(v)
+d = {"x": x, "n": 1.5}; fill(d); d["o"] = x.clone(); pickle.dumps(d); return d["o"]""",
     "t = x.detach(); t.set_(y.clone()); t.add_(1)",
 ]
 CPP = [
@@ -48,6 +58,9 @@ CPP = [
     "Tensor t = x.contiguous(); if (t.is_same(x)) t = x.clone(); t.add_(1);",
     "Tensor t = x.contiguous(); if (t.data_ptr() == x.data_ptr()) t = t.clone(); return t;",
     "Tensor t = x.contiguous(); t.add_(1); if (!t.is_same(x)) x.copy_(t);",
+    """if (n == 0) { int i = 0; again: if (++i < 2) goto again; }
+       else if (n == 1) { if (n < 1) y.add_(1); }""",
+    "if (x.dim() > 1) look(n); if (n < 1) { if (n == 1) x.add_(1); }",
 ]
 # A kernel, the dtype and the sizes of a right fake, and which of them can be told from wrong ones.
 PYTHON_RESULTS = [
@@ -62,13 +75,15 @@ CPP_RESULTS = [
     ("return at::tensor(1.5).to(x.device());", "float64", "[1]", "shape"),
     ("std::vector<int64_t> s(2); return x.new_zeros(s);", "float32", "[0, 0]", "dtype shape"),
 ]
-SIGNATURE = (["x", "y"], "", "Tensor")
+SIGNATURE = (["x", "y"], ", int n", "Tensor")
 
 
 def python_project(bodies):
-    text = 'import torch\nlib = torch.library.Library("python", "DEF")\nclass Holder: pass\n'
+    text = (
+        'import pickle, torch\nlib = torch.library.Library("python", "DEF")\nclass Holder: pass\n'
+    )
     for number, body in enumerate(bodies):
-        text += f"def kernel{number}(out, x, y):\n"
+        text += f"def kernel{number}(out, x, y, n):\n"
         text += "    assert x.dim() == 2\n    out.fill_(x.numel() + y.numel())\n"
         text += textwrap.indent(f"{body}\nreturn out.clone()\n", "    ")
         text += claims.python_registration(number, *SIGNATURE)
@@ -78,27 +93,29 @@ def python_project(bodies):
 def cpp_project(bodies):
     headers = ["ATen/ATen.h", "torch/library.h", "algorithm", "deque", "map", "utility"]
     text = "".join(f"#include <{name}>\n" for name in headers) + "using at::Tensor;\n"
+    text += "void look(int64_t) {}\n"
     for number, body in enumerate(bodies):
-        text += f"Tensor kernel{number}(Tensor out, Tensor x, Tensor y) {{\n"
+        text += f"Tensor kernel{number}(Tensor out, Tensor x, Tensor y, int64_t n) {{\n"
         text += f"  out.fill_(x.numel() + y.numel());\n  {body}\n  return out.clone();\n}}\n"
     defined = (claims.cpp_registration(number, *SIGNATURE) for number in range(len(bodies)))
     return f"{text}TORCH_LIBRARY(cpp, m) {{\n{''.join(defined)}}}\n"
 
 
 def inputs():
-    for transposed, dtype in itertools.product((False, True), (torch.float32, torch.float64)):
+    dtypes = (torch.float32, torch.float64)
+    for transposed, dtype, n in itertools.product((False, True), dtypes, range(3)):
         x = torch.zeros(6, 4, dtype=dtype).T if transposed else torch.zeros(4, 6, dtype=dtype)
-        yield {"out": torch.zeros(1), "x": x, "y": torch.zeros(3, 6, dtype=dtype)}
+        yield {"out": torch.zeros(1), "x": x, "y": torch.zeros(3, 6, dtype=dtype), "n": n}
 
 
 def observe(operator):
     seen = claims.Facts()
-    for tensors in inputs():
-        result = operator(**tensors)
+    for arguments in inputs():
+        result = operator(**arguments)
         for name in ("x", "y"):
-            if tensors[name].any():
+            if arguments[name].any():
                 seen.written.add(name)
-            if torch._C._is_alias_of(result, tensors[name]):
+            if torch._C._is_alias_of(result, arguments[name]):
                 seen.returned.add(name)
     return seen
 
@@ -116,10 +133,10 @@ class Idioms(harness.FolderTest):
                 self.assertTrue("y" in claimed[number].read or re.search(r"\by\b", body))
         for number, (body, dtype, sizes, known) in enumerate(results, len(bodies) - len(results)):
             with self.subTest(body):
-                tensors = next(inputs())
-                result = getattr(operators, f"plain{number}")(**tensors)
+                arguments = next(inputs())
+                result = getattr(operators, f"plain{number}")(**arguments)
                 self.assertEqual(result.dtype, getattr(torch, dtype))
-                self.assertEqual(list(result.shape), list(eval(sizes, tensors)))
+                self.assertEqual(list(result.shape), list(eval(sizes, arguments)))
                 name = f"{namespace}::plain{number}"
                 self.assertEqual(self.faults_of_fake(name, dtype, sizes), [])
                 wrong = self.faults_of_fake(name, "uint8", f"[7, *{sizes}]")
@@ -127,7 +144,7 @@ class Idioms(harness.FolderTest):
 
     def faults_of_fake(self, name, dtype, sizes):
         stated = "" if dtype == "float32" else f", dtype=torch.{dtype}"
-        fake = f"def fake(out, x, y):\n    return x.new_empty({sizes}{stated})\n"
+        fake = f"def fake(out, x, y, n):\n    return x.new_empty({sizes}{stated})\n"
         self.write("fake.py", f'import torch\n@torch.library.register_fake("{name}")\n{fake}')
         return sorted(code for code, *_ in self.findings(".", "--select=fake-shape,fake-dtype"))
 

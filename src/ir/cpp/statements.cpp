@@ -20,6 +20,8 @@ const Node* in_routine(Lowering& lowering, SharedBlock* block, Location where,
   return lowering.build.add({Op::Lambda, 0, where, number});
 }
 
+constexpr std::string_view lost_target = "a jump backwards or into a block";
+
 /// A jump that the IR cannot express may have changed any variable.
 const Node* lost_jump(Lowering& lowering, Location where) {
   List reached;
@@ -28,7 +30,7 @@ const Node* lost_jump(Lowering& lowering, Location where) {
     if (declared.slot && !declared.is_type) reached.push_back(lowering.build.local(*declared.slot));
   }
   lowering.is_partial = true;
-  List statements{lowering.build.unknown(where, "a jump backwards or into a block", reached)};
+  List statements{lowering.build.unknown(where, lost_target, reached)};
   // The code that runs again may assign any of them.
   for (const Node* variable : reached)
     statements.push_back(
@@ -79,7 +81,10 @@ const Node* jump(Lowering& lowering, const Token& target) {
       if (name == target.text) return lowering.build.jump(label);
     }
   }
-  return lost_jump(lowering, target.where());
+  // The path does not go on from here, and what it returns in the end is not known.
+  return lowering.build.block(List{lost_jump(lowering, target.where()),
+                                   leave(lowering, SharedBlock::Return, target.where(),
+                                         lowering.build.unknown(target.where(), lost_target, {}))});
 }
 
 /// The statements of one block lie side by side, also those in the arms of an `#if`, so that a jump

@@ -43,10 +43,10 @@ int main() {
     auto run = [&](int i, int first, int second) {
       calls = 0, first_fault = first, second_fault = second;
       at::Tensor a{memory[0]}, b{memory[1]}, c{memory[2]}, out{memory[3]};
-      try { kernel(out, a, b, c, i & 1, i & 2, i & 4, i / 8 % 5 - 1, i / 40 - 1); } catch (int) {}
+      try { kernel(out, a, b, c, i & 1, i & 2, i & 4, i / 8 % 6 - 1, i / 48 - 1); } catch (int) {}
       return calls;
     };
-    for (int i = 0; i < 200; ++i)
+    for (int i = 0; i < 288; ++i)
       for (int first = run(i, 0, 0); first > 0; --first)
         for (int second = run(i, first, 0); second > first; --second) run(i, first, second);
     for (int i = 0; i < 3; ++i)

@@ -58,5 +58,5 @@ class Generator(random.Random):
         return self.choice(INTEGERS)
 
     def expand_small(self, depth):
-        """Runs go one past these on each side, so that each comparison can go both ways."""
+        """Runs go past these on each side, so that each comparison can go both ways."""
         return str(self.randrange(3))
