@@ -185,6 +185,8 @@ CPP = [
     (UNKNOWN, "", f"auto g = kittens::make_gl<G>({Y}, 4); *((float*)g.raw_ptr + 1) = 0;"),
     (READ, PARAMS, f"Params p; p = {{}}; p.to = {Y}; unseen(p.n);"),
     (PROBABLY, "", "unseen(x.const_data_ptr(), y.mutable_data_ptr());"),
+    (PROBABLY, "void f(const float* a, constant_t* b) { unseen(b); }", f"f({X}, {Y});"),
+    (UNKNOWN, "void f(const float* a, Box<const float>* b) { unseen(b); }", f"f({X}, {Y});"),
     (READ, "", f"std::transform({X}, {X} + 1, {Y}, {X}, plus);"),
     (READ, "", f"auto *a = {X}, *b = {Y}; std::swap(a, b); *b = 1;"),
     (WRITTEN, "", f"auto *a = {X}, *b = {Y}; std::swap(a, b); *a = 1;"),

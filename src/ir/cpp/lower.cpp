@@ -63,6 +63,10 @@ void add_parameters(Lowering& lowering, const semantic::cpp::Function& function)
     declared.declarator = {.is_pointer = type.is_pointer,
                            .is_pack = given.kind == semantic::Parameter::Kind::Rest,
                            .is_const = type.is_const};
+    // The `const` may be inside, as in `optional<const Tensor>&`.
+    const bool has_const =
+        type.is_const ||
+        std::ranges::any_of(declared.type, [](const auto& token) { return token.is("const"); });
     const Tokens default_value = function.default_arguments()[position];
     lowering.build.routine().parameters.push_back(
         {.name = given.name,
@@ -72,9 +76,7 @@ void add_parameters(Lowering& lowering, const semantic::cpp::Function& function)
                                         : Parameter::Passing::Value,
          .conversion = conversion_of(type),
          .is_const = type.is_const && (type.is_pointer || type.is_reference),
-         // The `const` may be inside, as in `optional<const Tensor>&`.
-         .is_mutable = (type.is_pointer || type.is_reference) &&
-                       type.spelling.find("const") == std::string::npos,
+         .is_mutable = (type.is_pointer || type.is_reference) && !has_const,
          .default_value = default_value.empty() ? nullptr : lowering.lower_tokens(default_value)});
     lowering.build.routine().parameters.back().slot = *lowering.scopes.enter(declared).slot;
   }
