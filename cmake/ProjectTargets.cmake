@@ -35,6 +35,7 @@ function(schemacheck_configure_target target)
   if(SCHEMACHECK_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${SCHEMACHECK_SANITIZE}
                                              -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_compile_definitions(${target} PRIVATE SCHEMACHECK_SANITIZED)
     target_link_options(${target} PUBLIC -fsanitize=${SCHEMACHECK_SANITIZE})
   endif()
 endfunction()

@@ -57,7 +57,9 @@ struct Token {
   [[nodiscard, gnu::always_inline]] bool is_any(
       std::initializer_list<std::string_view> spellings) const {
     if (kind != TokenKind::Word && kind != TokenKind::Punctuator) return false;
+#ifndef SCHEMACHECK_SANITIZED  // Instrumented, the unrolled loops take minutes to compile.
 #pragma GCC unroll 32
+#endif
     for (const std::string_view spelling : spellings) {
       if (is(spelling)) return true;
     }
