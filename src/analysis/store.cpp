@@ -63,7 +63,7 @@ void Store::write(CellId id, Value value) {
                                 !values_.keeps_numbers && !any_case(one, is_argument));
   };
   if ((value->is_opaque() || cell.value->is_opaque()) && is_lost(value) && is_lost(cell.value) &&
-      path != Condition::Always) {
+      !value->is_constant() && path != Condition::Always) {
     cell.value = values_.unknown(value->type == cell.value->type ? value->type : Name::Empty);
     return;
   }

@@ -305,7 +305,9 @@ Value Cases::result() {
     opaque += one.value->is_opaque() ? 1 : 0;
     numbers += is_number(one.value) ? 1 : 0;
   }
-  if (opaque == cases_.size() || (opaque > 0 && numbers == cases_.size() && !values_.keeps_numbers))
+  // The first case is what a path has just assigned, and the code that follows on it may test that.
+  const bool is_kept = values_.keeps_numbers || cases_[0].value->is_constant();
+  if (opaque == cases_.size() || (opaque > 0 && numbers == cases_.size() && !is_kept))
     return values_.unknown(type);
   const auto is_involved = [&](const Entry& one) {
     return values_.conditions.is_large(one.guard());
