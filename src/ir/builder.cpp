@@ -68,8 +68,9 @@ std::uint32_t Builder::end_switch() {
 
 const Node* Builder::leave(bool continues) {
   std::vector<Breakable>& open = open_.back().breakables;
-  const auto innermost = std::find_if(
-      open.rbegin(), open.rend(), [&](const Breakable& one) { return one.is_loop || !continues; });
+  const auto innermost = std::find_if(open.rbegin(), open.rend(), [&](const Breakable& one) {
+    return one.takes_jumps && (one.is_loop || !continues);
+  });
   if (innermost == open.rend()) return nullptr;
   std::optional<std::uint32_t>& target = continues ? innermost->next : innermost->exit;
   if (!target) target = add_label();

@@ -57,6 +57,14 @@ class Builder {
   /// Between these two, `break` and `continue` belong to the loop. `parts` are its first three
   /// operands. `otherwise` gives what runs unless it breaks.
   void begin_loop() { begin_breakable(true); }
+  /// Lowers the condition or the step of the open loop. GCC gives a jump in those to an outer one.
+  template <typename Lower>
+  const Node* loop_header(const Lower& lower) {
+    open_.back().breakables.back().takes_jumps = false;
+    const Node* header = lower();
+    open_.back().breakables.back().takes_jumps = true;
+    return header;
+  }
   template <typename Otherwise>
   const Node* end_loop(Node loop, std::array<const Node*, 3> parts, const Otherwise& otherwise) {
     const Breakable ended = end_breakable();
@@ -80,6 +88,7 @@ class Builder {
     bool is_loop;
     std::size_t first_assigned;
     std::uint32_t size_before;
+    bool takes_jumps = true;
     std::optional<std::uint32_t> exit{};
     std::optional<std::uint32_t> next{};
   };

@@ -38,10 +38,8 @@ DirectiveIndex index_directives(std::string_view text) {
   Lexer lexer({.text = text});
   for (std::size_t at = text.find('#'); at != std::string_view::npos;
        at = text.find('#', lexer.position())) {
-    lexer.seek(at);
-    const bool is_directive = lexer.is_first_in_line();
     lexer.seek(at + 1);
-    if (is_directive) add_directive(lexer, text, index);
+    if (lexer.is_first_in_line(at)) add_directive(lexer, text, index);
   }
   return index;
 }

@@ -126,7 +126,7 @@ class DeclarationScanner {
   }
 
   void on_directive() {
-    if (is_macro_) return;
+    if (is_macro_ || !lexer_.is_first_in_line(token_.span.begin)) return;
     if (follows_word_) take_function(previous_);  // since the next arm may follow the word
     lexer_.skip_line();
   }

@@ -231,8 +231,8 @@ const Node* shared(Lowering& lowering, const tree::Node& braces, const Lower& lo
 const Node* loop(Lowering& lowering, const tree::Node& node, Children children) {
   Builder& build = lowering.build;
   build.begin_loop();
-  const Node* condition = lowering.lower(children[0]);
-  const Node* step = lowering.lower(children[2]);
+  const Node* condition = build.loop_header([&] { return lowering.lower(children[0]); });
+  const Node* step = build.loop_header([&] { return lowering.lower(children[2]); });
   return build.end_loop({Op::Loop, detail(node.token->is("do") ? Testing::After : Testing::Before),
                          node.token->where()},
                         {condition, lowering.lower(children[1]), step}, Builder::arbitrary);

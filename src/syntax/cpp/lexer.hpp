@@ -40,7 +40,7 @@ class Lexer {
   bool skip_to_partner();
   /// Moves to the end of the logical line.
   void skip_line();
-  [[nodiscard]] bool is_first_in_line() const;
+  [[nodiscard]] bool is_first_in_line(std::size_t offset) const;
   void seek(std::size_t offset) { position_ = offset; }
   [[nodiscard]] std::uint32_t position() const { return static_cast<std::uint32_t>(position_); }
   /// Adds to `comments` those from now on that contain `schemacheck:`.

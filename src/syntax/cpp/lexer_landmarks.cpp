@@ -26,7 +26,7 @@ Token Lexer::next_landmark(bool wants_braces) {
     const char c = text_[position_];
     if (c == '"' || c == '\'') {
       skip_literal(start);
-    } else if (c == '#' && is_first_in_line()) {
+    } else if (c == '#' && is_first_in_line(position_)) {
       return read(position_);
     } else if (!skip_comment()) {
       const Token token = read(position_);
@@ -69,8 +69,8 @@ bool Lexer::skip_to_partner() {
   return false;
 }
 
-bool Lexer::is_first_in_line() const {
-  std::string_view before = text_.substr(0, position_);
+bool Lexer::is_first_in_line(std::size_t offset) const {
+  std::string_view before = text_.substr(0, offset);
   // Only a byte order mark or an odd space can stand there and not be ASCII.
   while (!before.empty() && ((support::is_blank(before.back()) && before.back() != '\r') ||
                              !support::is_ascii(before.back()))) {
