@@ -99,8 +99,9 @@ void require_fixes_add_nothing(const Project& files, const settings::Settings& s
   checker::Outcome outcome = job.check();
   std::multiset<std::string> before;
   for (const support::Finding& finding : outcome.run.findings) {
-    if (find_rule(finding.diagnostic.code)->group == "parse") return;
-    before.emplace(finding.diagnostic.code);
+    const std::string_view code = finding.diagnostic.code;
+    if (find_rule(code)->group == "parse" || code == "invalid-yaml") return;
+    before.emplace(code);
   }
   fixes::Refusals refusals;
   fixes::settle(job, outcome, refusals);
