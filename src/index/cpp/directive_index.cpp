@@ -31,7 +31,7 @@ void add_directive(Lexer& lexer, std::string_view text, DirectiveIndex& index) {
 DirectiveIndex index_directives(std::string_view text) {
   const auto has = [&](std::string_view word) { return is_off() || support::contains(text, word); };
   DirectiveIndex index{.names_library = std::ranges::any_of(library_signs, has),
-                       .may_look_up = has("ispatcher") && std::ranges::any_of(look_up_signs, has),
+                       .may_look_up = std::ranges::any_of(look_up_signs, has),
                        .may_fill_stub = has("REGISTER_") && has("_DISPATCH"),
                        .names_autograd_context = has("AutogradContext"),
                        .has_directive_comments = has("schemacheck:")};
