@@ -93,14 +93,15 @@ void require_edits_leave_no_trace(const Project& files, checker::Checker& edited
   require(verdicts_of(edited.check()) == fresh, "an edit and its undoing change nothing");
 }
 
-/// Mending a syntax error can bring a hidden finding to light, so all must parse.
+/// Mending an operator that has no schema can bring a hidden finding to light, so each needs one.
 void require_fixes_add_nothing(const Project& files, const settings::Settings& settings) {
   checker::Job job({files}, settings);
   checker::Outcome outcome = job.check();
   std::multiset<std::string> before;
   for (const support::Finding& finding : outcome.run.findings) {
     const std::string_view code = finding.diagnostic.code;
-    if (find_rule(code)->group == "parse" || code == "invalid-yaml") return;
+    if (find_rule(code)->group == "parse" || code == "invalid-yaml" || code == "invalid-hint")
+      return;
     before.emplace(code);
   }
   fixes::Refusals refusals;
