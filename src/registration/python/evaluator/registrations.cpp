@@ -45,7 +45,7 @@ Registrations::Registrations(const Modules& modules, const Options& options)
           [this](const Importer& one) {
             return Importers::Exports{evaluation(one).exports, own_names(one)};
           }) {
-  seeds_.insert_each("library _library mutates_args");
+  seeds_.insert_each("library _library mutates_args Tag");
   seeds_.insert_each(fake_keywords);
   seeds_.insert(word_of(index::python::schema_decorator));
 }
