@@ -25,10 +25,10 @@ std::uint32_t end_for_torchgen(const Context& context, Argument slot, bool may_t
   return end;
 }
 
-void check_default_text(Context& context, Value value, Span span) {
+void check_default_text(Context& context, Span span) {
   const std::string_view text = context.text(span);
   if (!contains(text, ", ") && !contains(text, "=") && !contains(text, "\n")) return;
-  if (value.kind() != ValueKind::List) {
+  if (!text.starts_with('[')) {  // One value may stand for a whole list.
     context
         .report("native-default", span,
                 fmt::format("torchgen cannot read the default {}", support::quote(text)))
@@ -55,7 +55,7 @@ void check_slot_layout(Context& context, Argument slot) {
     equals.end = equals.begin + 1;
   }
   expect_spelling(context, equals, "=");
-  check_default_text(context, *value, value->span());
+  check_default_text(context, value->span());
 }
 
 void expect_closing(Context& context, Span rest, std::string_view wanted, bool has_ellipsis) {
