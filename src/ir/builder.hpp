@@ -57,6 +57,13 @@ class Builder {
   /// Between these two, `break` and `continue` belong to the loop. `parts` are its first three
   /// operands. `otherwise` gives what runs unless it breaks.
   void begin_loop() { begin_breakable(true); }
+  template <typename Otherwise>
+  const Node* end_loop(Node loop, std::array<const Node*, 3> parts, const Otherwise& otherwise) {
+    const Breakable ended = end_breakable();
+    List statements{looped(loop, parts, ended), otherwise()};
+    if (ended.exit) statements.push_back(label(*ended.exit));
+    return block(statements);
+  }
   /// Lowers the condition or the step of the open loop. GCC gives a jump in those to an outer one.
   template <typename Lower>
   const Node* loop_header(const Lower& lower) {
@@ -64,13 +71,6 @@ class Builder {
     const Node* header = lower();
     open_.back().breakables.back().takes_jumps = true;
     return header;
-  }
-  template <typename Otherwise>
-  const Node* end_loop(Node loop, std::array<const Node*, 3> parts, const Otherwise& otherwise) {
-    const Breakable ended = end_breakable();
-    List statements{looped(loop, parts, ended), otherwise()};
-    if (ended.exit) statements.push_back(label(*ended.exit));
-    return block(statements);
   }
   void begin_switch() { begin_breakable(false); }
   /// Gives the label of `break`.
